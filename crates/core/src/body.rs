@@ -1,0 +1,100 @@
+//! Handles to the heavy parts of a transcript: inputs, outputs, diffs and images.
+//!
+//! Invariant: a handle yields the text that was read, or [`Stale`]. It carries
+//! a hash of its bytes, so a rewritten file never shows as another call's output.
+
+use std::borrow::Cow;
+use std::hash::Hasher;
+use std::ops::Range;
+use std::sync::Arc;
+
+use crate::json::{Document, Json};
+
+/// Turns a stored JSON value into the text that it stands for.
+pub type Decode = fn(Json<'_>) -> String;
+
+/// A position in one of a session's files.
+#[derive(Clone, Copy, Debug)]
+pub struct Place {
+    pub file: u32,
+    pub offset: u64,
+}
+
+/// Gives back bytes that a session was fed. The host supplies it: the core does no I/O.
+pub trait Store {
+    fn read(&self, file: usize, range: Range<u64>) -> Result<Cow<'_, [u8]>, Stale>;
+}
+
+/// The store of a single file held in memory.
+impl Store for Vec<u8> {
+    fn read(&self, _file: usize, range: Range<u64>) -> Result<Cow<'_, [u8]>, Stale> {
+        self.get(range.start as usize..range.end as usize).map(Cow::Borrowed).ok_or(Stale)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the transcript changed while it was being read")]
+pub struct Stale;
+
+#[derive(Clone, Debug, Default)]
+pub enum Body {
+    #[default]
+    Empty,
+    Inline(Arc<str>),
+    Stored {
+        place: Place,
+        len: u32,
+        check: u32,
+        decode: Decode,
+    },
+}
+
+impl Body {
+    pub(crate) fn stored(line: Place, start: usize, raw: &str, decode: Decode) -> Self {
+        let place = Place { file: line.file, offset: line.offset + start as u64 };
+        Self::Stored { place, len: raw.len() as u32, check: hash(raw) as u32, decode }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        matches!(self, Self::Empty)
+    }
+
+    pub fn text(&self, store: &dyn Store) -> Result<String, Stale> {
+        match self {
+            Self::Empty => Ok(String::new()),
+            Self::Inline(text) => Ok(text.to_string()),
+            Self::Stored { place, len, check, decode } => {
+                let range = place.offset..place.offset + u64::from(*len);
+                let bytes = store.read(place.file as usize, range)?;
+                let raw = str::from_utf8(&bytes).ok().filter(|raw| hash(raw) as u32 == *check);
+                Ok(decode(Document::parse(raw.ok_or(Stale)?).root()))
+            }
+        }
+    }
+}
+
+impl From<String> for Body {
+    fn from(text: String) -> Self {
+        if text.is_empty() { Self::Empty } else { Self::Inline(text.into()) }
+    }
+}
+
+pub fn hash(text: &str) -> u64 {
+    let mut hasher = rustc_hash::FxHasher::default();
+    hasher.write(text.as_bytes());
+    hasher.finish()
+}
+
+/// Decodes a string as its text, and any other value as JSON.
+pub fn plain(value: Json<'_>) -> String {
+    value.str().map_or_else(|| value.raw().to_owned(), Cow::into_owned)
+}
+
+/// Decodes message content: a string, or blocks whose texts are joined by newlines.
+pub fn content(value: Json<'_>) -> String {
+    if !value.is_array() {
+        return plain(value);
+    }
+    let texts = value.items().filter_map(|block| block.get("text").or(block).str());
+    texts.collect::<Vec<_>>().join("\n")
+}

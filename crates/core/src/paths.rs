@@ -1,0 +1,64 @@
+//! Paths as transcripts write them.
+//!
+//! These are plain text, not `std::path`: a session recorded on Windows must
+//! read the same on Linux.
+
+const SEPARATORS: [char; 2] = ['/', '\\'];
+
+/// The last segment, ignoring trailing separators.
+pub fn name(path: &str) -> &str {
+    path.rsplit(SEPARATORS).find(|segment| !segment.is_empty()).unwrap_or(path)
+}
+
+fn is_absolute(path: &str) -> bool {
+    path.starts_with(['/', '\\', '~']) || path.as_bytes().get(1) == Some(&b':')
+}
+
+/// `path` as seen from the folder `base`, so that two spellings of one file compare equal.
+pub fn join(base: &str, path: &str) -> String {
+    if is_absolute(path) {
+        return path.to_owned();
+    }
+    if base.is_empty() {
+        return path.trim_start_matches("./").to_owned();
+    }
+    let separator = if base.contains('\\') { '\\' } else { '/' };
+    let mut joined = base.trim_end_matches(SEPARATORS).to_owned();
+    for segment in path.split(['/', separator]) {
+        match (segment, joined.rfind(SEPARATORS)) {
+            ("" | ".", _) => {}
+            ("..", Some(parent)) if name(&joined) != ".." => joined.truncate(parent),
+            _ => {
+                joined.push(separator);
+                joined.push_str(segment);
+            }
+        }
+    }
+    joined
+}
+
+/// `path` without the folder `base`, if it is inside it.
+pub fn relative<'a>(base: &str, path: &'a str) -> &'a str {
+    let inside = path.strip_prefix(base.trim_end_matches(SEPARATORS));
+    let inside = inside.and_then(|rest| rest.strip_prefix(SEPARATORS));
+    inside.filter(|rest| !base.is_empty() && !rest.is_empty()).unwrap_or(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_file_agree() {
+        assert_eq!(join("/a/b/", "./c/../d.rs"), "/a/b/d.rs");
+        assert_eq!(join("/a/b", "/x/d.rs"), "/x/d.rs");
+        assert_eq!(join(r"C:\dev\应用", "src/d.rs"), r"C:\dev\应用\src\d.rs");
+    }
+
+    #[test]
+    fn a_folder_with_a_longer_name_is_not_inside() {
+        assert_eq!(relative("/a/b", "/a/b/c.rs"), "c.rs");
+        assert_eq!(relative("/a/b", "/a/bc/c.rs"), "/a/bc/c.rs");
+        assert_eq!(relative("", "/a/c.rs"), "/a/c.rs");
+    }
+}

@@ -1,0 +1,392 @@
+## Summary phrases: `one` and `now` name the target, and fall back to `any` and `now-any`.
+
+command =
+    .any = ran a command
+    .many = ran { $n } commands
+    .now-any = running a command
+read =
+    .one = read { $x }
+    .any = read a file
+    .many = read { $n } files
+    .now = reading { $x }
+    .now-any = reading a file
+create =
+    .one = created { $x }
+    .any = created a file
+    .many = created { $n } files
+    .now = creating { $x }
+    .now-any = creating a file
+edit =
+    .one = edited { $x }
+    .any = edited a file
+    .many = edited { $n } files
+    .now = editing { $x }
+    .now-any = editing a file
+delete =
+    .one = deleted { $x }
+    .any = deleted a file
+    .many = deleted { $n } files
+    .now = deleting { $x }
+    .now-any = deleting a file
+list =
+    .any = listed a folder
+    .many = listed { $n } folders
+    .now-any = listing a folder
+search =
+    .one = searched for { $x }
+    .any = ran a search
+    .many = ran { $n } searches
+    .now = searching for { $x }
+    .now-any = searching
+web-search =
+    .any = searched the web
+    .many = searched the web { $n } times
+    .now-any = searching the web
+fetch =
+    .one = fetched { $x }
+    .any = fetched a page
+    .many = fetched { $n } pages
+    .now = fetching { $x }
+    .now-any = fetching a page
+browser =
+    .any = operated the browser
+    .now-any = operating the browser
+computer =
+    .one = operated { $x }
+    .any = operated an app
+    .many = operated { $n } apps
+    .now = operating { $x }
+    .now-any = operating an app
+agent =
+    .one = ran sub-agent { $x }
+    .any = ran a sub-agent
+    .many = ran { $n } sub-agents
+    .now = running sub-agent { $x }
+    .now-any = running a sub-agent
+agent-wait =
+    .any = waited for sub-agents
+    .now-any = waiting for sub-agents
+agent-message =
+    .any = messaged an agent
+    .many = sent { $n } messages to agents
+    .now-any = messaging an agent
+agent-close =
+    .any = closed a sub-agent
+    .many = closed { $n } sub-agents
+    .now-any = closing a sub-agent
+todo =
+    .any = updated todos
+    .now-any = updating todos
+todo-check =
+    .any = checked todos
+    .now-any = checking todos
+plan =
+    .any = proposed a plan
+    .now-any = proposing a plan
+plan-mode =
+    .any = started planning
+    .now-any = starting to plan
+ask =
+    .any = asked a question
+    .many = asked { $n } questions
+    .now-any = asking a question
+skill =
+    .one = used skill { $x }
+    .any = used a skill
+    .many = used { $n } skills
+    .now = using skill { $x }
+    .now-any = using a skill
+memory =
+    .any = accessed memory
+    .now-any = accessing memory
+image-make =
+    .any = generated an image
+    .many = generated { $n } images
+    .now-any = generating an image
+image-view =
+    .any = analyzed an image
+    .many = analyzed { $n } images
+    .now-any = analyzing an image
+tool-search =
+    .any = looked up tools
+    .now-any = looking up tools
+script =
+    .any = ran a script
+    .many = ran { $n } scripts
+    .now-any = running a script
+wait =
+    .any = waited
+    .now-any = waiting
+other =
+    .one = used { $x }
+    .any = used a tool
+    .many = used { $n } tools
+    .repeated = used { $x } { $n } times
+    .two = used { $x } and { $y }
+    .now = using { $x }
+    .now-any = using a tool
+
+## The rest of a summary row.
+
+group =
+    .empty = Execution
+    .thought = Thought
+    .thinking = Thinking…
+    .comma = {", "}
+    .failed = { $n } failed
+lone-agent =
+    .success = done
+    .error = failed
+    .cancelled = cancelled
+    .interrupted = interrupted
+agents =
+    .success = { $n } done
+    .running = { $n } running
+    .error = { $n } failed
+    .cancelled = { $n } cancelled
+    .interrupted = { $n } interrupted
+
+## Sessions, turns and notices.
+
+session =
+    .untitled = New session
+    .tokens = { $x } tokens in, { $y } out
+status =
+    .running = Running
+    .blocked = Waiting for you
+    .success = Done
+    .error = Failed
+    .cancelled = Stopped
+    .interrupted = Interrupted
+time =
+    .seconds = { $s }s
+    .minutes = { $m }m
+    .both = { $m }m { $s }s
+files =
+    .changed = { $n ->
+        [one] { $n } file changed
+       *[other] { $n } files changed
+    }
+notice =
+    .compacted = Conversation compacted
+    .branch-summary = Summarised the branch that was left
+    .rewound = { $n ->
+        [one] Rewound { $n } turn
+       *[other] Rewound { $n } turns
+    }
+    .inherited = { $n ->
+        [one] Inherited { $n } turn from an earlier session
+       *[other] Inherited { $n } turns from an earlier session
+    }
+    .continued = Continues session { $x }
+    .bad-lines = { $n ->
+        [one] Skipped { $n } line that could not be read
+       *[other] Skipped { $n } lines that could not be read
+    }
+    .unclaimed = Sub-agent work with no call of its own
+    .error = The agent reported an error
+    .message = Message from { $x }
+    .pull-request = Pull request { $x }
+    .unknown = Content of type { $x }
+    .recap = Recap
+image =
+    .sized = {"["}Image: [{ $x }] { $w }x{ $h }]
+    .unsized = {"["}Image: [{ $x }]]
+clip =
+    .earlier = { $n ->
+        [one] … ({ $n } earlier line)
+       *[other] … ({ $n } earlier lines)
+    }
+    .more = { $n ->
+        [one] … ({ $n } more line)
+       *[other] … ({ $n } more lines)
+    }
+
+## Cards: `now` is the title until the call succeeds, and `done` after.
+
+card =
+    .cancelled = Canceled
+    .interrupted = { $x } interrupted
+    .exit = exit { $n }
+    .no-output = no output
+    .awaiting-output = waiting for output…
+    .running = Running { $x }
+command-card =
+    .now = Running command: { $x }
+    .done = Ran command: { $x }
+    .now-any = Running command
+    .done-any = Ran command
+    .background = in the background
+output-card =
+    .now = Getting output
+    .done = Command output
+input-card =
+    .now = Sending input
+    .done = Sent input
+kill-card =
+    .now = Stopping shell
+    .done = Shell stopped
+cell-card =
+    .now = Running cell
+    .done = Ran cell
+    .failed = Cell failed
+    .restarted = kernel restarted
+    .lines = ↑ { $x } ↓ { $y } lines
+script-card =
+    .now = Running script
+    .done = Ran script
+    .failed = Script failed
+diff-card =
+    .generating = Generating…
+search-card =
+    .now = Searching…
+    .found = { $n ->
+        [one] Found { $n } result
+       *[other] Found { $n } results
+    }
+    .query = Searched for “{ $x }”
+grep-card =
+    .now = Grepping
+    .found = { $n ->
+        [one] Grepped { $n } file
+       *[other] Grepped { $n } files
+    }
+    .none = No matches
+    .where = { $x } in { $y }
+glob-card =
+    .now = Exploring files
+    .found = { $n ->
+        [one] Found { $n } file
+       *[other] Found { $n } files
+    }
+    .none = No files found
+web-card =
+    .now = Searching web
+    .done = Searched web
+thinking-card =
+    .now = Thinking
+    .done = Thought
+todo-card =
+    .first = Creating to-do list…
+    .now = Updating to-dos…
+    .done = Updated todos
+    .items = { $n ->
+        [one] { $n } item
+       *[other] { $n } items
+    }
+plan-card =
+    .now = Creating plan
+    .ready = Plan ready for review
+    .done = Plan approved
+    .progress = { $x }/{ $y } complete
+    .awaiting = Awaiting review
+    .approved = Approved
+    .empty = No plan summary provided.
+question-card =
+    .title = Question
+    .position = { $x } of { $y }
+    .skipped = Skipped
+task-card =
+    .running = Running task
+    .success = Task completed
+    .error = Task failed
+    .interrupted = Task interrupted
+    .started = Task started
+agent-card =
+    .running = Running agent
+    .success = Agent completed
+    .error = Agent failed
+    .interrupted = Agent interrupted
+    .started = Agent started
+work =
+    .files = { $n ->
+        [one] { $n } file
+       *[other] { $n } files
+    }
+    .searches = { $n ->
+        [one] { $n } search
+       *[other] { $n } searches
+    }
+    .commands = { $n ->
+        [one] { $n } command
+       *[other] { $n } commands
+    }
+    .two = { $x } and { $y }
+    .three = { $x }, { $y }, and { $z }
+read-card =
+    .now = Reading
+    .done = Read
+list-card =
+    .now = Listing
+    .done = Listed
+fetch-card =
+    .now = Fetching
+    .done = Fetched
+skill-card =
+    .now = Skill
+    .done = Skill
+
+## An MCP tool whose name starts with one of these verbs. `$x` is the rest of its name.
+
+mcp =
+    .preparing = Preparing { $x }
+verb-list =
+    .now = Listing { $x }
+    .done = Listed { $x }
+verb-get =
+    .now = Getting { $x }
+    .done = Got { $x }
+verb-create =
+    .now = Creating { $x }
+    .done = Created { $x }
+verb-update =
+    .now = Updating { $x }
+    .done = Updated { $x }
+verb-delete =
+    .now = Deleting { $x }
+    .done = Deleted { $x }
+verb-search =
+    .now = Searching { $x }
+    .done = Searched { $x }
+verb-fetch =
+    .now = Fetching { $x }
+    .done = Fetched { $x }
+verb-retrieve =
+    .now = Retrieving { $x }
+    .done = Retrieved { $x }
+verb-send =
+    .now = Sending { $x }
+    .done = Sent { $x }
+verb-generate =
+    .now = Generating { $x }
+    .done = Generated { $x }
+verb-add =
+    .now = Adding { $x }
+    .done = Added { $x }
+verb-remove =
+    .now = Removing { $x }
+    .done = Removed { $x }
+verb-modify =
+    .now = Modifying { $x }
+    .done = Modified { $x }
+verb-draft =
+    .now = Drafting { $x }
+    .done = Drafted { $x }
+verb-manage =
+    .now = Managing { $x }
+    .done = Managed { $x }
+verb-query =
+    .now = Querying { $x }
+    .done = Queried { $x }
+verb-start =
+    .now = Starting { $x }
+    .done = Started { $x }
+verb-set =
+    .now = Setting { $x }
+    .done = Set { $x }
+verb-check =
+    .now = Checking { $x }
+    .done = Checked { $x }
+verb-find =
+    .now = Finding { $x }
+    .done = Found { $x }

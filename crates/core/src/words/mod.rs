@@ -1,0 +1,114 @@
+//! Every word that a surface shows, in each language.
+
+use std::sync::OnceLock;
+
+use fluent_bundle::concurrent::FluentBundle;
+use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
+
+/// A language that summaries and cards are written in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Lang {
+    /// English.
+    #[default]
+    En,
+    /// Simplified Chinese.
+    Zh,
+}
+
+impl Lang {
+    /// The language for a locale such as `zh_CN.UTF-8`. It is English for any that has no words.
+    pub fn from_locale(locale: &str) -> Self {
+        let language = locale.split(['-', '_', '.']).next().unwrap_or_default();
+        if language.eq_ignore_ascii_case("zh") { Self::Zh } else { Self::En }
+    }
+}
+
+pub struct Words(FluentBundle<FluentResource>);
+
+impl Words {
+    pub fn of(lang: Lang) -> &'static Self {
+        static EN: OnceLock<Words> = OnceLock::new();
+        static ZH: OnceLock<Words> = OnceLock::new();
+        match lang {
+            Lang::En => EN.get_or_init(|| Self::load("en", include_str!("en.ftl"))),
+            Lang::Zh => ZH.get_or_init(|| Self::load("zh", include_str!("zh.ftl"))),
+        }
+    }
+
+    fn load(tag: &str, source: &str) -> Self {
+        let language: unic_langid::LanguageIdentifier = tag.parse().expect("a valid language tag");
+        let mut bundle = FluentBundle::new_concurrent(vec![language]);
+        bundle.set_use_isolating(false);
+        let resource = FluentResource::try_new(source.to_owned()).expect("valid Fluent");
+        bundle.add_resource(resource).expect("no key defined twice");
+        Self(bundle)
+    }
+
+    /// The text of `message` or `message.attribute`, if this language has it.
+    pub fn find(&self, key: &str, args: &[(&str, FluentValue<'_>)]) -> Option<String> {
+        let pattern = match key.split_once('.') {
+            Some((id, attribute)) => self.0.get_message(id)?.get_attribute(attribute)?.value(),
+            None => self.0.get_message(key)?.value()?,
+        };
+        let args: FluentArgs<'_> = args.iter().cloned().collect();
+        Some(self.0.format_pattern(pattern, Some(&args), &mut Vec::new()).into_owned())
+    }
+
+    pub fn with(&self, key: &str, args: &[(&str, FluentValue<'_>)]) -> String {
+        let text = self.find(key, args);
+        debug_assert!(text.is_some(), "no words for {key}");
+        text.unwrap_or_else(|| key.to_owned())
+    }
+
+    pub fn say(&self, key: &str) -> String {
+        self.with(key, &[])
+    }
+
+    /// A message about one thing, `$x`.
+    pub fn named(&self, key: &str, name: &str) -> String {
+        self.with(key, &[("x", name.into())])
+    }
+
+    /// A message about a number of things, `$n`.
+    pub fn counted(&self, key: &str, count: usize) -> String {
+        self.with(key, &[("n", count.into())])
+    }
+
+    /// `42s`, `2m` or `2m 5s`, rounded down; nothing under a second.
+    pub fn duration(&self, millis: u64) -> Option<String> {
+        let (minutes, seconds) = (millis / 60_000, millis / 1000 % 60);
+        let key = match (minutes, seconds) {
+            (0, 0) => return None,
+            (0, _) => "time.seconds",
+            (_, 0) => "time.minutes",
+            _ => "time.both",
+        };
+        Some(self.with(key, &[("m", minutes.into()), ("s", seconds.into())]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn keys(source: &str) -> Vec<&str> {
+        let keys = source.lines().filter(|line| !line.starts_with('#'));
+        keys.filter_map(|line| Some(line.split_once(" =")?.0.trim())).collect()
+    }
+
+    #[test]
+    fn both_languages_have_the_same_keys() {
+        assert_eq!(keys(include_str!("en.ftl")), keys(include_str!("zh.ftl")));
+    }
+
+    #[test]
+    fn durations_round_down() {
+        let said =
+            [999, 42_900, 120_000, 125_999].map(|millis| Words::of(Lang::En).duration(millis));
+        assert_eq!(
+            said.each_ref().map(Option::as_deref),
+            [None, Some("42s"), Some("2m"), Some("2m 5s")]
+        );
+    }
+}
