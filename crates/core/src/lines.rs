@@ -52,11 +52,6 @@ impl Lines {
         }
     }
 
-    /// Whether part of a line is waiting for the rest.
-    pub fn has_rest(&self) -> bool {
-        self.seen > self.held.len() || !self.held.trim_ascii().is_empty()
-    }
-
     fn hold(&mut self, bytes: &[u8]) {
         self.seen = self.seen.saturating_add(bytes.len());
         if self.seen > self.limit {

@@ -1,0 +1,128 @@
+//! Tells a tool's kind from its name.
+
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Command,
+    ShellOutput,
+    ShellInput,
+    ShellKill,
+    Cell,
+    /// A program that calls other tools.
+    Script,
+    Read,
+    Write,
+    Edit,
+    Patch,
+    List,
+    Grep,
+    Glob,
+    WebSearch,
+    Fetch,
+    Browser,
+    Computer,
+    Agent,
+    AgentWait,
+    AgentMessage,
+    AgentClose,
+    /// Replaces the whole to-do list.
+    Todo,
+    TodoAdd,
+    TodoUpdate,
+    TodoCheck,
+    Plan,
+    PlanMode,
+    Ask,
+    Skill,
+    Memory,
+    ImageMake,
+    ImageView,
+    ToolSearch,
+    Wait,
+    Thinking,
+    Other,
+}
+
+/// Tool names that a host has added, each standing for a kind.
+#[derive(Default)]
+pub struct Aliases(FxHashMap<String, Tool>);
+
+impl Aliases {
+    pub fn add(&mut self, name: &str, like: &str) {
+        self.0.insert(folded(name), self.kind_of(like));
+    }
+
+    pub fn kind_of(&self, name: &str) -> Tool {
+        let key = folded(name);
+        self.0.get(&key).copied().unwrap_or_else(|| match mcp_parts(name) {
+            Some((server, tool)) => mcp_kind(&folded(server), tool),
+            None => built_in(&key),
+        })
+    }
+}
+
+/// Names match ignoring case and underscores.
+fn folded(name: &str) -> String {
+    name.chars().filter(|&c| c != '_').map(|c| c.to_ascii_lowercase()).collect()
+}
+
+fn built_in(folded: &str) -> Tool {
+    match folded {
+        "bash" | "powershell" | "shell" | "shellcommand" | "localshell" | "execcommand"
+        | "runshellcommand" | "container.exec" | "unifiedexec" | "monitor" => Tool::Command,
+        "bashoutput" | "taskoutput" | "agentoutputtool" | "bashoutputtool" => Tool::ShellOutput,
+        "writestdin" => Tool::ShellInput,
+        "killshell" | "killbash" | "taskstop" => Tool::ShellKill,
+        "ipython" => Tool::Cell,
+        "exec" | "jsrepl" | "codemode" | "repl" => Tool::Script,
+        "read" | "readfile" | "readmanyfiles" | "notebookread" => Tool::Read,
+        "write" | "writefile" => Tool::Write,
+        "edit" | "multiedit" | "notebookedit" | "replace" => Tool::Edit,
+        "applypatch" | "patch" => Tool::Patch,
+        "ls" | "list" | "listdir" | "listdirectory" => Tool::List,
+        "grep" | "grepfiles" | "grepsearch" | "searchfilecontent" => Tool::Grep,
+        "glob" | "find" => Tool::Glob,
+        "websearch" | "googlewebsearch" | "webrun" => Tool::WebSearch,
+        "webfetch" => Tool::Fetch,
+        "computer" => Tool::Computer,
+        "task" | "agent" | "spawnagent" | "subagent" | "workflow" => Tool::Agent,
+        "waitagent" | "listagents" => Tool::AgentWait,
+        "sendmessage" | "sendinput" | "followuptask" | "assigntask" | "resumeagent" => {
+            Tool::AgentMessage
+        }
+        "closeagent" | "interruptagent" => Tool::AgentClose,
+        "todowrite" | "updateplan" | "writetodos" => Tool::Todo,
+        "taskcreate" => Tool::TodoAdd,
+        "taskupdate" => Tool::TodoUpdate,
+        "todoread" | "tasklist" | "taskget" => Tool::TodoCheck,
+        "exitplanmode" | "planwrite" => Tool::Plan,
+        "enterplanmode" => Tool::PlanMode,
+        "askuserquestion" | "requestuserinput" | "askuser" | "question" => Tool::Ask,
+        "skill" | "activateskill" | "slashcommand" => Tool::Skill,
+        "savememory" => Tool::Memory,
+        "imagegeneration" | "imagegen" | "imagegenimagegen" => Tool::ImageMake,
+        "viewimage" => Tool::ImageView,
+        "toolsearch" => Tool::ToolSearch,
+        "wait" | "sleep" => Tool::Wait,
+        "thinking" => Tool::Thinking,
+        _ => Tool::Other,
+    }
+}
+
+/// People choose their servers' names, so the tool's own name counts too.
+fn mcp_kind(server: &str, tool: &str) -> Tool {
+    let browser = ["playwright", "puppeteer", "chrome", "browser"];
+    if tool.starts_with("browser_") || browser.iter().any(|word| server.contains(word)) {
+        Tool::Browser
+    } else if server.replace('-', "") == "computeruse" {
+        Tool::Computer
+    } else {
+        Tool::Other
+    }
+}
+
+/// The server and the tool of `mcp__server__tool`.
+pub fn mcp_parts(name: &str) -> Option<(&str, &str)> {
+    name.strip_prefix("mcp__")?.split_once("__")
+}

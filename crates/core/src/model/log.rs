@@ -1,0 +1,337 @@
+//! All that one file says.
+
+use rustc_hash::FxHashMap;
+
+use super::call::Call;
+use super::thread::{Block, Thread};
+use super::usage::Tally;
+use crate::body;
+use crate::classify::{self, tools::Aliases, tools::Tool};
+use crate::event::{
+    Amendment, CallStart, Event, Fact, Lane, Millis, Notice, Outcome, TitleRank, Tokens,
+};
+use crate::state::Ending;
+
+#[derive(Default)]
+pub struct Facts {
+    pub id: Option<String>,
+    /// The file's name without its extension, if the host gave it.
+    pub file_stem: Option<String>,
+    /// The folder that the session started in.
+    pub cwd: Option<String>,
+    pub branch: Option<String>,
+    pub model: Option<String>,
+    pub title: Option<(TitleRank, String)>,
+    pub context_window: Option<u64>,
+    pub context_used: Option<u64>,
+    /// The session that started this one as a sub-agent.
+    pub parent: Option<String>,
+    /// Names by which the parent knows it, the id of its call among them.
+    pub handles: Vec<String>,
+    pub started: Option<Millis>,
+    pub updated: Option<Millis>,
+}
+
+#[derive(Clone, Copy)]
+pub struct AgentEnd {
+    /// `None` once it has been given more work.
+    pub ending: Option<Ending>,
+    pub duration: Option<u64>,
+    /// Orders reports that came under different names.
+    pub order: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Anchor {
+    tip: Option<usize>,
+    responses: usize,
+}
+
+pub struct Log {
+    pub facts: Facts,
+    /// The file's own agent, then each inline sub-agent.
+    pub threads: Vec<Thread>,
+    pub calls: Vec<Call>,
+    /// The calls that are notebook cells, and those that write to the to-do list.
+    pub cells: Vec<usize>,
+    pub todos: Vec<usize>,
+    /// The calls that start sub-agents.
+    pub spawns: Vec<usize>,
+    pub agent_ends: FxHashMap<String, AgentEnd>,
+    pub bad_lines: usize,
+    pub aliases: Aliases,
+    by_id: FxHashMap<String, usize>,
+    /// What was said of calls that have not been seen yet.
+    early: FxHashMap<String, Vec<Update>>,
+    anchors: FxHashMap<u64, Anchor>,
+    first_anchor: Option<u64>,
+    usage: Tally,
+    lane: usize,
+    /// The folder that the agent is in now.
+    cwd: String,
+    now: Option<Millis>,
+    inheriting: bool,
+    events: usize,
+}
+
+enum Update {
+    Amend(Amendment),
+    End(Outcome),
+}
+
+impl Default for Log {
+    fn default() -> Self {
+        Self {
+            facts: Facts::default(),
+            threads: vec![Thread::default()],
+            calls: Vec::new(),
+            cells: Vec::new(),
+            todos: Vec::new(),
+            spawns: Vec::new(),
+            agent_ends: FxHashMap::default(),
+            bad_lines: 0,
+            aliases: Aliases::default(),
+            by_id: FxHashMap::default(),
+            early: FxHashMap::default(),
+            anchors: FxHashMap::default(),
+            first_anchor: None,
+            usage: Tally::default(),
+            lane: 0,
+            cwd: String::new(),
+            now: None,
+            inheriting: false,
+            events: 0,
+        }
+    }
+}
+
+impl Log {
+    pub fn apply(&mut self, event: Event<'_>) {
+        self.events += 1;
+        match event {
+            Event::Clock(now) => {
+                self.now = Some(now);
+                self.facts.started.get_or_insert(now);
+                self.facts.updated = self.facts.updated.max(self.now);
+            }
+            Event::Lane(lane) => self.enter(lane),
+            Event::Fact(fact) => self.learn(fact),
+            Event::TurnStarted => self.thread().announce_turn(),
+            Event::TurnEnded(ending) => self.thread().end_turn(ending),
+            Event::Prompt(prompt) => self.push(Block::Prompt(prompt)),
+            Event::Reply { text, .. } if text.trim().is_empty() => {}
+            Event::Reply { text, may_end } => self.push(Block::Reply { text, may_end }),
+            Event::Thinking(body) => self.push(Block::Thinking(body)),
+            Event::Notice(notice) => self.notice(notice),
+            Event::CallStarted(start) => self.start_call(&start),
+            Event::CallAmended(id, amendment) => self.update(id, Update::Amend(amendment)),
+            Event::CallEnded(id, outcome) => self.update(id, Update::End(outcome)),
+            Event::AgentEnded { key, ending, duration } => {
+                self.end_agent(key, Some(ending), duration)
+            }
+            Event::AgentResumed(key) => self.end_agent(key, None, None),
+            Event::Usage(key, tokens) => self.usage.add(key, tokens),
+            Event::UsageTotal(tokens) => self.usage.set_total(tokens),
+            Event::UsageInherited(tokens) => self.usage.set_inherited_total(tokens),
+            Event::Anchor(key) => {
+                self.first_anchor.get_or_insert(key);
+                self.anchors.insert(
+                    key,
+                    Anchor { tip: self.threads[0].tip(), responses: self.usage.responses() },
+                );
+            }
+            Event::Branch { from: None, exact } => self.threads[0].branch(None, exact),
+            Event::Branch { from: Some(key), exact } => {
+                if let Some(anchor) = self.anchors.get(&key) {
+                    self.threads[0].branch(anchor.tip, exact);
+                }
+            }
+            Event::RolledBack(count) => self.threads[0].roll_back(count),
+            Event::Inheriting(inheriting) => {
+                self.inheriting = inheriting;
+                self.threads[0].set_inheriting(inheriting);
+            }
+            // A session that goes on in its own file under a new id has inherited nothing.
+            Event::Inherited(from) if self.facts.file_stem.as_deref() == Some(from) => {}
+            Event::Inherited(_) => {
+                let tip = self.threads[0].blocks.len().checked_sub(1);
+                self.inherit(Anchor { tip, responses: self.usage.responses() });
+            }
+        }
+        if self.inheriting {
+            self.usage.inherit(self.usage.responses());
+        }
+    }
+
+    pub fn usage(&self) -> Option<Tokens> {
+        self.usage.own()
+    }
+
+    pub fn find_call(&self, id: &str) -> Option<usize> {
+        self.by_id.get(id).copied()
+    }
+
+    /// Identifies the first record. A fork has the same one as the session that it copies.
+    pub fn origin(&self) -> Option<u64> {
+        self.first_anchor
+    }
+
+    /// Marks the history that this file shares with `earlier` as inherited.
+    pub fn inherit_from(&mut self, earlier: &Self) {
+        let shared = self.anchors.iter().filter(|(key, _)| earlier.anchors.contains_key(key));
+        if let Some(last) = shared.map(|(_, anchor)| *anchor).max() {
+            self.inherit(last);
+        }
+    }
+
+    fn inherit(&mut self, last: Anchor) {
+        self.usage.inherit(last.responses);
+        if let Some(tip) = last.tip {
+            self.threads[0].inherit(tip);
+        }
+    }
+
+    fn thread(&mut self) -> &mut Thread {
+        &mut self.threads[self.lane]
+    }
+
+    fn push(&mut self, block: Block) {
+        let now = self.now;
+        self.thread().push(block, now);
+    }
+
+    fn enter(&mut self, lane: Option<Lane>) {
+        let Some(lane) = lane else { return self.lane = 0 };
+        let known = self
+            .threads
+            .iter()
+            .rposition(|thread| thread.lane.as_ref().is_some_and(|l| l.key == lane.key));
+        self.lane = known.unwrap_or(self.threads.len());
+        if known.is_none() {
+            self.threads.push(Thread::inline(lane));
+        }
+    }
+
+    fn learn(&mut self, fact: Fact<'_>) {
+        let set = |slot: &mut Option<String>, value: &str| {
+            if !value.is_empty() && slot.as_deref() != Some(value) {
+                *slot = Some(value.to_owned());
+            }
+        };
+        let facts = &mut self.facts;
+        match fact {
+            Fact::Cwd(cwd) if !cwd.is_empty() => {
+                cwd.clone_into(&mut self.cwd);
+                facts.cwd.get_or_insert_with(|| cwd.to_owned());
+            }
+            Fact::Cwd(_) => {}
+            _ if self.lane != 0 => {}
+            Fact::Id(id) => set(&mut facts.id, id),
+            Fact::Branch(branch) => set(&mut facts.branch, branch),
+            Fact::Model(model) => set(&mut facts.model, model),
+            Fact::Parent(parent) => facts.parent = Some(parent.to_owned()),
+            Fact::Handle("") => {}
+            Fact::Handle(handle) => facts.handles.push(handle.to_owned()),
+            Fact::ContextWindow(tokens) => facts.context_window = Some(tokens),
+            Fact::ContextUsed(tokens) => facts.context_used = Some(tokens),
+            Fact::Title(rank, title) => {
+                if !title.trim().is_empty()
+                    && facts.title.as_ref().is_none_or(|(held, _)| *held <= rank)
+                {
+                    facts.title = Some((rank, title.to_owned()));
+                }
+            }
+        }
+    }
+
+    /// Adds a notice, or completes the one before it: some agents write one in two records.
+    fn notice(&mut self, notice: Notice) {
+        match (self.thread().blocks.last_mut(), notice) {
+            (Some(Block::Notice(Notice::Typed(typed))), Notice::Typed(rest))
+                if rest.command.is_empty() =>
+            {
+                typed.exit = typed.exit.or(rest.exit);
+                if typed.output.is_empty() {
+                    typed.output = rest.output;
+                }
+            }
+            (_, Notice::Typed(rest)) if rest.command.is_empty() => {}
+            (
+                Some(Block::Notice(Notice::Compacted { summary })),
+                Notice::Compacted { summary: text },
+            ) if summary.is_empty() => {
+                *summary = text;
+            }
+            (Some(Block::Notice(Notice::Error(said))), Notice::Error(text)) if *said == text => {}
+            (_, notice) => self.push(Block::Notice(notice)),
+        }
+    }
+
+    fn end_agent(&mut self, key: &str, ending: Option<Ending>, duration: Option<u64>) {
+        self.agent_ends.insert(key.to_owned(), AgentEnd { ending, duration, order: self.events });
+    }
+
+    fn start_call(&mut self, start: &CallStart<'_>) {
+        let index = self.find_call(start.id).unwrap_or_else(|| self.add_call(start));
+        let call = &mut self.calls[index];
+        if !call.streaming {
+            return;
+        }
+        call.streaming = start.streaming;
+        call.input = start.input.body(body::plain);
+        start.input.unwrapped(|input| {
+            let mut classified =
+                classify::classify(start.full_name, input, &self.cwd, &self.aliases);
+            self.threads[call.thread].named.add(&mut classified.acts);
+            call.set_input(input, classified);
+        });
+        let list = match call.tool {
+            Tool::Cell => Some(&mut self.cells),
+            Tool::Agent => Some(&mut self.spawns),
+            tool => [Tool::Todo, Tool::TodoAdd, Tool::TodoUpdate]
+                .contains(&tool)
+                .then_some(&mut self.todos),
+        };
+        if let Some(list) = list
+            && let Err(place) = list.binary_search(&index)
+        {
+            list.insert(place, index);
+        }
+        for update in self.early.remove(start.id).unwrap_or_default() {
+            self.update(start.id, update);
+        }
+    }
+
+    fn add_call(&mut self, start: &CallStart<'_>) -> usize {
+        let index = self.calls.len();
+        let mut call = Call::new(start, self.now);
+        // A script's calls hang from the outermost one, which bounds how deep views go.
+        let script = start.parent.and_then(|id| self.find_call(id)).map(|index| &self.calls[index]);
+        (call.thread, call.block) = match script {
+            Some(script) => (script.thread, script.block),
+            None => {
+                self.push(Block::Call(index));
+                (self.lane, self.thread().blocks.len() - 1)
+            }
+        };
+        if let Block::Call(outer) = self.threads[call.thread].blocks[call.block]
+            && outer != index
+        {
+            self.calls[outer].nested.push(index);
+        }
+        self.by_id.insert(start.id.to_owned(), index);
+        self.calls.push(call);
+        index
+    }
+
+    fn update(&mut self, id: &str, update: Update) {
+        let Some(index) = self.find_call(id) else {
+            return self.early.entry(id.to_owned()).or_default().push(update);
+        };
+        let call = &mut self.calls[index];
+        match update {
+            Update::Amend(amendment) => call.amend(amendment, &self.cwd),
+            Update::End(outcome) => (call.outcome, call.ended) = (Some(outcome), self.now),
+        }
+    }
+}

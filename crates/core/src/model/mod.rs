@@ -1,0 +1,11 @@
+//! A session as the events of its files build it.
+//!
+//! Invariant: nothing that was read is dropped. Rewound and inherited history
+//! is marked, and views fold it.
+
+pub mod call;
+mod links;
+pub mod log;
+pub mod session;
+pub mod thread;
+mod usage;

@@ -1,0 +1,198 @@
+//! One agent's conversation: its blocks in file order, cut into turns.
+//!
+//! Invariant: blocks are only appended, and no turn is empty. A block's index
+//! is therefore an identity that a live view can keep.
+
+use std::ops::Range;
+
+use crate::body::Body;
+use crate::classify::change::NamedPaths;
+use crate::event::{Lane, Millis, Notice, Prompt};
+use crate::state::Ending;
+
+pub enum Block {
+    Prompt(Prompt),
+    Reply {
+        text: String,
+        may_end: bool,
+    },
+    Thinking(Body),
+    /// An index into the file's calls.
+    Call(usize),
+    Notice(Notice),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    Current,
+    Rewound,
+    Inherited,
+}
+
+#[derive(Clone)]
+pub struct Turn {
+    pub start: usize,
+    pub standing: Standing,
+    pub ending: Option<Ending>,
+    pub time: Option<Millis>,
+    /// The block that it goes on from.
+    after: Option<usize>,
+}
+
+#[derive(Default)]
+pub struct Thread {
+    pub lane: Option<Lane>,
+    pub blocks: Vec<Block>,
+    pub turns: Vec<Turn>,
+    pub named: NamedPaths,
+    /// A turn has ended since each block before this one, so none of them is still running.
+    pub settled: usize,
+    /// The block that the conversation goes on from: the last, unless it was rewound.
+    tip: Option<usize>,
+    /// The next block starts a turn.
+    cut: bool,
+    /// The agent announced the current turn, and has not ended it.
+    announced: bool,
+    inheriting: bool,
+}
+
+impl Thread {
+    pub fn inline(lane: Lane) -> Self {
+        Self { lane: Some(lane), ..Self::default() }
+    }
+
+    pub fn tip(&self) -> Option<usize> {
+        self.tip
+    }
+
+    pub fn range(&self, turn: usize) -> Range<usize> {
+        self.turns[turn].start
+            ..self.turns.get(turn + 1).map_or(self.blocks.len(), |next| next.start)
+    }
+
+    pub fn turn_of(&self, block: usize) -> usize {
+        self.turns.partition_point(|turn| turn.start <= block).saturating_sub(1)
+    }
+
+    pub fn has_prompt(&self, turn: usize) -> bool {
+        self.blocks[self.range(turn)].iter().any(|block| matches!(block, Block::Prompt(_)))
+    }
+
+    /// The first prompt that was not inherited.
+    pub fn first_prompt(&self) -> Option<&Prompt> {
+        let own = self.turns.iter().find(|turn| turn.standing != Standing::Inherited)?;
+        self.blocks[own.start..].iter().find_map(|block| match block {
+            Block::Prompt(prompt) => Some(prompt),
+            Block::Reply { .. } | Block::Thinking(_) | Block::Call(_) | Block::Notice(_) => None,
+        })
+    }
+
+    pub fn announce_turn(&mut self) {
+        let only_prompt = self.turns.last().is_some_and(|turn| {
+            turn.ending.is_none() && matches!(self.blocks[turn.start..], [Block::Prompt(_)])
+        });
+        self.cut |= self.announced || !only_prompt;
+        self.announced = true;
+    }
+
+    pub fn end_turn(&mut self, ending: Ending) {
+        self.announced = false;
+        self.settled = self.blocks.len();
+        // A routine end marker often follows the record that said how the turn really ended.
+        if let Some(turn) = self.turns.last_mut().filter(|_| !self.cut)
+            && (turn.ending.is_none() || ending != Ending::Success)
+        {
+            turn.ending = Some(ending);
+        }
+    }
+
+    pub fn push(&mut self, block: Block, time: Option<Millis>) {
+        let is_open = self.turns.last().is_some_and(|turn| turn.ending.is_none());
+        let starts_turn = match &block {
+            Block::Prompt(prompt) => !(is_open && (self.announced || prompt.steering)),
+            Block::Notice(Notice::Typed(_)) => !(is_open && self.announced),
+            Block::Notice(_) => !is_open,
+            // Work after the end, as when a hook sends the agent back, is the same turn's.
+            Block::Reply { .. } | Block::Thinking(_) | Block::Call(_) => self.turns.is_empty(),
+        };
+        if std::mem::take(&mut self.cut) || starts_turn {
+            let standing = if self.inheriting { Standing::Inherited } else { Standing::Current };
+            self.turns.push(Turn {
+                start: self.blocks.len(),
+                standing,
+                ending: None,
+                time,
+                after: self.tip,
+            });
+            self.named = NamedPaths::default();
+        } else if let Some(turn) = self.turns.last_mut() {
+            turn.ending = None;
+        }
+        self.tip = Some(self.blocks.len());
+        self.blocks.push(block);
+    }
+
+    /// Makes the conversation go on after the block `from`, or after that block's turn.
+    pub fn branch(&mut self, from: Option<usize>, exact: bool) {
+        let end_of_turn = |block: usize| self.range(self.turn_of(block)).end - 1;
+        let tip = if exact { from } else { from.map(end_of_turn) };
+        if tip == self.tip {
+            return;
+        }
+        if let Some(block) = tip {
+            self.split_after(block);
+        }
+        let kept = self.ancestors(tip);
+        let is_left =
+            |turn: usize| self.turns[turn].standing == Standing::Current && !kept.contains(&turn);
+        // Bookkeeping is not always chained, so only leaving a prompt behind is a rewind.
+        if !exact && !(0..self.turns.len()).any(|turn| is_left(turn) && self.has_prompt(turn)) {
+            return;
+        }
+        for (index, turn) in self.turns.iter_mut().enumerate() {
+            if turn.standing != Standing::Inherited {
+                turn.standing =
+                    if kept.contains(&index) { Standing::Current } else { Standing::Rewound };
+            }
+        }
+        (self.tip, self.cut) = (tip, true);
+    }
+
+    /// Takes back the last `count` turns that have a prompt.
+    pub fn roll_back(&mut self, count: usize) {
+        let prompted =
+            self.ancestors(self.tip).into_iter().rev().filter(|&turn| self.has_prompt(turn));
+        if let Some(earliest) = prompted.take(count).last() {
+            self.branch(self.turns[earliest].after, true);
+        }
+    }
+
+    pub fn set_inheriting(&mut self, inheriting: bool) {
+        self.cut |= self.inheriting != inheriting;
+        self.inheriting = inheriting;
+    }
+
+    /// Marks every block up to `last` as inherited.
+    pub fn inherit(&mut self, last: usize) {
+        self.split_after(last);
+        self.cut |= last + 1 == self.blocks.len();
+        for turn in self.turns.iter_mut().take_while(|turn| turn.start <= last) {
+            turn.standing = Standing::Inherited;
+        }
+    }
+
+    /// The turns that lead to `tip`.
+    fn ancestors(&self, tip: Option<usize>) -> std::collections::BTreeSet<usize> {
+        let turn_of = |block: Option<usize>| block.map(|block| self.turn_of(block));
+        std::iter::successors(turn_of(tip), |&turn| turn_of(self.turns[turn].after)).collect()
+    }
+
+    fn split_after(&mut self, block: usize) {
+        let index = self.turn_of(block);
+        if block + 1 < self.range(index).end {
+            let rest = Turn { start: block + 1, after: Some(block), ..self.turns[index].clone() };
+            self.turns[index].ending = Some(Ending::Success);
+            self.turns.insert(index + 1, rest);
+        }
+    }
+}

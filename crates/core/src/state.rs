@@ -1,0 +1,86 @@
+//! The states of calls, and of turns, sessions and sub-agents.
+
+use serde::Serialize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CallState {
+    /// Its input is still arriving.
+    Streaming,
+    Running,
+    /// It needs an answer from the user.
+    Waiting,
+    Success,
+    Error,
+    /// The user rejected or stopped it. This is not a failure.
+    Cancelled,
+    /// Its turn ended without a result.
+    Interrupted,
+}
+
+impl CallState {
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Streaming | Self::Running | Self::Waiting)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Running,
+    Blocked,
+    Success,
+    Error,
+    Cancelled,
+    Interrupted,
+}
+
+impl Status {
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Running | Self::Blocked)
+    }
+
+    /// Its name among the words.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Running => "running",
+            Self::Blocked => "blocked",
+            Self::Success => "success",
+            Self::Error => "error",
+            Self::Cancelled => "cancelled",
+            Self::Interrupted => "interrupted",
+        }
+    }
+}
+
+/// How a call, a turn or a sub-agent ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Ending {
+    #[default]
+    Success,
+    Error,
+    Cancelled,
+    Interrupted,
+}
+
+impl From<Ending> for CallState {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Success => Self::Success,
+            Ending::Error => Self::Error,
+            Ending::Cancelled => Self::Cancelled,
+            Ending::Interrupted => Self::Interrupted,
+        }
+    }
+}
+
+impl From<Ending> for Status {
+    fn from(ending: Ending) -> Self {
+        match ending {
+            Ending::Success => Self::Success,
+            Ending::Error => Self::Error,
+            Ending::Cancelled => Self::Cancelled,
+            Ending::Interrupted => Self::Interrupted,
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Cards for calls that ask the user something: plans and questions.
+
+use super::todo::{self, TodoState};
+use super::{Card, CardBody, Head, Source};
+use crate::json::{Document, Json};
+use crate::{paths, text};
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub title: Option<String>,
+    /// `2/3 complete`, `Awaiting review` or `Approved`.
+    pub progress: Option<String>,
+    /// Markdown.
+    pub summary: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Question {
+    /// `1 of 2`, if there are several.
+    pub position: Option<String>,
+    pub text: String,
+    pub choices: Vec<Choice>,
+    pub multiple: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Choice {
+    pub letter: char,
+    pub label: String,
+    pub description: Option<String>,
+    pub chosen: bool,
+}
+
+pub fn plan(source: &Source<'_>) -> Card {
+    let (words, input) = (source.words, source.input);
+    let given = input.get("plan");
+    let markdown = source
+        .detail
+        .get("plan")
+        .filled()
+        .or(given.filled())
+        .or(given.get("summary").filled())
+        .unwrap_or_default();
+    let heading = markdown
+        .trim_start()
+        .strip_prefix("# ")
+        .map(|rest| rest.split_once('\n').unwrap_or((rest, "")));
+    let summary = heading.map_or(&*markdown, |(_, rest)| rest).trim();
+    let file = input.get("planFilePath").or(source.detail.get("filePath")).filled();
+    let name = match file.map(|path| paths::name(&path).to_owned()).or(given.get("id").filled()) {
+        Some(id) if id.ends_with(".md") => id,
+        id => format!("plan-{}.md", id.as_deref().unwrap_or("working")),
+    };
+    let steps = todo::listed(given.get("steps"));
+    let progress = if !steps.is_empty() {
+        let done = steps.iter().filter(|step| step.state == TodoState::Completed).count();
+        Some(words.with("plan-card.progress", &[("x", done.into()), ("y", steps.len().into())]))
+    } else if source.succeeded() {
+        Some(words.say("plan-card.approved"))
+    } else {
+        source.view.state.is_open().then(|| words.say("plan-card.awaiting"))
+    };
+    let plan = Plan {
+        title: heading.map(|(title, _)| title.trim().to_owned()).or(given.get("title").filled()),
+        progress,
+        summary: if summary.is_empty() { words.say("plan-card.empty") } else { summary.to_owned() },
+    };
+    let row = if source.succeeded() || source.call.streaming {
+        source.tense("plan-card")
+    } else {
+        words.say("plan-card.ready")
+    };
+    Card { row: Head::new(row, None), ..source.card(Head::new(name, None), CardBody::Plan(plan)) }
+}
+
+pub fn question(source: &Source<'_>) -> Card {
+    let words = source.words;
+    let output = Document::parse(source.result());
+    let given = source
+        .detail
+        .get("answers")
+        .or(output.root().get("answers"))
+        .or(source.input.get("answers"));
+    let asked: Vec<Json<'_>> = source.input.get("questions").items().collect();
+    let replies: Vec<Option<String>> =
+        asked.iter().map(|question| answer(*question, given, source)).collect();
+    let view = |(index, (question, reply)): (usize, (&Json<'_>, &Option<String>))| {
+        let position = [("x", (index + 1).into()), ("y", asked.len().into())];
+        Question {
+            position: (asked.len() > 1).then(|| words.with("question-card.position", &position)),
+            text: question.get("question").text().into_owned(),
+            choices: choices(question.get("options"), reply.as_deref().unwrap_or_default()),
+            multiple: question.get("multiSelect").is_true(),
+        }
+    };
+    let questions: Vec<Question> = asked.iter().zip(&replies).enumerate().map(view).collect();
+    let said = replies.iter().enumerate().map(|(index, reply)| {
+        let reply = reply.clone().unwrap_or_else(|| words.say("question-card.skipped"));
+        if asked.len() > 1 { format!("{}: {reply}", index + 1) } else { reply }
+    });
+    let answers = source.succeeded().then(|| said.collect::<Vec<_>>().join(" • "));
+    let head = Head::new(words.say("question-card.title"), None);
+    let row =
+        Head::new(head.title.clone(), questions.first().map(|first| text::cut_to(&first.text, 50)));
+    Card { row, ..source.card(head, CardBody::Question { questions, answers }) }
+}
+
+/// Claude Code keys answers by the question's text, and Codex by its id.
+fn answer(question: Json<'_>, answers: Json<'_>, source: &Source<'_>) -> Option<String> {
+    let (id, asked) = (question.get("id").str(), question.get("question").text());
+    let find = |all: Json<'_>, read: fn(Json<'_>) -> Option<String>| {
+        read(all.entries().find(|(key, _)| key.text() == asked || key.str() == id)?.1)
+    };
+    let listed = find(answers, |given| {
+        let chosen = given.get("answers").items().map(|answer| answer.text().into_owned());
+        given.filled().or(chosen.reduce(|list, next| format!("{list}, {next}")))
+    });
+    let quoted = || {
+        Some(
+            source.result().split_once(&format!("\"{asked}\"=\""))?.1.split('"').next()?.to_owned(),
+        )
+    };
+    let reply = listed.or_else(quoted)?;
+    Some(match find(source.detail.get("annotations"), |note| note.get("notes").filled()) {
+        Some(note) => format!("{reply} ({note})"),
+        None => reply,
+    })
+}
+
+fn choices(options: Json<'_>, reply: &str) -> Vec<Choice> {
+    let choice = |(option, letter): (Json<'_>, char)| {
+        let label = option.get("label").or(option).text().into_owned();
+        let padded = format!(", {reply},");
+        let chosen = !reply.is_empty()
+            && [",", " ("].iter().any(|end| padded.contains(&format!(", {label}{end}")));
+        Choice { letter, label, description: option.get("description").filled(), chosen }
+    };
+    options.items().zip(('A'..='Z').cycle()).map(choice).collect()
+}

@@ -1,0 +1,54 @@
+//! The diff card, for edits, writes and patches.
+
+use super::{Card, CardBody, Head, Source};
+use crate::body::Stale;
+use crate::classify::change::Change;
+use crate::diff::{self, Counts, Hunk};
+use crate::state::CallState;
+use crate::summary::{Group, Member};
+
+#[derive(Clone, Debug)]
+pub struct FileDiff {
+    /// The path from the session's folder.
+    pub path: String,
+    pub counts: Option<Counts>,
+    pub hunks: Vec<Hunk>,
+}
+
+pub fn card(source: &Source<'_>) -> Result<Card, Stale> {
+    let files = diffs(source)?;
+    let counts = source.call.changes().map(Change::counts).sum::<Option<Counts>>();
+    let counts = counts.filter(|_| source.succeeded() && !files.is_empty());
+    let title = if source.view.state == CallState::Streaming
+        && files.iter().all(|file| file.hunks.is_empty())
+    {
+        source.words.say("diff-card.generating")
+    } else {
+        phrase(source)
+    };
+    let row = Head::new(title.clone(), counts.map(|counts| counts.to_string()));
+    Ok(Card { row, counts, ..source.card(Head::new(title, None), CardBody::Diff(files)) })
+}
+
+/// The call's own summary, so that a card and the line above it use the same verb.
+pub fn phrase(source: &Source<'_>) -> String {
+    let state = if source.succeeded() { CallState::Success } else { CallState::Running };
+    let group = Group {
+        calls: vec![Member { acts: &source.call.acts, state }],
+        live: true,
+        ..Group::default()
+    };
+    group.summary(source.words).label.trim_end_matches('…').to_owned()
+}
+
+pub fn diffs(source: &Source<'_>) -> Result<Vec<FileDiff>, Stale> {
+    let file = |change: &Change| {
+        let path = source.viewer.short_path(change.path.as_deref().unwrap_or_default());
+        Ok(FileDiff {
+            path,
+            counts: change.counts(),
+            hunks: diff::hunks(&change.diff.text(source.store)?),
+        })
+    };
+    source.call.changes().map(file).collect()
+}

@@ -1,0 +1,43 @@
+//! Cards that are a title, a subtitle and plain output.
+
+use super::{Card, CardBody, Head, Source, edits, mcp};
+use crate::classify::Act;
+use crate::{paths, text};
+
+fn card(source: &Source<'_>, title: String, subtitle: Option<String>) -> Card {
+    source
+        .card(Head::new(title, subtitle), CardBody::Generic { output: source.result().to_owned() })
+}
+
+fn target<'a>(source: &Source<'a>) -> Option<&'a str> {
+    source.call.acts.first().and_then(Act::target)
+}
+
+pub fn with_path(source: &Source<'_>, message: &str) -> Card {
+    card(source, source.tense(message), target(source).map(|path| paths::name(path).to_owned()))
+}
+
+pub fn fetch(source: &Source<'_>) -> Card {
+    let host = target(source).map(|url| text::host(url).trim_start_matches("www.").to_owned());
+    card(source, source.tense("fetch-card"), host)
+}
+
+pub fn skill(source: &Source<'_>) -> Card {
+    card(source, source.tense("skill-card"), target(source).map(str::to_owned))
+}
+
+/// For a tool that has a phrase in the summary line and no more to show.
+pub fn phrased(source: &Source<'_>) -> Card {
+    let subtitle = target(source).map(|path| paths::name(path).to_owned());
+    card(source, edits::phrase(source), subtitle.or_else(|| mcp::arguments(source.input)))
+}
+
+pub fn fallback(source: &Source<'_>) -> Card {
+    let name = &source.call.name;
+    let title = if source.view.state.is_open() {
+        source.words.named("card.running", name)
+    } else {
+        name.clone()
+    };
+    card(source, title, mcp::arguments(source.input))
+}

@@ -1,0 +1,203 @@
+//! Cuts a thread into entries: prompts, replies, groups of calls, file cards and notices.
+
+use std::ops::Range;
+
+use super::{CallView, Entry, EntryKind, GroupView, Item, Key, Scope, Viewer};
+use crate::classify::tools::Tool;
+use crate::classify::{Act, Bucket};
+use crate::event::Notice;
+use crate::model::session::CallId;
+use crate::model::thread::{Block, Standing};
+use crate::state::{CallState, Status};
+use crate::summary::{Group, Member, SubAgent};
+
+static SCRIPT: [Act; 1] = [Act::Use(Bucket::Script, None)];
+
+/// What follows a turn's last block, in order.
+const RANK_ENDING: u8 = 1;
+const RANK_FILES: u8 = 2;
+const RANK_FOLD: u8 = 3;
+
+impl<'s> Viewer<'s> {
+    /// The session's entries after `key`, or all of them. Earlier turns cost nothing.
+    pub fn entries(&self, after: Option<Key>) -> Vec<Entry<'s>> {
+        let thread = self.session.thread(self.main().thread);
+        let mut first = after.map_or(0, |key| thread.turn_of(key.block));
+        while first > 0
+            && thread.turns[first].standing != Standing::Current
+            && thread.turns[first - 1].standing == thread.turns[first].standing
+        {
+            first -= 1;
+        }
+        let mut entries = self.thread_entries(self.main(), first);
+        entries.retain(|entry| Some(entry.key) > after);
+        entries
+    }
+
+    /// What a call holds: a script's calls, or a sub-agent's work.
+    pub fn nested(&self, call: CallView) -> Vec<Entry<'s>> {
+        let items: Vec<Item<'s>> = self.script_calls(call).into_iter().map(Item::Call).collect();
+        let key = Key { block: self.session.call(call.id).block, rank: 0 };
+        let live = call.state.is_open();
+        let group = (!items.is_empty()).then(|| EntryKind::Group(self.group(items, live, None)));
+        let group = group.map(|kind| Entry { key, settled: !live, kind });
+        group
+            .into_iter()
+            .chain(self.child_scopes(call).flat_map(|scope| self.thread_entries(scope, 0)))
+            .collect()
+    }
+
+    pub(super) fn thread_entries(&self, scope: Scope, first: usize) -> Vec<Entry<'s>> {
+        let thread = self.session.thread(scope.thread);
+        let mut entries = Vec::new();
+        let mut start = first;
+        for run in thread.turns[first..].chunk_by(|a, b| a.standing == b.standing) {
+            let turns = start..start + run.len();
+            start = turns.end;
+            match run[0].standing {
+                Standing::Current => {
+                    turns.for_each(|turn| self.add_turn(scope, turn, &mut entries))
+                }
+                // A sub-agent inherits from its parent, which is already on view.
+                Standing::Inherited if scope.depth > 0 => {}
+                standing @ (Standing::Rewound | Standing::Inherited) => {
+                    entries.push(self.fold(scope, turns, standing))
+                }
+            }
+        }
+        entries
+    }
+
+    fn fold(&self, scope: Scope, turns: Range<usize>, standing: Standing) -> Entry<'s> {
+        let thread = self.session.thread(scope.thread);
+        let mut entries = Vec::new();
+        turns.clone().for_each(|turn| self.add_turn(scope, turn, &mut entries));
+        let key = Key { block: thread.range(turns.end - 1).end - 1, rank: RANK_FOLD };
+        let count = turns.filter(|&turn| self.turn_status(scope, turn).is_some()).count().max(1);
+        let notice = self.fold_notice(standing == Standing::Rewound, count, entries);
+        Entry {
+            key,
+            settled: standing == Standing::Rewound || key.block + 1 < thread.blocks.len(),
+            kind: EntryKind::Notice(notice),
+        }
+    }
+
+    fn add_turn(&self, scope: Scope, turn: usize, entries: &mut Vec<Entry<'s>>) {
+        let thread = self.session.thread(scope.thread);
+        let (range, status) = (thread.range(turn), self.turn_status(scope, turn));
+        let streaming = self.is_streaming(scope, turn);
+        let mut tag =
+            status.filter(|status| matches!(status, Status::Cancelled | Status::Interrupted));
+        let mut items = Vec::new();
+        let first_entry = entries.len();
+        for index in range.clone() {
+            let is_last = index + 1 == range.end;
+            let mut settled = true;
+            let kind = match &thread.blocks[index] {
+                Block::Prompt(prompt) => Some(EntryKind::Prompt {
+                    text: &prompt.text,
+                    images: self.images(&prompt.images),
+                }),
+                Block::Reply { text, .. } => {
+                    Some(EntryKind::Reply(text.trim_matches('\n').trim_end()))
+                }
+                Block::Notice(notice) => {
+                    let awaits_output = matches!(notice, Notice::Typed(typed) if typed.shell && typed.output.is_empty());
+                    settled = !(streaming && is_last && awaits_output);
+                    Some(EntryKind::Notice(self.notice(notice)))
+                }
+                Block::Thinking(text) => {
+                    items.push(Item::Thinking { text, live: streaming && is_last });
+                    None
+                }
+                Block::Call(call) => {
+                    let id = CallId { file: scope.thread.file, index: *call };
+                    items.push(Item::Call(self.call_view(id, streaming, scope.depth)));
+                    None
+                }
+            };
+            let group_goes_on =
+                !is_last && matches!(thread.blocks[index + 1], Block::Thinking(_) | Block::Call(_));
+            let kind = match kind {
+                Some(kind) => kind,
+                None if group_goes_on => continue,
+                None => {
+                    let group = self.group(
+                        std::mem::take(&mut items),
+                        streaming && is_last,
+                        tag.take_if(|_| is_last),
+                    );
+                    let awaits_result = |call: CallView| {
+                        call.state.is_open() && self.session.call(call.id).outcome.is_none()
+                    };
+                    settled = !group.live && !group.calls().any(awaits_result);
+                    EntryKind::Group(group)
+                }
+            };
+            entries.push(Entry { key: Key { block: index, rank: 0 }, settled, kind });
+        }
+        let closing = |rank: u8, kind: EntryKind<'s>| Entry {
+            key: Key { block: range.end - 1, rank },
+            settled: true,
+            kind,
+        };
+        let files =
+            (scope.depth == 0 && !streaming).then(|| self.files(&entries[first_entry..])).flatten();
+        entries.extend(
+            tag.map(|status| closing(RANK_ENDING, EntryKind::Notice(self.ending_notice(status)))),
+        );
+        entries.extend(files.map(|files| closing(RANK_FILES, EntryKind::Files(files))));
+    }
+
+    fn group(&self, items: Vec<Item<'s>>, live: bool, tag: Option<Status>) -> GroupView<'s> {
+        let mut group = Group { live, ..Group::default() };
+        for item in &items {
+            match item {
+                Item::Thinking { .. } => group.has_thinking = true,
+                Item::Call(call) => self.add_member(*call, &mut group),
+            }
+        }
+        let summary = group.summary(self.words);
+        let failure_note =
+            (summary.failed > 0).then(|| self.words.counted("group.failed", summary.failed));
+        GroupView {
+            summary,
+            failure_note,
+            tag: tag.map(|status| self.status_word(status)),
+            live,
+            items,
+        }
+    }
+
+    fn add_member(&self, view: CallView, group: &mut Group<'s>) {
+        let call = self.session.call(view.id);
+        let inner = self.script_calls(view);
+        inner.iter().for_each(|call| self.add_member(*call, group));
+        group.has_thinking |= call.tool == Tool::Thinking;
+        if call.tool == Tool::Agent {
+            group.agents.push(SubAgent {
+                name: call.acts.first().and_then(Act::target),
+                status: view.agent,
+            });
+        }
+        // A script is told by its calls, unless it has trouble or work that none of them shows.
+        let has_own_state =
+            view.state != CallState::Success && inner.iter().all(|call| call.state != view.state);
+        if inner.is_empty() {
+            group.calls.push(Member { acts: &call.acts, state: view.state });
+        } else if has_own_state {
+            group.calls.push(Member { acts: &SCRIPT, state: view.state });
+        }
+    }
+
+    /// Visits each call of `entries` and each call inside those. Folded history is passed over.
+    pub(super) fn walk(&self, entries: &[Entry<'s>], visit: &mut dyn FnMut(CallView)) {
+        for entry in entries {
+            let EntryKind::Group(group) = &entry.kind else { continue };
+            for call in group.calls() {
+                visit(call);
+                self.walk(&self.nested(call), visit);
+            }
+        }
+    }
+}

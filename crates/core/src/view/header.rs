@@ -1,0 +1,76 @@
+//! What is said of a session as a whole.
+
+use super::Viewer;
+use crate::event::{Notice, Tokens};
+use crate::model::log::Facts;
+use crate::model::thread::Block;
+use crate::readers::Agent;
+use crate::state::Status;
+use crate::text;
+
+const MAX_TITLE: usize = 200;
+
+pub struct Header<'s> {
+    pub agent: Option<Agent>,
+    pub title: String,
+    /// The title is a name that the session was given, and no copy of its first prompt.
+    pub is_named: bool,
+    pub facts: &'s Facts,
+    pub status: Option<Status>,
+    pub status_label: Option<String>,
+    pub usage: Option<Tokens>,
+    pub usage_label: Option<String>,
+}
+
+impl<'s> Viewer<'s> {
+    pub fn header(&self) -> Header<'s> {
+        let log = self.session.log(0);
+        let (status, usage) = (self.status(), log.usage());
+        let usage_label = usage.map(|usage| {
+            let args =
+                [("x", compact(usage.input_total()).into()), ("y", compact(usage.output).into())];
+            self.words.with("session.tokens", &args)
+        });
+        Header {
+            agent: self.session.feeds()[0].agent().ok(),
+            title: self.title(),
+            is_named: log.facts.title.is_some(),
+            facts: &log.facts,
+            status,
+            status_label: status.map(|status| self.status_word(status)),
+            usage,
+            usage_label,
+        }
+    }
+
+    fn title(&self) -> String {
+        let log = self.session.log(0);
+        let thread = &log.threads[0];
+        let named = log.facts.title.as_ref().map(|(_, title)| &**title);
+        let own_prompt = thread.first_prompt().map(|prompt| &*prompt.text);
+        // A session can be all slash commands. One with an argument says what it was about.
+        let any_request = thread.blocks.iter().filter_map(|block| match block {
+            Block::Prompt(prompt) => Some(&*prompt.text),
+            Block::Notice(Notice::Typed(typed)) if !typed.shell && typed.command.contains(' ') => {
+                Some(&*typed.command)
+            }
+            Block::Notice(_) | Block::Reply { .. } | Block::Thinking(_) | Block::Call(_) => None,
+        });
+        let mut candidates =
+            named.into_iter().chain(own_prompt).chain(any_request).map(text::first_line);
+        let title = candidates.find(|title| !title.is_empty());
+        title.map_or_else(
+            || self.words.say("session.untitled"),
+            |title| text::cut_to(title, MAX_TITLE),
+        )
+    }
+}
+
+/// `950`, `12.3k`, `4.5M`.
+fn compact(count: u64) -> String {
+    match count {
+        0..1000 => count.to_string(),
+        1000..999_950 => format!("{:.1}k", count as f64 / 1e3),
+        _ => format!("{:.1}M", count as f64 / 1e6),
+    }
+}

@@ -1,0 +1,141 @@
+//! What a surface draws: typed data that holds the final words.
+//!
+//! Invariant: no surface parses a tool's input or picks a phrase. Entries are
+//! cheap and need no store; a [`cards::Card`] is built when someone looks at it.
+
+pub mod cards;
+mod entries;
+mod files;
+mod header;
+mod notices;
+mod states;
+
+use crate::body::Body;
+use crate::event::Image;
+use crate::model::session::{CallId, Session, ThreadId};
+use crate::state::{CallState, Status};
+use crate::summary::Summary;
+use crate::words::{Lang, Words};
+pub use files::{ChangedFile, Files};
+pub use header::Header;
+pub use notices::{About, NoticeView};
+
+/// Sub-agents nested deeper than this are not opened.
+const MAX_DEPTH: u8 = 32;
+
+#[derive(Clone, Copy)]
+pub struct Viewer<'s> {
+    session: &'s Session,
+    pub words: &'static Words,
+    /// The agent may still be at work. The host decides, since the core has no clock.
+    live: bool,
+}
+
+/// One thread, as seen from the top of the session.
+#[derive(Clone, Copy)]
+struct Scope {
+    thread: ThreadId,
+    live: bool,
+    depth: u8,
+}
+
+pub struct Entry<'s> {
+    pub key: Key,
+    /// No later record should change it.
+    pub settled: bool,
+    pub kind: EntryKind<'s>,
+}
+
+/// Orders a thread's entries. An entry that is added later has a greater key.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key {
+    /// The last block that the entry tells of.
+    block: usize,
+    rank: u8,
+}
+
+pub enum EntryKind<'s> {
+    Prompt { text: &'s str, images: Vec<ImageView> },
+    Reply(&'s str),
+    Group(GroupView<'s>),
+    Files(Files<'s>),
+    Notice(NoticeView<'s>),
+}
+
+pub struct GroupView<'s> {
+    pub summary: Summary,
+    /// `1 failed`, if any call did.
+    pub failure_note: Option<String>,
+    /// `Stopped` or `Interrupted`, if the turn ended here that way.
+    pub tag: Option<String>,
+    pub live: bool,
+    pub items: Vec<Item<'s>>,
+}
+
+pub enum Item<'s> {
+    Thinking { text: &'s Body, live: bool },
+    Call(CallView),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct CallView {
+    pub id: CallId,
+    pub state: CallState,
+    /// The state of the sub-agent that it started, if that is known.
+    agent: Option<Status>,
+    depth: u8,
+}
+
+#[derive(Clone, Debug)]
+pub struct ImageView {
+    /// What stands for it where it cannot be drawn.
+    pub label: String,
+    pub image: Image,
+}
+
+impl<'s> Viewer<'s> {
+    pub fn new(session: &'s Session, lang: Lang, live: bool) -> Self {
+        Self { session, words: Words::of(lang), live }
+    }
+
+    pub fn session(&self) -> &'s Session {
+        self.session
+    }
+
+    fn main(&self) -> Scope {
+        Scope { thread: ThreadId::MAIN, live: self.live, depth: 0 }
+    }
+
+    fn images(&self, images: &[Image]) -> Vec<ImageView> {
+        let view = |image: &Image| {
+            let label = match image.size {
+                Some((width, height)) => {
+                    let args = [
+                        ("x", image.media_type.as_str().into()),
+                        ("w", width.into()),
+                        ("h", height.into()),
+                    ];
+                    self.words.with("image.sized", &args)
+                }
+                None => self.words.named("image.unsized", &image.media_type),
+            };
+            ImageView { label, image: image.clone() }
+        };
+        images.iter().map(view).collect()
+    }
+
+    /// A path as the user would write it in the session's folder.
+    fn short_path(&self, path: &str) -> String {
+        crate::paths::relative(self.session.log(0).facts.cwd.as_deref().unwrap_or_default(), path)
+            .to_owned()
+    }
+}
+
+impl GroupView<'_> {
+    pub fn calls(&self) -> impl Iterator<Item = CallView> {
+        self.items.iter().filter_map(|item| match item {
+            Item::Call(call) => Some(*call),
+            Item::Thinking { .. } => None,
+        })
+    }
+}
