@@ -129,8 +129,9 @@ impl Call {
         };
         let mut changes: Vec<Change> = changes.into_iter().map(locate).collect();
         // A result may list files in any order. Keeping the input's keeps the summary still.
-        changes
-            .sort_by_key(|change| order.iter().position(|path| change.path.as_ref() == Some(path)));
+        let place =
+            |change: &Change| order.iter().position(|path| change.path.as_ref() == Some(path));
+        changes.sort_by(|a, b| (place(a), &a.path).cmp(&(place(b), &b.path)));
         self.acts.retain(|act| act.change().is_none() && act.bucket() != Bucket::Edit);
         self.acts.extend(changes.into_iter().map(Act::Change));
     }

@@ -58,6 +58,12 @@ pub struct Group<'a> {
     pub live: bool,
 }
 
+/// What a call is doing or was about to do, each act in the present form: `Editing a.rs, creating b.rs`.
+pub fn in_progress(acts: &[Act], words: &Words) -> String {
+    let said: Vec<String> = acts.iter().map(|act| Phrase::running(act).present(words)).collect();
+    text::capitalised(&said.join(&words.say("group.comma")))
+}
+
 impl Group<'_> {
     pub fn summary(&self, words: &Words) -> Summary {
         let failed = self.calls.iter().filter(|call| call.state == CallState::Error).count();
@@ -88,7 +94,8 @@ impl Group<'_> {
         let running = phrases.iter().rposition(|phrase| phrase.running.is_some());
         let running = running.map(|index| phrases.remove(index));
         let past = phrases.iter().map(|phrase| phrase.past(words));
-        let said: Vec<String> = past.chain(running.map(|phrase| phrase.present(words))).collect();
+        let said: Vec<String> =
+            past.chain(running.map(|phrase| phrase.present(words) + "…")).collect();
         let label = text::capitalised(&said.join(&words.say("group.comma")));
         match self.agent_states(words) {
             states if states.is_empty() => label,

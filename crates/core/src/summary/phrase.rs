@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::classify::Bucket;
+use crate::classify::{Act, Bucket};
 use crate::words::Words;
 use crate::{paths, text};
 
@@ -31,6 +31,10 @@ impl<'a> Phrase<'a> {
             phrases.push(Self { bucket, targets: Vec::new(), running: None });
         }
         &mut phrases[index]
+    }
+
+    pub fn running(act: &'a Act) -> Self {
+        Self { bucket: act.bucket(), targets: Vec::new(), running: Some(act.target()) }
     }
 
     pub fn past(&self, words: &Words) -> String {
@@ -67,7 +71,7 @@ impl<'a> Phrase<'a> {
         let target = self.running.flatten().map(|target| self.shown(target));
         let said =
             target.and_then(|target| words.find(&format!("{key}.now"), &[("x", target.into())]));
-        said.unwrap_or_else(|| words.say(&format!("{key}.now-any"))) + "…"
+        said.unwrap_or_else(|| words.say(&format!("{key}.now-any")))
     }
 
     fn shown(&self, target: &str) -> String {

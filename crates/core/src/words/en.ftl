@@ -150,6 +150,7 @@ agents =
 
 session =
     .untitled = New session
+    .awaited = No sessions yet. Waiting for an agent to start one…
     .tokens = { $x } tokens in, { $y } out
 status =
     .running = Running

@@ -146,6 +146,7 @@ agents =
 
 session =
     .untitled = 新会话
+    .awaited = 还没有会话，正在等待代理启动…
     .tokens = 输入 { $x } 词元，输出 { $y }
 status =
     .running = 运行中

@@ -3,7 +3,7 @@
 use super::{Card, CardBody, Head, Source};
 use crate::classify::{Act, Bucket};
 use crate::state::Status;
-use crate::text;
+use crate::{body, text};
 
 /// The kinds of work that the subtitle counts.
 const WORK: [(&str, &[Bucket]); 3] = [
@@ -26,7 +26,12 @@ pub fn card(source: &Source<'_>) -> Card {
     let head = Head::new(source.words.say(&format!("{message}.{stage}")), work(source).or(name));
     // A background agent's result only says that it started. Another's ends in notes for the model.
     let in_background = source.call.outcome.as_ref().is_some_and(|outcome| outcome.background);
-    let result = source.result().split("\nagentId: ").next().filter(|_| !in_background);
+    let reported =
+        Some(body::content(source.detail.get("content"))).filter(|text| !text.is_empty());
+    let result = reported
+        .as_deref()
+        .or(source.result().split("\nagentId: ").next())
+        .filter(|_| !in_background);
     source.card(head, CardBody::Agent { result: result.unwrap_or_default().to_owned() })
 }
 

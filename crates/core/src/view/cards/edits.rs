@@ -5,7 +5,7 @@ use crate::body::Stale;
 use crate::classify::change::Change;
 use crate::diff::{self, Counts, Hunk};
 use crate::state::CallState;
-use crate::summary::{Group, Member};
+use crate::summary::{self, Group, Member};
 
 #[derive(Clone, Debug)]
 pub struct FileDiff {
@@ -32,13 +32,11 @@ pub fn card(source: &Source<'_>) -> Result<Card, Stale> {
 
 /// The call's own summary, so that a card and the line above it use the same verb.
 pub fn phrase(source: &Source<'_>) -> String {
-    let state = if source.succeeded() { CallState::Success } else { CallState::Running };
-    let group = Group {
-        calls: vec![Member { acts: &source.call.acts, state }],
-        live: true,
-        ..Group::default()
-    };
-    group.summary(source.words).label.trim_end_matches('…').to_owned()
+    if !source.succeeded() {
+        return summary::in_progress(&source.call.acts, source.words);
+    }
+    let calls = vec![Member { acts: &source.call.acts, state: CallState::Success }];
+    Group { calls, ..Group::default() }.summary(source.words).label
 }
 
 pub fn diffs(source: &Source<'_>) -> Result<Vec<FileDiff>, Stale> {

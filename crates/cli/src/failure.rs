@@ -1,0 +1,49 @@
+//! Tells the user, in one line, what went wrong and what to do next.
+
+use std::io::{self, Write as _};
+use std::process::ExitCode;
+
+use tooltrail_core::Unreadable;
+use tooltrail_engine::Error;
+use tooltrail_terminal::Line;
+
+const MAX_LISTED: usize = 5;
+
+pub fn report(error: &anyhow::Error) -> ExitCode {
+    // Whoever closed the pipe, such as `head`, has all that they wanted.
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
+        return ExitCode::SUCCESS;
+    }
+    let hint = error.downcast_ref().map(|error| format!(". {}", hint(error))).unwrap_or_default();
+    // A file's name can hold control codes too.
+    let line = Line::new(&format!("tooltrail: {error}{hint}"), Default::default());
+    _ = writeln!(io::stderr(), "{}", line.text());
+    ExitCode::from(2)
+}
+
+fn hint(error: &Error) -> String {
+    match error {
+        Error::Unreadable { why: Unreadable::Empty | Unreadable::Unfinished, .. } => {
+            "If an agent is still writing it, add --follow.".to_owned()
+        }
+        Error::Io { .. } | Error::Unreadable { .. } | Error::NotFound(_) => {
+            "Give a session's id or its .jsonl file, or run `tooltrail show` alone for the newest."
+                .to_owned()
+        }
+        Error::Ambiguous { ids, .. } => {
+            let more = if ids.len() > MAX_LISTED { ", …" } else { "" };
+            format!("Pick one: {}{more}", ids[..ids.len().min(MAX_LISTED)].join(", "))
+        }
+        Error::NoSessions { searched } => {
+            let folders: Vec<String> =
+                searched.iter().map(|folder| folder.display().to_string()).collect();
+            format!(
+                "Try `tooltrail demo`, or give a transcript's path. Looked in {}",
+                folders.join(", ")
+            )
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Writes a session to stdout, and then what it gains.
+//!
+//! Invariant: an entry is printed for good only once it has settled, so a pipe
+//! gets each line once. On a terminal the unsettled rest is drawn below, and
+//! wiped before the next update.
+
+use std::io::{self, Write as _};
+
+use anstream::{AutoStream, ColorChoice};
+use anyhow::Result;
+use terminal_size::{Height, Width};
+use tooltrail_core::Lang;
+use tooltrail_core::view::Key;
+use tooltrail_engine::Tracked;
+use tooltrail_terminal::{Layout, Line, Options};
+
+/// Code is highlighted in this many entries at the end. Earlier ones scroll out of sight.
+const HIGHLIGHTED: usize = 200;
+const BUFFER: usize = 64 << 10;
+
+pub struct Printer {
+    expand: bool,
+    styled: bool,
+    has_header: bool,
+    printed: Option<Key>,
+    /// The widths of the lines to wipe.
+    tail: Vec<usize>,
+    buffer: String,
+}
+
+impl Printer {
+    pub fn new(expand: bool) -> Self {
+        let styled = AutoStream::choice(&io::stdout()) != ColorChoice::Never;
+        Self {
+            expand,
+            styled,
+            has_header: false,
+            printed: None,
+            tail: Vec::new(),
+            buffer: String::new(),
+        }
+    }
+
+    /// Starts again from the top, for a file that was replaced.
+    pub fn restart(&mut self) {
+        (self.has_header, self.printed) = (false, None);
+    }
+
+    pub fn update(&mut self, tracked: &Tracked, lang: Lang, is_last: bool) -> Result<()> {
+        let screen = terminal_size::terminal_size_of(io::stdout());
+        let screen =
+            screen.map(|(Width(columns), Height(rows))| (usize::from(columns), usize::from(rows)));
+        let width = screen.map_or(usize::MAX, |(columns, _)| columns);
+        let options =
+            Options { width, styled: self.styled, highlight: self.styled, expand: self.expand };
+        let layout = Layout { viewer: tracked.viewer(lang), store: tracked, options };
+        let entries = layout.viewer.entries(self.printed);
+        self.wipe(width);
+        // The model is known only once it has answered.
+        let is_ready = layout.viewer.header().facts.model.is_some() || entries.len() > 1;
+        if !self.has_header && (is_last || is_ready) {
+            self.has_header = true;
+            self.add(&layout.header())?;
+        }
+        let settled = entries
+            .iter()
+            .take_while(|entry| self.has_header && (is_last || entry.settled))
+            .count();
+        for (index, entry) in entries[..settled].iter().enumerate() {
+            let highlight = options.highlight && index + HIGHLIGHTED >= settled;
+            self.add(
+                &Layout { options: Options { highlight, ..options }, ..layout }.entry(entry)?,
+            )?;
+            self.printed = Some(entry.key);
+        }
+        if is_last {
+            self.add(&layout.footer()?)?;
+        } else if let Some((_, rows)) = screen.filter(|_| anstyle_query::term_supports_ansi_color())
+        {
+            let mut tail = Vec::new();
+            for entry in &entries[settled..] {
+                tail.extend(layout.entry(entry)?);
+            }
+            tail.extend(layout.footer()?);
+            // What scrolls off the top could not be wiped.
+            let tail = &tail[tail.len().saturating_sub(rows.saturating_sub(1))..];
+            self.tail = tail.iter().map(Line::width).collect();
+            self.add(tail)?;
+        }
+        Ok(self.flush()?)
+    }
+
+    /// If the window has shrunk, a line of the tail now fills more than one row.
+    fn wipe(&mut self, width: usize) {
+        let rows: usize = self.tail.drain(..).map(|columns| columns.div_ceil(width).max(1)).sum();
+        if rows > 0 {
+            self.buffer.push_str(&format!("\r\x1b[{rows}A\x1b[J"));
+        }
+    }
+
+    fn add(&mut self, lines: &[Line]) -> io::Result<()> {
+        lines.iter().for_each(|line| line.write(&mut self.buffer, self.styled));
+        if self.buffer.len() >= BUFFER { self.flush() } else { Ok(()) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        let mut out = AutoStream::always(io::stdout().lock());
+        out.write_all(self.buffer.as_bytes())?;
+        self.buffer.clear();
+        out.flush()
+    }
+}

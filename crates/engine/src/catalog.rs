@@ -1,0 +1,100 @@
+//! Finds a session by id, or the newest one.
+
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use tooltrail_core::model::log::Log;
+use tooltrail_core::model::thread::Block;
+use walkdir::WalkDir;
+
+use crate::error::Error;
+use crate::roots::Roots;
+use crate::source;
+
+/// The length of `2026-01-31T09-30-00-`.
+const ROLLOUT_TIME: usize = 20;
+
+/// The file that `wanted` names: a path, a session's id, or the start of just one id.
+pub fn find(wanted: &Path, roots: &Roots) -> Result<PathBuf, Error> {
+    if wanted.exists() || wanted.extension().is_some() || wanted.components().count() > 1 {
+        return Ok(wanted.to_owned());
+    }
+    let prefix = wanted.to_string_lossy().into_owned();
+    let files = newest_first(roots);
+    let matches: Vec<&PathBuf> =
+        files.iter().filter(|path| id_of(path).starts_with(&prefix)).collect();
+    let mut ids: Vec<String> = matches.iter().map(|path| id_of(path).to_owned()).collect();
+    ids.sort_unstable();
+    ids.dedup();
+    match matches.iter().find(|path| ids.len() == 1 || id_of(path) == prefix) {
+        Some(path) => Ok((*path).clone()),
+        None if ids.is_empty() => Err(Error::NotFound(prefix)),
+        None => Err(Error::Ambiguous { prefix, ids }),
+    }
+}
+
+/// The newest session that was started in `folder`, or else the newest of all.
+pub fn newest(folder: &Path, roots: &Roots) -> Result<PathBuf, Error> {
+    let files = newest_first(roots);
+    let first = |folder: Option<&Path>| {
+        // A folder's name does not tell the path that it stands for, so the records are read.
+        let is_elsewhere = |log: &Log| {
+            folder.zip(log.facts.cwd.as_ref()).is_some_and(|(folder, cwd)| folder != Path::new(cwd))
+        };
+        let is_out = |log: &Log| log.facts.parent.is_some() || is_elsewhere(log);
+        let is_in = |log: &Log| has_work(log) && (folder.is_none() || log.facts.cwd.is_some());
+        let is_wanted = |path: &&PathBuf| {
+            source::probe(path, |log| is_out(log) || is_in(log))
+                .is_some_and(|log| !is_out(&log) && is_in(&log))
+        };
+        files.par_iter().by_exponential_blocks().find_first(is_wanted).cloned()
+    };
+    let searched = || roots.0.iter().map(|root| root.folder.clone()).collect();
+    first(Some(folder))
+        .or_else(|| first(None))
+        .ok_or_else(|| Error::NoSessions { searched: searched() })
+}
+
+/// An agent that was opened and closed again leaves a session with nothing to see.
+fn has_work(log: &Log) -> bool {
+    log.threads[0].blocks.iter().any(|block| !matches!(block, Block::Notice(_)))
+}
+
+fn newest_first(roots: &Roots) -> Vec<PathBuf> {
+    let mut files: Vec<PathBuf> =
+        roots.0.iter().flat_map(|root| transcripts(&root.folder, root.depth)).collect();
+    files.sort_by_cached_key(|path| {
+        Reverse((path.metadata().and_then(|file| file.modified()).ok(), path.clone()))
+    });
+    files
+}
+
+/// The transcripts down to `depth` levels below `folder`.
+pub fn transcripts(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = WalkDir::new(folder)
+        .max_depth(depth)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten();
+    let is_transcript = |name: &str| name.ends_with(".jsonl") || name.ends_with(".jsonl.zst");
+    let files = entries.filter(move |entry| {
+        entry.file_type().is_file() && entry.file_name().to_str().is_some_and(is_transcript)
+    });
+    files.map(walkdir::DirEntry::into_path)
+}
+
+pub fn stem(path: &Path) -> &str {
+    let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+    name.trim_end_matches(".zst").trim_end_matches(".jsonl")
+}
+
+/// The id in a name such as `ID`, `rollout-TIME-ID`, `rollout-TIME-ID_PART` or `TIME_ID`.
+pub fn id_of(path: &Path) -> &str {
+    let stem = stem(path);
+    match stem.strip_prefix("rollout-").and_then(|rest| rest.get(ROLLOUT_TIME..)) {
+        Some(rest) => rest.split_once('_').map_or(rest, |(id, _)| id),
+        None => stem.split_once("Z_").map_or(stem, |(_, id)| id),
+    }
+}

@@ -1,0 +1,179 @@
+//! Finds the files that belong with a session: its sub-agents', and that of the session it copies.
+//!
+//! Ids come from transcripts, which are not trusted. They are compared with the
+//! names of files that exist, and never made into a path.
+
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use jiff::{SignedDuration, Timestamp};
+use rayon::prelude::*;
+use tooltrail_core::json::Document;
+use tooltrail_core::model::log::Log;
+use tooltrail_core::model::session::{CallId, Session};
+use tooltrail_core::readers::Agent;
+
+use crate::catalog::{id_of, stem, transcripts};
+use crate::source;
+
+const MAX_NESTING: usize = 64;
+
+pub struct Child {
+    pub path: PathBuf,
+    /// Names for it that are kept outside its transcript.
+    pub handles: Vec<String>,
+}
+
+pub struct Family {
+    path: PathBuf,
+    /// Files already taken, or known to be someone else's.
+    settled: HashSet<PathBuf>,
+}
+
+impl Family {
+    pub fn of(path: &Path) -> Self {
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        Self { settled: HashSet::from([path.clone()]), path }
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(&self.path)
+    }
+
+    /// The sub-agent files that have not been returned before.
+    pub fn new_children(&mut self, session: &Session) -> Vec<Child> {
+        let found = match session.feeds()[0].agent() {
+            Ok(Agent::Claude) => self.claude_children(session),
+            Ok(Agent::Codex) => self.codex_children(session),
+            Ok(Agent::Pi) => self.prime_children(session),
+            Err(_) => Vec::new(),
+        };
+        let new = found.into_iter().filter(|path| self.settled.insert(path.clone()));
+        new.map(|path| Child { handles: handles_beside(&path), path }).collect()
+    }
+
+    fn claude_children(&self, session: &Session) -> Vec<PathBuf> {
+        let own = transcripts(&self.folder().join(stem(&self.path)).join("subagents"), MAX_NESTING);
+        let mut found: Vec<PathBuf> = own.filter(|path| stem(path).starts_with("agent-")).collect();
+        // Some versions put them beside the session, and a nested sub-agent's is beside its parent's.
+        let mut missing = childless_handles(session);
+        missing.retain(|handle| {
+            found.iter().all(|path| stem(path).strip_prefix("agent-") != Some(handle))
+        });
+        if !missing.is_empty() {
+            let is_missing = |path: &PathBuf| {
+                stem(path).strip_prefix("agent-").is_some_and(|id| missing.contains(id))
+            };
+            found.extend(transcripts(self.folder(), 1).filter(is_missing));
+        }
+        found
+    }
+
+    fn codex_children(&mut self, session: &Session) -> Vec<PathBuf> {
+        let missing = childless_handles(session);
+        if missing.is_empty() {
+            return Vec::new();
+        }
+        // Names start with the local time, so they sort by it, and a day's margin covers any zone.
+        let updated = session.logs().filter_map(|(_, log)| log.facts.updated).max();
+        let limit = updated.and_then(|time| {
+            Timestamp::from_millisecond(time).ok()?.checked_add(SignedDuration::from_hours(48)).ok()
+        });
+        let limit = format!("rollout-{}", limit.unwrap_or(Timestamp::MAX));
+        let day = stem(&self.path).split('T').next().unwrap_or_default().to_owned();
+        let folders = match self.codex_home() {
+            Some(home) => vec![(home.join("sessions"), 4), (home.join("archived_sessions"), 4)],
+            None => vec![(self.folder().to_owned(), 1)],
+        };
+        let ours: HashSet<&String> =
+            session.logs().filter_map(|(_, log)| log.facts.id.as_ref()).collect();
+        let mut found = Vec::new();
+        for path in folders.iter().flat_map(|(folder, depth)| transcripts(folder, *depth)) {
+            if missing.contains(id_of(&path)) {
+                found.push(path);
+            } else if (&*day..&*limit).contains(&stem(&path))
+                && !self.settled.contains(&path)
+                && let Some(log) = source::probe(&path, |log| log.facts.id.is_some())
+            {
+                // A stranger's header is read once; a child of a child is looked at again.
+                match &log.facts.parent {
+                    Some(parent) if ours.contains(parent) => found.push(path),
+                    Some(_) => {}
+                    None => _ = self.settled.insert(path),
+                }
+            }
+        }
+        found
+    }
+
+    fn prime_children(&self, session: &Session) -> Vec<PathBuf> {
+        let Some(home) = self.folder().parent().filter(|_| !session.log(0).cells.is_empty()) else {
+            return Vec::new();
+        };
+        transcripts(&home.join("session-artifacts").join(id_of(&self.path)), MAX_NESTING).collect()
+    }
+
+    fn codex_home(&self) -> Option<&Path> {
+        let is_store =
+            |folder: &&Path| folder.ends_with("sessions") || folder.ends_with("archived_sessions");
+        self.path.ancestors().take(5).find(is_store)?.parent()
+    }
+
+    /// The name that a Codex thread was last given.
+    pub fn codex_title(&self, id: &str) -> Option<String> {
+        let index = fs::read(self.codex_home()?.join("session_index.jsonl")).ok()?;
+        String::from_utf8_lossy(&index).lines().rev().filter(|line| line.contains(id)).find_map(
+            |line| {
+                let entry = Document::parse(line.trim_start_matches('\u{FEFF}'));
+                entry
+                    .root()
+                    .get("thread_name")
+                    .filled()
+                    .filter(|_| entry.root().get("id").text() == id)
+            },
+        )
+    }
+
+    /// The earlier sessions that start with the same record. Claude Code can fork one with no other trace.
+    pub fn claude_ancestors(&self, log: &Log) -> Vec<Log> {
+        let age = |path: &Path, log: &Log| {
+            (log.facts.started, path.metadata().and_then(|file| file.created()).ok())
+        };
+        let is_ancestor = |path: &PathBuf| {
+            let head = source::probe(path, |head| head.origin().is_some());
+            // A copy of the whole file has the same id, and is no fork.
+            let is_fork =
+                |head: &Log| head.origin() == log.origin() && head.facts.id != log.facts.id;
+            head.is_some_and(|head| is_fork(&head) && age(path, &head) < age(&self.path, log))
+        };
+        let is_other = |path: &PathBuf| {
+            log.origin().is_some() && *path != self.path && !stem(path).starts_with("agent-")
+        };
+        let siblings: Vec<PathBuf> = transcripts(self.folder(), 1).filter(is_other).collect();
+        siblings
+            .into_par_iter()
+            .filter(is_ancestor)
+            .filter_map(|path| source::probe(&path, |_| false))
+            .collect()
+    }
+}
+
+/// The names of the sub-agents that have no file yet.
+fn childless_handles(session: &Session) -> HashSet<&str> {
+    let spawns = session
+        .logs()
+        .flat_map(|(file, log)| log.spawns.iter().map(move |&index| CallId { file, index }));
+    let childless = spawns.filter(|&id| session.children(id).iter().all(|child| child.index > 0));
+    childless.flat_map(|id| &session.call(id).handles).map(String::as_str).collect()
+}
+
+/// Claude Code names a sub-agent's call in a `.meta.json`, and a workflow's run in its folder.
+fn handles_beside(path: &Path) -> Vec<String> {
+    let meta = fs::read_to_string(path.with_extension("meta.json")).unwrap_or_default();
+    let call =
+        Document::parse(meta.trim_start_matches('\u{FEFF}')).root().get("toolUseId").filled();
+    let run =
+        path.parent().filter(|run| run.parent().is_some_and(|all| all.ends_with("workflows")));
+    call.into_iter().chain(run.map(|run| stem(run).to_owned())).collect()
+}

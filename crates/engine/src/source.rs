@@ -1,0 +1,124 @@
+//! Reads one of a session's files, and later only what was appended to it.
+//!
+//! Files are not mapped into memory: one that shrank would kill the process.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use tooltrail_core::body::{Stale, Store};
+use tooltrail_core::feed::Feed;
+use tooltrail_core::model::log::Log;
+
+use crate::tracked::Progress;
+
+pub const CHUNK: usize = 256 << 10;
+const PROBE_CHUNK: usize = 8 << 10;
+/// How many of the last bytes read are kept, to tell a rewritten file from one that grew.
+const SEAM: usize = 256;
+const ZSTD_MAGIC: [u8; 4] = [0x28, 0xB5, 0x2F, 0xFD];
+
+#[derive(Default)]
+pub struct Source {
+    /// `None` for a pipe.
+    pub path: Option<PathBuf>,
+    pub modified: Option<SystemTime>,
+    /// All the bytes, if they cannot be read from the file again: a pipe's, or a compressed file's.
+    memory: Option<Vec<u8>>,
+    /// The file's length when it was last read.
+    length: u64,
+    seam: Vec<u8>,
+}
+
+impl Source {
+    pub fn file(path: PathBuf) -> Self {
+        Self { path: Some(path), ..Self::default() }
+    }
+
+    /// Takes bytes that cannot be read again.
+    pub fn push(&mut self, bytes: &[u8], feed: &mut Feed) {
+        self.memory.get_or_insert_default().extend_from_slice(bytes);
+        feed.feed(bytes);
+    }
+
+    pub fn has_changed(&self) -> bool {
+        let file = self.path.as_ref().and_then(|path| path.metadata().ok());
+        file.is_some_and(|file| (file.len(), file.modified().ok()) != (self.length, self.modified))
+    }
+
+    /// Feeds what the file has gained since the last call.
+    pub fn catch_up(&mut self, feed: &mut Feed) -> io::Result<Progress> {
+        let Some(path) = &self.path else { return Ok(Progress::None) };
+        let mut file = File::open(path)?;
+        let facts = file.metadata()?;
+        self.modified = facts.modified().ok();
+        let mut seam = vec![0; self.seam.len()];
+        file.seek(SeekFrom::Start(self.length - seam.len() as u64))?;
+        if self.memory.is_some() || file.read_exact(&mut seam).is_err() || seam != self.seam {
+            return Ok(Progress::Replaced);
+        }
+        let before = self.length;
+        let mut input = BufReader::with_capacity(CHUNK, file);
+        if before == 0 && input.fill_buf()?.starts_with(&ZSTD_MAGIC) {
+            self.length = facts.len();
+            let input = BufReader::with_capacity(CHUNK, zstd::Decoder::with_buffer(input)?);
+            pump(input, feed, |bytes, feed| self.push(bytes, feed), |_| false)?;
+        } else {
+            pump(input, feed, |bytes, feed| self.append(bytes, feed), |_| false)?;
+        }
+        Ok(if self.length > before { Progress::Grew } else { Progress::None })
+    }
+
+    fn append(&mut self, bytes: &[u8], feed: &mut Feed) {
+        self.length += bytes.len() as u64;
+        self.seam.extend_from_slice(&bytes[bytes.len().saturating_sub(SEAM)..]);
+        self.seam.drain(..self.seam.len().saturating_sub(SEAM));
+        feed.feed(bytes);
+    }
+
+    pub fn read(&self, range: Range<u64>) -> Result<Cow<'_, [u8]>, Stale> {
+        if let Some(memory) = &self.memory {
+            return Store::read(memory, 0, range);
+        }
+        let mut bytes = vec![0; (range.end - range.start) as usize];
+        let mut file = File::open(self.path.as_ref().ok_or(Stale)?).or(Err(Stale))?;
+        file.seek(SeekFrom::Start(range.start))
+            .and_then(|_| file.read_exact(&mut bytes))
+            .or(Err(Stale))?;
+        Ok(Cow::Owned(bytes))
+    }
+}
+
+fn pump(
+    mut input: impl BufRead,
+    feed: &mut Feed,
+    mut take: impl FnMut(&[u8], &mut Feed),
+    is_enough: impl Fn(&Log) -> bool,
+) -> io::Result<()> {
+    while !feed.is_hopeless() && !is_enough(&feed.log) {
+        let bytes = input.fill_buf()?;
+        let count = bytes.len();
+        if count == 0 {
+            feed.flush();
+            break;
+        }
+        take(bytes, feed);
+        input.consume(count);
+    }
+    Ok(())
+}
+
+/// Reads the start of a file, until it has told enough. Returns `None` if it is not a session.
+pub fn probe(path: &Path, is_enough: impl Fn(&Log) -> bool) -> Option<Log> {
+    let mut feed = Feed::new(0);
+    let mut input = BufReader::with_capacity(PROBE_CHUNK, File::open(path).ok()?);
+    let input: Box<dyn BufRead> = match input.fill_buf().ok()?.starts_with(&ZSTD_MAGIC) {
+        true => Box::new(BufReader::new(zstd::Decoder::with_buffer(input).ok()?)),
+        false => Box::new(input),
+    };
+    pump(input, &mut feed, |bytes, feed| feed.feed(bytes), is_enough).ok()?;
+    feed.agent().is_ok().then_some(feed.log)
+}

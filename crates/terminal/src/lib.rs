@@ -1,0 +1,36 @@
+//! Lays out a session's views as lines for a terminal.
+//!
+//! This crate is internal to tooltrail and changes without notice. It picks no
+//! words: each one comes from a view.
+
+mod cards;
+mod code;
+mod diff;
+mod entries;
+mod line;
+mod markdown;
+mod table;
+mod theme;
+mod wrap;
+
+pub use entries::Layout;
+pub use line::Line;
+
+/// How lines are laid out.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    /// No line is wider. For a pipe it is `usize::MAX`, and nothing is wrapped or cut.
+    pub width: usize,
+    /// Styles will be shown, so the marks that stand in for them can be left out.
+    pub styled: bool,
+    pub highlight: bool,
+    /// Groups show their cards.
+    pub expand: bool,
+}
+
+impl Options {
+    /// The options for what is indented by `columns`.
+    fn inset(self, columns: usize) -> Self {
+        Self { width: self.width.saturating_sub(columns).max(2), ..self }
+    }
+}

@@ -1,0 +1,45 @@
+//! Styles. They use the terminal's own sixteen colours, so they suit light and dark alike.
+
+use anstyle::{AnsiColor, Style};
+use tooltrail_core::state::{CallState, Status};
+use tooltrail_highlight::Class;
+
+pub const PLAIN: Style = Style::new();
+pub const DIM: Style = Style::new().dimmed();
+pub const BOLD: Style = Style::new().bold();
+pub const ACCENT: Style = AnsiColor::Cyan.on_default();
+pub const GOOD: Style = AnsiColor::Green.on_default();
+pub const BAD: Style = AnsiColor::Red.on_default();
+pub const WARN: Style = AnsiColor::Yellow.on_default();
+
+pub fn call_mark(state: CallState) -> (&'static str, Style) {
+    match state {
+        CallState::Streaming | CallState::Running => ("◈ ", ACCENT),
+        CallState::Waiting => ("! ", WARN),
+        CallState::Success => ("✓ ", DIM),
+        CallState::Error => ("✗ ", BAD),
+        CallState::Cancelled | CallState::Interrupted => ("■ ", DIM),
+    }
+}
+
+pub fn status_mark(status: Status) -> (&'static str, Style) {
+    match status {
+        Status::Running => ("● ", ACCENT),
+        Status::Blocked => ("! ", WARN),
+        Status::Success => ("✓ ", GOOD),
+        Status::Error => ("✗ ", BAD),
+        Status::Cancelled | Status::Interrupted => ("■ ", WARN),
+    }
+}
+
+pub fn syntax(class: Class) -> Style {
+    match class {
+        Class::Plain => PLAIN,
+        Class::Comment => DIM,
+        Class::Text => GOOD,
+        Class::Constant => WARN,
+        Class::Keyword => AnsiColor::Magenta.on_default(),
+        Class::Function => AnsiColor::Blue.on_default(),
+        Class::Type => ACCENT,
+    }
+}
