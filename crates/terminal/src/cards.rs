@@ -44,10 +44,13 @@ pub fn lines(card: &Card, words: &Words, options: Options) -> Vec<Line> {
         CardBody::Command { command, .. } => !command.is_empty(),
         body => matches!(body, CardBody::Cell(_) | CardBody::Script { .. } | CardBody::Todo(_)),
     };
-    let head = Head {
-        subtitle: card.head.subtitle.clone().filter(|_| !repeats_subtitle),
-        ..card.head.clone()
-    };
+    let mut head = card.head.clone();
+    head.subtitle.take_if(|_| repeats_subtitle);
+    if let CardBody::Agent { name: Some(name), .. } = &card.body
+        && head.subtitle.as_ref() != Some(name)
+    {
+        head.title = format!("{} · {name}", head.title);
+    }
     let top =
         header(card, &head, options.width).before(&diff::badge("  ", card.counts), options.width);
     let options = options.inset(2);
@@ -106,7 +109,7 @@ pub fn body(card: &Card, words: &Words, options: Options) -> Vec<Line> {
             asked.chain(wrap::hang(&Line::new("› ", ACCENT), answers)).collect()
         }
         CardBody::Mcp { output, .. } => start(output),
-        CardBody::Agent { result } => markdown::lines(result, options),
+        CardBody::Agent { result, .. } => markdown::lines(result, options),
         // A file that was read, or a page that was fetched, is the agent's reading and not the user's.
         CardBody::Generic { .. } => Vec::new(),
     }

@@ -148,9 +148,10 @@ impl Layout<'_> {
         let has_replied = matches!(nested.last(), Some(Entry { kind: EntryKind::Reply(_), .. }));
         let work = wrap::indent(wrap::bar(self.inset(4).work(&nested)?));
         let mut lines = match card.body {
-            CardBody::Agent { .. } if has_replied => {
-                draw(&Card { body: CardBody::Agent { result: String::new() }, ..card })
-            }
+            CardBody::Agent { ref name, .. } if has_replied => draw(&Card {
+                body: CardBody::Agent { name: name.clone(), result: String::new() },
+                ..card
+            }),
             _ => draw(&card),
         };
         lines.splice(1..1, work);

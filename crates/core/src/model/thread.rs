@@ -155,6 +155,10 @@ impl Thread {
                     if kept.contains(&index) { Standing::Current } else { Standing::Rewound };
             }
         }
+        // The turn that is taken up again was not cut off.
+        if let Some(&last) = kept.last().filter(|_| exact) {
+            self.turns[last].ending.get_or_insert(Ending::Success);
+        }
         (self.tip, self.cut) = (tip, true);
     }
 

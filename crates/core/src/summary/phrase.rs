@@ -75,7 +75,9 @@ impl<'a> Phrase<'a> {
     }
 
     fn shown(&self, target: &str) -> String {
-        if [Bucket::Read, Bucket::Create, Bucket::Edit, Bucket::Delete].contains(&self.bucket) {
+        if [Bucket::Read, Bucket::Create, Bucket::Edit, Bucket::Delete, Bucket::Publish]
+            .contains(&self.bucket)
+        {
             paths::name(target).to_owned()
         } else if self.bucket == Bucket::Search {
             format!("\"{}\"", text::first(&text::one_line(target), 24))
@@ -114,6 +116,7 @@ fn wording(bucket: Bucket) -> (&'static str, Counting) {
         Bucket::Memory => ("memory", Counting::Calls),
         Bucket::ImageMake => ("image-make", Counting::Calls),
         Bucket::ImageView => ("image-view", Counting::Calls),
+        Bucket::Publish => ("publish", Counting::Targets),
         Bucket::ToolSearch => ("tool-search", Counting::Calls),
         Bucket::Script => ("script", Counting::Calls),
         Bucket::Wait => ("wait", Counting::Calls),

@@ -36,13 +36,18 @@ impl Viewer<'_> {
         let thread = self.session.thread(scope.thread);
         let (turn, blocks) = (&thread.turns[index], &thread.blocks[thread.range(index)]);
         let is_aside = |block: &&Block| matches!(block, Block::Notice(notice) if !matches!(notice, Notice::Error(_)));
-        let last = blocks.iter().rfind(|block| !is_aside(block))?;
+        if blocks.iter().all(|block| is_aside(&block)) {
+            return None;
+        }
         if let Some(ending) = turn.ending {
             return Some(ending.into());
         }
         if !self.is_streaming(scope, index) {
-            // Old versions write no end marker.
-            let has_answered = matches!(last, Block::Reply { may_end: true, .. });
+            // Old versions write no end marker, and some write a reply's thinking after it.
+            let last = blocks
+                .iter()
+                .rfind(|block| !is_aside(block) && !matches!(block, Block::Thinking(_)));
+            let has_answered = matches!(last, Some(Block::Reply { may_end: true, .. }));
             return Some(if has_answered { Status::Success } else { Status::Interrupted });
         }
         let waits = |block: &Block| {

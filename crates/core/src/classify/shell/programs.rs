@@ -110,9 +110,7 @@ pub fn effect(stage: &Stage) -> Effect<'_> {
             by_name(first(&["-e", "-t", "-d", "-E", "--extension", "--type", "--max-depth"]), None)
         }
         "find" if has(FIND_ACTIONS) => Effect::MayWrite,
-        "find" => {
-            by_name(value_of(args, FIND_NAMES), args.first().filter(|arg| !arg.starts_with('-')))
-        }
+        "find" => by_name(sought_name(args), args.first().filter(|arg| !arg.starts_with('-'))),
         "git" if has(&["-O", "--op"]) => Effect::MayWrite,
         "git" => match args.first().map(String::as_str) {
             Some("grep") => search(&args[1..], GREP_VALUES),
@@ -147,6 +145,15 @@ fn operands<'a>(args: &'a [String], values: &[&str]) -> Vec<&'a str> {
 
 fn value_of<'a>(args: &'a [String], flags: &[&str]) -> Option<&'a str> {
     args.windows(2).find(|pair| flags.contains(&&*pair[0])).map(|pair| &*pair[1])
+}
+
+/// The first name that `find` looks for, as opposed to one that it leaves out.
+fn sought_name(args: &[String]) -> Option<&str> {
+    let word = |index: usize| args.get(index).map(String::as_str);
+    let is_left_out = |at: usize| {
+        matches!(word(at.wrapping_sub(1)), Some("-not" | "!")) || word(at + 2) == Some("-prune")
+    };
+    word((0..args.len()).find(|&at| FIND_NAMES.contains(&&*args[at]) && !is_left_out(at))? + 1)
 }
 
 fn search<'a>(args: &'a [String], values: &[&str]) -> Effect<'a> {

@@ -45,6 +45,11 @@ pub fn read(block: Json<'_>, record: Json<'_>, emit: &mut Emit<'_>) {
     for handle in named.chain(task.get("id").filled()).chain(handle_in_text(&head)) {
         amend(Amendment::Handle(handle));
     }
+    if let Some(workflow) =
+        detail.first_filled(&["workflowName", "summary"]).filter(|_| detail.get("runId").exists())
+    {
+        amend(Amendment::Nickname(workflow));
+    }
     end_task(task.get("task_id").tag(), task.get("status").tag(), None, emit);
     if detail.get("message").head(30).starts_with("Successfully stopped") {
         end_task(detail.get("task_id").tag(), "stopped", None, emit);

@@ -73,7 +73,8 @@ pub fn read_message(item: Json<'_>, emit: &mut Emit<'_>) {
     let whole = body::content(item.get("content"));
     let (header, text) = whole.split_once("Payload:").unwrap_or(("", &whole));
     let (from, text) = (item.get("author").text().into_owned(), text.trim().to_owned());
-    if header.contains("NEW_TASK") {
+    // The payload can be encrypted, which leaves only the sender to tell of.
+    if header.contains("NEW_TASK") && !text.is_empty() {
         emit(Event::Prompt(Prompt { text, ..Prompt::default() }));
     } else if header.contains("FINAL_ANSWER") {
         emit(Event::AgentEnded { key: &from, ending: Ending::Success, duration: None });

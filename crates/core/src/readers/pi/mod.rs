@@ -30,8 +30,9 @@ pub fn recognises(record: Json<'_>) -> bool {
 pub struct Reader {
     last_entry: Option<u64>,
     last_result: Option<Millis>,
-    /// When the file was forked, until its first own entry. Copied entries keep their times.
-    forked: Option<Millis>,
+    /// When and from what the file was forked, until its first own message. Copied entries keep
+    /// their times. A fork with nothing of its own is shown as it is, or there would be nothing to see.
+    fork: Option<(Millis, String)>,
 }
 
 impl Reader {
@@ -39,8 +40,10 @@ impl Reader {
         if record.kind() == "session" {
             return self.read_header(record, now, emit);
         }
-        if self.forked.take_if(|forked| now >= Some(*forked)).is_some() {
-            emit(Event::Inheriting(false));
+        let is_own =
+            |(time, _): &mut (Millis, String)| record.kind() == "message" && now >= Some(*time);
+        if let Some((_, parent)) = self.fork.take_if(is_own) {
+            emit(Event::Inherited(&parent));
         }
         let parent = record.get("parentId");
         let from = parent.str().map(|id| body::hash(&id));
@@ -73,9 +76,8 @@ impl Reader {
         let parent = header.any(&["parentSession", "branchedFrom"]);
         if header.get("rlmDepth").count() > 0 {
             emit(Event::Fact(Fact::Parent(&parent.text())));
-        } else if parent.exists() && now.is_some() {
-            self.forked = now;
-            emit(Event::Inheriting(true));
+        } else {
+            self.fork = now.zip(parent.filled());
         }
     }
 

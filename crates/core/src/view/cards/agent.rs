@@ -2,7 +2,7 @@
 
 use super::{Card, CardBody, Head, Source};
 use crate::classify::{Act, Bucket};
-use crate::state::Status;
+use crate::state::{CallState, Status};
 use crate::{body, text};
 
 /// The kinds of work that the subtitle counts.
@@ -23,7 +23,8 @@ pub fn card(source: &Source<'_>) -> Card {
         None => "started",
     };
     let name = source.call.acts.first().and_then(Act::target).map(|name| text::cut_to(name, 60));
-    let head = Head::new(source.words.say(&format!("{message}.{stage}")), work(source).or(name));
+    let head =
+        Head::new(source.words.say(&format!("{message}.{stage}")), work(source).or(name.clone()));
     // A background agent's result only says that it started. Another's ends in notes for the model.
     let in_background = source.call.outcome.as_ref().is_some_and(|outcome| outcome.background);
     let reported =
@@ -32,7 +33,16 @@ pub fn card(source: &Source<'_>) -> Card {
         .as_deref()
         .or(source.result().split("\nagentId: ").next())
         .filter(|_| !in_background);
-    source.card(head, CardBody::Agent { result: result.unwrap_or_default().to_owned() })
+    let card =
+        source.card(head, CardBody::Agent { name, result: result.unwrap_or_default().to_owned() });
+    // Starting a background agent can succeed where the agent then does not.
+    let state = match source.view.agent {
+        Some(Status::Error) => CallState::Error,
+        Some(Status::Cancelled) => CallState::Cancelled,
+        Some(Status::Interrupted) => CallState::Interrupted,
+        Some(Status::Running | Status::Blocked | Status::Success) | None => card.state,
+    };
+    Card { state, ..card }
 }
 
 fn work(source: &Source<'_>) -> Option<String> {

@@ -28,8 +28,12 @@ pub fn skill(source: &Source<'_>) -> Card {
 
 /// For a tool that has a phrase in the summary line and no more to show.
 pub fn phrased(source: &Source<'_>) -> Card {
-    let subtitle = target(source).map(|path| paths::name(path).to_owned());
-    card(source, edits::phrase(source), subtitle.or_else(|| mcp::arguments(source.input)))
+    let title = edits::phrase(source);
+    let subtitle = target(source)
+        .map(|path| paths::name(path).to_owned())
+        .or_else(|| mcp::arguments(source.input));
+    let subtitle = subtitle.filter(|subtitle| !title.ends_with(subtitle));
+    card(source, title, subtitle)
 }
 
 pub fn fallback(source: &Source<'_>) -> Card {

@@ -80,6 +80,7 @@ pub enum CardBody {
     },
     /// A sub-agent. Its work is [`Viewer::nested`].
     Agent {
+        name: Option<String>,
         result: String,
     },
     Generic {
@@ -186,6 +187,7 @@ impl Source<'_> {
             | Tool::Memory
             | Tool::ImageMake
             | Tool::ImageView
+            | Tool::Publish
             | Tool::ToolSearch
             | Tool::Wait => generic::phrased(self),
         })

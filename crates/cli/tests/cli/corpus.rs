@@ -1,0 +1,186 @@
+//! Checks real transcripts against counts made by an independent script.
+//!
+//! The corpus is other people's data, so it lives beside the checkout, in `../shared/corpus`.
+//! Without it these tests are skipped.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::{Value, json};
+
+use crate::harness::{Home, all};
+
+/// Each file of a format that is read, with its reference counts.
+fn corpus() -> Vec<(PathBuf, Value)> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus");
+    let expected: BTreeMap<String, Value> =
+        serde_json::from_slice(&fs::read(folder.join("expected.json")).unwrap()).unwrap();
+    let is_read = |counts: &Value| {
+        ["claude", "claude-stream", "codex", "pi"].contains(&counts["format"].as_str().unwrap())
+    };
+    let files: Vec<_> = expected
+        .into_iter()
+        .filter(|(_, counts)| is_read(counts))
+        .map(|(name, counts)| (folder.join(name), counts))
+        .collect();
+    assert!(files.len() >= 68, "only {} files", files.len());
+    files
+}
+
+/// The ids of the calls that the model made, taken straight from the records.
+fn written_ids(bytes: &[u8]) -> BTreeSet<String> {
+    let text = String::from_utf8_lossy(bytes);
+    let records = text
+        .trim_start_matches('\u{FEFF}')
+        .lines()
+        .filter_map(|line| serde_json::from_str::<Value>(line).ok());
+    let mut ids = BTreeSet::new();
+    for (index, record) in records.enumerate() {
+        let blocks = record["message"]["content"].as_array().into_iter().flatten();
+        let is_call = |block: &&Value| block["type"] == "tool_use" || block["type"] == "toolCall";
+        ids.extend(blocks.filter(is_call).map(|block| block["id"].as_str().unwrap().to_owned()));
+        let item = record.get("payload").unwrap_or(&record);
+        if record["type"] != "event_msg"
+            && item["type"].as_str().is_some_and(|kind| kind.ends_with("_call"))
+        {
+            ids.insert(
+                item["call_id"]
+                    .as_str()
+                    .or(item["id"].as_str())
+                    .map_or(format!("#{index}"), str::to_owned),
+            );
+        }
+    }
+    ids
+}
+
+/// Where a state differs from the reference on purpose: the end of the file's name, the call's id,
+/// the reference's state and ours.
+const DIFFERENCES: &[(&str, &str, &str, &str)] = &[];
+
+#[test]
+#[ignore = "needs ../shared"]
+fn calls_failures_and_tokens_agree_with_the_reference() {
+    let mut wrong = Vec::new();
+    for (path, expected) in corpus() {
+        // The reference counts each file alone.
+        let (home, bytes) = (Home::new(), fs::read(&path).unwrap());
+        let report = home.json(&home.write("alone.jsonl", &bytes));
+        let name = path.file_name().unwrap().to_str().unwrap();
+        let mut check = |what: &str, ours: Value, theirs: Value| {
+            wrong.extend(
+                (ours != theirs).then(|| format!("{name}: {what} is {ours}, not {theirs}")),
+            );
+        };
+
+        let (ids, shown) = (written_ids(&bytes), all(&report, "state"));
+        let id = |call: &Value| call["id"].as_str().unwrap().to_owned();
+        let calls: Vec<&Value> =
+            shown.iter().copied().filter(|call| ids.contains(&id(call))).collect();
+        check(
+            "calls",
+            json!([ids.len(), calls.len()]),
+            json!([expected["tool_calls"], expected["tool_calls"]]),
+        );
+        check(
+            "distinct ids",
+            json!(shown.iter().map(|call| id(call)).collect::<BTreeSet<_>>().len()),
+            json!(shown.len()),
+        );
+
+        // We also show the calls inside a script, and those that only a progress record has.
+        let in_scripts = calls
+            .iter()
+            .filter(|call| call["name"] == "exec")
+            .map(|call| all(call, "state").len() - 1);
+        let others = shown.len() - calls.len() - in_scripts.sum::<usize>();
+        check(
+            "other calls",
+            json!(others),
+            json!(expected["extra"]["progress_only_calls"].as_u64().unwrap_or(0)),
+        );
+
+        let mut by_tool: BTreeMap<&str, usize> = BTreeMap::new();
+        calls
+            .iter()
+            .for_each(|call| *by_tool.entry(call["name"].as_str().unwrap()).or_default() += 1);
+        check("tools", json!(by_tool), expected["by_tool"].clone());
+
+        let state = |call: &Value| {
+            let difference =
+                DIFFERENCES.iter().find(|(file, id, ..)| name.ends_with(file) && call["id"] == *id);
+            let ours = call["state"].as_str().unwrap();
+            difference
+                .inspect(|(.., meant)| assert_eq!(ours, *meant, "{name}"))
+                .map_or(ours, |(_, _, theirs, _)| theirs)
+                .to_owned()
+        };
+        let count = |wanted: &str| json!(calls.iter().filter(|call| state(call) == wanted).count());
+        let failed = &expected["failed_as"];
+        check(
+            "errors",
+            count("error"),
+            json!(failed["error"].as_u64().unwrap() + failed["exit_code"].as_u64().unwrap()),
+        );
+        check("cancelled", count("cancelled"), failed["declined"].clone());
+        check("interrupted", count("interrupted"), expected["unanswered_calls"].clone());
+
+        // A fork's tokens are its own here. The reference counts its parent's too, and says how many.
+        let (usage, tokens) = (&report["session"]["usage"], &expected["tokens"]);
+        match expected["extra"]["inherited_output"].as_u64() {
+            Some(output) => {
+                let input: u64 = ["input", "cache_read", "cache_write"]
+                    .iter()
+                    .map(|key| usage[key].as_u64().unwrap())
+                    .sum();
+                let input = input + expected["extra"]["inherited_input_total"].as_u64().unwrap();
+                let output = output + usage["output"].as_u64().unwrap();
+                check(
+                    "tokens",
+                    json!([input, output]),
+                    json!([tokens["input_total"], tokens["output"]]),
+                );
+            }
+            None => ["input", "cache_read", "cache_write", "output"]
+                .iter()
+                .for_each(|key| check(key, usage[key].clone(), tokens[key].clone())),
+        }
+
+        // A half-written last line is held back here, and is a bad line there.
+        let last = bytes.rsplit(|&byte| byte == b'\n').next().unwrap();
+        let is_held = !last.is_empty() && serde_json::from_slice::<Value>(last).is_err();
+        check(
+            "bad lines",
+            json!(report["session"]["bad_lines"].as_u64().unwrap() + u64::from(is_held)),
+            expected["bad_lines"].clone(),
+        );
+    }
+    assert!(wrong.is_empty(), "{}", wrong.join("\n"));
+}
+
+#[test]
+#[ignore = "needs ../shared"]
+fn every_card_is_drawn_and_no_context_poses_as_a_prompt() {
+    let home = Home::new();
+    for (path, _) in corpus() {
+        for lang in ["en", "zh"] {
+            let text = home.show(&path, &["--expand", "--lang", lang]);
+            assert!(!text.contains(|c: char| c.is_control() && c != '\n'), "{path:?}");
+        }
+        for prompt in all(&home.json(&path), "images") {
+            let text = prompt["text"].as_str().unwrap();
+            let injected = [
+                "<system-",
+                "<command-",
+                "<local-",
+                "<task-",
+                "<environment_",
+                "<user_",
+                "# AGENTS.md",
+                "[Request",
+            ];
+            assert!(!injected.iter().any(|start| text.starts_with(start)), "{path:?}: {text}");
+        }
+    }
+}
