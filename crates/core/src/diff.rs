@@ -21,11 +21,11 @@ pub struct Counts {
 
 impl Counts {
     pub fn added(text: &str) -> Self {
-        Self { added: text.lines().count() as u64, removed: 0 }
+        Self { added: line_count(text), removed: 0 }
     }
 
     pub fn removed(text: &str) -> Self {
-        Self { added: 0, removed: text.lines().count() as u64 }
+        Self { added: 0, removed: line_count(text) }
     }
 
     pub fn between(old: &str, new: &str) -> Self {
@@ -62,6 +62,12 @@ impl std::fmt::Display for Counts {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(out, "+{} −{}", self.added, self.removed)
     }
+}
+
+/// A final newline does not start a line.
+fn line_count(text: &str) -> u64 {
+    let ended = memchr::memchr_iter(b'\n', text.as_bytes()).count();
+    ended as u64 + u64::from(!text.is_empty() && !text.ends_with('\n'))
 }
 
 fn compare(old: &[&str], new: &[&str]) -> Vec<DiffOp> {

@@ -1,16 +1,14 @@
 //! Takes one file's bytes, in pieces of any size, through its reader into its log.
 
-use std::borrow::Cow;
-
 use crate::body::Place;
 use crate::json::Document;
 use crate::lines::{Line, Lines};
 use crate::model::log::Log;
 use crate::readers::{Agent, Reader};
+use crate::record::{BYTE_ORDER_MARK, Record};
 
 /// A file that has shown no known record in this many lines is something else.
 const MAX_UNKNOWN: usize = 1000;
-const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
 /// Why the bytes so far are not a session.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -32,11 +30,9 @@ pub enum Unreadable {
 
 pub struct Feed {
     pub log: Log,
-    lines: Lines,
-    records: Records,
-}
-
-struct Records {
+    /// Once the agent is known, a host may drive this on another thread and [`read`](Self::read)
+    /// each line in order.
+    pub lines: Lines,
     file: u32,
     reader: Option<Reader>,
     /// Lines seen before the format was known.
@@ -48,78 +44,64 @@ struct Records {
 
 impl Feed {
     pub fn new(file: u32) -> Self {
-        let records = Records { file, reader: None, unknown: 0, binary: false, lead: None };
-        Self { log: Log::default(), lines: Lines::default(), records }
+        let (log, lines) = (Log::default(), Lines::default());
+        Self { log, file, lines, reader: None, unknown: 0, binary: false, lead: None }
     }
 
     pub fn feed(&mut self, bytes: &[u8]) {
-        if self.records.reader.is_none() {
-            self.records.binary |= bytes.contains(&0);
+        if self.reader.is_none() {
+            self.binary |= bytes.contains(&0);
             let is_content =
                 |byte: &u8| !byte.is_ascii_whitespace() && !BYTE_ORDER_MARK.contains(byte);
-            self.records.lead =
-                self.records.lead.or_else(|| bytes.iter().copied().find(is_content));
+            self.lead = self.lead.or_else(|| bytes.iter().copied().find(is_content));
         }
-        self.lines.feed(bytes, |line| {
-            let was_read = match line {
-                Line::Whole { bytes, offset } => self.records.read(bytes, offset, &mut self.log),
-                Line::TooLong => false,
-            };
-            self.log.bad_lines += usize::from(!was_read);
-            self.records.unknown += usize::from(!was_read && self.records.reader.is_none());
-        });
+        self.lines.feed(bytes).into_iter().for_each(|line| self.read(line.into()));
+    }
+
+    pub fn read(&mut self, record: Record) {
+        match record {
+            Record::Blank => return,
+            _ if self.is_hopeless() => return,
+            Record::Bad => self.log.bad_lines += 1,
+            Record::Object { text, tape, offset } => {
+                let place = offset.map(|offset| Place { file: self.file, offset });
+                let document = Document::stored(&text, tape, place);
+                if self.reader.is_none() {
+                    self.reader = Reader::detect(document.root());
+                }
+                if let Some(reader) = &mut self.reader {
+                    reader.read(document.root(), &mut |event| self.log.apply(event));
+                }
+            }
+        }
+        self.unknown += usize::from(self.reader.is_none());
     }
 
     /// Reads a last line that lacks only its newline. Half a record stays held back.
     pub fn flush(&mut self) {
-        self.lines.offer_rest(|bytes, offset| {
-            bytes.trim_ascii_end().ends_with(b"}")
-                && self.records.read(bytes, offset, &mut self.log)
-        });
+        let held = self.lines.held();
+        let parses = || {
+            matches!(Line::Whole { bytes: held.to_vec(), offset: 0 }.into(), Record::Object { .. })
+        };
+        if held.trim_ascii_end().ends_with(b"}") && parses() {
+            let line = self.lines.take();
+            self.read(line.into());
+        }
     }
 
     /// The agent that wrote the file.
     pub fn agent(&self) -> Result<Agent, Unreadable> {
-        match &self.records {
-            Records { reader: Some(reader), .. } => Ok(reader.agent()),
-            Records { binary: true, .. } => Err(Unreadable::Binary),
-            Records { lead: None, .. } => Err(Unreadable::Empty),
-            Records { unknown: 0, lead: Some(b'{'), .. } => Err(Unreadable::Unfinished),
-            Records { .. } => Err(Unreadable::Foreign),
+        match self {
+            Self { reader: Some(reader), .. } => Ok(reader.agent()),
+            Self { binary: true, .. } => Err(Unreadable::Binary),
+            Self { lead: None, .. } => Err(Unreadable::Empty),
+            Self { unknown: 0, lead: Some(b'{'), .. } => Err(Unreadable::Unfinished),
+            Self { .. } => Err(Unreadable::Foreign),
         }
     }
 
     /// Whether more bytes cannot make it a session, so that a host can stop reading.
     pub fn is_hopeless(&self) -> bool {
-        self.records.reader.is_none() && self.records.unknown >= MAX_UNKNOWN
-    }
-}
-
-impl Records {
-    /// Returns false if the line is neither blank nor a JSON object.
-    fn read(&mut self, bytes: &[u8], offset: u64, log: &mut Log) -> bool {
-        let line = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
-        if line.trim_ascii().is_empty() || (self.reader.is_none() && self.unknown >= MAX_UNKNOWN) {
-            return true;
-        }
-        let offset = offset + (bytes.len() - line.len()) as u64;
-        // The strict check is much the faster. A repaired line differs from the file, so it has no place.
-        let (text, place) = match str::from_utf8(line) {
-            Ok(text) => (Cow::Borrowed(text), Some(Place { file: self.file, offset })),
-            Err(_) => (String::from_utf8_lossy(line), None),
-        };
-        let document = Document::stored(&text, place);
-        let record = document.root();
-        if !record.is_object() {
-            return false;
-        }
-        if self.reader.is_none() {
-            self.reader = Reader::detect(record);
-        }
-        match &mut self.reader {
-            Some(reader) => reader.read(record, &mut |event| log.apply(event)),
-            None => self.unknown += 1,
-        }
-        true
+        self.reader.is_none() && self.unknown >= MAX_UNKNOWN
     }
 }

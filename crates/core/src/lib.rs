@@ -30,13 +30,16 @@ pub mod event;
 pub mod feed;
 #[doc(hidden)]
 pub mod json;
-mod lines;
+#[doc(hidden)]
+pub mod lines;
 #[doc(hidden)]
 pub mod model;
 #[doc(hidden)]
 pub mod paths;
 #[doc(hidden)]
 pub mod readers;
+#[doc(hidden)]
+pub mod record;
 #[doc(hidden)]
 pub mod report;
 #[doc(hidden)]

@@ -7,8 +7,9 @@
 /// A longer line is skipped, so that memory stays bounded.
 const MAX_LINE: usize = 256 << 20;
 
-pub enum Line<'a> {
-    Whole { bytes: &'a [u8], offset: u64 },
+#[derive(Debug, PartialEq, Eq)]
+pub enum Line {
+    Whole { bytes: Vec<u8>, offset: u64 },
     TooLong,
 }
 
@@ -18,7 +19,7 @@ pub struct Lines {
     /// Where the current line starts.
     start: u64,
     /// The bytes seen of the current line, of which `held` has all or, past the limit, none.
-    seen: usize,
+    seen: u64,
 }
 
 impl Default for Lines {
@@ -28,43 +29,39 @@ impl Default for Lines {
 }
 
 impl Lines {
-    pub fn feed(&mut self, mut bytes: &[u8], mut each: impl FnMut(Line<'_>)) {
+    /// The lines that `bytes` complete.
+    pub fn feed(&mut self, mut bytes: &[u8]) -> Vec<Line> {
+        let mut lines = Vec::new();
         while let Some(end) = memchr::memchr(b'\n', bytes) {
-            let (rest, offset) = (&bytes[..end], self.start);
-            if self.seen == 0 && end <= self.limit {
-                self.seen = end;
-                each(Line::Whole { bytes: rest, offset });
-            } else {
-                self.hold(rest);
-                let whole = Line::Whole { bytes: &self.held, offset };
-                each(if self.seen > self.limit { Line::TooLong } else { whole });
-            }
-            self.advance(1);
+            self.hold(&bytes[..end]);
+            lines.push(self.take());
+            self.start += 1;
             bytes = &bytes[end + 1..];
         }
         self.hold(bytes);
+        lines
     }
 
-    /// Offers the last line, which has no newline yet. It is dropped if `take` returns true.
-    pub fn offer_rest(&mut self, take: impl FnOnce(&[u8], u64) -> bool) {
-        if !self.held.is_empty() && take(&self.held, self.start) {
-            self.advance(0);
-        }
+    /// The last line, which has no newline yet.
+    pub fn held(&self) -> &[u8] {
+        &self.held
+    }
+
+    /// Ends the current line here.
+    pub fn take(&mut self) -> Line {
+        let (bytes, offset) = (std::mem::take(&mut self.held), self.start);
+        let seen = std::mem::take(&mut self.seen);
+        self.start += seen;
+        if seen > self.limit as u64 { Line::TooLong } else { Line::Whole { bytes, offset } }
     }
 
     fn hold(&mut self, bytes: &[u8]) {
-        self.seen = self.seen.saturating_add(bytes.len());
-        if self.seen > self.limit {
+        self.seen += bytes.len() as u64;
+        if self.seen > self.limit as u64 {
             self.held = Vec::new();
         } else {
             self.held.extend_from_slice(bytes);
         }
-    }
-
-    fn advance(&mut self, newline: u64) {
-        self.start += self.seen as u64 + newline;
-        self.seen = 0;
-        self.held = Vec::new();
     }
 }
 
@@ -75,19 +72,15 @@ mod tests {
     #[test]
     fn a_line_over_the_limit_is_skipped_without_being_kept() {
         let input = b"one\n0123456789abcdef\ntwo\n";
+        let whole = |bytes: &[u8], offset| Line::Whole { bytes: bytes.to_vec(), offset };
         for size in 1..=input.len() {
             let mut lines = Lines { limit: 8, ..Lines::default() };
             let mut seen = Vec::new();
             for chunk in input.chunks(size) {
-                lines.feed(chunk, |line| {
-                    seen.push(match line {
-                        Line::Whole { bytes, offset } => Some((bytes.to_vec(), offset)),
-                        Line::TooLong => None,
-                    });
-                });
+                seen.extend(lines.feed(chunk));
                 assert!(lines.held.len() <= 8);
             }
-            assert_eq!(seen, [Some((b"one".to_vec(), 0)), None, Some((b"two".to_vec(), 21))]);
+            assert_eq!(seen, [whole(b"one", 0), Line::TooLong, whole(b"two", 21)]);
         }
     }
 }

@@ -7,6 +7,7 @@
 mod catalog;
 mod error;
 mod family;
+mod pump;
 mod roots;
 mod source;
 mod tracked;

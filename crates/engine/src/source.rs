@@ -13,9 +13,10 @@ use tooltrail_core::body::{Stale, Store};
 use tooltrail_core::feed::Feed;
 use tooltrail_core::model::log::Log;
 
+use crate::pump;
 use crate::tracked::Progress;
 
-pub const CHUNK: usize = 256 << 10;
+pub const CHUNK: usize = 128 << 10;
 const PROBE_CHUNK: usize = 8 << 10;
 /// How many of the last bytes read are kept, to tell a rewritten file from one that grew.
 const SEAM: usize = 256;
@@ -65,18 +66,18 @@ impl Source {
         if before == 0 && input.fill_buf()?.starts_with(&ZSTD_MAGIC) {
             self.length = facts.len();
             let input = BufReader::with_capacity(CHUNK, zstd::Decoder::with_buffer(input)?);
-            pump(input, feed, |bytes, feed| self.push(bytes, feed), |_| false)?;
+            let memory = self.memory.insert(Vec::new());
+            pump::all(input, feed, |bytes| memory.extend_from_slice(bytes))?;
         } else {
-            pump(input, feed, |bytes, feed| self.append(bytes, feed), |_| false)?;
+            pump::all(input, feed, |bytes| self.advance(bytes))?;
         }
         Ok(if self.length > before { Progress::Grew } else { Progress::None })
     }
 
-    fn append(&mut self, bytes: &[u8], feed: &mut Feed) {
+    fn advance(&mut self, bytes: &[u8]) {
         self.length += bytes.len() as u64;
         self.seam.extend_from_slice(&bytes[bytes.len().saturating_sub(SEAM)..]);
         self.seam.drain(..self.seam.len().saturating_sub(SEAM));
-        feed.feed(bytes);
     }
 
     pub fn read(&self, range: Range<u64>) -> Result<Cow<'_, [u8]>, Stale> {
@@ -92,25 +93,6 @@ impl Source {
     }
 }
 
-fn pump(
-    mut input: impl BufRead,
-    feed: &mut Feed,
-    mut take: impl FnMut(&[u8], &mut Feed),
-    is_enough: impl Fn(&Log) -> bool,
-) -> io::Result<()> {
-    while !feed.is_hopeless() && !is_enough(&feed.log) {
-        let bytes = input.fill_buf()?;
-        let count = bytes.len();
-        if count == 0 {
-            feed.flush();
-            break;
-        }
-        take(bytes, feed);
-        input.consume(count);
-    }
-    Ok(())
-}
-
 /// Reads the start of a file, until it has told enough. Returns `None` if it is not a session.
 pub fn probe(path: &Path, is_enough: impl Fn(&Log) -> bool) -> Option<Log> {
     let mut feed = Feed::new(0);
@@ -119,6 +101,6 @@ pub fn probe(path: &Path, is_enough: impl Fn(&Log) -> bool) -> Option<Log> {
         true => Box::new(BufReader::new(zstd::Decoder::with_buffer(input).ok()?)),
         false => Box::new(input),
     };
-    pump(input, &mut feed, |bytes, feed| feed.feed(bytes), is_enough).ok()?;
+    pump::until(input, &mut feed, |_| {}, |feed, _| is_enough(&feed.log)).ok()?;
     feed.agent().is_ok().then_some(feed.log)
 }

@@ -14,6 +14,7 @@ use serde::de::Visitor;
 
 use crate::body::{Body, Decode, Place};
 use tape::Node;
+pub use tape::Tape;
 
 /// A parsed record. It holds positions in the text and copies nothing.
 pub struct Document<'a> {
@@ -27,12 +28,12 @@ static ABSENT: Document<'static> = Document { text: "", nodes: Vec::new(), place
 impl<'a> Document<'a> {
     /// Parses `text`. If it is not JSON, the root is missing.
     pub fn parse(text: &'a str) -> Self {
-        Self::stored(text, None)
+        Self::stored(text, Tape::of(text).unwrap_or_default(), None)
     }
 
-    /// Parses a line that a store can produce again, so that its bodies are handles.
-    pub(crate) fn stored(text: &'a str, place: Option<Place>) -> Self {
-        Self { text, nodes: tape::build(text).unwrap_or_default(), place }
+    /// A parsed line. If it has a place from which a store can read it again, its bodies are handles.
+    pub(crate) fn stored(text: &'a str, tape: Tape, place: Option<Place>) -> Self {
+        Self { text, nodes: tape.0, place }
     }
 
     pub fn root(&self) -> Json<'_> {
@@ -165,6 +166,8 @@ impl<'a> Json<'a> {
         std::iter::from_fn(move || Some((children.next()?, children.next()?)))
     }
 
+    // Inlined, the comparison with a literal key needs no call.
+    #[inline(always)]
     pub fn get(self, key: &str) -> Json<'a> {
         if !self.is_object() {
             return Self::missing();
@@ -228,11 +231,13 @@ impl<'a> Json<'a> {
 /// Decodes a quoted string. Half of a surrogate pair, which agents write when they cut an
 /// emoji, becomes U+FFFD.
 fn unescape(quoted: &str) -> Cow<'_, str> {
-    if memchr::memchr(b'\\', quoted.as_bytes()).is_none() {
-        return Cow::Borrowed(&quoted[1..quoted.len() - 1]);
+    let content = &quoted[1..quoted.len() - 1];
+    if memchr::memchr(b'\\', content.as_bytes()).is_none() {
+        return Cow::Borrowed(content);
     }
     let decoded = serde_json::Deserializer::from_str(quoted).deserialize_bytes(Wtf8);
-    Cow::Owned(decoded.unwrap_or_default())
+    // With an escape that JSON does not have, the text is kept as it was written.
+    decoded.map_or(Cow::Borrowed(content), Cow::Owned)
 }
 
 struct Wtf8;

@@ -1,16 +1,16 @@
-//! Indexes a JSON text in one pass of `serde_json`.
+//! Finds where each value of a JSON text starts and ends.
 //!
-//! Strings are checked but not decoded. Most of a transcript's bytes are tool
-//! output that nobody opens, so skipping over them is what makes reading fast.
+//! Most of a transcript's bytes are strings that nobody opens. A general parser
+//! stops at each of their escapes, which was half of all the time spent. This
+//! goes from quote to quote, and leaves a string's content to `serde_json` for
+//! when it is asked for. All else is checked, so a torn record is refused.
 
-use std::fmt;
 use std::ops::Range;
 
-use serde::de::{Deserialize, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
-use serde_json::value::RawValue;
+use serde::de::IgnoredAny;
 
-/// Deeper values stay raw text. `serde_json` itself stops at 128.
-const MAX_DEPTH: u32 = 120;
+/// Deeper values stay raw text.
+const MAX_DEPTH: u32 = 128;
 
 /// Where a value is in the text. A container's children follow it, keys and values in turn.
 pub struct Node {
@@ -30,80 +30,90 @@ impl Node {
     }
 }
 
-pub fn build(text: &str) -> Option<Vec<Node>> {
-    u32::try_from(text.len()).ok()?;
-    let nodes = Vec::with_capacity((text.len() / 4).min(160));
-    let mut builder = Builder { text: text.as_bytes(), nodes, at: 0, depth: 0 };
-    let mut parser = serde_json::Deserializer::from_str(text);
-    builder.deserialize(&mut parser).ok()?;
-    parser.end().ok()?;
-    Some(builder.nodes)
+#[derive(Default)]
+pub struct Tape(pub(super) Vec<Node>);
+
+impl Tape {
+    /// `None` if `text` is not JSON.
+    pub fn of(text: &str) -> Option<Self> {
+        u32::try_from(text.len()).ok()?;
+        let nodes = Vec::with_capacity((text.len() / 4).min(160));
+        let mut scanner = Scanner { text: text.as_bytes(), at: 0, nodes };
+        scanner.value(0)?;
+        scanner.peek().is_none().then_some(Self(scanner.nodes))
+    }
 }
 
-struct Builder<'a> {
+struct Scanner<'a> {
     text: &'a [u8],
-    nodes: Vec<Node>,
-    /// The end of the last token. The parser does not tell its position, so this shadows it.
     at: usize,
-    depth: u32,
+    nodes: Vec<Node>,
 }
 
-impl Builder<'_> {
-    fn next_token(&mut self) -> Option<u8> {
+impl Scanner<'_> {
+    /// The next byte that is not a space.
+    fn peek(&mut self) -> Option<u8> {
+        while matches!(self.text.get(self.at)?, b' ' | b'\t' | b'\r' | b'\n') {
+            self.at += 1;
+        }
+        Some(self.text[self.at])
+    }
+
+    fn eat(&mut self, wanted: u8) -> bool {
+        let found = self.peek() == Some(wanted);
+        self.at += usize::from(found);
+        found
+    }
+
+    fn value(&mut self, depth: u32) -> Option<()> {
+        match self.peek()? {
+            b'"' => self.string(),
+            lead @ (b'{' | b'[') if depth < MAX_DEPTH => self.container(lead, depth),
+            _ => self.other(),
+        }
+    }
+
+    fn leaf(&mut self, end: usize) -> Option<()> {
+        let next = self.nodes.len() as u32 + 1;
+        self.nodes.push(Node { start: self.at as u32, end: end as u32, next });
+        self.at = end;
+        Some(())
+    }
+
+    fn string(&mut self) -> Option<()> {
+        let mut end = self.at + 1;
         loop {
-            match self.text.get(self.at) {
-                Some(b' ' | b'\t' | b'\r' | b'\n' | b':' | b',') => self.at += 1,
-                byte => return byte.copied(),
+            end += memchr::memchr(b'"', &self.text[end..])?;
+            let backslashes =
+                self.text[..end].iter().rev().take_while(|&&byte| byte == b'\\').count();
+            end += 1;
+            if backslashes % 2 == 0 {
+                return self.leaf(end);
             }
         }
     }
 
-    fn leaf(&mut self, raw: &RawValue) {
-        let start = raw.get().as_ptr().addr() - self.text.as_ptr().addr();
-        self.at = start + raw.get().len();
-        let next = self.nodes.len() as u32 + 1;
-        self.nodes.push(Node { start: start as u32, end: self.at as u32, next });
+    /// A number, a literal, or a container too deep to index.
+    fn other(&mut self) -> Option<()> {
+        let mut values =
+            serde_json::Deserializer::from_slice(&self.text[self.at..]).into_iter::<IgnoredAny>();
+        values.next()?.ok()?;
+        self.leaf(self.at + values.byte_offset())
     }
-}
 
-impl<'de> DeserializeSeed<'de> for &mut Builder<'_> {
-    type Value = ();
-
-    fn deserialize<D: Deserializer<'de>>(self, parser: D) -> Result<(), D::Error> {
-        if !matches!(self.next_token(), Some(b'{' | b'[')) || self.depth == MAX_DEPTH {
-            self.leaf(<&RawValue>::deserialize(parser)?);
-            return Ok(());
+    fn container(&mut self, open: u8, depth: u32) -> Option<()> {
+        let (index, close) = (self.nodes.len(), if open == b'{' { b'}' } else { b']' });
+        self.leaf(self.at + 1)?;
+        while !self.eat(close) {
+            let is_first = self.nodes.len() == index + 1;
+            (is_first || self.eat(b',')).then_some(())?;
+            if open == b'{' {
+                (self.peek()? == b'"').then(|| self.string())??;
+                self.eat(b':').then_some(())?;
+            }
+            self.value(depth + 1)?;
         }
-        let (index, start) = (self.nodes.len(), self.at as u32);
-        self.nodes.push(Node { start, end: 0, next: 0 });
-        self.at += 1;
-        self.depth += 1;
-        parser.deserialize_any(&mut *self)?;
-        self.depth -= 1;
-        self.next_token();
-        self.at += 1;
-        self.nodes[index] = Node { start, end: self.at as u32, next: self.nodes.len() as u32 };
-        Ok(())
-    }
-}
-
-impl<'de> Visitor<'de> for &mut Builder<'_> {
-    type Value = ();
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("an object or an array")
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-        while items.next_element_seed(&mut *self)?.is_some() {}
-        Ok(())
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<(), A::Error> {
-        while let Some(key) = entries.next_key::<&RawValue>()? {
-            self.leaf(key);
-            entries.next_value_seed(&mut *self)?;
-        }
-        Ok(())
+        (self.nodes[index].end, self.nodes[index].next) = (self.at as u32, self.nodes.len() as u32);
+        Some(())
     }
 }

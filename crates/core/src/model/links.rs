@@ -100,9 +100,12 @@ fn named_call(session: &Session, spawns: &Spawns<'_>, child: ThreadId) -> Option
     handles.into_iter().find_map(|handle| {
         let calls = spawns.by_handle.get(&**handle)?.iter().copied();
         let calls = calls.filter(|call| session.thread_of(*call) != child);
-        // A name can be used again, and then means the latest call before the child began.
-        let earlier = calls.clone().rfind(|call| session.call(*call).started <= started);
-        earlier.or(calls.clone().next())
+        // A name can be used again. It then means the latest call before the child began, in the
+        // file nearest the top, so that a cycle cannot carry the child away.
+        let first = calls.clone().next()?;
+        let is_earlier =
+            |call: &CallId| call.file == first.file && session.call(*call).started <= started;
+        calls.clone().rfind(is_earlier).or(Some(first))
     })
 }
 

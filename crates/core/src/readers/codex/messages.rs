@@ -34,8 +34,9 @@ pub struct Messages {
 }
 
 impl Messages {
-    pub fn start_turn(&mut self, emit: &mut Emit<'_>) {
-        self.flush(emit);
+    /// What the model was sent between turns is context, whatever it looks like.
+    pub fn start_turn(&mut self) {
+        self.held = None;
         self.unpaired.clear();
     }
 

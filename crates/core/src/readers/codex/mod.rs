@@ -135,7 +135,7 @@ impl Reader {
                 let turn = event.get("turn_id").tag();
                 let is_own = turn.get(14..15) == Some("7") && *turn > *self.id;
                 self.end_replay(|_| is_own, emit);
-                self.messages.start_turn(emit);
+                self.messages.start_turn();
                 emit(Event::TurnStarted);
                 if let Some(window) = event.get("model_context_window").number() {
                     emit(Event::Fact(Fact::ContextWindow(window)));

@@ -1,0 +1,12 @@
+//! Tests of the core, from transcript bytes to views.
+
+mod cards;
+mod claude;
+mod codex;
+mod files;
+mod pi;
+mod properties;
+mod records;
+mod shell;
+mod summary;
+mod support;

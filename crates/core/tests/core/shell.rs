@@ -1,0 +1,155 @@
+//! Which shell commands count as reading, listing or searching.
+
+use serde_json::{Value, json};
+
+use crate::records::codex::*;
+use crate::support::read;
+
+fn row(command: Value, code: i32, printed: &str) -> String {
+    let group = &read(&session([
+        call("a", "shell", json!({"command": command})),
+        exited("a", code, printed),
+    ]))
+    .json()["entries"][1];
+    format!(
+        "{}{}",
+        group["summary"]["label"].as_str().unwrap(),
+        if group["summary"]["failed"] == 1 { " ✗" } else { "" }
+    )
+}
+
+#[track_caller]
+fn check(commands: &[&str], expected: &str) {
+    for command in commands {
+        assert_eq!(row(json!(command), 0, ""), expected, "{command}");
+        assert_eq!(row(json!(["bash", "-lc", command]), 0, ""), expected, "wrapped: {command}");
+    }
+}
+
+#[test]
+fn reads_name_their_file() {
+    let reads = [
+        "cat a.rs",
+        "sed -n 1,80p a.rs",
+        "sed -n '/fn main/,/^}/p' src/a.rs",
+        "head -n 20 a.rs 2>/dev/null",
+        "cd src && nl -ba a.rs | sed -n '10,40p'",
+        "tail -5 'my dir/a.rs' 2>&1 | cut -c1-80 # the end",
+        "cat a.rs; echo ---; wc -l ./a.rs",
+        r"Get-Content C:\dev\a.rs | Select-Object -First 5",
+    ];
+    check(&reads, "Read a.rs");
+    check(&["cat a.rs b.rs", "cat a.rs && cd src && cat a.rs"], "Read 2 files");
+    assert_eq!(row(json!("/bin/zsh -lc 'cat a.rs'"), 0, ""), "Read a.rs");
+}
+
+#[test]
+fn listings_and_searches_are_told() {
+    check(
+        &[
+            "ls",
+            "ls -la src",
+            "rg --files -g '*.rs' | sort",
+            "tree -L 2",
+            "find . -not -path '*/.git/*'",
+        ],
+        "Listed a folder",
+    );
+    let searches = [
+        "rg foo | head",
+        "rg -n -g '*.rs' -C 2 foo src",
+        "grep -rn -e foo .",
+        "cat a | grep foo | grep -v bar",
+        "git grep foo",
+        "find . -name foo",
+    ];
+    check(&searches, "Searched for \"foo\"");
+    check(&["rg 'a|b > c'"], "Searched for \"a|b > c\"");
+    check(&["pwd && ls && cat a.rs"], "Listed a folder, read a.rs");
+}
+
+#[test]
+fn a_write_never_passes_for_a_read() {
+    let doubtful = [
+        "cat a.rs > b.rs",
+        "cat a.rs>>b.rs",
+        "cat a.rs &> b.rs",
+        "cat a.rs >& b.rs",
+        "cat a.rs 2> b.rs",
+        "cat a.rs >| b.rs",
+        "cat <> a.rs",
+        "cat > a.rs <<'EOF'\nls\nEOF",
+        "cat a.rs <<EOF\n$(rm b)\nEOF",
+        "cat a.rs | tee b.rs",
+        "cat a.rs | sh",
+        "cat $(rm b)",
+        "cat \"`rm b`\"",
+        "cat <(rm b)",
+        "cat a.rs & rm b",
+        "cat a.rs\nrm b",
+        "cat a.rs || rm b",
+        "cat 'a.rs",
+        "sed -i s/a/b/ a.rs",
+        "sed -ni 1p a.rs",
+        "sed -n 1p a.rs --in-place",
+        "sed -n '1w b.rs' a.rs",
+        "sed -n '/a/w /tmp/p' a.rs",
+        "sed -n '1e rm b' a.rs",
+        "sed $FLAGS 1p a.rs",
+        "sort -uo a.rs a.rs",
+        "cat a | uniq - b.rs",
+        "find . -name a -delete",
+        "find . -name a -exec rm {} +",
+        "fd a -x rm",
+        "rg --pre ./run foo",
+        "rg -l foo | xargs rm",
+        "git grep -Orm foo",
+        "tree -o out",
+        "./cat a.rs",
+        "PATH=. cat a.rs",
+        "echo hi",
+    ];
+    check(&doubtful, "Ran a command");
+}
+
+#[test]
+fn a_patch_through_the_shell_is_a_patch() {
+    let patch = "*** Begin Patch\n*** Add File: a.rs\n+x > y\n*** End Patch";
+    check(&[&format!("cd src && apply_patch <<'EOF'\n{patch}\nEOF\n")], "Created a.rs");
+    check(
+        &[&format!("apply_patch <<'EOF'\n{patch}\nEOF\ncargo fmt")],
+        "Created a.rs, ran a command",
+    );
+    assert_eq!(row(json!(["apply_patch", patch]), 0, ""), "Created a.rs");
+}
+
+#[test]
+fn a_search_that_found_nothing_has_not_failed() {
+    assert_eq!(row(json!("rg foo"), 1, ""), "Searched for \"foo\"");
+    assert_eq!(row(json!("cargo test | grep FAIL"), 1, ""), "Ran a command");
+    assert_eq!(row(json!("cd src && rg foo"), 1, ""), "Searched for \"foo\"");
+    assert_eq!(row(json!("cd src && rg foo"), 1, "cd: no such folder"), "Searched for \"foo\" ✗");
+    assert_eq!(row(json!("rg foo"), 2, ""), "Searched for \"foo\" ✗");
+    assert_eq!(row(json!("rg foo; cat a"), 1, ""), "Searched for \"foo\", read a ✗");
+    assert_eq!(row(json!("find nowhere -name foo"), 1, ""), "Searched for \"foo\" ✗");
+}
+
+#[test]
+fn the_agents_reading_is_used_unless_the_command_may_write() {
+    let label = |command: &str| {
+        let reading = event(
+            "exec_command_end",
+            json!({"call_id": "a", "parsed_cmd": [{"type": "read", "path": "a.rs"}]}),
+        );
+        read(&session([
+            call("a", "exec_command", json!({"cmd": command})),
+            reading,
+            exited("a", 0, ""),
+        ]))
+        .outline()
+        .remove(1)
+    };
+    assert_eq!(label("bat a.rs"), "[Read a.rs] success");
+    assert_eq!(label("bat a.rs > b.rs"), "[Ran a command] success");
+    assert_eq!(label("cat a.rs | tee b.rs"), "[Ran a command] success");
+}
