@@ -8,15 +8,18 @@ use std::io::{self, Write as _};
 
 use anstream::{AutoStream, ColorChoice};
 use anyhow::Result;
+use rayon::prelude::*;
 use terminal_size::{Height, Width};
 use tooltrail_core::Lang;
-use tooltrail_core::view::Key;
+use tooltrail_core::body::Stale;
+use tooltrail_core::view::{Entry, Key};
 use tooltrail_engine::Tracked;
 use tooltrail_terminal::{Layout, Line, Options};
 
 /// Code is highlighted in this many entries at the end. Earlier ones scroll out of sight.
 const HIGHLIGHTED: usize = 200;
-const BUFFER: usize = 64 << 10;
+/// The entries that are drawn before any of them is written.
+const BATCH: usize = 1024;
 
 pub struct Printer {
     expand: bool,
@@ -53,28 +56,17 @@ impl Printer {
         let width = screen.map_or(usize::MAX, |(columns, _)| columns);
         let options =
             Options { width, styled: self.styled, highlight: self.styled, expand: self.expand };
-        let layout = Layout { viewer: tracked.viewer(lang), store: tracked, options };
+        let layout = Layout { viewer: tracked.viewer(lang), store: tracked.store(), options };
         let entries = layout.viewer.entries(self.printed);
         self.wipe(width);
-        // The model is known only once it has answered.
-        let is_ready = layout.viewer.header().facts.model.is_some() || entries.len() > 1;
-        if !self.has_header && (is_last || is_ready) {
+        if !self.has_header && (is_last || !entries.is_empty()) {
             self.has_header = true;
-            self.add(&layout.header())?;
+            self.add(&layout.header());
         }
-        let settled = entries
-            .iter()
-            .take_while(|entry| self.has_header && (is_last || entry.settled))
-            .count();
-        for (index, entry) in entries[..settled].iter().enumerate() {
-            let highlight = options.highlight && index + HIGHLIGHTED >= settled;
-            self.add(
-                &Layout { options: Options { highlight, ..options }, ..layout }.entry(entry)?,
-            )?;
-            self.printed = Some(entry.key);
-        }
+        let settled = entries.iter().take_while(|entry| is_last || entry.settled).count();
+        self.add_entries(layout, &entries[..settled])?;
         if is_last {
-            self.add(&layout.footer()?)?;
+            self.add(&layout.footer()?);
         } else if let Some((_, rows)) = screen.filter(|_| anstyle_query::term_supports_ansi_color())
         {
             let mut tail = Vec::new();
@@ -85,9 +77,31 @@ impl Printer {
             // What scrolls off the top could not be wiped.
             let tail = &tail[tail.len().saturating_sub(rows.saturating_sub(1))..];
             self.tail = tail.iter().map(Line::width).collect();
-            self.add(tail)?;
+            self.add(tail);
         }
         Ok(self.flush()?)
+    }
+
+    /// Entries do not depend on each other, so all cores draw them.
+    fn add_entries(&mut self, layout: Layout<'_>, entries: &[Entry<'_>]) -> Result<()> {
+        let first_highlighted =
+            entries.get(entries.len().saturating_sub(HIGHLIGHTED)).map(|entry| entry.key);
+        let draw = |entry: &Entry<'_>| -> Result<String, Stale> {
+            let highlight = layout.options.highlight && Some(entry.key) >= first_highlighted;
+            let lines = Layout { options: Options { highlight, ..layout.options }, ..layout }
+                .entry(entry)?;
+            let mut text = String::new();
+            lines.iter().for_each(|line| line.write(&mut text, layout.options.styled));
+            Ok(text)
+        };
+        for batch in entries.chunks(BATCH) {
+            self.buffer.extend(batch.par_iter().map(draw).collect::<Result<Vec<String>, Stale>>()?);
+            self.printed = batch.last().map(|entry| entry.key);
+            if batch.len() == BATCH {
+                self.flush()?;
+            }
+        }
+        Ok(())
     }
 
     /// If the window has shrunk, a line of the tail now fills more than one row.
@@ -98,9 +112,8 @@ impl Printer {
         }
     }
 
-    fn add(&mut self, lines: &[Line]) -> io::Result<()> {
+    fn add(&mut self, lines: &[Line]) {
         lines.iter().for_each(|line| line.write(&mut self.buffer, self.styled));
-        if self.buffer.len() >= BUFFER { self.flush() } else { Ok(()) }
     }
 
     fn flush(&mut self) -> io::Result<()> {

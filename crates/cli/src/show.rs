@@ -49,6 +49,9 @@ fn newest(waits: bool, lang: Lang) -> Result<PathBuf, Error> {
 pub fn print(mut tracked: Tracked, args: &Show, lang: Lang) -> Result<()> {
     let mut printer = Printer::new(args.expand);
     let mut last_json = String::new();
+    if args.follow {
+        tracked.expect_growth();
+    }
     loop {
         let is_last = tracked.is_closed() || !(args.follow || tracked.is_pipe());
         let was_live = tracked.is_live();

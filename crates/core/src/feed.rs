@@ -1,11 +1,11 @@
 //! Takes one file's bytes, in pieces of any size, through its reader into its log.
 
+use crate::batch::Batch;
 use crate::body::Place;
 use crate::json::Document;
-use crate::lines::{Line, Lines};
+use crate::lines::{Lines, Piece};
 use crate::model::log::Log;
 use crate::readers::{Agent, Reader};
-use crate::record::{BYTE_ORDER_MARK, Record};
 
 /// A file that has shown no known record in this many lines is something else.
 const MAX_UNKNOWN: usize = 1000;
@@ -31,14 +31,14 @@ pub enum Unreadable {
 pub struct Feed {
     pub log: Log,
     /// Once the agent is known, a host may drive this on another thread and [`read`](Self::read)
-    /// each line in order.
+    /// each piece in order.
     pub lines: Lines,
     file: u32,
     reader: Option<Reader>,
     /// Lines seen before the format was known.
     unknown: usize,
     binary: bool,
-    /// The first byte that is not blank.
+    /// The first ASCII character that is not a space.
     lead: Option<u8>,
 }
 
@@ -51,41 +51,42 @@ impl Feed {
     pub fn feed(&mut self, bytes: &[u8]) {
         if self.reader.is_none() {
             self.binary |= bytes.contains(&0);
-            let is_content =
-                |byte: &u8| !byte.is_ascii_whitespace() && !BYTE_ORDER_MARK.contains(byte);
+            let is_content = |byte: &u8| byte.is_ascii() && !byte.is_ascii_whitespace();
             self.lead = self.lead.or_else(|| bytes.iter().copied().find(is_content));
         }
-        self.lines.feed(bytes).into_iter().for_each(|line| self.read(line.into()));
+        self.lines
+            .feed(bytes)
+            .into_iter()
+            .flat_map(Batch::parse)
+            .for_each(|batch| self.read(batch));
     }
 
-    pub fn read(&mut self, record: Record) {
-        match record {
-            Record::Blank => return,
-            _ if self.is_hopeless() => return,
-            Record::Bad => self.log.bad_lines += 1,
-            Record::Object { text, tape, offset } => {
-                let place = offset.map(|offset| Place { file: self.file, offset });
-                let document = Document::stored(&text, tape, place);
-                if self.reader.is_none() {
-                    self.reader = Reader::detect(document.root());
+    pub fn read(&mut self, batch: Batch) {
+        let place = batch.offset.map(|offset| Place { file: self.file, offset });
+        let document = Document::stored(&batch.text, batch.tape, place);
+        for record in batch.records.into_iter().map(|at| at.map(|at| document.value(at))) {
+            if self.reader.is_none() && !self.is_hopeless() {
+                self.reader = record.and_then(Reader::detect);
+                self.unknown += usize::from(self.reader.is_none());
+            }
+            match (record, &mut self.reader) {
+                (Some(record), Some(reader)) => {
+                    reader.read(record, &mut |event| self.log.apply(event))
                 }
-                if let Some(reader) = &mut self.reader {
-                    reader.read(document.root(), &mut |event| self.log.apply(event));
-                }
+                (Some(_), None) => {}
+                (None, _) => self.log.bad_lines += 1,
             }
         }
-        self.unknown += usize::from(self.reader.is_none());
     }
 
     /// Reads a last line that lacks only its newline. Half a record stays held back.
     pub fn flush(&mut self) {
         let held = self.lines.held();
-        let parses = || {
-            matches!(Line::Whole { bytes: held.to_vec(), offset: 0 }.into(), Record::Object { .. })
-        };
-        if held.trim_ascii_end().ends_with(b"}") && parses() {
-            let line = self.lines.take();
-            self.read(line.into());
+        let trial = || Batch::parse(Piece::Lines { bytes: held.to_vec(), offset: 0 });
+        if held.trim_ascii_end().ends_with(b"}")
+            && trial().iter().all(|batch| batch.records == [Some(0)])
+        {
+            Batch::parse(self.lines.take()).into_iter().for_each(|batch| self.read(batch));
         }
     }
 
@@ -94,7 +95,7 @@ impl Feed {
         match self {
             Self { reader: Some(reader), .. } => Ok(reader.agent()),
             Self { binary: true, .. } => Err(Unreadable::Binary),
-            Self { lead: None, .. } => Err(Unreadable::Empty),
+            Self { lead: None, unknown: 0, .. } => Err(Unreadable::Empty),
             Self { unknown: 0, lead: Some(b'{'), .. } => Err(Unreadable::Unfinished),
             Self { .. } => Err(Unreadable::Foreign),
         }

@@ -19,6 +19,8 @@
 #[doc(hidden)]
 pub mod ansi;
 #[doc(hidden)]
+pub mod batch;
+#[doc(hidden)]
 pub mod body;
 #[doc(hidden)]
 pub mod classify;
@@ -38,8 +40,6 @@ pub mod model;
 pub mod paths;
 #[doc(hidden)]
 pub mod readers;
-#[doc(hidden)]
-pub mod record;
 #[doc(hidden)]
 pub mod report;
 #[doc(hidden)]

@@ -1,4 +1,4 @@
-//! Cuts a growing stream of bytes into lines.
+//! Cuts a growing stream of bytes into runs of whole lines.
 //!
 //! Invariant: where the stream was split makes no difference. An agent can be
 //! partway through a record when its file is read, so the end is held back
@@ -6,10 +6,10 @@
 
 /// A longer line is skipped, so that memory stays bounded.
 const MAX_LINE: usize = 256 << 20;
+const MAX_PIECE: usize = 1 << 20;
 
-#[derive(Debug, PartialEq, Eq)]
-pub enum Line {
-    Whole { bytes: Vec<u8>, offset: u64 },
+pub enum Piece {
+    Lines { bytes: Vec<u8>, offset: u64 },
     TooLong,
 }
 
@@ -30,16 +30,27 @@ impl Default for Lines {
 
 impl Lines {
     /// The lines that `bytes` complete.
-    pub fn feed(&mut self, mut bytes: &[u8]) -> Vec<Line> {
-        let mut lines = Vec::new();
-        while let Some(end) = memchr::memchr(b'\n', bytes) {
-            self.hold(&bytes[..end]);
-            lines.push(self.take());
-            self.start += 1;
-            bytes = &bytes[end + 1..];
+    pub fn feed(&mut self, bytes: &[u8]) -> Vec<Piece> {
+        let mut pieces = Vec::new();
+        // Within a chunk this short, only the line that began before it can be too long.
+        for chunk in bytes.chunks(self.limit.min(MAX_PIECE)) {
+            let Some((first, last)) =
+                memchr::memchr(b'\n', chunk).zip(memchr::memrchr(b'\n', chunk))
+            else {
+                self.hold(chunk);
+                continue;
+            };
+            self.hold(&chunk[..first]);
+            if self.seen > self.limit as u64 {
+                self.take();
+                pieces.push(Piece::TooLong);
+            }
+            self.held.extend_from_slice(&chunk[first..=last]);
+            self.seen = self.held.len() as u64;
+            pieces.push(self.take());
+            self.hold(&chunk[last + 1..]);
         }
-        self.hold(bytes);
-        lines
+        pieces
     }
 
     /// The last line, which has no newline yet.
@@ -47,12 +58,11 @@ impl Lines {
         &self.held
     }
 
-    /// Ends the current line here.
-    pub fn take(&mut self) -> Line {
-        let (bytes, offset) = (std::mem::take(&mut self.held), self.start);
-        let seen = std::mem::take(&mut self.seen);
-        self.start += seen;
-        if seen > self.limit as u64 { Line::TooLong } else { Line::Whole { bytes, offset } }
+    /// Gives up what is held, as if the line ended here.
+    pub fn take(&mut self) -> Piece {
+        let offset = self.start;
+        self.start += std::mem::take(&mut self.seen);
+        Piece::Lines { bytes: std::mem::take(&mut self.held), offset }
     }
 
     fn hold(&mut self, bytes: &[u8]) {
@@ -71,16 +81,21 @@ mod tests {
 
     #[test]
     fn a_line_over_the_limit_is_skipped_without_being_kept() {
-        let input = b"one\n0123456789abcdef\ntwo\n";
-        let whole = |bytes: &[u8], offset| Line::Whole { bytes: bytes.to_vec(), offset };
+        let input = b"one\n0123456789abcdef\n12345678\n";
         for size in 1..=input.len() {
-            let mut lines = Lines { limit: 8, ..Lines::default() };
-            let mut seen = Vec::new();
+            let (mut lines, mut seen) = (Lines { limit: 8, ..Lines::default() }, Vec::new());
             for chunk in input.chunks(size) {
-                seen.extend(lines.feed(chunk));
+                for piece in lines.feed(chunk) {
+                    let Piece::Lines { bytes, offset } = piece else {
+                        seen.push(b'?');
+                        continue;
+                    };
+                    assert!(input[offset as usize..].starts_with(&bytes));
+                    seen.extend(bytes);
+                }
                 assert!(lines.held.len() <= 8);
             }
-            assert_eq!(seen, [whole(b"one", 0), Line::TooLong, whole(b"two", 21)]);
+            assert_eq!(seen, b"one\n?\n12345678\n");
         }
     }
 }

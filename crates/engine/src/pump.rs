@@ -4,13 +4,13 @@ use std::io::{self, BufRead};
 use std::sync::mpsc;
 use std::thread;
 
+use tooltrail_core::batch::Batch;
 use tooltrail_core::feed::Feed;
-use tooltrail_core::record::Record;
 
 /// A second thread pays for itself only after this many bytes.
 const THREAD_AFTER: usize = 1 << 20;
 /// The chunks that it may parse ahead.
-const AHEAD: usize = 16;
+const AHEAD: usize = 8;
 
 /// Reads until `is_enough`, which is given the number of bytes so far. Each chunk is shown to
 /// `note`. Returns whether there may be more.
@@ -48,7 +48,7 @@ pub fn all(
         return Ok(());
     }
     let mut lines = std::mem::take(&mut feed.lines);
-    let (sender, batches) = mpsc::sync_channel::<io::Result<Vec<Record>>>(AHEAD);
+    let (sender, batches) = mpsc::sync_channel::<io::Result<Vec<Batch>>>(AHEAD);
     let result = thread::scope(|scope| {
         let lines = &mut lines;
         scope.spawn(move || {
@@ -59,13 +59,13 @@ pub fn all(
                     Err(error) => return drop(sender.send(Err(error))),
                 };
                 note(bytes);
-                _ = sender.send(Ok(lines.feed(bytes).into_iter().map(Record::from).collect()));
+                _ = sender.send(Ok(lines.feed(bytes).into_iter().flat_map(Batch::parse).collect()));
                 let count = bytes.len();
                 input.consume(count);
             }
         });
         batches.into_iter().try_for_each(|batch| {
-            batch.map(|records| records.into_iter().for_each(|record| feed.read(record)))
+            batch.map(|parsed| parsed.into_iter().for_each(|batch| feed.read(batch)))
         })
     });
     feed.lines = lines;

@@ -16,7 +16,7 @@ use tooltrail_core::model::log::Log;
 use crate::pump;
 use crate::tracked::Progress;
 
-pub const CHUNK: usize = 128 << 10;
+pub const CHUNK: usize = 256 << 10;
 const PROBE_CHUNK: usize = 8 << 10;
 /// How many of the last bytes read are kept, to tell a rewritten file from one that grew.
 const SEAM: usize = 256;
@@ -80,7 +80,7 @@ impl Source {
         self.seam.drain(..self.seam.len().saturating_sub(SEAM));
     }
 
-    pub fn read(&self, range: Range<u64>) -> Result<Cow<'_, [u8]>, Stale> {
+    fn read(&self, range: Range<u64>) -> Result<Cow<'_, [u8]>, Stale> {
         if let Some(memory) = &self.memory {
             return Store::read(memory, 0, range);
         }
@@ -90,6 +90,15 @@ impl Source {
             .and_then(|_| file.read_exact(&mut bytes))
             .or(Err(Stale))?;
         Ok(Cow::Owned(bytes))
+    }
+}
+
+/// One for each of a session's files.
+pub struct Sources(pub Vec<Source>);
+
+impl Store for Sources {
+    fn read(&self, file: usize, range: Range<u64>) -> Result<Cow<'_, [u8]>, Stale> {
+        self.0.get(file).ok_or(Stale)?.read(range)
     }
 }
 

@@ -1,16 +1,14 @@
 //! A session kept up to date with its files, or with a pipe.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use rayon::prelude::*;
 use tooltrail_core::Lang;
-use tooltrail_core::body::{Stale, Store};
+use tooltrail_core::body::Store;
 use tooltrail_core::event::{Event, Fact, TitleRank};
 use tooltrail_core::model::session::Session;
 use tooltrail_core::readers::Agent;
@@ -19,7 +17,7 @@ use tooltrail_core::view::Viewer;
 use crate::catalog::stem;
 use crate::error::Error;
 use crate::family::Family;
-use crate::source::Source;
+use crate::source::{Source, Sources};
 use crate::wake::{Signal, Waker};
 
 /// Nothing tells whether an agent's process lives, so an open turn is live this long after its last record.
@@ -41,14 +39,13 @@ pub enum Progress {
 pub struct Tracked {
     name: String,
     session: Session,
-    /// One for each of the session's files.
-    sources: Vec<Source>,
+    sources: Sources,
     family: Option<Family>,
     waker: Waker,
     watched: HashSet<PathBuf>,
     pipe_is_open: bool,
     /// When it was last seen to grow, which counts for more than its records' times.
-    grew: Option<Instant>,
+    grew: Option<SystemTime>,
 }
 
 impl Tracked {
@@ -58,7 +55,7 @@ impl Tracked {
         Self {
             name,
             session,
-            sources: vec![source],
+            sources: Sources(vec![source]),
             family,
             waker,
             watched,
@@ -99,9 +96,9 @@ impl Tracked {
         for (index, bytes) in files.iter().enumerate() {
             if index > 0 {
                 tracked.session.add_file();
-                tracked.sources.push(Source::default());
+                tracked.sources.0.push(Source::default());
             }
-            tracked.sources[index].push(bytes, &mut tracked.session.feeds_mut()[index]);
+            tracked.sources.0[index].push(bytes, &mut tracked.session.feeds_mut()[index]);
         }
         tracked
     }
@@ -118,6 +115,10 @@ impl Tracked {
         Viewer::new(&self.session, lang, self.is_live())
     }
 
+    pub fn store(&self) -> &(dyn Store + Sync) {
+        &self.sources
+    }
+
     pub fn is_pipe(&self) -> bool {
         self.family.is_none()
     }
@@ -131,15 +132,19 @@ impl Tracked {
         let is_recent = |time: SystemTime| !time.elapsed().is_ok_and(|age| age >= LIVE_FOR);
         // Copying a file makes it new, but not its records.
         let was_written_lately =
-            self.sources.iter().zip(self.session.logs()).any(|(source, (_, log))| {
+            self.sources.0.iter().zip(self.session.logs()).any(|(source, (_, log))| {
                 let recorded = log.facts.updated.map(|millis| {
                     SystemTime::UNIX_EPOCH + Duration::from_millis(millis.max(0) as u64)
                 });
                 source.modified.is_some_and(is_recent) && recorded.is_none_or(is_recent)
             });
-        self.pipe_is_open
-            || was_written_lately
-            || self.grew.is_some_and(|time| time.elapsed() < LIVE_FOR)
+        self.pipe_is_open || was_written_lately || self.grew.is_some_and(is_recent)
+    }
+
+    /// Takes the file's last change for growth, whatever its records' times say. What a follower has
+    /// called interrupted it cannot take back.
+    pub fn expect_growth(&mut self) {
+        self.grew = self.sources.0[0].modified;
     }
 
     /// Waits briefly for more, and reads it.
@@ -149,6 +154,7 @@ impl Tracked {
         }
         let paths = self
             .sources
+            .0
             .iter()
             .filter_map(|source| std::path::absolute(source.path.as_ref()?).ok());
         let mut patience = POLL;
@@ -164,19 +170,20 @@ impl Tracked {
     }
 
     /// Reads whatever the files have gained.
-    pub fn refresh(&mut self) -> Result<Progress, Error> {
+    fn refresh(&mut self) -> Result<Progress, Error> {
         let progress = self.catch_up()?;
         match progress {
-            Progress::None => {}
-            Progress::Grew => self.grew = Some(Instant::now()),
+            Progress::None => return Ok(progress),
+            Progress::Grew => {}
             Progress::Replaced => self.reload()?,
         }
+        self.grew = Some(SystemTime::now());
         Ok(progress)
     }
 
     /// Reads the session afresh, as after a stale handle.
     pub fn reload(&mut self) -> Result<(), Error> {
-        if let Some(path) = &self.sources[0].path {
+        if let Some(path) = &self.sources.0[0].path {
             *self = Self::open(path)?;
         }
         Ok(())
@@ -191,7 +198,7 @@ impl Tracked {
             began.get_or_insert_with(Instant::now);
             let feed = &mut self.session.feeds_mut()[0];
             match signal {
-                Signal::Bytes(bytes) => self.sources[0].push(&bytes, feed),
+                Signal::Bytes(bytes) => self.sources.0[0].push(&bytes, feed),
                 Signal::Closed(end) => {
                     self.pipe_is_open = false;
                     feed.flush();
@@ -207,9 +214,9 @@ impl Tracked {
         let mut progress = Progress::None;
         let mut first = 0;
         // A sub-agent's file can name further sub-agents.
-        while first < self.sources.len() && progress != Progress::Replaced {
+        while first < self.sources.0.len() && progress != Progress::Replaced {
             progress = progress.max(self.read_from(first)?);
-            first = self.sources.len();
+            first = self.sources.0.len();
             for child in self
                 .family
                 .as_mut()
@@ -218,18 +225,18 @@ impl Tracked {
             {
                 let file = self.session.add_file();
                 self.session.feeds_mut()[file].log.facts.handles = child.handles;
-                self.sources.push(Source::file(child.path));
+                self.sources.0.push(Source::file(child.path));
             }
         }
         Ok(progress)
     }
 
     fn read_from(&mut self, first: usize) -> Result<Progress, Error> {
-        if !self.sources[first..].iter().any(Source::has_changed) {
+        if !self.sources.0[first..].iter().any(Source::has_changed) {
             return Ok(Progress::None);
         }
         let files =
-            self.sources.par_iter_mut().zip(self.session.feeds_mut()).enumerate().skip(first);
+            self.sources.0.par_iter_mut().zip(self.session.feeds_mut()).enumerate().skip(first);
         let each =
             files.filter(|(_, (source, _))| source.has_changed()).map(|(index, (source, feed))| {
                 match source.catch_up(feed) {
@@ -265,11 +272,5 @@ impl Tracked {
             }
             Ok(Agent::Claude | Agent::Pi) | Err(_) => {}
         }
-    }
-}
-
-impl Store for Tracked {
-    fn read(&self, file: usize, range: Range<u64>) -> Result<Cow<'_, [u8]>, Stale> {
-        self.sources.get(file).ok_or(Stale)?.read(range)
     }
 }

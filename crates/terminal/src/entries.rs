@@ -18,7 +18,7 @@ const DETAIL: (usize, usize) = (3, 40);
 #[derive(Clone, Copy)]
 pub struct Layout<'s> {
     pub viewer: Viewer<'s>,
-    pub store: &'s dyn Store,
+    pub store: &'s (dyn Store + Sync),
     pub options: Options,
 }
 
@@ -37,12 +37,8 @@ impl Layout<'_> {
     pub fn header(&self) -> Vec<Line> {
         let header = self.viewer.header();
         let facts = header.facts;
-        let parts = [
-            header.agent.map(|agent| agent.name()),
-            facts.model.as_deref(),
-            facts.cwd.as_deref(),
-            facts.branch.as_deref(),
-        ];
+        let parts =
+            [header.agent.map(|agent| agent.name()), facts.cwd.as_deref(), facts.branch.as_deref()];
         let about = parts.into_iter().flatten().collect::<Vec<_>>().join(" · ");
         let title = header.is_named.then(|| Line::new(&header.title, BOLD));
         self.fitted(
@@ -60,7 +56,9 @@ impl Layout<'_> {
         let header = self.viewer.header();
         if let Some((status, label)) = header.status.zip(header.status_label) {
             let (mark, style) = theme::status_mark(status);
-            let usage = header.usage_label.map(|usage| format!(" · {usage}")).unwrap_or_default();
+            // These are known only once the model has answered, and by then the header is printed.
+            let spent = header.facts.model.iter().chain(&header.usage_label);
+            let usage: String = spent.map(|part| format!(" · {part}")).collect();
             lines.extend([
                 Line::default(),
                 Line::new(mark, style).with(&label, style).with(&usage, DIM),

@@ -55,9 +55,10 @@ fn written_ids(bytes: &[u8]) -> BTreeSet<String> {
     ids
 }
 
-/// Where a state differs from the reference on purpose: the end of the file's name, the call's id,
-/// the reference's state and ours.
-const DIFFERENCES: &[(&str, &str, &str, &str)] = &[];
+/// The reference counts every non-zero exit as a failure. `grep` and `rg` exit with 1 when they find
+/// nothing, which is an answer and no failure. These files have that many such calls.
+const EMPTY_SEARCHES: [(&str, u64); 4] =
+    [("4e6ca9852d56", 3), ("94020254dfc9", 3), ("c9738b1fe617", 11), ("7745215f90ff", 1)];
 
 #[test]
 #[ignore = "needs ../shared"]
@@ -107,21 +108,16 @@ fn calls_failures_and_tokens_agree_with_the_reference() {
             .for_each(|call| *by_tool.entry(call["name"].as_str().unwrap()).or_default() += 1);
         check("tools", json!(by_tool), expected["by_tool"].clone());
 
-        let state = |call: &Value| {
-            let difference =
-                DIFFERENCES.iter().find(|(file, id, ..)| name.ends_with(file) && call["id"] == *id);
-            let ours = call["state"].as_str().unwrap();
-            difference
-                .inspect(|(.., meant)| assert_eq!(ours, *meant, "{name}"))
-                .map_or(ours, |(_, _, theirs, _)| theirs)
-                .to_owned()
-        };
-        let count = |wanted: &str| json!(calls.iter().filter(|call| state(call) == wanted).count());
+        let count = |state: &str| json!(calls.iter().filter(|call| call["state"] == state).count());
         let failed = &expected["failed_as"];
+        let empty: u64 =
+            EMPTY_SEARCHES.iter().filter(|(id, _)| name.contains(id)).map(|(_, count)| count).sum();
         check(
             "errors",
             count("error"),
-            json!(failed["error"].as_u64().unwrap() + failed["exit_code"].as_u64().unwrap()),
+            json!(
+                failed["error"].as_u64().unwrap() + failed["exit_code"].as_u64().unwrap() - empty
+            ),
         );
         check("cancelled", count("cancelled"), failed["declined"].clone());
         check("interrupted", count("interrupted"), expected["unanswered_calls"].clone());

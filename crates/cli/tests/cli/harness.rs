@@ -60,3 +60,22 @@ pub fn all<'a>(value: &'a Value, key: &str) -> Vec<&'a Value> {
         ["entries", "calls"].into_iter().filter_map(|list| value[list].as_array()).flatten();
     value.get(key).map(|_| value).into_iter().chain(inner.flat_map(|item| all(item, key))).collect()
 }
+
+/// One line of a Claude Code session in `/shop`, written now.
+pub fn record(role: &str, content: Value) -> String {
+    format!(
+        "{}\n",
+        serde_json::json!({"type": role, "sessionId": "s", "cwd": "/shop", "message": {"model": "m", "content": content}})
+    )
+}
+
+pub fn call(id: &str, name: &str, input: Value) -> String {
+    record(
+        "assistant",
+        serde_json::json!([{"type": "tool_use", "id": id, "name": name, "input": input}]),
+    )
+}
+
+pub fn result(id: &str, text: &str) -> String {
+    record("user", serde_json::json!([{"type": "tool_result", "tool_use_id": id, "content": text}]))
+}

@@ -1,2 +1,8 @@
+//! Tests of the real binary.
+
 mod corpus;
+mod errors;
+mod finding;
+mod following;
 mod harness;
+mod printing;

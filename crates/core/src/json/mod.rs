@@ -28,16 +28,22 @@ static ABSENT: Document<'static> = Document { text: "", nodes: Vec::new(), place
 impl<'a> Document<'a> {
     /// Parses `text`. If it is not JSON, the root is missing.
     pub fn parse(text: &'a str) -> Self {
-        Self::stored(text, Tape::of(text).unwrap_or_default(), None)
+        let mut tape = Tape::default();
+        tape.add(text, 0);
+        Self::stored(text, tape, None)
     }
 
-    /// A parsed line. If it has a place from which a store can read it again, its bodies are handles.
+    /// Parsed lines. If they have a place from which a store can read them again, bodies are handles.
     pub(crate) fn stored(text: &'a str, tape: Tape, place: Option<Place>) -> Self {
         Self { text, nodes: tape.0, place }
     }
 
     pub fn root(&self) -> Json<'_> {
-        Json { doc: self, at: 0 }
+        self.value(0)
+    }
+
+    pub(crate) fn value(&self, at: usize) -> Json<'_> {
+        Json { doc: self, at }
     }
 }
 

@@ -34,20 +34,23 @@ impl Node {
 pub struct Tape(pub(super) Vec<Node>);
 
 impl Tape {
-    /// `None` if `text` is not JSON.
-    pub fn of(text: &str) -> Option<Self> {
+    /// Indexes `text` from `start` to its end, and returns the value's node. `None` if it is not JSON.
+    pub fn add(&mut self, text: &str, start: usize) -> Option<usize> {
         u32::try_from(text.len()).ok()?;
-        let nodes = Vec::with_capacity((text.len() / 4).min(160));
-        let mut scanner = Scanner { text: text.as_bytes(), at: 0, nodes };
-        scanner.value(0)?;
-        scanner.peek().is_none().then_some(Self(scanner.nodes))
+        let root = self.0.len();
+        let mut scanner = Scanner { text: text.as_bytes(), at: start, nodes: &mut self.0 };
+        let is_json = scanner.value(0).is_some() && scanner.peek().is_none();
+        if !is_json {
+            self.0.truncate(root);
+        }
+        is_json.then_some(root)
     }
 }
 
 struct Scanner<'a> {
     text: &'a [u8],
     at: usize,
-    nodes: Vec<Node>,
+    nodes: &'a mut Vec<Node>,
 }
 
 impl Scanner<'_> {
