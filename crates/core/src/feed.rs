@@ -20,11 +20,14 @@ pub enum Unreadable {
     /// Its first record is still being written.
     #[error("ends in the middle of its first record")]
     Unfinished,
+    /// Its lines end in a carriage return alone, which no agent writes.
+    #[error("has lines that end in CR alone, where LF or CRLF is needed")]
+    BareReturns,
     /// It is not UTF-8 text.
     #[error("is binary or not UTF-8 text")]
     Binary,
     /// It is text, but no known agent wrote it.
-    #[error("is not a transcript of Claude Code, Codex or pi")]
+    #[error("is not a transcript of Claude Code, Codex or pi, with one JSON record on each line")]
     Foreign,
 }
 
@@ -96,6 +99,9 @@ impl Feed {
             Self { reader: Some(reader), .. } => Ok(reader.agent()),
             Self { binary: true, .. } => Err(Unreadable::Binary),
             Self { lead: None, unknown: 0, .. } => Err(Unreadable::Empty),
+            Self { lines, .. } if memchr::memmem::find(lines.held(), b"}\r{").is_some() => {
+                Err(Unreadable::BareReturns)
+            }
             Self { unknown: 0, lead: Some(b'{'), .. } => Err(Unreadable::Unfinished),
             Self { .. } => Err(Unreadable::Foreign),
         }

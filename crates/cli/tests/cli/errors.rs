@@ -31,7 +31,7 @@ fn a_file_that_is_no_session_is_named() {
         check("a\x1b[2J\n.jsonl", "cannot read a␛[2J␊.jsonl: ");
         check("empty.jsonl", "empty.jsonl is empty. ");
         check("photo.png", "photo.png is binary or not UTF-8 text. ");
-        check("log.jsonl", "log.jsonl is not a transcript of Claude Code, Codex or pi. ");
+        check("log.jsonl", "log.jsonl is not a transcript of Claude Code, Codex or pi, ");
         check("folder", "cannot read folder: is a directory. ");
         check("torn.jsonl.zst", "cannot read torn.jsonl.zst: ");
         check("-", "stdin is empty. ");

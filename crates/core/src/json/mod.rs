@@ -101,8 +101,9 @@ impl<'a> Json<'a> {
         self.lead() == b'f'
     }
 
+    /// The number, also if it is written as `"2"` or `2.0`.
     pub fn number<T: std::str::FromStr>(self) -> Option<T> {
-        self.raw().parse().ok()
+        self.raw().trim_matches('"').trim_end_matches(".0").parse().ok()
     }
 
     /// A count; zero if it is missing.
@@ -293,6 +294,13 @@ mod tests {
             assert!(doc.root().text().starts_with(&*doc.root().head(bytes)), "cut at {bytes}");
         }
         assert_eq!(doc.root().head(2), "ab");
+    }
+
+    #[test]
+    fn a_number_may_be_quoted_or_have_a_point() {
+        let doc = Document::parse(r#"[10, "10", 10.0, 10.5, "ten"]"#);
+        let numbers: Vec<Option<i32>> = doc.root().items().map(Json::number).collect();
+        assert_eq!(numbers, [Some(10), Some(10), Some(10), None, None]);
     }
 
     #[test]

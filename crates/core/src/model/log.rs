@@ -3,34 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::call::Call;
+use super::facts::Facts;
 use super::thread::{Block, Thread};
 use super::usage::Tally;
 use crate::body;
 use crate::classify::{self, tools::Aliases, tools::Tool};
-use crate::event::{
-    Amendment, CallStart, Event, Fact, Lane, Millis, Notice, Outcome, TitleRank, Tokens,
-};
+use crate::event::{Amendment, CallStart, Event, Fact, Lane, Millis, Notice, Outcome, Tokens};
 use crate::state::Ending;
-
-#[derive(Default)]
-pub struct Facts {
-    pub id: Option<String>,
-    /// The file's name without its extension, if the host gave it.
-    pub file_stem: Option<String>,
-    /// The folder that the session started in.
-    pub cwd: Option<String>,
-    pub branch: Option<String>,
-    pub model: Option<String>,
-    pub title: Option<(TitleRank, String)>,
-    pub context_window: Option<u64>,
-    pub context_used: Option<u64>,
-    /// The session that started this one as a sub-agent.
-    pub parent: Option<String>,
-    /// Names by which the parent knows it, the id of its call among them.
-    pub handles: Vec<String>,
-    pub started: Option<Millis>,
-    pub updated: Option<Millis>,
-}
 
 #[derive(Clone, Copy)]
 pub struct AgentEnd {
@@ -213,34 +192,13 @@ impl Log {
     }
 
     fn learn(&mut self, fact: Fact<'_>) {
-        let set = |slot: &mut Option<String>, value: &str| {
-            if !value.is_empty() && slot.as_deref() != Some(value) {
-                *slot = Some(value.to_owned());
-            }
-        };
-        let facts = &mut self.facts;
-        match fact {
-            Fact::Cwd(cwd) if !cwd.is_empty() => {
-                cwd.clone_into(&mut self.cwd);
-                facts.cwd.get_or_insert_with(|| cwd.to_owned());
-            }
-            Fact::Cwd(_) => {}
-            _ if self.lane != 0 => {}
-            Fact::Id(id) => set(&mut facts.id, id),
-            Fact::Branch(branch) => set(&mut facts.branch, branch),
-            Fact::Model(model) => set(&mut facts.model, model),
-            Fact::Parent(parent) => facts.parent = Some(parent.to_owned()),
-            Fact::Handle("") => {}
-            Fact::Handle(handle) => facts.handles.push(handle.to_owned()),
-            Fact::ContextWindow(tokens) => facts.context_window = Some(tokens),
-            Fact::ContextUsed(tokens) => facts.context_used = Some(tokens),
-            Fact::Title(rank, title) => {
-                if !title.trim().is_empty()
-                    && facts.title.as_ref().is_none_or(|(held, _)| *held <= rank)
-                {
-                    facts.title = Some((rank, title.to_owned()));
-                }
-            }
+        if let Fact::Cwd(cwd) = fact
+            && !cwd.is_empty()
+        {
+            cwd.clone_into(&mut self.cwd);
+        }
+        if self.lane == 0 {
+            self.facts.learn(fact);
         }
     }
 

@@ -4,6 +4,7 @@
 //! is marked, and views fold it.
 
 pub mod call;
+pub mod facts;
 mod links;
 pub mod log;
 pub mod session;

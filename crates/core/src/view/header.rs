@@ -2,7 +2,7 @@
 
 use super::Viewer;
 use crate::event::{Notice, Tokens};
-use crate::model::log::Facts;
+use crate::model::facts::Facts;
 use crate::model::thread::Block;
 use crate::readers::Agent;
 use crate::state::Status;

@@ -154,6 +154,7 @@ fn what_is_no_transcript_is_named() {
         why(&text("").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>()),
         Unreadable::Binary
     );
+    assert_eq!(why(text("").replace('\n', "\r").as_bytes()), Unreadable::BareReturns);
     assert_eq!(why(b"# Notes"), Unreadable::Foreign);
     assert_eq!(why(br#"{"type":"user","name":"Ada"}"#), Unreadable::Foreign);
     assert_eq!(why(b"{\n  \"name\": \"shop\"\n}\n"), Unreadable::Foreign);

@@ -1,0 +1,51 @@
+//! What a file says about its session as a whole.
+
+use crate::event::{Fact, Millis, TitleRank};
+
+#[derive(Default)]
+pub struct Facts {
+    pub id: Option<String>,
+    /// The file's name without its extension, if the host gave it.
+    pub file_stem: Option<String>,
+    /// The folder that the session started in.
+    pub cwd: Option<String>,
+    pub branch: Option<String>,
+    pub model: Option<String>,
+    pub title: Option<(TitleRank, String)>,
+    pub context_window: Option<u64>,
+    pub context_used: Option<u64>,
+    /// The session that started this one as a sub-agent.
+    pub parent: Option<String>,
+    /// Names by which the parent knows it, the id of its call among them.
+    pub handles: Vec<String>,
+    pub started: Option<Millis>,
+    pub updated: Option<Millis>,
+}
+
+impl Facts {
+    pub fn learn(&mut self, fact: Fact<'_>) {
+        let set = |slot: &mut Option<String>, value: &str| {
+            if !value.is_empty() && slot.as_deref() != Some(value) {
+                *slot = Some(value.to_owned());
+            }
+        };
+        match fact {
+            Fact::Cwd(cwd) if self.cwd.is_none() => set(&mut self.cwd, cwd),
+            Fact::Cwd(_) | Fact::Handle("") => {}
+            Fact::Id(id) => set(&mut self.id, id),
+            Fact::Branch(branch) => set(&mut self.branch, branch),
+            Fact::Model(model) => set(&mut self.model, model),
+            Fact::Parent(parent) => self.parent = Some(parent.to_owned()),
+            Fact::Handle(handle) => self.handles.push(handle.to_owned()),
+            Fact::ContextWindow(tokens) => self.context_window = Some(tokens),
+            Fact::ContextUsed(tokens) => self.context_used = Some(tokens),
+            Fact::Title(rank, title) => {
+                if !title.trim().is_empty()
+                    && self.title.as_ref().is_none_or(|(held, _)| *held <= rank)
+                {
+                    self.title = Some((rank, title.to_owned()));
+                }
+            }
+        }
+    }
+}
