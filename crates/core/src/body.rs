@@ -59,6 +59,20 @@ impl Body {
         matches!(self, Self::Empty)
     }
 
+    /// Whether it is worth reading: it is there, and is more than `""`, `[]` or `{}`.
+    pub fn has_text(&self) -> bool {
+        !matches!(self, Self::Empty | Self::Stored { len: ..=2, .. })
+    }
+
+    /// A number that differs when the text does.
+    pub fn fingerprint(&self) -> u32 {
+        match self {
+            Self::Empty => 0,
+            Self::Inline(text) => hash(text) as u32,
+            Self::Stored { check, .. } => *check,
+        }
+    }
+
     pub fn text(&self, store: &dyn Store) -> Result<String, Stale> {
         match self {
             Self::Empty => Ok(String::new()),

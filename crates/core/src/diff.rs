@@ -13,9 +13,12 @@ use similar::{Algorithm, DiffOp, DiffTag};
 const MAX_COMPARED: usize = 2000;
 const CONTEXT: usize = 3;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Hash)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Counts {
+    #[cfg_attr(feature = "ts", ts(type = "number"))]
     pub added: u64,
+    #[cfg_attr(feature = "ts", ts(type = "number"))]
     pub removed: u64,
 }
 
@@ -136,6 +139,7 @@ fn hunk_lines(diff: &str) -> impl Iterator<Item = &str> {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Sign {
     Same,

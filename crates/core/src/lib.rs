@@ -19,6 +19,8 @@
 #[doc(hidden)]
 pub mod ansi;
 #[doc(hidden)]
+pub mod ask;
+#[doc(hidden)]
 pub mod batch;
 #[doc(hidden)]
 pub mod body;
@@ -34,6 +36,8 @@ pub mod feed;
 pub mod json;
 #[doc(hidden)]
 pub mod lines;
+#[doc(hidden)]
+pub mod marks;
 #[doc(hidden)]
 pub mod model;
 #[doc(hidden)]

@@ -23,6 +23,24 @@ pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
+/// Spells out the characters that show as nothing or turn text around, such as `<U+202E>`.
+/// Nobody should approve what they cannot see.
+pub fn revealed(text: &str) -> String {
+    let is_hidden = |next: char| match next {
+        '\n' | '\t' | ' ' => false,
+        '\u{AD}' | '\u{34F}' | '\u{61C}' | '\u{115F}' | '\u{1160}' | '\u{180E}' | '\u{3164}'
+        | '\u{FEFF}' | '\u{FFA0}' => true,
+        '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{206F}' => true,
+        '\u{FE00}'..='\u{FE0F}' | '\u{E0000}'..='\u{E0FFF}' => true,
+        _ => next.is_control() || next.is_whitespace(),
+    };
+    text.chars()
+        .map(|next| {
+            if is_hidden(next) { format!("<U+{:04X}>", u32::from(next)) } else { next.to_string() }
+        })
+        .collect()
+}
+
 pub fn capitalised(text: &str) -> String {
     let mut chars = text.chars();
     chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()

@@ -34,6 +34,14 @@ pub fn find(wanted: &Path, roots: &Roots) -> Result<PathBuf, Error> {
     }
 }
 
+/// The file of the session with just this id. The id is never taken for a path.
+pub fn path_of(id: &str, roots: &Roots) -> Result<PathBuf, Error> {
+    newest_first(roots)
+        .into_iter()
+        .find(|path| id_of(path) == id)
+        .ok_or_else(|| Error::NotFound(id.to_owned()))
+}
+
 /// The newest session that was started in `folder`, or else the newest of all.
 pub fn newest(folder: &Path, roots: &Roots) -> Result<PathBuf, Error> {
     let files = newest_first(roots);
@@ -57,11 +65,11 @@ pub fn newest(folder: &Path, roots: &Roots) -> Result<PathBuf, Error> {
 }
 
 /// An agent that was opened and closed again leaves a session with nothing to see.
-fn has_work(log: &Log) -> bool {
+pub fn has_work(log: &Log) -> bool {
     log.threads[0].blocks.iter().any(|block| !matches!(block, Block::Notice(_)))
 }
 
-fn newest_first(roots: &Roots) -> Vec<PathBuf> {
+pub fn newest_first(roots: &Roots) -> Vec<PathBuf> {
     let mut files: Vec<PathBuf> =
         roots.0.iter().flat_map(|root| transcripts(&root.folder, root.depth)).collect();
     files.sort_by_cached_key(|path| {

@@ -7,13 +7,16 @@
 mod catalog;
 mod error;
 mod family;
+mod follower;
+mod listing;
 mod pump;
 mod roots;
 mod source;
 mod tracked;
-mod wake;
 
-pub use catalog::{find, newest};
+pub use catalog::{find, id_of, newest, path_of};
 pub use error::Error;
+pub use follower::{Follower, Signal};
+pub use listing::{Listed, Listing};
 pub use roots::Roots;
 pub use tracked::{Progress, Tracked};

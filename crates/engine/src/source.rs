@@ -11,6 +11,7 @@ use std::time::SystemTime;
 
 use tooltrail_core::body::{Stale, Store};
 use tooltrail_core::feed::Feed;
+use tooltrail_core::lines::{Lines, Piece};
 use tooltrail_core::model::log::Log;
 
 use crate::pump;
@@ -80,6 +81,21 @@ impl Source {
         self.seam.drain(..self.seam.len().saturating_sub(SEAM));
     }
 
+    /// All that has been read, in runs of whole lines.
+    pub fn pieces(&self) -> Result<Vec<Vec<u8>>, Stale> {
+        let length = self.memory.as_ref().map_or(self.length, |memory| memory.len() as u64);
+        let (mut lines, mut pieces) = (Lines::default(), Vec::new());
+        for start in (0..length).step_by(CHUNK) {
+            pieces.extend(lines.feed(&self.read(start..length.min(start + CHUNK as u64))?));
+        }
+        pieces.push(lines.take());
+        let bytes = |piece: Piece| match piece {
+            Piece::Lines { bytes, .. } => bytes,
+            Piece::TooLong => b"too long".to_vec(),
+        };
+        Ok(pieces.into_iter().map(bytes).collect())
+    }
+
     fn read(&self, range: Range<u64>) -> Result<Cow<'_, [u8]>, Stale> {
         if let Some(memory) = &self.memory {
             return Store::read(memory, 0, range);
@@ -104,12 +120,17 @@ impl Store for Sources {
 
 /// Reads the start of a file, until it has told enough. Returns `None` if it is not a session.
 pub fn probe(path: &Path, is_enough: impl Fn(&Log) -> bool) -> Option<Log> {
+    read_start(path, |feed, _| is_enough(&feed.log)).map(|feed| feed.log)
+}
+
+/// As [`probe`], where `is_enough` is also given the number of bytes so far.
+pub fn read_start(path: &Path, is_enough: impl Fn(&Feed, usize) -> bool) -> Option<Feed> {
     let mut feed = Feed::new(0);
     let mut input = BufReader::with_capacity(PROBE_CHUNK, File::open(path).ok()?);
     let input: Box<dyn BufRead> = match input.fill_buf().ok()?.starts_with(&ZSTD_MAGIC) {
         true => Box::new(BufReader::new(zstd::Decoder::with_buffer(input).ok()?)),
         false => Box::new(input),
     };
-    pump::until(input, &mut feed, |_| {}, |feed, _| is_enough(&feed.log)).ok()?;
-    feed.agent().is_ok().then_some(feed.log)
+    pump::until(input, &mut feed, |_| {}, is_enough).ok()?;
+    feed.agent().is_ok().then_some(feed)
 }

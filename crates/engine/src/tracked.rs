@@ -1,14 +1,13 @@
 //! A session kept up to date with its files, or with a pipe.
 
-use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Duration, SystemTime};
 
 use rayon::prelude::*;
 use tooltrail_core::Lang;
-use tooltrail_core::body::Store;
+use tooltrail_core::body::{Stale, Store};
 use tooltrail_core::event::{Event, Fact, TitleRank};
 use tooltrail_core::model::session::Session;
 use tooltrail_core::readers::Agent;
@@ -17,16 +16,11 @@ use tooltrail_core::view::Viewer;
 use crate::catalog::stem;
 use crate::error::Error;
 use crate::family::Family;
+use crate::follower::{Follower, Signal};
 use crate::source::{Source, Sources};
-use crate::wake::{Signal, Waker};
 
 /// Nothing tells whether an agent's process lives, so an open turn is live this long after its last record.
 const LIVE_FOR: Duration = Duration::from_secs(15 * 60);
-/// Covers network disks, a full watch table, and folders that do not exist yet.
-const POLL: Duration = Duration::from_millis(500);
-/// A pipe that is quiet this long has given all that it has for now.
-const QUIET: Duration = Duration::from_millis(40);
-const MAX_BURST: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Progress {
@@ -41,8 +35,6 @@ pub struct Tracked {
     session: Session,
     sources: Sources,
     family: Option<Family>,
-    waker: Waker,
-    watched: HashSet<PathBuf>,
     pipe_is_open: bool,
     /// When it was last seen to grow, which counts for more than its records' times.
     grew: Option<SystemTime>,
@@ -51,21 +43,12 @@ pub struct Tracked {
 impl Tracked {
     fn new(name: String, source: Source) -> Self {
         let family = source.path.as_deref().map(Family::of);
-        let (session, waker, watched) = (Session::default(), Waker::default(), HashSet::new());
-        Self {
-            name,
-            session,
-            sources: Sources(vec![source]),
-            family,
-            waker,
-            watched,
-            pipe_is_open: false,
-            grew: None,
-        }
+        let (session, sources) = (Session::default(), Sources(vec![source]));
+        Self { name, session, sources, family, pipe_is_open: false, grew: None }
     }
 
     /// Reads a session's file and those of its sub-agents.
-    pub fn open(path: &Path) -> Result<Self, Error> {
+    pub fn open(path: &Path) -> Result<(Self, Follower), Error> {
         let name = path.display().to_string();
         let failed = |cause: io::Error| Error::Io { name: name.clone(), cause };
         let file = path.metadata().map_err(failed)?;
@@ -80,27 +63,64 @@ impl Tracked {
         tracked.session.feeds_mut()[0].log.facts.file_stem = Some(stem(path).to_owned());
         tracked.catch_up()?;
         tracked.read_surroundings();
-        Ok(tracked)
+        Ok((tracked, Follower::default()))
     }
 
-    /// A session that arrives on a pipe. Nothing is read until [`wait`](Self::wait).
-    pub fn from_pipe(name: String, pipe: impl Read + Send + 'static) -> Self {
-        let tracked = Self { pipe_is_open: true, ..Self::new(name, Source::default()) };
-        tracked.waker.pipe(pipe);
-        tracked
+    /// A session that arrives on a pipe. Nothing is read until the follower waits.
+    pub fn from_pipe(name: String, pipe: impl Read + Send + 'static) -> (Self, Follower) {
+        let follower = Follower::default();
+        follower.pipe(pipe);
+        (Self::in_memory(name), follower)
     }
 
-    /// A finished session held in memory: its own transcript, then its sub-agents'.
-    pub fn from_memory(name: String, files: &[&[u8]]) -> Self {
-        let mut tracked = Self::new(name, Source::default());
-        for (index, bytes) in files.iter().enumerate() {
-            if index > 0 {
-                tracked.session.add_file();
-                tracked.sources.0.push(Source::default());
-            }
-            tracked.sources.0[index].push(bytes, &mut tracked.session.feeds_mut()[index]);
+    /// A live session whose bytes the caller will [`push`](Self::push).
+    pub fn in_memory(name: String) -> Self {
+        Self { pipe_is_open: true, ..Self::new(name, Source::default()) }
+    }
+
+    /// Adds bytes to a file held in memory. File 0 is the session's own, and the rest are sub-agents'.
+    pub fn push(&mut self, file: usize, bytes: &[u8]) {
+        while self.sources.0.len() <= file {
+            self.session.add_file();
+            self.sources.0.push(Source::default());
         }
-        tracked
+        self.sources.0[file].push(bytes, &mut self.session.feeds_mut()[file]);
+    }
+
+    pub fn close(&mut self) {
+        self.pipe_is_open = false;
+        self.session.feeds_mut()[0].flush();
+    }
+
+    /// A copy in memory that is read from rewritten text. `rewrite` is given whole lines.
+    pub fn rewritten(&self, rewrite: &(dyn Fn(&[u8]) -> Vec<u8> + Sync)) -> Result<Self, Stale> {
+        let mut copy = Self { pipe_is_open: self.is_live(), ..Self::in_memory(self.name.clone()) };
+        copy.push(self.sources.0.len() - 1, &[]);
+        let text = |text: &str| String::from_utf8_lossy(&rewrite(text.as_bytes())).into_owned();
+        let files =
+            copy.sources.0.par_iter_mut().zip(copy.session.feeds_mut()).zip(&self.sources.0);
+        files.enumerate().try_for_each(|(file, ((into, feed), from))| {
+            let pieces = from.pieces()?;
+            let rewritten: Vec<Vec<u8>> =
+                pieces.into_par_iter().map(|piece| rewrite(&piece)).collect();
+            rewritten.into_iter().for_each(|piece| into.push(&piece, feed));
+            feed.flush();
+            let original = self.session.log(file);
+            feed.log.adopt(original);
+            feed.log.facts.handles.iter_mut().for_each(|handle| *handle = text(handle));
+            feed.log.facts.title =
+                original.facts.title.as_ref().map(|(rank, title)| (*rank, text(title)));
+            Ok(())
+        })?;
+        Ok(copy)
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    pub fn session_mut(&mut self) -> &mut Session {
+        &mut self.session
     }
 
     /// Fails unless what has been read is a known agent's transcript.
@@ -147,26 +167,33 @@ impl Tracked {
         self.grew = self.sources.0[0].modified;
     }
 
-    /// Waits briefly for more, and reads it.
-    pub fn wait(&mut self) -> Result<Progress, Error> {
-        if self.is_pipe() {
-            return self.drain_pipe();
-        }
+    /// The folders in which its files change.
+    pub fn folders(&self) -> Vec<PathBuf> {
         let paths = self
             .sources
             .0
             .iter()
             .filter_map(|source| std::path::absolute(source.path.as_ref()?).ok());
-        let mut patience = POLL;
-        for folder in paths.filter_map(|path| path.parent().map(Path::to_owned)) {
-            if self.watched.insert(folder.clone()) {
-                self.waker.watch(&folder);
-                // What was written before the watch began has sent no event.
-                patience = Duration::ZERO;
+        paths.filter_map(|path| path.parent().map(Path::to_owned)).collect()
+    }
+
+    /// Reads what a follower has waited for.
+    pub fn take(&mut self, signals: Vec<Signal>) -> Result<Progress, Error> {
+        if !self.is_pipe() {
+            return self.refresh();
+        }
+        let progress = if signals.is_empty() { Progress::None } else { Progress::Grew };
+        for signal in signals {
+            match signal {
+                Signal::Bytes(bytes) => self.push(0, &bytes),
+                Signal::Closed(end) => {
+                    self.close();
+                    end.map_err(|cause| Error::Io { name: self.name.clone(), cause })?;
+                }
+                Signal::Touched => {}
             }
         }
-        while self.waker.next(std::mem::take(&mut patience)).is_some() {}
-        self.refresh()
+        Ok(progress)
     }
 
     /// Reads whatever the files have gained.
@@ -184,30 +211,9 @@ impl Tracked {
     /// Reads the session afresh, as after a stale handle.
     pub fn reload(&mut self) -> Result<(), Error> {
         if let Some(path) = &self.sources.0[0].path {
-            *self = Self::open(path)?;
+            *self = Self::open(path)?.0;
         }
         Ok(())
-    }
-
-    fn drain_pipe(&mut self) -> Result<Progress, Error> {
-        let mut began: Option<Instant> = None;
-        while !self.is_closed()
-            && began.is_none_or(|time| time.elapsed() < MAX_BURST)
-            && let Some(signal) = self.waker.next(if began.is_some() { QUIET } else { POLL })
-        {
-            began.get_or_insert_with(Instant::now);
-            let feed = &mut self.session.feeds_mut()[0];
-            match signal {
-                Signal::Bytes(bytes) => self.sources.0[0].push(&bytes, feed),
-                Signal::Closed(end) => {
-                    self.pipe_is_open = false;
-                    feed.flush();
-                    end.map_err(|cause| Error::Io { name: self.name.clone(), cause })?;
-                }
-                Signal::Touched => {}
-            }
-        }
-        Ok(if began.is_some() { Progress::Grew } else { Progress::None })
     }
 
     fn catch_up(&mut self) -> Result<Progress, Error> {

@@ -135,7 +135,7 @@ impl Layout<'_> {
         if matches!(card.body, CardBody::Script { .. }) {
             // The calls that a script made say more than its text.
             let (mut lines, mut is_told) = (Vec::new(), card.state == CallState::Success);
-            for inner in nested.iter().flat_map(calls_of) {
+            for inner in nested.iter().filter_map(Entry::group).flat_map(GroupView::calls) {
                 is_told |= inner.state == card.state;
                 lines.extend(self.call(inner)?);
             }
@@ -239,15 +239,5 @@ impl Layout<'_> {
             lines.extend(wrap::bar(self.inset(4).entry(entry)?));
         }
         Ok(wrap::hang(&mark, lines))
-    }
-}
-
-fn calls_of(entry: &Entry<'_>) -> Vec<CallView> {
-    match &entry.kind {
-        EntryKind::Group(group) => group.calls().collect(),
-        EntryKind::Prompt { .. }
-        | EntryKind::Reply(_)
-        | EntryKind::Files(_)
-        | EntryKind::Notice(_) => Vec::new(),
     }
 }

@@ -20,6 +20,8 @@ pub struct Call {
     /// JSON, or the text that a free-form tool was given.
     pub input: Body,
     pub streaming: bool,
+    /// How many records have told of it.
+    pub edits: u32,
     pub progress: Body,
     pub outcome: Option<Outcome>,
     pub started: Option<Millis>,
@@ -55,6 +57,7 @@ impl Call {
             acts: Vec::new(),
             input: Body::Empty,
             streaming: true,
+            edits: 0,
             progress: Body::Empty,
             outcome: None,
             started,

@@ -12,6 +12,7 @@ use crate::classify::tools::Tool;
 #[derive(Default)]
 pub struct Links {
     pub children: FxHashMap<CallId, Vec<ThreadId>>,
+    pub parents: FxHashMap<ThreadId, CallId>,
     /// Inline sub-agents that no call claims.
     pub unclaimed: Vec<ThreadId>,
 }
@@ -72,6 +73,7 @@ impl Links {
         }
         if child.index == 0 || children.iter().all(|other| other.index > 0) {
             children.push(child);
+            self.parents.insert(child, call);
         }
     }
 

@@ -37,6 +37,8 @@ pub struct Log {
     /// The calls that start sub-agents.
     pub spawns: Vec<usize>,
     pub agent_ends: FxHashMap<String, AgentEnd>,
+    /// `agent_ends` has changed since a host last took this.
+    pub has_agent_news: bool,
     pub bad_lines: usize,
     pub aliases: Aliases,
     by_id: FxHashMap<String, usize>,
@@ -44,6 +46,8 @@ pub struct Log {
     early: FxHashMap<String, Vec<Update>>,
     anchors: FxHashMap<u64, Anchor>,
     first_anchor: Option<u64>,
+    /// Where the history ends that another file showed to be inherited.
+    inherited: Option<Anchor>,
     usage: Tally,
     lane: usize,
     /// The folder that the agent is in now.
@@ -68,6 +72,8 @@ impl Default for Log {
             todos: Vec::new(),
             spawns: Vec::new(),
             agent_ends: FxHashMap::default(),
+            has_agent_news: false,
+            inherited: None,
             bad_lines: 0,
             aliases: Aliases::default(),
             by_id: FxHashMap::default(),
@@ -159,6 +165,18 @@ impl Log {
     pub fn inherit_from(&mut self, earlier: &Self) {
         let shared = self.anchors.iter().filter(|(key, _)| earlier.anchors.contains_key(key));
         if let Some(last) = shared.map(|(_, anchor)| *anchor).max() {
+            self.inherited = Some(last);
+            self.inherit(last);
+        }
+    }
+
+    /// Takes what a host told `original`, which has the same records with other words in them.
+    pub fn adopt(&mut self, original: &Self) {
+        self.facts.handles.clone_from(&original.facts.handles);
+        if let Some(last) = original.inherited.filter(|last| {
+            last.tip < Some(self.threads[0].blocks.len())
+                && last.responses <= self.usage.responses()
+        }) {
             self.inherit(last);
         }
     }
@@ -204,6 +222,7 @@ impl Log {
 
     /// Adds a notice, or completes the one before it: some agents write one in two records.
     fn notice(&mut self, notice: Notice) {
+        self.thread().touch_last();
         match (self.thread().blocks.last_mut(), notice) {
             (Some(Block::Notice(Notice::Typed(typed))), Notice::Typed(rest))
                 if rest.command.is_empty() =>
@@ -226,6 +245,7 @@ impl Log {
     }
 
     fn end_agent(&mut self, key: &str, ending: Option<Ending>, duration: Option<u64>) {
+        self.has_agent_news = true;
         self.agent_ends.insert(key.to_owned(), AgentEnd { ending, duration, order: self.events });
     }
 
@@ -236,6 +256,8 @@ impl Log {
             return;
         }
         call.streaming = start.streaming;
+        call.edits += 1;
+        self.threads[call.thread].touch(call.block);
         call.input = start.input.body(body::plain);
         start.input.unwrapped(|input| {
             let mut classified =
@@ -287,6 +309,8 @@ impl Log {
             return self.early.entry(id.to_owned()).or_default().push(update);
         };
         let call = &mut self.calls[index];
+        call.edits += 1;
+        self.threads[call.thread].touch(call.block);
         match update {
             Update::Amend(amendment) => call.amend(amendment, &self.cwd),
             Update::End(outcome) => (call.outcome, call.ended) = (Some(outcome), self.now),

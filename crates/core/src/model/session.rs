@@ -2,11 +2,17 @@
 
 use std::sync::OnceLock;
 
+use rustc_hash::FxHashMap;
+
 use super::call::Call;
 use super::links::Links;
 use super::log::{AgentEnd, Log};
 use super::thread::{Standing, Thread};
+use crate::ask::Ask;
 use crate::feed::Feed;
+
+/// More than any view descends, and an end to a cycle.
+const MAX_HOPS: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CallId {
@@ -25,6 +31,8 @@ impl ThreadId {
 }
 
 pub struct Session {
+    /// Asks by the id of their call. Whoever changes one must [`touch`](Self::touch) that call.
+    pub asks: FxHashMap<String, Ask>,
     /// The session's own file comes first.
     feeds: Vec<Feed>,
     links: OnceLock<Links>,
@@ -32,7 +40,13 @@ pub struct Session {
 
 impl Default for Session {
     fn default() -> Self {
-        Self { feeds: vec![Feed::new(0)], links: OnceLock::new() }
+        Feed::new(0).into()
+    }
+}
+
+impl From<Feed> for Session {
+    fn from(feed: Feed) -> Self {
+        Self { asks: FxHashMap::default(), feeds: vec![feed], links: OnceLock::new() }
     }
 }
 
@@ -80,6 +94,46 @@ impl Session {
     /// The sub-agents that a call started.
     pub fn children(&self, id: CallId) -> &[ThreadId] {
         self.links().children.get(&id).map_or(&[], Vec::as_slice)
+    }
+
+    /// The call that started a sub-agent.
+    pub fn parent(&self, thread: ThreadId) -> Option<CallId> {
+        self.links().parents.get(&thread).copied()
+    }
+
+    pub fn find_call(&self, id: &str) -> Option<CallId> {
+        // A sub-agent's own file is whole, where its parent's may have a copy that is not shown.
+        let found =
+            self.logs().filter_map(|(file, log)| Some(CallId { file, index: log.find_call(id)? }));
+        found.min_by_key(|call| self.call(*call).thread > 0)
+    }
+
+    /// The block of the session's own thread that holds a block of any thread.
+    pub fn top_block(&self, thread: ThreadId, block: usize) -> Option<usize> {
+        let up = |&(thread, _): &(ThreadId, usize)| {
+            self.parent(thread).map(|call| (self.thread_of(call), self.call(call).block))
+        };
+        let mut chain = std::iter::successors(Some((thread, block)), up).take(MAX_HOPS);
+        chain.find(|(thread, _)| *thread == ThreadId::MAIN).map(|(_, block)| block)
+    }
+
+    pub fn touch(&mut self, id: CallId) {
+        let (thread, block) = (self.call(id).thread, self.call(id).block);
+        self.feeds[id.file].log.threads[thread].touch(block);
+    }
+
+    /// The earliest of the session's own blocks whose view may have changed since the last call.
+    pub fn take_touched(&mut self) -> Option<usize> {
+        let mut touched = Vec::new();
+        for (file, Feed { log, .. }) in self.feeds.iter_mut().enumerate() {
+            // Such news is rare, and names an agent that any turn may have started.
+            touched.extend(std::mem::take(&mut log.has_agent_news).then_some((ThreadId::MAIN, 0)));
+            let threads = log.threads.iter_mut().enumerate();
+            touched.extend(threads.filter_map(|(index, thread)| {
+                Some((ThreadId { file, index }, thread.touched.take()?))
+            }));
+        }
+        touched.into_iter().filter_map(|(thread, block)| self.top_block(thread, block)).min()
     }
 
     /// The latest report on how the sub-agent that a call started has ended.

@@ -47,6 +47,10 @@ pub struct Thread {
     pub named: NamedPaths,
     /// A turn has ended since each block before this one, so none of them is still running.
     pub settled: usize,
+    /// How many times it has changed.
+    pub edits: u64,
+    /// The earliest block that has changed since a host last took this.
+    pub touched: Option<usize>,
     /// The block that the conversation goes on from: the last, unless it was rewound.
     tip: Option<usize>,
     /// The next block starts a turn.
@@ -59,6 +63,15 @@ pub struct Thread {
 impl Thread {
     pub fn inline(lane: Lane) -> Self {
         Self { lane: Some(lane), ..Self::default() }
+    }
+
+    pub fn touch(&mut self, block: usize) {
+        self.edits += 1;
+        self.touched = Some(self.touched.map_or(block, |earlier| earlier.min(block)));
+    }
+
+    pub fn touch_last(&mut self) {
+        self.touch(self.blocks.len().saturating_sub(1));
     }
 
     pub fn tip(&self) -> Option<usize> {
@@ -98,6 +111,7 @@ impl Thread {
     pub fn end_turn(&mut self, ending: Ending) {
         self.announced = false;
         self.settled = self.blocks.len();
+        self.touch_last();
         // A routine end marker often follows the record that said how the turn really ended.
         if let Some(turn) = self.turns.last_mut().filter(|_| !self.cut)
             && (turn.ending.is_none() || ending != Ending::Success)
@@ -107,6 +121,8 @@ impl Thread {
     }
 
     pub fn push(&mut self, block: Block, time: Option<Millis>) {
+        // A new turn also closes the one before.
+        self.touch_last();
         let is_open = self.turns.last().is_some_and(|turn| turn.ending.is_none());
         let starts_turn = match &block {
             Block::Prompt(prompt) => !(is_open && (self.announced || prompt.steering)),
@@ -139,6 +155,7 @@ impl Thread {
         if tip == self.tip {
             return;
         }
+        self.touch(0);
         if let Some(block) = tip {
             self.split_after(block);
         }
@@ -178,6 +195,7 @@ impl Thread {
 
     /// Marks every block up to `last` as inherited.
     pub fn inherit(&mut self, last: usize) {
+        self.touch(0);
         self.split_after(last);
         self.cut |= last + 1 == self.blocks.len();
         for turn in self.turns.iter_mut().take_while(|turn| turn.start <= last) {

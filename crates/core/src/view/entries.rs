@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use super::{CallView, Entry, EntryKind, GroupView, Item, Key, Scope, Viewer};
+use super::{CallView, Entry, EntryId, EntryKind, GroupView, Item, Key, Scope, Viewer};
 use crate::classify::tools::Tool;
 use crate::classify::{Act, Bucket};
 use crate::event::Notice;
-use crate::model::session::CallId;
+use crate::model::session::{CallId, ThreadId};
 use crate::model::thread::{Block, Standing};
 use crate::state::{CallState, Status};
 use crate::summary::{Group, Member, SubAgent};
@@ -16,20 +16,15 @@ static SCRIPT: [Act; 1] = [Act::Use(Bucket::Script, None)];
 /// What follows a turn's last block, in order.
 const RANK_ENDING: u8 = 1;
 const RANK_FILES: u8 = 2;
-const RANK_FOLD: u8 = 3;
+pub(super) const RANK_FOLD: u8 = 3;
 
 impl<'s> Viewer<'s> {
     /// The session's entries after `key`, or all of them. Earlier turns cost nothing.
     pub fn entries(&self, after: Option<Key>) -> Vec<Entry<'s>> {
         let thread = self.session.thread(self.main().thread);
-        let mut first = after.map_or(0, |key| thread.turn_of(key.block));
-        while first > 0
-            && thread.turns[first].standing != Standing::Current
-            && thread.turns[first - 1].standing == thread.turns[first].standing
-        {
-            first -= 1;
-        }
-        let mut entries = self.thread_entries(self.main(), first);
+        let first =
+            after.map_or(0, |key| self.section(ThreadId::MAIN, thread.turn_of(key.block)).start);
+        let mut entries = self.turn_entries(first..thread.turns.len());
         entries.retain(|entry| Some(entry.key) > after);
         entries
     }
@@ -38,20 +33,25 @@ impl<'s> Viewer<'s> {
     pub fn nested(&self, call: CallView) -> Vec<Entry<'s>> {
         let items: Vec<Item<'s>> = self.script_calls(call).into_iter().map(Item::Call).collect();
         let key = Key { block: self.session.call(call.id).block, rank: 0 };
+        let id = EntryId { thread: self.session.thread_of(call.id), block: key.block, rank: 0 };
         let live = call.state.is_open();
         let group = (!items.is_empty()).then(|| EntryKind::Group(self.group(items, live, None)));
-        let group = group.map(|kind| Entry { key, settled: !live, kind });
+        let group = group.map(|kind| Entry { id, key, settled: !live, kind });
         group
             .into_iter()
-            .chain(self.child_scopes(call).flat_map(|scope| self.thread_entries(scope, 0)))
+            .chain(self.child_scopes(call).flat_map(|scope| self.thread_entries(scope)))
             .collect()
     }
 
-    pub(super) fn thread_entries(&self, scope: Scope, first: usize) -> Vec<Entry<'s>> {
+    pub(super) fn thread_entries(&self, scope: Scope) -> Vec<Entry<'s>> {
+        self.entries_of(scope, 0..self.session.thread(scope.thread).turns.len())
+    }
+
+    pub(super) fn entries_of(&self, scope: Scope, turns: Range<usize>) -> Vec<Entry<'s>> {
         let thread = self.session.thread(scope.thread);
         let mut entries = Vec::new();
-        let mut start = first;
-        for run in thread.turns[first..].chunk_by(|a, b| a.standing == b.standing) {
+        let mut start = turns.start;
+        for run in thread.turns[turns].chunk_by(|a, b| a.standing == b.standing) {
             let turns = start..start + run.len();
             start = turns.end;
             match run[0].standing {
@@ -73,16 +73,22 @@ impl<'s> Viewer<'s> {
         let mut entries = Vec::new();
         turns.clone().for_each(|turn| self.add_turn(scope, turn, &mut entries));
         let key = Key { block: thread.range(turns.end - 1).end - 1, rank: RANK_FOLD };
+        let id = EntryId {
+            thread: scope.thread,
+            block: thread.turns[turns.start].start,
+            rank: RANK_FOLD,
+        };
         let count = turns.filter(|&turn| self.turn_status(scope, turn).is_some()).count().max(1);
         let notice = self.fold_notice(standing == Standing::Rewound, count, entries);
         Entry {
+            id,
             key,
             settled: standing == Standing::Rewound || key.block + 1 < thread.blocks.len(),
             kind: EntryKind::Notice(notice),
         }
     }
 
-    fn add_turn(&self, scope: Scope, turn: usize, entries: &mut Vec<Entry<'s>>) {
+    pub(super) fn add_turn(&self, scope: Scope, turn: usize, entries: &mut Vec<Entry<'s>>) {
         let thread = self.session.thread(scope.thread);
         let (range, status) = (thread.range(turn), self.turn_status(scope, turn));
         let streaming = self.is_streaming(scope, turn);
@@ -118,6 +124,7 @@ impl<'s> Viewer<'s> {
             };
             let group_goes_on =
                 !is_last && matches!(thread.blocks[index + 1], Block::Thinking(_) | Block::Call(_));
+            let first = (index + 1 - items.len().max(1)).max(range.start);
             let kind = match kind {
                 Some(kind) => kind,
                 None if group_goes_on => continue,
@@ -134,9 +141,11 @@ impl<'s> Viewer<'s> {
                     EntryKind::Group(group)
                 }
             };
-            entries.push(Entry { key: Key { block: index, rank: 0 }, settled, kind });
+            let id = EntryId { thread: scope.thread, block: first, rank: 0 };
+            entries.push(Entry { id, key: Key { block: index, rank: 0 }, settled, kind });
         }
         let closing = |rank: u8, kind: EntryKind<'s>| Entry {
+            id: EntryId { thread: scope.thread, block: range.start, rank },
             key: Key { block: range.end - 1, rank },
             settled: true,
             kind,
@@ -147,6 +156,13 @@ impl<'s> Viewer<'s> {
             tag.map(|status| closing(RANK_ENDING, EntryKind::Notice(self.ending_notice(status)))),
         );
         entries.extend(files.map(|files| closing(RANK_FILES, EntryKind::Files(files))));
+    }
+
+    /// A whole turn in one line: the summary of all its calls. `None` if it made none.
+    pub fn turn_line(&self, entries: &[Entry<'s>]) -> Option<GroupView<'s>> {
+        let groups = || entries.iter().filter_map(Entry::group);
+        let calls: Vec<Item<'s>> = groups().flat_map(GroupView::calls).map(Item::Call).collect();
+        (!calls.is_empty()).then(|| self.group(calls, groups().any(|group| group.live), None))
     }
 
     fn group(&self, items: Vec<Item<'s>>, live: bool, tag: Option<Status>) -> GroupView<'s> {
@@ -192,12 +208,9 @@ impl<'s> Viewer<'s> {
 
     /// Visits each call of `entries` and each call inside those. Folded history is passed over.
     pub(super) fn walk(&self, entries: &[Entry<'s>], visit: &mut dyn FnMut(CallView)) {
-        for entry in entries {
-            let EntryKind::Group(group) = &entry.kind else { continue };
-            for call in group.calls() {
-                visit(call);
-                self.walk(&self.nested(call), visit);
-            }
+        for call in entries.iter().filter_map(Entry::group).flat_map(GroupView::calls) {
+            visit(call);
+            self.walk(&self.nested(call), visit);
         }
     }
 }

@@ -2,11 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::cards::FileDiff;
 use super::{CallView, Entry, Viewer};
-use crate::body::{Stale, Store};
-use crate::classify::change::Change;
-use crate::diff::{self, Counts};
+use crate::diff::Counts;
 use crate::state::CallState;
 
 pub struct Files<'s> {
@@ -22,36 +19,45 @@ pub struct ChangedFile<'s> {
     /// The path from the session's folder.
     pub label: String,
     pub counts: Option<Counts>,
-    changes: Vec<&'s Change>,
+    pub edits: Vec<Edit>,
+}
+
+/// One of a call's changes.
+#[derive(Clone, Copy)]
+pub struct Edit {
+    pub call: CallView,
+    /// Its place among the call's changes.
+    pub index: usize,
+    counts: Option<Counts>,
 }
 
 impl<'s> Viewer<'s> {
-    pub(super) fn files(&self, turn: &[Entry<'s>]) -> Option<Files<'s>> {
+    /// What the calls of these entries changed: a turn's, or the whole session's.
+    pub fn files(&self, entries: &[Entry<'s>]) -> Option<Files<'s>> {
         let mut files: Vec<ChangedFile<'s>> = Vec::new();
         let mut by_path: FxHashMap<&str, usize> = FxHashMap::default();
-        self.walk(turn, &mut |view: CallView| {
+        self.walk(entries, &mut |view: CallView| {
             let call = self.session.call(view.id);
             // A script's own changes are only those it set out to make.
             if view.state != CallState::Success || !call.nested.is_empty() {
                 return;
             }
-            for (path, change) in
-                call.changes().filter_map(|change| Some((change.path.as_deref()?, change)))
-            {
+            for (place, change) in call.changes().enumerate() {
+                let Some(path) = change.path.as_deref() else { continue };
                 let index = *by_path.entry(path).or_insert_with(|| {
                     files.push(ChangedFile {
                         path,
                         label: self.short_path(path),
                         counts: None,
-                        changes: Vec::new(),
+                        edits: Vec::new(),
                     });
                     files.len() - 1
                 });
-                files[index].changes.push(change);
+                files[index].edits.push(Edit { call: view, index: place, counts: change.counts() });
             }
         });
         for file in &mut files {
-            file.counts = file.changes.iter().map(|change| change.counts()).sum();
+            file.counts = file.edits.iter().map(|edit| edit.counts).sum();
         }
         let counts = files.iter().map(|file| file.counts).sum();
         (!files.is_empty()).then(|| Files {
@@ -59,16 +65,5 @@ impl<'s> Viewer<'s> {
             counts,
             files,
         })
-    }
-}
-
-impl ChangedFile<'_> {
-    /// The hunks of all the turn's changes to the file, in the order in which they were made.
-    pub fn diff(&self, store: &dyn Store) -> Result<FileDiff, Stale> {
-        let mut hunks = Vec::new();
-        for change in &self.changes {
-            hunks.extend(diff::hunks(&change.diff.text(store)?));
-        }
-        Ok(FileDiff { path: self.label.clone(), counts: self.counts, hunks })
     }
 }

@@ -1,6 +1,7 @@
 //! What is said of a session as a whole.
 
 use super::Viewer;
+use crate::classify::shell;
 use crate::event::{Notice, Tokens};
 use crate::model::facts::Facts;
 use crate::model::thread::Block;
@@ -20,6 +21,12 @@ pub struct Header<'s> {
     pub status_label: Option<String>,
     pub usage: Option<Tokens>,
     pub usage_label: Option<String>,
+    /// `41% of context`, or where the window's size is not known, `93.7k in context`.
+    pub context_label: Option<String>,
+    /// The time from its first record to its last.
+    pub duration: Option<String>,
+    /// The shell command that takes the session up again.
+    pub resume: Option<String>,
 }
 
 impl<'s> Viewer<'s> {
@@ -40,7 +47,44 @@ impl<'s> Viewer<'s> {
             status_label: status.map(|status| self.status_word(status)),
             usage,
             usage_label,
+            context_label: log.facts.context_used.filter(|&used| used > 0).map(|used| {
+                match log.facts.context_window {
+                    Some(window @ 1..) => self.words.counted(
+                        "session.context-share",
+                        (used.saturating_mul(100) / window).min(100) as usize,
+                    ),
+                    _ => self.words.named("session.context", &compact(used)),
+                }
+            }),
+            duration: log
+                .facts
+                .updated
+                .zip(log.facts.started)
+                .and_then(|(end, start)| self.words.span(end.abs_diff(start))),
+            resume: self.resume(),
         }
+    }
+
+    fn resume(&self) -> Option<String> {
+        let log = self.session.log(0);
+        let is_plain = |id: &&str| {
+            !id.starts_with('-')
+                && id.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+        };
+        let id = log.facts.id.as_deref().filter(is_plain).filter(|_| log.facts.parent.is_none())?;
+        let command = match self.session.feeds()[0].agent().ok()? {
+            Agent::Claude => "claude --resume",
+            Agent::Codex => "codex resume",
+            // Only Prime Agent has cells, and pi cannot open its sessions.
+            Agent::Pi if log.cells.is_empty() => "pi --session",
+            Agent::Pi => return None,
+        };
+        // Windows shells quote in other ways, so there the folder is left to the user.
+        let folder = log.facts.cwd.as_deref().filter(|cwd| {
+            cwd.starts_with('/') && !cwd.contains(|c: char| c.is_control() || c == '\\')
+        });
+        let enter = folder.map(|cwd| format!("cd {} && ", shell::quoted(cwd))).unwrap_or_default();
+        Some(format!("{enter}{command} {id}"))
     }
 
     fn title(&self) -> String {

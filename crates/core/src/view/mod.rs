@@ -7,6 +7,7 @@ pub mod cards;
 mod entries;
 mod files;
 mod header;
+mod lookup;
 mod notices;
 mod states;
 
@@ -16,7 +17,7 @@ use crate::model::session::{CallId, Session, ThreadId};
 use crate::state::{CallState, Status};
 use crate::summary::Summary;
 use crate::words::{Lang, Words};
-pub use files::{ChangedFile, Files};
+pub use files::{ChangedFile, Edit, Files};
 pub use header::Header;
 pub use notices::{About, NoticeView};
 
@@ -40,10 +41,20 @@ struct Scope {
 }
 
 pub struct Entry<'s> {
+    pub id: EntryId,
     pub key: Key,
     /// No later record should change it.
     pub settled: bool,
     pub kind: EntryKind<'s>,
+}
+
+/// Names an entry for as long as it exists, however it grows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct EntryId {
+    pub thread: ThreadId,
+    /// Its first block, or for what closes a turn, the turn's.
+    pub block: usize,
+    pub rank: u8,
 }
 
 /// Orders a thread's entries. An entry that is added later has a greater key.
@@ -98,6 +109,10 @@ impl<'s> Viewer<'s> {
         Self { session, words: Words::of(lang), live }
     }
 
+    pub fn is_live(&self) -> bool {
+        self.live
+    }
+
     pub fn session(&self) -> &'s Session {
         self.session
     }
@@ -128,6 +143,18 @@ impl<'s> Viewer<'s> {
     fn short_path(&self, path: &str) -> String {
         crate::paths::relative(self.session.log(0).facts.cwd.as_deref().unwrap_or_default(), path)
             .to_owned()
+    }
+}
+
+impl<'s> Entry<'s> {
+    pub fn group(&self) -> Option<&GroupView<'s>> {
+        match &self.kind {
+            EntryKind::Group(group) => Some(group),
+            EntryKind::Prompt { .. }
+            | EntryKind::Reply(_)
+            | EntryKind::Files(_)
+            | EntryKind::Notice(_) => None,
+        }
     }
 }
 

@@ -8,6 +8,7 @@ use crate::event::Notice;
 use crate::state::Status;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum About {
     /// A command that the user ran in the shell.
@@ -45,7 +46,7 @@ impl<'s> Viewer<'s> {
     /// What is said after the last entry.
     pub fn footnotes(&self) -> Vec<NoticeView<'s>> {
         let unclaimed = self.session.unclaimed().iter().map(|&thread| NoticeView {
-            entries: self.thread_entries(Scope { thread, live: self.live, depth: 1 }, 0),
+            entries: self.thread_entries(Scope { thread, live: self.live, depth: 1 }),
             ..NoticeView::new(About::Info, self.words.say("notice.unclaimed"))
         });
         let bad_lines: usize = self.session.logs().map(|(_, log)| log.bad_lines).sum();

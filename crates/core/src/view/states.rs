@@ -4,6 +4,7 @@
 //! follows from an open turn and from whether the session is live.
 
 use super::{CallView, MAX_DEPTH, Scope, Viewer};
+use crate::ask::Answer;
 use crate::classify::tools::Tool;
 use crate::event::Notice;
 use crate::model::session::{CallId, ThreadId};
@@ -86,8 +87,14 @@ impl Viewer<'_> {
                 CallState::Interrupted
             }
             None if call.streaming => CallState::Streaming,
-            None if matches!(call.tool, Tool::Ask | Tool::Plan) => CallState::Waiting,
-            None => CallState::Running,
+            None => match self.session.asks.get(&call.id).map(|ask| &ask.answer) {
+                Some(None) => CallState::Waiting,
+                Some(Some(Answer::Reject { .. })) => CallState::Cancelled,
+                None if matches!(call.tool, Tool::Ask | Tool::Plan) => CallState::Waiting,
+                Some(Some(Answer::Approve { .. } | Answer::Replies { .. })) | None => {
+                    CallState::Running
+                }
+            },
         }
     }
 
@@ -121,7 +128,7 @@ impl Viewer<'_> {
     }
 
     /// The calls that a script made.
-    pub(super) fn script_calls(&self, script: CallView) -> Vec<CallView> {
+    pub fn script_calls(&self, script: CallView) -> Vec<CallView> {
         let nested = self.session.call(script.id).nested.iter();
         nested
             .map(|&index| {

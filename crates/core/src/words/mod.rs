@@ -6,7 +6,7 @@ use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
 
 /// A language that summaries and cards are written in.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Lang {
     /// English.
@@ -73,6 +73,26 @@ impl Words {
     /// A message about a number of things, `$n`.
     pub fn counted(&self, key: &str, count: usize) -> String {
         self.with(key, &[("n", count.into())])
+    }
+
+    /// The attributes of `message`, each with `{x}` and `{y}` where its arguments go.
+    pub fn templates(&self, message: &str) -> Vec<(&str, String)> {
+        let attributes =
+            self.0.get_message(message).into_iter().flat_map(|message| message.attributes());
+        let blanks =
+            ["x", "y", "m", "s"].map(|name| (name, FluentValue::from(format!("{{{name}}}"))));
+        attributes
+            .map(|each| (each.id(), self.with(&format!("{message}.{}", each.id()), &blanks)))
+            .collect()
+    }
+
+    /// A time that may be long: as [`duration`](Self::duration) up to an hour, and then `3h 12m`.
+    pub fn span(&self, millis: u64) -> Option<String> {
+        let (hours, minutes) = (millis / 3_600_000, millis / 60_000 % 60);
+        if hours == 0 {
+            return self.duration(millis);
+        }
+        Some(self.with("time.hours", &[("x", hours.into()), ("m", minutes.into())]))
     }
 
     /// `42s`, `2m` or `2m 5s`, rounded down; nothing under a second.

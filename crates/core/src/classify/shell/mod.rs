@@ -63,7 +63,8 @@ fn wrapped(words: &[String]) -> Option<&String> {
         .then_some(script)
 }
 
-fn quoted(word: &str) -> String {
+/// `word` as a POSIX shell needs it written.
+pub fn quoted(word: &str) -> String {
     let is_plain =
         !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./:,=+@%".contains(c));
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }

@@ -1,8 +1,12 @@
 //! Cards for calls that ask the user something: plans and questions.
 
+use serde::Serialize;
+
 use super::todo::{self, TodoState};
 use super::{Card, CardBody, Head, Source};
+use crate::ask::{Answer, Reply};
 use crate::json::{Document, Json};
+use crate::state::CallState;
 use crate::{paths, text};
 
 #[derive(Clone, Debug)]
@@ -14,16 +18,22 @@ pub struct Plan {
     pub summary: String,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Question {
     /// `1 of 2`, if there are several.
     pub position: Option<String>,
     pub text: String,
     pub choices: Vec<Choice>,
-    pub multiple: bool,
+    /// How many choices an answer needs, and may have.
+    pub min: usize,
+    pub max: usize,
+    /// The user may type an answer.
+    pub free_text: bool,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Choice {
     pub letter: char,
     pub label: String,
@@ -55,10 +65,10 @@ pub fn plan(source: &Source<'_>) -> Card {
     let progress = if !steps.is_empty() {
         let done = steps.iter().filter(|step| step.state == TodoState::Completed).count();
         Some(words.with("plan-card.progress", &[("x", done.into()), ("y", steps.len().into())]))
-    } else if source.succeeded() {
+    } else if source.succeeded() || source.view.state == CallState::Running {
         Some(words.say("plan-card.approved"))
     } else {
-        source.view.state.is_open().then(|| words.say("plan-card.awaiting"))
+        (source.view.state == CallState::Waiting).then(|| words.say("plan-card.awaiting"))
     };
     let plan = Plan {
         title: heading.map(|(title, _)| title.trim().to_owned()).or(given.get("title").filled()),
@@ -70,7 +80,10 @@ pub fn plan(source: &Source<'_>) -> Card {
     } else {
         words.say("plan-card.ready")
     };
-    Card { row: Head::new(row, None), ..source.card(Head::new(name, None), CardBody::Plan(plan)) }
+    Card {
+        row: Head::new(row, plan.title.clone()),
+        ..source.card(Head::new(name, None), CardBody::Plan(plan))
+    }
 }
 
 pub fn question(source: &Source<'_>) -> Card {
@@ -82,15 +95,32 @@ pub fn question(source: &Source<'_>) -> Card {
         .or(output.root().get("answers"))
         .or(source.input.get("answers"));
     let asked: Vec<Json<'_>> = source.input.get("questions").items().collect();
-    let replies: Vec<Option<String>> =
-        asked.iter().map(|question| answer(*question, given, source)).collect();
+    let sent = match source.ask().and_then(|ask| ask.answer.as_ref()) {
+        Some(Answer::Replies { replies }) if replies.len() == asked.len() => Some(replies),
+        _ => None,
+    };
+    let replies: Vec<Option<String>> = match sent {
+        Some(sent) => {
+            asked.iter().zip(sent).map(|(question, reply)| worded(*question, reply)).collect()
+        }
+        None => asked.iter().map(|question| answer(*question, given, source)).collect(),
+    };
     let view = |(index, (question, reply)): (usize, (&Json<'_>, &Option<String>))| {
         let position = [("x", (index + 1).into()), ("y", asked.len().into())];
         Question {
             position: (asked.len() > 1).then(|| words.with("question-card.position", &position)),
             text: question.get("question").text().into_owned(),
             choices: choices(question.get("options"), reply.as_deref().unwrap_or_default()),
-            multiple: question.get("multiSelect").is_true(),
+            min: question.get("minSelections").number().unwrap_or(1),
+            max: match question.get("multiSelect").is_true() {
+                true => question
+                    .get("maxSelections")
+                    .number()
+                    .unwrap_or(question.get("options").items().count()),
+                false => 1,
+            },
+            free_text: !question.any(&["isOther", "allowCustom"]).is_false()
+                || !question.get("options").is_array(),
         }
     };
     let questions: Vec<Question> = asked.iter().zip(&replies).enumerate().map(view).collect();
@@ -98,11 +128,25 @@ pub fn question(source: &Source<'_>) -> Card {
         let reply = reply.clone().unwrap_or_else(|| words.say("question-card.skipped"));
         if asked.len() > 1 { format!("{}: {reply}", index + 1) } else { reply }
     });
-    let answers = source.succeeded().then(|| said.collect::<Vec<_>>().join(" • "));
+    let answers =
+        (source.succeeded() || sent.is_some()).then(|| said.collect::<Vec<_>>().join(" • "));
     let head = Head::new(words.say("question-card.title"), None);
     let row =
         Head::new(head.title.clone(), questions.first().map(|first| text::cut_to(&first.text, 50)));
     Card { row, ..source.card(head, CardBody::Question { questions, answers }) }
+}
+
+/// `Red, Blue (note)`, or `None` if the question was skipped.
+fn worded(question: Json<'_>, reply: &Reply) -> Option<String> {
+    let labels =
+        reply.choices.iter().filter_map(|&index| question.get("options").items().nth(index));
+    let labels =
+        labels.map(|option| option.get("label").or(option).text()).collect::<Vec<_>>().join(", ");
+    match (&*labels, reply.text.trim()) {
+        ("", "") => None,
+        (only, "") | ("", only) => Some(only.to_owned()),
+        (labels, note) => Some(format!("{labels} ({note})")),
+    }
 }
 
 /// Claude Code keys answers by the question's text, and Codex by its id.

@@ -1,11 +1,12 @@
 //! The diff card, for edits, writes and patches.
 
 use super::{Card, CardBody, Head, Source};
-use crate::body::Stale;
+use crate::body::{Stale, Store};
 use crate::classify::change::Change;
 use crate::diff::{self, Counts, Hunk};
 use crate::state::CallState;
 use crate::summary::{self, Group, Member};
+use crate::view::Viewer;
 
 #[derive(Clone, Debug)]
 pub struct FileDiff {
@@ -40,13 +41,16 @@ pub fn phrase(source: &Source<'_>) -> String {
 }
 
 pub fn diffs(source: &Source<'_>) -> Result<Vec<FileDiff>, Stale> {
-    let file = |change: &Change| {
-        let path = source.viewer.short_path(change.path.as_deref().unwrap_or_default());
+    source.call.changes().map(|change| source.viewer.file_diff(change, source.store)).collect()
+}
+
+impl Viewer<'_> {
+    pub fn file_diff(&self, change: &Change, store: &dyn Store) -> Result<FileDiff, Stale> {
+        let path = self.short_path(change.path.as_deref().unwrap_or_default());
         Ok(FileDiff {
             path,
             counts: change.counts(),
-            hunks: diff::hunks(&change.diff.text(source.store)?),
+            hunks: diff::hunks(&change.diff.text(store)?),
         })
-    };
-    source.call.changes().map(file).collect()
+    }
 }

@@ -6,13 +6,17 @@
 mod agent;
 mod asks;
 mod edits;
+mod footer;
 mod generic;
 mod mcp;
 mod runs;
 mod search;
 mod todo;
 
+use serde::Serialize;
+
 use super::{CallView, ImageView, Viewer};
+use crate::ask::{Answer, Ask};
 use crate::body::{Body, Stale, Store};
 use crate::classify::tools::Tool;
 use crate::diff::Counts;
@@ -22,6 +26,7 @@ use crate::state::CallState;
 use crate::words::Words;
 pub use asks::{Choice, Plan, Question};
 pub use edits::FileDiff;
+pub use footer::{Controls, Footer};
 pub use runs::Cell;
 pub use search::Hit;
 pub use todo::{Todo, TodoState};
@@ -42,9 +47,11 @@ pub struct Card {
     pub starts_open: bool,
     pub images: Vec<ImageView>,
     pub body: CardBody,
+    pub footer: Option<Footer>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Head {
     pub title: String,
     pub subtitle: Option<String>,
@@ -124,11 +131,16 @@ impl Card {
             starts_open,
             images: Vec::new(),
             body,
+            footer: None,
         }
     }
 }
 
 impl Source<'_> {
+    fn ask(&self) -> Option<&Ask> {
+        self.viewer.session.asks.get(&self.call.id)
+    }
+
     fn succeeded(&self) -> bool {
         self.view.state == CallState::Success
     }
@@ -213,6 +225,11 @@ impl Viewer<'_> {
             detail: detail.root(),
         };
         let mut card = source.build()?;
+        card.footer = footer::of(&source);
+        if let Some(Answer::Reject { reason }) = source.ask().and_then(|ask| ask.answer.as_ref()) {
+            card.reason =
+                card.reason.or_else(|| Some(reason.clone()).filter(|reason| !reason.is_empty()));
+        }
         card.images = outcome.map(|outcome| self.images(&outcome.images)).unwrap_or_default();
         card.duration = self.duration(view).and_then(|millis| self.words.duration(millis));
         match view.state {

@@ -1,12 +1,15 @@
 //! The search card, for code and for the web.
 
+use serde::Serialize;
+
 use super::{Card, CardBody, Head, Source};
 use crate::classify::tools::Tool;
 use crate::classify::{PATH_KEYS, PATTERN_KEYS};
 use crate::json::{Document, Json};
 use crate::text;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Hit {
     pub title: String,
     /// Its date or source.

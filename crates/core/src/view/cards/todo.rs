@@ -1,19 +1,24 @@
 //! The to-do card: always the whole list, as it stood after the call.
 
+use serde::Serialize;
+
 use super::{Card, CardBody, Head, Source};
 use crate::classify::tools::Tool;
 use crate::json::Json;
 use crate::model::call::Call;
 use crate::state::Ending;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
 pub enum TodoState {
     Pending,
     InProgress,
     Completed,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Todo {
     pub text: String,
     pub state: TodoState,

@@ -1,14 +1,23 @@
 //! Waits until there may be more to read.
+//!
+//! It stands apart from the session, so that others can look at the session while this waits.
 
+use std::collections::HashSet;
 use std::io::{self, BufRead, BufReader, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::source::CHUNK;
+
+/// Covers network disks, a full watch table, and folders that do not exist yet.
+const POLL: Duration = Duration::from_millis(500);
+/// A pipe that is quiet this long has given all that it has for now.
+const QUIET: Duration = Duration::from_millis(40);
+const MAX_BURST: Duration = Duration::from_secs(2);
 
 pub enum Signal {
     /// Something in a watched folder changed.
@@ -17,21 +26,22 @@ pub enum Signal {
     Closed(io::Result<()>),
 }
 
-pub struct Waker {
+pub struct Follower {
     sender: SyncSender<Signal>,
     signals: Receiver<Signal>,
     watcher: Option<RecommendedWatcher>,
+    watched: HashSet<PathBuf>,
 }
 
-impl Default for Waker {
+impl Default for Follower {
     fn default() -> Self {
         let (sender, signals) = mpsc::sync_channel(16);
-        Self { sender, signals, watcher: None }
+        Self { sender, signals, watcher: None, watched: HashSet::new() }
     }
 }
 
-impl Waker {
-    pub fn pipe(&self, input: impl Read + Send + 'static) {
+impl Follower {
+    pub(crate) fn pipe(&self, input: impl Read + Send + 'static) {
         let sender = self.sender.clone();
         let mut input = BufReader::with_capacity(CHUNK, input);
         thread::spawn(move || {
@@ -51,7 +61,7 @@ impl Waker {
     }
 
     /// Watches a folder. If that fails, as when the watch table is full, the caller's poll is left.
-    pub fn watch(&mut self, folder: &Path) {
+    fn watch(&mut self, folder: &Path) {
         if self.watcher.is_none() {
             let sender = self.sender.clone();
             let on_event = move |event: notify::Result<notify::Event>| {
@@ -67,7 +77,23 @@ impl Waker {
         }
     }
 
-    pub fn next(&self, within: Duration) -> Option<Signal> {
-        self.signals.recv_timeout(within).ok()
+    /// Waits briefly for a change in `folders`, or for bytes on the pipe.
+    pub fn wait(&mut self, folders: Vec<PathBuf>) -> Vec<Signal> {
+        let mut patience = POLL;
+        for folder in folders {
+            if self.watched.insert(folder.clone()) {
+                self.watch(&folder);
+                // What was written before the watch began has sent no event.
+                patience = Duration::ZERO;
+            }
+        }
+        let (began, mut signals) = (Instant::now(), Vec::new());
+        while began.elapsed() < MAX_BURST
+            && let Ok(signal) = self.signals.recv_timeout(patience)
+        {
+            patience = if matches!(signal, Signal::Bytes(_)) { QUIET } else { Duration::ZERO };
+            signals.push(signal);
+        }
+        signals
     }
 }

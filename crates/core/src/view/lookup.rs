@@ -1,0 +1,125 @@
+//! Finds one entry or call again, for a surface that loads a session a piece at a time.
+//!
+//! Ids come back from outside, so each is checked. One that names nothing gives nothing.
+
+use std::hash::{Hash, Hasher};
+use std::ops::Range;
+
+use super::entries::RANK_FOLD;
+use super::{CallView, Entry, EntryId, Scope, Viewer};
+use crate::model::session::{CallId, ThreadId};
+use crate::model::thread::{Block, Standing};
+use crate::state::{CallState, Status};
+
+impl<'s> Viewer<'s> {
+    /// The turns that are shown together with `turn`: itself, or a run of folded history.
+    pub fn section(&self, thread: ThreadId, turn: usize) -> Range<usize> {
+        let turns = &self.session.thread(thread).turns;
+        let standing = turns[turn].standing;
+        let is_same =
+            |index: &usize| standing != Standing::Current && turns[*index].standing == standing;
+        turn - (0..turn).rev().take_while(is_same).count()
+            ..turn + 1 + (turn + 1..turns.len()).take_while(is_same).count()
+    }
+
+    /// The entries of some of the session's own turns.
+    pub fn turn_entries(&self, turns: Range<usize>) -> Vec<Entry<'s>> {
+        self.entries_of(self.main(), turns)
+    }
+
+    /// The status of one of the session's own turns.
+    pub fn status_of(&self, turn: usize) -> Option<Status> {
+        self.turn_status(self.main(), turn)
+    }
+
+    /// Whether a turn counts where turns are numbered: it is current, and the agent had work in it.
+    pub fn is_numbered(&self, turn: usize) -> bool {
+        self.session.thread(ThreadId::MAIN).turns[turn].standing == Standing::Current
+            && self.status_of(turn).is_some()
+    }
+
+    /// Whether the call waits for the user, or a sub-agent's call inside it does.
+    pub fn is_asking(&self, view: CallView) -> bool {
+        let mut is_asking = view.state == CallState::Waiting;
+        if view.state == CallState::Running {
+            self.walk(&self.nested(view), &mut |inner| {
+                is_asking |= inner.state == CallState::Waiting
+            });
+        }
+        is_asking
+    }
+
+    /// The entry with this id, and the others of its turn, which cost nothing more.
+    pub fn entries_around(&self, id: EntryId) -> Vec<Entry<'s>> {
+        let Some(scope) = self
+            .scope_of(id.thread, 0)
+            .filter(|_| id.block < self.session.thread(id.thread).blocks.len())
+        else {
+            return Vec::new();
+        };
+        let turn = self.session.thread(id.thread).turn_of(id.block);
+        if id.rank == RANK_FOLD {
+            return self.entries_of(scope, self.section(id.thread, turn));
+        }
+        let mut entries = Vec::new();
+        self.add_turn(scope, turn, &mut entries);
+        entries
+    }
+
+    pub fn call(&self, id: CallId) -> Option<CallView> {
+        self.call_below(id, 0)
+    }
+
+    fn call_below(&self, id: CallId, hops: u8) -> Option<CallView> {
+        let call = self.session.feeds().get(id.file)?.log.calls.get(id.index)?;
+        let scope = self.scope_of(self.session.thread_of(id), hops)?;
+        let thread = self.session.thread(scope.thread);
+        let Block::Call(index) = thread.blocks[call.block] else { return None };
+        let outer = self.call_view(
+            CallId { index, ..id },
+            self.is_streaming(scope, thread.turn_of(call.block)),
+            scope.depth,
+        );
+        Some(if index == id.index {
+            outer
+        } else {
+            self.call_view(id, outer.state.is_open(), scope.depth)
+        })
+    }
+
+    fn scope_of(&self, thread: ThreadId, hops: u8) -> Option<Scope> {
+        if thread == ThreadId::MAIN {
+            return Some(self.main());
+        }
+        if self.session.unclaimed().contains(&thread) {
+            return Some(Scope { thread, live: self.live, depth: 1 });
+        }
+        let parent = self.session.parent(thread).filter(|_| hops < super::MAX_DEPTH)?;
+        self.child_scopes(self.call_below(parent, hops + 1)?).find(|scope| scope.thread == thread)
+    }
+
+    /// Feeds `hasher` with what changes whenever the call's card does, at no cost in its size.
+    pub fn hash_call(&self, view: CallView, hasher: &mut impl Hasher) {
+        let call = self.session.call(view.id);
+        (&call.id, call.edits, view.state, view.agent, self.session.asks.get(&call.id))
+            .hash(hasher);
+        self.script_calls(view).into_iter().for_each(|inner| self.hash_call(inner, hasher));
+        for scope in self.child_scopes(view) {
+            let (log, thread) =
+                (self.session.log(scope.thread.file), self.session.thread(scope.thread));
+            (scope.live, thread.edits).hash(hasher);
+            let spawns =
+                log.spawns.iter().filter(|&&index| log.calls[index].thread == scope.thread.index);
+            for &index in spawns {
+                self.hash_call(
+                    self.call_view(
+                        CallId { file: scope.thread.file, index },
+                        scope.live,
+                        scope.depth,
+                    ),
+                    hasher,
+                );
+            }
+        }
+    }
+}
