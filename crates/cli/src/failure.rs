@@ -17,9 +17,10 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
     {
         return ExitCode::SUCCESS;
     }
-    let hint = error.downcast_ref().map(|error| format!(". {}", hint(error))).unwrap_or_default();
+    let hint = error.downcast_ref().map(hint).or(error.downcast_ref().map(server_hint));
+    let hint = hint.map(|hint| format!(". {hint}")).unwrap_or_default();
     // A file's name can hold control codes too.
-    let line = Line::new(&format!("tooltrail: {error}{hint}"), Default::default());
+    let line = Line::new(&format!("tooltrail: {error:#}{hint}"), Default::default());
     _ = writeln!(io::stderr(), "{}", line.text());
     ExitCode::from(2)
 }
@@ -46,4 +47,16 @@ fn hint(error: &Error) -> String {
             )
         }
     }
+}
+
+fn server_hint(error: &tooltrail_server::Error) -> String {
+    match error {
+        tooltrail_server::Error::Listen { .. } => {
+            "Give another --port or --host; --port 0 picks a free port."
+        }
+        tooltrail_server::Error::Private { .. } => {
+            "Set XDG_STATE_HOME to a folder that you can write to."
+        }
+    }
+    .to_owned()
 }

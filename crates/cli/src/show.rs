@@ -1,34 +1,25 @@
 //! `tooltrail show`: picks a session, and prints it once or as it grows.
 
 use std::env;
-use std::io::{self, IsTerminal as _, Write as _};
-use std::path::{Path, PathBuf};
+use std::io::{self, Write as _};
+use std::path::PathBuf;
 use std::thread;
 use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use tooltrail_core::body::Stale;
 use tooltrail_core::words::Words;
 use tooltrail_core::{Lang, Unreadable, report};
-use tooltrail_engine::{Error, Progress, Roots, Tracked};
+use tooltrail_engine::{Error, Follower, Progress, Roots, Tracked};
 
 use crate::args::Show;
+use crate::pick::{self, Picked};
 use crate::printer::Printer;
 
 pub fn run(args: &Show, lang: Lang) -> Result<()> {
-    let tracked = match &args.session {
-        Some(wanted) if wanted == Path::new("-") => {
-            if io::stdin().is_terminal() {
-                bail!(
-                    "stdin is a terminal. Pipe a transcript in, as in `claude -p hello --output-format stream-json --verbose | tooltrail show -`."
-                );
-            }
-            Tracked::from_pipe("stdin".to_owned(), io::stdin())
-        }
-        Some(wanted) => Tracked::open(&tooltrail_engine::find(wanted, &Roots::from_env())?)?,
-        None => Tracked::open(&newest(args.follow, lang)?)?,
-    };
-    print(tracked, args, lang)
+    let wanted = args.session.clone().map_or_else(|| newest(args.follow, lang), Ok)?;
+    let Picked { tracked, follower, .. } = pick::open(&wanted)?;
+    print(tracked, follower, args, lang)
 }
 
 /// The newest session. Someone who follows on a machine with none is about to start one.
@@ -46,7 +37,7 @@ fn newest(waits: bool, lang: Lang) -> Result<PathBuf, Error> {
 }
 
 /// A pipe is always followed to its end, since that is what piping an agent in is for.
-pub fn print(mut tracked: Tracked, args: &Show, lang: Lang) -> Result<()> {
+fn print(mut tracked: Tracked, mut follower: Follower, args: &Show, lang: Lang) -> Result<()> {
     let mut printer = Printer::new(args.expand);
     let mut last_json = String::new();
     if args.follow {
@@ -80,7 +71,7 @@ pub fn print(mut tracked: Tracked, args: &Show, lang: Lang) -> Result<()> {
             std::mem::forget(tracked);
             return Ok(());
         }
-        if next_change(&mut tracked, was_live)? == Progress::Replaced {
+        if next_change(&mut tracked, &mut follower, was_live)? == Progress::Replaced {
             printer.restart();
         }
     }
@@ -92,9 +83,9 @@ fn is_early(why: Unreadable) -> bool {
 }
 
 /// Waits until the session has changed, which its going quiet for long enough does too.
-fn next_change(tracked: &mut Tracked, was_live: bool) -> Result<Progress> {
+fn next_change(tracked: &mut Tracked, follower: &mut Follower, was_live: bool) -> Result<Progress> {
     loop {
-        let progress = tracked.wait()?;
+        let progress = tracked.take(follower.wait(tracked.folders()))?;
         if progress != Progress::None || tracked.is_live() != was_live {
             return Ok(progress);
         }

@@ -2,7 +2,9 @@
 
 mod corpus;
 mod errors;
+mod exporting;
 mod finding;
 mod following;
 mod harness;
 mod printing;
+mod serving;

@@ -54,15 +54,6 @@ fn the_json_keeps_its_shape() {
 }
 
 #[test]
-fn the_demo_needs_no_files() {
-    let home = Home::new();
-    assert_eq!(
-        succeeded(home.command(&["demo"]).output().unwrap()),
-        home.show(&fixture("claude/session.jsonl"), &[])
-    );
-}
-
-#[test]
 fn a_pipe_and_a_compressed_file_read_like_the_file() {
     let (home, path) = (Home::new(), rollout("codex-direct"));
     let expected = home.show(&path, &["--expand"]);
@@ -95,31 +86,39 @@ fn a_long_file_is_read_whole_and_in_order() {
 
 #[test]
 fn the_language_follows_the_locale() {
-    let demo = |args: &[&str]| {
-        succeeded(Home::new().command(args).env("LANG", "zh_CN.UTF-8").output().unwrap())
+    let shown = |args: &[&str]| {
+        succeeded(
+            Home::new()
+                .command(args)
+                .arg(fixture("claude/session.jsonl"))
+                .env("LANG", "zh_CN.UTF-8")
+                .output()
+                .unwrap(),
+        )
     };
     // Other systems keep the locale in their settings.
-    assert_eq!(demo(&["demo"]).contains("读取了 2 个文件"), cfg!(target_os = "linux"));
-    assert!(demo(&["demo", "--lang", "en"]).contains("Read 2 files"));
+    assert_eq!(shown(&["show"]).contains("读取了 2 个文件"), cfg!(target_os = "linux"));
+    assert!(shown(&["show", "--lang", "en"]).contains("Read 2 files"));
 }
 
 #[test]
 fn tool_lines_are_dim_and_prose_and_failures_are_not() {
-    let demo = |name: &str| {
+    let shown = |name: &str| {
         succeeded(
             Home::new()
-                .command(&["demo"])
+                .command(&["show"])
+                .arg(fixture("claude/session.jsonl"))
                 .env("CLICOLOR_FORCE", "1")
                 .env(name, "1")
                 .output()
                 .unwrap(),
         )
     };
-    let styled = demo("UNRELATED");
+    let styled = shown("UNRELATED");
     assert!(styled.contains("\x1b[2m▸ Read 2 files, searched for \"total\\(\", ran a command · \x1b[0m\x1b[31m1 failed\x1b[0m"));
     assert!(styled.contains("\n  Before the last run, I'll have the limit checked.\n"));
     assert!(styled.contains("\x1b[1mall three tests pass\x1b[0m"));
-    assert!(!demo("NO_COLOR").contains('\x1b'));
+    assert!(!shown("NO_COLOR").contains('\x1b'));
 }
 
 #[test]

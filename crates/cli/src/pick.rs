@@ -1,0 +1,30 @@
+//! Opens the session that a command names.
+
+use std::io::{self, IsTerminal as _};
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use tooltrail_engine::{Follower, Roots, Tracked};
+
+pub struct Picked {
+    pub id: String,
+    pub tracked: Tracked,
+    pub follower: Follower,
+}
+
+/// `wanted` is an id, the start of one, a path, or `-`.
+pub fn open(wanted: &Path) -> Result<Picked> {
+    if wanted != Path::new("-") {
+        let path = tooltrail_engine::find(wanted, &Roots::from_env())?;
+        let (tracked, follower) = Tracked::open(&path)?;
+        let id = Some(tooltrail_engine::id_of(&path)).filter(|id| !id.is_empty()).unwrap_or("file");
+        return Ok(Picked { id: id.to_owned(), tracked, follower });
+    }
+    if io::stdin().is_terminal() {
+        bail!(
+            "stdin is a terminal. Pipe a transcript in, as in `claude -p hello --output-format stream-json --verbose | tooltrail show -`."
+        );
+    }
+    let (tracked, follower) = Tracked::from_pipe("stdin".to_owned(), io::stdin());
+    Ok(Picked { id: "stdin".to_owned(), tracked, follower })
+}

@@ -1,0 +1,47 @@
+//! `tooltrail serve` and `tooltrail demo`.
+
+use std::env;
+use std::io::{self, Write as _};
+use std::path::Path;
+
+use anyhow::Result;
+use tooltrail_core::Lang;
+use tooltrail_server::{DEFAULT_PORT, Server, Start};
+
+use crate::args::Listen;
+use crate::pick::{self, Picked};
+
+pub fn start(session: Option<&Path>) -> Result<Start> {
+    let Some(session) = session else {
+        return Ok(Start::Newest(env::current_dir().unwrap_or_default()));
+    };
+    let Picked { id, tracked, follower } = pick::open(session)?;
+    if !tracked.is_pipe() {
+        tracked.check()?;
+    }
+    Ok(Start::Session { id, tracked: Box::new(tracked), follower })
+}
+
+pub fn run(start: Start, listen: &Listen, lang: Lang) -> Result<()> {
+    let server = Server::bind(listen.host, listen.port, start, lang)?;
+    writeln!(io::stdout(), "{}", server.url())?;
+    let note = |text: &str| _ = writeln!(io::stderr(), "tooltrail: {text}");
+    if listen.port.is_none() && server.address().port() != DEFAULT_PORT {
+        note(&format!(
+            "port {DEFAULT_PORT} is busy, so this one is on {}.",
+            server.address().port()
+        ));
+    }
+    if !listen.host.is_loopback() {
+        note("other machines can reach this address, and the connection is not encrypted.");
+    }
+    if listen.open {
+        let file = server.launch_file()?;
+        // Some openers return only when the browser is closed.
+        std::thread::spawn(move || {
+            open::that(file)
+                .inspect_err(|_| note("no browser could be started. Open the address above."))
+        });
+    }
+    Ok(server.run()?)
+}

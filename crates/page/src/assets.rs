@@ -1,0 +1,50 @@
+//! The built page, and its words.
+
+use std::collections::BTreeMap;
+
+use tooltrail_core::Lang;
+use tooltrail_core::words::Words;
+
+use crate::wire::Vocabulary;
+
+pub const SCRIPT: &str = include_str!("../../../web/dist/page.js");
+pub const STYLE: &str = include_str!("../../../web/dist/page.css");
+const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'%3E\
+    %3Crect width='16' height='16' rx='4' fill='%231d1d1b'/%3E\
+    %3Cpath d='M4 5h8M6 8h6M8 11h4' stroke='%23fff' stroke-width='1.5' stroke-linecap='round'/%3E%3C/svg%3E";
+
+pub fn tag(lang: Lang) -> &'static str {
+    if lang == Lang::Zh { "zh" } else { "en" }
+}
+
+/// The start of a document, up to and with its words. `head` links or holds the style.
+pub fn opening(lang: Lang, head: &str) -> String {
+    let words: BTreeMap<&str, Vocabulary> =
+        [Lang::En, Lang::Zh].map(|lang| (tag(lang), vocabulary(lang))).into();
+    format!(
+        "<!doctype html>\n<html lang=\"{}\">\n<head>\n<meta charset=\"utf-8\">\n\
+         <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
+         <meta name=\"referrer\" content=\"no-referrer\">\n{head}\n\
+         <title>tooltrail</title>\n<link rel=\"icon\" href=\"{ICON}\">\n</head>\n<body>\n\
+         <script type=\"application/json\" id=\"words\">{}</script>\n",
+        tag(lang),
+        inert_json(&words),
+    )
+}
+
+pub fn vocabulary(lang: Lang) -> Vocabulary {
+    let words = Words::of(lang);
+    let times =
+        words.templates("time").into_iter().map(|(key, text)| (format!("time-{key}"), text));
+    words
+        .templates("page")
+        .into_iter()
+        .map(|(key, text)| (key.to_owned(), text))
+        .chain(times)
+        .collect()
+}
+
+/// JSON with no `<` in it, so that it cannot end the element that holds it.
+pub fn inert_json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).expect("only string keys").replace('<', "\\u003c")
+}

@@ -1,0 +1,44 @@
+//! Turns views into the data that the page draws, live or in an export.
+//!
+//! This crate is internal to tooltrail and changes without notice.
+//!
+//! A session reaches the page as an outline of rows, and as parts that are
+//! loaded by key when they come into view. Markdown, colours and highlighting
+//! are resolved here, so the page only ever makes text nodes of agent text.
+
+pub mod assets;
+mod cards;
+mod code;
+pub mod export;
+mod find;
+mod key;
+mod markdown;
+mod outline;
+mod parts;
+mod tree;
+pub mod wire;
+
+#[cfg(test)]
+mod typescript;
+
+use tooltrail_core::Lang;
+use tooltrail_core::body::Store;
+use tooltrail_core::view::Viewer;
+use tooltrail_engine::Tracked;
+
+pub use key::Key;
+pub use outline::Outline;
+
+/// One session, as the page sees it now.
+#[derive(Clone, Copy)]
+pub struct Page<'s> {
+    viewer: Viewer<'s>,
+    store: &'s (dyn Store + Sync),
+    highlight: bool,
+}
+
+impl<'s> Page<'s> {
+    pub fn new(tracked: &'s Tracked, lang: Lang) -> Self {
+        Self { viewer: tracked.viewer(lang), store: tracked.store(), highlight: true }
+    }
+}

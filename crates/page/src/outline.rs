@@ -1,0 +1,158 @@
+//! A session's rows and turns, as one page has been told of them.
+//!
+//! Invariant: an update costs time in proportion to the turns that changed.
+
+use std::hash::Hash;
+
+use tooltrail_core::model::session::ThreadId;
+use tooltrail_core::state::CallState;
+use tooltrail_core::view::{About, Entry, EntryKind, GroupView};
+use tooltrail_core::{paths, text};
+
+use crate::tree::{Branch, revision};
+use crate::wire::{Header, Line, Row, Turn, Update};
+use crate::{Key, Page};
+
+/// The rows whose parts go along with an update. They fill a tall screen.
+const SENT_ALONG: usize = 30;
+
+#[derive(Default)]
+pub struct Outline {
+    /// For each section that has been sent: its first block, its first row, and the turns before it.
+    sections: Vec<(usize, usize, usize)>,
+    /// Each row that has been sent, and a hash of all the changes to files up to it.
+    sent: Vec<(String, u32, u32)>,
+}
+
+impl Outline {
+    /// What has changed, given that nothing before the block `touched` has.
+    pub fn update(&mut self, page: &Page<'_>, touched: usize) -> Update {
+        let (update, changed) = self.advance(page, touched);
+        let last = changed[changed.len().saturating_sub(SENT_ALONG)..].iter();
+        Update {
+            parts: last.filter_map(|row| page.load_branch(row).ok()).flatten().collect(),
+            ..update
+        }
+    }
+
+    /// The whole outline, without any parts.
+    pub fn whole(page: &Page<'_>) -> Update {
+        Self::default().advance(page, 0).0
+    }
+
+    fn advance<'s>(&mut self, page: &Page<'s>, touched: usize) -> (Update, Vec<Branch<'s>>) {
+        let thread = page.viewer.session().thread(ThreadId::MAIN);
+        let kept = self.sections.partition_point(|&(block, ..)| block <= touched).saturating_sub(1);
+        let (block, first_row, first_turn) = self.sections.get(kept).copied().unwrap_or_default();
+        self.sections.truncate(kept);
+        let (mut branches, mut turns) = (Vec::new(), Vec::new());
+        let mut next = thread.turn_of(block);
+        while next < thread.turns.len() {
+            let section = page.viewer.section(ThreadId::MAIN, next);
+            let (entries, row) =
+                (page.viewer.turn_entries(section.clone()), first_row + branches.len());
+            self.sections.push((thread.turns[next].start, row, first_turn + turns.len()));
+            if page.viewer.is_numbered(next) {
+                let line = page.viewer.turn_line(&entries).as_ref().map(line);
+                turns.push(Turn {
+                    row,
+                    prompt: opening(&entries),
+                    line,
+                    status: page.viewer.status_of(next),
+                });
+            }
+            branches.extend(entries.into_iter().map(Branch::Entry));
+            next = section.end;
+        }
+        branches.extend(page.footnotes());
+
+        let mut rows: Vec<Row> = branches.iter().map(|branch| page.row(branch)).collect();
+        let before = self.sent.split_off(first_row);
+        let same = rows
+            .iter()
+            .zip(&before)
+            .take_while(|(row, (key, rev, _))| row.key == *key && row.rev == *rev)
+            .count();
+        for (row, branch) in rows.iter().zip(&branches) {
+            let earlier = self.sent.last().map_or(0, |(.., changes)| *changes);
+            let changes = if may_change_files(branch) {
+                revision(|hasher| (earlier, row.rev).hash(hasher))
+            } else {
+                earlier
+            };
+            self.sent.push((row.key.clone(), row.rev, changes));
+        }
+        let header = page.header(self.sent.last().map_or(0, |(.., changes)| *changes));
+        let update = Update {
+            header,
+            first_row: first_row + same,
+            rows: rows.split_off(same),
+            first_turn,
+            turns,
+            parts: Vec::new(),
+        };
+        (update, branches.split_off(same))
+    }
+}
+
+fn may_change_files(branch: &Branch<'_>) -> bool {
+    matches!(branch, Branch::Entry(entry) if entry.group().is_some())
+}
+
+pub fn line(group: &GroupView<'_>) -> Line {
+    Line {
+        label: group.summary.label.clone(),
+        failure_note: group.failure_note.clone(),
+        tag: group.tag.clone(),
+        counts: group.summary.counts,
+        live: group.live,
+    }
+}
+
+/// The first thing said in a turn.
+fn opening(entries: &[Entry<'_>]) -> String {
+    let said = entries.iter().find_map(|entry| match &entry.kind {
+        EntryKind::Prompt { text, .. } | EntryKind::Reply(text) => Some(*text),
+        EntryKind::Notice(notice) if notice.about != About::Compaction => Some(&*notice.text),
+        EntryKind::Notice(_) | EntryKind::Group(_) | EntryKind::Files(_) => None,
+    });
+    text::cut_to(text::first_line(said.unwrap_or_default()), 100)
+}
+
+impl<'s> Page<'s> {
+    fn row(&self, branch: &Branch<'s>) -> Row {
+        let cards = match branch {
+            Branch::Entry(entry) => entry
+                .group()
+                .filter(|group| group.summary.failed > 0)
+                .map(|group| self.cards(entry, group)),
+            Branch::Footnote(..) | Branch::Thinking { .. } | Branch::Call(_) => None,
+        };
+        let has_failed = |card: &&Branch<'_>| matches!(card, Branch::Call(call) if call.state == CallState::Error);
+        let failures =
+            cards.iter().flatten().filter(has_failed).map(|card| card.key().to_string()).collect();
+        let reference = self.reference(branch);
+        Row { key: reference.key, rev: reference.rev, failures }
+    }
+
+    fn header(&self, changes: u32) -> Header {
+        let header = self.viewer.header();
+        let facts = header.facts;
+        Header {
+            title: header.title,
+            agent: header.agent.map(|agent| agent.name().to_owned()),
+            model: facts.model.clone(),
+            folder: facts.cwd.as_deref().map(|cwd| paths::name(cwd).to_owned()),
+            cwd: facts.cwd.clone(),
+            branch: facts.branch.clone(),
+            status: header.status,
+            status_label: header.status_label,
+            started: facts.started.map(|millis| millis as f64),
+            duration: header.duration,
+            tokens: header.usage_label,
+            context: header.context_label,
+            resume: header.resume,
+            changes: Key::Changes.at(changes),
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! How a session's parts nest on the page. Drawing, finding and exporting all go by this.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHasher;
+use tooltrail_core::body::Body;
+use tooltrail_core::classify::tools::Tool;
+use tooltrail_core::model::session::ThreadId;
+use tooltrail_core::view::{CallView, Entry, EntryKind, GroupView, Item, NoticeView};
+
+use crate::wire::Ref;
+use crate::{Key, Page};
+
+pub enum Branch<'s> {
+    Entry(Entry<'s>),
+    Footnote(usize, NoticeView<'s>),
+    Thinking { thread: ThreadId, block: usize, text: &'s Body, live: bool },
+    Call(CallView),
+}
+
+impl Branch<'_> {
+    pub fn key(&self) -> Key {
+        match self {
+            Self::Entry(entry) => Key::Entry(entry.id),
+            Self::Footnote(index, _) => Key::Footnote(*index),
+            Self::Thinking { thread, block, .. } => Key::Thinking(*thread, *block),
+            Self::Call(call) => Key::Card(call.id),
+        }
+    }
+}
+
+impl<'s> Page<'s> {
+    pub(crate) fn footnotes(&self) -> impl Iterator<Item = Branch<'s>> {
+        self.viewer
+            .footnotes()
+            .into_iter()
+            .enumerate()
+            .map(|(index, note)| Branch::Footnote(index, note))
+    }
+
+    /// Every row of the session.
+    pub(crate) fn rows(&self) -> Vec<Branch<'s>> {
+        self.viewer.entries(None).into_iter().map(Branch::Entry).chain(self.footnotes()).collect()
+    }
+
+    /// A group's cards. A script gives way to its calls, and is left out if one call says it all.
+    pub(crate) fn cards(&self, entry: &Entry<'s>, group: &GroupView<'s>) -> Vec<Branch<'s>> {
+        let mut cards = Vec::new();
+        for (offset, item) in group.items.iter().enumerate() {
+            match *item {
+                Item::Thinking { text, live } => {
+                    cards.push(Branch::Thinking {
+                        thread: entry.id.thread,
+                        block: entry.id.block + offset,
+                        text,
+                        live,
+                    });
+                }
+                Item::Call(call) => {
+                    let inner = self.viewer.script_calls(call);
+                    let is_told = matches!(&*inner, [only] if only.state == call.state);
+                    cards.extend(
+                        inner.into_iter().chain((!is_told).then_some(call)).map(Branch::Call),
+                    );
+                }
+            }
+        }
+        cards
+    }
+
+    /// A sub-agent's work: its calls, and the entries between them.
+    pub(crate) fn steps(&self, call: CallView) -> Vec<Branch<'s>> {
+        if self.viewer.session().call(call.id).tool == Tool::Script {
+            return Vec::new();
+        }
+        let is_call = |card: &Branch<'_>| matches!(card, Branch::Call(_));
+        let steps = |entry: Entry<'s>| match entry.group() {
+            Some(group) => self.cards(&entry, group).into_iter().filter(is_call).collect(),
+            None => vec![Branch::Entry(entry)],
+        };
+        self.viewer.nested(call).into_iter().flat_map(steps).collect()
+    }
+
+    /// Visits a branch and all below it, in the order of the page. `path` ends in the visited key.
+    pub(crate) fn walk(
+        &self,
+        branch: Branch<'s>,
+        path: &mut Vec<Key>,
+        visit: &mut dyn FnMut(&[Key], &Branch<'s>),
+    ) {
+        path.push(branch.key());
+        visit(path, &branch);
+        let below = match branch {
+            Branch::Entry(Entry { kind: EntryKind::Notice(notice), .. })
+            | Branch::Footnote(_, notice) => {
+                notice.entries.into_iter().map(Branch::Entry).collect()
+            }
+            Branch::Entry(entry) => {
+                entry.group().map(|group| self.cards(&entry, group)).unwrap_or_default()
+            }
+            Branch::Thinking { .. } => Vec::new(),
+            Branch::Call(call) => self.steps(call),
+        };
+        below.into_iter().for_each(|branch| self.walk(branch, path, visit));
+        path.pop();
+    }
+
+    pub(crate) fn reference(&self, branch: &Branch<'s>) -> Ref {
+        branch.key().at(revision(|hasher| match branch {
+            Branch::Entry(entry) => self.hash_entry(entry, hasher),
+            Branch::Footnote(_, notice) => self.hash_notice(notice, hasher),
+            Branch::Thinking { text, live, .. } => (text.fingerprint(), live).hash(hasher),
+            Branch::Call(call) => self.viewer.hash_call(*call, hasher),
+        }))
+    }
+
+    pub(crate) fn entry_reference(&self, entry: &Entry<'s>) -> Ref {
+        Key::Entry(entry.id).at(revision(|hasher| self.hash_entry(entry, hasher)))
+    }
+
+    pub(crate) fn call_revision(&self, call: CallView) -> u32 {
+        revision(|hasher| self.viewer.hash_call(call, hasher))
+    }
+
+    fn hash_entry(&self, entry: &Entry<'s>, hasher: &mut FxHasher) {
+        match &entry.kind {
+            EntryKind::Prompt { text, images } => (text, images.len()).hash(hasher),
+            EntryKind::Reply(text) => text.hash(hasher),
+            EntryKind::Group(group) => {
+                (&group.summary.label, &group.tag, group.live, group.items.len()).hash(hasher);
+                group.calls().for_each(|call| self.viewer.hash_call(call, hasher));
+            }
+            EntryKind::Files(files) => files
+                .files
+                .iter()
+                .for_each(|file| (file.path, file.counts, file.edits.len()).hash(hasher)),
+            EntryKind::Notice(notice) => self.hash_notice(notice, hasher),
+        }
+    }
+
+    fn hash_notice(&self, notice: &NoticeView<'s>, hasher: &mut FxHasher) {
+        (&notice.text, &notice.failure_note, notice.detail.fingerprint()).hash(hasher);
+        notice.entries.iter().for_each(|entry| self.hash_entry(entry, hasher));
+    }
+}
+
+/// A revision depends on content alone, so it still holds after the server restarts.
+pub fn revision(feed: impl FnOnce(&mut FxHasher)) -> u32 {
+    let mut hasher = FxHasher::default();
+    feed(&mut hasher);
+    hasher.finish() as u32
+}

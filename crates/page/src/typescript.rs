@@ -1,0 +1,50 @@
+//! Keeps `web/src/wire.ts` the same as the Rust types.
+
+use std::any::TypeId;
+use std::collections::{BTreeMap, HashSet};
+use std::path::Path;
+use std::{env, fs};
+
+use tooltrail_core::Lang;
+use tooltrail_core::ask::Answer;
+use ts_rs::{Config, TS, TypeVisitor};
+
+use crate::assets;
+use crate::wire::{Found, Sessions, Update};
+
+#[derive(Default)]
+struct Declarations {
+    seen: HashSet<TypeId>,
+    by_name: BTreeMap<String, String>,
+}
+
+impl TypeVisitor for Declarations {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        if T::output_path().is_some() && self.seen.insert(TypeId::of::<T>()) {
+            self.by_name.insert(T::ident(&Config::new()), T::decl(&Config::new()));
+            T::visit_dependencies(self);
+        }
+    }
+}
+
+#[test]
+fn the_pages_types_are_up_to_date() {
+    let mut all = Declarations::default();
+    all.visit::<Update>();
+    all.visit::<Found>();
+    all.visit::<Sessions>();
+    all.visit::<Answer>();
+    let words: Vec<String> =
+        assets::vocabulary(Lang::En).keys().map(|key| format!("\n  | \"{key}\"")).collect();
+    let types: String =
+        all.by_name.values().map(|declaration| format!("export {declaration}\n\n")).collect();
+    let text = format!(
+        "// Generated from crates/page by `INSTA_UPDATE=always cargo test`.\n\n{types}export type Word ={};\n",
+        words.concat()
+    );
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../web/src/wire.ts");
+    if env::var("INSTA_UPDATE").is_ok_and(|mode| mode == "always") {
+        fs::write(&path, &text).unwrap();
+    }
+    assert!(fs::read_to_string(path).unwrap() == text, "run `INSTA_UPDATE=always cargo test`");
+}

@@ -1,0 +1,232 @@
+//! What the page is sent. Its TypeScript types are generated from these.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use tooltrail_core::diff::{Counts, Sign};
+use tooltrail_core::state::{CallState, Status};
+use tooltrail_core::view::About;
+use tooltrail_core::view::cards::{Footer, Head, Hit, Question, Todo};
+
+macro_rules! wire {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, Serialize)]
+        #[cfg_attr(test, derive(ts_rs::TS))]
+        $item
+    )*};
+}
+
+pub type Vocabulary = BTreeMap<String, String>;
+
+wire! {
+    /// Names a part. The part is to be loaded again whenever `rev` differs.
+    pub struct Ref {
+        pub key: String,
+        pub rev: u32,
+    }
+
+    pub struct Loaded {
+        pub key: String,
+        pub rev: u32,
+        pub part: Part,
+    }
+
+    /// What has changed in a session. The first update has `first_row` and `first_turn` of 0.
+    pub struct Update {
+        pub header: Header,
+        /// `rows` replace all from this one on, and likewise `turns`.
+        pub first_row: usize,
+        pub rows: Vec<Row>,
+        pub first_turn: usize,
+        pub turns: Vec<Turn>,
+        /// The last rows, sent along to save asking for them.
+        pub parts: Vec<Loaded>,
+    }
+
+    pub struct Header {
+        pub title: String,
+        pub agent: Option<String>,
+        pub model: Option<String>,
+        pub cwd: Option<String>,
+        pub folder: Option<String>,
+        pub branch: Option<String>,
+        pub status: Option<Status>,
+        pub status_label: Option<String>,
+        pub started: Option<f64>,
+        pub duration: Option<String>,
+        pub tokens: Option<String>,
+        pub context: Option<String>,
+        pub resume: Option<String>,
+        pub changes: Ref,
+    }
+
+    pub struct Row {
+        pub key: String,
+        pub rev: u32,
+        /// The cards in it that failed.
+        pub failures: Vec<String>,
+    }
+
+    pub struct Turn {
+        /// The index of its first row.
+        pub row: usize,
+        pub prompt: String,
+        pub line: Option<Line>,
+        pub status: Option<Status>,
+    }
+
+    /// A summary line.
+    pub struct Line {
+        pub label: String,
+        pub failure_note: Option<String>,
+        pub tag: Option<String>,
+        pub counts: Option<Counts>,
+        pub live: bool,
+    }
+
+    pub struct Found {
+        /// For each match, the keys from its row down to the part that has it.
+        pub places: Vec<Vec<String>>,
+        /// More than that matched.
+        pub more: bool,
+    }
+
+    pub struct Sessions {
+        pub sessions: Vec<Listed>,
+        /// The session to open if the address names none.
+        pub initial: Option<String>,
+    }
+
+    pub struct Listed {
+        pub id: String,
+        pub agent: String,
+        pub title: String,
+        pub cwd: Option<String>,
+        pub folder: Option<String>,
+        pub updated: f64,
+    }
+
+    #[serde(tag = "kind", rename_all = "snake_case")]
+    pub enum Part {
+        Prompt { text: String, images: Vec<Picture> },
+        Reply { text: String, markdown: Vec<Node> },
+        /// `asks` are those of its cards that stay in view when it is folded.
+        Group { line: Line, cards: Vec<Ref>, asks: Vec<Ref> },
+        Files { label: String, counts: Option<Counts>, files: Vec<ChangedFile> },
+        Notice { about: About, text: String, failure_note: Option<String>, detail: Option<Code>, entries: Vec<Ref> },
+        Card(Box<Card>),
+        /// A stretch of a call's input or output.
+        Text { code: Code, more: Option<Ref> },
+        Diff { path: String, counts: Option<Counts>, hunks: Vec<Vec<DiffLine>> },
+        Image { url: String },
+        /// The key names nothing now.
+        Gone,
+    }
+
+    pub struct Picture {
+        pub label: String,
+        pub size: Option<(usize, usize)>,
+        pub data: Ref,
+    }
+
+    pub struct ChangedFile {
+        pub path: String,
+        pub counts: Option<Counts>,
+        pub edits: Vec<Edit>,
+    }
+
+    pub struct Edit {
+        pub call: String,
+        pub diff: Ref,
+        /// The turn's number, counting from 1.
+        pub turn: Option<usize>,
+    }
+
+    pub struct Card {
+        /// The agent's id for the call. Thinking has none.
+        pub call: Option<String>,
+        pub icon: Icon,
+        pub state: CallState,
+        pub head: Head,
+        pub row: Head,
+        pub status: Option<String>,
+        pub counts: Option<Counts>,
+        pub duration: Option<String>,
+        /// When it began, while it runs.
+        pub since: Option<f64>,
+        pub reason: Option<Code>,
+        pub starts_open: bool,
+        pub images: Vec<Picture>,
+        pub input: Option<Ref>,
+        pub output: Option<Ref>,
+        pub body: Body,
+        pub footer: Option<Footer>,
+    }
+
+    #[serde(tag = "kind", rename_all = "snake_case")]
+    pub enum Body {
+        Command { command: Option<Code> },
+        Cell {
+            label: String,
+            language: String,
+            code: Code,
+            output: Option<Code>,
+            error: Option<Code>,
+            placeholder: Option<String>,
+            diffs: Vec<Ref>,
+            steps: Vec<Step>,
+        },
+        Script { code: Code, has_output: bool },
+        Diff { diffs: Vec<Ref> },
+        Search { heading: String, hits: Vec<Hit> },
+        Thinking { markdown: Vec<Node> },
+        Todo { todos: Vec<Todo> },
+        Plan { title: Option<String>, progress: Option<String>, markdown: Vec<Node> },
+        Question { questions: Vec<Question>, answers: Option<String> },
+        /// `json` is the output's start, if the output is JSON.
+        Mcp { json: Option<Code>, clipped: bool },
+        Agent { name: Option<String>, steps: Vec<Step>, result: Vec<Node> },
+        /// `input` is shown for a tool that has no better way to show it.
+        Generic { shows_input: bool },
+    }
+
+    /// One line of a sub-agent's work.
+    pub struct Step {
+        pub part: Ref,
+        pub is_call: bool,
+    }
+
+    #[serde(rename_all = "snake_case")]
+    pub enum Icon {
+        Terminal, Code, File, Edit, Folder, Search, Globe, Agent, List, Plan, Question, Spark, Image, Plug, Thought, Tool,
+    }
+
+    /// Text, and the class of each stretch of it. Lengths are in UTF-16 units, as JavaScript counts.
+    pub struct Code {
+        pub text: String,
+        pub spans: Vec<(usize, String)>,
+    }
+
+    pub struct DiffLine {
+        pub sign: Sign,
+        pub old: Option<u32>,
+        pub new: Option<u32>,
+        pub code: Code,
+    }
+
+    #[serde(untagged)]
+    pub enum Node {
+        Text(String),
+        Block { language: String, code: Code },
+        /// `href` is always an `http`, `https` or `mailto` address.
+        Link { href: String, children: Vec<Node> },
+        /// `detail` is a list's first number, a cell's alignment or a path that a link named.
+        Element { tag: Tag, detail: Option<String>, children: Vec<Node> },
+    }
+
+    #[derive(Copy, PartialEq)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Tag {
+        P, H1, H2, H3, H4, Blockquote, Ul, Ol, Li, Table, Thead, Tbody, Tr, Th, Td, Em, Strong, Del, Code, Span, Br, Hr,
+    }
+}

@@ -1,0 +1,72 @@
+//! Refuses requests that another web site, or a program without the token, could make.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::extract::{Request, State};
+use axum::http::header::{self, HeaderName, HeaderValue};
+use axum::http::{StatusCode, uri::Authority};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use subtle::ConstantTimeEq;
+
+use crate::App;
+
+const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src 'self'; \
+    base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+const HEADERS: [(HeaderName, &str); 5] = [
+    (header::CONTENT_SECURITY_POLICY, POLICY),
+    (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+    (header::REFERRER_POLICY, "no-referrer"),
+    (header::CACHE_CONTROL, "no-store"),
+    (HeaderName::from_static("cross-origin-resource-policy"), "same-origin"),
+];
+
+pub async fn check(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
+    let mut response = match refusal(&app, &request) {
+        Some(refusal) => refusal.into_response(),
+        None => next.run(request).await,
+    };
+    response
+        .headers_mut()
+        .extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
+    response
+}
+
+fn refusal(app: &App, request: &Request) -> Option<(StatusCode, &'static str)> {
+    let sent = |name: HeaderName| {
+        request.headers().get(name).map(|value| value.to_str().unwrap_or_default())
+    };
+    let host = sent(header::HOST).unwrap_or_default();
+    if !is_ours(host, app.address.ip()) {
+        return Some((
+            StatusCode::FORBIDDEN,
+            "Open tooltrail by its IP address, or as localhost.\n",
+        ));
+    }
+    if sent(header::ORIGIN).is_some_and(|origin| origin.strip_prefix("http://") != Some(host)) {
+        return Some((StatusCode::FORBIDDEN, "Requests from other sites are refused.\n"));
+    }
+    let token = sent(header::AUTHORIZATION)
+        .and_then(|value| value.strip_prefix("Bearer "))
+        .unwrap_or_default();
+    let is_allowed = !request.uri().path().starts_with("/api")
+        || bool::from(token.as_bytes().ct_eq(app.token.as_bytes()));
+    (!is_allowed).then_some((
+        StatusCode::UNAUTHORIZED,
+        "This needs the header `Authorization: Bearer TOKEN`.\n",
+    ))
+}
+
+/// Any site can point its own name at this machine, so no name but `localhost` is taken.
+/// The port is not checked, since a tunnel changes it.
+fn is_ours(host: &str, bound: IpAddr) -> bool {
+    let Some(authority) = host.parse::<Authority>().ok().filter(|_| !host.contains('@')) else {
+        return false;
+    };
+    let address = authority.host().trim_matches(['[', ']']).parse::<IpAddr>();
+    authority.host() == "localhost"
+        || address.is_ok_and(|address| {
+            address.is_loopback() || address == bound || bound.is_unspecified()
+        })
+}

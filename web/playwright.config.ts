@@ -1,0 +1,16 @@
+import { defineConfig } from "@playwright/test";
+import { chromiumPath } from "./tests/binary.js";
+
+export default defineConfig({
+  testDir: "tests",
+  fullyParallel: true,
+  workers: 2,
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  reporter: "dot",
+  use: {
+    viewport: { width: 1200, height: 800 },
+    permissions: ["clipboard-read", "clipboard-write"],
+    launchOptions: { executablePath: chromiumPath() },
+  },
+});

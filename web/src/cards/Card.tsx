@@ -1,0 +1,159 @@
+// The frame that every card shares: a header row that it closes to, a body, and an ask's footer.
+
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { Clip, Pictures, Spans } from "../parts/Code";
+import { copy } from "../parts/Copy";
+import { Badge, Mark } from "../parts/Icon";
+import { Markdown } from "../parts/Markdown";
+import { absolute, isGallery, linkHere } from "../route";
+import { usePart, useSession } from "../session";
+import type { Card as CardView, Ref } from "../wire";
+import { elapsed, say } from "../words";
+import { Body, hasBody } from "./Body";
+import { Footer } from "./Footer";
+
+/** A sub-agent that ends this soon never opens, so it does not flicker. */
+const AGENT_OPENS_MS = 60;
+
+type Props = {
+  of: Ref;
+  /** It is its group's only card. */
+  alone?: boolean;
+  /** It is a row of a sub-agent's list. While that runs, only its `last` row looks in progress. */
+  step?: "last" | "earlier" | "settled";
+};
+
+export function Card({ of, alone, step }: Props): JSX.Element {
+  const part = usePart(of);
+  if (part?.kind !== "card") return <div class="card" data-key={of.key} data-kind="loading" />;
+  // A line that says "Thought" needs no second one under it.
+  if (alone && part.body.kind === "thinking" && part.body.markdown.length > 0) {
+    return (
+      <div class="thought" data-key={of.key}>
+        <Markdown nodes={part.body.markdown} />
+      </div>
+    );
+  }
+  return <Frame id={of.key} card={part} step={step} />;
+}
+
+function useStartsOpen(card: CardView): boolean {
+  const waits = card.body.kind === "agent" && card.since !== null;
+  const [hasWaited, setWaited] = useState(() => Date.now() - (card.since ?? 0) > 1000);
+  useEffect(() => {
+    const timer = waits ? setTimeout(() => setWaited(true), AGENT_OPENS_MS) : 0;
+    return () => clearTimeout(timer);
+  }, [waits]);
+  return card.starts_open && (hasWaited || !waits);
+}
+
+function Ticking({ since }: { since: number }): JSX.Element {
+  const [now, setNow] = useState(Date.now);
+  useEffect(() => {
+    const timer = setInterval(() => setNow(Date.now()), 1000);
+    return () => clearInterval(timer);
+  }, []);
+  return <>{elapsed(now - since)}</>;
+}
+
+function Frame({ id, card, step }: { id: string; card: CardView; step: Props["step"] }): JSX.Element {
+  const { reading } = useSession();
+  const { body, footer, call, state } = card;
+  const startsOpen = (useStartsOpen(card) || isGallery) && !step && hasBody(card);
+  const canOpen = call !== null || hasBody(card);
+  const open = canOpen && (footer?.open || reading.isOpen(id, startsOpen || footer !== null));
+  const head = step && !open ? card.row : card.head;
+  const isPlain = state === "success" || state === "running";
+  const shown = isPlain && step === "last" ? "running" : isPlain && step === "earlier" ? "success" : state;
+  const isCode = ["terminal", "code", "file", "folder", "search"].includes(card.icon);
+  const subtitle = head.subtitle ?? (open || card.counts ? null : card.row.subtitle);
+  const repeats = open && ["command", "cell", "script"].includes(body.kind);
+  const name = body.kind === "agent" && body.name !== head.subtitle ? body.name : null;
+  return (
+    <div
+      class="card"
+      data-key={id}
+      data-kind={body.kind}
+      data-state={state}
+      data-open={open}
+      data-link={call && linkHere({ call })}
+    >
+      <div class="head">
+        <button
+          type="button"
+          class="row"
+          data-stop
+          aria-expanded={canOpen ? open : undefined}
+          disabled={!canOpen}
+          onClick={() => reading.setOpen(id, !open)}
+        >
+          <Mark state={shown} icon={card.icon} />
+          <span class="title cut" data-shimmer={shown === "running" || shown === "streaming" || undefined}>
+            {head.title}
+          </span>
+          {name && <span class="cut name">{name}</span>}
+          {!repeats && !(step && card.counts) && (
+            <span class={`subtitle cut ${isCode ? "mono" : ""}`}>{subtitle}</span>
+          )}
+          <span class="grow" />
+          {!footer && card.status && <span class="status small">{card.status}</span>}
+          <Badge counts={card.counts} />
+          <span class="time small">
+            {card.since === null ? card.duration : <Ticking since={card.since} />}
+          </span>
+        </button>
+      </div>
+      {open && (
+        <>
+          <Body id={id} card={card} />
+          <Reason id={id} card={card} />
+          <Pictures pictures={card.images} />
+          {footer && call ? (
+            <Footer id={id} call={call} footer={footer} card={card} />
+          ) : (
+            <Actions card={card} />
+          )}
+        </>
+      )}
+    </div>
+  );
+}
+
+function Reason({ id, card: { reason } }: { id: string; card: CardView }): JSX.Element | null {
+  return (
+    reason && (
+      <div class="reason">
+        <Clip id={`${id}:reason`} owner={id} height={160}>
+          {() => (
+            <pre>
+              <Spans code={reason} />
+            </pre>
+          )}
+        </Clip>
+      </div>
+    )
+  );
+}
+
+function Actions({ card: { input, output, call } }: { card: CardView }): JSX.Element | null {
+  const session = useSession();
+  if (call === null) return null;
+  return (
+    <div class="actions row small">
+      {input && (
+        <button type="button" onClick={() => copy(session.text(input))}>
+          {say("copy-input")}
+        </button>
+      )}
+      {output && (
+        <button type="button" onClick={() => copy(session.text(output))}>
+          {say("copy-output")}
+        </button>
+      )}
+      <button type="button" onClick={() => copy(absolute(linkHere({ call })))}>
+        {say("copy-link")}
+      </button>
+    </div>
+  );
+}

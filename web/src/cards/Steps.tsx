@@ -1,0 +1,62 @@
+// A sub-agent's work. While it runs, its rows come at a pace that can be read.
+
+import type { JSX } from "preact";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import { Entry } from "../parts/Entry";
+import { useSession } from "../session";
+import type { Step } from "../wire";
+import { Card } from "./Card";
+
+const PACE_MS = 450;
+
+/** `since` is when the sub-agent began, if it is running. */
+export function Steps({
+  id,
+  steps,
+  since,
+}: {
+  id: string;
+  steps: Step[];
+  since: number | null;
+}): JSX.Element {
+  const { reading } = useSession();
+  const running = since !== null;
+  const calls = steps.filter((step) => step.is_call);
+  // Rows that would have come before the reader did are shown at once.
+  const due =
+    since === null ? calls.length : Math.min(calls.length, Math.floor((Date.now() - since) / PACE_MS));
+  const revealed = reading.kept(`revealed:${id}`, due);
+  const count = Math.max(revealed.value, 1);
+  const isBehind = running && count < calls.length;
+  useEffect(() => {
+    const next = (): void => {
+      revealed.value = count + 1;
+    };
+    const timer = isBehind ? setTimeout(next, PACE_MS) : 0;
+    return () => clearTimeout(timer);
+  }, [isBehind, count]);
+
+  const list = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    if (running) list.current?.scrollTo({ top: list.current.scrollHeight });
+  }, [running, count]);
+
+  // What a search or a link leads to cannot be held back.
+  const paced = running && !reading.target.value?.place.includes(id);
+  const shown = paced ? calls.slice(0, count) : steps;
+  return (
+    <div class="steps" data-paced={paced || undefined} ref={list}>
+      {shown.map(({ part, is_call }, index) =>
+        is_call ? (
+          <Card
+            key={part.key}
+            of={part}
+            step={!paced ? "settled" : index === shown.length - 1 ? "last" : "earlier"}
+          />
+        ) : (
+          <Entry key={part.key} of={part} />
+        ),
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,25 @@
+import { useSession } from "../session";
+import { Refusal } from "../source/server";
+import type { Answer } from "../wire";
+import { say } from "../words";
+
+export type Sending = {
+  /** The control whose answer is on its way. While there is one, all are disabled. */
+  busy: string | null;
+  error: string | null;
+  send: (control: string, answer: Answer) => Promise<void>;
+};
+
+/** The first choice is final. Only a failure to send it unlocks the controls. */
+export function useSending(call: string): Sending {
+  const { reading, source } = useSession();
+  const state = reading.kept<Omit<Sending, "send">>(`sending:${call}`, { busy: null, error: null });
+  const send = async (control: string, answer: Answer): Promise<void> => {
+    if (state.value.busy) return;
+    state.value = { busy: control, error: null };
+    await source.answer?.(call, answer).catch((error: unknown) => {
+      state.value = { busy: null, error: error instanceof Refusal ? error.message : say("not-sent") };
+    });
+  };
+  return { ...state.value, send };
+}

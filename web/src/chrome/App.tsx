@@ -1,0 +1,151 @@
+// Puts the page together, and opens the session that the address names.
+
+import type { ComponentChild, JSX } from "preact";
+import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
+import { toast } from "../parts/Copy";
+import { Reading } from "../reading";
+import { isGallery, link, route, settleOn, token } from "../route";
+import { Session, SessionContext, useSession } from "../session";
+import { EmbeddedSource } from "../source/embedded";
+import { ServerSource } from "../source/server";
+import { isExport, lang, say } from "../words";
+import { Changes } from "./Changes";
+import { Details, Export, Help } from "./Dialogs";
+import { Find } from "./Find";
+import { Header } from "./Header";
+import { onKey } from "./keys";
+import { Minimap } from "./Minimap";
+import { panel, sidebarOpen } from "./panels";
+import { listed, refreshList, Sidebar } from "./Sidebar";
+import { Transcript } from "./Transcript";
+
+const LIST_EVERY_MS = 3000;
+
+function useSessionList(): void {
+  useLayoutEffect(() => {
+    if (isExport) return;
+    void refreshList();
+    const timer = setInterval(
+      () => !document.hidden && listed.peek() !== "locked" && refreshList(),
+      LIST_EVERY_MS,
+    );
+    return () => clearInterval(timer);
+  }, [lang.value, token.value]);
+  const initial = typeof listed.value === "object" ? listed.value?.initial : null;
+  useLayoutEffect(() => {
+    if (initial && !isGallery && !route.value.session) settleOn(initial);
+  }, [initial, route.value]);
+}
+
+/** Goes to the turn or call that the address names, and back to the end when it no longer names one. */
+function useAnchor(session: Session): void {
+  const { turn, call, view } = route.value;
+  const isLoaded = session.header.value !== null;
+  useEffect(() => {
+    const { reading } = session;
+    const row = session.rows.value[session.turns.value[Number(turn) - 1]?.row ?? -1];
+    if (row) reading.reveal({ place: [row.key], toStart: true });
+    else if (call && isLoaded)
+      session.source.locate(call).then(
+        (place) => place && reading.reveal({ place }),
+        () => {},
+      );
+    else if (!view && reading.wasAnchored) reading.following.value = true;
+    reading.wasAnchored = Boolean(turn ?? call);
+  }, [session.reading, isLoaded, route.value]);
+}
+
+export function App(): JSX.Element {
+  useSessionList();
+  const id = isExport ? "export" : isGallery ? "gallery" : route.value.session;
+  const reading = useMemo(() => new Reading(isGallery, isExport || isGallery), [id]);
+  const session = useMemo(
+    () => new Session(isExport ? new EmbeddedSource() : new ServerSource(id ?? "", lang.value), reading),
+    [reading, lang.value, token.value],
+  );
+  useLayoutEffect(() => {
+    const stop = new AbortController();
+    if (id && (isExport || token.value !== null)) session.follow(stop.signal);
+    addEventListener("keydown", (event) => onKey(session, event), { signal: stop.signal });
+    return () => stop.abort();
+  }, [session]);
+  const open = panel.current.value;
+  return (
+    <SessionContext.Provider value={session}>
+      {!isExport && !isGallery && sidebarOpen.value && <Sidebar />}
+      <div class="pane">
+        <Header />
+        <main>
+          <Content key={id} hasSession={id !== undefined} />
+          <output class="toast">{toast.value}</output>
+        </main>
+      </div>
+      {open === "details" && <Details />}
+      {open === "export" && <Export />}
+      {open === "help" && <Help />}
+    </SessionContext.Provider>
+  );
+}
+
+function Message({ title, children }: { title: string; children: ComponentChild }): JSX.Element {
+  return (
+    <div class="message">
+      <h2>{title}</h2>
+      {children}
+    </div>
+  );
+}
+
+function Content({ hasSession }: { hasSession: boolean }): JSX.Element | null {
+  const session = useSession();
+  const [header, connection, list] = [session.header.value, session.link.value, listed.value];
+  useAnchor(session);
+  useEffect(() => {
+    document.title = header ? `${header.title} · tooltrail` : "tooltrail";
+  }, [header?.title]);
+  if (list === "locked" || connection.state === "locked") {
+    return (
+      <Message title={say("locked")}>
+        <p>{say("locked-hint")}</p>
+      </Message>
+    );
+  }
+  if (connection.state === "refused" && !header) {
+    return (
+      <Message title={say("unavailable")}>
+        <p>{connection.reason}</p>
+      </Message>
+    );
+  }
+  if (!hasSession && list !== null && list !== "lost" && list.initial === null) {
+    return (
+      <Message title={say("no-sessions")}>
+        <p>{say("no-sessions-hint")}</p>
+        <a class="button main" href={link({ session: "demo" })}>
+          {say("demo")}
+        </a>
+      </Message>
+    );
+  }
+  const showsChanges = route.value.view === "changes";
+  const trouble =
+    connection.state === "refused"
+      ? connection.reason
+      : (connection.state === "lost" || list === "lost") && say("offline");
+  return (
+    <>
+      {trouble && (
+        <p class="offline" role="alert">
+          {trouble}
+        </p>
+      )}
+      {header && (
+        <>
+          <Transcript covered={showsChanges} />
+          {showsChanges ? <Changes of={header.changes} /> : <Minimap />}
+          {panel.current.value === "find" && <Find />}
+        </>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,71 @@
+// Every key. The list that `?` shows is made from this one.
+
+import { stepFailure, stepLine, stepTurn, toStart } from "../moves";
+import { copy } from "../parts/Copy";
+import { absolute, linkHere, route } from "../route";
+import type { Session } from "../session";
+import { flipTheme } from "../theme";
+import type { Word } from "../wire";
+import { isExport, lang, setLang } from "../words";
+import { panel, toggleChanges, toggleSidebar } from "./panels";
+
+/** `step` is 1 for the first of `keys`, and -1 for the second. */
+type Binding = {
+  keys: string[];
+  word: Word;
+  needsServer?: true;
+  run?: (session: Session, step: 1 | -1) => void;
+};
+
+function copyLink(): void {
+  const line = document.activeElement?.closest<HTMLElement>("[data-link]");
+  void copy(absolute(line?.dataset.link ?? linkHere(route.value)));
+}
+
+function toEnd({ reading }: Session): void {
+  reading.following.value = true;
+}
+
+const ALL: Binding[] = [
+  { keys: ["j", "k"], word: "key-row", run: stepLine },
+  { keys: ["Enter"], word: "key-toggle" },
+  { keys: ["e"], word: "key-expand", run: ({ reading }) => reading.toggleAll() },
+  { keys: ["n", "p"], word: "key-turn", run: stepTurn },
+  { keys: ["f", "F"], word: "key-failure", run: stepFailure },
+  { keys: ["g", "G"], word: "key-ends", run: (session, step) => (step > 0 ? toStart : toEnd)(session) },
+  { keys: ["/"], word: "find", run: () => panel.open("find") },
+  { keys: ["c"], word: "changes", run: toggleChanges },
+  { keys: ["i"], word: "details", run: () => panel.open("details") },
+  { keys: ["x"], word: "export", needsServer: true, run: () => panel.open("export") },
+  { keys: ["s"], word: "sessions", needsServer: true, run: toggleSidebar },
+  { keys: ["y"], word: "key-link", run: copyLink },
+  { keys: ["r"], word: "key-resume", run: ({ header }) => header.value?.resume && copy(header.value.resume) },
+  { keys: ["t"], word: "key-theme", run: flipTheme },
+  {
+    keys: ["l"],
+    word: "key-language",
+    needsServer: true,
+    run: () => setLang(lang.value === "en" ? "zh" : "en"),
+  },
+  { keys: ["?"], word: "keys", run: () => panel.open("help") },
+  { keys: ["Esc"], word: "close" },
+];
+
+export const BINDINGS: Binding[] = ALL.filter((binding) => !(isExport && binding.needsServer));
+
+export function onKey(session: Session, event: KeyboardEvent): void {
+  if (event.isComposing || event.altKey || document.querySelector("dialog[open]")) return;
+  if (event.key === "Escape") {
+    if (panel.current.value) panel.close();
+    else if (route.value.view) toggleChanges();
+    return;
+  }
+  const hasModifier = event.ctrlKey || event.metaKey;
+  // The browser's own search would see only the rows that are drawn.
+  const key = hasModifier ? (event.key === "f" ? "/" : "") : event.key;
+  const isTyping = event.target instanceof Element && event.target.matches("input, textarea");
+  const binding = BINDINGS.find(({ keys }) => keys.includes(key));
+  if (!binding?.run || (isTyping && !hasModifier)) return;
+  event.preventDefault();
+  binding.run(session, key === binding.keys[0] ? 1 : -1);
+}

@@ -1,0 +1,12 @@
+import { render } from "preact";
+import { App } from "./chrome/App";
+import "./styles/base.css";
+import "./styles/chrome.css";
+import "./styles/entries.css";
+import "./styles/cards.css";
+import "./styles/code.css";
+
+render(
+  <App />,
+  document.body.appendChild(Object.assign(document.createElement("div"), { className: "app" })),
+);

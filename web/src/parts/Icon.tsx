@@ -1,0 +1,91 @@
+import type { JSX } from "preact";
+import type { CallState, Icon as CardIcon, Counts, Status } from "../wire";
+import { say } from "../words";
+
+const CARDS: Record<CardIcon, string> = {
+  terminal: "m3 4.5 3.5 3.5L3 11.5M8.5 12H13",
+  code: "M5.5 4.5 2 8l3.5 3.5M10.5 4.5 14 8l-3.5 3.5",
+  file: "M4 2h5l3.5 3.5V14H4zM9 2v3.5h3.5",
+  edit: "m3 13 .6-3L11 2.6 13.4 5 6 12.4zM9.5 4.1l2.4 2.4",
+  folder: "M2 3.5h4.2L7.7 5H14v8H2z",
+  search: "M7 11.5a4.5 4.5 0 1 0 0-9 4.5 4.5 0 0 0 0 9zM10.3 10.3 14 14",
+  globe: "M8 14A6 6 0 1 0 8 2a6 6 0 0 0 0 12zM2 8h12M8 2c-3 3-3 9 0 12M8 2c3 3 3 9 0 12",
+  agent: "M4 2.5V8a3 3 0 0 0 3 3h2M11.5 13.5a2.5 2.5 0 1 0 0-5 2.5 2.5 0 0 0 0 5z",
+  list: "m2 4.5 1.2 1.2L5.5 3.3M8 4.5h6M2 11l1.2 1.2 2.3-2.4M8 11h6",
+  plan: "M3.5 2h9v12h-9zM6 5.5h4M6 8h4M6 10.5h2",
+  question: "M8 14A6 6 0 1 0 8 2a6 6 0 0 0 0 12zM6.3 6.4a1.7 1.7 0 1 1 1.7 2V9M8 11.2v.1",
+  spark: "m8 2 1.5 4.5L14 8l-4.5 1.5L8 14 6.5 9.5 2 8l4.5-1.5z",
+  image: "M2 3h12v10H2zM2 11l3.5-3.5L10 13M9 10l2-2 3 3",
+  plug: "M6 2v3M10 2v3M4 5h8v2.5a4 4 0 0 1-8 0zM8 11.5V14",
+  thought: "M6 14h4M6 11.5c0-2-2-2.5-2-5.5a4 4 0 0 1 8 0c0 3-2 3.5-2 5.5z",
+  tool: "M8 2 13.2 5v6L8 14l-5.2-3V5zM8 8v.1",
+};
+
+const PATHS = {
+  ...CARDS,
+  right: "m6 4 4 4-4 4",
+  left: "M10 4 6 8l4 4",
+  down: "m4 6 4 4 4-4",
+  up: "m4 10 4-4 4 4",
+  check: "m3 8.5 3.5 3.5L13 4.5",
+  cross: "m4 4 8 8M12 4l-8 8",
+  stop: "M4.5 4.5h7v7h-7z",
+  alert: "M8 3.5V9M8 12.2v.1",
+  spinner: "M14 8a6 6 0 1 1-6-6",
+  circle: "M8 13A5 5 0 1 0 8 3a5 5 0 0 0 0 10z",
+  arrow: "M3 8h10M9 4l4 4-4 4",
+  copy: "M5.5 5.5h8v8h-8zM10.5 3v-.5h-8v8H3",
+  link: "m6.5 9.5 3-3M7 4.5l1-1a3.2 3.2 0 0 1 4.5 4.5l-1 1M9 11.5l-1 1A3.2 3.2 0 0 1 3.5 8l1-1",
+  menu: "M2 3h12v10H2zM6 3v10",
+  diff: "M8 2.5v7M4.5 6h7M4.5 13h7",
+  save: "M8 2v8M4.5 6.5 8 10l3.5-3.5M3 13.5h10",
+  info: "M8 14A6 6 0 1 0 8 2a6 6 0 0 0 0 12zM8 7.5V11M8 5v.1",
+  sliders: "M2 5h6M12 5h2M10 3v4M2 11h2M8 11h6M6 9v4",
+};
+
+export type IconName = keyof typeof PATHS;
+
+export function Icon({ name }: { name: IconName }): JSX.Element {
+  return (
+    <svg class="icon" data-icon={name} viewBox="0 0 16 16" aria-hidden="true">
+      <path d={PATHS[name]} />
+    </svg>
+  );
+}
+
+const MARKS: Record<CallState, IconName> = {
+  streaming: "spinner",
+  running: "spinner",
+  waiting: "alert",
+  success: "check",
+  error: "cross",
+  cancelled: "stop",
+  interrupted: "stop",
+};
+
+/** The one status mark, for calls, turns and sessions. A call that succeeded shows its own icon. */
+export function Mark({ state, icon }: { state: CallState | Status; icon?: IconName }): JSX.Element {
+  const known = state === "blocked" ? "waiting" : state;
+  const keepsIcon = known === "success" || known === "streaming";
+  return (
+    <span
+      class="mark"
+      data-mark={icon && keepsIcon ? "plain" : known}
+      role="img"
+      aria-label={say(`state-${known}`)}
+    >
+      <Icon name={(keepsIcon && icon) || MARKS[known]} />
+    </span>
+  );
+}
+
+/** The one change count. */
+export function Badge({ counts }: { counts: Counts | null }): JSX.Element | null {
+  return (
+    counts && (
+      <span class="chip mono">
+        <span class="green">+{counts.added}</span> <span class="red">−{counts.removed}</span>
+      </span>
+    )
+  );
+}

@@ -1,0 +1,17 @@
+import type { Answer, Found, Loaded, Part, Update } from "../wire";
+
+export type Link = { state: "opening" | "open" | "lost" | "locked" } | { state: "refused"; reason: string };
+export type Exported = { file: Blob; report: string };
+
+/** Where a session comes from: the server, or the document itself in an export. */
+export interface Source {
+  /** Sends updates until `stop`. */
+  follow(update: (update: Update) => void, link: (link: Link) => void, stop: AbortSignal): void;
+  /** A part that is at hand without waiting. */
+  peek?(key: string): Part;
+  load?(keys: string[]): Promise<Loaded[]>;
+  find(query: string): Promise<Found>;
+  locate(call: string): Promise<string[] | null>;
+  answer?(call: string, answer: Answer): Promise<void>;
+  export?(format: "html" | "md", mask: boolean): Promise<Exported>;
+}

@@ -1,0 +1,242 @@
+// Generated from crates/page by `INSTA_UPDATE=always cargo test`.
+
+export type About = "shell" | "command" | "compaction" | "rewound" | "inherited" | "stopped" | "error" | "message" | "unreadable" | "info";
+
+export type Answer = { "kind": "approve", option: number | null, } | { "kind": "reject", reason: string, } | { "kind": "replies", replies: Array<Reply>, };
+
+export type Body = { "kind": "command", command: Code | null, } | { "kind": "cell", label: string, language: string, code: Code, output: Code | null, error: Code | null, placeholder: string | null, diffs: Array<Ref>, steps: Array<Step>, } | { "kind": "script", code: Code, has_output: boolean, } | { "kind": "diff", diffs: Array<Ref>, } | { "kind": "search", heading: string, hits: Array<Hit>, } | { "kind": "thinking", markdown: Array<Node>, } | { "kind": "todo", todos: Array<Todo>, } | { "kind": "plan", title: string | null, progress: string | null, markdown: Array<Node>, } | { "kind": "question", questions: Array<Question>, answers: string | null, } | { "kind": "mcp", json: Code | null, clipped: boolean, } | { "kind": "agent", name: string | null, steps: Array<Step>, result: Array<Node>, } | { "kind": "generic", shows_input: boolean, };
+
+export type CallState = "streaming" | "running" | "waiting" | "success" | "error" | "cancelled" | "interrupted";
+
+export type Card = { 
+/**
+ * The agent's id for the call. Thinking has none.
+ */
+call: string | null, icon: Icon, state: CallState, head: Head, row: Head, status: string | null, counts: Counts | null, duration: string | null, 
+/**
+ * When it began, while it runs.
+ */
+since: number | null, reason: Code | null, starts_open: boolean, images: Array<Picture>, input: Ref | null, output: Ref | null, body: Body, footer: Footer | null, };
+
+export type ChangedFile = { path: string, counts: Counts | null, edits: Array<Edit>, };
+
+export type Choice = { letter: string, label: string, description: string | null, chosen: boolean, };
+
+export type Code = { text: string, spans: Array<[number, string]>, };
+
+export type Controls = { "kind": "permission", reject: string, approve: string, options: Array<string>, } | { "kind": "plan" } | { "kind": "question" };
+
+export type Counts = { added: number, removed: number, };
+
+export type DiffLine = { sign: Sign, old: number | null, new: number | null, code: Code, };
+
+export type Edit = { call: string, diff: Ref, 
+/**
+ * The turn's number, counting from 1.
+ */
+turn: number | null, };
+
+export type Footer = { status: string, 
+/**
+ * It still waits for an answer.
+ */
+open: boolean, 
+/**
+ * What was chosen: `Approved` or `Rejected`.
+ */
+outcome: string | null, controls: Controls | null, };
+
+export type Found = { 
+/**
+ * For each match, the keys from its row down to the part that has it.
+ */
+places: Array<Array<string>>, 
+/**
+ * More than that matched.
+ */
+more: boolean, };
+
+export type Head = { title: string, subtitle: string | null, };
+
+export type Header = { title: string, agent: string | null, model: string | null, cwd: string | null, folder: string | null, branch: string | null, status: Status | null, status_label: string | null, started: number | null, duration: string | null, tokens: string | null, context: string | null, resume: string | null, changes: Ref, };
+
+export type Hit = { title: string, 
+/**
+ * Its date or source.
+ */
+note: string | null, url: string | null, };
+
+export type Icon = "terminal" | "code" | "file" | "edit" | "folder" | "search" | "globe" | "agent" | "list" | "plan" | "question" | "spark" | "image" | "plug" | "thought" | "tool";
+
+export type Line = { label: string, failure_note: string | null, tag: string | null, counts: Counts | null, live: boolean, };
+
+export type Listed = { id: string, agent: string, title: string, cwd: string | null, folder: string | null, updated: number, };
+
+export type Loaded = { key: string, rev: number, part: Part, };
+
+export type Node = string | { language: string, code: Code, } | { href: string, children: Array<Node>, } | { tag: Tag, detail: string | null, children: Array<Node>, };
+
+export type Part = { "kind": "prompt", text: string, images: Array<Picture>, } | { "kind": "reply", text: string, markdown: Array<Node>, } | { "kind": "group", line: Line, cards: Array<Ref>, asks: Array<Ref>, } | { "kind": "files", label: string, counts: Counts | null, files: Array<ChangedFile>, } | { "kind": "notice", about: About, text: string, failure_note: string | null, detail: Code | null, entries: Array<Ref>, } | { "kind": "card" } & Card | { "kind": "text", code: Code, more: Ref | null, } | { "kind": "diff", path: string, counts: Counts | null, hunks: Array<Array<DiffLine>>, } | { "kind": "image", url: string, } | { "kind": "gone" };
+
+export type Picture = { label: string, size: [number, number] | null, data: Ref, };
+
+export type Question = { 
+/**
+ * `1 of 2`, if there are several.
+ */
+position: string | null, text: string, choices: Array<Choice>, 
+/**
+ * How many choices an answer needs, and may have.
+ */
+min: number, max: number, 
+/**
+ * The user may type an answer.
+ */
+free_text: boolean, };
+
+export type Ref = { key: string, rev: number, };
+
+export type Reply = { choices: Array<number>, text: string, };
+
+export type Row = { key: string, rev: number, 
+/**
+ * The cards in it that failed.
+ */
+failures: Array<string>, };
+
+export type Sessions = { sessions: Array<Listed>, 
+/**
+ * The session to open if the address names none.
+ */
+initial: string | null, };
+
+export type Sign = "same" | "added" | "removed";
+
+export type Status = "running" | "blocked" | "success" | "error" | "cancelled" | "interrupted";
+
+export type Step = { part: Ref, is_call: boolean, };
+
+export type Tag = "p" | "h1" | "h2" | "h3" | "h4" | "blockquote" | "ul" | "ol" | "li" | "table" | "thead" | "tbody" | "tr" | "th" | "td" | "em" | "strong" | "del" | "code" | "span" | "br" | "hr";
+
+export type Todo = { text: string, state: TodoState, };
+
+export type TodoState = "pending" | "in_progress" | "completed";
+
+export type Turn = { 
+/**
+ * The index of its first row.
+ */
+row: number, prompt: string, line: Line | null, status: Status | null, };
+
+export type Update = { header: Header, 
+/**
+ * `rows` replace all from this one on, and likewise `turns`.
+ */
+first_row: number, rows: Array<Row>, first_turn: number, turns: Array<Turn>, 
+/**
+ * The last rows, sent along to save asking for them.
+ */
+parts: Array<Loaded>, };
+
+export type Word =
+  | "agent"
+  | "branch"
+  | "cancel"
+  | "changes"
+  | "close"
+  | "context"
+  | "copied"
+  | "copy"
+  | "copy-failed"
+  | "copy-input"
+  | "copy-link"
+  | "copy-output"
+  | "dark"
+  | "demo"
+  | "details"
+  | "empty"
+  | "execute"
+  | "executing"
+  | "export"
+  | "export-failed"
+  | "export-hint"
+  | "export-html"
+  | "export-markdown"
+  | "export-mask"
+  | "failures"
+  | "find"
+  | "folder"
+  | "go-to-call"
+  | "hide"
+  | "hide-plan"
+  | "key-ends"
+  | "key-expand"
+  | "key-failure"
+  | "key-language"
+  | "key-link"
+  | "key-resume"
+  | "key-row"
+  | "key-theme"
+  | "key-toggle"
+  | "key-turn"
+  | "keys"
+  | "language"
+  | "latest"
+  | "light"
+  | "load-more"
+  | "loading"
+  | "locked"
+  | "locked-hint"
+  | "model"
+  | "more-options"
+  | "more-sessions"
+  | "next"
+  | "next-failure"
+  | "next-question"
+  | "no-changes"
+  | "no-matches"
+  | "no-sessions"
+  | "no-sessions-hint"
+  | "not-sent"
+  | "offline"
+  | "position"
+  | "previous"
+  | "previous-question"
+  | "read-plan"
+  | "reason-hint"
+  | "refine"
+  | "refine-hint"
+  | "reject-with-reason"
+  | "resume"
+  | "saving"
+  | "send"
+  | "sessions"
+  | "settings"
+  | "show-more"
+  | "skip"
+  | "state-cancelled"
+  | "state-error"
+  | "state-interrupted"
+  | "state-running"
+  | "state-streaming"
+  | "state-success"
+  | "state-waiting"
+  | "stay"
+  | "submit-refinement"
+  | "submitting"
+  | "system"
+  | "theme"
+  | "time"
+  | "time-both"
+  | "time-hours"
+  | "time-minutes"
+  | "time-seconds"
+  | "todo-completed"
+  | "todo-in-progress"
+  | "todo-pending"
+  | "tokens"
+  | "transcript"
+  | "turn"
+  | "turns"
+  | "type-answer"
+  | "unavailable";

@@ -1,0 +1,38 @@
+// Starts the real binary, with an empty environment and a scratch home.
+
+import { spawn } from "node:child_process";
+import { existsSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
+
+export const ROOT = resolve(import.meta.dirname, "../..");
+
+export function binary(profile = "debug") {
+  return join(process.env.CARGO_TARGET_DIR ?? join(ROOT, "target"), profile, "tooltrail");
+}
+
+/** The system's Chromium, or the one that `CHROMIUM` names. */
+export function chromiumPath() {
+  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
+    names.map((name) => join(folder, name)),
+  );
+  return process.env.CHROMIUM ?? onPath.find(existsSync);
+}
+
+/** Resolves once the server has printed its address. */
+export function start(args, home, profile) {
+  const child = spawn(binary(profile), args, {
+    env: { HOME: home },
+    cwd: home,
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  const ended = new Promise((done) => child.once("exit", done));
+  const stop = () => {
+    child.kill();
+    return ended;
+  };
+  return new Promise((done, fail) => {
+    child.stdout.once("data", (line) => done({ url: String(line).trim(), stop, stdin: child.stdin }));
+    ended.then((code) => fail(new Error(`tooltrail ${args.join(" ")} exited with ${code}`)));
+  });
+}

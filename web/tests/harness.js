@@ -1,0 +1,88 @@
+// Gives each test an `app`, and fails it if the page logs an error or asks another host for anything.
+
+import { execFileSync } from "node:child_process";
+import { appendFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { test as base, expect } from "@playwright/test";
+import { binary, start } from "./binary.js";
+
+export { expect };
+
+const line = (type, content, more = {}) =>
+  `${JSON.stringify({ type, sessionId: "s", cwd: "/shop", timestamp: new Date(), message: { model: "m", content }, ...more })}\n`;
+export const user = (text, more) => line("user", text, more);
+export const reply = (text, more) => line("assistant", text, more);
+export const end = () => line("system", "", { subtype: "turn_duration" });
+export const call = (id, name, input, more) =>
+  line("assistant", [{ type: "tool_use", id, name, input }], more);
+export const result = (id, content, is_error = false, more = {}) =>
+  line("user", [{ type: "tool_result", tool_use_id: id, content, is_error }], more);
+
+/** Turns that each run a command, of which those in `failing` fail. */
+export function turns(count, failing = []) {
+  const turn = (n) =>
+    user(`Prompt ${n}.`) +
+    call(`c${n}`, "Bash", { command: `make ${n}` }) +
+    result(`c${n}`, `output-${n}.`, failing.includes(n)) +
+    reply(`Reply ${n}.`) +
+    end();
+  return Array.from({ length: count }, (_, index) => turn(index + 1)).join("");
+}
+
+export const test = base.extend({
+  app: [
+    async ({ page }, use) => {
+      const home = mkdtempSync(join(tmpdir(), "tooltrail-"));
+      const file = join(home, ".claude/projects/shop/s.jsonl");
+      const [errors, servers] = [[], []];
+      page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+      page.on("pageerror", (error) => errors.push(error.stack));
+      page.on(
+        "request",
+        (request) =>
+          /^(file|data|blob):|^http:\/\/127\.0\.0\.1:/.test(request.url()) || errors.push(request.url()),
+      );
+      const app = {
+        home,
+        file,
+        /** Errors that the test has brought about. */
+        expected: /^$/,
+        write(text, path = file) {
+          mkdirSync(dirname(path), { recursive: true });
+          writeFileSync(path, text);
+        },
+        append: (text, path = file) => appendFileSync(path, text),
+        async start(args = ["serve"], port = "0") {
+          servers.push(await start([...args, "--port", port], home));
+          return servers.at(-1);
+        },
+        async show(text, fragment = "") {
+          app.write(text);
+          const server = await app.start();
+          await page.goto(server.url + fragment);
+          return server;
+        },
+        async gallery() {
+          await page.setViewportSize({ width: 1000, height: 9000 });
+          await page.goto((await app.start()).url.replace("/#", "/gallery#"));
+          await expect(page.getByText("Preparing Send Comment")).toBeVisible();
+        },
+        async showExport(session = file, fragment = "") {
+          execFileSync(binary(), ["export", session, "-o", "out.html"], { env: { HOME: home }, cwd: home });
+          await page.goto(pathToFileURL(join(home, "out.html")) + fragment);
+        },
+        card: (id) => page.locator(`.card[data-link$="call=${id}"]`),
+        clipboard: () => page.evaluate(() => navigator.clipboard.readText()),
+      };
+      await use(app);
+      const unexpected = errors.filter((error) => !app.expected.test(error));
+      await page.close();
+      await Promise.all(servers.map((server) => server.stop()));
+      rmSync(home, { recursive: true });
+      expect(unexpected).toEqual([]);
+    },
+    { auto: true },
+  ],
+});

@@ -1,0 +1,22 @@
+import { defineConfig } from "vite";
+
+// One script and one style sheet under fixed names, which the binary embeds.
+export default defineConfig({
+  resolve: {
+    alias: {
+      "react/jsx-runtime": "preact/jsx-runtime",
+      "react-dom": "preact/compat",
+      react: "preact/compat",
+    },
+  },
+  build: {
+    cssCodeSplit: false,
+    cssTarget: ["chrome123", "firefox128", "safari17.5"],
+    modulePreload: false,
+    rolldownOptions: {
+      input: "src/main.tsx",
+      checks: { moduleLevelDirective: false },
+      output: { entryFileNames: "page.js", assetFileNames: "page[extname]" },
+    },
+  },
+});
