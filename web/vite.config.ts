@@ -11,6 +11,7 @@ export default defineConfig({
   },
   build: {
     cssCodeSplit: false,
+    license: { fileName: "licenses.md" },
     cssTarget: ["chrome123", "firefox128", "safari17.5"],
     modulePreload: false,
     rolldownOptions: {

@@ -69,7 +69,7 @@ impl<'s> Page<'s> {
             call: Some(call.id.clone()),
             since: call
                 .started
-                .filter(|_| view.state == CallState::Running && self.viewer.is_live())
+                .filter(|_| view.state == CallState::Running && self.ticks)
                 .map(|millis| millis as f64),
             images: pictures(&card.images, |index| Key::Image(view.id, index).at(rev)),
             input: call.input.has_text().then(|| Key::Input(view.id, 0).at(rev)),

@@ -35,10 +35,12 @@ pub struct Page<'s> {
     viewer: Viewer<'s>,
     store: &'s (dyn Store + Sync),
     highlight: bool,
+    /// The time since a running call began means something. In an export it does not.
+    ticks: bool,
 }
 
 impl<'s> Page<'s> {
     pub fn new(tracked: &'s Tracked, lang: Lang) -> Self {
-        Self { viewer: tracked.viewer(lang), store: tracked.store(), highlight: true }
+        Self { viewer: tracked.viewer(lang), store: tracked.store(), highlight: true, ticks: true }
     }
 }

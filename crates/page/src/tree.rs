@@ -48,6 +48,8 @@ impl<'s> Page<'s> {
         let mut cards = Vec::new();
         for (offset, item) in group.items.iter().enumerate() {
             match *item {
+                // A model may hide its thinking, which leaves nothing to show.
+                Item::Thinking { text, .. } if !text.has_text() => {}
                 Item::Thinking { text, live } => {
                     cards.push(Branch::Thinking {
                         thread: entry.id.thread,

@@ -174,6 +174,7 @@ export function Body({ id, card }: { id: string; card: Card }): JSX.Element {
       return (
         <>
           {body.steps.length > 0 && <Steps id={id} steps={body.steps} since={card.since} />}
+          {!hasBody(card) && stream("command", card.input, 160)}
           {body.result.length > 0 &&
             clipped(
               "result",

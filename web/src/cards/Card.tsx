@@ -67,7 +67,9 @@ function Frame({ id, card, step }: { id: string; card: CardView; step: Props["st
   const isPlain = state === "success" || state === "running";
   const shown = isPlain && step === "last" ? "running" : isPlain && step === "earlier" ? "success" : state;
   const isCode = ["terminal", "code", "file", "folder", "search"].includes(card.icon);
-  const subtitle = head.subtitle ?? (open || card.counts ? null : card.row.subtitle);
+  const subtitle =
+    head.subtitle ??
+    (open || !["plan", "question", "thinking"].includes(body.kind) ? null : card.row.subtitle);
   const repeats = open && ["command", "cell", "script"].includes(body.kind);
   const name = body.kind === "agent" && body.name !== head.subtitle ? body.name : null;
   return (

@@ -16,7 +16,7 @@ import { Header } from "./Header";
 import { onKey } from "./keys";
 import { Minimap } from "./Minimap";
 import { panel, sidebarOpen } from "./panels";
-import { listed, refreshList, Sidebar } from "./Sidebar";
+import { hasSidebar, listed, refreshList, Sidebar } from "./Sidebar";
 import { Transcript } from "./Transcript";
 
 const LIST_EVERY_MS = 3000;
@@ -72,7 +72,7 @@ export function App(): JSX.Element {
   const open = panel.current.value;
   return (
     <SessionContext.Provider value={session}>
-      {!isExport && !isGallery && sidebarOpen.value && <Sidebar />}
+      {hasSidebar() && sidebarOpen.value && <Sidebar />}
       <div class="pane">
         <Header />
         <main>

@@ -8,6 +8,7 @@ import { useSession } from "../session";
 import type { Word } from "../wire";
 import { isExport, say, when } from "../words";
 import { panel, sidebarOpen, toggleChanges, toggleSidebar } from "./panels";
+import { hasSidebar } from "./Sidebar";
 
 type ToolProps = { icon: IconName; word: Word; named?: boolean; pressed?: boolean; onClick: () => void };
 
@@ -48,7 +49,7 @@ export function Header(): JSX.Element {
   return (
     <header class="top">
       <div class="row">
-        {!isExport && (
+        {hasSidebar() && (
           <Tool icon="menu" word="sessions" pressed={sidebarOpen.value} onClick={toggleSidebar} />
         )}
         <div class="grow heading row">

@@ -2,9 +2,9 @@
 
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
-import { link, route, token } from "../route";
+import { isGallery, link, route, token } from "../route";
 import { listSessions, Refusal } from "../source/server";
-import type { Sessions } from "../wire";
+import type { Listed, Sessions } from "../wire";
 import { lang, say, when } from "../words";
 import { isNarrow, sidebarOpen } from "./panels";
 
@@ -22,8 +22,16 @@ export async function refreshList(): Promise<void> {
   }
 }
 
+function all(): Listed[] {
+  return typeof listed.value === "object" ? (listed.value?.sessions ?? []) : [];
+}
+
+export function hasSidebar(): boolean {
+  return !isGallery && all().length > 0;
+}
+
 export function Sidebar(): JSX.Element {
-  const sessions = typeof listed.value === "object" ? (listed.value?.sessions ?? []) : [];
+  const sessions = all();
   const more = (): void => {
     limit.value += 5 * PAGE;
     void refreshList();

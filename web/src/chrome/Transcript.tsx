@@ -35,7 +35,10 @@ function pursue(scroller: HTMLElement, { place, toStart }: Target, query: string
     if (element && element !== found) {
       [found, deadline] = [element, performance.now() + SETTLING_MS];
       if (!toStart) element.animate({ backgroundColor: ["var(--flash)", "transparent"] }, 1600);
-      if (!query) element.querySelector<HTMLElement>("[data-stop]")?.focus({ preventScroll: true });
+      if (!query)
+        element
+          .querySelector<HTMLElement>("[data-stop]")
+          ?.focus({ preventScroll: true, focusVisible: false });
       element.scrollIntoView({ block: "nearest" });
     }
     if (element) {
@@ -124,6 +127,9 @@ export function Transcript({ covered }: { covered: boolean }): JSX.Element {
     observer.observe(box.firstElementChild);
     box.addEventListener("scroll", look);
     box.focus();
+    // A change of language makes a new list, which goes back to where the last one was.
+    const top = rows.peek()[reading.topRow.peek() || -1];
+    if (top && !following.peek()) reading.reveal({ place: [top.key], toStart: true });
     return () => observer.disconnect();
   }, []);
   useEffect(keepToEnd, [following.value]);

@@ -109,6 +109,13 @@ function Fold({ id, open, children }: { id: string; open: boolean; children: Com
 function Group({ id, part }: Of<"group">): JSX.Element {
   const open = useSession().reading.isGroupOpen(id);
   const cards = open ? part.cards : part.asks;
+  if (part.cards.length === 0) {
+    return (
+      <div class="row fold">
+        <Summary line={part.line} />
+      </div>
+    );
+  }
   return (
     <>
       <Fold id={id} open={open}>

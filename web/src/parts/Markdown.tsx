@@ -34,6 +34,13 @@ function draw(node: Node): ComponentChild {
       return h(node.tag, null);
     case "ol":
       return <ol start={Number(detail)}>{children}</ol>;
+    case "table":
+      return (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll, so the keyboard must reach it
+        <div class="wide" tabIndex={0}>
+          <table>{children}</table>
+        </div>
+      );
     case "th":
     case "td":
       return h(node.tag === "th" && children.length > 0 ? "th" : "td", { "data-align": detail }, children);

@@ -109,10 +109,6 @@ impl<'s> Viewer<'s> {
         Self { session, words: Words::of(lang), live }
     }
 
-    pub fn is_live(&self) -> bool {
-        self.live
-    }
-
     pub fn session(&self) -> &'s Session {
         self.session
     }

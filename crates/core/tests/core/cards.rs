@@ -38,6 +38,7 @@ fn diff_lines(card: &Card) -> Vec<String> {
 fn a_command_is_headed_by_its_stages_or_its_description() {
     let title = |command: &str| card("Bash", json!({"command": command}), done("")).head.title;
     assert_eq!(title("cat a | grep x | wc -l"), "Ran command: cat, grep, wc");
+    assert_eq!(title("cd src && make | tail"), "Ran command: make, tail");
     assert_eq!(title("a | b | c | d | e"), "Ran command: a, b, c, d");
     assert_eq!(title("bash -lc \"grep 'a|b' f || true\""), "Ran command: grep");
     assert_eq!(

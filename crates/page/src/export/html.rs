@@ -47,10 +47,9 @@ pub fn write(page: Page<'_>, lang: Lang) -> Result<Vec<String>, Stale> {
         lines += code_lines(row);
         lines > HIGHLIGHTED_LINES
     });
-    let rows = rows
-        .into_par_iter()
-        .enumerate()
-        .map(|(index, row)| row_text(&Page { highlight: Some(index) > plain, ..page }, row));
+    let rows = rows.into_par_iter().enumerate().map(|(index, row)| {
+        row_text(&Page { highlight: Some(index) > plain, ticks: false, ..page }, row)
+    });
     let closing =
         format!("</script>\n<script type=\"module\">{SCRIPT}</script>\n</body>\n</html>\n");
     Ok([vec![opening], rows.collect::<Result<_, _>>()?, vec![closing]]

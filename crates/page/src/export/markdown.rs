@@ -97,8 +97,15 @@ fn line(text: &str) -> String {
 fn inline_text(text: &str) -> String {
     let mut out = String::new();
     for (at, next) in text.char_indices() {
-        let starts_block =
-            text[..at].bytes().take(12).all(|byte| byte.is_ascii_digit()) && "-+=.)".contains(next);
+        let starts_block = match next {
+            '-' | '+' | '=' => at == 0,
+            '.' | ')' => {
+                (1..10).contains(&at)
+                    && text[..at].bytes().all(|byte| byte.is_ascii_digit())
+                    && matches!(text.as_bytes().get(at + 1), None | Some(b' '))
+            }
+            _ => false,
+        };
         // A link may follow, which `!` would make an image.
         let starts_image = next == '!' && at + 1 == text.len();
         match next {

@@ -70,9 +70,11 @@ pub fn quoted(word: &str) -> String {
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
-/// The first word of each of the first four pipeline stages.
+/// The first word of each of the first four pipeline stages. A leading `cd` says nothing, and is passed over.
 pub fn stage_names(command: &str) -> Vec<String> {
-    let stages = lex::split(command).stages.into_iter().enumerate();
+    let stages = lex::split(command).stages;
+    let first = stages.iter().position(|stage| stage.words[0] != "cd").unwrap_or(0);
+    let stages = stages.into_iter().skip(first).enumerate();
     let piped = stages.filter(|(index, stage)| *index == 0 || stage.joint == Joint::Pipe);
     piped.filter_map(|(_, stage)| stage.words.into_iter().next()).take(4).collect()
 }

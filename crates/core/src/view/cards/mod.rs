@@ -256,12 +256,11 @@ impl Viewer<'_> {
         } else {
             (CallState::Success, "thinking-card.done")
         };
-        let card = Card::new(
-            state,
-            Head::new(self.words.say(key), None),
-            CardBody::Thinking(text.text(store)?),
-        );
-        Ok(Card { starts_open: false, ..card })
+        let (head, text) = (Head::new(self.words.say(key), None), text.text(store)?);
+        let gist =
+            crate::text::cut_to(crate::text::first_line(&text).trim_matches(['*', '#', ' ']), 200);
+        let row = Head::new(head.title.clone(), Some(gist));
+        Ok(Card { starts_open: false, row, ..Card::new(state, head, CardBody::Thinking(text)) })
     }
 
     /// The reported time, or for work that takes time, that between the call and its result.

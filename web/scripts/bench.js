@@ -1,0 +1,146 @@
+#!/usr/bin/env node
+// Times the page and the HTML export in real Chromium.
+//
+// Usage: bench.js LARGE.jsonl SMALL.jsonl [CLAUDE-REPLAY]
+//
+// The sessions are Claude Code's. They are copied first, since records are appended to them.
+
+import { execFileSync } from "node:child_process";
+import { appendFileSync, cpSync, existsSync, mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { gzipSync } from "node:zlib";
+import { chromium } from "@playwright/test";
+import { binary, chromiumPath, ROOT, start } from "../tests/binary.js";
+
+const ROUNDS = 7;
+const APPENDS = 21;
+/** Three screens a second. */
+const SCROLL = { frames: 600, pixels: 45 };
+
+const [large, small, replay] = process.argv.slice(2).map((path) => resolve(path));
+if (!small) throw new Error("usage: bench.js LARGE.jsonl SMALL.jsonl [CLAUDE-REPLAY]");
+execFileSync("cargo", ["build", "--release", "--locked", "--quiet"], { cwd: ROOT, stdio: "inherit" });
+const home = mkdtempSync(join(tmpdir(), "tooltrail-"));
+const env = { HOME: home, PATH: process.env.PATH };
+const browser = await chromium.launch({ executablePath: chromiumPath() });
+
+const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.round((values.length - 1) * share)];
+const spread = (values) =>
+  `${quantile(values, 0.5).toFixed(0)} ms (at worst ${quantile(values, 1).toFixed(0)})`;
+const report = (what, figure) => console.log(`| ${what} | ${figure} |`);
+const megabytes = (path) => `${(statSync(path).size / 1e6).toFixed(0)} MB`;
+
+function copied(session, name) {
+  const copy = join(home, name, "session");
+  cpSync(session, `${copy}.jsonl`);
+  if (existsSync(session.replace(/\.jsonl$/, "")))
+    cpSync(session.replace(/\.jsonl$/, ""), copy, { recursive: true });
+  return `${copy}.jsonl`;
+}
+
+/** Runs in the page: the time of the first frame in which a reply that holds `text` is on screen. */
+async function shownAt(text) {
+  const isShown = (reply) =>
+    reply.textContent.includes(text) &&
+    reply.checkVisibility({ visibilityProperty: true }) &&
+    reply.getBoundingClientRect().top < innerHeight;
+  do await new Promise(requestAnimationFrame);
+  while (![...document.querySelectorAll(".reply")].some(isShown));
+  return Date.now();
+}
+
+/** Starts the command with a browser at hand, and opens the address that it prints. */
+async function open(session) {
+  const { entries } = JSON.parse(
+    execFileSync(binary("release"), ["show", "--json", session], { env, maxBuffer: 1e9 }),
+  );
+  const words = entries.findLast((entry) => entry.kind === "reply").text.match(/\p{L}[\p{L} ]+/gu);
+  const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
+  const began = Date.now();
+  const server = await start(["serve", session, "--port", "0"], home, "release");
+  await page.goto(server.url, { waitUntil: "commit" });
+  const took =
+    (await page.evaluate(shownAt, words.toSorted((a, b) => b.length - a.length)[0].trim())) - began;
+  return { page, took, close: () => Promise.all([page.close(), server.stop()]) };
+}
+
+async function append(page, session, text) {
+  const shown = page.evaluate(shownAt, text);
+  await page.waitForTimeout(200 + Math.random() * 17);
+  const began = Date.now();
+  appendFileSync(
+    session,
+    `${JSON.stringify({ type: "assistant", timestamp: new Date(), message: { content: text } })}\n`,
+  );
+  return (await shown) - began;
+}
+
+async function scroll(page) {
+  await page.mouse.move(700, 400);
+  await page.mouse.wheel(0, -100);
+  const { gaps, elements } = await page.evaluate(async ({ frames, pixels }) => {
+    const [box, gaps] = [document.querySelector(".scroller"), []];
+    let [last, elements] = [await new Promise(requestAnimationFrame), 0];
+    while (gaps.length < frames) {
+      box.scrollTop -= pixels;
+      const now = await new Promise(requestAnimationFrame);
+      gaps.push(now - last);
+      [last, elements] = [now, Math.max(elements, document.getElementsByTagName("*").length)];
+    }
+    return { gaps, elements };
+  }, SCROLL);
+  const late = gaps.filter((gap) => gap > 25).length;
+  return `${late} of ${gaps.length} frames late; at most ${elements} elements`;
+}
+
+function timed(command, args) {
+  const began = performance.now();
+  execFileSync(command, args, { env, cwd: home, stdio: "ignore" });
+  return performance.now() - began;
+}
+
+console.log("| Measure | Figure |\n|---|---|");
+const sessions = [copied(large, "large"), copied(small, "small")];
+const starts = [];
+while (starts.length < ROUNDS) {
+  const { took, close } = await open(sessions[0]);
+  starts.push(took);
+  await close();
+}
+report(`Command to last reply on screen, ${megabytes(large)}`, spread(starts));
+
+for (const session of sessions) {
+  const { page, close } = await open(session);
+  const delays = [];
+  while (delays.length < APPENDS) delays.push(await append(page, session, `Appended ${delays.length}.`));
+  report(`Appended record on screen, ${megabytes(session)}`, spread(delays));
+  if (session === sessions[0]) {
+    report("Scrolling, folded", await scroll(page));
+    await page.keyboard.press("e");
+    await page.waitForTimeout(1000);
+    report("Scrolling, all unfolded", await scroll(page));
+  }
+  await close();
+}
+
+const [ours, theirs] = [[], []];
+while (ours.length < ROUNDS) {
+  ours.push(timed(binary("release"), ["export", large, "-o", "ours.html"]));
+  if (replay) theirs.push(timed(replay, [large, "-o", "theirs.html"]));
+}
+report("HTML export, masked, with sub-agents", `${spread(ours)}, ${megabytes(join(home, "ours.html"))}`);
+if (replay) {
+  const ratio = (quantile(theirs, 0.5) / quantile(ours, 0.5)).toFixed(1);
+  report(
+    "claude-replay, without them",
+    `${spread(theirs)}, ${megabytes(join(home, "theirs.html"))}: ${ratio}× as long`,
+  );
+}
+report(
+  "The page's script, gzipped",
+  `${(gzipSync(readFileSync(join(ROOT, "web/dist/page.js"))).length / 1000).toFixed(0)} kB`,
+);
+
+await browser.close();
+rmSync(home, { recursive: true });
