@@ -103,7 +103,7 @@ test("a running sub-agent shows its rows one by one, and closes when it ends", a
   );
   await page.evaluate(() => {
     window.counts = new Set();
-    const note = () => window.counts.add(document.querySelectorAll(".steps > .card").length);
+    const note = () => window.counts.add(document.querySelectorAll(".steps .card").length);
     new MutationObserver(note).observe(document.body, { childList: true, subtree: true });
   });
   // It starts in the future, so that none of its rows is overdue on a slow machine.
@@ -114,7 +114,7 @@ test("a running sub-agent shows its rows one by one, and closes when it ends", a
   await expect
     .poll(() => page.evaluate(() => [...window.counts].filter(Boolean)))
     .toEqual([1, 2, 3, 4, 5, 6, 7]);
-  const rows = app.card("t").locator(".steps > .card");
+  const rows = app.card("t").locator(".steps .card");
   await expect(rows.getByRole("img", { name: "Running" })).toHaveCount(1);
   await expect(rows.last().getByRole("img", { name: "Running" })).toBeVisible();
   await expect(app.card("t").locator(".steps")).toHaveCSS("height", "140px");

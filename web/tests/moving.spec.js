@@ -131,3 +131,16 @@ test("? lists the keys, and those for the header work", async ({ app, page }) =>
   await expect(page.getByText("运行了 1 条命令")).toHaveCount(2);
   await expect(page.getByRole("button", { name: "导出" })).toBeVisible();
 });
+
+test("a group of thousands of calls draws few of them, and any can be reached", async ({ app, page }) => {
+  const calls = Array.from(
+    { length: 3000 },
+    (_, n) => call(`c${n}`, "Bash", { command: `make ${n}` }) + result(`c${n}`, ""),
+  );
+  await app.show(user("go") + calls.join("") + reply("Done.") + end(), "&call=c1500");
+  await expect(app.card("c1500")).toBeInViewport();
+  await page.mouse.move(700, 400);
+  await page.mouse.wheel(0, 28 * 300);
+  await expect(app.card("c1805")).toBeInViewport();
+  expect(await page.locator(".card").count()).toBeLessThan(400);
+});

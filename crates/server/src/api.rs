@@ -3,9 +3,10 @@
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use axum::extract::{Path, Query, State};
+use axum::extract::{FromRequestParts, Path, Query, State};
 use axum::http::StatusCode;
 use axum::http::header::CONTENT_TYPE;
+use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
@@ -21,8 +22,6 @@ use tooltrail_page::wire::{Listed, Sessions};
 
 use crate::hub::Open;
 use crate::{App, events, gallery};
-
-type Refusal = (StatusCode, String);
 
 #[derive(Deserialize)]
 struct Options {
@@ -68,21 +67,39 @@ async fn blocking<T: IntoResponse + Send + 'static>(
         .into_response()
 }
 
-async fn in_session<T: IntoResponse + Send + 'static>(
-    app: Arc<App>,
-    id: String,
-    work: impl FnOnce(&Arc<Open>) -> Result<T, Refusal> + Send + 'static,
-) -> Response {
-    blocking(move || {
-        work(&app.hub.session(&id).map_err(|error| (StatusCode::NOT_FOUND, error.to_string()))?)
-    })
-    .await
+/// A request about one session, which has been opened.
+struct About {
+    open: Arc<Open>,
+    lang: Lang,
+    options: Options,
 }
 
-/// Reads the session afresh. Its pages are told, and ask again.
-fn reload(open: &Open, stale: Stale) -> Refusal {
-    open.change(|tracked| tracked.reload().map_or(Progress::None, |()| Progress::Replaced));
-    (StatusCode::CONFLICT, stale.to_string())
+impl FromRequestParts<Arc<App>> for About {
+    type Rejection = Response;
+
+    async fn from_request_parts(request: &mut Parts, app: &Arc<App>) -> Result<Self, Response> {
+        let (Path(id), Query(options)) =
+            <(Path<String>, Query<Options>)>::from_request_parts(request, app).await?;
+        let (lang, app) = (options.lang(app), app.clone());
+        let opened = tokio::task::spawn_blocking(move || app.hub.session(&id)).await;
+        let opened = opened.map_err(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())?;
+        let open =
+            opened.map_err(|error| (StatusCode::NOT_FOUND, error.to_string()).into_response())?;
+        Ok(Self { open, lang, options })
+    }
+}
+
+impl About {
+    fn page<T>(&self, look: impl FnOnce(Page<'_>) -> T) -> T {
+        self.open.read(|tracked| look(Page::new(tracked, self.lang)))
+    }
+
+    /// Reads the session afresh. Its pages are told, and ask again.
+    fn reload(&self, stale: Stale) -> (StatusCode, String) {
+        self.open
+            .change(|tracked| tracked.reload().map_or(Progress::None, |()| Progress::Replaced));
+        (StatusCode::CONFLICT, stale.to_string())
+    }
 }
 
 async fn sessions(State(app): State<Arc<App>>, Query(options): Query<Options>) -> Response {
@@ -105,85 +122,42 @@ async fn sessions(State(app): State<Arc<App>>, Query(options): Query<Options>) -
     .await
 }
 
-async fn updates(
-    State(app): State<Arc<App>>,
-    Path(id): Path<String>,
-    Query(options): Query<Options>,
-) -> Response {
-    let lang = options.lang(&app);
-    in_session(app, id, move |open| Ok(events::stream(open.clone(), lang).into_response())).await
+async fn updates(about: About) -> impl IntoResponse {
+    events::stream(about.open, about.lang)
 }
 
-async fn parts(
-    State(app): State<Arc<App>>,
-    Path(id): Path<String>,
-    Query(options): Query<Options>,
-    Json(keys): Json<Vec<String>>,
-) -> Response {
-    let lang = options.lang(&app);
-    in_session(app, id, move |open| {
-        open.read(|tracked| Page::new(tracked, lang).load(&keys))
-            .map(Json)
-            .map_err(|stale| reload(open, stale))
+async fn parts(about: About, Json(keys): Json<Vec<String>>) -> Response {
+    blocking(move || {
+        about.page(|page| page.load(&keys)).map(Json).map_err(|stale| about.reload(stale))
     })
     .await
 }
 
-async fn find(
-    State(app): State<Arc<App>>,
-    Path(id): Path<String>,
-    Query(options): Query<Options>,
-) -> Response {
-    let lang = options.lang(&app);
-    in_session(app, id, move |open| {
-        Ok(Json(open.read(|tracked| Page::new(tracked, lang).find(&options.q))))
-    })
-    .await
+async fn find(about: About) -> Response {
+    blocking(move || Json(about.page(|page| page.find(&about.options.q)))).await
 }
 
-async fn locate(
-    State(app): State<Arc<App>>,
-    Path(id): Path<String>,
-    Query(options): Query<Options>,
-) -> Response {
-    let lang = options.lang(&app);
-    in_session(app, id, move |open| {
-        Ok(Json(open.read(|tracked| Page::new(tracked, lang).locate(&options.q))))
-    })
-    .await
+async fn locate(about: About) -> Response {
+    blocking(move || Json(about.page(|page| page.locate(&about.options.q)))).await
 }
 
-async fn export(
-    State(app): State<Arc<App>>,
-    Path(id): Path<String>,
-    Query(options): Query<Options>,
-) -> Response {
-    let (lang, format) = (options.lang(&app), options.format.unwrap_or(Format::Html));
-    let home = options.mask.unwrap_or(true).then(|| etcetera::home_dir().unwrap_or_default());
-    in_session(app, id, move |open| {
-        let file = open
-            .read(|tracked| export::export(tracked, format, lang, home.as_deref()))
-            .map_err(|stale| reload(open, stale))?;
+async fn export(about: About) -> Response {
+    let format = about.options.format.unwrap_or(Format::Html);
+    let home = about.options.mask.unwrap_or(true).then(|| std::env::home_dir().unwrap_or_default());
+    blocking(move || {
+        let file =
+            about.open.read(|tracked| export::export(tracked, format, about.lang, home.as_deref()));
         // A header could not hold the report in every language, so it is the first line.
-        Ok((
-            [(CONTENT_TYPE, "application/octet-stream")],
-            [vec![file.report + "\n"], file.pieces].concat().concat(),
-        ))
+        let body = file
+            .map(|file| std::iter::once(file.report + "\n").chain(file.pieces).collect::<String>());
+        body.map(|body| ([(CONTENT_TYPE, "application/octet-stream")], body))
+            .map_err(|stale| about.reload(stale))
     })
     .await
 }
 
-async fn answer(
-    State(app): State<Arc<App>>,
-    Path(id): Path<String>,
-    Query(options): Query<Options>,
-    Json(given): Json<Answered>,
-) -> Response {
-    let words = Words::of(options.lang(&app));
-    // Only the gallery has asks that can be answered.
-    in_session(app, id, move |open| {
-        gallery::answer(open, &given.call, given.answer)
-            .map_err(|key| (StatusCode::CONFLICT, words.say(key)))
-    })
-    .await
+/// Only the gallery has asks that can be answered.
+async fn answer(about: About, Json(given): Json<Answered>) -> Response {
+    let refusal = move |key: &str| (StatusCode::CONFLICT, Words::of(about.lang).say(key));
+    blocking(move || gallery::answer(&about.open, &given.call, given.answer).map_err(refusal)).await
 }

@@ -3,6 +3,7 @@
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Entry } from "../parts/Entry";
+import { Many } from "../parts/Many";
 import { useSession } from "../session";
 import type { Step } from "../wire";
 import { Card } from "./Card";
@@ -46,17 +47,19 @@ export function Steps({
   const shown = paced ? calls.slice(0, count) : steps;
   return (
     <div class="steps" data-paced={paced || undefined} ref={list}>
-      {shown.map(({ part, is_call }, index) =>
-        is_call ? (
-          <Card
-            key={part.key}
-            of={part}
-            step={!paced ? "settled" : index === shown.length - 1 ? "last" : "earlier"}
-          />
-        ) : (
-          <Entry key={part.key} of={part} />
-        ),
-      )}
+      <Many items={shown} keyOf={(step) => step.part.key}>
+        {({ part, is_call }, index) =>
+          is_call ? (
+            <Card
+              key={part.key}
+              of={part}
+              step={!paced ? "settled" : index === shown.length - 1 ? "last" : "earlier"}
+            />
+          ) : (
+            <Entry key={part.key} of={part} />
+          )
+        }
+      </Many>
     </div>
   );
 }

@@ -13,9 +13,14 @@ import { say } from "../words";
 const MAX_TICKS = 90;
 const STEPS: Record<string, number> = { ArrowUp: -1, ArrowLeft: -1, ArrowDown: 1, ArrowRight: 1 };
 
-function tone(turns: Turn[]): string {
-  if (turns.some((turn) => turn.status === "blocked")) return "waiting";
-  return turns.some((turn) => turn.status === "error" || turn.line?.failure_note) ? "failed" : "plain";
+/** `failed` is the share of a tick's turns in which something failed. */
+type Tick = { tone: string; failed: number };
+
+function tickOf(turns: Turn[]): Tick {
+  const failed =
+    turns.filter((turn) => turn.status === "error" || turn.line?.failure_note).length / turns.length;
+  const isWaiting = turns.some((turn) => turn.status === "blocked");
+  return { tone: isWaiting ? "waiting" : failed > 0 ? "failed" : "plain", failed };
 }
 
 export function Minimap(): JSX.Element | null {
@@ -26,7 +31,7 @@ export function Minimap(): JSX.Element | null {
   const ticks = useMemo(
     () =>
       Array.from({ length: Math.ceil(turns.length / size) }, (_, tick) =>
-        tone(turns.slice(tick * size, (tick + 1) * size)),
+        tickOf(turns.slice(tick * size, (tick + 1) * size)),
       ),
     [turns],
   );
@@ -67,8 +72,12 @@ export function Minimap(): JSX.Element | null {
         onClick={(event) => go({ turn: String(under(event) + 1) })}
         onKeyDown={onKeyDown}
       >
-        {ticks.map((tone, tick) => (
-          <i data-tone={tone} data-current={tick === Math.floor(index / size) || undefined} />
+        {ticks.map(({ tone, failed }, tick) => (
+          <i
+            data-tone={tone}
+            style={{ "--failed": failed }}
+            data-current={tick === Math.floor(index / size) || undefined}
+          />
         ))}
       </div>
       {pointed !== null && turn && (

@@ -164,7 +164,7 @@ export function Transcript({ covered }: { covered: boolean }): JSX.Element {
         </Virtualizer>
         {rows.value.length === 0 && <p class="column dim blank">{say("empty")}</p>}
       </section>
-      {isAway && !following.value && (
+      {isAway && !covered && !following.value && (
         <button type="button" class="button latest row" onClick={follow}>
           <Icon name="down" />
           {say("latest")}

@@ -10,6 +10,7 @@ import { Clip, Pictures, Spans } from "./Code";
 import { CopyButton } from "./Copy";
 import { FileList } from "./Diff";
 import { Badge, Icon } from "./Icon";
+import { Many } from "./Many";
 import { Markdown } from "./Markdown";
 
 type Of<Kind extends Part["kind"]> = { id: string; part: Extract<Part, { kind: Kind }> };
@@ -123,9 +124,9 @@ function Group({ id, part }: Of<"group">): JSX.Element {
       </Fold>
       {cards.length > 0 && (
         <div class="calls">
-          {cards.map((card) => (
-            <Card key={card.key} of={card} alone={part.cards.length === 1} />
-          ))}
+          <Many items={cards} keyOf={(card) => card.key}>
+            {(card) => <Card key={card.key} of={card} alone={part.cards.length === 1} />}
+          </Many>
         </div>
       )}
     </>
@@ -183,9 +184,9 @@ function Notice({ id, part }: Of<"notice">): JSX.Element {
       )}
       {open && entries.length > 0 && (
         <div class="calls history">
-          {entries.map((entry) => (
-            <Entry key={entry.key} of={entry} />
-          ))}
+          <Many items={entries} keyOf={(entry) => entry.key}>
+            {(entry) => <Entry key={entry.key} of={entry} />}
+          </Many>
         </div>
       )}
     </div>

@@ -62,6 +62,11 @@ static KEY_BODY: LazyLock<Regex> =
 static KEY_LINE: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"\\.|([A-Za-z0-9][A-Za-z0-9+/=]{7,})"));
 
+/// Anyone's home folder, as a path or as agents write one into a folder's name.
+static ANY_HOME: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r"/(?:Users|home)/([\w.-]+)/|:\\+Users\\+([\w.-]+)\\|-(?:Users|home)-([A-Za-z0-9]+)-")
+});
+
 pub struct Mask {
     /// Finds the names of home folders. The first group is the name.
     home: Vec<Regex>,
@@ -142,6 +147,7 @@ impl Mask {
                 .filter(is_name)
                 .map(|range| (range, HOME_NAME, false)),
         );
+        found.extend(any_homes(text).map(|range| (range, HOME_NAME, false)));
         found.sort_by_key(|(range, ..)| (range.start, usize::MAX - range.end));
 
         let (mut out, mut done) = (Vec::with_capacity(text.len()), 0);
@@ -166,6 +172,19 @@ impl Mask {
 
 fn groups<'a>(pattern: &'a Regex, text: &'a [u8]) -> impl Iterator<Item = Range<usize>> + 'a {
     pattern.captures_iter(text).filter_map(|found| Some(found.get(1)?.range()))
+}
+
+/// A path can also go through a folder called `home`, so only one that starts there counts,
+/// or one that starts at a drive, such as `/c/Users`.
+fn any_homes(text: &[u8]) -> impl Iterator<Item = Range<usize>> {
+    ANY_HOME.captures_iter(text).filter_map(|found| {
+        let (start, name) = (found.get(0)?.start(), found.iter().skip(1).flatten().next()?);
+        let is_rooted = starts_word(text, start) && !text[..start].ends_with(b".");
+        (name.as_bytes() != HOME_NAME
+            && (is_rooted
+                || (text[start - 1].is_ascii_alphabetic() && starts_word(text, start - 1))))
+        .then(|| name.range())
+    })
 }
 
 /// Whether a word starts at `at`. The letter of an escape such as `\n` is not part of one.
@@ -298,6 +317,17 @@ mod tests {
             "/home/alice/shop -home-alice-shop\nalice@box malice",
             "/home/user/shop -home-user-shop\nuser@box malice",
         );
-        check(r"C:\Users\bo\shop, bo, C:\Users\bob", r"C:\Users\user\shop, bo, C:\Users\bob");
+        check(
+            r"C:\Users\bo\shop, bo, D:\Users\eve\go",
+            r"C:\Users\user\shop, bo, D:\Users\user\go",
+        );
+        check(
+            "/Users/eve/a /mnt/c/Users/eve/a /-Users-eve-a",
+            "/Users/user/a /mnt/c/Users/user/a /-Users-user-a",
+        );
+        check(
+            "src/home/views/a ./home/views/a nav-home-link-a",
+            "src/home/views/a ./home/views/a nav-home-link-a",
+        );
     }
 }
