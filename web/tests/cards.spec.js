@@ -78,6 +78,8 @@ test("an unfolded group opens its diffs and failures, and what is clipped opens 
   for (const [id, open] of Object.entries({ w: "true", ok: "false", bad: "true" }))
     await expect(app.card(id)).toHaveAttribute("data-open", open);
 
+  await page.getByRole("button", { name: "1 file changed" }).click();
+  await expect(page.getByRole("link", { name: "Go to the call" })).toBeVisible();
   await app.card("w").getByRole("button", { name: "Show more" }).click();
   await expect(app.card("w")).toContainText("the end");
   await app.card("ok").getByRole("button").click();
@@ -88,9 +90,6 @@ test("an unfolded group opens its diffs and failures, and what is clipped opens 
   await app.card("ok").getByRole("button", { name: "Show more" }).click();
   await app.card("ok").getByRole("button", { name: "Load more" }).click();
   await expect(app.card("ok")).toContainText("line 15000");
-
-  await page.getByRole("button", { name: "1 file changed" }).click();
-  await expect(page.getByRole("link", { name: "Go to the call" })).toBeVisible();
 });
 
 test("a running sub-agent shows its rows one by one, and closes when it ends", async ({ app, page }) => {

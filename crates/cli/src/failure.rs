@@ -28,7 +28,7 @@ pub fn report(error: &anyhow::Error) -> ExitCode {
 fn hint(error: &Error) -> String {
     match error {
         Error::Unreadable { why: Unreadable::Empty | Unreadable::Unfinished, .. } => {
-            "If an agent is still writing it, add --follow.".to_owned()
+            "If an agent is still writing it, wait, or use `tooltrail show --follow`.".to_owned()
         }
         Error::Io { .. } | Error::Unreadable { .. } | Error::NotFound(_) => {
             "Give a session's id or its .jsonl file, or run `tooltrail show` alone for the newest."

@@ -6,6 +6,7 @@ use rustc_hash::FxHasher;
 use tooltrail_core::body::Body;
 use tooltrail_core::classify::tools::Tool;
 use tooltrail_core::model::session::ThreadId;
+use tooltrail_core::state::CallState;
 use tooltrail_core::view::{CallView, Entry, EntryKind, GroupView, Item, NoticeView};
 
 use crate::wire::Ref;
@@ -60,7 +61,7 @@ impl<'s> Page<'s> {
                 }
                 Item::Call(call) => {
                     let inner = self.viewer.script_calls(call);
-                    let is_told = matches!(&*inner, [only] if only.state == call.state);
+                    let is_told = matches!(&*inner, [only] if [only.state, CallState::Success].contains(&call.state));
                     cards.extend(
                         inner.into_iter().chain((!is_told).then_some(call)).map(Branch::Call),
                     );

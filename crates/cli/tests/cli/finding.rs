@@ -162,3 +162,19 @@ fn an_agent_killed_mid_turn_is_interrupted_after_fifteen_minutes() {
     let copied = prompt_in(Path::new("/shop"), "go", json!({"timestamp": "2020-01-01T00:00:00Z"}));
     assert_eq!(home.json(&home.write("copy.jsonl", copied))["session"]["status"], "interrupted");
 }
+
+#[test]
+fn a_workflows_agents_are_found_by_the_folder_of_its_run() {
+    let home = Home::new();
+    for id in ["1", "2"] {
+        let work = prompt_in(Path::new("/shop"), id, json!({"isSidechain": true, "agentId": id}));
+        home.write(&format!("p/s/subagents/workflows/wf_7/agent-{id}.jsonl"), work);
+    }
+    let launched = json!({"status": "async_launched", "runId": "wf_7", "summary": "Fan out"});
+    let end = json!({"type": "user", "sessionId": "s", "toolUseResult": launched, "message": {"content": [{"type": "tool_result", "tool_use_id": "t"}]}});
+    let report =
+        home.json(&home.write("p/s.jsonl", format!("{}{end}\n", call("t", "Workflow", json!({})))));
+    let group = &report["entries"][0];
+    assert_eq!(group["summary"]["label"], "Running sub-agent Fan out…");
+    assert_eq!([0, 1].map(|index| &group["calls"][0]["entries"][index]["text"]), ["1", "2"]);
+}
