@@ -102,7 +102,10 @@ test("a running sub-agent shows its rows one by one, and closes when it ends", a
   );
   await page.evaluate(() => {
     window.counts = new Set();
-    const note = () => window.counts.add(document.querySelectorAll(".steps .card").length);
+    const note = () => {
+      const rows = document.querySelectorAll(".steps .card").length;
+      if (rows > 0) window.counts.add(`${rows}: ${document.querySelector(".subtitle").textContent}`);
+    };
     new MutationObserver(note).observe(document.body, { childList: true, subtree: true });
   });
   // It starts in the future, so that none of its rows is overdue on a slow machine.
@@ -111,8 +114,8 @@ test("a running sub-agent shows its rows one by one, and closes when it ends", a
       reads.join(""),
   );
   await expect
-    .poll(() => page.evaluate(() => [...window.counts].filter(Boolean)))
-    .toEqual([1, 2, 3, 4, 5, 6, 7]);
+    .poll(() => page.evaluate(() => [...window.counts]))
+    .toEqual(["1: 1 file", ...[2, 3, 4, 5, 6, 7].map((n) => `${n}: ${n} files`)]);
   const rows = app.card("t").locator(".steps .card");
   await expect(rows.getByRole("img", { name: "Running" })).toHaveCount(1);
   await expect(rows.last().getByRole("img", { name: "Running" })).toBeVisible();

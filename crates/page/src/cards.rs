@@ -146,7 +146,16 @@ impl<'s> Page<'s> {
                 // Its last reply is its result.
                 let has_replied = matches!(steps.last(), Some(Branch::Entry(entry)) if matches!(entry.kind, EntryKind::Reply(_)));
                 let result = markdown::parse(if has_replied { "" } else { result }, self.highlight);
-                Body::Agent { name: name.clone(), steps: self.step_list(&steps), result }
+                let calls = steps
+                    .iter()
+                    .filter(|_| view.state == CallState::Running)
+                    .filter_map(Branch::call);
+                Body::Agent {
+                    name: name.clone(),
+                    so_far: self.viewer.work_so_far(calls),
+                    steps: self.step_list(&steps),
+                    result,
+                }
             }
             CardBody::Generic { .. } => Body::Generic {
                 shows_input: view.state == CallState::Waiting
@@ -158,10 +167,7 @@ impl<'s> Page<'s> {
     fn step_list(&self, steps: &[Branch<'s>]) -> Vec<Step> {
         steps
             .iter()
-            .map(|step| Step {
-                part: self.reference(step),
-                is_call: matches!(step, Branch::Call(_)),
-            })
+            .map(|step| Step { part: self.reference(step), is_call: step.call().is_some() })
             .collect()
     }
 

@@ -60,12 +60,16 @@ impl<'s> Page<'s> {
             }
             Key::Footnote(index) => self.footnotes().nth(index),
             Key::Thinking(thread, block) => {
-                let entries = self.viewer.entries_around(EntryId { thread, block, rank: 0 });
-                let mut cards = entries
-                    .iter()
-                    .filter_map(|entry| Some(self.cards(entry, entry.group()?)))
-                    .flatten();
-                cards.find(|card| card.key() == key)
+                let holds = |entry: &Entry<'s>| {
+                    let blocks = entry.id.block
+                        ..entry.id.block + entry.group().map_or(0, |group| group.items.len());
+                    entry.id.thread == thread && blocks.contains(&block)
+                };
+                if !around.iter().any(holds) {
+                    *around = self.viewer.entries_around(EntryId { thread, block, rank: 0 });
+                }
+                let entry = around.iter().find(|entry| holds(entry))?;
+                self.cards(entry, entry.group()?).into_iter().find(|card| card.key() == key)
             }
             Key::Card(id) => self.viewer.call(id).map(Branch::Call),
             Key::Attachment(..)

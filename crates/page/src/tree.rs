@@ -20,6 +20,13 @@ pub enum Branch<'s> {
 }
 
 impl Branch<'_> {
+    pub fn call(&self) -> Option<CallView> {
+        match self {
+            Self::Call(call) => Some(*call),
+            Self::Entry(_) | Self::Footnote(..) | Self::Thinking { .. } => None,
+        }
+    }
+
     pub fn key(&self) -> Key {
         match self {
             Self::Entry(entry) => Key::Entry(entry.id),
@@ -76,7 +83,7 @@ impl<'s> Page<'s> {
         if self.viewer.session().call(call.id).tool == Tool::Script {
             return Vec::new();
         }
-        let is_call = |card: &Branch<'_>| matches!(card, Branch::Call(_));
+        let is_call = |card: &Branch<'_>| card.call().is_some();
         let steps = |entry: Entry<'s>| match entry.group() {
             Some(group) => self.cards(&entry, group).into_iter().filter(is_call).collect(),
             None => vec![Branch::Entry(entry)],

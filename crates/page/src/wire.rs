@@ -185,7 +185,8 @@ wire! {
         Question { questions: Vec<Question>, answers: Option<String> },
         /// `json` is the output's start, if the output is JSON.
         Mcp { json: Option<Code>, clipped: bool },
-        Agent { name: Option<String>, steps: Vec<Step>, result: Vec<Node> },
+        /// While it runs, `so_far` has its subtitle as each of its calls is revealed.
+        Agent { name: Option<String>, so_far: Vec<Option<String>>, steps: Vec<Step>, result: Vec<Node> },
         /// `input` is shown for a tool that has no better way to show it.
         Generic { shows_input: bool },
     }

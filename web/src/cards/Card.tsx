@@ -12,6 +12,7 @@ import type { Card as CardView, Ref } from "../wire";
 import { elapsed, say } from "../words";
 import { Body, hasBody } from "./Body";
 import { Footer } from "./Footer";
+import { useRevealedWork } from "./Steps";
 
 /** A sub-agent that ends this soon never opens, so it does not flicker. */
 const AGENT_OPENS_MS = 60;
@@ -67,11 +68,11 @@ function Frame({ id, card, step }: { id: string; card: CardView; step: Props["st
   const isPlain = state === "success" || state === "running";
   const shown = isPlain && step === "last" ? "running" : isPlain && step === "earlier" ? "success" : state;
   const isCode = ["terminal", "code", "file", "folder", "search"].includes(card.icon);
-  const subtitle =
-    head.subtitle ??
-    (open || !["plan", "question", "thinking"].includes(body.kind) ? null : card.row.subtitle);
+  const gist = open || !["plan", "question", "thinking"].includes(body.kind) ? null : card.row.subtitle;
+  const work = useRevealedWork(id, card, open);
+  const subtitle = body.kind === "agent" ? work : (head.subtitle ?? gist);
+  const name = body.kind === "agent" && body.name !== subtitle ? body.name : null;
   const repeats = open && ["command", "cell", "script"].includes(body.kind);
-  const name = body.kind === "agent" && body.name !== head.subtitle ? body.name : null;
   return (
     <div
       class="card"

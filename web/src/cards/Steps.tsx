@@ -1,14 +1,32 @@
 // A sub-agent's work. While it runs, its rows come at a pace that can be read.
 
+import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import { Entry } from "../parts/Entry";
 import { Many } from "../parts/Many";
+import type { Reading } from "../reading";
 import { useSession } from "../session";
-import type { Step } from "../wire";
+import type { Card as CardView, Step } from "../wire";
 import { Card } from "./Card";
 
 const PACE_MS = 450;
+
+/** A sub-agent's subtitle, which counts only the rows that have been revealed. */
+export function useRevealedWork(id: string, { body, since, head }: CardView, open: boolean): string | null {
+  const { reading } = useSession();
+  if (body.kind !== "agent" || since === null || !open || reading.target.value?.place.includes(id))
+    return head.subtitle;
+  return body.so_far[Math.max(revealedOf(reading, id, body.so_far.length, since).value, 1) - 1] ?? null;
+}
+
+/** Rows that would have come before the reader did are shown at once. */
+function revealedOf(reading: Reading, id: string, calls: number, since: number | null): Signal<number> {
+  return reading.kept(
+    `revealed:${id}`,
+    since === null ? calls : Math.min(calls, Math.floor((Date.now() - since) / PACE_MS)),
+  );
+}
 
 /** `since` is when the sub-agent began, if it is running. */
 export function Steps({
@@ -23,10 +41,7 @@ export function Steps({
   const { reading } = useSession();
   const running = since !== null;
   const calls = steps.filter((step) => step.is_call);
-  // Rows that would have come before the reader did are shown at once.
-  const due =
-    since === null ? calls.length : Math.min(calls.length, Math.floor((Date.now() - since) / PACE_MS));
-  const revealed = reading.kept(`revealed:${id}`, due);
+  const revealed = revealedOf(reading, id, calls.length, since);
   const count = Math.max(revealed.value, 1);
   const isBehind = running && count < calls.length;
   useEffect(() => {

@@ -58,7 +58,9 @@ impl Links {
                 .or_else(|| running_cell(session, child))
             {
                 Some(call) => links.add(call, child),
-                None if child.index > 0 => links.unclaimed.push(child),
+                None if child.index > 0 && !is_warm_up(session, child) => {
+                    links.unclaimed.push(child)
+                }
                 None => {}
             }
         }
@@ -125,4 +127,11 @@ fn running_cell(session: &Session, child: ThreadId) -> Option<CallId> {
         .iter()
         .rposition(|call| call.tool == Tool::Cell && call.started <= facts.started)?;
     Some(CallId { file, index })
+}
+
+/// An agent that was only started to fill the model's cache has no work to show.
+fn is_warm_up(session: &Session, child: ThreadId) -> bool {
+    let has_calls = || session.log(child.file).calls.iter().any(|call| call.thread == child.index);
+    session.thread(child).first_prompt().is_some_and(|prompt| prompt.text == "Warmup")
+        && !has_calls()
 }

@@ -172,6 +172,26 @@ fn a_rejection_is_not_a_failure() {
 }
 
 #[test]
+fn a_hooks_refusal_is_not_a_failure() {
+    let refused =
+        with(failure("a", "Keep the README."), json!({"toolDenialKind": "permission-rule"}));
+    read(&session([bash("a"), refused, reply("ok")])).check(&[
+        "[Ran a command] cancelled",
+        "ok",
+        "(success)",
+    ]);
+}
+
+#[test]
+fn a_warm_up_is_no_prompt_and_does_not_make_the_file_a_sub_agents() {
+    let warm_up =
+        [user("Warmup"), reply("Ready")].map(|record| with(record, json!({"isSidechain": true})));
+    let read = read(&session(warm_up.into_iter().chain([user("go"), reply("ok")])));
+    read.check(&["> go", "ok", "(success)"]);
+    assert_eq!(read.json()["session"]["id"], "s");
+}
+
+#[test]
 fn an_open_turn_runs_only_while_the_session_is_live() {
     let records = session([user("go"), bash("a")]);
     read(&records).live().check(&["> go", "[Running a command…] running", "(running)"]);

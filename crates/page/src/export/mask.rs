@@ -16,8 +16,10 @@ use tooltrail_core::paths;
 const MASKED: &[u8] = b"[masked]";
 const HOME_NAME: &[u8] = b"user";
 /// Names that are also common words. They are masked only in a path.
-const COMMON_NAMES: &[&str] =
-    &["root", "home", "admin", "test", "work", "code", "data", "text", "type", "name"];
+const COMMON_NAMES: &[&str] = &[
+    "root", "home", "admin", "test", "work", "code", "data", "text", "type", "name", "tool",
+    "agent", "claude", "codex", "node", "python", "docker", "ubuntu", "runner", "vscode",
+];
 
 fn pattern(source: &str) -> Regex {
     Regex::new(&format!("(?-u){source}")).expect("a valid pattern")

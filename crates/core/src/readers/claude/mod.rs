@@ -117,7 +117,14 @@ impl Reader {
             let call = record.get("parent_tool_use_id").filled()?;
             return Some(Lane { key: call.clone(), call: Some(call) });
         }
-        if *self.is_sub_agent.get_or_insert(sidechain.is_true()) || !sidechain.is_true() {
+        // Some versions start a session's own file by warming up a sub-agent inline.
+        let is_warm_up = || {
+            !record.get("agentId").exists()
+                && body::content(record.get("message").get("content")) == "Warmup"
+        };
+        if *self.is_sub_agent.get_or_insert_with(|| sidechain.is_true() && !is_warm_up())
+            || !sidechain.is_true()
+        {
             return None;
         }
         let key = record.get("agentId").filled().unwrap_or_else(|| {

@@ -28,6 +28,8 @@ pub fn read(block: Json<'_>, record: Json<'_>, emit: &mut Emit<'_>) {
     let (exit, rest) = split_exit(&head);
     let ending = match block.get("is_error").is_true() {
         false => Ending::Success,
+        // A hook or a rule refuses in its own words, which only the record marks as a refusal.
+        true if record.get("toolDenialKind").exists() => Ending::Cancelled,
         true if DECLINED.iter().any(|start| rest.starts_with(start)) => Ending::Cancelled,
         true if rest.starts_with(PLACEHOLDER) => Ending::Interrupted,
         true => Ending::Error,

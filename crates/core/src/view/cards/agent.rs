@@ -3,6 +3,7 @@
 use super::{Card, CardBody, Head, Source};
 use crate::classify::{Act, Bucket};
 use crate::state::{CallState, Status};
+use crate::view::{CallView, Viewer};
 use crate::{body, text};
 
 /// The kinds of work that the subtitle counts.
@@ -46,22 +47,44 @@ pub fn card(source: &Source<'_>) -> Card {
 }
 
 fn work(source: &Source<'_>) -> Option<String> {
-    let (viewer, words, running) = (source.viewer, source.words, source.view.state.is_open());
-    let mut buckets: Vec<Bucket> = Vec::new();
-    viewer.walk(&viewer.nested(source.view), &mut |view| {
-        let call = viewer.session.call(view.id);
-        buckets.extend(call.acts.iter().filter(|_| call.nested.is_empty()).map(Act::bucket));
-    });
-    let counted = WORK[..if running { 2 } else { 3 }].iter().filter_map(|(key, kinds)| {
-        let count = buckets.iter().filter(|bucket| kinds.contains(bucket)).count();
-        (count > 0).then(|| words.counted(key, count))
-    });
-    match &*counted.collect::<Vec<_>>() {
-        [] => None,
-        [x, y] if !running => Some(words.with("work.two", &[("x", x.into()), ("y", y.into())])),
-        [x, y, z] => {
-            Some(words.with("work.three", &[("x", x.into()), ("y", y.into()), ("z", z.into())]))
+    let (viewer, mut counts) = (source.viewer, [0; 3]);
+    viewer.walk(&viewer.nested(source.view), &mut |view| viewer.count_work(view, &mut counts));
+    viewer.work_label(counts, source.view.state.is_open())
+}
+
+impl Viewer<'_> {
+    /// A running sub-agent's subtitle after each of `calls`, for a surface that shows them one by one.
+    pub fn work_so_far(&self, calls: impl Iterator<Item = CallView>) -> Vec<Option<String>> {
+        let mut counts = [0; 3];
+        let label = |view: CallView| {
+            self.count_work(view, &mut counts);
+            self.work_label(counts, true)
+        };
+        calls.map(label).collect()
+    }
+
+    fn count_work(&self, view: CallView, counts: &mut [usize; 3]) {
+        let call = self.session.call(view.id);
+        // A script's work is that of the calls which it made.
+        let acts = if call.nested.is_empty() { &*call.acts } else { &[] };
+        for (count, (_, kinds)) in counts.iter_mut().zip(WORK) {
+            *count += acts.iter().filter(|act| kinds.contains(&act.bucket())).count();
         }
-        parts => Some(parts.join(&words.say("group.comma"))),
+    }
+
+    fn work_label(&self, counts: [usize; 3], running: bool) -> Option<String> {
+        let words = self.words;
+        let kinds = WORK.iter().zip(counts).take(if running { 2 } else { 3 });
+        let counted = kinds
+            .filter(|(_, count)| *count > 0)
+            .map(|((key, _), count)| words.counted(key, count));
+        match &*counted.collect::<Vec<_>>() {
+            [] => None,
+            [x, y] if !running => Some(words.with("work.two", &[("x", x.into()), ("y", y.into())])),
+            [x, y, z] => {
+                Some(words.with("work.three", &[("x", x.into()), ("y", y.into()), ("z", z.into())]))
+            }
+            parts => Some(parts.join(&words.say("group.comma"))),
+        }
     }
 }
