@@ -56,6 +56,8 @@ pub mod text;
 pub mod view;
 #[doc(hidden)]
 pub mod words;
+#[doc(hidden)]
+pub mod workspace;
 
 pub use feed::Unreadable;
 pub use words::Lang;

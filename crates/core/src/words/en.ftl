@@ -172,6 +172,8 @@ time =
     .minutes = { $m }m
     .both = { $m }m { $s }s
     .hours = { $x }h { $m }m
+workspace =
+    .more = + { $n } more
 files =
     .changed = { $n ->
         [one] { $n } file changed

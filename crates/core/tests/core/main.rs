@@ -10,3 +10,4 @@ mod records;
 mod shell;
 mod summary;
 mod support;
+mod workspace;

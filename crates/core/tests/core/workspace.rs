@@ -1,0 +1,124 @@
+//! A workspace's card.
+
+use tooltrail_core::Lang;
+use tooltrail_core::diff::Counts;
+use tooltrail_core::readers::Agent;
+use tooltrail_core::state::Status::{self, Blocked, Error, Running, Success};
+use tooltrail_core::words::Words;
+use tooltrail_core::workspace::{Branch, Card, Kind, Member};
+
+fn command(title: &str) -> Member {
+    let (session, directory) = ("s".to_owned(), "/home/dev/shop".to_owned());
+    Member {
+        kind: Kind::Command,
+        session,
+        title: title.to_owned(),
+        status: None,
+        directory,
+        branch: None,
+    }
+}
+
+fn session(title: &str, status: Status) -> Member {
+    Member { kind: Kind::Agent(Agent::Claude), status: Some(status), ..command(title) }
+}
+
+fn on(repository: &str, name: &str, changes: Option<Counts>, pull_request: Option<u64>) -> Member {
+    let branch =
+        Branch { repository: repository.to_owned(), name: name.to_owned(), changes, pull_request };
+    Member { branch: Some(branch), ..command("a") }
+}
+
+fn card(members: &[Member]) -> Card {
+    Card::new(None, members, "/home/dev")
+}
+
+/// `_` is the empty slot.
+#[track_caller]
+fn check(members: &[Member], expected: &[&str]) {
+    let card = card(members);
+    let slot = if card.has_slots() { "_ " } else { "" };
+    let lines = card.titles.shown().iter().map(|title| {
+        title.status.map_or(slot.to_owned(), |status| format!("{} ", status.key())) + &title.text
+    });
+    assert_eq!(lines.chain(card.titles.more(Words::of(Lang::En))).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn titles_with_a_status_come_first_and_the_rest_get_a_slot() {
+    check(&[command("npm run dev"), command("cargo watch")], &["npm run dev", "cargo watch"]);
+    check(
+        &[command("npm run dev"), session("Fix login", Running)],
+        &["running Fix login", "_ npm run dev"],
+    );
+}
+
+#[test]
+fn a_region_shows_three_and_counts_the_rest() {
+    let mixed = [
+        command("a"),
+        command("b"),
+        session("C", Success),
+        session("D", Blocked),
+        session("E", Error),
+    ];
+    check(&mixed, &["success C", "blocked D", "error E", "+ 2 more"]);
+    let five = ["A", "B", "C", "D", "E"].map(|title| session(title, Success));
+    check(&five, &["success A", "success B", "success C", "+ 2 more"]);
+    check(&five[..3], &["success A", "success B", "success C"]);
+}
+
+#[test]
+fn equal_titles_merge_into_the_first() {
+    check(&[command("cargo test"), command("  cargo   test "), command(" ")], &["cargo test"]);
+    check(&[command("cargo test"), command("Cargo test")], &["cargo test", "Cargo test"]);
+    check(&[command("deploy"), session("deploy", Running)], &["deploy"]);
+    let reviews = [session("Review", Success), session("Review", Blocked)];
+    check(&reviews, &["success Review"]);
+    assert!(card(&reviews).needs_user && !card(&reviews[..1]).needs_user);
+}
+
+#[test]
+fn directories_are_written_from_home() {
+    let places = ["/home/dev/shop", "/home/dev", "/home/devon/shop", "/home/dev/shop", ""];
+    let members =
+        places.map(|directory| Member { directory: directory.to_owned(), ..command("a") });
+    assert_eq!(card(&members).directories.0, ["~/shop", "~", "/home/devon/shop"]);
+}
+
+#[test]
+fn a_branch_has_one_line_in_each_repository() {
+    let changes = Some(Counts { added: 12, removed: 3 });
+    let members = [
+        on("shop", "main", changes, None),
+        command("b"),
+        on("inner", "main", None, None),
+        on("shop", "main", changes, Some(482)),
+    ];
+    let lines: Vec<_> = card(&members)
+        .branches
+        .0
+        .into_iter()
+        .map(|line| (line.repository, line.changes, line.pull_request))
+        .collect();
+    assert_eq!(lines, [("shop".to_owned(), changes, Some(482)), ("inner".to_owned(), None, None)]);
+}
+
+#[test]
+fn the_icon_is_the_oldest_kind_and_the_next_that_differs() {
+    let codex = Member { kind: Kind::Agent(Agent::Codex), ..command("d") };
+    let members = [command("a"), command("b"), session("c", Running), codex];
+    assert_eq!(card(&members).kinds, [Kind::Command, Kind::Agent(Agent::Claude)]);
+    assert_eq!(card(&members[..2]).kinds, [Kind::Command]);
+}
+
+#[test]
+fn the_filter_sees_hidden_values_and_no_status() {
+    let mut members = ["A", "B", "C", "Hidden Über"].map(|title| session(title, Blocked)).to_vec();
+    members.push(on("shop", "rate-limit", Some(Counts { added: 88, removed: 4 }), Some(482)));
+    let card = Card::new(Some("My Work"), &members, "/home/dev");
+    for query in ["", "my work", "hidden üBER", "~/SHOP", "rate-", "#482", "+88 -4", "−4"] {
+        assert!(card.matches(query), "{query}");
+    }
+    assert!(!card.matches("blocked") && !card.matches("/home/dev"));
+}
