@@ -120,6 +120,12 @@ impl Family {
         self.path.ancestors().take(5).find(is_store)?.parent()
     }
 
+    /// Where Claude Code lists its processes, if this is one of its sessions.
+    pub fn claude_processes(&self) -> Option<PathBuf> {
+        let projects = self.folder().parent().filter(|folder| folder.ends_with("projects"))?;
+        Some(projects.with_file_name("sessions"))
+    }
+
     /// The name that a Codex thread was last given.
     pub fn codex_title(&self, id: &str) -> Option<String> {
         let index = fs::read(self.codex_home()?.join("session_index.jsonl")).ok()?;

@@ -10,6 +10,7 @@ mod family;
 mod follower;
 mod git;
 mod listing;
+mod process;
 mod pump;
 mod roots;
 mod source;

@@ -17,9 +17,10 @@ use crate::catalog::stem;
 use crate::error::Error;
 use crate::family::Family;
 use crate::follower::{Follower, Signal};
+use crate::process::Process;
 use crate::source::{Source, Sources};
 
-/// Nothing tells whether an agent's process lives, so an open turn is live this long after its last record.
+/// Where nothing tells whether an agent's process lives, an open turn is live this long after its last record.
 const LIVE_FOR: Duration = Duration::from_secs(15 * 60);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -36,6 +37,7 @@ pub struct Tracked {
     sources: Sources,
     family: Option<Family>,
     pipe_is_open: bool,
+    process: Process,
     /// When it was last seen to grow, which counts for more than its records' times.
     grew: Option<SystemTime>,
 }
@@ -44,7 +46,15 @@ impl Tracked {
     fn new(name: String, source: Source) -> Self {
         let family = source.path.as_deref().map(Family::of);
         let (session, sources) = (Session::default(), Sources(vec![source]));
-        Self { name, session, sources, family, pipe_is_open: false, grew: None }
+        Self {
+            name,
+            session,
+            sources,
+            family,
+            pipe_is_open: false,
+            process: Process::Unknown,
+            grew: None,
+        }
     }
 
     /// Reads a session's file and those of its sub-agents.
@@ -63,6 +73,7 @@ impl Tracked {
         tracked.session.feeds_mut()[0].log.facts.file_stem = Some(stem(path).to_owned());
         tracked.catch_up()?;
         tracked.read_surroundings();
+        tracked.look_for_process();
         Ok((tracked, Follower::default()))
     }
 
@@ -95,6 +106,7 @@ impl Tracked {
     /// A copy in memory that is read from rewritten text. `rewrite` is given whole lines.
     pub fn rewritten(&self, rewrite: &(dyn Fn(&[u8]) -> Vec<u8> + Sync)) -> Result<Self, Stale> {
         let mut copy = Self { pipe_is_open: self.is_live(), ..Self::in_memory(self.name.clone()) };
+        copy.session.set_waiting(self.process == Process::Waiting);
         copy.push(self.sources.0.len() - 1, &[]);
         let text = |text: &str| String::from_utf8_lossy(&rewrite(text.as_bytes())).into_owned();
         let files =
@@ -149,6 +161,13 @@ impl Tracked {
     }
 
     pub fn is_live(&self) -> bool {
+        match self.process {
+            Process::Busy | Process::Waiting => return true,
+            // Later records are another process's, of which nothing is known.
+            Process::Gone(since) if self.sources.0[0].modified <= Some(since) => return false,
+            // An idle agent may still have sub-agents at work.
+            Process::Gone(_) | Process::Idle | Process::Unknown => {}
+        }
         let is_recent = |time: SystemTime| !time.elapsed().is_ok_and(|age| age >= LIVE_FOR);
         // Copying a file makes it new, but not its records.
         let was_written_lately =
@@ -198,9 +217,11 @@ impl Tracked {
 
     /// Reads whatever the files have gained.
     fn refresh(&mut self) -> Result<Progress, Error> {
+        // The process comes first: one that has ended has then written all that is read next.
+        let has_news = self.look_for_process();
         let progress = self.catch_up()?;
         match progress {
-            Progress::None => return Ok(progress),
+            Progress::None => return Ok(if has_news { Progress::Grew } else { Progress::None }),
             Progress::Grew => {}
             Progress::Replaced => self.reload()?,
         }
@@ -256,6 +277,17 @@ impl Tracked {
                 }
             });
         each.try_reduce(|| Progress::None, |a, b| Ok(a.max(b)))
+    }
+
+    /// Returns whether the agent's process is in another state than before.
+    fn look_for_process(&mut self) -> bool {
+        let folder = self.family.as_ref().and_then(Family::claude_processes);
+        let Some((folder, id)) = folder.zip(self.session.log(0).facts.id.as_deref()) else {
+            return false;
+        };
+        let now = self.process.now(&folder, id);
+        self.session.set_waiting(now == Process::Waiting);
+        std::mem::replace(&mut self.process, now) != now
     }
 
     /// Adds what only the files around the session can tell.

@@ -178,3 +178,38 @@ fn a_workflows_agents_are_found_by_the_folder_of_its_run() {
     assert_eq!(group["summary"]["label"], "Running sub-agent Fan out…");
     assert_eq!([0, 1].map(|index| &group["calls"][0]["entries"][index]["text"]), ["1", "2"]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn claude_codes_own_record_of_its_process_beats_the_clock() {
+    let home = Home::new();
+    let path = home.write(".claude/projects/p/s.jsonl", call("a", "Bash", json!({})));
+    let mut agent =
+        std::process::Command::new("cat").stdin(std::process::Stdio::piped()).spawn().unwrap();
+    let stat = fs::read_to_string(format!("/proc/{}/stat", agent.id())).unwrap();
+    let machine = fs::read_to_string("/etc/machine-id").unwrap_or_default();
+    let domain = format!(
+        "linux:{}:{}",
+        machine.trim(),
+        fs::read_link("/proc/self/ns/pid").unwrap().display()
+    );
+    let own = json!({"pid": agent.id(), "sessionId": "s", "procStart": stat.split(' ').nth(21), "pidDomain": domain, "status": "busy"});
+    let status = |minutes: u64, change: Value| {
+        let mut record = own.clone();
+        record.as_object_mut().unwrap().extend(change.as_object().unwrap().clone());
+        home.write(".claude/sessions/1.json", record.to_string());
+        age(&path, minutes);
+        home.json(&path)["session"]["status"].clone()
+    };
+    assert_eq!(status(60, json!({})), "running");
+    assert_eq!(
+        status(60, json!({"status": "waiting", "waitingFor": "permission prompt"})),
+        "blocked"
+    );
+    assert_eq!(status(60, json!({"sessionId": "another"})), "interrupted");
+    assert_eq!(status(1, json!({"procStart": "1"})), "interrupted");
+    agent.kill().unwrap();
+    agent.wait().unwrap();
+    assert_eq!(status(1, json!({})), "interrupted");
+    assert_eq!(status(1, json!({"pidDomain": "linux:elsewhere:pid:[1]"})), "running");
+}

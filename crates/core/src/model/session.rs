@@ -33,6 +33,7 @@ impl ThreadId {
 pub struct Session {
     /// Asks by the id of their call. Whoever changes one must [`touch`](Self::touch) that call.
     pub asks: FxHashMap<String, Ask>,
+    is_waiting: bool,
     /// The session's own file comes first.
     feeds: Vec<Feed>,
     links: OnceLock<Links>,
@@ -46,7 +47,12 @@ impl Default for Session {
 
 impl From<Feed> for Session {
     fn from(feed: Feed) -> Self {
-        Self { asks: FxHashMap::default(), feeds: vec![feed], links: OnceLock::new() }
+        Self {
+            asks: FxHashMap::default(),
+            is_waiting: false,
+            feeds: vec![feed],
+            links: OnceLock::new(),
+        }
     }
 }
 
@@ -55,6 +61,17 @@ impl Session {
     pub fn add_file(&mut self) -> usize {
         self.feeds.push(Feed::new(self.feeds.len() as u32));
         self.feeds.len() - 1
+    }
+
+    /// Says that the agent waits for the user, for a permission that its transcript does not show.
+    pub fn set_waiting(&mut self, is_waiting: bool) {
+        if std::mem::replace(&mut self.is_waiting, is_waiting) != is_waiting {
+            self.feeds[0].log.threads[0].touch_last();
+        }
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        self.is_waiting
     }
 
     pub fn feeds(&self) -> &[Feed] {

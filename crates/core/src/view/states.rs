@@ -14,6 +14,9 @@ use crate::state::{CallState, Ending, Status};
 impl Viewer<'_> {
     /// The session's status; `None` if its agent has not been given work.
     pub fn status(&self) -> Option<Status> {
+        if self.live && self.session.is_waiting() {
+            return Some(Status::Blocked);
+        }
         let status = self.thread_status(self.main());
         let spawns = self.session.log(0).spawns.iter().rev();
         let mut own = spawns
@@ -55,7 +58,8 @@ impl Viewer<'_> {
             let id = |index: usize| CallId { file: scope.thread.file, index };
             matches!(block, Block::Call(call) if self.own_state(id(*call), true) == CallState::Waiting)
         };
-        Some(if blocks.iter().any(waits) { Status::Blocked } else { Status::Running })
+        let is_waiting = scope.depth == 0 && self.session.is_waiting();
+        Some(if is_waiting || blocks.iter().any(waits) { Status::Blocked } else { Status::Running })
     }
 
     /// Whether more of the turn may be on its way.
