@@ -134,7 +134,7 @@ fn push_lines<'a>(out: &mut String, sign: char, lines: impl Iterator<Item = &'a 
 }
 
 /// One file's diff from its first `@@` on, so that `--- a/file` is not taken for a removal.
-fn hunk_lines(diff: &str) -> impl Iterator<Item = &str> {
+pub fn hunk_lines(diff: &str) -> impl Iterator<Item = &str> {
     diff.lines().skip_while(|line| !line.starts_with("@@"))
 }
 

@@ -30,9 +30,11 @@ pub struct Checkout {
 impl Checkout {
     /// `None` if the folder is gone or in no repository, or if `git` is missing or too slow.
     pub fn of(folder: &Path) -> Option<Self> {
+        if !folder.is_absolute() {
+            return None;
+        }
         let mut git = Git { folder, settings: vec![("core.fsmonitor".to_owned(), "false")] };
-        let common =
-            git.run(&["rev-parse", "--git-common-dir"]).filter(|_| folder.is_absolute())?;
+        let common = git.run(&["rev-parse", "--git-common-dir"])?;
         let branch = git.run(&["branch", "--show-current"]).filter(|name| !name.is_empty());
         let branch = branch.or_else(|| git.run(&["rev-parse", "--short", "HEAD"]))?;
         Some(Self {

@@ -92,19 +92,14 @@ impl<'s> Page<'s> {
             CardBody::Command { command, .. } => {
                 Body::Command { command: (!command.is_empty()).then(|| source(command, "")) }
             }
-            CardBody::Cell(Cell {
-                number,
-                language,
-                code,
-                output,
-                error,
-                placeholder,
-                diffs: files,
-                ..
-            }) => Body::Cell {
+            CardBody::Cell(
+                cell @ Cell {
+                    number, language, code, output, error, placeholder, diffs: files, ..
+                },
+            ) => Body::Cell {
                 label: format!("In [{number}]:"),
                 language: (*language).to_owned(),
-                code: source(code, if *language == "shell" { "sh" } else { language }),
+                code: source(code, cell.grammar()),
                 output: inline(output),
                 error: error.as_deref().and_then(inline),
                 placeholder: placeholder.clone(),
@@ -172,8 +167,7 @@ impl<'s> Page<'s> {
     }
 
     pub(crate) fn output_body(&self, view: CallView) -> &'s body::Body {
-        let call = self.viewer.session().call(view.id);
-        call.outcome.as_ref().map_or(&call.progress, |outcome| &outcome.output)
+        self.viewer.session().call(view.id).output()
     }
 
     /// Every stretch of a call's input, or of its output, as `key` says.

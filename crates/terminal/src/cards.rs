@@ -125,8 +125,7 @@ fn diffs(files: &[FileDiff], named: bool, options: Options) -> Vec<Line> {
 
 fn cell_input(cell: &Cell, options: Options) -> Vec<Line> {
     let label = Line::new(&format!("In [{}]: ", cell.number), ACCENT);
-    let language = if cell.language == "shell" { "sh" } else { cell.language };
-    wrap::hang(&label, code::source(&cell.code, language, DIM, options.inset(label.width())))
+    wrap::hang(&label, code::source(&cell.code, cell.grammar(), DIM, options.inset(label.width())))
 }
 
 fn cell_ending(cell: &Cell, words: &Words, options: Options) -> Vec<Line> {

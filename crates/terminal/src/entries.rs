@@ -108,12 +108,14 @@ impl Layout<'_> {
             match *item {
                 Item::Thinking { text, live } if self.options.expand => {
                     let card = self.viewer.thinking_card(text, live, self.store)?;
-                    let lines = cards::lines(&card, self.viewer.words, inner.options);
                     // Hidden thinking has only a header, and thinking alone already has one.
                     if group.calls().next().is_none() {
                         cards.extend(cards::body(&card, self.viewer.words, inner.options));
-                    } else if lines.len() > 1 {
-                        cards.extend(lines);
+                    } else {
+                        let lines = cards::lines(&card, self.viewer.words, inner.options);
+                        if lines.len() > 1 {
+                            cards.extend(lines);
+                        }
                     }
                 }
                 // What the agent is asking stays in view when its group is folded.

@@ -39,7 +39,6 @@ const PATHS = {
   menu: "M2 3h12v10H2zM6 3v10",
   diff: "M8 2.5v7M4.5 6h7M4.5 13h7",
   save: "M8 2v8M4.5 6.5 8 10l3.5-3.5M3 13.5h10",
-  info: "M8 14A6 6 0 1 0 8 2a6 6 0 0 0 0 12zM8 7.5V11M8 5v.1",
   sliders: "M2 5h6M12 5h2M10 3v4M2 11h2M8 11h6M6 9v4",
 };
 

@@ -143,6 +143,21 @@ impl Call {
         self.acts.iter().filter_map(Act::change)
     }
 
+    /// What its first act is aimed at.
+    pub fn target(&self) -> Option<&str> {
+        self.acts.first().and_then(Act::target)
+    }
+
+    /// Its result's text, or until there is a result, what it has printed so far.
+    pub fn output(&self) -> &Body {
+        self.outcome.as_ref().map_or(&self.progress, |outcome| &outcome.output)
+    }
+
+    /// Whether its result says that the work goes on in the background.
+    pub fn in_background(&self) -> bool {
+        self.outcome.as_ref().is_some_and(|outcome| outcome.background)
+    }
+
     pub fn ending(&self) -> Option<Ending> {
         let outcome = self.outcome.as_ref()?;
         let found_nothing = match self.shell.exit_one {

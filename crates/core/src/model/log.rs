@@ -53,7 +53,6 @@ pub struct Log {
     /// The folder that the agent is in now.
     cwd: String,
     now: Option<Millis>,
-    inheriting: bool,
     events: usize,
 }
 
@@ -84,7 +83,6 @@ impl Default for Log {
             lane: 0,
             cwd: String::new(),
             now: None,
-            inheriting: false,
             events: 0,
         }
     }
@@ -132,10 +130,7 @@ impl Log {
                 }
             }
             Event::RolledBack(count) => self.threads[0].roll_back(count),
-            Event::Inheriting(inheriting) => {
-                self.inheriting = inheriting;
-                self.threads[0].set_inheriting(inheriting);
-            }
+            Event::Inheriting(inheriting) => self.threads[0].set_inheriting(inheriting),
             // A session that goes on in its own file under a new id has inherited nothing.
             Event::Inherited(from) if self.facts.file_stem.as_deref() == Some(from) => {}
             Event::Inherited(_) => {
@@ -143,7 +138,7 @@ impl Log {
                 self.inherit(Anchor { tip, responses: self.usage.responses() });
             }
         }
-        if self.inheriting {
+        if self.threads[0].is_inheriting() {
             self.usage.inherit(self.usage.responses());
         }
     }
@@ -193,8 +188,7 @@ impl Log {
     }
 
     fn push(&mut self, block: Block) {
-        let now = self.now;
-        self.thread().push(block, now);
+        self.thread().push(block);
     }
 
     fn enter(&mut self, lane: Option<Lane>) {

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::body::Body;
 use crate::classify::change::NamedPaths;
-use crate::event::{Lane, Millis, Notice, Prompt};
+use crate::event::{Lane, Notice, Prompt};
 use crate::state::Ending;
 
 pub enum Block {
@@ -34,7 +34,6 @@ pub struct Turn {
     pub start: usize,
     pub standing: Standing,
     pub ending: Option<Ending>,
-    pub time: Option<Millis>,
     /// The block that it goes on from.
     after: Option<usize>,
 }
@@ -120,7 +119,7 @@ impl Thread {
         }
     }
 
-    pub fn push(&mut self, block: Block, time: Option<Millis>) {
+    pub fn push(&mut self, block: Block) {
         // A new turn also closes the one before.
         self.touch_last();
         let is_open = self.turns.last().is_some_and(|turn| turn.ending.is_none());
@@ -137,7 +136,6 @@ impl Thread {
                 start: self.blocks.len(),
                 standing,
                 ending: None,
-                time,
                 after: self.tip,
             });
             self.named = NamedPaths::default();
@@ -191,6 +189,10 @@ impl Thread {
     pub fn set_inheriting(&mut self, inheriting: bool) {
         self.cut |= self.inheriting != inheriting;
         self.inheriting = inheriting;
+    }
+
+    pub fn is_inheriting(&self) -> bool {
+        self.inheriting
     }
 
     /// Marks every block up to `last` as inherited.

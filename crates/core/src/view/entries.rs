@@ -124,7 +124,7 @@ impl<'s> Viewer<'s> {
             };
             let group_goes_on =
                 !is_last && matches!(thread.blocks[index + 1], Block::Thinking(_) | Block::Call(_));
-            let first = (index + 1 - items.len().max(1)).max(range.start);
+            let first = index + 1 - items.len().max(1);
             let kind = match kind {
                 Some(kind) => kind,
                 None if group_goes_on => continue,
@@ -191,10 +191,7 @@ impl<'s> Viewer<'s> {
         inner.iter().for_each(|call| self.add_member(*call, group));
         group.has_thinking |= call.tool == Tool::Thinking;
         if call.tool == Tool::Agent {
-            group.agents.push(SubAgent {
-                name: call.acts.first().and_then(Act::target),
-                status: view.agent,
-            });
+            group.agents.push(SubAgent { name: call.target(), status: view.agent });
         }
         // A script is told by its calls, unless it has trouble or work that none of them shows.
         let has_own_state =

@@ -6,7 +6,7 @@
 use std::fmt::Write as _;
 
 use tooltrail_core::body::Stale;
-use tooltrail_core::diff::Counts;
+use tooltrail_core::diff::{Counts, hunk_lines};
 use tooltrail_core::view::{EntryKind, Files};
 
 use crate::wire::{Node, Tag};
@@ -71,11 +71,7 @@ fn file_card(page: &Page<'_>, files: &Files<'_>) -> Result<String, Stale> {
             if let Some(change) = page.viewer.session().call(edit.call.id).changes().nth(edit.index)
             {
                 let text = change.diff.text(page.store)?;
-                diff.extend(
-                    text.lines()
-                        .skip_while(|line| !line.starts_with("@@"))
-                        .flat_map(|line| [line, "\n"]),
-                );
+                diff.extend(hunk_lines(&text).flat_map(|line| [line, "\n"]));
             }
         }
         _ = write!(

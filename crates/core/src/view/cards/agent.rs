@@ -1,7 +1,7 @@
 //! The sub-agent card.
 
 use super::{Card, CardBody, Head, Source};
-use crate::classify::{Act, Bucket};
+use crate::classify::Bucket;
 use crate::state::{CallState, Status};
 use crate::view::{CallView, Viewer};
 use crate::{body, text};
@@ -23,17 +23,16 @@ pub fn card(source: &Source<'_>) -> Card {
         Some(Status::Cancelled | Status::Interrupted) => "interrupted",
         None => "started",
     };
-    let name = source.call.acts.first().and_then(Act::target).map(|name| text::cut_to(name, 60));
+    let name = source.call.target().map(|name| text::cut_to(name, 60));
     let head =
         Head::new(source.words.say(&format!("{message}.{stage}")), work(source).or(name.clone()));
     // A background agent's result only says that it started. Another's ends in notes for the model.
-    let in_background = source.call.outcome.as_ref().is_some_and(|outcome| outcome.background);
     let reported =
         Some(body::content(source.detail.get("content"))).filter(|text| !text.is_empty());
     let result = reported
         .as_deref()
         .or(source.result().split("\nagentId: ").next())
-        .filter(|_| !in_background);
+        .filter(|_| !source.call.in_background());
     let card =
         source.card(head, CardBody::Agent { name, result: result.unwrap_or_default().to_owned() });
     // Starting a background agent can succeed where the agent then does not.

@@ -1,7 +1,6 @@
 //! Cards that are a title, a subtitle and plain output.
 
 use super::{Card, CardBody, Head, Source, edits, mcp};
-use crate::classify::Act;
 use crate::{paths, text};
 
 fn card(source: &Source<'_>, title: String, subtitle: Option<String>) -> Card {
@@ -9,27 +8,30 @@ fn card(source: &Source<'_>, title: String, subtitle: Option<String>) -> Card {
         .card(Head::new(title, subtitle), CardBody::Generic { output: source.result().to_owned() })
 }
 
-fn target<'a>(source: &Source<'a>) -> Option<&'a str> {
-    source.call.acts.first().and_then(Act::target)
-}
-
 pub fn with_path(source: &Source<'_>, message: &str) -> Card {
-    card(source, source.tense(message), target(source).map(|path| paths::name(path).to_owned()))
+    card(
+        source,
+        source.tense(message),
+        source.call.target().map(|path| paths::name(path).to_owned()),
+    )
 }
 
 pub fn fetch(source: &Source<'_>) -> Card {
-    let host = target(source).map(|url| text::host(url).trim_start_matches("www.").to_owned());
+    let host =
+        source.call.target().map(|url| text::host(url).trim_start_matches("www.").to_owned());
     card(source, source.tense("fetch-card"), host)
 }
 
 pub fn skill(source: &Source<'_>) -> Card {
-    card(source, source.tense("skill-card"), target(source).map(str::to_owned))
+    card(source, source.tense("skill-card"), source.call.target().map(str::to_owned))
 }
 
 /// For a tool that has a phrase in the summary line and no more to show.
 pub fn phrased(source: &Source<'_>) -> Card {
     let title = edits::phrase(source);
-    let subtitle = target(source)
+    let subtitle = source
+        .call
+        .target()
         .map(|path| paths::name(path).to_owned())
         .or_else(|| mcp::arguments(source.input));
     let subtitle = subtitle.filter(|subtitle| !title.ends_with(subtitle));

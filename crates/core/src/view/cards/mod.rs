@@ -221,7 +221,7 @@ impl Viewer<'_> {
             call,
             input: input.root(),
             input_text: &input_text,
-            output: outcome.map_or(&call.progress, |outcome| &outcome.output).text(store)?,
+            output: call.output().text(store)?,
             detail: detail.root(),
         };
         let mut card = source.build()?;

@@ -25,6 +25,13 @@ pub struct Cell {
     pub diffs: Vec<FileDiff>,
 }
 
+impl Cell {
+    /// The name that a highlighter knows its language by.
+    pub fn grammar(&self) -> &'static str {
+        if self.language == "shell" { "sh" } else { self.language }
+    }
+}
+
 /// A command that failed still ran.
 fn tense(source: &Source<'_>) -> &'static str {
     if matches!(source.view.state, CallState::Success | CallState::Error) { "done" } else { "now" }
@@ -48,8 +55,7 @@ pub fn command(source: &Source<'_>) -> Card {
         });
     let row = Head::new(plain, preview(&command));
     let head = Head::new(title, Some(text::first_line(&command).to_owned()));
-    let in_background = source.call.outcome.as_ref().is_some_and(|outcome| outcome.background);
-    let status = in_background.then(|| words.say("command-card.background"));
+    let status = source.call.in_background().then(|| words.say("command-card.background"));
     Card {
         row,
         status,
