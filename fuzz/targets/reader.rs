@@ -41,7 +41,12 @@ fuzz_target!(|bytes: &[u8]| {
         whole.finish();
     }
     let (viewer, store) = (whole.viewer(Lang::En), whole.store());
-    let _ = (viewer.digest(), viewer.background(store), viewer.doing(), whole.to_json(Lang::Zh));
+    let _ = (
+        viewer.transcript_summary(),
+        viewer.background(store),
+        viewer.doing(),
+        whole.to_json(Lang::Zh),
+    );
     passage::visit(viewer.session().log(0), store, |_| ()).expect("nothing is stale");
     let options = Options { width: 40, styled: true, highlight: false, expand: true, whole: false };
     let layout = Layout { viewer, store, options, reader: None };

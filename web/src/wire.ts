@@ -42,7 +42,7 @@ export type ChangedFile = { path: string, counts: Counts | null, edits: Array<Ed
 
 export type Choice = { letter: string, label: string, description: string | null, chosen: boolean, };
 
-export type Choose = { "kind": "view", view: ViewSettings, } | { "kind": "rename", workspace: string, name: string, } | { "kind": "move", workspace: string, to: string, after: boolean, } | { "kind": "reset_order" } | { "kind": "close", workspace: string, } | { "kind": "reopen_all" };
+export type PreferenceChange = { "kind": "view", view: ViewSettings, } | { "kind": "rename", workspace: string, name: string, } | { "kind": "move", workspace: string, to: string, after: boolean, } | { "kind": "reset_order" } | { "kind": "close", workspace: string, } | { "kind": "reopen_all" };
 
 export type Code = { text: string, spans: Array<[number, string]>, };
 
@@ -90,7 +90,7 @@ places: Array<Array<string>>,
  */
 more: boolean, };
 
-export type Glance = { sidebar: Sidebar, 
+export type SidebarState = { sidebar: Sidebar, 
 /**
  * The session to open if the address names none.
  */
@@ -110,7 +110,7 @@ trouble: string | null, };
 
 export type Head = { title: string, subtitle: string | null, };
 
-export type Header = { title: string, agent: string | null, model: string | null, cwd: string | null, folder: string | null, branch: string | null, status: Status | null, status_label: string | null, started: number | null, duration: string | null, tokens: string | null, context: string | null, resume: string | null, takes: Takes, wants_hooks: boolean, changes: Ref, };
+export type Header = { title: string, agent: string | null, model: string | null, cwd: string | null, folder: string | null, branch: string | null, status: Status | null, status_label: string | null, started: number | null, duration: string | null, tokens: string | null, context: string | null, resume: string | null, takes: Capabilities, wants_hooks: boolean, changes: Ref, };
 
 export type Hit = { title: string, 
 /**
@@ -166,19 +166,19 @@ export type Node = string | { language: string, code: Code, } | { href: string, 
 
 export type Offer = { path: string, diff: string, };
 
-export type PageCard = { title: string, count: string, duration: string | null, badge: string | null, address: string | null, 
+export type BrowserCard = { title: string, count: string, duration: string | null, badge: string | null, address: string | null, 
 /**
  * `Stopped`, `Interrupted` or `Approved on the page`.
  */
-tag: string | null, live: boolean, failed: boolean, steps: Array<PageStep>, error: Code | null, thinking: Array<Ref>, reads: Array<Ref>, reads_label: string, asks: Array<Ref>, frames: Array<Picture>, takes: Array<Take>, dots: Array<Area>, };
+tag: string | null, live: boolean, failed: boolean, steps: Array<BrowserStep>, error: Code | null, thinking: Array<Ref>, reads: Array<Ref>, reads_label: string, asks: Array<Ref>, frames: Array<Picture>, takes: Array<Take>, dots: Array<Area>, };
 
-export type PageStep = { said: StepWords, state: StepState, 
+export type BrowserStep = { said: StepWords, state: StepState, 
 /**
  * The card of its call.
  */
 card: Ref, };
 
-export type Part = { "kind": "prompt", text: string, images: Array<Picture>, } | { "kind": "reply", text: string, markdown: Array<Node>, } | { "kind": "group", line: Line, cards: Array<Ref>, asks: Array<Ref>, } | { "kind": "page" } & PageCard | { "kind": "files", label: string, counts: Counts | null, files: Array<ChangedFile>, } | { "kind": "notice", about: About, text: string, failure_note: string | null, detail: Code | null, entries: Array<Ref>, } | { "kind": "card" } & Card | { "kind": "text", code: Code, more: Ref | null, } | { "kind": "diff", path: string, counts: Counts | null, hunks: Array<Array<DiffLine>>, } | { "kind": "image", url: string, } | { "kind": "gone" };
+export type Part = { "kind": "prompt", text: string, images: Array<Picture>, } | { "kind": "reply", text: string, markdown: Array<Node>, } | { "kind": "group", line: Line, cards: Array<Ref>, asks: Array<Ref>, } | { "kind": "page" } & BrowserCard | { "kind": "files", label: string, counts: Counts | null, files: Array<ChangedFile>, } | { "kind": "notice", about: About, text: string, failure_note: string | null, detail: Code | null, entries: Array<Ref>, } | { "kind": "card" } & Card | { "kind": "text", code: Code, more: Ref | null, } | { "kind": "diff", path: string, counts: Counts | null, hunks: Array<Array<DiffLine>>, } | { "kind": "image", url: string, } | { "kind": "gone" };
 
 export type Picture = { label: string, size: [number, number] | null, data: Ref, };
 
@@ -286,7 +286,7 @@ place: [Area, Area] | null,
  */
 stays: boolean, };
 
-export type Takes = { prompt: boolean, stop: boolean, };
+export type Capabilities = { prompt: boolean, stop: boolean, };
 
 export type Title = { text: string, status: Status | null, session: string, is_unread: boolean, };
 

@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
 use tooltrail_core::Lang;
-use tooltrail_core::readers::Agent;
+use tooltrail_core::formats::Agent;
 use tooltrail_engine::hooks::Hooked;
 
 /// Shows what your coding agents did and are doing, at a glance.

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::Result;
 use tooltrail_core::Lang;
-use tooltrail_core::readers::Agent;
+use tooltrail_core::formats::Agent;
 use tooltrail_engine::{Cache, ChoiceFile, Library, Problem, Root, Roots, Settings, Snapshot};
 use tooltrail_telegram::Pairing;
 use tooltrail_terminal::Line;

@@ -3,9 +3,9 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 use tooltrail_core::Lang;
-use tooltrail_core::sidebar::{Listed, World};
+use tooltrail_core::sidebar::{Overview, SessionSummary};
 use tooltrail_core::words::Words;
-use tooltrail_engine::{Overview, Settings, clock};
+use tooltrail_engine::{Settings, clock};
 use tooltrail_terminal::overview::Row;
 
 use crate::args::List;
@@ -36,16 +36,21 @@ pub fn run(args: &List, lang: Lang) -> Result<()> {
     })
 }
 
-pub fn overview(lang: Lang) -> Result<Overview> {
+pub fn overview(lang: Lang) -> Result<tooltrail_engine::Overview> {
     let settings = Settings::load()?;
-    Ok(output::with_progress(lang, |progress| Overview::once(&settings, progress)))
+    Ok(output::with_progress(lang, |progress| {
+        tooltrail_engine::Overview::once(&settings, progress)
+    }))
 }
 
 /// Each has as much of its id as `show` needs to tell it from the rest.
-pub fn rows<'s>(world: &World<'_>, sessions: impl Iterator<Item = &'s Listed>) -> Vec<Row> {
+pub fn rows<'s>(
+    world: &Overview<'_>,
+    sessions: impl Iterator<Item = &'s SessionSummary>,
+) -> Vec<Row> {
     let mut ids: Vec<&str> = world.sessions.iter().map(|session| &*session.id).collect();
     ids.sort_unstable();
-    let row = |session: &Listed| {
+    let row = |session: &SessionSummary| {
         let place = ids.partition_point(|id| **id < *session.id);
         let neighbours =
             [place.wrapping_sub(1), place + 1].into_iter().filter_map(|index| ids.get(index));
@@ -58,8 +63,8 @@ pub fn rows<'s>(world: &World<'_>, sessions: impl Iterator<Item = &'s Listed>) -
     sessions.map(row).collect()
 }
 
-fn to_json(session: &Listed, words: &Words) -> Value {
-    let digest = &session.digest;
+fn to_json(session: &SessionSummary, words: &Words) -> Value {
+    let digest = &session.transcript;
     json!({
         "id": session.id,
         "agent": digest.agent,

@@ -8,8 +8,8 @@ use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use tooltrail_core::Lang;
-use tooltrail_core::sidebar::World;
-use tooltrail_core::view::Spot;
+use tooltrail_core::sidebar::Overview;
+use tooltrail_core::view::Location;
 use tooltrail_engine::{Hit, Hits, Query, Snippet, Tracked, clock};
 use tooltrail_terminal::{Line, overview};
 
@@ -56,7 +56,7 @@ fn query(args: &Search) -> Query {
     }
 }
 
-fn lines(found: &Hits, world: &World<'_>) -> Vec<Line> {
+fn lines(found: &Hits, world: &Overview<'_>) -> Vec<Line> {
     let (rows, width) =
         (list::rows(world, found.by_session().map(|hits| &*hits[0].session)), output::width());
     let mut lines = Vec::new();
@@ -78,7 +78,7 @@ fn to_json(hits: &[Hit]) -> Vec<Value> {
     let entries = viewer.map(|viewer| viewer.entries(None)).unwrap_or_default();
     let each = |hit: &Hit| {
         let Snippet { before, found, after } = &hit.snippet;
-        let call = if let Spot::Call(id) = &hit.spot { Some(id) } else { None };
+        let call = if let Location::Call(id) = &hit.spot { Some(id) } else { None };
         json!({
             "session": hit.session.id,
             "entry": viewer.and_then(|viewer| viewer.entry_at(&entries, &hit.spot)),

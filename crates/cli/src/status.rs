@@ -3,8 +3,8 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 use tooltrail_core::Lang;
-use tooltrail_core::sidebar::choices::{Choices, ViewSettings};
-use tooltrail_core::sidebar::{Workspace, World};
+use tooltrail_core::sidebar::preferences::{Preferences, ViewSettings};
+use tooltrail_core::sidebar::{Overview, Workspace};
 use tooltrail_core::workspace::{Branch, Title};
 use tooltrail_terminal::overview;
 
@@ -15,9 +15,9 @@ const WIDTH: usize = 72;
 
 pub fn run(json: bool, lang: Lang) -> Result<()> {
     let all = list::overview(lang)?;
-    let choices = Choices { view: ViewSettings::default(), ..(*all.choices()?).clone() };
+    let choices = Preferences { view: ViewSettings::default(), ..(*all.choices()?).clone() };
     if json {
-        let cards = |world: &World<'_>| {
+        let cards = |world: &Overview<'_>| {
             world
                 .open_workspaces()
                 .iter()
@@ -29,7 +29,7 @@ pub fn run(json: bool, lang: Lang) -> Result<()> {
         )?);
     }
     let sidebar = all.whole_world(lang, |world| {
-        World { choices: &choices, ..*world }.sidebar("", usize::MAX, "")
+        Overview { choices: &choices, ..*world }.sidebar("", usize::MAX, "")
     });
     if all.snapshot().sessions.is_empty() {
         output::note("sidebar.none", lang);
@@ -40,7 +40,7 @@ pub fn run(json: bool, lang: Lang) -> Result<()> {
     ))?)
 }
 
-fn to_json(world: &World<'_>, workspace: &Workspace<'_>) -> Value {
+fn to_json(world: &Overview<'_>, workspace: &Workspace<'_>) -> Value {
     let card = world.card(workspace);
     let title = |title: &Title| json!({"text": title.text, "status": title.status, "session": title.session});
     let branch = |branch: &Branch| {

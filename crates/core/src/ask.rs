@@ -13,7 +13,7 @@ pub const REJECTED: &str = "The user rejected this call.";
 pub struct Ask {
     /// It is never used again, so an answer cannot reach another ask.
     pub id: String,
-    pub kind: Kind,
+    pub kind: AskKind,
     /// The tool, and its input as JSON. Where that is all that is known, they make a card of their own.
     pub name: String,
     pub input: String,
@@ -26,14 +26,14 @@ pub struct Ask {
     /// The agent's own words for rejecting and approving.
     pub labels: Option<[String; 2]>,
     /// Further ways to approve, such as "always allow".
-    pub options: Vec<Way>,
-    pub stage: Stage,
+    pub options: Vec<ApprovalOption>,
+    pub stage: AskStage,
 }
 
 #[derive(Clone, Copy, Debug, Default, Hash, PartialEq, Eq, Deserialize, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "AskKind"))]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum AskKind {
     #[default]
     Permission,
     Question,
@@ -42,7 +42,7 @@ pub enum Kind {
 
 #[derive(Clone, Debug, Default, Hash, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Stage {
+pub enum AskStage {
     #[default]
     Open,
     /// It waits, but only the agent's own prompt can answer it.
@@ -63,7 +63,7 @@ pub enum Surface {
 /// The name of a further way to approve.
 #[derive(Clone, Debug, Hash, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Way {
+pub enum ApprovalOption {
     /// The agent's own words.
     Named(String),
     /// A rule, or the start of a command, that is kept for good.
@@ -79,7 +79,7 @@ pub enum Way {
 /// What an agent takes besides answers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-pub struct Takes {
+pub struct Capabilities {
     pub prompt: bool,
     pub stop: bool,
 }
@@ -106,7 +106,7 @@ pub struct Reply {
 
 impl Ask {
     pub fn is_waiting(&self) -> bool {
-        matches!(self.stage, Stage::Open | Stage::Observed)
+        matches!(self.stage, AskStage::Open | AskStage::Observed)
     }
 
     /// Whether it is open, and `answer` is one of those that it offers.
@@ -117,17 +117,17 @@ impl Ask {
             reply.labels(question).len() == reply.choices.len()
                 && (reply.choices.len() < 2 || question.get("multiSelect").is_true())
         };
-        self.stage == Stage::Open
+        self.stage == AskStage::Open
             && match (self.kind, answer) {
-                (Kind::Permission | Kind::Plan, Answer::Approve { option }) => {
+                (AskKind::Permission | AskKind::Plan, Answer::Approve { option }) => {
                     option.is_none_or(|option| option < self.options.len())
                 }
-                (Kind::Permission | Kind::Plan, Answer::Reject { .. }) => true,
-                (Kind::Question, Answer::Replies { replies }) => {
+                (AskKind::Permission | AskKind::Plan, Answer::Reject { .. }) => true,
+                (AskKind::Question, Answer::Replies { replies }) => {
                     replies.len() == questions().count() && questions().zip(replies).all(fits)
                 }
-                (Kind::Question, Answer::Approve { .. } | Answer::Reject { .. })
-                | (Kind::Permission | Kind::Plan, Answer::Replies { .. }) => false,
+                (AskKind::Question, Answer::Approve { .. } | Answer::Reject { .. })
+                | (AskKind::Permission | AskKind::Plan, Answer::Replies { .. }) => false,
             }
     }
 }

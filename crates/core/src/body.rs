@@ -22,12 +22,12 @@ pub struct Place {
 }
 
 /// Gives back bytes that a session was fed. The host supplies it: the core does no I/O.
-pub trait Store {
+pub trait BodyStore {
     fn read(&self, file: usize, range: Range<u64>) -> Result<Cow<'_, [u8]>, Stale>;
 }
 
 /// The store of a single file held in memory.
-impl Store for Vec<u8> {
+impl BodyStore for Vec<u8> {
     fn read(&self, _file: usize, range: Range<u64>) -> Result<Cow<'_, [u8]>, Stale> {
         self.get(range.start as usize..range.end as usize).map(Cow::Borrowed).ok_or(Stale)
     }
@@ -36,7 +36,7 @@ impl Store for Vec<u8> {
 /// The store of one record, which starts at this offset of its file.
 pub(crate) struct Record<'a>(pub u64, pub &'a str);
 
-impl Store for Record<'_> {
+impl BodyStore for Record<'_> {
     fn read(&self, _file: usize, range: Range<u64>) -> Result<Cow<'_, [u8]>, Stale> {
         let start = range.start.checked_sub(self.0).ok_or(Stale)? as usize;
         self.1
@@ -101,7 +101,7 @@ impl Body {
         }
     }
 
-    pub fn text(&self, store: &dyn Store) -> Result<String, Stale> {
+    pub fn text(&self, store: &dyn BodyStore) -> Result<String, Stale> {
         match self {
             Self::Empty => Ok(String::new()),
             Self::Inline(text) => Ok(text.to_string()),

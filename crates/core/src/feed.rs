@@ -3,10 +3,10 @@
 use crate::batch::{Batch, opens_document};
 use crate::body::Place;
 use crate::event::Event;
+use crate::formats::{self, Agent, Reader};
 use crate::json::Document;
 use crate::lines::{Lines, MAX_LINE, Piece};
 use crate::model::log::Log;
-use crate::readers::{self, Agent, Reader};
 
 /// A file that has shown no known record in this many lines is something else.
 const MAX_UNKNOWN: usize = 1000;
@@ -100,12 +100,12 @@ impl Feed {
         let document = Document::stored(&batch.text, batch.tape, place);
         for record in batch.records.into_iter().map(|at| at.map(|at| document.value(at))) {
             if self.reader.is_none() && !self.is_hopeless() {
-                self.reader = record.and_then(readers::detect);
+                self.reader = record.and_then(formats::detect);
                 self.unknown += usize::from(self.reader.is_none());
             }
             match (record, &mut self.reader) {
                 (Some(record), Some((_, reader))) => {
-                    let now = readers::time(record.get("timestamp"));
+                    let now = formats::time(record.get("timestamp"));
                     now.into_iter().for_each(|now| self.log.apply(Event::Clock(now)));
                     reader.read(record, now, &mut |event| self.log.apply(event));
                     self.log.read_page_results(&record.store());

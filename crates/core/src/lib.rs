@@ -57,6 +57,8 @@ pub mod event;
 #[doc(hidden)]
 pub mod feed;
 #[doc(hidden)]
+pub mod formats;
+#[doc(hidden)]
 pub mod json;
 #[doc(hidden)]
 pub mod lines;
@@ -68,8 +70,6 @@ pub mod model;
 pub mod passage;
 #[doc(hidden)]
 pub mod paths;
-#[doc(hidden)]
-pub mod readers;
 #[doc(hidden)]
 pub mod report;
 #[doc(hidden)]

@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::ansi;
-use crate::body::{Body, Stale, Store};
+use crate::body::{Body, BodyStore, Stale};
 use crate::classify::change::{Basis, Op};
 use crate::classify::tools::Tool;
 use crate::classify::{Act, Bucket, shell};
@@ -58,7 +58,11 @@ impl Origin {
 }
 
 /// Visits a file's passages, thread by thread and in the order in which they were written.
-pub fn visit(log: &Log, store: &dyn Store, mut take: impl FnMut(Passage<'_>)) -> Result<(), Stale> {
+pub fn visit(
+    log: &Log,
+    store: &dyn BodyStore,
+    mut take: impl FnMut(Passage<'_>),
+) -> Result<(), Stale> {
     for (thread, blocks) in log.threads.iter().enumerate() {
         for (block, (content, &time)) in blocks.blocks.iter().zip(&blocks.times).enumerate() {
             let blank = Passage {
@@ -113,7 +117,7 @@ pub fn visit(log: &Log, store: &dyn Store, mut take: impl FnMut(Passage<'_>)) ->
 }
 
 /// What a call was given, what it changed and what it printed.
-pub fn of_call(call: &Call, store: &dyn Store) -> Result<String, Stale> {
+pub fn of_call(call: &Call, store: &dyn BodyStore) -> Result<String, Stale> {
     let mut text = String::new();
     let input = call.input.text(store)?;
     match Document::parse(&input).root() {
@@ -135,7 +139,7 @@ pub fn of_call(call: &Call, store: &dyn Store) -> Result<String, Stale> {
 }
 
 /// A call's input as a person would want it: a command as it is, and JSON with its indents.
-pub fn readable_input(call: &Call, store: &dyn Store) -> Result<String, Stale> {
+pub fn readable_input(call: &Call, store: &dyn BodyStore) -> Result<String, Stale> {
     match call.tool {
         Tool::Command => Ok(shell::command_text(Document::parse(&call.input.text(store)?).root())),
         _ => indented_input(call, store),
@@ -143,18 +147,18 @@ pub fn readable_input(call: &Call, store: &dyn Store) -> Result<String, Stale> {
 }
 
 /// All of a call's input, with indents if it is JSON.
-pub fn indented_input(call: &Call, store: &dyn Store) -> Result<String, Stale> {
+pub fn indented_input(call: &Call, store: &dyn BodyStore) -> Result<String, Stale> {
     let given = call.input.text(store)?;
     Ok(serde_json::from_str::<serde_json::Value>(&given).map_or(given, |json| format!("{json:#}")))
 }
 
 /// Output without its colours.
-pub fn of_output(output: &Body, store: &dyn Store) -> Result<String, Stale> {
+pub fn of_output(output: &Body, store: &dyn BodyStore) -> Result<String, Stale> {
     let text = output.text(store)?;
     Ok(if memchr::memchr(0x1b, text.as_bytes()).is_some() { ansi::plain(&text) } else { text })
 }
 
-pub fn of_notice(notice: &Notice, store: &dyn Store) -> Result<String, Stale> {
+pub fn of_notice(notice: &Notice, store: &dyn BodyStore) -> Result<String, Stale> {
     Ok(match notice {
         Notice::Typed(typed) => format!("{}\n{}", typed.command, of_output(&typed.output, store)?),
         Notice::Compacted { summary } | Notice::BranchSummary { summary } => summary.text(store)?,

@@ -285,7 +285,7 @@ fn list(viewer: &Viewer<'_>, entries: Vec<crate::view::Entry<'_>>) -> Vec<Entry>
                 calls,
             }
         }
-        EntryKind::Page(group, page) => {
+        EntryKind::Browser(group, page) => {
             let step = |step: StepView| Step {
                 verb: step.verb.key(),
                 target: step.target,

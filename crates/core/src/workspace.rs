@@ -6,7 +6,7 @@
 use serde::Serialize;
 
 use crate::diff::Counts;
-use crate::readers::Agent;
+use crate::formats::Agent;
 use crate::state::Status;
 use crate::words::Words;
 use crate::{paths, text};
@@ -17,7 +17,7 @@ const SHOWN: usize = 3;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
-pub enum Kind {
+pub enum MemberKind {
     /// A command that a session left running in the background.
     Command,
     #[serde(untagged)]
@@ -26,7 +26,7 @@ pub enum Kind {
 
 #[derive(Clone, Debug)]
 pub struct Member {
-    pub kind: Kind,
+    pub kind: MemberKind,
     /// The session that it is, or that started it.
     pub session: String,
     pub title: String,
@@ -71,14 +71,14 @@ pub struct Title {
 pub struct Region<T>(pub Vec<T>);
 
 #[derive(Clone, Debug)]
-pub struct Card {
+pub struct WorkspaceCard {
     /// The name that the user gave the workspace.
     pub name: Option<String>,
     pub titles: Region<Title>,
     pub directories: Region<String>,
     pub branches: Region<Branch>,
     /// The oldest member's kind, and the next one that differs.
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<MemberKind>,
     /// A member waits for the user, whether or not its line is on view.
     pub needs_user: bool,
 }
@@ -94,7 +94,7 @@ impl<T> Region<T> {
     }
 }
 
-impl Card {
+impl WorkspaceCard {
     /// `members` are in the order in which they started.
     pub fn new(name: Option<&str>, members: &[Member], home: &str) -> Self {
         let title = |member: &Member| Title {
@@ -106,7 +106,7 @@ impl Card {
         let mut titles = distinct(members.iter().map(title), |title| text::one_line(&title.text));
         titles.sort_by_key(|title| title.status.is_none());
         let directories = members.iter().map(|member| from_home(&member.directory, home));
-        let mut kinds: Vec<Kind> = members.iter().map(|member| member.kind).collect();
+        let mut kinds: Vec<MemberKind> = members.iter().map(|member| member.kind).collect();
         kinds.dedup();
         kinds.truncate(2);
         Self {

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
+use tooltrail_core::formats::Agent;
 use tooltrail_core::model::log::Log;
-use tooltrail_core::readers::Agent;
 use walkdir::WalkDir;
 
 use crate::database;
@@ -35,9 +35,9 @@ pub fn find(wanted: &Path) -> Result<PathBuf, Error> {
     // A file that was renamed has its id only in its records.
     if matches.is_empty() {
         let sessions = Library::load(roots, &|_| {}).snapshot().sessions;
-        let by_record = sessions
-            .iter()
-            .filter_map(|session| Some((session.digest.id.clone()?, PathBuf::from(&session.path))));
+        let by_record = sessions.iter().filter_map(|session| {
+            Some((session.transcript.id.clone()?, PathBuf::from(&session.path)))
+        });
         matches.extend(by_record.filter(|(id, _)| id.starts_with(&prefix)));
     }
     let mut ids: Vec<String> = matches.iter().map(|(id, _)| id.clone()).collect();

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use serde::{Deserialize, Serialize};
-use tooltrail_core::sidebar::choices::Choices;
+use tooltrail_core::sidebar::preferences::Preferences;
 
 use crate::error::Error;
 use crate::lock;
@@ -29,7 +29,7 @@ struct Anything {}
 
 #[derive(Default)]
 pub struct ChoiceFile {
-    last: Mutex<(Option<Stamp>, Arc<Choices>)>,
+    last: Mutex<(Option<Stamp>, Arc<Preferences>)>,
 }
 
 impl ChoiceFile {
@@ -37,7 +37,7 @@ impl ChoiceFile {
         Place::Data.file("sidebar.json")
     }
 
-    pub fn get(&self) -> Result<Arc<Choices>, Error> {
+    pub fn get(&self) -> Result<Arc<Preferences>, Error> {
         let (stamp, mut last) = (Stamp::of(&Self::path()), lock(&self.last));
         if stamp != last.0 {
             *last = (stamp, Arc::new(read()?));
@@ -45,7 +45,7 @@ impl ChoiceFile {
         Ok(last.1.clone())
     }
 
-    pub fn change(&self, change: impl FnOnce(&mut Choices)) -> Result<(), Error> {
+    pub fn change(&self, change: impl FnOnce(&mut Preferences)) -> Result<(), Error> {
         let path = Self::path();
         let locked =
             places::folder_for(&path).and_then(|_| File::create(path.with_extension("lock")));
@@ -61,10 +61,10 @@ impl ChoiceFile {
     }
 }
 
-fn read() -> Result<Choices, Error> {
+fn read() -> Result<Preferences, Error> {
     let path = ChoiceFile::path();
     let Some(text) = places::read(&path)?.filter(|text| !text.trim().is_empty()) else {
-        return Ok(Choices::default());
+        return Ok(Preferences::default());
     };
     let mistake = |error: serde_json::Error| {
         let said = error.to_string();

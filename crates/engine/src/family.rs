@@ -10,10 +10,10 @@ use std::path::{Path, PathBuf};
 use jiff::{SignedDuration, Timestamp};
 use rayon::prelude::*;
 use tooltrail_core::feed::Feed;
+use tooltrail_core::formats::Agent;
 use tooltrail_core::json::Document;
 use tooltrail_core::model::log::Log;
 use tooltrail_core::model::session::{CallId, Session};
-use tooltrail_core::readers::Agent;
 
 use crate::catalog::{id_of, stem, transcripts};
 use crate::{database, source};

@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
 use tooltrail_core::Lang;
-use tooltrail_core::sidebar::choices::{Choices, Choose};
-use tooltrail_core::sidebar::{Listed, World};
+use tooltrail_core::sidebar::preferences::{PreferenceChange, Preferences};
+use tooltrail_core::sidebar::{Overview as World, SessionSummary};
 use tooltrail_core::state::Status;
 use tooltrail_core::words::Words;
 
@@ -86,7 +86,7 @@ impl Overview {
     }
 
     /// If this fails, the sidebar is shown as if nothing had been chosen.
-    pub fn choices(&self) -> Result<Arc<Choices>, Error> {
+    pub fn choices(&self) -> Result<Arc<Preferences>, Error> {
         self.choices.get()
     }
 
@@ -102,15 +102,15 @@ impl Overview {
 
     pub fn world<T>(&self, lang: Lang, look: impl FnOnce(&World<'_>) -> T) -> T {
         let (snapshot, waiting) = (self.snapshot(), self.desk.waiting());
-        let with_asks = |session: &Arc<Listed>| {
+        let with_asks = |session: &Arc<SessionSummary>| {
             let mut session = session.clone();
-            if session.digest.id.iter().chain([&session.id]).any(|id| waiting.contains(id)) {
+            if session.transcript.id.iter().chain([&session.id]).any(|id| waiting.contains(id)) {
                 let session = Arc::make_mut(&mut session);
-                (session.digest.status, session.is_open) = (Some(Status::Blocked), true);
+                (session.transcript.status, session.is_open) = (Some(Status::Blocked), true);
             }
             session
         };
-        let changed: Option<Vec<Arc<Listed>>> =
+        let changed: Option<Vec<Arc<SessionSummary>>> =
             (!waiting.is_empty()).then(|| snapshot.sessions.iter().map(with_asks).collect());
         look(&World {
             sessions: changed.as_ref().unwrap_or(&snapshot.sessions),
@@ -130,7 +130,7 @@ impl Overview {
         self.world(lang, look)
     }
 
-    pub fn choose(&self, choice: Choose) -> Result<(), Error> {
+    pub fn choose(&self, choice: PreferenceChange) -> Result<(), Error> {
         let order = self.world(Lang::En, |world| {
             world.workspaces().iter().map(|workspace| workspace.key.to_owned()).collect()
         });
@@ -142,7 +142,7 @@ impl Overview {
         self.change(|choices| choices.mark(session, seen, blocks, clock::now()))
     }
 
-    fn change(&self, change: impl FnOnce(&mut Choices)) -> Result<(), Error> {
+    fn change(&self, change: impl FnOnce(&mut Preferences)) -> Result<(), Error> {
         self.choices.change(|choices| {
             choices.since.get_or_insert_with(clock::now);
             change(choices);

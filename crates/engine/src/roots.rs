@@ -3,7 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use tooltrail_core::readers::Agent;
+use tooltrail_core::formats::Agent;
 
 use crate::places::{self, Place};
 use crate::settings::Settings;

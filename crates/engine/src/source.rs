@@ -10,7 +10,7 @@ use std::os::unix::fs::MetadataExt as _;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use tooltrail_core::body::{Stale, Store};
+use tooltrail_core::body::{BodyStore, Stale};
 use tooltrail_core::event::{Event, Fact};
 use tooltrail_core::feed::Feed;
 use tooltrail_core::lines::{Lines, Piece};
@@ -146,7 +146,7 @@ impl Source {
 
     fn read(&self, range: Range<u64>) -> Result<Cow<'_, [u8]>, Stale> {
         if let Some(memory) = &self.memory {
-            return Store::read(memory, 0, range);
+            return BodyStore::read(memory, 0, range);
         }
         let mut bytes = vec![0; (range.end - range.start) as usize];
         let mut file = File::open(self.path.as_ref().ok_or(Stale)?).or(Err(Stale))?;
@@ -160,7 +160,7 @@ impl Source {
 /// One for each of a session's files.
 pub struct Sources(pub Vec<Source>);
 
-impl Store for Sources {
+impl BodyStore for Sources {
     fn read(&self, file: usize, range: Range<u64>) -> Result<Cow<'_, [u8]>, Stale> {
         self.0.get(file).ok_or(Stale)?.read(range)
     }

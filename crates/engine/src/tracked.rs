@@ -7,10 +7,10 @@ use std::time::SystemTime;
 
 use rayon::prelude::*;
 use tooltrail_core::Lang;
-use tooltrail_core::body::{Stale, Store};
+use tooltrail_core::body::{BodyStore, Stale};
 use tooltrail_core::event::{Event, Fact, TitleRank};
+use tooltrail_core::formats::Agent;
 use tooltrail_core::model::session::Session;
-use tooltrail_core::readers::Agent;
 use tooltrail_core::view::Viewer;
 
 use crate::catalog::{id_of, name_of};
@@ -155,7 +155,7 @@ impl Tracked {
         Viewer::new(&self.session, lang, self.is_live()).grouping_pages(true)
     }
 
-    pub fn store(&self) -> &(dyn Store + Sync) {
+    pub fn store(&self) -> &(dyn BodyStore + Sync) {
         &self.sources
     }
 

@@ -5,9 +5,9 @@ use std::time::SystemTime;
 
 use tooltrail_core::event::Millis;
 use tooltrail_core::feed::Feed;
+use tooltrail_core::formats::Agent;
 use tooltrail_core::model::log::Log;
-use tooltrail_core::model::session::{Report, Session};
-use tooltrail_core::readers::Agent;
+use tooltrail_core::model::session::{ProcessStatus, Session};
 
 use crate::clock;
 use crate::platform;
@@ -54,13 +54,13 @@ impl Vitals {
         }
     }
 
-    pub fn report(&self) -> Report {
+    pub fn report(&self) -> ProcessStatus {
         match self.process {
-            Process::Alive(Activity::Waiting, _) => Report::Waiting,
-            Process::Alive(Activity::Idle(since), _) => Report::IdleSince(since),
+            Process::Alive(Activity::Waiting, _) => ProcessStatus::Waiting,
+            Process::Alive(Activity::Idle(since), _) => ProcessStatus::IdleSince(since),
             Process::Alive(Activity::Busy | Activity::Resting | Activity::Untold, _)
             | Process::Gone(_)
-            | Process::Unknown => Report::None,
+            | Process::Unknown => ProcessStatus::None,
         }
     }
 

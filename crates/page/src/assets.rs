@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use tooltrail_core::Lang;
-use tooltrail_core::readers::Agent;
+use tooltrail_core::formats::Agent;
 use tooltrail_core::words::Words;
 
 use crate::wire::Vocabulary;

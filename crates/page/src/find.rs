@@ -6,7 +6,7 @@ use tooltrail_core::body::Stale;
 use tooltrail_core::model::session::{CallId, ThreadId};
 use tooltrail_core::model::thread::Block;
 use tooltrail_core::passage;
-use tooltrail_core::view::{Entry, EntryId, EntryKind, NoticeView, Spot};
+use tooltrail_core::view::{Entry, EntryId, EntryKind, Location, NoticeView};
 
 use crate::tree::Branch;
 use crate::wire::Found;
@@ -34,7 +34,7 @@ impl<'s> Page<'s> {
     }
 
     /// The place of a call or a message.
-    pub fn locate(&self, spot: &Spot) -> Option<Vec<String>> {
+    pub fn locate(&self, spot: &Location) -> Option<Vec<String>> {
         let session = self.viewer.session();
         let (thread, block) = self.viewer.block_at(spot)?;
         let rows = || match session.top_block(thread, block) {
@@ -59,13 +59,13 @@ impl<'s> Page<'s> {
             })
         };
         let own = match spot {
-            Spot::Call(id) => call(session.find_call(id)?),
-            Spot::Block { .. }
+            Location::Call(id) => call(session.find_call(id)?),
+            Location::Block { .. }
                 if matches!(session.thread(thread).blocks[block], Block::Thinking(_)) =>
             {
                 first(&|branch| branch.key() == Key::Thinking(thread, block))
             }
-            Spot::Block { .. } => {
+            Location::Block { .. } => {
                 first(&|branch| branch.key() == Key::Entry(EntryId { thread, block, rank: 0 }))
             }
         };
@@ -93,7 +93,7 @@ impl<'s> Page<'s> {
                 EntryKind::Prompt { text, .. } | EntryKind::Reply(text) => pattern.is_match(text),
                 EntryKind::Notice(notice) => in_notice(notice),
                 // What these say is also in their calls.
-                EntryKind::Group(_) | EntryKind::Page(..) | EntryKind::Files(_) => false,
+                EntryKind::Group(_) | EntryKind::Browser(..) | EntryKind::Files(_) => false,
             },
             Branch::Footnote(_, notice) => in_notice(notice),
             Branch::Thinking { text, .. } => has(text.text(self.store)),

@@ -26,7 +26,7 @@ pub mod wire;
 #[cfg(test)]
 mod typescript;
 
-use tooltrail_core::body::Store;
+use tooltrail_core::body::BodyStore;
 use tooltrail_core::view::Viewer;
 use tooltrail_core::{Lang, Transcript};
 
@@ -37,7 +37,7 @@ pub use outline::Outline;
 #[derive(Clone, Copy)]
 pub struct Page<'s> {
     viewer: Viewer<'s>,
-    store: &'s (dyn Store + Sync),
+    store: &'s (dyn BodyStore + Sync),
     highlight: bool,
     /// The time since a running call began means something. In an export it does not.
     ticks: bool,

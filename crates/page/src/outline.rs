@@ -136,9 +136,10 @@ fn opening(entries: &[Entry<'_>]) -> String {
     let said = entries.iter().find_map(|entry| match &entry.kind {
         EntryKind::Prompt { text, .. } | EntryKind::Reply(text) => Some(*text),
         EntryKind::Notice(notice) if notice.about != About::Compaction => Some(&*notice.text),
-        EntryKind::Notice(_) | EntryKind::Group(_) | EntryKind::Page(..) | EntryKind::Files(_) => {
-            None
-        }
+        EntryKind::Notice(_)
+        | EntryKind::Group(_)
+        | EntryKind::Browser(..)
+        | EntryKind::Files(_) => None,
     });
     text::cut_to(text::first_line(said.unwrap_or_default()), 100)
 }

@@ -1,11 +1,11 @@
 //! Builds a page session's part.
 
 use tooltrail_core::body::Stale;
-use tooltrail_core::view::{CallView, Entry, Frame, GroupView, PageView, StepState, StepView};
+use tooltrail_core::view::{BrowserView, CallView, Entry, Frame, GroupView, StepState, StepView};
 
 use crate::cards::inline;
 use crate::tree::Branch;
-use crate::wire::{PageCard, PageStep, Picture};
+use crate::wire::{BrowserCard, BrowserStep, Picture};
 use crate::{Key, Page};
 
 impl<'s> Page<'s> {
@@ -13,11 +13,11 @@ impl<'s> Page<'s> {
         &self,
         entry: &Entry<'s>,
         group: &GroupView<'s>,
-        page: &PageView,
-    ) -> Result<PageCard, Stale> {
+        page: &BrowserView,
+    ) -> Result<BrowserCard, Stale> {
         let cards = self.cards(entry, group);
         let card = |call: &CallView| self.reference(&Branch::Call(*call));
-        let step = |step: &StepView| PageStep {
+        let step = |step: &StepView| BrowserStep {
             said: step.said.clone(),
             state: step.state,
             card: card(&step.call),
@@ -27,7 +27,7 @@ impl<'s> Page<'s> {
             size: image.image.size,
             data: Key::Image(call.id, *index).at(self.call_revision(*call)),
         };
-        Ok(PageCard {
+        Ok(BrowserCard {
             title: page.title.clone(),
             count: page.count.clone(),
             duration: page.duration.clone(),

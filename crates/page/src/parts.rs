@@ -134,7 +134,7 @@ impl<'s> Page<'s> {
                     asks: self.asks(&cards),
                 }
             }
-            EntryKind::Page(group, page) => {
+            EntryKind::Browser(group, page) => {
                 Part::Page(Box::new(self.page_card(entry, group, page)?))
             }
             EntryKind::Files(files) => self.files(files, false),

@@ -1,18 +1,18 @@
 //! The hits of a search of all sessions, as the page lists them.
 
-use tooltrail_core::sidebar::World;
-use tooltrail_core::view::Spot;
+use tooltrail_core::sidebar::Overview;
+use tooltrail_core::view::Location;
 use tooltrail_engine::{Hit, Hits, Snippet};
 
 use crate::wire::{Match, Results, SessionHits};
 
-pub fn of(found: &Hits, world: &World<'_>) -> Results {
+pub fn of(found: &Hits, world: &Overview<'_>) -> Results {
     let each = |hit: &Hit| {
         let Snippet { before, found, after } = hit.snippet.clone();
         let (call, at) = match &hit.spot {
-            Spot::Call(id) => (Some(id.clone()), None),
-            Spot::Block { file, thread, block } => {
-                (None, Some(Spot::block_name(file, *thread, *block)))
+            Location::Call(id) => (Some(id.clone()), None),
+            Location::Block { file, thread, block } => {
+                (None, Some(Location::block_name(file, *thread, *block)))
             }
         };
         Match { call, at, label: hit.label(world.words), failed: hit.failed, before, found, after }

@@ -6,7 +6,7 @@ use rustc_hash::FxHasher;
 use tooltrail_core::body::Body;
 use tooltrail_core::classify::tools::Tool;
 use tooltrail_core::model::session::ThreadId;
-use tooltrail_core::view::{CallView, Entry, EntryKind, GroupView, Item, NoticeView};
+use tooltrail_core::view::{CallView, Entry, EntryKind, GroupItem, GroupView, NoticeView};
 
 use crate::wire::Ref;
 use crate::{Key, Page};
@@ -62,8 +62,8 @@ impl<'s> Page<'s> {
         for (offset, item) in group.items.iter().enumerate() {
             match *item {
                 // A model may hide its thinking, which leaves nothing to show.
-                Item::Thinking { text, .. } if !text.has_text() => {}
-                Item::Thinking { text, live } => {
+                GroupItem::Thinking { text, .. } if !text.has_text() => {}
+                GroupItem::Thinking { text, live } => {
                     cards.push(Branch::Thinking {
                         thread: entry.id.thread,
                         block: entry.id.block + offset,
@@ -71,7 +71,7 @@ impl<'s> Page<'s> {
                         live,
                     });
                 }
-                Item::Call(call) => {
+                GroupItem::Call(call) => {
                     let inner = self.viewer.script_calls(call);
                     let is_told = self.viewer.is_told(call);
                     cards.extend(
@@ -91,7 +91,7 @@ impl<'s> Page<'s> {
         let is_call = |card: &Branch<'_>| card.call().is_some();
         let steps = |entry: Entry<'s>| match entry
             .group()
-            .filter(|_| !matches!(entry.kind, EntryKind::Page(..)))
+            .filter(|_| !matches!(entry.kind, EntryKind::Browser(..)))
         {
             Some(group) => self.cards(&entry, group).into_iter().filter(is_call).collect(),
             None => vec![Branch::Entry(entry)],
@@ -145,7 +145,7 @@ impl<'s> Page<'s> {
         match &entry.kind {
             EntryKind::Prompt { text, images } => (text, images.len()).hash(hasher),
             EntryKind::Reply(text) => text.hash(hasher),
-            EntryKind::Group(group) | EntryKind::Page(group, _) => {
+            EntryKind::Group(group) | EntryKind::Browser(group, _) => {
                 (&group.summary.label, &group.tag, &group.verdict, group.live, group.items.len())
                     .hash(hasher);
                 group.calls().for_each(|call| self.viewer.hash_call(call, hasher));

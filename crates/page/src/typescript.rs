@@ -7,11 +7,11 @@ use std::{env, fs};
 
 use tooltrail_core::Lang;
 use tooltrail_core::ask::Answer;
-use tooltrail_core::sidebar::choices::Choose;
+use tooltrail_core::sidebar::preferences::PreferenceChange;
 use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::assets;
-use crate::wire::{Found, Glance, Latest, Offer, Results, Sessions, Update};
+use crate::wire::{Found, Latest, Offer, Results, Sessions, SidebarState, Update};
 
 #[derive(Default)]
 struct Declarations {
@@ -34,12 +34,12 @@ fn the_pages_types_are_up_to_date() {
     all.visit::<Update>();
     all.visit::<Found>();
     all.visit::<Sessions>();
-    all.visit::<Glance>();
+    all.visit::<SidebarState>();
     all.visit::<Results>();
     all.visit::<Latest>();
     all.visit::<Offer>();
     all.visit::<Answer>();
-    all.visit::<Choose>();
+    all.visit::<PreferenceChange>();
     let words: Vec<String> =
         assets::vocabulary(Lang::En).keys().map(|key| format!("\n  | \"{key}\"")).collect();
     check("wire.ts", &all, &format!("export type Word ={};\n", words.concat()));

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use tooltrail_core::ask::Takes;
+use tooltrail_core::ask::Capabilities;
 use tooltrail_core::browser::Area;
 use tooltrail_core::diff::{Counts, Sign};
 use tooltrail_core::sidebar::{SessionRow, Sidebar};
@@ -60,7 +60,7 @@ wire! {
         pub tokens: Option<String>,
         pub context: Option<String>,
         pub resume: Option<String>,
-        pub takes: Takes,
+        pub takes: Capabilities,
         pub wants_hooks: bool,
         pub changes: Ref,
     }
@@ -102,7 +102,7 @@ wire! {
         pub has_more: bool,
     }
 
-    pub struct Glance {
+    pub struct SidebarState {
         pub sidebar: Sidebar,
         /// The session to open if the address names none.
         pub initial: Option<String>,
@@ -147,7 +147,7 @@ wire! {
         Reply { text: String, markdown: Vec<Node> },
         /// `asks` are those of its cards that stay in view when it is folded.
         Group { line: Line, cards: Vec<Ref>, asks: Vec<Ref> },
-        Page(Box<PageCard>),
+        Page(Box<BrowserCard>),
         Files { label: String, counts: Option<Counts>, files: Vec<ChangedFile> },
         Notice { about: About, text: String, failure_note: Option<String>, detail: Option<Code>, entries: Vec<Ref> },
         Card(Box<Card>),
@@ -159,7 +159,7 @@ wire! {
         Gone,
     }
 
-    pub struct PageCard {
+    pub struct BrowserCard {
         pub title: String,
         pub count: String,
         pub duration: Option<String>,
@@ -169,7 +169,7 @@ wire! {
         pub tag: Option<String>,
         pub live: bool,
         pub failed: bool,
-        pub steps: Vec<PageStep>,
+        pub steps: Vec<BrowserStep>,
         pub error: Option<Code>,
         pub thinking: Vec<Ref>,
         pub reads: Vec<Ref>,
@@ -180,7 +180,7 @@ wire! {
         pub dots: Vec<Area>,
     }
 
-    pub struct PageStep {
+    pub struct BrowserStep {
         pub said: StepWords,
         pub state: StepState,
         /// The card of its call.

@@ -12,7 +12,7 @@ use axum::{Json, Router};
 use serde::Deserialize;
 use tooltrail_core::Lang;
 use tooltrail_core::body::Stale;
-use tooltrail_core::view::Spot;
+use tooltrail_core::view::Location;
 use tooltrail_engine::{Open, Progress, places};
 use tooltrail_page::export::{self, Format};
 use tooltrail_page::{Key, Page};
@@ -103,7 +103,7 @@ async fn find(about: About) -> Response {
 
 async fn locate(about: About) -> Response {
     let Options { q, at, .. } = &about.options;
-    let spot = at.as_deref().map_or_else(|| Some(Spot::Call(q.clone())), Spot::parse_block);
+    let spot = at.as_deref().map_or_else(|| Some(Location::Call(q.clone())), Location::parse_block);
     blocking(move || Json(about.page(|page| page.locate(&spot?)))).await
 }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
-use tooltrail_core::ask::{Answer, Ask, Kind, Stage, Surface, Takes};
+use tooltrail_core::ask::{Answer, Ask, AskKind, AskStage, Capabilities, Surface};
 use tooltrail_engine::asks::Refusal;
 use tooltrail_engine::{Open, Progress, Tracked};
 
@@ -83,19 +83,19 @@ fn write(steps: &[Value], parent: Option<&str>, tracked: &mut Tracked) {
             let ask = Ask {
                 id: id.to_owned(),
                 kind: match step["name"].as_str() {
-                    Some("ExitPlanMode") => Kind::Plan,
-                    Some("AskUserQuestion") => Kind::Question,
-                    _ => Kind::Permission,
+                    Some("ExitPlanMode") => AskKind::Plan,
+                    Some("AskUserQuestion") => AskKind::Question,
+                    _ => AskKind::Permission,
                 },
                 input: step["input"].to_string(),
                 call: Some(id.to_owned()),
                 labels: serde_json::from_value(given["labels"].clone()).ok(),
                 options: serde_json::from_value(given["options"].clone()).unwrap_or_default(),
-                stage: if given["observed"] == true { Stage::Observed } else { Stage::Open },
+                stage: if given["observed"] == true { AskStage::Observed } else { AskStage::Open },
                 ..Ask::default()
             };
             let all = asks(tracked).into_iter().chain([ask]).collect();
-            tracked.session_mut().set_asks(all, Takes::default());
+            tracked.session_mut().set_asks(all, Capabilities::default());
             _ = serde_json::from_value(given["answer"].clone())
                 .map(|answer| settle(tracked, id, answer));
         }
@@ -114,8 +114,8 @@ fn settle(tracked: &mut Tracked, id: &str, answer: Answer) -> Result<(), Refusal
     if let Answer::Reject { reason } = &answer {
         push(tracked, None, result(id, &tooltrail_core::ask::rejection(reason).into(), true));
     }
-    ask.stage = Stage::Answered(answer, Surface::Page);
-    tracked.session_mut().set_asks(all, Takes::default());
+    ask.stage = AskStage::Answered(answer, Surface::Page);
+    tracked.session_mut().set_asks(all, Capabilities::default());
     Ok(())
 }
 

@@ -11,9 +11,9 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::{Json, Router};
 use serde::{Deserialize, Serialize};
-use tooltrail_core::sidebar::choices::Choose;
+use tooltrail_core::sidebar::preferences::PreferenceChange;
 use tooltrail_engine::{Activity, Error};
-use tooltrail_page::wire::{Glance, Latest, Sessions};
+use tooltrail_page::wire::{Latest, Sessions, SidebarState};
 use tooltrail_page::{Page, results};
 
 use crate::api::blocking;
@@ -89,10 +89,10 @@ fn on_change<T: Serialize>(
     })
 }
 
-fn glance(app: &App, options: &Options) -> Glance {
+fn glance(app: &App, options: &Options) -> SidebarState {
     let (overview, lang) = (&app.hub.overview, app.lang_of(options.lang.as_deref()));
     let snapshot = overview.snapshot();
-    Glance {
+    SidebarState {
         sidebar: overview.world(lang, |world| {
             world.sidebar(&options.filter, options.limit.unwrap_or(LIMIT), &options.viewed)
         }),
@@ -107,7 +107,7 @@ fn refusal(error: Error) -> (StatusCode, String) {
     (StatusCode::UNPROCESSABLE_ENTITY, error.to_string())
 }
 
-async fn choose(State(app): State<Arc<App>>, Json(choice): Json<Choose>) -> Response {
+async fn choose(State(app): State<Arc<App>>, Json(choice): Json<PreferenceChange>) -> Response {
     blocking(move || app.hub.overview.choose(choice).map_err(refusal)).await
 }
 

@@ -108,7 +108,7 @@ impl Bridge {
         let is_same = Arc::ptr_eq(&snapshot, &self.snapshot)
             && waiting.iter().all(|id| self.narrators.contains_key(id));
         for session in snapshot.sessions.iter().filter(|_| !is_same) {
-            let (id, digest) = (&session.id, &session.digest);
+            let (id, digest) = (&session.id, &session.transcript);
             // One that has not changed since the bridge began is history. Of another, only its records' times tell how much is.
             if session.updated < self.began && !self.known.contains_key(id) {
                 self.known.insert(id.clone(), digest.blocks);

@@ -1,7 +1,7 @@
 //! The chat's commands.
 
-use tooltrail_core::sidebar::choices::{Choices, ViewSettings};
-use tooltrail_core::sidebar::{Item, World};
+use tooltrail_core::sidebar::preferences::{Preferences, ViewSettings};
+use tooltrail_core::sidebar::{Overview, SidebarItem};
 use tooltrail_core::words::Words;
 use tooltrail_engine::{lock, random_id};
 
@@ -75,7 +75,7 @@ impl Bridge {
         let Some(session) = snapshot.sessions.iter().find(|session| session.id == id) else {
             return self.chat.say(&words.say("page.unavailable"), None);
         };
-        let origin = origin(id, &session.workspace, &session.digest.title_in(words));
+        let origin = origin(id, &session.workspace, &session.transcript.title_in(words));
         lock(&self.chat.memory).follow(Some(id), true);
         let text = Text::new(&words.named("chat.following", &origin.topic));
         self.chat.send(Letter {
@@ -89,8 +89,8 @@ impl Bridge {
     fn list(&mut self, thread: Option<i64>) {
         let (words, snapshot) = (self.chat.words, self.hub.overview.snapshot());
         let sidebar = self.hub.overview.world(self.lang, |world| {
-            let choices = Choices { view: ViewSettings::default(), ..world.choices.clone() };
-            World { choices: &choices, ..*world }.sidebar("", WORKSPACES, "")
+            let choices = Preferences { view: ViewSettings::default(), ..world.choices.clone() };
+            Overview { choices: &choices, ..*world }.sidebar("", WORKSPACES, "")
         });
         let mut text = if sidebar.sections.is_empty() {
             Text::new(&words.say("page.no-sessions"))
@@ -106,12 +106,12 @@ impl Bridge {
                 });
         }
         (self.offered.len() > OFFERS).then(|| self.offered.clear());
-        let button = |item: &Item| {
+        let button = |item: &SidebarItem| {
             let (session, key) =
                 (snapshot.sessions.iter().find(|session| session.id == item.session)?, random_id());
             self.offered.insert(key.clone(), session.id.clone());
             Some(vec![(
-                origin(&session.id, &session.workspace, &session.digest.title_in(words)).topic,
+                origin(&session.id, &session.workspace, &session.transcript.title_in(words)).topic,
                 key,
             )])
         };

@@ -1,9 +1,9 @@
 //! Every message's text. These are pure, and what they are given has been masked.
 
-use tooltrail_core::sidebar::{Item, ItemLine};
+use tooltrail_core::sidebar::{ItemLine, SidebarItem};
 use tooltrail_core::state::Status;
 use tooltrail_core::text::cut_to;
-use tooltrail_core::view::Doing;
+use tooltrail_core::view::CurrentActivity;
 use tooltrail_core::words::Words;
 
 use crate::markdown;
@@ -72,12 +72,12 @@ pub fn turn_start(agent: &str, workspace: &str, prompt: &str) -> Text {
 }
 
 /// The line under a turn's first message, without its time.
-pub fn doing(doing: &Doing, words: &Words) -> String {
+pub fn doing(doing: &CurrentActivity, words: &Words) -> String {
     match doing {
-        Doing::Thinking => format!("💭 {}", words.say("chat.thinking")),
-        Doing::Typing => format!("⌨️ {}", words.say("chat.typing")),
-        Doing::Calls(summary, _) => format!("💭 {}", flat(summary, CALL)),
-        Doing::Waiting => format!("⏳ {}", words.say("chat.waiting")),
+        CurrentActivity::Thinking => format!("💭 {}", words.say("chat.thinking")),
+        CurrentActivity::Typing => format!("⌨️ {}", words.say("chat.typing")),
+        CurrentActivity::Calls(summary, _) => format!("💭 {}", flat(summary, CALL)),
+        CurrentActivity::Waiting => format!("⏳ {}", words.say("chat.waiting")),
     }
 }
 
@@ -165,7 +165,7 @@ pub fn status_mark(status: Option<Status>) -> &'static str {
 }
 
 /// A workspace's card. `mask` is for its texts.
-pub fn workspace(item: &Item, mask: impl Fn(&str) -> String) -> Text {
+pub fn workspace(item: &SidebarItem, mask: impl Fn(&str) -> String) -> Text {
     let short = |text: &str| flat(&mask(text), NAME);
     let line = |line: &ItemLine| match line {
         ItemLine::Name { text } => Text::default().with(&short(text), BOLD),

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use tokio::sync::broadcast::Receiver;
 use tooltrail_core::event::Millis;
 use tooltrail_core::model::session::{CallId, ThreadId};
-use tooltrail_core::sidebar::Listed;
+use tooltrail_core::sidebar::SessionSummary;
 use tooltrail_core::state::{CallState, Status};
-use tooltrail_core::view::{Doing, News, Told, cards};
+use tooltrail_core::view::{CurrentActivity, EventCursor, SessionEvent, cards};
 use tooltrail_core::{Lang, passage, paths};
 use tooltrail_engine::{Mask, Open, Tracked, clock, lock, random_id};
 
@@ -36,9 +36,9 @@ pub struct Narrator {
     open: Arc<Open>,
     /// While this is held, the session stays open.
     changes: Receiver<usize>,
-    told: Told,
+    told: EventCursor,
     turn: Option<Turn>,
-    doing: Option<Doing>,
+    doing: Option<CurrentActivity>,
     last_news: Millis,
 }
 
@@ -91,7 +91,12 @@ impl Voice<'_> {
 
 impl Narrator {
     /// The first `known` blocks are history, or if that is not known, those from before `began`.
-    pub fn new(session: &Listed, open: Arc<Open>, known: Option<usize>, began: Millis) -> Self {
+    pub fn new(
+        session: &SessionSummary,
+        open: Arc<Open>,
+        known: Option<usize>,
+        began: Millis,
+    ) -> Self {
         let older = |tracked: &Tracked| {
             tracked
                 .session()
@@ -106,7 +111,9 @@ impl Narrator {
             id: session.id.clone(),
             workspace: session.workspace.clone(),
             changes: open.watch(),
-            told: Told::after(known.unwrap_or_else(|| open.read(older).map_or(0, |last| last + 1))),
+            told: EventCursor::after(
+                known.unwrap_or_else(|| open.read(older).map_or(0, |last| last + 1)),
+            ),
             open,
             turn: None,
             doing: None,
@@ -152,7 +159,9 @@ impl Narrator {
                         .any(|target| masked(target) != target)
                 };
                 self.doing = Some(match viewer.doing() {
-                    Doing::Calls(_, calls) if calls.iter().any(is_secret) => Doing::Thinking,
+                    CurrentActivity::Calls(_, calls) if calls.iter().any(is_secret) => {
+                        CurrentActivity::Thinking
+                    }
                     doing => doing,
                 });
                 self.asks.find(tracked, &viewer);
@@ -164,10 +173,10 @@ impl Narrator {
         })
     }
 
-    fn tell(&mut self, news: News<'_>, tracked: &Tracked, voice: &Voice<'_>) {
+    fn tell(&mut self, news: SessionEvent<'_>, tracked: &Tracked, voice: &Voice<'_>) {
         let (session, words) = (tracked.session(), voice.chat.words);
         match news {
-            News::Started { prompt, at } => {
+            SessionEvent::Started { prompt, at } => {
                 let start = messages::turn_start(
                     &voice.agent,
                     paths::name(&self.workspace),
@@ -183,10 +192,10 @@ impl Narrator {
                     line: Default::default(),
                     typed: 0,
                 });
-                self.doing = Some(Doing::Thinking);
+                self.doing = Some(CurrentActivity::Thinking);
                 self.show_status(voice, clock::now());
             }
-            News::Ended { status, reply, error, at } => {
+            SessionEvent::Ended { status, reply, error, at } => {
                 let Some(turn) = self.turn.take() else { return };
                 let is_long = at.unwrap_or_else(clock::now) - turn.began > LONG_TURN;
                 let is_wanted = voice.is_followed || turn.is_awaited || self.is_awaited;
@@ -213,9 +222,10 @@ impl Narrator {
                     Status::Success | Status::Running | Status::Blocked => {}
                 }
             }
-            News::Reply(_) | News::Called(_) | News::Returned(_) if !voice.is_followed => {}
-            News::Reply(text) => voice.reply(text),
-            News::Called(view) => {
+            SessionEvent::Reply(_) | SessionEvent::Called(_) | SessionEvent::Returned(_)
+                if !voice.is_followed => {}
+            SessionEvent::Reply(text) => voice.reply(text),
+            SessionEvent::Called(view) => {
                 let call = session.call(view.id);
                 let input = Mask::default()
                     .apply(call.input.text(tracked.store()).unwrap_or_default().as_bytes());
@@ -227,7 +237,7 @@ impl Narrator {
                     Weight::Tools(1),
                 );
             }
-            News::Returned(view) => {
+            SessionEvent::Returned(view) => {
                 let call = session.call(view.id);
                 let output = passage::of_output(call.output(), tracked.store()).unwrap_or_default();
                 let output = masked(&tooltrail_core::text::first(output.trim(), OUTPUT));
@@ -260,7 +270,7 @@ impl Narrator {
                 .into_iter()
                 .for_each(|letter| voice.chat.queue(|outbox| outbox.edit(letter)));
         }
-        if matches!(doing, Doing::Typing) && now - turn.typed >= TYPING {
+        if matches!(doing, CurrentActivity::Typing) && now - turn.typed >= TYPING {
             turn.typed = now;
             voice.chat.queue(|outbox| outbox.typing = Some(voice.origin.clone()));
         }
@@ -271,7 +281,7 @@ impl Narrator {
         }
         (*since, *written) = (if line == *last { *since } else { now }, now);
         let time = messages::clock(
-            now - if matches!(doing, Doing::Waiting) { *since } else { turn.began },
+            now - if matches!(doing, CurrentActivity::Waiting) { *since } else { turn.began },
         );
         let (text, is_new) =
             (turn.start.clone().line(&Text::new(&format!("{line} {time}"))), turn.key.is_none());

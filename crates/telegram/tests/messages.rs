@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::Value;
 use tooltrail_core::Lang;
-use tooltrail_core::view::Doing;
+use tooltrail_core::view::CurrentActivity;
 use tooltrail_core::words::Words;
 use tooltrail_telegram::markup::Text;
 use tooltrail_telegram::messages::*;
@@ -161,7 +161,7 @@ fn telegrams_parser_takes_every_message_and_the_parts_hold_the_whole_reply() {
     };
     let case = |(name, text): (String, String)| {
         let name: String = name.chars().take(300).collect();
-        let status = Text::new(&doing(&Doing::Calls(text.clone(), Vec::new()), words()));
+        let status = Text::new(&doing(&CurrentActivity::Calls(text.clone(), Vec::new()), words()));
         let single = [
             call(&name, &text),
             failure(&name, Some(3), &text, words()),

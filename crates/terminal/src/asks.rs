@@ -2,10 +2,10 @@
 
 use tooltrail_core::model::session::CallId;
 use tooltrail_core::view::cards::Card;
-use tooltrail_core::view::cards::menu::{Form, Item};
+use tooltrail_core::view::cards::menu::{Form, MenuItem};
 
 use crate::entries::Layout;
-use crate::folds::{Choice, Fold, Stop};
+use crate::folds::{Choice, FocusTarget, Fold};
 use crate::line::Line;
 use crate::theme::{ACCENT, BOLD, DIM, GOOD, PLAIN};
 use crate::wrap;
@@ -27,7 +27,7 @@ impl Layout<'_> {
             }
             None => lines.push(Line::default()),
         }
-        for (index, Item { label, description, chosen, pick }) in
+        for (index, MenuItem { label, description, chosen, pick }) in
             form.menu(card, self.viewer.words).into_iter().enumerate()
         {
             let key =
@@ -44,7 +44,7 @@ impl Layout<'_> {
                 first.tags.choice =
                     Some(Box::new(Choice { card: id, index, ask: controls.ask.clone(), pick }));
             }
-            lines.extend(Stop::Choice(id, index).heading(Fold::Fixed, rows));
+            lines.extend(FocusTarget::Choice(id, index).heading(Fold::Fixed, rows));
         }
         lines
     }

@@ -4,11 +4,11 @@ use tooltrail_core::body::Body;
 use tooltrail_core::classify::tools::Tool;
 use tooltrail_core::state::CallState;
 use tooltrail_core::view::cards::{Card, CardBody};
-use tooltrail_core::view::{CallView, Entry, EntryId, EntryKind, GroupView, Item};
+use tooltrail_core::view::{CallView, Entry, EntryId, EntryKind, GroupItem, GroupView};
 
 use crate::code::{self, Keep};
 use crate::entries::{Layout, Lines};
-use crate::folds::{Fold, Stop};
+use crate::folds::{FocusTarget, Fold};
 use crate::line::Line;
 use crate::theme::DIM;
 use crate::{Options, cards, markdown, wrap};
@@ -28,25 +28,25 @@ pub(crate) enum Start {
 
 impl Layout<'_> {
     pub(crate) fn group(&self, id: EntryId, group: &GroupView<'_>) -> Lines {
-        let (inner, fold) = (self.inset(2), self.fold(Stop::Entry(id), false));
+        let (inner, fold) = (self.inset(2), self.fold(FocusTarget::Entry(id), false));
         let (is_open, is_alone) = (fold != Fold::Closed, group.calls().next().is_none());
         let mut cards = Vec::new();
         for (block, item) in (id.block..).zip(&group.items) {
             match *item {
-                Item::Thinking { text, live } if is_open => cards.extend(inner.thinking(
-                    Stop::Thinking(id.thread, block),
+                GroupItem::Thinking { text, live } if is_open => cards.extend(inner.thinking(
+                    FocusTarget::Thinking(id.thread, block),
                     text,
                     live,
                     is_alone,
                 )?),
                 // What the agent is asking stays in view when its group is folded.
-                Item::Call(call) if is_open || self.viewer.is_asking(call) => {
+                GroupItem::Call(call) if is_open || self.viewer.is_asking(call) => {
                     cards.extend(inner.call(call, Start::Usual)?)
                 }
-                Item::Thinking { .. } | Item::Call(_) => {}
+                GroupItem::Thinking { .. } | GroupItem::Call(_) => {}
             }
         }
-        let head = Stop::Entry(id)
+        let head = FocusTarget::Entry(id)
             .heading(fold, vec![self.summary_row(&group.summary.label, group, is_open)]);
         Ok([head, wrap::indent(cards)].concat())
     }
@@ -54,16 +54,16 @@ impl Layout<'_> {
     /// The thinking of a page session.
     pub(crate) fn thoughts(&self, id: EntryId, group: &GroupView<'_>) -> Lines {
         let each = (id.block..).zip(&group.items).map(|(block, item)| match *item {
-            Item::Thinking { text, live } => {
-                self.thinking(Stop::Thinking(id.thread, block), text, live, false)
+            GroupItem::Thinking { text, live } => {
+                self.thinking(FocusTarget::Thinking(id.thread, block), text, live, false)
             }
-            Item::Call(_) => Ok(Vec::new()),
+            GroupItem::Call(_) => Ok(Vec::new()),
         });
         Ok(each.collect::<Result<Vec<_>, _>>()?.concat())
     }
 
     /// Hidden thinking has nothing to show, and thinking that is alone already has a header.
-    fn thinking(&self, stop: Stop, text: &Body, live: bool, is_alone: bool) -> Lines {
+    fn thinking(&self, stop: FocusTarget, text: &Body, live: bool, is_alone: bool) -> Lines {
         let (card, fold) =
             (self.viewer.thinking_card(text, live, self.store)?, self.fold(stop, is_alone));
         let options = Options { whole: fold == Fold::Whole, ..self.options };
@@ -100,7 +100,7 @@ impl Layout<'_> {
     }
 
     fn card(&self, call: CallView, start: Start) -> Lines {
-        let (stop, words) = (Stop::Call(call.id), self.viewer.words);
+        let (stop, words) = (FocusTarget::Call(call.id), self.viewer.words);
         let mut card = self.viewer.card(call, self.store)?;
         let fold = match start {
             // What is being approved is shown whole.
@@ -190,7 +190,7 @@ impl Layout<'_> {
     fn work(&self, entries: &[Entry<'_>]) -> Lines {
         let mut lines = Vec::new();
         for entry in entries {
-            let stop = Stop::Entry(entry.id);
+            let stop = FocusTarget::Entry(entry.id);
             match &entry.kind {
                 EntryKind::Prompt { text, .. } => {
                     let fold =
@@ -213,7 +213,7 @@ impl Layout<'_> {
                         lines.extend(self.call(call, Start::Row)?);
                     }
                 }
-                EntryKind::Page(group, page) => lines.extend(self.page(entry.id, group, page)?),
+                EntryKind::Browser(group, page) => lines.extend(self.page(entry.id, group, page)?),
                 EntryKind::Files(files) => lines.extend(self.files(entry.id, files)?),
                 EntryKind::Notice(notice) => lines.extend(self.notice(stop, notice)?),
             }

@@ -1,13 +1,13 @@
 //! Draws a session: prose in front, machinery behind.
 
-use tooltrail_core::body::{Stale, Store};
+use tooltrail_core::body::{BodyStore, Stale};
 use tooltrail_core::diff::Counts;
 use tooltrail_core::view::{
     About, Edit, Entry, EntryId, EntryKind, Files, GroupView, ImageView, NoticeView, Viewer,
 };
 
 use crate::code::{self, Keep};
-use crate::folds::{Fold, Reader, Slice, Stop};
+use crate::folds::{FocusTarget, Fold, Slice, ViewState};
 use crate::line::Line;
 use crate::theme::{self, ACCENT, BAD, BOLD, DIM, PLAIN, WARN};
 use crate::{Options, diff, markdown, wrap};
@@ -18,10 +18,10 @@ const DETAIL: (usize, usize) = (3, 40);
 #[derive(Clone, Copy)]
 pub struct Layout<'s> {
     pub viewer: Viewer<'s>,
-    pub store: &'s (dyn Store + Sync),
+    pub store: &'s (dyn BodyStore + Sync),
     pub options: Options,
     /// Who can fold and unfold things. A printout has nobody.
-    pub reader: Option<&'s Reader>,
+    pub reader: Option<&'s ViewState>,
 }
 
 pub type Lines = Result<Vec<Line>, Stale>;
@@ -31,12 +31,12 @@ impl Layout<'_> {
         Self { options: self.options.inset(columns), ..self }
     }
 
-    pub(crate) fn chosen(&self, stop: Stop) -> Option<Fold> {
+    pub(crate) fn chosen(&self, stop: FocusTarget) -> Option<Fold> {
         self.reader?.folds.get(&stop).copied()
     }
 
     /// How far something is unfolded, which is for the reader to say.
-    pub(crate) fn fold(&self, stop: Stop, starts_open: bool) -> Fold {
+    pub(crate) fn fold(&self, stop: FocusTarget, starts_open: bool) -> Fold {
         self.chosen(stop).unwrap_or(if starts_open || self.options.expand {
             Fold::Open
         } else {
@@ -65,7 +65,7 @@ impl Layout<'_> {
         let mut lines = Vec::new();
         for (index, note) in self.viewer.footnotes().iter().enumerate() {
             lines.push(Line::default());
-            lines.extend(self.notice(Stop::Footnote(index), note)?);
+            lines.extend(self.notice(FocusTarget::Footnote(index), note)?);
         }
         let header = self.viewer.header();
         if let Some((status, label)) = header.status.zip(header.status_label) {
@@ -83,7 +83,7 @@ impl Layout<'_> {
 
     /// An entry, with the blank line that comes before it.
     pub fn entry(&self, entry: &Entry<'_>) -> Lines {
-        let (inner, stop) = (self.inset(2), Stop::Entry(entry.id));
+        let (inner, stop) = (self.inset(2), FocusTarget::Entry(entry.id));
         let lines = match &entry.kind {
             EntryKind::Prompt { text, images } => stop.heading(
                 Fold::Fixed,
@@ -93,7 +93,7 @@ impl Layout<'_> {
                 stop.heading(Fold::Fixed, wrap::indent(markdown::lines(text, inner.options)))
             }
             EntryKind::Group(group) => wrap::indent(inner.group(entry.id, group)?),
-            EntryKind::Page(group, page) => wrap::indent(inner.page(entry.id, group, page)?),
+            EntryKind::Browser(group, page) => wrap::indent(inner.page(entry.id, group, page)?),
             EntryKind::Files(files) => wrap::indent(inner.files(entry.id, files)?),
             EntryKind::Notice(notice) => self.notice(stop, notice)?,
         };
@@ -123,13 +123,13 @@ impl Layout<'_> {
     }
 
     pub(crate) fn files(&self, id: EntryId, files: &Files<'_>) -> Lines {
-        let (stop, width) = (Stop::Entry(id), self.options.width);
+        let (stop, width) = (FocusTarget::Entry(id), self.options.width);
         let fold = self.fold(stop, false);
         let total = Line::new(&files.label, DIM).before(&diff::badge(" | ", files.counts), width);
         let mut lines = stop.heading(fold, vec![total]);
         for (index, file) in files.files.iter().enumerate().filter(|_| fold != Fold::Closed) {
             lines.extend(self.changed_file(
-                Stop::File(Some(id), index),
+                FocusTarget::File(Some(id), index),
                 &file.label,
                 file.counts,
                 &file.edits,
@@ -141,7 +141,7 @@ impl Layout<'_> {
     /// A file's row, which opens to its diffs.
     pub fn changed_file(
         &self,
-        stop: Stop,
+        stop: FocusTarget,
         label: &str,
         counts: Option<Counts>,
         edits: &[Edit],
@@ -182,7 +182,7 @@ impl Layout<'_> {
         images.iter().flat_map(each).collect()
     }
 
-    pub(crate) fn notice(&self, stop: Stop, notice: &NoticeView<'_>) -> Lines {
+    pub(crate) fn notice(&self, stop: FocusTarget, notice: &NoticeView<'_>) -> Lines {
         let can_open = notice.detail.has_text() || !notice.entries.is_empty();
         let fold = if can_open { self.fold(stop, false) } else { Fold::Fixed };
         let (inner, expand) =

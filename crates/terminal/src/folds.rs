@@ -15,7 +15,7 @@ const IMAGE_ROWS: usize = 16;
 
 /// Something that the cursor can stop on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Stop {
+pub enum FocusTarget {
     Entry(EntryId),
     Footnote(usize),
     Call(CallId),
@@ -40,8 +40,8 @@ pub enum Fold {
 
 /// Someone at a screen.
 #[derive(Clone, Default)]
-pub struct Reader {
-    pub folds: HashMap<Stop, Fold>,
+pub struct ViewState {
+    pub folds: HashMap<FocusTarget, Fold>,
     /// By the ask's id.
     pub forms: HashMap<String, Form>,
     pub now: Millis,
@@ -74,7 +74,7 @@ pub struct Choice {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Heading {
-    pub stop: Stop,
+    pub stop: FocusTarget,
     pub fold: Fold,
     /// What unfolding it further leads to, and in the end folding it.
     pub next: Fold,
@@ -90,7 +90,7 @@ pub struct Slice {
     pub row: usize,
 }
 
-impl Stop {
+impl FocusTarget {
     /// Makes the first of `lines` this stop's.
     pub(crate) fn heading(self, fold: Fold, mut lines: Vec<Line>) -> Vec<Line> {
         let is_clipped =
@@ -108,7 +108,7 @@ impl Stop {
     }
 }
 
-impl Reader {
+impl ViewState {
     /// The columns and rows that an image takes. It is never enlarged.
     pub(crate) fn room_for(&self, image: &Image, width: usize) -> Option<(usize, usize)> {
         let (cell, pixels) = self

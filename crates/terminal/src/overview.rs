@@ -1,6 +1,6 @@
 //! Draws what is about many sessions: the sidebar's cards, the list and a search's hits.
 
-use tooltrail_core::sidebar::{Item, ItemLine, Section, SessionRow};
+use tooltrail_core::sidebar::{ItemLine, Section, SessionRow, SidebarItem};
 use tooltrail_core::state::Status;
 use tooltrail_core::text;
 use tooltrail_core::workspace::Branch;
@@ -84,7 +84,7 @@ pub fn sections(sections: &[Section], width: Option<usize>) -> Vec<Line> {
     lines
 }
 
-pub fn item(item: &Item, width: Option<usize>) -> Vec<Line> {
+pub fn item(item: &SidebarItem, width: Option<usize>) -> Vec<Line> {
     let room = width.unwrap_or(usize::MAX);
     let line = |line: &ItemLine| match line {
         ItemLine::Name { text } => Line::new(text, BOLD),

@@ -1,12 +1,12 @@
 //! Draws a page session.
 
 use tooltrail_core::state::CallState;
-use tooltrail_core::view::{EntryId, GroupView, PageView, StepState, StepView};
+use tooltrail_core::view::{BrowserView, EntryId, GroupView, StepState, StepView};
 
 use crate::calls::Start;
 use crate::code::{self, Keep};
 use crate::entries::{Layout, Lines};
-use crate::folds::{Fold, Stop};
+use crate::folds::{FocusTarget, Fold};
 use crate::line::Line;
 use crate::theme::{ACCENT, BAD, DIM, PLAIN};
 use crate::wrap;
@@ -15,8 +15,8 @@ const ERROR_LINES: usize = 6;
 
 impl Layout<'_> {
     /// One line, or while it is live or unfolded, a row for each step too.
-    pub(crate) fn page(&self, id: EntryId, group: &GroupView<'_>, page: &PageView) -> Lines {
-        let (inner, fold) = (self.inset(2), self.fold(Stop::Entry(id), group.live));
+    pub(crate) fn page(&self, id: EntryId, group: &GroupView<'_>, page: &BrowserView) -> Lines {
+        let (inner, fold) = (self.inset(2), self.fold(FocusTarget::Entry(id), group.live));
         let (is_open, words, width) =
             (fold != Fold::Closed, self.viewer.words, inner.options.width);
         let (mut lines, digits) = (Vec::new(), page.steps.len().to_string().len());
@@ -24,9 +24,9 @@ impl Layout<'_> {
         for (index, each) in page.steps.iter().enumerate().filter(|_| is_open) {
             let row =
                 step(each, (!group.live).then(|| format!("{:>digits$} ", index + 1))).clip(width);
-            let stop = Stop::Step(each.call.id, index);
+            let stop = FocusTarget::Step(each.call.id, index);
             let is_last = page.steps.get(index + 1).is_none_or(|next| next.call.id != each.call.id);
-            let is_revealed = [Some(stop), is_last.then_some(Stop::Call(each.call.id))]
+            let is_revealed = [Some(stop), is_last.then_some(FocusTarget::Call(each.call.id))]
                 .into_iter()
                 .flatten()
                 .find_map(|stop| self.chosen(stop))
@@ -56,7 +56,8 @@ impl Layout<'_> {
         }
         let label =
             page.address.iter().fold(page.line(), |label, address| format!("{label} · {address}"));
-        let head = Stop::Entry(id).heading(fold, vec![self.summary_row(&label, group, is_open)]);
+        let head =
+            FocusTarget::Entry(id).heading(fold, vec![self.summary_row(&label, group, is_open)]);
         Ok([head, wrap::indent(lines)].concat())
     }
 }

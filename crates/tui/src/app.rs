@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 use crossterm::event::{Event, KeyEventKind};
 use tooltrail_core::Lang;
 use tooltrail_core::body::Body;
-use tooltrail_core::sidebar::choices::Choose;
+use tooltrail_core::sidebar::preferences::PreferenceChange;
 use tooltrail_core::words::Words;
 use tooltrail_engine::{Activity, Hub, clock};
-use tooltrail_terminal::folds::{Choice, Reader};
+use tooltrail_terminal::folds::{Choice, ViewState};
 
 use crate::activity::Feed;
 use crate::list::List;
@@ -175,7 +175,7 @@ impl App {
                     id.to_owned(),
                     open,
                     self.lang,
-                    Reader { cell: self.cell, ..Reader::default() },
+                    ViewState { cell: self.cell, ..ViewState::default() },
                     seen,
                     &self.sender,
                 );
@@ -186,7 +186,7 @@ impl App {
         }
     }
 
-    pub fn choose(&mut self, choice: Option<Choose>) {
+    pub fn choose(&mut self, choice: Option<PreferenceChange>) {
         self.note = choice
             .and_then(|choice| self.hub.overview.choose(choice).err())
             .map(|error| error.to_string());

@@ -2,7 +2,7 @@
 
 use crossterm::event::{KeyCode, KeyEvent, MouseButton, MouseEvent, MouseEventKind};
 use tooltrail_core::Lang;
-use tooltrail_core::sidebar::choices::Choose;
+use tooltrail_core::sidebar::preferences::PreferenceChange;
 use tooltrail_terminal::Line;
 use tooltrail_terminal::theme::PLAIN;
 
@@ -87,7 +87,7 @@ impl App {
                 _ = self.in_transcript(Action::Next(1))
             }
             Some((Purpose::Rename(workspace), prompt)) => {
-                self.choose(Some(Choose::Rename { workspace, name: prompt.text }))
+                self.choose(Some(PreferenceChange::Rename { workspace, name: prompt.text }))
             }
             Some((Purpose::FollowUp, prompt)) if !prompt.text.trim().is_empty() => {
                 self.tell(Some(prompt.text))
@@ -170,7 +170,9 @@ impl App {
                     .map(|(prompt, purpose)| (purpose, prompt));
             }
             Action::Arrange(step) => self.choose(self.sidebar.arrange(step)),
-            Action::Close => self.choose(workspace.map(|workspace| Choose::Close { workspace })),
+            Action::Close => {
+                self.choose(workspace.map(|workspace| PreferenceChange::Close { workspace }))
+            }
             Action::View => self.overlay = Some(Overlay::View(List::default())),
             _ => _ = self.sidebar.list.go(action),
         }

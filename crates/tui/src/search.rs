@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
 use std::thread;
 
-use tooltrail_core::sidebar::World;
+use tooltrail_core::sidebar::Overview;
 use tooltrail_engine::{Error, Hit, Hits, Hub, Query, Snippet, clock};
 use tooltrail_terminal::overview::{self, Row};
 use tooltrail_terminal::theme::{BAD, DIM};
@@ -58,7 +58,7 @@ impl Search {
         self.found.as_ref()?.as_ref().ok()?.hits.get(self.list.chosen?)
     }
 
-    pub fn refresh(&mut self, world: &World<'_>, width: usize) {
+    pub fn refresh(&mut self, world: &Overview<'_>, width: usize) {
         let note = |key: &str| Item::plain(wrap::prose(&world.words.say(key), DIM, width));
         let (mut items, mut numbers) = (Vec::new(), 0..);
         match &self.found {

@@ -1,8 +1,8 @@
 //! The sidebar's pane: the workspaces, or all the sessions of one.
 
-use tooltrail_core::sidebar::choices::Choose;
-use tooltrail_core::sidebar::{self, ItemLine, SessionRow, World};
-use tooltrail_core::workspace::Kind;
+use tooltrail_core::sidebar::preferences::PreferenceChange;
+use tooltrail_core::sidebar::{self, ItemLine, Overview, SessionRow};
+use tooltrail_core::workspace::MemberKind;
 use tooltrail_engine::clock;
 use tooltrail_terminal::theme::{ACCENT, BOLD, DIM, PLAIN};
 use tooltrail_terminal::{Line, overview, wrap};
@@ -23,16 +23,16 @@ pub struct Sidebar {
     pages: usize,
 }
 
-fn icon(kind: Option<&Kind>) -> Line {
+fn icon(kind: Option<&MemberKind>) -> Line {
     let glyph = kind.map_or(" ", |kind| match kind {
-        Kind::Agent(agent) => agent.mark(),
-        Kind::Command => "$",
+        MemberKind::Agent(agent) => agent.mark(),
+        MemberKind::Command => "$",
     });
     Line::new(&format!("{glyph} "), DIM)
 }
 
 impl Sidebar {
-    pub fn refresh(&mut self, world: &World<'_>, viewed: &str, width: usize) {
+    pub fn refresh(&mut self, world: &Overview<'_>, viewed: &str, width: usize) {
         self.pages += usize::from(
             self.list.values().count() >= (self.pages + 1) * PAGE
                 && self.list.values().last() == self.list.chosen.as_ref(),
@@ -65,7 +65,7 @@ impl Sidebar {
         self.view = Some(view);
     }
 
-    fn items(&self) -> impl Iterator<Item = &sidebar::Item> {
+    fn items(&self) -> impl Iterator<Item = &sidebar::SidebarItem> {
         self.view
             .iter()
             .filter(|_| self.within.is_none())
@@ -73,7 +73,7 @@ impl Sidebar {
             .flat_map(|section| &section.items)
     }
 
-    pub fn chosen(&self) -> Option<&sidebar::Item> {
+    pub fn chosen(&self) -> Option<&sidebar::SidebarItem> {
         self.items().find(|item| Some(&item.key) == self.list.chosen.as_ref())
     }
 
@@ -104,7 +104,7 @@ impl Sidebar {
     }
 
     /// Moves the chosen workspace past its neighbour.
-    pub fn arrange(&self, step: isize) -> Option<Choose> {
+    pub fn arrange(&self, step: isize) -> Option<PreferenceChange> {
         let movable: Vec<&String> = self
             .items()
             .filter(|item| !item.needs_user)
@@ -112,11 +112,15 @@ impl Sidebar {
             .collect();
         let place = movable.iter().position(|key| Some(*key) == self.list.chosen.as_ref())?;
         let to = movable.get(place.checked_add_signed(step)?)?;
-        Some(Choose::Move { workspace: movable[place].clone(), to: (*to).clone(), after: step > 0 })
+        Some(PreferenceChange::Move {
+            workspace: movable[place].clone(),
+            to: (*to).clone(),
+            after: step > 0,
+        })
     }
 }
 
-fn card(item: &sidebar::Item, width: usize) -> Item<String> {
+fn card(item: &sidebar::SidebarItem, width: usize) -> Item<String> {
     let with_icon = |(index, line): (usize, Line)| {
         let mut whole = icon(item.kinds.get(index));
         whole.append(&line);
@@ -136,7 +140,7 @@ fn row(session: &SessionRow, width: usize) -> Item<String> {
     let lines =
         [title, Line::new(&clock::local(session.updated as i64), DIM)].map(|line| line.clip(width));
     Item {
-        lines: wrap::hang(&icon(Some(&Kind::Agent(session.agent))), lines.into()),
+        lines: wrap::hang(&icon(Some(&MemberKind::Agent(session.agent))), lines.into()),
         value: Some(session.id.clone()),
     }
 }

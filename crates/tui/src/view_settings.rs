@@ -1,8 +1,8 @@
 //! The sidebar's view settings, as a list in which each row steps through its choices.
 
 use tooltrail_core::sidebar::Sidebar;
-use tooltrail_core::sidebar::choices::{
-    Choose, Density, Field, ViewAs, ViewSettings, WorkspaceItem,
+use tooltrail_core::sidebar::preferences::{
+    Density, Field, PreferenceChange, ViewAs, ViewSettings, WorkspaceItem,
 };
 use tooltrail_core::words::Words;
 use tooltrail_terminal::Line;
@@ -11,7 +11,7 @@ use tooltrail_terminal::theme::{ACCENT, BOLD, DIM, PLAIN};
 use crate::list::Item;
 
 /// A row's word, its label and choices, and what choosing it does.
-type Row = (&'static str, Vec<Line>, Choose);
+type Row = (&'static str, Vec<Line>, PreferenceChange);
 
 pub fn items(sidebar: &Sidebar, words: &Words, width: usize) -> Vec<Item<&'static str>> {
     let rows = rows(sidebar, words).into_iter().map(|(word, lines, _)| Item {
@@ -24,7 +24,7 @@ pub fn items(sidebar: &Sidebar, words: &Words, width: usize) -> Vec<Item<&'stati
         .collect()
 }
 
-pub fn choice(sidebar: &Sidebar, words: &Words, chosen: &str) -> Option<Choose> {
+pub fn choice(sidebar: &Sidebar, words: &Words, chosen: &str) -> Option<PreferenceChange> {
     rows(sidebar, words).into_iter().find(|(word, ..)| *word == chosen).map(|(.., choice)| choice)
 }
 
@@ -47,7 +47,7 @@ fn options<T: Copy + PartialEq>(
         .skip_while(|(value, _)| *value != chosen)
         .nth(1)
         .map_or(chosen, |(value, _)| *value);
-    (word, vec![label, line], Choose::View { view: set(next) })
+    (word, vec![label, line], PreferenceChange::View { view: set(next) })
 }
 
 fn rows(sidebar: &Sidebar, words: &Words) -> Vec<Row> {
@@ -63,7 +63,7 @@ fn rows(sidebar: &Sidebar, words: &Words) -> Vec<Row> {
                 Line::new(if is_on { "[x] " } else { "[ ] " }, ACCENT)
                     .with(&words.say(&format!("page.{word}")), PLAIN),
             ],
-            Choose::View { view },
+            PreferenceChange::View { view },
         )
     };
     let mut rows = vec![options(
@@ -109,13 +109,17 @@ fn rows(sidebar: &Sidebar, words: &Words) -> Vec<Row> {
         ));
     }
     rows.extend(sidebar.is_ordered.then(|| {
-        ("reset-order", vec![Line::new(&words.say("page.reset-order"), PLAIN)], Choose::ResetOrder)
+        (
+            "reset-order",
+            vec![Line::new(&words.say("page.reset-order"), PLAIN)],
+            PreferenceChange::ResetOrder,
+        )
     }));
     rows.extend((sidebar.closed > 0).then(|| {
         (
             "reopen",
             vec![Line::new(&words.named("page.reopen", &sidebar.closed.to_string()), PLAIN)],
-            Choose::ReopenAll,
+            PreferenceChange::ReopenAll,
         )
     }));
     rows

@@ -1,7 +1,7 @@
 //! What one element has been sent, and its asks. The host's app stands for the agent, so there is no owner to race.
 
 use serde::Serialize;
-use tooltrail_core::ask::{Answer, Ask, Kind, Stage, Surface, Takes};
+use tooltrail_core::ask::{Answer, Ask, AskKind, AskStage, Capabilities, Surface};
 use tooltrail_core::classify::tools::Tool;
 use tooltrail_core::json::Document;
 use tooltrail_core::model::session::CallId;
@@ -38,7 +38,7 @@ impl Drawing {
 
     pub fn update(&mut self, transcript: &mut Transcript, lang: Lang) -> Update {
         self.find_asks(transcript, lang);
-        transcript.session_mut().set_asks(self.asks.clone(), Takes::default());
+        transcript.session_mut().set_asks(self.asks.clone(), Capabilities::default());
         let touched = transcript.take_undrawn();
         self.outline
             .get_or_insert_with(Outline::without_turns)
@@ -54,16 +54,16 @@ impl Drawing {
             let is_over = call.is_none_or(|call| {
                 call.outcome.is_some()
                     || call.block < log.threads[call.thread].settled
-                    || (ask.kind == Kind::Permission && !call.is_asking)
+                    || (ask.kind == AskKind::Permission && !call.is_asking)
             });
-            is_over.then(|| ask.stage = Stage::Withdrawn);
+            is_over.then(|| ask.stage = AskStage::Withdrawn);
         }
         for &index in &log.unended {
             let call = &log.calls[index];
             let kind = match call.tool {
-                Tool::Plan => Kind::Plan,
-                Tool::Ask if call.approval.is_none() => Kind::Question,
-                _ => Kind::Permission,
+                Tool::Plan => AskKind::Plan,
+                Tool::Ask if call.approval.is_none() => AskKind::Question,
+                _ => AskKind::Permission,
             };
             let id = call.approval.as_ref().unwrap_or(&call.id);
             let waits = viewer
@@ -103,7 +103,7 @@ impl Drawing {
                     .collect(),
             ),
         };
-        ask.stage = Stage::Answered(answer, Surface::Page);
+        ask.stage = AskStage::Answered(answer, Surface::Page);
         Some(Answered {
             id: id.to_owned(),
             call: ask.call.clone(),

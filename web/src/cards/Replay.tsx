@@ -3,7 +3,7 @@
 import type { ComponentChild, JSX } from "preact";
 import { Icon } from "../parts/Icon";
 import { usePart } from "../session";
-import type { Area, PageCard, Picture } from "../wire";
+import type { Area, BrowserCard, Picture } from "../wire";
 import { say } from "../words";
 import type { Player } from "./player";
 
@@ -59,7 +59,7 @@ export function Poster({
   page: { frames, dots },
   onPlay,
 }: {
-  page: PageCard;
+  page: BrowserCard;
   onPlay: () => void;
 }): JSX.Element {
   const last = frames.at(-1);
@@ -83,7 +83,7 @@ export function Screen({
   page: { frames, takes, steps },
   player,
 }: {
-  page: PageCard;
+  page: BrowserCard;
   player: Player;
 }): JSX.Element {
   const { phase, step, isPlaying } = player;

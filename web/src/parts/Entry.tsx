@@ -2,7 +2,7 @@
 
 import type { ComponentChild, JSX } from "preact";
 import { Card } from "../cards/Card";
-import { PageCard } from "../cards/PageCard";
+import { BrowserCard } from "../cards/BrowserCard";
 import { usePart, useSession } from "../session";
 import type { Line, Part, Ref } from "../wire";
 import { say } from "../words";
@@ -40,7 +40,7 @@ function content(id: string, part: Part, link?: string): ComponentChild {
     case "group":
       return <Group id={id} part={part} />;
     case "page":
-      return <PageCard id={id} page={part} />;
+      return <BrowserCard id={id} page={part} />;
     case "files":
       return <Files id={id} part={part} />;
     case "notice":

@@ -5,7 +5,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { announce } from "../parts/Copy";
 import { link } from "../route";
-import type { Choose, Item, Word } from "../wire";
+import type { PreferenceChange, SidebarItem, Word } from "../wire";
 import { say } from "../words";
 import { choose } from "./glance";
 import { Kinds, Line, Unread } from "./Lines";
@@ -14,7 +14,7 @@ import { Popup } from "./Popup";
 const dragged = signal<string | null>(null);
 
 type Props = {
-  item: Item;
+  item: SidebarItem;
   /** The workspaces above and below it. */
   neighbours: (string | null | undefined)[];
   onList: () => void;
@@ -51,7 +51,7 @@ export function Card({ item, neighbours, onList, onArrange }: Props): JSX.Elemen
   const [isRenaming, setRenaming] = useState(false);
   const [drop, setDrop] = useState<"before" | "after" | undefined>();
   const name = lines[0]?.kind === "name" ? lines[0].text : "";
-  const arrange = (choice: Choose): Promise<boolean> => {
+  const arrange = (choice: PreferenceChange): Promise<boolean> => {
     onArrange();
     return choose(choice);
   };

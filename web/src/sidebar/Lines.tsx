@@ -3,14 +3,14 @@
 import type { JSX } from "preact";
 import { Badge, Icon, Pill } from "../parts/Icon";
 import { link, route } from "../route";
-import type { ItemLine, Kind } from "../wire";
+import type { ItemLine, MemberKind } from "../wire";
 import { say } from "../words";
 
-export function kindName(kind: Kind): string {
+export function kindName(kind: MemberKind): string {
   return say(kind === "command" ? kind : `agent-${kind}`);
 }
 
-export function Kinds({ kinds }: { kinds: Kind[] }): JSX.Element {
+export function Kinds({ kinds }: { kinds: MemberKind[] }): JSX.Element {
   return (
     <span class="kinds" role="img" aria-label={kinds.map(kindName).join(", ")}>
       {kinds.map((kind) => (

@@ -5,7 +5,7 @@ import { useRef, useState } from "preact/hooks";
 import { isNarrow, panel, SEARCH_KEY, showsActivity, sidebarOpen } from "../chrome/panels";
 import { Icon } from "../parts/Icon";
 import { link, route } from "../route";
-import type { Glance, Item } from "../wire";
+import type { SidebarState, SidebarItem } from "../wire";
 import { say } from "../words";
 import { canNotify, notifies, setNotifying } from "./attention";
 import { Card } from "./Card";
@@ -49,14 +49,14 @@ export function Sidebar(): JSX.Element {
   );
 }
 
-type Props = { glance: Glance; onList: (workspace: string) => void };
+type Props = { glance: SidebarState; onList: (workspace: string) => void };
 
 function Workspaces({ glance: { sidebar, indexing }, onList }: Props): JSX.Element {
   const list = useRef<HTMLDivElement>(null);
   const [sections, release] = useHeld(list, sidebar.sections);
   const all = sections.flatMap((section) => section.items);
   const movable = all.filter((item) => !item.needs_user);
-  const card = (item: Item): JSX.Element => (
+  const card = (item: SidebarItem): JSX.Element => (
     <Card
       key={item.key}
       item={item}

@@ -1,7 +1,7 @@
 // How the sidebar is shown. A choice takes effect at once, and leaves the popup open.
 
 import type { JSX } from "preact";
-import type { Choose, ViewSettings as Settings, Sidebar, Word } from "../wire";
+import type { PreferenceChange, ViewSettings as Settings, Sidebar, Word } from "../wire";
 import { say } from "../words";
 import { canNotify, notifies, setNotifying } from "./attention";
 import { choose } from "./glance";
@@ -40,7 +40,7 @@ export function ViewSettings({ sidebar }: { sidebar: Sidebar }): JSX.Element {
       {say(word)}
     </label>
   );
-  const action = (text: string, choice: Choose): JSX.Element => (
+  const action = (text: string, choice: PreferenceChange): JSX.Element => (
     <button type="button" class="action" onClick={() => choose(choice)}>
       {text}
     </button>

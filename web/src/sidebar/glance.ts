@@ -6,13 +6,13 @@ import { go, route } from "../route";
 import { listen, onVisibility, request } from "../source/http";
 import type { Link } from "../source/source";
 import { Refusal } from "../source/source";
-import type { Choose, Glance } from "../wire";
+import type { PreferenceChange, SidebarState } from "../wire";
 import { lang, say } from "../words";
 import { waiting } from "./attention";
 
 export const PAGE = 60;
 
-export const glance = signal<Glance | null>(null);
+export const glance = signal<SidebarState | null>(null);
 export const sidebarLink = signal<Link["state"]>("opening");
 export const filter = signal("");
 export const limit = signal(PAGE);
@@ -33,7 +33,7 @@ export function followSidebar(stop: AbortSignal): void {
   others.onmessage = ({ data }) => {
     if (document.hidden) waiting.value = data;
   };
-  const take = (next: Glance): void => {
+  const take = (next: SidebarState): void => {
     glance.value = next;
     waiting.value = next.sidebar.waiting;
     others.postMessage(next.sidebar.waiting);
@@ -64,7 +64,7 @@ export function followSidebar(stop: AbortSignal): void {
 }
 
 /** Resolves to whether the choice was saved. If not, the reader is told why. */
-export async function choose(choice: Choose): Promise<boolean> {
+export async function choose(choice: PreferenceChange): Promise<boolean> {
   try {
     await request("sidebar", {}, choice);
     return true;

@@ -65,7 +65,7 @@ fn version_1_of_the_choices_opens_whole() {
     );
     let stored: serde_json::Value =
         serde_json::from_slice(&fs::read(fixture("stored/sidebar-1.json")).unwrap()).unwrap();
-    let read: tooltrail_core::sidebar::choices::Choices =
+    let read: tooltrail_core::sidebar::preferences::Preferences =
         serde_json::from_value(stored.clone()).unwrap();
     for (key, value) in stored.as_object().unwrap().iter().filter(|(key, _)| *key != "version") {
         assert_eq!(json!(read)[key], *value);

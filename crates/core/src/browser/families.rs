@@ -4,7 +4,7 @@
 //! People choose their servers' names, so a tool is also known by its own name and arguments.
 //! The families agree so far that one table of names and one of arguments serve them all.
 
-use super::{Area, PageCall, Shot, Step, Verb, results};
+use super::{Area, BrowserCall, Shot, Step, Verb, results};
 use crate::body;
 use crate::classify::tools::{Tool, mcp_parts};
 use crate::json::Json;
@@ -29,7 +29,7 @@ const REFERENCES: &[&str] =
     &["target", "ref", "uid", "from_uid", "startTarget", "startRef", "index", "selector", "name"];
 
 /// `kind` is what the tool's name and its server's say that it is.
-pub fn read(full_name: &str, kind: Tool, input: Json<'_>) -> Option<PageCall> {
+pub fn read(full_name: &str, kind: Tool, input: Json<'_>) -> Option<BrowserCall> {
     let tool = mcp_parts(full_name).map_or(full_name, |(_, tool)| tool);
     let has_uid = || {
         let mut all = [input].into_iter().chain(input.get("elements").items());
@@ -41,7 +41,7 @@ pub fn read(full_name: &str, kind: Tool, input: Json<'_>) -> Option<PageCall> {
         _ => false,
     };
     let mut call = is_page_tool
-        .then(|| PageCall { is_desktop: kind == Tool::Computer, ..PageCall::default() })?;
+        .then(|| BrowserCall { is_desktop: kind == Tool::Computer, ..BrowserCall::default() })?;
     if !tool.ends_with("_batch") {
         add(tool, input, 0, &mut call);
         call.shots.push((shot(tool, input), call.steps.len()));
@@ -105,7 +105,7 @@ fn verb_of(action: &str) -> Option<Verb> {
     })
 }
 
-fn add(tool: &str, input: Json<'_>, action: usize, call: &mut PageCall) {
+fn add(tool: &str, input: Json<'_>, action: usize, call: &mut BrowserCall) {
     let name = action_of(tool, input);
     let opens = ["tabs", "tab_new", "start"].contains(&name) && input.get("url").is_string();
     let Some(verb) = verb_of(name).or(opens.then_some(Verb::Navigate)) else { return };

@@ -6,7 +6,7 @@
 pub mod families;
 pub mod results;
 pub mod secrets;
-pub mod story;
+pub mod state;
 
 use serde::Serialize;
 
@@ -95,7 +95,7 @@ pub enum Shot {
 
 /// A call of a page tool. With no steps it only reads the page.
 #[derive(Clone, Debug, Default)]
-pub struct PageCall {
+pub struct BrowserCall {
     pub steps: Vec<Step>,
     pub is_desktop: bool,
     /// For each image of its result: what it shows, and how many of the steps came before it.

@@ -6,7 +6,7 @@
 use super::log::Log;
 use super::session::{CallId, Session, ThreadId};
 use super::thread::Block;
-use crate::ask::{Ask, Takes};
+use crate::ask::{Ask, Capabilities};
 use crate::event::{CallStart, Event, Fact};
 use crate::json::Document;
 
@@ -16,14 +16,14 @@ pub const ASKED: usize = u32::MAX as usize;
 #[derive(Default)]
 pub struct Asks {
     pub(super) log: Log,
-    held: Vec<Held>,
+    held: Vec<PlacedAsk>,
     /// The first block of the turn that has the cards of their own at its end.
     tail: Option<usize>,
-    pub takes: Takes,
+    pub takes: Capabilities,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Held {
+pub struct PlacedAsk {
     pub ask: Ask,
     /// The card that has its controls.
     pub card: CallId,
@@ -37,16 +37,16 @@ pub struct Held {
 
 impl Asks {
     /// In the order in which they were asked.
-    pub fn all(&self) -> impl DoubleEndedIterator<Item = &Held> {
+    pub fn all(&self) -> impl DoubleEndedIterator<Item = &PlacedAsk> {
         self.held.iter()
     }
 
-    pub fn waiting(&self) -> impl Iterator<Item = &Held> {
+    pub fn waiting(&self) -> impl Iterator<Item = &PlacedAsk> {
         self.all().filter(|held| held.is_waiting)
     }
 
     /// The ask that waits on a card, or else the last that was about its call.
-    pub fn of(&self, id: CallId) -> Option<&Held> {
+    pub fn of(&self, id: CallId) -> Option<&PlacedAsk> {
         self.waiting()
             .find(|held| held.card == id)
             .or_else(|| self.all().rfind(|held| held.call == Some(id)))
@@ -55,7 +55,7 @@ impl Asks {
 
 impl Session {
     /// Takes the host's asks afresh, as after any change to them or to the files. Returns whether any view changes.
-    pub fn set_asks(&mut self, asks: Vec<Ask>, takes: Takes) -> bool {
+    pub fn set_asks(&mut self, asks: Vec<Ask>, takes: Capabilities) -> bool {
         let before = std::mem::take(&mut self.asks.held);
         for ask in asks {
             let earlier = before.iter().find(|held| held.ask.id == ask.id);
@@ -76,7 +76,7 @@ impl Session {
         (std::mem::replace(&mut self.asks.takes, takes) != takes) | touched.is_some()
     }
 
-    fn hold(&mut self, ask: Ask, earlier: Option<&Held>) -> Held {
+    fn hold(&mut self, ask: Ask, earlier: Option<&PlacedAsk>) -> PlacedAsk {
         let call = ask.call.as_deref().and_then(|id| self.find_call(id));
         let is_waiting = ask.is_waiting() && call.is_none_or(|id| self.call(id).outcome.is_none());
         // A sub-agent's call may be folded away, or far up the transcript.
@@ -92,7 +92,7 @@ impl Session {
             None if is_waiting => likely(),
             None => earlier.and_then(|held| held.top),
         };
-        Held { card: own.unwrap_or_else(|| self.call_from(&ask)), ask, call, top, is_waiting }
+        PlacedAsk { card: own.unwrap_or_else(|| self.call_from(&ask)), ask, call, top, is_waiting }
     }
 
     fn call_from(&mut self, ask: &Ask) -> CallId {

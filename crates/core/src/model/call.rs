@@ -1,7 +1,7 @@
 //! One call, merged from all the records that carry its id.
 
 use crate::body::{self, Body};
-use crate::browser::PageCall;
+use crate::browser::BrowserCall;
 use crate::classify::change::{Basis, Change};
 use crate::classify::shell::{self, ExitOne};
 use crate::classify::tools::Tool;
@@ -43,7 +43,7 @@ pub struct Call {
     pub prompt: Option<u64>,
     pub todo: Option<Box<TodoEdit>>,
     /// What it does to a web page or reads of one, if that is all that it does.
-    pub page: Option<Box<PageCall>>,
+    pub page: Option<Box<BrowserCall>>,
     /// Its result may tell of the page.
     pub(super) tells_of_page: bool,
     shell: shell::Traits,
@@ -129,7 +129,7 @@ impl Call {
             Amendment::Capture(name, area) => {
                 if let Some(step) = self.page.as_mut().and_then(|page| page.steps.first_mut()) {
                     (step.name, step.area) = (name.or(step.name.take()), area.or(step.area));
-                    crate::browser::story::mark_password(step);
+                    crate::browser::state::mark_password(step);
                 }
             }
             Amendment::Progress(output) => self.progress = output,

@@ -1,15 +1,15 @@
-//! Gives each thread's [story](crate::browser::story) the results that bear on it.
+//! Gives each thread's [story](crate::browser::state) the results that bear on it.
 
 use super::log::Log;
 use crate::ansi;
-use crate::body::Store;
+use crate::body::BodyStore;
 use crate::browser::Verb;
 use crate::browser::secrets::{MASK, Secrets};
 use crate::state::Ending;
 
 impl Log {
     /// Reads the results that have just come. `record` has their bytes.
-    pub(crate) fn read_page_results(&mut self, record: &dyn Store) {
+    pub(crate) fn read_page_results(&mut self, record: &dyn BodyStore) {
         for index in std::mem::take(&mut self.page_results) {
             let call = &mut self.calls[index];
             // A result that came before its call is in another record, and tells nothing.

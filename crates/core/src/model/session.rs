@@ -33,7 +33,7 @@ impl ThreadId {
 
 /// What the agent's process says of itself, which its transcript does not show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Report {
+pub enum ProcessStatus {
     #[default]
     None,
     /// It waits for the user's permission.
@@ -43,7 +43,7 @@ pub enum Report {
 
 pub struct Session {
     pub asks: Asks,
-    report: Report,
+    report: ProcessStatus,
     /// The session's own file comes first.
     feeds: Vec<Feed>,
     links: OnceLock<Links>,
@@ -61,7 +61,7 @@ impl From<Feed> for Session {
     fn from(feed: Feed) -> Self {
         Self {
             asks: Asks::default(),
-            report: Report::None,
+            report: ProcessStatus::None,
             feeds: vec![feed],
             links: OnceLock::new(),
             taken_children: FxHashMap::default(),
@@ -76,25 +76,25 @@ impl Session {
         self.feeds.len() - 1
     }
 
-    pub fn set_report(&mut self, report: Report) {
+    pub fn set_report(&mut self, report: ProcessStatus) {
         if std::mem::replace(&mut self.report, report) != report {
             self.feeds[0].log.threads[0].touch_turn();
         }
     }
 
-    pub fn report(&self) -> Report {
+    pub fn report(&self) -> ProcessStatus {
         self.report
     }
 
     pub fn is_waiting(&self) -> bool {
-        self.report == Report::Waiting || self.asks.waiting().next().is_some()
+        self.report == ProcessStatus::Waiting || self.asks.waiting().next().is_some()
     }
 
     /// Whether the agent went idle after its last block. A turn that is stopped before the model
     /// answers leaves no other trace.
     pub fn has_stopped(&self) -> bool {
         let last = self.thread(ThreadId::MAIN).times.last().copied().flatten();
-        matches!(self.report, Report::IdleSince(since) if last.is_some_and(|last| last <= since))
+        matches!(self.report, ProcessStatus::IdleSince(since) if last.is_some_and(|last| last <= since))
     }
 
     /// Hides in every file the passwords that any of them knows.

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use crate::body::Body;
-use crate::browser::story::Story;
+use crate::browser::state::BrowserState;
 use crate::classify::change::NamedPaths;
 use crate::event::{Lane, Millis, Notice, Prompt};
 use crate::state::Ending;
@@ -52,7 +52,7 @@ pub struct Thread {
     pub times: Vec<Option<Millis>>,
     pub turns: Vec<Turn>,
     pub named: NamedPaths,
-    pub story: Story,
+    pub story: BrowserState,
     /// A turn has ended since each block before this one, so none of them is still running.
     pub settled: usize,
     /// Its last block may still grow.

@@ -2,14 +2,14 @@
 
 use serde::Serialize;
 
-use super::choices::{Density, Field};
-use super::{Listed, Workspace, World};
+use super::preferences::{Density, Field};
+use super::{Overview, SessionSummary, Workspace};
 use crate::state::Status;
-use crate::workspace::{Branch, Card, Kind, Title};
+use crate::workspace::{Branch, MemberKind, Title, WorkspaceCard};
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-pub struct Item {
+pub struct SidebarItem {
     pub key: String,
     /// The workspace that it stands for. A member's row stands for none.
     pub workspace: Option<String>,
@@ -20,7 +20,7 @@ pub struct Item {
     /// It holds the session that is on view.
     pub is_selected: bool,
     /// The main icon, and any smaller one.
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<MemberKind>,
     pub lines: Vec<ItemLine>,
     /// Every value, whole and with none hidden, one on each line.
     pub details: String,
@@ -55,19 +55,25 @@ pub enum ItemLine {
     },
 }
 
-impl<'w> World<'w> {
-    pub(super) fn workspace_item(&self, workspace: &Workspace<'w>, card: &Card) -> Item {
+impl<'w> Overview<'w> {
+    pub(super) fn workspace_item(
+        &self,
+        workspace: &Workspace<'w>,
+        card: &WorkspaceCard,
+    ) -> SidebarItem {
         let active = self.active(workspace);
         let lines = if self.choices.view.is_summary() {
             self.summary(card)
         } else {
             let members = self.members(workspace).into_iter().map(|(_, member)| member);
             let focused: Vec<_> = members
-                .filter(|member| member.session == active.id && member.kind != Kind::Command)
+                .filter(|member| member.session == active.id && member.kind != MemberKind::Command)
                 .collect();
-            name(card).chain(self.row_lines(&Card::new(None, &focused, self.home))).collect()
+            name(card)
+                .chain(self.row_lines(&WorkspaceCard::new(None, &focused, self.home)))
+                .collect()
         };
-        Item {
+        SidebarItem {
             key: workspace.key.to_owned(),
             workspace: Some(workspace.key.to_owned()),
 
@@ -80,17 +86,17 @@ impl<'w> World<'w> {
     pub(super) fn member_item(
         &self,
         workspace: &Workspace<'w>,
-        session: &Listed,
+        session: &SessionSummary,
         index: usize,
-        card: &Card,
-    ) -> Item {
-        Item {
+        card: &WorkspaceCard,
+    ) -> SidebarItem {
+        SidebarItem {
             key: format!("{}/{index}", session.id),
             ..item(workspace, session, card, self.row_lines(card))
         }
     }
 
-    pub fn summary(&self, card: &Card) -> Vec<ItemLine> {
+    pub fn summary(&self, card: &WorkspaceCard) -> Vec<ItemLine> {
         let more = |text: Option<String>| text.map(|text| ItemLine::More { text });
         let titles = card
             .titles
@@ -115,7 +121,7 @@ impl<'w> World<'w> {
     }
 
     /// The lines for a card with one member. If it lacks the first line's field, its title stands in.
-    fn row_lines(&self, card: &Card) -> Vec<ItemLine> {
+    fn row_lines(&self, card: &WorkspaceCard) -> Vec<ItemLine> {
         let view = self.choices.view;
         let title = card.titles.0.first();
         let line = |field: Field, status: Option<Status>| match field {
@@ -147,11 +153,16 @@ impl<'w> World<'w> {
     }
 }
 
-fn name(card: &Card) -> impl Iterator<Item = ItemLine> + use<> {
+fn name(card: &WorkspaceCard) -> impl Iterator<Item = ItemLine> + use<> {
     card.name.clone().map(|text| ItemLine::Name { text }).into_iter()
 }
 
-fn item(workspace: &Workspace<'_>, opens: &Listed, card: &Card, lines: Vec<ItemLine>) -> Item {
+fn item(
+    workspace: &Workspace<'_>,
+    opens: &SessionSummary,
+    card: &WorkspaceCard,
+    lines: Vec<ItemLine>,
+) -> SidebarItem {
     let titles = card.titles.0.iter().map(|title| &title.text);
     let values = card
         .name
@@ -159,7 +170,7 @@ fn item(workspace: &Workspace<'_>, opens: &Listed, card: &Card, lines: Vec<ItemL
         .chain(titles)
         .chain(&card.directories.0)
         .chain(card.branches.0.iter().map(|branch| &branch.name));
-    Item {
+    SidebarItem {
         key: String::new(),
         workspace: None,
         within: workspace.key.to_owned(),

@@ -1,9 +1,9 @@
 //! The sidebar: every workspace, with those that need the user first.
 //!
-//! Invariant: it is a pure function of a [`World`], so every surface shows the same one.
+//! Invariant: it is a pure function of a [`Overview`], so every surface shows the same one.
 
-pub mod choices;
 mod items;
+pub mod preferences;
 mod workspaces;
 
 use std::cmp::Reverse;
@@ -12,36 +12,36 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use crate::event::Millis;
-use crate::readers::Agent;
+use crate::formats::Agent;
 use crate::state::Status;
-use crate::view::{Background, Digest};
+use crate::view::{BackgroundCommand, TranscriptSummary};
 use crate::words::Words;
-use crate::workspace::{Branch, Card, Kind, from_home};
-use choices::{Choices, Field, ViewAs, ViewSettings};
-pub use items::{Item, ItemLine};
+use crate::workspace::{Branch, MemberKind, WorkspaceCard, from_home};
+pub use items::{ItemLine, SidebarItem};
+use preferences::{Field, Preferences, ViewAs, ViewSettings};
 pub use workspaces::Workspace;
 
 /// A session, as lists know it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Listed {
+pub struct SessionSummary {
     pub id: String,
     pub path: String,
     /// The main worktree of its repository, or outside git its own folder.
     pub workspace: String,
-    pub digest: Digest,
+    pub transcript: TranscriptSummary,
     pub updated: Millis,
     /// Its agent's process is known to live.
     pub is_open: bool,
-    pub commands: Vec<Background>,
+    pub commands: Vec<BackgroundCommand>,
 }
 
 /// What git says of a folder. For a current session it is also given the time of the last activity.
 pub type Branches<'w> = dyn Fn(&str, Option<Millis>) -> Option<Branch> + 'w;
 
-pub struct World<'w> {
+pub struct Overview<'w> {
     /// Newest first.
-    pub sessions: &'w [Arc<Listed>],
-    pub choices: &'w Choices,
+    pub sessions: &'w [Arc<SessionSummary>],
+    pub choices: &'w Preferences,
     pub branch: &'w Branches<'w>,
     pub home: &'w str,
     pub now: Millis,
@@ -72,7 +72,7 @@ pub struct Sidebar {
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Section {
     pub label: String,
-    pub items: Vec<Item>,
+    pub items: Vec<SidebarItem>,
 }
 
 /// A session in a plain list.
@@ -96,7 +96,7 @@ enum Group {
     Earlier,
 }
 
-impl<'w> World<'w> {
+impl<'w> Overview<'w> {
     /// The workspaces that are not closed, in the sidebar's order.
     pub fn open_workspaces(&self) -> Vec<Workspace<'w>> {
         let mut open = self.workspaces();
@@ -124,10 +124,10 @@ impl<'w> World<'w> {
         for (_, item) in &mut items {
             item.is_selected = match &item.workspace {
                 Some(workspace) => Some(workspace) == within,
-                None => item.session == viewed && item.kinds != [Kind::Command],
+                None => item.session == viewed && item.kinds != [MemberKind::Command],
             };
         }
-        let section = |run: &[(Group, Item)]| Section {
+        let section = |run: &[(Group, SidebarItem)]| Section {
             label: match run[0].0 {
                 Group::Waiting => self.words.counted("sidebar.waiting", run.len()),
                 Group::Ordered => self.words.say("sidebar.ordered"),
@@ -154,22 +154,22 @@ impl<'w> World<'w> {
     }
 
     /// The sessions that run or wait. They are in the order in which they started, so that none moves.
-    pub fn at_work(&self) -> Vec<&'w Listed> {
+    pub fn at_work(&self) -> Vec<&'w SessionSummary> {
         let all = self.sessions.iter().map(|session| &**session);
-        let mut working: Vec<&Listed> =
-            all.filter(|session| session.digest.status.is_some_and(Status::is_open)).collect();
-        working.sort_by_key(|session| (session.digest.started, &session.id));
+        let mut working: Vec<&SessionSummary> =
+            all.filter(|session| session.transcript.status.is_some_and(Status::is_open)).collect();
+        working.sort_by_key(|session| (session.transcript.started, &session.id));
         working
     }
 
-    pub fn row(&self, session: &Listed) -> SessionRow {
+    pub fn row(&self, session: &SessionSummary) -> SessionRow {
         SessionRow {
             id: session.id.clone(),
-            agent: session.digest.agent,
-            title: session.digest.title_in(self.words),
-            status: session.digest.status,
+            agent: session.transcript.agent,
+            title: session.transcript.title_in(self.words),
+            status: session.transcript.status,
             is_unread: self.choices.is_unread(session),
-            directory: from_home(session.digest.cwd.as_deref().unwrap_or_default(), self.home),
+            directory: from_home(session.transcript.cwd.as_deref().unwrap_or_default(), self.home),
             updated: session.updated as f64,
         }
     }
@@ -179,7 +179,7 @@ impl<'w> World<'w> {
         open: &[Workspace<'w>],
         filter: &str,
         limit: usize,
-    ) -> Vec<(Group, Item)> {
+    ) -> Vec<(Group, SidebarItem)> {
         let item = |workspace: &Workspace<'w>| {
             let card = Some(self.card(workspace)).filter(|card| card.matches(filter))?;
             let group = match card.needs_user {
@@ -197,7 +197,7 @@ impl<'w> World<'w> {
         open: &[Workspace<'w>],
         filter: &str,
         limit: usize,
-    ) -> Vec<(Group, Item)> {
+    ) -> Vec<(Group, SidebarItem)> {
         let mut sessions: Vec<_> = open
             .iter()
             .flat_map(|workspace| {
@@ -212,7 +212,7 @@ impl<'w> World<'w> {
             let own =
                 self.members(workspace).into_iter().filter(|(owner, _)| owner.id == session.id);
             own.enumerate().filter_map(move |(index, (_, member))| {
-                let card = Some(Card::new(name, &[member], self.home))
+                let card = Some(WorkspaceCard::new(name, &[member], self.home))
                     .filter(|card| card.matches(filter))?;
                 let group =
                     if card.needs_user { Group::Waiting } else { self.day_of(session.updated) };

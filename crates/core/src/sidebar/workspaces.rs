@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 
-use super::{Listed, World};
+use super::{Overview, SessionSummary};
 use crate::event::Millis;
 use crate::state::Status;
-use crate::workspace::{Branch, Card, Kind, Member, PullRequest};
+use crate::workspace::{Branch, Member, MemberKind, PullRequest, WorkspaceCard};
 
 /// A session that is not known to be open is a member for this long after its last activity.
 const CURRENT_FOR: Millis = 30 * 60 * 1000;
@@ -16,12 +16,12 @@ pub struct Workspace<'w> {
     /// Its folder: for a repository, the main worktree.
     pub key: &'w str,
     /// All of them, newest first.
-    pub sessions: Vec<&'w Listed>,
+    pub sessions: Vec<&'w SessionSummary>,
     /// Those that are members, in the order in which they started.
-    current: Vec<&'w Listed>,
+    current: Vec<&'w SessionSummary>,
 }
 
-impl<'w> World<'w> {
+impl<'w> Overview<'w> {
     /// Every workspace, closed ones too. They are in the user's order, after any that are new to it.
     pub fn workspaces(&self) -> Vec<Workspace<'w>> {
         let (mut all, mut places) = (Vec::new(), FxHashMap::default());
@@ -40,7 +40,10 @@ impl<'w> World<'w> {
             current.extend(sessions.iter().filter(|session| self.is_current(session)));
             if current.is_empty() {
                 current.push(
-                    sessions.iter().find(|session| session.digest.has_work).unwrap_or(&sessions[0]),
+                    sessions
+                        .iter()
+                        .find(|session| session.transcript.has_work)
+                        .unwrap_or(&sessions[0]),
                 );
             }
             current.reverse();
@@ -52,12 +55,12 @@ impl<'w> World<'w> {
         all
     }
 
-    fn is_current(&self, session: &Listed) -> bool {
-        session.is_open || (session.digest.has_work && self.now - session.updated < CURRENT_FOR)
+    fn is_current(&self, session: &SessionSummary) -> bool {
+        session.is_open || (session.transcript.has_work && self.now - session.updated < CURRENT_FOR)
     }
 
     /// Its sessions and their background commands, in the order in which they started.
-    pub fn members(&self, workspace: &Workspace<'w>) -> Vec<(&'w Listed, Member)> {
+    pub fn members(&self, workspace: &Workspace<'w>) -> Vec<(&'w SessionSummary, Member)> {
         let mut members = Vec::new();
         for &session in &workspace.current {
             let own = self.member(workspace, session);
@@ -65,7 +68,7 @@ impl<'w> World<'w> {
                 .commands
                 .iter()
                 .map(|command| Member {
-                    kind: Kind::Command,
+                    kind: MemberKind::Command,
                     session: session.id.clone(),
                     title: command.command.clone(),
                     status: None,
@@ -84,13 +87,13 @@ impl<'w> World<'w> {
         members.into_iter().map(|(_, session, member)| (session, member)).collect()
     }
 
-    fn member(&self, workspace: &Workspace<'w>, session: &Listed) -> Member {
-        let directory = session.digest.cwd.clone().unwrap_or_default();
+    fn member(&self, workspace: &Workspace<'w>, session: &SessionSummary) -> Member {
+        let directory = session.transcript.cwd.clone().unwrap_or_default();
         Member {
-            kind: Kind::Agent(session.digest.agent),
+            kind: MemberKind::Agent(session.transcript.agent),
             session: session.id.clone(),
-            title: session.digest.title_in(self.words),
-            status: session.digest.status,
+            title: session.transcript.title_in(self.words),
+            status: session.transcript.status,
             is_unread: self.choices.is_unread(session),
             branch: self.branch(workspace, session, &directory),
             directory,
@@ -101,12 +104,14 @@ impl<'w> World<'w> {
     fn branch(
         &self,
         workspace: &Workspace<'w>,
-        session: &Listed,
+        session: &SessionSummary,
         directory: &str,
     ) -> Option<Branch> {
         let branch = (self.branch)(directory, self.is_current(session).then_some(session.updated))?;
-        let recorded =
-            workspace.sessions.iter().flat_map(|session| session.digest.pull_requests.iter().rev());
+        let recorded = workspace
+            .sessions
+            .iter()
+            .flat_map(|session| session.transcript.pull_requests.iter().rev());
         let mut own =
             recorded.filter(|(name, _)| *name == branch.name && branch.repository == workspace.key);
         let pull_request =
@@ -114,15 +119,20 @@ impl<'w> World<'w> {
         Some(Branch { pull_request, ..branch })
     }
 
-    pub fn card(&self, workspace: &Workspace<'w>) -> Card {
+    pub fn card(&self, workspace: &Workspace<'w>) -> WorkspaceCard {
         let members: Vec<Member> =
             self.members(workspace).into_iter().map(|(_, member)| member).collect();
-        Card::new(self.choices.names.get(workspace.key).map(String::as_str), &members, self.home)
+        WorkspaceCard::new(
+            self.choices.names.get(workspace.key).map(String::as_str),
+            &members,
+            self.home,
+        )
     }
 
     /// The member that has waited longest, or the one last viewed, or else the newest.
-    pub fn active(&self, workspace: &Workspace<'w>) -> &'w Listed {
-        let viewed = |session: &Listed| self.choices.read.get(&session.id).map(|mark| mark.viewed);
+    pub fn active(&self, workspace: &Workspace<'w>) -> &'w SessionSummary {
+        let viewed =
+            |session: &SessionSummary| self.choices.read.get(&session.id).map(|mark| mark.viewed);
         let by_interest = workspace.current.iter().max_by_key(|session| {
             (session.waiting_since().map(Reverse), viewed(session), session.updated)
         });
@@ -144,18 +154,18 @@ impl<'w> Workspace<'w> {
         self.current.iter().filter_map(|session| session.waiting_since()).min()
     }
 
-    pub fn current(&self) -> &[&'w Listed] {
+    pub fn current(&self) -> &[&'w SessionSummary] {
         &self.current
     }
 }
 
-impl Listed {
+impl SessionSummary {
     fn started(&self) -> Millis {
-        self.digest.started.unwrap_or(self.updated)
+        self.transcript.started.unwrap_or(self.updated)
     }
 
     /// A session writes nothing while it waits.
     pub(super) fn waiting_since(&self) -> Option<Millis> {
-        (self.digest.status == Some(Status::Blocked)).then_some(self.updated)
+        (self.transcript.status == Some(Status::Blocked)).then_some(self.updated)
     }
 }

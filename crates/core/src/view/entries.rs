@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::pages::Role;
-use super::{CallView, Entry, EntryId, EntryKind, GroupView, Item, Key, Scope, Viewer};
+use super::{CallView, Entry, EntryId, EntryKind, GroupItem, GroupView, Key, Scope, Viewer};
 use crate::classify::tools::Tool;
 use crate::classify::{Act, Bucket};
 use crate::event::Notice;
@@ -56,7 +56,8 @@ impl<'s> Viewer<'s> {
 
     /// What a call holds: a script's calls, or a sub-agent's work.
     pub fn nested(&self, call: CallView) -> Vec<Entry<'s>> {
-        let items: Vec<Item<'s>> = self.script_calls(call).into_iter().map(Item::Call).collect();
+        let items: Vec<GroupItem<'s>> =
+            self.script_calls(call).into_iter().map(GroupItem::Call).collect();
         let key = Key { block: self.session.call(call.id).block, rank: 0 };
         let id = EntryId { thread: self.session.thread_of(call.id), block: key.block, rank: 0 };
         let live = call.state.is_open();
@@ -152,12 +153,12 @@ impl<'s> Viewer<'s> {
                     Some(EntryKind::Notice(self.notice(notice)))
                 }
                 Block::Thinking(text) => {
-                    items.push(Item::Thinking { text, live: streaming && is_last });
+                    items.push(GroupItem::Thinking { text, live: streaming && is_last });
                     None
                 }
                 Block::Call(call) => {
                     let id = CallId { file, index: *call };
-                    items.push(Item::Call(self.call_view(id, streaming, scope.depth)));
+                    items.push(GroupItem::Call(self.call_view(id, streaming, scope.depth)));
                     None
                 }
             };
@@ -204,7 +205,7 @@ impl<'s> Viewer<'s> {
                         && !next.is_some_and(is_unknown);
                     let page = std::mem::take(&mut is_page).then(|| Box::new(self.page(&group)));
                     match page {
-                        Some(page) => EntryKind::Page(group, page),
+                        Some(page) => EntryKind::Browser(group, page),
                         None => EntryKind::Group(group),
                     }
                 }
@@ -228,7 +229,8 @@ impl<'s> Viewer<'s> {
         );
         entries.extend(files.map(|files| closing(RANK_FILES, EntryKind::Files(files))));
         let is_end = scope.thread == ThreadId::MAIN && turn + 1 == thread.turns.len();
-        let asks: Vec<Item<'s>> = self.own_cards().filter(|_| is_end).map(Item::Call).collect();
+        let asks: Vec<GroupItem<'s>> =
+            self.own_cards().filter(|_| is_end).map(GroupItem::Call).collect();
         if !asks.is_empty() {
             let mut group = self.group(asks, false, None, &[]);
             group.summary.label = self.status_word(Status::Blocked);
@@ -239,13 +241,14 @@ impl<'s> Viewer<'s> {
     /// A whole turn in one line: the summary of all its calls. `None` if it made none.
     pub fn turn_line(&self, entries: &[Entry<'s>]) -> Option<GroupView<'s>> {
         let groups = || entries.iter().filter_map(Entry::group);
-        let calls: Vec<Item<'s>> = groups().flat_map(GroupView::calls).map(Item::Call).collect();
+        let calls: Vec<GroupItem<'s>> =
+            groups().flat_map(GroupView::calls).map(GroupItem::Call).collect();
         (!calls.is_empty()).then(|| self.group(calls, groups().any(|group| group.live), None, &[]))
     }
 
     fn group(
         &self,
-        items: Vec<Item<'s>>,
+        items: Vec<GroupItem<'s>>,
         live: bool,
         tag: Option<Status>,
         ledger: &'s [LedgerRow],
@@ -253,8 +256,8 @@ impl<'s> Viewer<'s> {
         let mut group = Group { live, ledger, ..Group::default() };
         for item in &items {
             match item {
-                Item::Thinking { .. } => group.has_thinking = true,
-                Item::Call(call) => self.add_member(*call, &mut group),
+                GroupItem::Thinking { .. } => group.has_thinking = true,
+                GroupItem::Call(call) => self.add_member(*call, &mut group),
             }
         }
         let summary = group.summary(self.words);

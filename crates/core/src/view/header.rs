@@ -1,12 +1,12 @@
 //! What is said of a session as a whole.
 
 use super::Viewer;
-use crate::ask::Takes;
+use crate::ask::Capabilities;
 use crate::classify::shell;
 use crate::event::{Notice, Tokens};
+use crate::formats::Agent;
 use crate::model::facts::Facts;
 use crate::model::thread::Block;
-use crate::readers::Agent;
 use crate::state::Status;
 use crate::text;
 
@@ -29,7 +29,7 @@ pub struct Header<'s> {
     pub duration: Option<String>,
     /// The shell command that takes the session up again.
     pub resume: Option<String>,
-    pub takes: Takes,
+    pub takes: Capabilities,
     /// It waits in its own terminal, and could be answered from here if its hooks were installed.
     pub wants_hooks: bool,
 }

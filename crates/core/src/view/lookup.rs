@@ -7,8 +7,8 @@ use std::ops::Range;
 
 use super::entries::RANK_FOLD;
 use super::{CallView, Entry, EntryId, EntryKind, Scope, Viewer};
-use crate::ask::Stage;
-use crate::model::asks::{ASKED, Held};
+use crate::ask::AskStage;
+use crate::model::asks::{ASKED, PlacedAsk};
 use crate::model::session::{CallId, ThreadId};
 use crate::model::thread::{Block, Standing};
 use crate::state::{CallState, Status};
@@ -55,8 +55,9 @@ impl<'s> Viewer<'s> {
 
     /// Whether the call waits for the user or has just been answered, or a sub-agent's call inside it waits.
     pub fn is_asking(&self, view: CallView) -> bool {
-        let is_answered =
-            |held: &Held| held.card == view.id && matches!(held.ask.stage, Stage::Answered(..));
+        let is_answered = |held: &PlacedAsk| {
+            held.card == view.id && matches!(held.ask.stage, AskStage::Answered(..))
+        };
         let mut is_asking = view.state == CallState::Waiting
             || (view.state.is_open() && self.session.asks.of(view.id).is_some_and(is_answered));
         if view.state == CallState::Running {

@@ -4,17 +4,17 @@
 //! cheap and need no store; a [`cards::Card`] is built when someone looks at it.
 
 pub mod cards;
-mod digest;
 mod entries;
+mod events;
 mod files;
 mod header;
+mod location;
 mod lookup;
-mod news;
 mod notices;
 mod pages;
 mod replay;
-mod spot;
 mod states;
+mod transcript_summary;
 mod verdicts;
 
 use crate::body::Body;
@@ -23,14 +23,14 @@ use crate::model::session::{CallId, Session, ThreadId};
 use crate::state::{CallState, Status};
 use crate::summary::Summary;
 use crate::words::{Lang, Words};
-pub use digest::{Background, Digest};
+pub use events::{CurrentActivity, EventCursor, SessionEvent};
 pub use files::{ChangedFile, Edit, Files};
 pub use header::{Header, as_title};
-pub use news::{Doing, News, Told};
+pub use location::Location;
 pub use notices::{About, NoticeView};
-pub use pages::{PageView, StepState, StepView, StepWords};
+pub use pages::{BrowserView, StepState, StepView, StepWords};
 pub use replay::{Frame, Replay, Take};
-pub use spot::Spot;
+pub use transcript_summary::{BackgroundCommand, TranscriptSummary};
 pub use verdicts::{Decision, Verdict};
 
 /// Sub-agents nested deeper than this are not opened.
@@ -87,7 +87,7 @@ pub enum EntryKind<'s> {
     Reply(&'s str),
     Group(GroupView<'s>),
     /// A page session, and its calls and thinking.
-    Page(GroupView<'s>, Box<PageView>),
+    Browser(GroupView<'s>, Box<BrowserView>),
     Files(Files<'s>),
     Notice(NoticeView<'s>),
 }
@@ -101,10 +101,10 @@ pub struct GroupView<'s> {
     /// `Approved on the page`, if one of its calls was asked about.
     pub verdict: Option<String>,
     pub live: bool,
-    pub items: Vec<Item<'s>>,
+    pub items: Vec<GroupItem<'s>>,
 }
 
-pub enum Item<'s> {
+pub enum GroupItem<'s> {
     Thinking { text: &'s Body, live: bool },
     Call(CallView),
 }
@@ -176,7 +176,7 @@ impl<'s> Entry<'s> {
 
     pub fn group(&self) -> Option<&GroupView<'s>> {
         match &self.kind {
-            EntryKind::Group(group) | EntryKind::Page(group, _) => Some(group),
+            EntryKind::Group(group) | EntryKind::Browser(group, _) => Some(group),
             EntryKind::Prompt { .. }
             | EntryKind::Reply(_)
             | EntryKind::Files(_)
@@ -194,8 +194,8 @@ impl Key {
 impl GroupView<'_> {
     pub fn calls(&self) -> impl Iterator<Item = CallView> {
         self.items.iter().filter_map(|item| match item {
-            Item::Call(call) => Some(*call),
-            Item::Thinking { .. } => None,
+            GroupItem::Call(call) => Some(*call),
+            GroupItem::Thinking { .. } => None,
         })
     }
 }

@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use super::replay::{Replay, Scenes};
 use super::{CallView, GroupView, Viewer};
-use crate::body::{Stale, Store};
+use crate::body::{BodyStore, Stale};
 use crate::browser::secrets::MASK;
-use crate::browser::{PageCall, Step, Verb};
+use crate::browser::{BrowserCall, Step, Verb};
 use crate::model::session::CallId;
 use crate::model::thread::Block;
 use crate::state::CallState;
@@ -26,7 +26,7 @@ pub(super) enum Role {
     Other,
 }
 
-pub struct PageView {
+pub struct BrowserView {
     pub title: String,
     /// `7 actions`.
     pub count: String,
@@ -89,7 +89,7 @@ impl StepWords {
     }
 }
 
-impl PageView {
+impl BrowserView {
     /// `Edited the page · 7 actions · 12s`.
     pub fn line(&self) -> String {
         [&self.title, &self.count]
@@ -124,17 +124,17 @@ impl<'s> Viewer<'s> {
     }
 
     /// Why a session's last call failed, if it did.
-    pub fn page_error(&self, page: &PageView, store: &dyn Store) -> Result<String, Stale> {
+    pub fn page_error(&self, page: &BrowserView, store: &dyn BodyStore) -> Result<String, Stale> {
         let text =
             page.error.map(|view| self.session.call(view.id).output().text(store)).transpose()?;
         Ok(text.unwrap_or_default().trim_start_matches("### Error").trim().to_owned())
     }
 
-    fn page_call(&self, id: CallId) -> Option<&'s PageCall> {
+    fn page_call(&self, id: CallId) -> Option<&'s BrowserCall> {
         self.session.call(id).page.as_deref()
     }
 
-    pub(super) fn page(&self, group: &GroupView<'s>) -> PageView {
+    pub(super) fn page(&self, group: &GroupView<'s>) -> BrowserView {
         let words = self.words;
         let (mut steps, mut reads, mut scenes, mut url, mut is_desktop) =
             (Vec::new(), Vec::new(), Scenes::default(), None, false);
@@ -169,7 +169,7 @@ impl<'s> Viewer<'s> {
             .max()
             .zip(calls().next().and_then(|call| call.started));
         let last = group.calls().filter(|view| !view.state.is_open()).last();
-        PageView {
+        BrowserView {
             title: words
                 .say(&format!("session-{kind}.{}", if group.live { "now" } else { "done" })),
             count: words.counted("browsing.actions", steps.len()),
@@ -190,7 +190,7 @@ impl<'s> Viewer<'s> {
         }
     }
 
-    fn step(&self, call: CallView, page: &PageCall, step: &Step) -> StepView {
+    fn step(&self, call: CallView, page: &BrowserCall, step: &Step) -> StepView {
         let words = self.words;
         let state = match (call.state, page.failed_action.map(|failed| step.action.cmp(&failed))) {
             (CallState::Streaming | CallState::Running | CallState::Waiting, _) => {

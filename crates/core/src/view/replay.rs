@@ -5,7 +5,7 @@
 use serde::Serialize;
 
 use super::{CallView, ImageView};
-use crate::browser::{Area, PageCall, Shot};
+use crate::browser::{Area, BrowserCall, Shot};
 
 /// What the camera adds at the sides of a place and above and below it, and its least size.
 const MARGIN: (f32, f32) = (150.0, 110.0);
@@ -79,7 +79,7 @@ impl Frame {
 }
 
 impl Scenes {
-    pub fn add(&mut self, call: CallView, page: &PageCall, images: &[ImageView]) {
+    pub fn add(&mut self, call: CallView, page: &BrowserCall, images: &[ImageView]) {
         for (index, image) in images.iter().enumerate() {
             let Some(&(shot, after)) = page
                 .shots

@@ -4,7 +4,7 @@
 //! follows from an open turn and from whether the session is live.
 
 use super::{CallView, MAX_DEPTH, Scope, Viewer};
-use crate::ask::Stage;
+use crate::ask::AskStage;
 use crate::classify::tools::Tool;
 use crate::event::Notice;
 use crate::model::session::{CallId, ThreadId};
@@ -114,7 +114,7 @@ impl Viewer<'_> {
             }
             None if call.streaming => CallState::Streaming,
             // One that has a card of its own at the end is not shown twice.
-            None if held.is_some_and(|held| held.ask.stage != Stage::Withdrawn) => {
+            None if held.is_some_and(|held| held.ask.stage != AskStage::Withdrawn) => {
                 CallState::Running
             }
             None if call.is_asking || matches!(call.tool, Tool::Ask | Tool::Plan) => {

@@ -4,8 +4,8 @@
 //! sooner, so an answer from here is only told as far as the call's result bears it out.
 
 use super::{CallView, Viewer};
-use crate::ask::{Answer, Stage, Surface};
-use crate::model::asks::{ASKED, Held};
+use crate::ask::{Answer, AskStage, Surface};
+use crate::model::asks::{ASKED, PlacedAsk};
 use crate::state::{CallState, Ending};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,27 +24,27 @@ pub struct Verdict {
 
 impl Viewer<'_> {
     /// `None` until that is known.
-    pub fn verdict(&self, held: &Held) -> Option<Verdict> {
+    pub fn verdict(&self, held: &PlacedAsk) -> Option<Verdict> {
         let ending = held.call.and_then(|id| self.session.call(id).ending());
         let (decision, place) = match (&held.ask.stage, ending) {
-            (Stage::Answered(Answer::Reject { .. }, _), None) if held.call.is_some() => {
+            (AskStage::Answered(Answer::Reject { .. }, _), None) if held.call.is_some() => {
                 return None;
             }
-            (Stage::Answered(Answer::Reject { .. }, place), ending)
+            (AskStage::Answered(Answer::Reject { .. }, place), ending)
                 if ending != Some(Ending::Success) =>
             {
                 (Decision::Rejected, Some(*place))
             }
             // It was rejected there first, or approved here and then stopped.
-            (Stage::Answered(..), Some(Ending::Cancelled)) => return None,
-            (Stage::Answered(Answer::Approve { .. }, place), _) => {
+            (AskStage::Answered(..), Some(Ending::Cancelled)) => return None,
+            (AskStage::Answered(Answer::Approve { .. }, place), _) => {
                 (Decision::Approved, Some(*place))
             }
-            (Stage::Answered(Answer::Replies { .. }, place), _) => {
+            (AskStage::Answered(Answer::Replies { .. }, place), _) => {
                 (Decision::Answered, Some(*place))
             }
             (_, None | Some(Ending::Interrupted)) => return None,
-            (_, Some(Ending::Success)) if held.ask.kind != crate::ask::Kind::Question => {
+            (_, Some(Ending::Success)) if held.ask.kind != crate::ask::AskKind::Question => {
                 (Decision::Approved, None)
             }
             (_, Some(Ending::Success | Ending::Error | Ending::Cancelled)) => {

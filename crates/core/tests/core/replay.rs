@@ -24,7 +24,7 @@ fn replay(more: impl IntoIterator<Item = Use<'static>>) -> Replay {
         ("browser_snapshot", json!({}), json!(SNAPSHOT)),
     ];
     let read = read(&session(uses("p", start.into_iter().chain(more)))).with_pages();
-    let EntryKind::Page(_, page) = read.viewer().entries(None).remove(0).kind else {
+    let EntryKind::Browser(_, page) = read.viewer().entries(None).remove(0).kind else {
         panic!("no page")
     };
     page.replay

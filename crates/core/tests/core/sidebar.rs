@@ -4,11 +4,13 @@ use std::sync::Arc;
 
 use tooltrail_core::Lang;
 use tooltrail_core::diff::Counts;
-use tooltrail_core::readers::Agent;
-use tooltrail_core::sidebar::choices::{Choices, Choose, Density, Field, ViewAs, WorkspaceItem};
-use tooltrail_core::sidebar::{ItemLine, Listed, Sidebar, World};
+use tooltrail_core::formats::Agent;
+use tooltrail_core::sidebar::preferences::{
+    Density, Field, PreferenceChange, Preferences, ViewAs, WorkspaceItem,
+};
+use tooltrail_core::sidebar::{ItemLine, Overview, SessionSummary, Sidebar};
 use tooltrail_core::state::Status::{self, Blocked, Running, Success};
-use tooltrail_core::view::{Background, Digest};
+use tooltrail_core::view::{BackgroundCommand, TranscriptSummary};
 use tooltrail_core::words::Words;
 use tooltrail_core::workspace::Branch;
 
@@ -16,8 +18,8 @@ const MINUTE: i64 = 60_000;
 const NOW: i64 = 10_000 * MINUTE;
 
 /// A session called `id`, which started and was last active so many minutes ago.
-fn session(id: &str, cwd: &str, status: Status, started: i64, updated: i64) -> Listed {
-    let digest = Digest {
+fn session(id: &str, cwd: &str, status: Status, started: i64, updated: i64) -> SessionSummary {
+    let digest = TranscriptSummary {
         agent: Agent::Claude,
         id: Some(id.to_owned()),
         parent: None,
@@ -33,11 +35,11 @@ fn session(id: &str, cwd: &str, status: Status, started: i64, updated: i64) -> L
         bad_lines: 0,
     };
     let workspace = cwd.split('+').next().unwrap().to_owned();
-    Listed {
+    SessionSummary {
         id: id.to_owned(),
         path: String::new(),
         workspace,
-        digest,
+        transcript: digest,
         updated: NOW - updated * MINUTE,
         is_open: false,
         commands: Vec::new(),
@@ -46,17 +48,17 @@ fn session(id: &str, cwd: &str, status: Status, started: i64, updated: i64) -> L
 
 #[derive(Default)]
 struct Desk {
-    sessions: Vec<Listed>,
-    choices: Choices,
+    sessions: Vec<SessionSummary>,
+    choices: Preferences,
 }
 
 impl Desk {
-    fn of(sessions: impl IntoIterator<Item = Listed>) -> Self {
+    fn of(sessions: impl IntoIterator<Item = SessionSummary>) -> Self {
         Self { sessions: sessions.into_iter().collect(), ..Self::default() }
     }
 
     /// `/shop` is a repository on `main`, and `/shop+fix` its worktree on `fix`.
-    fn world<T>(&self, look: impl FnOnce(&World<'_>) -> T) -> T {
+    fn world<T>(&self, look: impl FnOnce(&Overview<'_>) -> T) -> T {
         let mut sessions: Vec<_> = self.sessions.iter().cloned().map(Arc::new).collect();
         sessions.sort_by_key(|session| -session.updated);
         let branch = |folder: &str, _| {
@@ -64,7 +66,7 @@ impl Desk {
             let changes = (name == "fix").then_some(Counts { added: 12, removed: 3 });
             Some(Branch { repository: "/shop".to_owned(), name, changes, pull_request: None })
         };
-        look(&World {
+        look(&Overview {
             sessions: &sessions,
             choices: &self.choices,
             branch: &branch,
@@ -75,7 +77,7 @@ impl Desk {
         })
     }
 
-    fn choose(&mut self, choice: Choose) {
+    fn choose(&mut self, choice: PreferenceChange) {
         let order =
             self.world(|world| world.workspaces().iter().map(|each| each.key.to_owned()).collect());
         self.choices.apply(choice, order, NOW - MINUTE / 2);
@@ -108,7 +110,7 @@ impl Desk {
             }
         };
         let sections = self.sidebar(filter).sections.into_iter();
-        let items = |items: Vec<tooltrail_core::sidebar::Item>| {
+        let items = |items: Vec<tooltrail_core::sidebar::SidebarItem>| {
             items
                 .into_iter()
                 .map(|item| item.lines.iter().map(text).collect::<Vec<_>>().join(" | "))
@@ -125,13 +127,15 @@ impl Desk {
 
 fn shop() -> Desk {
     let mut fix = session("Limit", "/shop+fix", Running, 20, 1);
-    fix.commands.push(Background {
+    fix.commands.push(BackgroundCommand {
         command: "npm run dev".to_owned(),
         directory: "/shop+fix".to_owned(),
         started: Some(NOW - 15 * MINUTE),
     });
     let mut old = session("Old", "/shop", Success, 900, 800);
-    old.digest.pull_requests.push(("fix".to_owned(), "https://example.com/pull/482".to_owned()));
+    old.transcript
+        .pull_requests
+        .push(("fix".to_owned(), "https://example.com/pull/482".to_owned()));
     Desk::of([session("Login", "/shop", Success, 40, 2), fix, old])
 }
 
@@ -161,7 +165,7 @@ fn those_who_wait_come_first_and_open_on_the_longest_wait() {
         session("old", "/b", Success, 900, 700),
         session("late", "/c", Blocked, 9, 2),
         session("Review", "/d", Success, 30, 1),
-        Listed { id: "hidden".to_owned(), ..session("Review", "/d", Blocked, 20, 8) },
+        SessionSummary { id: "hidden".to_owned(), ..session("Review", "/d", Blocked, 20, 8) },
         session("second", "/d", Blocked, 10, 5),
     ]);
     desk.choices.mark("second", 4, 4, NOW);
@@ -197,22 +201,26 @@ fn the_users_order_holds_but_for_those_who_wait_and_those_that_are_new() {
             .zip(1..)
             .map(|(id, age)| session(id, &format!("/{id}"), Success, 9, age)),
     );
-    desk.choose(Choose::Move { workspace: "/a".to_owned(), to: "/c".to_owned(), after: true });
+    desk.choose(PreferenceChange::Move {
+        workspace: "/a".to_owned(),
+        to: "/c".to_owned(),
+        after: true,
+    });
     assert_eq!(desk.lines(""), ["Workspaces", "b | /b", "c | /c", "a | /a"]);
-    desk.sessions[2].digest.status = Some(Blocked);
+    desk.sessions[2].transcript.status = Some(Blocked);
     desk.sessions.push(session("d", "/d", Success, 9, 8));
     assert_eq!(
         desk.lines(""),
         ["Needs you · 1", "c | /c", "Workspaces", "d | /d", "b | /b", "a | /a"]
     );
-    desk.choose(Choose::ResetOrder);
+    desk.choose(PreferenceChange::ResetOrder);
     assert_eq!(desk.lines("")[2..], ["Today", "a | /a", "b | /b", "d | /d"]);
 }
 
 #[test]
 fn a_closed_workspace_comes_back_with_its_next_activity() {
     let mut desk = Desk::of([session("a", "/a", Success, 9, 1)]);
-    desk.choose(Choose::Close { workspace: "/a".to_owned() });
+    desk.choose(PreferenceChange::Close { workspace: "/a".to_owned() });
     assert_eq!((desk.lines("").len(), desk.sidebar("").closed), (0, 1));
     desk.sessions[0].updated = NOW;
     assert_eq!((desk.lines("").len(), desk.sidebar("").closed), (2, 0));
@@ -221,9 +229,12 @@ fn a_closed_workspace_comes_back_with_its_next_activity() {
 #[test]
 fn a_name_is_one_line_on_top_and_the_filter_sees_it() {
     let mut desk = Desk::of([session("a", "/a", Success, 9, 1), session("b", "/b", Success, 9, 2)]);
-    desk.choose(Choose::Rename { workspace: "/b".to_owned(), name: " Billing\nmore ".to_owned() });
+    desk.choose(PreferenceChange::Rename {
+        workspace: "/b".to_owned(),
+        name: " Billing\nmore ".to_owned(),
+    });
     assert_eq!(desk.lines("bill"), ["Today", "Billing | b | /b"]);
-    desk.choose(Choose::Rename { workspace: "/b".to_owned(), name: " ".to_owned() });
+    desk.choose(PreferenceChange::Rename { workspace: "/b".to_owned(), name: " ".to_owned() });
     assert_eq!(desk.lines("bill").len(), 0);
 }
 
@@ -266,6 +277,6 @@ fn a_session_is_unread_once_it_rests_with_more_than_was_seen() {
 #[test]
 fn a_pull_request_is_only_ever_a_web_address() {
     let mut desk = shop();
-    desk.sessions[2].digest.pull_requests[0].1 = "javascript:alert(1)//482".to_owned();
+    desk.sessions[2].transcript.pull_requests[0].1 = "javascript:alert(1)//482".to_owned();
     assert!(desk.lines("")[1].ends_with("fix +12 −3"));
 }

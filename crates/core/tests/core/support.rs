@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use serde_json::Value;
 use tooltrail_core::Lang;
-use tooltrail_core::body::{Stale, Store};
+use tooltrail_core::body::{BodyStore, Stale};
 use tooltrail_core::model::session::Session;
 use tooltrail_core::view::cards::Card;
 use tooltrail_core::view::{Entry, EntryKind, NoticeView, StepState, Viewer};
@@ -22,7 +22,7 @@ pub struct Read {
     lang: Lang,
 }
 
-impl Store for Read {
+impl BodyStore for Read {
     fn read(&self, file: usize, range: Range<u64>) -> Result<Cow<'_, [u8]>, Stale> {
         self.files[file].read(0, range)
     }
@@ -87,7 +87,7 @@ impl Read {
 
     fn cards_of(&self, entries: &[Entry<'_>]) -> Vec<Card> {
         let of_entry = |entry: &Entry<'_>| match &entry.kind {
-            EntryKind::Group(group) | EntryKind::Page(group, _) => {
+            EntryKind::Group(group) | EntryKind::Browser(group, _) => {
                 let with_nested = |call| {
                     [
                         vec![self.viewer().card(call, self).unwrap()],
@@ -143,7 +143,7 @@ impl Read {
                     .chain(nested)
                     .collect()
             }
-            EntryKind::Page(_, page) => {
+            EntryKind::Browser(_, page) => {
                 let head = page
                     .address
                     .iter()

@@ -2,15 +2,15 @@
 
 use tooltrail_core::Lang;
 use tooltrail_core::diff::Counts;
-use tooltrail_core::readers::Agent;
+use tooltrail_core::formats::Agent;
 use tooltrail_core::state::Status::{self, Blocked, Error, Running, Success};
 use tooltrail_core::words::Words;
-use tooltrail_core::workspace::{Branch, Card, Kind, Member, PullRequest};
+use tooltrail_core::workspace::{Branch, Member, MemberKind, PullRequest, WorkspaceCard};
 
 fn command(title: &str) -> Member {
     let (session, directory) = ("s".to_owned(), "/home/dev/shop".to_owned());
     Member {
-        kind: Kind::Command,
+        kind: MemberKind::Command,
         session,
         title: title.to_owned(),
         status: None,
@@ -21,7 +21,7 @@ fn command(title: &str) -> Member {
 }
 
 fn session(title: &str, status: Status) -> Member {
-    Member { kind: Kind::Agent(Agent::Claude), status: Some(status), ..command(title) }
+    Member { kind: MemberKind::Agent(Agent::Claude), status: Some(status), ..command(title) }
 }
 
 fn on(repository: &str, name: &str, changes: Option<Counts>, pull_request: Option<u64>) -> Member {
@@ -32,8 +32,8 @@ fn on(repository: &str, name: &str, changes: Option<Counts>, pull_request: Optio
     Member { branch: Some(branch), ..command("a") }
 }
 
-fn card(members: &[Member]) -> Card {
-    Card::new(None, members, "/home/dev")
+fn card(members: &[Member]) -> WorkspaceCard {
+    WorkspaceCard::new(None, members, "/home/dev")
 }
 
 /// `_` is the empty slot.
@@ -112,17 +112,17 @@ fn a_branch_has_one_line_in_each_repository() {
 
 #[test]
 fn the_icon_is_the_oldest_kind_and_the_next_that_differs() {
-    let codex = Member { kind: Kind::Agent(Agent::Codex), ..command("d") };
+    let codex = Member { kind: MemberKind::Agent(Agent::Codex), ..command("d") };
     let members = [command("a"), command("b"), session("c", Running), codex];
-    assert_eq!(card(&members).kinds, [Kind::Command, Kind::Agent(Agent::Claude)]);
-    assert_eq!(card(&members[..2]).kinds, [Kind::Command]);
+    assert_eq!(card(&members).kinds, [MemberKind::Command, MemberKind::Agent(Agent::Claude)]);
+    assert_eq!(card(&members[..2]).kinds, [MemberKind::Command]);
 }
 
 #[test]
 fn the_filter_sees_hidden_values_and_no_status() {
     let mut members = ["A", "B", "C", "Hidden Über"].map(|title| session(title, Blocked)).to_vec();
     members.push(on("shop", "rate-limit", Some(Counts { added: 88, removed: 4 }), Some(482)));
-    let card = Card::new(Some("My Work"), &members, "/home/dev");
+    let card = WorkspaceCard::new(Some("My Work"), &members, "/home/dev");
     for query in ["", "my work", "hidden üBER", "~/SHOP", "rate-", "#482", "+88 -4", "−4"] {
         assert!(card.matches(query), "{query}");
     }

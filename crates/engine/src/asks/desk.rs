@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use tooltrail_core::ask::{Ask, Stage, Takes};
+use tooltrail_core::ask::{Ask, AskStage, Capabilities};
 use tooltrail_core::words::Words;
 
 use super::line::{self, News, Order, Request};
@@ -32,7 +32,7 @@ pub struct Desk(Mutex<State>);
 #[derive(Default)]
 struct State {
     asks: Vec<Offered<Ask>>,
-    takes: Vec<Offered<Takes>>,
+    takes: Vec<Offered<Capabilities>>,
     /// The requests that have no receipt yet.
     tickets: HashMap<u64, (Arc<UnixStream>, Sender<bool>)>,
     issued: u64,
@@ -100,7 +100,7 @@ impl Desk {
             for offered in state.asks.iter_mut().filter(|offered| offered.is_from(owner)) {
                 offered.owner = None;
                 if offered.what.is_waiting() {
-                    (offered.what.stage, offered.what.input) = (Stage::Withdrawn, String::new());
+                    (offered.what.stage, offered.what.input) = (AskStage::Withdrawn, String::new());
                 }
             }
             state.takes.retain(|offered| !offered.is_from(owner));
@@ -109,7 +109,7 @@ impl Desk {
     }
 
     /// What is offered for the session that has one of these ids.
-    pub fn about(&self, ids: &[&str]) -> (Vec<Ask>, Takes) {
+    pub fn about(&self, ids: &[&str]) -> (Vec<Ask>, Capabilities) {
         let state = lock(&self.0);
         let asks = state.asks.iter().filter(|offered| ids.contains(&&*offered.session));
         let takes = state.takes.iter().rfind(|offered| ids.contains(&&*offered.session));
@@ -174,10 +174,10 @@ impl State {
                 let oldest = self.asks.iter().position(|offered| !offered.what.is_waiting());
                 oldest.filter(|_| self.asks.len() > KEPT).map(|index| self.asks.remove(index));
             }
-            News::Takes { session, takes } => {
+            News::Capabilities { session, takes } => {
                 self.takes
                     .retain(|offered| !(offered.is_from(owner) && offered.session == session));
-                if takes != Takes::default() {
+                if takes != Capabilities::default() {
                     self.takes.push(Offered { session, what: takes, owner: Some(owner.clone()) });
                 }
             }

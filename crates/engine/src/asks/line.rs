@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tooltrail_core::ask::{Answer, Ask, Surface, Takes};
+use tooltrail_core::ask::{Answer, Ask, Capabilities, Surface};
 
 use crate::places::{self, Place};
 use crate::platform::socket_at;
@@ -21,7 +21,7 @@ const STUCK: Duration = Duration::from_millis(500);
 #[serde(rename_all = "snake_case")]
 pub enum News {
     Ask { session: String, ask: Box<Ask> },
-    Takes { session: String, takes: Takes },
+    Capabilities { session: String, takes: Capabilities },
     Receipt { ticket: u64, is_taken: bool },
 }
 

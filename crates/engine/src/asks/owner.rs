@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, Weak};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use tooltrail_core::ask::{Answer, Ask, Stage, Takes};
+use tooltrail_core::ask::{Answer, Ask, AskStage, Capabilities};
 
 use super::line::{self, News, Order, Request};
 use crate::lock;
@@ -42,7 +42,7 @@ pub struct Owner(Arc<Mutex<Board>>);
 
 struct Board {
     asks: Vec<(String, Ask)>,
-    takes: HashMap<String, Takes>,
+    takes: HashMap<String, Capabilities>,
     /// A surface that has not said hello has no stream yet.
     surfaces: HashMap<PathBuf, Option<Arc<UnixStream>>>,
     deliver: Box<dyn Fn(Heard) + Send>,
@@ -62,7 +62,7 @@ impl Board {
         self.surfaces.values().flatten().for_each(|surface| line::send(surface, news));
     }
 
-    fn close(&mut self, stage: &Stage, is_meant: impl Fn(&Ask) -> bool) -> Option<Ask> {
+    fn close(&mut self, stage: &AskStage, is_meant: impl Fn(&Ask) -> bool) -> Option<Ask> {
         let (session, ask) = self.asks.remove(self.asks.iter().position(|(_, ask)| is_meant(ask))?);
         // Nothing is left to approve, and the input may be large.
         let closed = Ask { stage: stage.clone(), input: String::new(), ..ask.clone() };
@@ -112,13 +112,13 @@ impl Owner {
 
     /// Returns false if it had been answered.
     pub fn withdraw(&self, id: &str) -> bool {
-        lock(&self.0).close(&Stage::Withdrawn, |ask| ask.id == id).is_some()
+        lock(&self.0).close(&AskStage::Withdrawn, |ask| ask.id == id).is_some()
     }
 
-    pub fn takes(&self, session: &str, takes: Takes) {
+    pub fn takes(&self, session: &str, takes: Capabilities) {
         let mut board = lock(&self.0);
         if board.takes.insert(session.to_owned(), takes) != Some(takes) {
-            board.tell(&News::Takes { session: session.to_owned(), takes });
+            board.tell(&News::Capabilities { session: session.to_owned(), takes });
         }
     }
 }
@@ -158,7 +158,7 @@ fn serve(shared: &Weak<Mutex<Board>>, path: &Path) -> Option<()> {
                 line::send(&surface, &News::Ask { session, ask: ask.into() });
             }
             for (session, takes) in board.takes.clone() {
-                line::send(&surface, &News::Takes { session, takes });
+                line::send(&surface, &News::Capabilities { session, takes });
             }
             board.surfaces.insert(path.to_owned(), Some(surface.clone()));
             continue;
@@ -168,7 +168,7 @@ fn serve(shared: &Weak<Mutex<Board>>, path: &Path) -> Option<()> {
             Request::Prompt { session, text } => Some(Heard::Prompt { session, text, receipt }),
             Request::Stop { session } => Some(Heard::Stop { session, receipt }),
             Request::Answer { ask: id, answer, from } => {
-                let ask = board.close(&Stage::Answered(answer.clone(), from), |ask| {
+                let ask = board.close(&AskStage::Answered(answer.clone(), from), |ask| {
                     ask.id == id && ask.accepts(&answer)
                 });
                 line::send(&surface, &News::Receipt { ticket, is_taken: ask.is_some() });

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 use tooltrail_core::ask::REJECTED;
-use tooltrail_core::readers::Agent;
+use tooltrail_core::formats::Agent;
 
 use crate::error::Error;
 use crate::{places, roots};

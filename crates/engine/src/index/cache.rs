@@ -12,7 +12,7 @@ use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, Result, TransactionBehavior, params};
 use rustc_hash::FxHashMap;
-use tooltrail_core::view::Digest;
+use tooltrail_core::view::TranscriptSummary;
 
 use super::read::Indexed;
 use super::sieve::Grains;
@@ -58,7 +58,7 @@ impl Default for Cache {
 
 impl Cache {
     /// The digest of each file, by its key.
-    pub(crate) fn digests(&self) -> FxHashMap<i64, Digest> {
+    pub(crate) fn digests(&self) -> FxHashMap<i64, TranscriptSummary> {
         self.each("SELECT key, data FROM files", |data| postcard::from_bytes(data).ok())
     }
 

@@ -6,9 +6,9 @@ use std::path::Path;
 use regex::{Regex, RegexBuilder};
 use serde::{Deserialize, Serialize};
 use tooltrail_core::event::Millis;
+use tooltrail_core::formats::Agent;
 use tooltrail_core::passage::{Origin, Passage};
-use tooltrail_core::readers::Agent;
-use tooltrail_core::sidebar::Listed;
+use tooltrail_core::sidebar::SessionSummary;
 use tooltrail_core::text;
 
 use super::sieve::Grains;
@@ -120,9 +120,9 @@ impl<'q> Matcher<'q> {
         })
     }
 
-    pub fn admits(&self, session: &Listed) -> bool {
+    pub fn admits(&self, session: &SessionSummary) -> bool {
         let (cwd, folder) = (
-            session.digest.cwd.as_deref().unwrap_or_default(),
+            session.transcript.cwd.as_deref().unwrap_or_default(),
             places::expanded(Path::new(&self.query.folder)),
         );
         let is_inside = match folder.is_absolute() {
@@ -130,8 +130,8 @@ impl<'q> Matcher<'q> {
             false => cwd.to_lowercase().contains(&self.query.folder.to_lowercase()),
         };
         is_inside
-            && self.query.agent.is_none_or(|agent| agent == session.digest.agent)
-            && session.digest.updated.max(Some(session.updated)) >= Some(*self.period.start())
+            && self.query.agent.is_none_or(|agent| agent == session.transcript.agent)
+            && session.transcript.updated.max(Some(session.updated)) >= Some(*self.period.start())
     }
 
     /// `time` is the passage's own, or else its session's.

@@ -12,13 +12,13 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use tooltrail_core::Lang;
-use tooltrail_core::body::{Stale, Store};
+use tooltrail_core::body::{BodyStore, Stale};
 use tooltrail_core::feed::Feed;
+use tooltrail_core::formats::Agent;
 use tooltrail_core::model::log::Log;
 use tooltrail_core::model::session::Session;
 use tooltrail_core::passage::{self, Passage};
-use tooltrail_core::readers::Agent;
-use tooltrail_core::view::{Digest, Viewer};
+use tooltrail_core::view::{TranscriptSummary, Viewer};
 
 use super::cache::{Cache, key_of};
 use super::on_all_cores;
@@ -37,7 +37,7 @@ const CHUNK: usize = 96 << 10;
 pub struct Indexed {
     pub path: PathBuf,
     pub key: i64,
-    pub digest: Digest,
+    pub digest: TranscriptSummary,
     /// One for each block.
     pub sieves: Vec<Vec<u8>>,
     pub blocks: Vec<Vec<u8>>,
@@ -47,7 +47,7 @@ pub struct Indexed {
 pub fn read_all(
     files: &[(PathBuf, Stamp)],
     cache: &Cache,
-    done: impl Fn(&Path, Stamp, Result<Digest, String>) + Sync,
+    done: impl Fn(&Path, Stamp, Result<TranscriptSummary, String>) + Sync,
 ) {
     let (next, reader) = (AtomicUsize::new(0), Reader::default());
     on_all_cores(files.len(), || {
@@ -113,7 +113,7 @@ impl Reader {
         {
             Family::of(path).mark_inherited(&mut feed);
         }
-        let store: Box<dyn Store> = match is_kept {
+        let store: Box<dyn BodyStore> = match is_kept {
             true => Box::new(memory),
             false => Box::new(Window { file: File::open(path)?, held: RefCell::default() }),
         };
@@ -122,8 +122,9 @@ impl Reader {
         passage::visit(&feed.log, &*store, |passage| packer.add(&passage))
             .map_err(io::Error::other)?;
         packer.close();
-        let digest =
-            Viewer::new(&Session::from(feed), Lang::En, false).digest().expect("a known agent");
+        let digest = Viewer::new(&Session::from(feed), Lang::En, false)
+            .transcript_summary()
+            .expect("a known agent");
         Ok(Indexed {
             path: path.to_owned(),
             key: key_of(path, stamp),
@@ -185,7 +186,7 @@ struct Window {
     held: RefCell<(u64, Vec<u8>)>,
 }
 
-impl Store for Window {
+impl BodyStore for Window {
     fn read(&self, _file: usize, range: Range<u64>) -> Result<Cow<'_, [u8]>, Stale> {
         let (start, bytes) = &mut *self.held.borrow_mut();
         if range.start < *start || range.end > *start + bytes.len() as u64 {

@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use tooltrail_core::classify::tools::mcp_parts;
 use tooltrail_core::event::Millis;
 use tooltrail_core::passage::{Origin, Passage};
-use tooltrail_core::sidebar::Listed;
-use tooltrail_core::view::Spot;
+use tooltrail_core::sidebar::SessionSummary;
+use tooltrail_core::view::Location;
 use tooltrail_core::words::Words;
 
 use super::cache::{Blocks, Cache, key_of};
@@ -23,8 +23,8 @@ use crate::stamp::Stamp;
 
 #[derive(Clone, Debug)]
 pub struct Hit {
-    pub session: Arc<Listed>,
-    pub spot: Spot,
+    pub session: Arc<SessionSummary>,
+    pub spot: Location,
     pub origin: Origin,
     /// For a call, its tool's name.
     pub tool: String,
@@ -115,7 +115,7 @@ pub fn search(
 impl Search<'_> {
     fn file(
         &self,
-        session: &Arc<Listed>,
+        session: &Arc<SessionSummary>,
         path: &Path,
         stamp: Stamp,
         blocks: Option<&Blocks>,
@@ -155,12 +155,17 @@ impl Search<'_> {
         }
     }
 
-    fn hit(&self, session: &Arc<Listed>, path: &Path, passage: &Passage<'_>) -> Option<Hit> {
+    fn hit(
+        &self,
+        session: &Arc<SessionSummary>,
+        path: &Path,
+        passage: &Passage<'_>,
+    ) -> Option<Hit> {
         let time = passage.time.unwrap_or(session.updated);
         let snippet = self.matcher.find(passage, time)?;
         let spot = match passage.origin {
-            Origin::Call => Spot::Call(passage.call.to_owned()),
-            Origin::Prompt | Origin::Reply | Origin::Thinking | Origin::Notice => Spot::Block {
+            Origin::Call => Location::Call(passage.call.to_owned()),
+            Origin::Prompt | Origin::Reply | Origin::Thinking | Origin::Notice => Location::Block {
                 file: stem(path).to_owned(),
                 thread: passage.thread,
                 block: passage.block,

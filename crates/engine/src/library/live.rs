@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tooltrail_core::Lang;
-use tooltrail_core::sidebar::Listed;
+use tooltrail_core::sidebar::SessionSummary;
 use tooltrail_core::state::Status;
-use tooltrail_core::view::Background;
+use tooltrail_core::view::BackgroundCommand;
 
 use super::shelf::updated;
 use crate::process::{Activity, Process, Processes};
@@ -20,28 +20,28 @@ const LOOK_AROUND: Duration = Duration::from_secs(5);
 
 pub struct Live {
     pub tracked: Tracked,
-    pub listed: Arc<Listed>,
+    pub listed: Arc<SessionSummary>,
     was_live: bool,
     refreshed: Instant,
 }
 
 impl Live {
     /// Whether more than its files' digests is needed to tell a session's state.
-    pub fn is_needed(session: &Listed, process: Process) -> bool {
+    pub fn is_needed(session: &SessionSummary, process: Process) -> bool {
         match process {
             Process::Alive(Activity::Busy | Activity::Waiting, _) => true,
             Process::Alive(Activity::Idle(_) | Activity::Resting | Activity::Untold, _) => {
-                session.digest.is_unsettled
+                session.transcript.is_unsettled
             }
             Process::Unknown | Process::Gone(_) => {
-                session.digest.is_unsettled && vitals::is_recent(session.updated)
+                session.transcript.is_unsettled && vitals::is_recent(session.updated)
             }
         }
     }
 
-    pub fn open(shelved: &Arc<Listed>) -> Option<Self> {
+    pub fn open(shelved: &Arc<SessionSummary>) -> Option<Self> {
         let (mut tracked, _) = Tracked::open(Path::new(&shelved.path)).ok()?;
-        if tracked.viewer(Lang::En).digest()?.blocks > shelved.digest.blocks {
+        if tracked.viewer(Lang::En).transcript_summary()?.blocks > shelved.transcript.blocks {
             tracked.expect_growth();
         }
         let mut live =
@@ -52,7 +52,7 @@ impl Live {
 
     /// Reads what is new. Returns whether its listing has changed, or `None` if it cannot be read.
     pub fn follow(&mut self, processes: &Processes) -> Option<bool> {
-        let is_due = self.listed.digest.status.is_some_and(Status::is_open)
+        let is_due = self.listed.transcript.status.is_some_and(Status::is_open)
             && self.refreshed.elapsed() >= LOOK_AROUND;
         if is_due || self.tracked.has_news(processes) {
             self.tracked.refresh().ok()?;
@@ -71,9 +71,9 @@ impl Live {
 
     fn describe(&mut self) -> Option<bool> {
         let (viewer, vitals) = (self.tracked.viewer(Lang::En), self.tracked.vitals());
-        let digest = viewer.digest()?;
+        let digest = viewer.transcript_summary()?;
         self.was_live = self.tracked.is_live();
-        let runs = |command: &Background| match vitals.process {
+        let runs = |command: &BackgroundCommand| match vitals.process {
             Process::Alive(_, since) => command.started.is_none_or(|started| started >= since),
             Process::Unknown | Process::Gone(_) => self.was_live,
         };
@@ -86,11 +86,11 @@ impl Live {
         // Records that are being played into a file may have old times.
         let grew =
             vitals.grew.map(clock::millis).filter(|_| !written.is_some_and(vitals::is_recent));
-        let listed = Listed {
+        let listed = SessionSummary {
             updated: grew.or(written)?,
             is_open: matches!(vitals.process, Process::Alive(..)),
             commands: viewer.background(self.tracked.store()).into_iter().filter(runs).collect(),
-            digest,
+            transcript: digest,
             ..(*self.listed).clone()
         };
         let has_changed = *self.listed != listed;

@@ -13,8 +13,8 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
-use tooltrail_core::sidebar::Listed;
-use tooltrail_core::view::Digest;
+use tooltrail_core::sidebar::SessionSummary;
+use tooltrail_core::view::TranscriptSummary;
 
 use crate::index::{self, Cache};
 use crate::lock;
@@ -48,7 +48,7 @@ impl Indexing {
 #[derive(Default)]
 pub struct Snapshot {
     /// Newest first.
-    pub sessions: Vec<Arc<Listed>>,
+    pub sessions: Vec<Arc<SessionSummary>>,
     /// The folders have been looked at, and every file that was in them has been read.
     pub is_whole: bool,
     pub indexing: Indexing,
@@ -61,15 +61,15 @@ pub struct Snapshot {
 impl Snapshot {
     /// The newest session that was started in `folder`, or else the newest of all. A first index is
     /// waited for only until the newest few are known.
-    pub fn newest(&self, folder: &Path) -> Option<&Listed> {
+    pub fn newest(&self, folder: &Path) -> Option<&SessionSummary> {
         let mut all = self
             .sessions
             .iter()
             .map(|session| &**session)
-            .filter(|session| session.digest.has_work);
+            .filter(|session| session.transcript.has_work);
         let here = all
             .clone()
-            .find(|session| session.digest.cwd.as_ref().is_some_and(|cwd| folder == cwd));
+            .find(|session| session.transcript.cwd.as_ref().is_some_and(|cwd| folder == cwd));
         let any = || all.next().or(self.sessions.first().map(|session| &**session));
         here.or_else(|| (self.is_whole || self.sessions.len() >= NEWEST_FEW).then(any)?)
     }
@@ -94,7 +94,7 @@ pub enum Problem {
 struct File {
     stamp: Stamp,
     /// Its digest or why it has none, and the stamp that it then had.
-    read: Option<(Stamp, Result<Digest, String>)>,
+    read: Option<(Stamp, Result<TranscriptSummary, String>)>,
     is_queued: bool,
 }
 
@@ -224,7 +224,7 @@ impl Library {
         unread
     }
 
-    fn accept(&mut self, path: &Path, stamp: Stamp, digest: Result<Digest, String>) {
+    fn accept(&mut self, path: &Path, stamp: Stamp, digest: Result<TranscriptSummary, String>) {
         self.indexing.done += stamp.length + 1;
         if self.indexing.done == self.indexing.total {
             (self.indexing, self.is_whole) = (Indexing::default(), true);
@@ -261,7 +261,7 @@ impl Library {
         for shelf::Shelved { listed, files } in &self.shelf.sessions {
             let process = self
                 .processes
-                .of(listed.digest.id.as_deref().unwrap_or_default(), Process::Unknown);
+                .of(listed.transcript.id.as_deref().unwrap_or_default(), Process::Unknown);
             open.extend(matches!(process, Process::Alive(..)).then(|| listed.id.clone()));
             let has_grown = || {
                 let is_longer = |(path, read): &(PathBuf, Stamp)| {
@@ -299,19 +299,19 @@ impl Library {
                     .paths()
                     .filter(is_new)
                     .filter_map(|path| Some((path.to_owned(), Stamp::of(path)?)));
-                let listed = Listed {
+                let listed = SessionSummary {
                     workspace: shelved.listed.workspace.clone(),
                     ..(*live.listed).clone()
                 };
                 (Arc::new(listed), (shelved.files.iter().cloned().chain(new).collect(), true))
             }
             None if self.open.contains(&shelved.listed.id) => (
-                Arc::new(Listed { is_open: true, ..(*shelved.listed).clone() }),
+                Arc::new(SessionSummary { is_open: true, ..(*shelved.listed).clone() }),
                 (shelved.files.clone(), true),
             ),
             None => (shelved.listed.clone(), (shelved.files.clone(), false)),
         };
-        let mut all: Vec<(Arc<Listed>, (Files, bool))> =
+        let mut all: Vec<(Arc<SessionSummary>, (Files, bool))> =
             self.shelf.sessions.iter().map(current).collect();
         all.sort_by_key(|(listed, _)| Reverse(listed.updated));
         let (sessions, files) = all.into_iter().unzip();

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use tooltrail_core::readers::Agent;
+use tooltrail_core::formats::Agent;
 use walkdir::WalkDir;
 
 use crate::catalog::sessions_in;

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use tooltrail_core::event::Millis;
-use tooltrail_core::readers::Agent;
-use tooltrail_core::sidebar::Listed;
-use tooltrail_core::view::{Digest, as_title};
+use tooltrail_core::formats::Agent;
+use tooltrail_core::sidebar::SessionSummary;
+use tooltrail_core::view::{TranscriptSummary, as_title};
 
 use crate::catalog::{id_of, name_of, stem};
 use crate::family::owner_of;
@@ -25,7 +25,7 @@ pub type Files = Arc<[(PathBuf, Stamp)]>;
 
 /// A session as its files were when they were indexed.
 pub struct Shelved {
-    pub listed: Arc<Listed>,
+    pub listed: Arc<SessionSummary>,
     /// Its own comes first.
     pub files: Files,
 }
@@ -34,7 +34,7 @@ pub struct Shelved {
 pub struct Read<'a> {
     pub path: &'a Path,
     pub stamp: Stamp,
-    pub digest: &'a Digest,
+    pub digest: &'a TranscriptSummary,
 }
 
 #[derive(Default)]
@@ -133,11 +133,11 @@ impl Shelf {
                 git::repository_of(Path::new(cwd))
                     .map_or_else(|| cwd.clone(), |top| top.to_string_lossy().into_owned())
             });
-        let listed = Listed {
+        let listed = SessionSummary {
             id: id.to_owned(),
             path: files[0].path.to_string_lossy().into_owned(),
             workspace: workspace.clone(),
-            digest,
+            transcript: digest,
             updated: files.iter().map(Read::updated).max().unwrap_or_default(),
             is_open: false,
             commands: Vec::new(),
@@ -148,12 +148,12 @@ impl Shelf {
         }
     }
 
-    fn named(&self, digest: Digest) -> Digest {
+    fn named(&self, digest: TranscriptSummary) -> TranscriptSummary {
         let name = digest
             .id
             .as_ref()
             .filter(|_| digest.agent == Agent::Codex)
             .and_then(|id| self.names.of(id));
-        Digest { title: name.map(as_title).or(digest.title), ..digest }
+        TranscriptSummary { title: name.map(as_title).or(digest.title), ..digest }
     }
 }

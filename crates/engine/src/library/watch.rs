@@ -10,7 +10,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use notify::{RecommendedWatcher, RecursiveMode, Watcher as _};
-use tooltrail_core::view::Digest;
+use tooltrail_core::view::TranscriptSummary;
 
 use super::{Library, Snapshot};
 use crate::roots::Roots;
@@ -29,7 +29,7 @@ enum News {
     Touched(Vec<PathBuf>),
     /// Events were lost.
     Overflow,
-    Read(PathBuf, Stamp, Box<Result<Digest, String>>),
+    Read(PathBuf, Stamp, Box<Result<TranscriptSummary, String>>),
 }
 
 struct Watches {

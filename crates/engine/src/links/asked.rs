@@ -5,7 +5,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use tooltrail_core::model::session::{CallId, Report};
+use tooltrail_core::model::session::{CallId, ProcessStatus};
 
 use crate::tracked::Tracked;
 
@@ -58,7 +58,9 @@ impl Asked {
 
     /// Whether the agent's process says that its own prompt is open.
     pub fn is_prompting(&self) -> bool {
-        self.tracked.as_ref().is_some_and(|tracked| tracked.session().report() == Report::Waiting)
+        self.tracked
+            .as_ref()
+            .is_some_and(|tracked| tracked.session().report() == ProcessStatus::Waiting)
     }
 
     /// Whether the agent's own turn waits for the call, which it does not for a background sub-agent's.

@@ -9,7 +9,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use tooltrail_core::ask::{self, Answer, Ask, Kind, Takes, Way};
+use tooltrail_core::ask::{self, Answer, ApprovalOption, Ask, AskKind, Capabilities};
 use tooltrail_core::json::Document;
 
 use super::asked::Asked;
@@ -78,14 +78,14 @@ impl Hook {
         let is_hiding =
             !is_interactive() || (self.event["agent_id"].is_string() && !asked.is_in_foreground());
         let (kind, ways) = match name {
-            "AskUserQuestion" => (Kind::Question, Vec::new()),
+            "AskUserQuestion" => (AskKind::Question, Vec::new()),
             "ExitPlanMode" => (
-                Kind::Plan,
+                AskKind::Plan,
                 ways(
                     &json!([{"type": "setMode", "mode": "acceptEdits", "destination": "session"}]),
                 ),
             ),
-            _ => (Kind::Permission, ways(&self.event["permission_suggestions"])),
+            _ => (AskKind::Permission, ways(&self.event["permission_suggestions"])),
         };
         let id = self.owner.offer(
             self.text("session_id"),
@@ -121,7 +121,7 @@ impl Hook {
         let session = self.text("session_id");
         let claim = asks::folder().join(format!("{:x}.lock", tooltrail_core::body::hash(session)));
         let _held = places::claim(&claim)?;
-        self.owner.takes(session, Takes { prompt: true, stop: false });
+        self.owner.takes(session, Capabilities { prompt: true, stop: false });
         let (home, mut process) = (roots::claude_home(), Process::Unknown);
         // After `/clear` the same process has another session.
         while self.may_wait() && !matches!(process, Process::Gone(_)) {
@@ -145,7 +145,7 @@ impl Hook {
 }
 
 /// The suggestions that can be put in words, each with its name.
-fn ways(suggestions: &Value) -> Vec<(Way, Value)> {
+fn ways(suggestions: &Value) -> Vec<(ApprovalOption, Value)> {
     let list = |items: &Value, each: &dyn Fn(&Value) -> Option<String>| {
         Some(items.as_array()?.iter().map(each).collect::<Option<Vec<_>>>()?.join(", "))
     };
@@ -162,13 +162,13 @@ fn ways(suggestions: &Value) -> Vec<(Way, Value)> {
         suggestion["destination"] == "session",
     ) {
         ("addRules", _) if suggestion["behavior"] != "allow" => None,
-        ("addRules", true) => list(&suggestion["rules"], &rule).map(Way::ForSession),
-        ("addRules", false) => list(&suggestion["rules"], &rule).map(Way::Always),
+        ("addRules", true) => list(&suggestion["rules"], &rule).map(ApprovalOption::ForSession),
+        ("addRules", false) => list(&suggestion["rules"], &rule).map(ApprovalOption::Always),
         ("addDirectories", true) => {
             list(&suggestion["directories"], &|path| path.as_str().map(str::to_owned))
-                .map(Way::Folders)
+                .map(ApprovalOption::Folders)
         }
-        ("setMode", true) if suggestion["mode"] == "acceptEdits" => Some(Way::Edits),
+        ("setMode", true) if suggestion["mode"] == "acceptEdits" => Some(ApprovalOption::Edits),
         _ => None,
     };
     suggestions
@@ -179,10 +179,10 @@ fn ways(suggestions: &Value) -> Vec<(Way, Value)> {
         .collect()
 }
 
-fn decision(ask: &Ask, answer: Answer, input: &Value, ways: &[(Way, Value)]) -> Value {
+fn decision(ask: &Ask, answer: Answer, input: &Value, ways: &[(ApprovalOption, Value)]) -> Value {
     let mut allow = json!({"behavior": "allow"});
     // Without its input, Claude Code ignores the answer to a question or a plan.
-    if ask.kind != Kind::Permission {
+    if ask.kind != AskKind::Permission {
         allow["updatedInput"] = input.clone();
     }
     match answer {

@@ -9,7 +9,7 @@ use std::thread;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tooltrail_core::ask::{self, Answer, Ask, Takes};
+use tooltrail_core::ask::{self, Answer, Ask, Capabilities};
 
 use super::asked::Asked;
 use crate::asks::{Heard, Owner};
@@ -38,7 +38,7 @@ pub fn hook() -> Option<()> {
     thread::spawn(move || (io::copy(&mut io::stdin(), &mut io::sink()), end.send(None)));
     let owner = Owner::start(move |heard| _ = sender.send(Some(heard)));
     match call {
-        None => owner.takes(&session, Takes { prompt: true, stop: true }),
+        None => owner.takes(&session, Capabilities { prompt: true, stop: true }),
         Some(Call { tool_call_id: id, tool_name: name, input }) => {
             // Another extension may have changed the input.
             let stands_alone = !Asked::find(&file, &name, &input).ids().contains(&&*id);

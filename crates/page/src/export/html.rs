@@ -70,7 +70,7 @@ fn code_lines(row: &Branch<'_>) -> usize {
                 + group.summary.counts.map_or(0, |counts| (counts.added + counts.removed) as usize)
         }
         EntryKind::Notice(notice) => 20 * notice.entries.len(),
-        EntryKind::Prompt { .. } | EntryKind::Page(..) | EntryKind::Files(_) => 0,
+        EntryKind::Prompt { .. } | EntryKind::Browser(..) | EntryKind::Files(_) => 0,
     }
 }
 

@@ -7,7 +7,7 @@ use std::fmt::Write as _;
 
 use tooltrail_core::body::Stale;
 use tooltrail_core::diff::{Counts, hunk_lines};
-use tooltrail_core::view::{EntryKind, Files, GroupView, PageView, StepState, StepView};
+use tooltrail_core::view::{BrowserView, EntryKind, Files, GroupView, StepState, StepView};
 
 use crate::wire::{Node, Tag};
 use crate::{Page, markdown};
@@ -38,7 +38,7 @@ pub fn write(page: &Page<'_>) -> Result<String, Stale> {
             }
             EntryKind::Reply(text) => block_list(&markdown::parse(text, false), "\n\n"),
             EntryKind::Group(group) => summary(&group.summary.label, group),
-            EntryKind::Page(group, view) => page_session(group, view),
+            EntryKind::Browser(group, view) => page_session(group, view),
             EntryKind::Files(files) => file_card(page, files)?,
             EntryKind::Notice(notice) => format!("— *{}*", line(&notice.text)),
         });
@@ -56,7 +56,7 @@ fn summary(label: &str, group: &GroupView<'_>) -> String {
     format!("▸ *{}*{}{}", line(label), notes.collect::<String>(), badge(group.summary.counts))
 }
 
-fn page_session(group: &GroupView<'_>, view: &PageView) -> String {
+fn page_session(group: &GroupView<'_>, view: &BrowserView) -> String {
     let row = |(step, number): (&StepView, usize)| {
         let text = line(&step.said.text());
         match step.state {

@@ -1,10 +1,10 @@
 //! What an ask's messages say, and their buttons.
 
-use tooltrail_core::ask::{Answer, Stage, Surface};
+use tooltrail_core::ask::{Answer, AskStage, Surface};
 use tooltrail_core::diff::Sign;
-use tooltrail_core::model::asks::Held;
+use tooltrail_core::model::asks::PlacedAsk;
 use tooltrail_core::state::Ending;
-use tooltrail_core::view::cards::menu::{Item, Pick};
+use tooltrail_core::view::cards::menu::{MenuItem, Pick};
 use tooltrail_core::view::cards::{Card, CardBody, FileDiff, Question};
 use tooltrail_core::view::{Decision, Verdict, Viewer};
 use tooltrail_core::words::Words;
@@ -135,7 +135,7 @@ pub fn parts(ask: &Ask, voice: &Voice<'_>) -> (Vec<Text>, bool) {
 pub fn menu(ask: &Ask, is_whole: bool, words: &Words) -> Vec<(String, Pick)> {
     let Some(card) = &ask.card else { return Vec::new() };
     let is_single = ask.form.question(card).is_some_and(|question| question.max == 1);
-    let entry = |Item { label, chosen, pick, .. }: Item| {
+    let entry = |MenuItem { label, chosen, pick, .. }: MenuItem| {
         let label = match &pick {
             Pick::Answer(Answer::Reject { .. }) if label == words.say("approval.reject") => {
                 words.say("chat.deny")
@@ -176,7 +176,7 @@ pub fn answered(answer: &str) -> Text {
 }
 
 /// An answer that the agent has not borne out yet is told as on its way.
-pub fn ending(ask: &Ask, held: Option<&Held>, viewer: &Viewer<'_>) -> Text {
+pub fn ending(ask: &Ask, held: Option<&PlacedAsk>, viewer: &Viewer<'_>) -> Text {
     let words = viewer.words;
     let ended = ask
         .call
@@ -185,7 +185,7 @@ pub fn ending(ask: &Ask, held: Option<&Held>, viewer: &Viewer<'_>) -> Text {
     let (Verdict { decision, place }, is_final) =
         match (held.and_then(|held| viewer.verdict(held)), held.map(|held| &held.ask.stage)) {
             (Some(verdict), _) => (verdict, true),
-            (None, Some(Stage::Answered(Answer::Reject { .. }, place))) => {
+            (None, Some(AskStage::Answered(Answer::Reject { .. }, place))) => {
                 (Verdict { decision: Decision::Rejected, place: Some(*place) }, false)
             }
             (None, None) if ended.is_some_and(|ending| ending != Ending::Interrupted) => {
@@ -194,7 +194,7 @@ pub fn ending(ask: &Ask, held: Option<&Held>, viewer: &Viewer<'_>) -> Text {
             (None, _) => return Text::default().with(&words.say("approval.closed"), ITALIC),
         };
     let given = match (held.map(|held| &held.ask.stage), &ask.card) {
-        (Some(Stage::Answered(Answer::Replies { replies }, _)), Some(card)) => {
+        (Some(AskStage::Answered(Answer::Replies { replies }, _)), Some(card)) => {
             ask.form.with(replies.clone()).worded(card)
         }
         _ => None,

@@ -5,7 +5,7 @@
 
 mod content;
 
-use tooltrail_core::ask::{Answer, Kind, Stage, Surface};
+use tooltrail_core::ask::{Answer, AskKind, AskStage, Surface};
 use tooltrail_core::event::Millis;
 use tooltrail_core::json::Document;
 use tooltrail_core::model::session::CallId;
@@ -92,7 +92,7 @@ impl Asks {
             if ask.ending.is_none()
                 && !matches!(
                     held.map(|held| &held.ask.stage),
-                    Some(Stage::Answered(_, Surface::Telegram))
+                    Some(AskStage::Answered(_, Surface::Telegram))
                 )
             {
                 self.crossed = now;
@@ -174,7 +174,7 @@ impl Asks {
 
 impl Ask {
     /// `None` if it cannot be answered here.
-    fn kind(&self) -> Option<Kind> {
+    fn kind(&self) -> Option<AskKind> {
         Some(self.card.as_ref()?.controls()?.kind)
     }
 
@@ -273,8 +273,8 @@ impl Ask {
             (None, "y" | "yes") if rest.is_empty() => {
                 Pick::Answer(Answer::Approve { option: None })
             }
-            (None, "n" | "no") if rest.is_empty() || kind != Kind::Plan => reject(rest),
-            (None, _) if kind == Kind::Plan => reject(text),
+            (None, "n" | "no") if rest.is_empty() || kind != AskKind::Plan => reject(rest),
+            (None, _) if kind == AskKind::Plan => reject(text),
             (None, _) => return Taken::Say("chat.yes-or-no"),
         };
         self.take(pick, words)

@@ -10,7 +10,7 @@ use tooltrail_core::ask::Answer;
 use tooltrail_core::view::cards::Card;
 use tooltrail_core::view::cards::menu::Form;
 use tooltrail_terminal::Line;
-use tooltrail_terminal::folds::{Choice, Stop};
+use tooltrail_terminal::folds::{Choice, FocusTarget};
 
 use super::Transcript;
 
@@ -50,8 +50,9 @@ impl Menus {
 
 impl Transcript {
     pub fn choice_at_cursor(&self) -> Option<Choice> {
-        self.menus
-            .find(|_, choice| self.port.cursor == Some(Stop::Choice(choice.card, choice.index)))
+        self.menus.find(|_, choice| {
+            self.port.cursor == Some(FocusTarget::Choice(choice.card, choice.index))
+        })
     }
 
     /// The choice that a digit stands for. An error is the key of the words that say why there is none.
@@ -59,7 +60,7 @@ impl Transcript {
         let card = match (self.menus.since.len(), self.port.cursor) {
             (0, _) => return Err("terminal.no-ask"),
             (1, _) => None,
-            (_, Some(Stop::Call(id) | Stop::Choice(id, _))) => Some(id),
+            (_, Some(FocusTarget::Call(id) | FocusTarget::Choice(id, _))) => Some(id),
             _ => return Err("terminal.which-ask"),
         };
         Ok(self

@@ -13,10 +13,10 @@ use std::time::Duration;
 
 use regex::{Regex, RegexBuilder};
 use tooltrail_core::Lang;
-use tooltrail_core::view::{EntryId, Spot};
+use tooltrail_core::view::{EntryId, Location};
 use tooltrail_engine::{Open, Tracked, clock};
 use tooltrail_terminal::Line;
-use tooltrail_terminal::folds::{Fold, Heading, Reader, Stop};
+use tooltrail_terminal::folds::{FocusTarget, Fold, Heading, ViewState};
 use tooltrail_terminal::theme::WARN;
 
 use crate::keys::Action;
@@ -57,7 +57,7 @@ impl Transcript {
         id: String,
         open: Arc<Open>,
         lang: Lang,
-        reader: Reader,
+        reader: ViewState,
         seen: Option<usize>,
         sender: &Sender<Wake>,
     ) -> Self {
@@ -262,7 +262,7 @@ impl Transcript {
                     .rows
                     .look
                     .left_off
-                    .is_some_and(|id| self.go(id, Stop::Entry(id), false));
+                    .is_some_and(|id| self.go(id, FocusTarget::Entry(id), false));
             }
             _ => return false,
         }
@@ -343,7 +343,7 @@ impl Transcript {
         })
     }
 
-    pub fn show(&mut self, spot: &Spot, text: &str) {
+    pub fn show(&mut self, spot: &Location, text: &str) {
         self.set_pattern(text);
         self.read(|tracked| Place::of(&tracked.viewer(self.rows.look.lang), spot))
             .into_iter()
@@ -355,32 +355,34 @@ impl Transcript {
         let way = self.read(|tracked| tracked.viewer(Lang::En).way_to(place.thread, place.block));
         let Some((&(top, _), &(own, _))) = way.first().zip(way.last()) else { return };
         let (thought, inner) =
-            (Stop::Thinking(place.thread, place.block), place.call.map(Stop::Call));
+            (FocusTarget::Thinking(place.thread, place.block), place.call.map(FocusTarget::Call));
         if unfolds {
             let folds = &mut self.rows.look.reader.folds;
             folds.extend(
                 way.iter()
-                    .flat_map(|(entry, call)| [Some(Stop::Entry(*entry)), call.map(Stop::Call)])
+                    .flat_map(|(entry, call)| {
+                        [Some(FocusTarget::Entry(*entry)), call.map(FocusTarget::Call)]
+                    })
                     .flatten()
                     .map(|stop| (stop, Fold::Open)),
             );
             let fold = if self.pattern.is_some() { Fold::Whole } else { Fold::Open };
             folds.extend(
-                [Some(thought), inner.or(Some(Stop::Entry(own)))]
+                [Some(thought), inner.or(Some(FocusTarget::Entry(own)))]
                     .into_iter()
                     .flatten()
                     .map(|stop| (stop, fold)),
             );
         }
         self.place = Some(place);
-        _ = [inner, Some(thought), Some(Stop::Entry(own)), Some(Stop::Entry(top))]
+        _ = [inner, Some(thought), Some(FocusTarget::Entry(own)), Some(FocusTarget::Entry(top))]
             .into_iter()
             .flatten()
             .any(|stop| self.go(top, stop, unfolds));
     }
 
     /// Goes to a stop in a row, and on to its first match if it `seeks`. Returns whether the stop is there.
-    fn go(&mut self, entry: EntryId, stop: Stop, seeks: bool) -> bool {
+    fn go(&mut self, entry: EntryId, stop: FocusTarget, seeks: bool) -> bool {
         let Some(row) = self.rows.position(entry) else { return false };
         self.rows.forget(|other| other == row);
         let lines = self.rows.lines(row);

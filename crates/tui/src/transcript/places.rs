@@ -6,10 +6,10 @@ use tooltrail_core::model::session::{CallId, ThreadId};
 use tooltrail_core::model::thread::Block;
 use tooltrail_core::passage::{self, Origin};
 use tooltrail_core::state::Ending;
-use tooltrail_core::view::{Spot, Viewer};
+use tooltrail_core::view::{Location, Viewer};
 use tooltrail_core::{Lang, ansi};
 use tooltrail_engine::Tracked;
-use tooltrail_terminal::folds::Stop;
+use tooltrail_terminal::folds::FocusTarget;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Place {
@@ -30,13 +30,13 @@ impl Place {
         Some(Self { top: viewer.session().top_block(thread, block)?, thread, block, call })
     }
 
-    pub fn of(viewer: &Viewer<'_>, spot: &Spot) -> Option<Self> {
+    pub fn of(viewer: &Viewer<'_>, spot: &Location) -> Option<Self> {
         let (thread, block) = viewer.block_at(spot)?;
         Self::new(
             viewer,
             thread,
             block,
-            if let Spot::Call(id) = spot { viewer.session().find_call(id) } else { None },
+            if let Location::Call(id) = spot { viewer.session().find_call(id) } else { None },
         )
     }
 }
@@ -97,7 +97,7 @@ pub fn turns(tracked: &Tracked) -> Vec<Place> {
 }
 
 /// A message's text, or a call's input and output.
-pub fn texts(tracked: &Tracked, stop: Stop) -> Result<[String; 2], Stale> {
+pub fn texts(tracked: &Tracked, stop: FocusTarget) -> Result<[String; 2], Stale> {
     let (session, store) = (tracked.session(), tracked.store());
     let of_block = |thread: ThreadId, block: usize| {
         let thread =
@@ -112,19 +112,19 @@ pub fn texts(tracked: &Tracked, stop: Stop) -> Result<[String; 2], Stale> {
         Ok([String::new(), text])
     };
     match stop {
-        Stop::Entry(id) if id.rank == 0 => of_block(id.thread, id.block),
-        Stop::Thinking(thread, block) => of_block(thread, block),
-        Stop::Call(id) | Stop::Step(id, _) | Stop::Choice(id, _)
+        FocusTarget::Entry(id) if id.rank == 0 => of_block(id.thread, id.block),
+        FocusTarget::Thinking(thread, block) => of_block(thread, block),
+        FocusTarget::Call(id) | FocusTarget::Step(id, _) | FocusTarget::Choice(id, _)
             if tracked.viewer(Lang::En).call(id).is_some() =>
         {
             let call = session.call(id);
             Ok([passage::readable_input(call, store)?, ansi::plain(&call.output().text(store)?)])
         }
-        Stop::Entry(_)
-        | Stop::Call(_)
-        | Stop::Choice(..)
-        | Stop::Step(..)
-        | Stop::Footnote(_)
-        | Stop::File(..) => Ok(Default::default()),
+        FocusTarget::Entry(_)
+        | FocusTarget::Call(_)
+        | FocusTarget::Choice(..)
+        | FocusTarget::Step(..)
+        | FocusTarget::Footnote(_)
+        | FocusTarget::File(..) => Ok(Default::default()),
     }
 }

@@ -1,7 +1,7 @@
 //! The part of the rows that is on screen, and the cursor in it.
 
 use tooltrail_terminal::Line;
-use tooltrail_terminal::folds::{Heading, Stop};
+use tooltrail_terminal::folds::{FocusTarget, Heading};
 
 use super::rows::Rows;
 
@@ -16,7 +16,7 @@ pub struct Port {
     top: At,
     /// It keeps to the end.
     pub is_following: bool,
-    pub cursor: Option<Stop>,
+    pub cursor: Option<FocusTarget>,
     pub height: usize,
 }
 
@@ -87,7 +87,7 @@ impl Port {
     pub fn step(&mut self, rows: &mut Rows, step: isize) {
         for _ in 0..=MARGIN {
             let visible = self.visible(rows);
-            let mut stops: Vec<(usize, Stop)> = visible
+            let mut stops: Vec<(usize, FocusTarget)> = visible
                 .iter()
                 .enumerate()
                 .filter_map(|(y, (_, line))| Some((y, line.tags.stop?.stop)))

@@ -13,7 +13,7 @@ use tooltrail_core::diff::Counts;
 use tooltrail_core::model::session::ThreadId;
 use tooltrail_core::view::{Edit, EntryId};
 use tooltrail_engine::{Open, Progress, Tracked, clock};
-use tooltrail_terminal::folds::{Reader, Stop};
+use tooltrail_terminal::folds::{FocusTarget, ViewState};
 use tooltrail_terminal::theme::{ACCENT, BOLD, DIM};
 use tooltrail_terminal::{Layout, Line, Options};
 
@@ -37,7 +37,7 @@ pub struct Look {
     pub lang: Lang,
     pub width: usize,
     pub expand: bool,
-    pub reader: Reader,
+    pub reader: ViewState,
     /// The row above which the reader left off.
     pub left_off: Option<EntryId>,
 }
@@ -96,7 +96,7 @@ impl Look {
                 Ok(Vec::new())
             }
             Row::File(file) => {
-                layout.changed_file(Stop::File(None, index), &file.0, file.1, &file.2)
+                layout.changed_file(FocusTarget::File(None, index), &file.0, file.1, &file.2)
             }
             Row::Entry(id) => {
                 let around = layout.viewer.entries_around(*id);

@@ -4,7 +4,7 @@
 
 use super::lex::{self, Joint, Stage};
 use super::programs::{self, Effect};
-use crate::browser::{Area, PageCall, Step, Verb};
+use crate::browser::{Area, BrowserCall, Step, Verb};
 use crate::paths;
 
 /// The flags whose value is the next word.
@@ -73,12 +73,12 @@ const READS: &[&str] = &[
     "generate-locator",
 ];
 
-pub fn read(command: &str) -> Option<PageCall> {
+pub fn read(command: &str) -> Option<BrowserCall> {
     if !command.contains("agent-browser") && !command.contains("playwright") {
         return None;
     }
     let script = Some(lex::split(command)).filter(|script| !script.opaque)?;
-    let (mut call, mut has_browser) = (PageCall::default(), false);
+    let (mut call, mut has_browser) = (BrowserCall::default(), false);
     for stage in &script.stages {
         match (arguments(stage), programs::effect(stage)) {
             (Some((program, words)), _) => {

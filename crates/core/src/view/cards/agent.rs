@@ -1,6 +1,6 @@
 //! The sub-agent card.
 
-use super::{Card, CardBody, Head, Source};
+use super::{Card, CardBody, CardSource, Head};
 use crate::classify::Bucket;
 use crate::state::{CallState, Status};
 use crate::view::{CallView, MAX_DEPTH, Viewer};
@@ -13,7 +13,7 @@ const WORK: [(&str, &[Bucket]); 3] = [
     ("work.commands", &[Bucket::Command]),
 ];
 
-pub fn card(source: &Source<'_>) -> Card {
+pub fn card(source: &CardSource<'_>) -> Card {
     let message =
         if source.call.name.eq_ignore_ascii_case("task") { "task-card" } else { "agent-card" };
     let stage = match source.view.agent {
@@ -48,7 +48,7 @@ pub fn card(source: &Source<'_>) -> Card {
     Card { state, ..card }
 }
 
-fn work(source: &Source<'_>) -> Option<String> {
+fn work(source: &CardSource<'_>) -> Option<String> {
     let (viewer, mut counts) = (source.viewer, [0; 3]);
     viewer.walk(&viewer.nested(source.view), &mut |view| viewer.count_work(view, &mut counts));
     viewer.work_label(counts, source.view.state.is_open())

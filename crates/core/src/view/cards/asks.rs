@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::todo::{self, TodoState};
-use super::{Card, CardBody, Head, Source};
+use super::{Card, CardBody, CardSource, Head};
 use crate::ask::Answer;
 use crate::json::{Document, Json};
 use crate::state::CallState;
@@ -41,7 +41,7 @@ pub struct Choice {
     pub chosen: bool,
 }
 
-pub fn plan(source: &Source<'_>) -> Card {
+pub fn plan(source: &CardSource<'_>) -> Card {
     let (words, input) = (source.words, source.input);
     let given = input.get("plan");
     let markdown = source
@@ -91,7 +91,7 @@ pub fn plan(source: &Source<'_>) -> Card {
     }
 }
 
-pub fn question(source: &Source<'_>) -> Card {
+pub fn question(source: &CardSource<'_>) -> Card {
     let words = source.words;
     let output = Document::parse(source.result());
     let given = source
@@ -142,7 +142,7 @@ pub fn question(source: &Source<'_>) -> Card {
 }
 
 /// Claude Code keys answers by the question's text, and Codex by its id.
-fn answer(question: Json<'_>, answers: Json<'_>, source: &Source<'_>) -> Option<String> {
+fn answer(question: Json<'_>, answers: Json<'_>, source: &CardSource<'_>) -> Option<String> {
     let (id, asked) = (question.get("id").str(), question.get("question").text());
     let find = |all: Json<'_>, read: fn(Json<'_>) -> Option<String>| {
         read(all.entries().find(|(key, _)| key.text() == asked || key.str() == id)?.1)

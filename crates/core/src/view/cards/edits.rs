@@ -1,7 +1,7 @@
 //! The diff card, for edits, writes and patches.
 
-use super::{Card, CardBody, Head, Source};
-use crate::body::{Stale, Store};
+use super::{Card, CardBody, CardSource, Head};
+use crate::body::{BodyStore, Stale};
 use crate::classify::change::Change;
 use crate::diff::{self, Counts, Hunk};
 use crate::state::CallState;
@@ -25,7 +25,7 @@ impl FileDiff {
     }
 }
 
-pub fn card(source: &Source<'_>) -> Result<Card, Stale> {
+pub fn card(source: &CardSource<'_>) -> Result<Card, Stale> {
     let files = diffs(source)?;
     let counts = source.call.changes().map(Change::counts).sum::<Option<Counts>>();
     let counts = counts.filter(|_| source.succeeded() && !files.is_empty());
@@ -41,7 +41,7 @@ pub fn card(source: &Source<'_>) -> Result<Card, Stale> {
 }
 
 /// The call's own summary, so that a card and the line above it use the same verb.
-pub fn phrase(source: &Source<'_>) -> String {
+pub fn phrase(source: &CardSource<'_>) -> String {
     if !source.succeeded() {
         return summary::in_progress(&source.call.acts, source.words);
     }
@@ -49,12 +49,12 @@ pub fn phrase(source: &Source<'_>) -> String {
     Group { calls, ..Group::default() }.summary(source.words).label
 }
 
-pub fn diffs(source: &Source<'_>) -> Result<Vec<FileDiff>, Stale> {
+pub fn diffs(source: &CardSource<'_>) -> Result<Vec<FileDiff>, Stale> {
     source.call.changes().map(|change| source.viewer.file_diff(change, source.store)).collect()
 }
 
 impl Viewer<'_> {
-    pub fn file_diff(&self, change: &Change, store: &dyn Store) -> Result<FileDiff, Stale> {
+    pub fn file_diff(&self, change: &Change, store: &dyn BodyStore) -> Result<FileDiff, Stale> {
         let path = self.short_path(change.path.as_deref().unwrap_or_default());
         Ok(FileDiff {
             path,

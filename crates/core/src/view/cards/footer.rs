@@ -5,8 +5,8 @@
 
 use serde::Serialize;
 
-use super::{Card, CardBody, Source};
-use crate::ask::{Answer, Ask, Kind, Stage, Way};
+use super::{Card, CardBody, CardSource};
+use crate::ask::{Answer, ApprovalOption, Ask, AskKind, AskStage};
 use crate::classify::PATH_KEYS;
 use crate::json::Json;
 use crate::state::CallState;
@@ -36,18 +36,19 @@ pub struct Footer {
 pub struct Controls {
     /// The id of the ask that they answer.
     pub ask: String,
-    pub kind: Kind,
+    pub kind: AskKind,
     pub reject: String,
     pub approve: String,
     pub options: Vec<String>,
 }
 
-pub fn of(source: &Source<'_>, card: &Card) -> Option<Footer> {
+pub fn of(source: &CardSource<'_>, card: &Card) -> Option<Footer> {
     let (words, held) = (source.words, source.viewer.session.asks.of(source.view.id));
     if card.state == CallState::Waiting {
         let ask = held.map(|held| &held.ask).filter(|ask| ask.is_waiting());
-        let controls = ask.filter(|ask| ask.stage == Stage::Open).map(|ask| controls(ask, words));
-        let is_plan = controls.as_ref().is_some_and(|controls| controls.kind == Kind::Plan);
+        let controls =
+            ask.filter(|ask| ask.stage == AskStage::Open).map(|ask| controls(ask, words));
+        let is_plan = controls.as_ref().is_some_and(|controls| controls.kind == AskKind::Plan);
         let status = words.say(if is_plan { "approval.choose" } else { "status.blocked" });
         let details = ask.and_then(|ask| ask.note.clone()).into_iter().chain(unshown(source, card));
         let details = details.map(|detail| text::revealed(&detail)).collect();
@@ -55,10 +56,10 @@ pub fn of(source: &Source<'_>, card: &Card) -> Option<Footer> {
     }
     let outcome = source.viewer.verdict(held?).map(|verdict| source.viewer.verdict_words(verdict));
     let status = match (&held?.ask.stage, card.state) {
-        (Stage::Answered(Answer::Approve { .. }, _), CallState::Running) => {
+        (AskStage::Answered(Answer::Approve { .. }, _), CallState::Running) => {
             Some("approval.starting")
         }
-        (Stage::Answered(..), CallState::Running) => Some("approval.sending"),
+        (AskStage::Answered(..), CallState::Running) => Some("approval.sending"),
         _ => None,
     };
     let status = status.map(|key| words.say(key));
@@ -73,24 +74,24 @@ pub fn of(source: &Source<'_>, card: &Card) -> Option<Footer> {
 
 fn controls(ask: &Ask, words: &Words) -> Controls {
     let keys = match ask.kind {
-        Kind::Plan => ["page.stay", "page.execute"],
-        Kind::Permission | Kind::Question => ["approval.reject", "approval.approve"],
+        AskKind::Plan => ["page.stay", "page.execute"],
+        AskKind::Permission | AskKind::Question => ["approval.reject", "approval.approve"],
     };
     let [reject, approve] = ask.labels.clone().unwrap_or_else(|| keys.map(|key| words.say(key)));
-    let name = |way: &Way| match way {
-        Way::Named(name) => name.clone(),
-        Way::Always(rule) => words.named("way.always", rule),
-        Way::ForSession(rule) => words.named("way.for-session", rule),
-        Way::Again => words.say("way.again"),
-        Way::Folders(folders) => words.named("way.folders", folders),
-        Way::Edits if ask.kind == Kind::Plan => words.say("way.execute-edits"),
-        Way::Edits => words.say("way.edits"),
+    let name = |way: &ApprovalOption| match way {
+        ApprovalOption::Named(name) => name.clone(),
+        ApprovalOption::Always(rule) => words.named("way.always", rule),
+        ApprovalOption::ForSession(rule) => words.named("way.for-session", rule),
+        ApprovalOption::Again => words.say("way.again"),
+        ApprovalOption::Folders(folders) => words.named("way.folders", folders),
+        ApprovalOption::Edits if ask.kind == AskKind::Plan => words.say("way.execute-edits"),
+        ApprovalOption::Edits => words.say("way.edits"),
     };
     let options = ask.options.iter().map(|way| text::revealed(&name(way))).collect();
     Controls { ask: ask.id.clone(), kind: ask.kind, reject, approve, options }
 }
 
-fn unshown(source: &Source<'_>, card: &Card) -> Vec<String> {
+fn unshown(source: &CardSource<'_>, card: &Card) -> Vec<String> {
     let (shown, is_text_shown): (&[&str], bool) = match &card.body {
         CardBody::Plan(_) | CardBody::Question { .. } => return Vec::new(),
         CardBody::Command { command, .. } if !command.is_empty() => (IN_COMMAND, true),

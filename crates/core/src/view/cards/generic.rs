@@ -1,14 +1,14 @@
 //! Cards that are a title, a subtitle and plain output.
 
-use super::{Card, CardBody, Head, Source, edits, mcp};
+use super::{Card, CardBody, CardSource, Head, edits, mcp};
 use crate::{body, paths, text};
 
-fn card(source: &Source<'_>, title: String, subtitle: Option<String>) -> Card {
+fn card(source: &CardSource<'_>, title: String, subtitle: Option<String>) -> Card {
     source
         .card(Head::new(title, subtitle), CardBody::Generic { output: source.result().to_owned() })
 }
 
-pub fn with_path(source: &Source<'_>, message: &str) -> Card {
+pub fn with_path(source: &CardSource<'_>, message: &str) -> Card {
     card(
         source,
         source.tense(message),
@@ -16,18 +16,18 @@ pub fn with_path(source: &Source<'_>, message: &str) -> Card {
     )
 }
 
-pub fn fetch(source: &Source<'_>) -> Card {
+pub fn fetch(source: &CardSource<'_>) -> Card {
     let host =
         source.call.target().map(|url| text::host(url).trim_start_matches("www.").to_owned());
     card(source, source.tense("fetch-card"), host)
 }
 
-pub fn skill(source: &Source<'_>) -> Card {
+pub fn skill(source: &CardSource<'_>) -> Card {
     card(source, source.tense("skill-card"), source.call.target().map(str::to_owned))
 }
 
 /// For a tool that has a phrase in the summary line and no more to show.
-pub fn phrased(source: &Source<'_>) -> Card {
+pub fn phrased(source: &CardSource<'_>) -> Card {
     let title = edits::phrase(source);
     let subtitle = source
         .call
@@ -39,7 +39,7 @@ pub fn phrased(source: &Source<'_>) -> Card {
 }
 
 /// For a tool that the host has described.
-pub fn described(source: &Source<'_>) -> Option<Card> {
+pub fn described(source: &CardSource<'_>) -> Option<Card> {
     let row = source.viewer.session.log(0).aliases.row_of(&source.call.name)?;
     let filled = |template: &String| {
         let piece =
@@ -56,7 +56,7 @@ pub fn described(source: &Source<'_>) -> Option<Card> {
     Some(card(source, filled(title), row.subtitle.as_ref().map(filled)))
 }
 
-pub fn fallback(source: &Source<'_>) -> Card {
+pub fn fallback(source: &CardSource<'_>) -> Card {
     let name = &source.call.name;
     let title = if source.view.state.is_open() {
         source.words.named("card.running", name)

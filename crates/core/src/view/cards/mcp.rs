@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Card, CardBody, Head, Source};
+use super::{Card, CardBody, CardSource, Head};
 use crate::classify::tools::mcp_parts;
 use crate::json::Json;
 use crate::state::CallState;
@@ -13,7 +13,7 @@ const PRIORITY: [&str; 11] = [
     "title",
 ];
 
-pub fn card(source: &Source<'_>) -> Option<Card> {
+pub fn card(source: &CardSource<'_>) -> Option<Card> {
     let name = display_name(source.call.full_name())?;
     let (verb, rest) = name.split_once(' ').unwrap_or((&name, ""));
     let conjugated = |tense: &str| {

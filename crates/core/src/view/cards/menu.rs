@@ -1,7 +1,7 @@
 //! An ask's controls as a list, for a surface that has keys or plain buttons.
 
 use super::{Card, CardBody, Question};
-use crate::ask::{Answer, Kind, Reply};
+use crate::ask::{Answer, AskKind, Reply};
 use crate::words::Words;
 
 /// How far the user has come through an ask's questions.
@@ -23,7 +23,7 @@ pub enum Pick {
 }
 
 #[derive(Clone, Debug)]
-pub struct Item {
+pub struct MenuItem {
     pub label: String,
     pub description: Option<String>,
     /// For an option of a question, whether it is chosen.
@@ -35,7 +35,7 @@ pub struct Item {
 fn questions(card: &Card) -> &[Question] {
     match (&card.body, card.controls()) {
         (CardBody::Question { questions, .. }, Some(controls))
-            if controls.kind == Kind::Question =>
+            if controls.kind == AskKind::Question =>
         {
             questions
         }
@@ -69,10 +69,10 @@ impl Form {
     }
 
     /// It is empty if the card cannot be answered.
-    pub fn menu(&self, card: &Card, words: &Words) -> Vec<Item> {
+    pub fn menu(&self, card: &Card, words: &Words) -> Vec<MenuItem> {
         let Some(controls) = card.controls() else { return Vec::new() };
         let item =
-            |label: String, pick: Pick| Item { label, description: None, chosen: None, pick };
+            |label: String, pick: Pick| MenuItem { label, description: None, chosen: None, pick };
         let said = |word: &str, pick: Pick| item(words.say(word), pick);
         let Some(question) = self.question(card) else {
             let approve = |label: &String, option: Option<usize>| {
@@ -84,15 +84,18 @@ impl Form {
                 controls.reject.clone(),
                 Pick::Answer(Answer::Reject { reason: String::new() }),
             );
-            let write =
-                if controls.kind == Kind::Plan { "page.refine" } else { "page.reject-with-reason" };
+            let write = if controls.kind == AskKind::Plan {
+                "page.refine"
+            } else {
+                "page.reject-with-reason"
+            };
             return [approve(&controls.approve, None), reject, said(write, Pick::Write)]
                 .into_iter()
                 .chain(ways)
                 .collect();
         };
         let reply = self.replies.get(self.at).cloned().unwrap_or_default();
-        let choices = question.choices.iter().enumerate().map(|(index, choice)| Item {
+        let choices = question.choices.iter().enumerate().map(|(index, choice)| MenuItem {
             description: choice.description.clone(),
             chosen: Some(reply.choices.contains(&index)),
             ..item(choice.label.clone(), Pick::Toggle(index))
@@ -106,7 +109,7 @@ impl Form {
         let rest = [
             question
                 .free_text
-                .then(|| Item { description: text, ..said("page.type-answer", Pick::Write) }),
+                .then(|| MenuItem { description: text, ..said("page.type-answer", Pick::Write) }),
             Some(said("page.skip", Pick::Skip)),
             (self.at > 0).then(|| said("page.previous-question", Pick::Back)),
             is_ready.then(|| said(next, Pick::Next)),

@@ -18,8 +18,8 @@ mod todo;
 use serde::Serialize;
 
 use super::{CallView, ImageView, Viewer};
-use crate::ask::{Answer, Stage};
-use crate::body::{Body, Stale, Store};
+use crate::ask::{Answer, AskStage};
+use crate::body::{Body, BodyStore, Stale};
 use crate::classify::tools::Tool;
 use crate::diff::Counts;
 use crate::json::{Document, Json};
@@ -99,10 +99,10 @@ pub enum CardBody {
 }
 
 /// What the cards are made from.
-struct Source<'a> {
+struct CardSource<'a> {
     viewer: &'a Viewer<'a>,
     words: &'a Words,
-    store: &'a dyn Store,
+    store: &'a dyn BodyStore,
     view: CallView,
     call: &'a Call,
     input: Json<'a>,
@@ -143,10 +143,10 @@ impl Card {
     }
 }
 
-impl Source<'_> {
+impl CardSource<'_> {
     /// The answer that it was given from here.
     fn answer(&self) -> Option<&Answer> {
-        let Stage::Answered(answer, _) = &self.viewer.session.asks.of(self.view.id)?.ask.stage
+        let AskStage::Answered(answer, _) = &self.viewer.session.asks.of(self.view.id)?.ask.stage
         else {
             return None;
         };
@@ -223,13 +223,13 @@ impl Source<'_> {
 }
 
 impl Viewer<'_> {
-    pub fn card(&self, view: CallView, store: &dyn Store) -> Result<Card, Stale> {
+    pub fn card(&self, view: CallView, store: &dyn BodyStore) -> Result<Card, Stale> {
         let call = self.session.call(view.id);
         let outcome = call.outcome.as_ref();
         let input_text = call.input.text(store)?;
         let detail_text = outcome.map_or(&Body::Empty, |outcome| &outcome.detail).text(store)?;
         let (input, detail) = (Document::parse(&input_text), Document::parse(&detail_text));
-        let mut source = Source {
+        let mut source = CardSource {
             viewer: self,
             words: self.words,
             store,
@@ -271,7 +271,12 @@ impl Viewer<'_> {
         Ok(card)
     }
 
-    pub fn thinking_card(&self, text: &Body, live: bool, store: &dyn Store) -> Result<Card, Stale> {
+    pub fn thinking_card(
+        &self,
+        text: &Body,
+        live: bool,
+        store: &dyn BodyStore,
+    ) -> Result<Card, Stale> {
         let (state, key) = if live {
             (CallState::Running, "thinking-card.now")
         } else {

@@ -1,6 +1,6 @@
 //! Cards for code that ran: commands, notebook cells and scripts.
 
-use super::{Card, CardBody, FileDiff, Head, Source, edits};
+use super::{Card, CardBody, CardSource, FileDiff, Head, edits};
 use crate::body::{self, Stale};
 use crate::classify::shell;
 use crate::classify::tools::Tool;
@@ -33,7 +33,7 @@ impl Cell {
 }
 
 /// A command that failed still ran.
-fn tense(source: &Source<'_>) -> &'static str {
+fn tense(source: &CardSource<'_>) -> &'static str {
     if matches!(source.view.state, CallState::Success | CallState::Error) { "done" } else { "now" }
 }
 
@@ -41,7 +41,7 @@ fn preview(code: &str) -> Option<String> {
     Some(text::cut_to(text::first_line(code), 50))
 }
 
-pub fn command(source: &Source<'_>) -> Card {
+pub fn command(source: &CardSource<'_>) -> Card {
     let (words, tense) = (source.words, tense(source));
     let command = shell::command_text(source.input);
     let plain = words.say(&format!("command-card.{tense}-any"));
@@ -68,7 +68,7 @@ pub fn command(source: &Source<'_>) -> Card {
 }
 
 /// A call to a command that is already running.
-pub fn shell_control(source: &Source<'_>) -> Card {
+pub fn shell_control(source: &CardSource<'_>) -> Card {
     let typed = source.input.get("chars").str().filter(|chars| !chars.is_empty());
     let message = match source.call.tool {
         Tool::ShellKill => "kill-card",
@@ -80,7 +80,7 @@ pub fn shell_control(source: &Source<'_>) -> Card {
     Card::new(source.view.state, Head::new(title, typed.and_then(|chars| preview(&chars))), body)
 }
 
-fn title(source: &Source<'_>, message: &str) -> String {
+fn title(source: &CardSource<'_>, message: &str) -> String {
     if source.view.state == CallState::Error {
         source.words.say(&format!("{message}.failed"))
     } else {
@@ -88,7 +88,7 @@ fn title(source: &Source<'_>, message: &str) -> String {
     }
 }
 
-pub fn cell(source: &Source<'_>) -> Result<Card, Stale> {
+pub fn cell(source: &CardSource<'_>) -> Result<Card, Stale> {
     let (words, detail, state) = (source.words, source.detail, source.view.state);
     let code = source.input.get("code").text().into_owned();
     let (failure, failed) = (detail.get("error"), state == CallState::Error);
@@ -125,7 +125,7 @@ pub fn cell(source: &Source<'_>) -> Result<Card, Stale> {
     Ok(Card::new(state, Head::new(title, preview(&cell.code)), CardBody::Cell(cell)))
 }
 
-pub fn script(source: &Source<'_>) -> Card {
+pub fn script(source: &CardSource<'_>) -> Card {
     let code = source.input.get("code").filled().unwrap_or_else(|| source.input_text.to_owned());
     let head = Head::new(title(source, "script-card"), preview(&code));
     source.card(head, CardBody::Script { code, output: source.result().to_owned() })

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Card, CardBody, Head, Source};
+use super::{Card, CardBody, CardSource, Head};
 use crate::classify::tools::Tool;
 use crate::classify::{PATH_KEYS, PATTERN_KEYS};
 use crate::json::{Document, Json};
@@ -25,7 +25,7 @@ const REMARKS: &[&str] = &[
     "[Showing results with pagination",
 ];
 
-fn card(source: &Source<'_>, query: &str, hits: Option<Vec<Hit>>, row: Head) -> Card {
+fn card(source: &CardSource<'_>, query: &str, hits: Option<Vec<Hit>>, row: Head) -> Card {
     let heading = source.words.named("search-card.query", query);
     let head = match &hits {
         _ if !source.succeeded() => {
@@ -40,7 +40,7 @@ fn card(source: &Source<'_>, query: &str, hits: Option<Vec<Hit>>, row: Head) -> 
     Card { row, ..source.card(head, CardBody::Search { heading, hits: hits.unwrap_or_default() }) }
 }
 
-pub fn code(source: &Source<'_>) -> Card {
+pub fn code(source: &CardSource<'_>) -> Card {
     let words = source.words;
     let pattern = source.input.first_filled(PATTERN_KEYS).unwrap_or_default();
     let is_total = |line: &str| {
@@ -82,7 +82,7 @@ fn files_among(hits: &[Hit]) -> usize {
     paths.len().max(1)
 }
 
-pub fn web(source: &Source<'_>) -> Card {
+pub fn web(source: &CardSource<'_>) -> Card {
     let asked =
         source.input.any(&["search_query", "queries"]).items().next().unwrap_or(source.input);
     let query = asked.first_filled(&["query", "q"]).or(asked.filled()).unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Card, CardBody, Head, Source};
+use super::{Card, CardBody, CardSource, Head};
 use crate::classify::tools::Tool;
 use crate::json::Json;
 use crate::model::call::Call;
@@ -34,7 +34,7 @@ impl TodoState {
     }
 }
 
-pub fn card(source: &Source<'_>) -> Card {
+pub fn card(source: &CardSource<'_>) -> Card {
     let log = source.viewer.session.log(source.view.id.file);
     let so_far = &log.todos[..log.todos.partition_point(|&index| index <= source.view.id.index)];
     let todos = match source.call.tool {

@@ -12,7 +12,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread;
 
 use serde_json::{Value, json};
-use tooltrail_core::ask::{Answer, Takes};
+use tooltrail_core::ask::{Answer, Capabilities};
 
 use crate::asks::{Heard, Owner};
 use crate::error::Error;
@@ -113,7 +113,7 @@ impl Host {
                     json!({"sessionId": self.session, "prompt": [{"type": "text", "text": text}]});
                 self.turn = Some(self.request("session/prompt", params)?);
             }
-            self.owner.takes(&self.id, Takes { prompt: true, stop: self.turn.is_some() });
+            self.owner.takes(&self.id, Capabilities { prompt: true, stop: self.turn.is_some() });
             match self.wakes.recv() {
                 Ok(Wake::Agent(message)) => self.read(message)?,
                 Ok(Wake::User(heard)) => self.obey(heard)?,

@@ -1,7 +1,7 @@
 //! An ACP agent's requests as asks, and answers as its results.
 
 use serde_json::{Map, Value, json};
-use tooltrail_core::ask::{Answer, Ask, Kind, Reply, Way};
+use tooltrail_core::ask::{Answer, ApprovalOption, Ask, AskKind, Reply};
 
 pub const PERMISSION: &str = "session/request_permission";
 /// Claude's adapter gives each question a second field for a typed answer.
@@ -44,14 +44,14 @@ fn permission(params: &Value) -> Option<Ask> {
         input: call["rawInput"].to_string(),
         call: Some(call["toolCallId"].as_str()?.to_owned()),
         labels: rejecting(params).map(|reject| [text(&reject["name"]), text(&plain["name"])]),
-        options: others.iter().map(|option| Way::Named(text(&option["name"]))).collect(),
+        options: others.iter().map(|option| ApprovalOption::Named(text(&option["name"]))).collect(),
         ..Ask::default()
     };
     let plan = call["rawInput"]["plan"].as_str().or(call["content"][0]["content"]["text"].as_str());
     Some(match plan.filter(|_| call["kind"] == "switch_mode") {
         None => ask,
         Some(plan) => Ask {
-            kind: Kind::Plan,
+            kind: AskKind::Plan,
             name: "ExitPlanMode".to_owned(),
             input: json!({"plan": plan}).to_string(),
             stands_alone: call["name"] != "ExitPlanMode",
@@ -96,7 +96,7 @@ fn questions(params: &Value) -> Ask {
         json!({"questions": fields.into_iter().map(question).collect::<Value>()}).to_string();
     let call = params["toolCallId"].as_str().map(str::to_owned);
     Ask {
-        kind: Kind::Question,
+        kind: AskKind::Question,
         name: "AskUserQuestion".to_owned(),
         input,
         call,

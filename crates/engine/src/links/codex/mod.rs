@@ -12,7 +12,7 @@ use std::thread;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tooltrail_core::ask::{Answer, Ask, Kind, Takes};
+use tooltrail_core::ask::{Answer, Ask, AskKind, Capabilities};
 
 use crate::asks::{self, Heard, Owner};
 use crate::{places, roots};
@@ -121,7 +121,7 @@ impl Link {
             thread.is_subscribed = is_active && !result.is_null();
         }
         if is_top {
-            self.owner.takes(id, Takes { prompt: is_loaded, stop: is_active });
+            self.owner.takes(id, Capabilities { prompt: is_loaded, stop: is_active });
         }
         if has_turned || !is_loaded {
             self.withdraw(|pending| pending.thread == id);
@@ -151,8 +151,12 @@ impl Link {
             items.take_while(|item| item["type"] == "plan" || item["type"] == "agentMessage");
         if let Some(plan) = said.find(|item| item["type"] == "plan") {
             let input = json!({"plan": plan["text"]}).to_string();
-            let ask =
-                Ask { kind: Kind::Plan, name: "ExitPlanMode".to_owned(), input, ..Ask::default() };
+            let ask = Ask {
+                kind: AskKind::Plan,
+                name: "ExitPlanMode".to_owned(),
+                input,
+                ..Ask::default()
+            };
             let pending =
                 Pending { thread: id.to_owned(), request: Value::Null, decisions: Vec::new() };
             self.pending.insert(self.owner.offer(id, ask), pending);
@@ -203,7 +207,7 @@ impl Link {
                     return Some(());
                 };
                 // A refusal takes no reason, so that is said as a prompt.
-                match (&answer, ask.kind == Kind::Plan) {
+                match (&answer, ask.kind == AskKind::Plan) {
                     (Answer::Approve { .. }, true) => {
                         self.prompt(&thread, IMPLEMENT, Some("default"))?
                     }
@@ -212,7 +216,7 @@ impl Link {
                     }
                     _ => false,
                 };
-                if ask.kind != Kind::Plan {
+                if ask.kind != AskKind::Plan {
                     self.rpc.send(&json!({"id": request, "result": requests::result(&ask, &answer, &decisions)}))?;
                 }
             }

@@ -1,7 +1,7 @@
 //! Codex's requests as asks, and answers as its results.
 
 use serde_json::{Map, Value, json};
-use tooltrail_core::ask::{Answer, Ask, Kind, Stage, Way};
+use tooltrail_core::ask::{Answer, ApprovalOption, Ask, AskKind, AskStage};
 use tooltrail_core::classify::shell;
 use tooltrail_core::json::Document;
 
@@ -34,7 +34,7 @@ pub fn ask(method: &str, params: &Value, changes: Option<&Value>) -> Option<(Ask
             let mut input = some(&["grantRoot"]);
             ask.stands_alone = !input.is_empty();
             // A change that began before this link did cannot be shown.
-            ask.stage = if changes.is_some() { Stage::Open } else { Stage::Observed };
+            ask.stage = if changes.is_some() { AskStage::Open } else { AskStage::Observed };
             input.extend(changes.into_iter().flat_map(patch));
             ("apply_patch", input, vec![json!("acceptForSession")])
         }
@@ -42,11 +42,11 @@ pub fn ask(method: &str, params: &Value, changes: Option<&Value>) -> Option<(Ask
             let is_secret =
                 params["questions"].as_array()?.iter().any(|question| question["isSecret"] == true);
             (ask.kind, ask.stage) =
-                (Kind::Question, if is_secret { Stage::Observed } else { Stage::Open });
+                (AskKind::Question, if is_secret { AskStage::Observed } else { AskStage::Open });
             ("request_user_input", some(&["questions"]), Vec::new())
         }
         "item/permissions/requestApproval" | "mcpServer/elicitation/request" => {
-            ask.stage = Stage::Observed;
+            ask.stage = AskStage::Observed;
             ("request_permissions", some(&["permissions", "serverName", "message"]), Vec::new())
         }
         _ => return None,
@@ -59,13 +59,13 @@ pub fn ask(method: &str, params: &Value, changes: Option<&Value>) -> Option<(Ask
     ))
 }
 
-fn way(decision: &Value) -> Option<Way> {
+fn way(decision: &Value) -> Option<ApprovalOption> {
     if decision == "acceptForSession" {
-        return Some(Way::Again);
+        return Some(ApprovalOption::Again);
     }
     let words = decision["acceptWithExecpolicyAmendment"]["execpolicy_amendment"].as_array()?;
     let quoted = words.iter().map(|word| word.as_str().map(|word| shell::quoted(word).to_string()));
-    Some(Way::Always(quoted.collect::<Option<Vec<_>>>()?.join(" ") + " …"))
+    Some(ApprovalOption::Always(quoted.collect::<Option<Vec<_>>>()?.join(" ") + " …"))
 }
 
 /// The input of a call to `apply_patch` that makes these changes.

@@ -9,7 +9,7 @@ use crate::model::session::{CallId, ThreadId};
 use crate::model::thread::{Block, Standing};
 use crate::state::{CallState, Status};
 
-pub enum News<'s> {
+pub enum SessionEvent<'s> {
     Started { prompt: &'s str, at: Option<Millis> },
     Called(CallView),
     Returned(CallView),
@@ -18,7 +18,7 @@ pub enum News<'s> {
 }
 
 /// What an open turn is busy with.
-pub enum Doing {
+pub enum CurrentActivity {
     Thinking,
     Typing,
     /// The live summary, and the calls that it tells of.
@@ -28,7 +28,7 @@ pub enum Doing {
 
 /// How much has been told.
 #[derive(Default)]
-pub struct Told {
+pub struct EventCursor {
     blocks: usize,
     /// The first block of the turn whose end is still to be told.
     turn: Option<usize>,
@@ -36,7 +36,7 @@ pub struct Told {
     calls: Vec<(String, usize)>,
 }
 
-impl Told {
+impl EventCursor {
     /// The first `blocks` are history.
     pub fn after(blocks: usize) -> Self {
         Self { blocks, ..Self::default() }
@@ -48,7 +48,7 @@ impl Told {
 }
 
 impl<'s> Viewer<'s> {
-    pub fn news(&self, told: &mut Told) -> Vec<News<'s>> {
+    pub fn news(&self, told: &mut EventCursor) -> Vec<SessionEvent<'s>> {
         let (thread, mut news) = (self.session.thread(ThreadId::MAIN), Vec::new());
         // A file can be cut short.
         told.blocks = told.blocks.min(thread.blocks.len());
@@ -85,13 +85,13 @@ impl<'s> Viewer<'s> {
                 } else {
                     ""
                 };
-                news.push(News::Started { prompt, at: thread.times[start] });
+                news.push(SessionEvent::Started { prompt, at: thread.times[start] });
             }
             let is_last = status.is_open() && told.blocks + 1 == thread.blocks.len();
             match block {
                 None => return news,
                 Some(Block::Reply { .. }) if is_last && thread.is_chunked => return news,
-                Some(Block::Reply { text, .. }) => news.push(News::Reply(text)),
+                Some(Block::Reply { text, .. }) => news.push(SessionEvent::Reply(text)),
                 Some(&Block::Call(index)) => match self.call(CallId { file: 0, index }) {
                     Some(call) if call.state == CallState::Streaming && is_last => return news,
                     call => call.into_iter().for_each(|call| self.tell_call(call, told, &mut news)),
@@ -103,13 +103,13 @@ impl<'s> Viewer<'s> {
     }
 
     /// A script gives way to the calls that it makes.
-    fn tell_call(&self, view: CallView, told: &mut Told, news: &mut Vec<News<'s>>) {
+    fn tell_call(&self, view: CallView, told: &mut EventCursor, news: &mut Vec<SessionEvent<'s>>) {
         let call = self.session.call(view.id);
-        news.extend((call.tool != Tool::Script).then_some(News::Called(view)));
+        news.extend((call.tool != Tool::Script).then_some(SessionEvent::Called(view)));
         told.calls.push((call.id.clone(), 0));
     }
 
-    fn tell_results(&self, told: &mut Told, news: &mut Vec<News<'s>>) {
+    fn tell_results(&self, told: &mut EventCursor, news: &mut Vec<SessionEvent<'s>>) {
         for (id, known) in std::mem::take(&mut told.calls) {
             let Some(view) = self.session.find_call(&id).and_then(|id| self.call(id)) else {
                 continue;
@@ -124,14 +124,15 @@ impl<'s> Viewer<'s> {
                 told.calls.push((id, inner.len()));
             } else if inner.is_empty() || self.has_own_state(view) {
                 news.extend(
-                    (self.session.call(view.id).tool == Tool::Script).then_some(News::Called(view)),
+                    (self.session.call(view.id).tool == Tool::Script)
+                        .then_some(SessionEvent::Called(view)),
                 );
-                news.push(News::Returned(view));
+                news.push(SessionEvent::Returned(view));
             }
         }
     }
 
-    fn ending(&self, turn: usize, status: Status) -> News<'s> {
+    fn ending(&self, turn: usize, status: Status) -> SessionEvent<'s> {
         let thread = self.session.thread(ThreadId::MAIN);
         let (range, mut reply, mut error) = (thread.range(turn), "", "");
         for block in &thread.blocks[range.clone()] {
@@ -143,25 +144,33 @@ impl<'s> Viewer<'s> {
         }
         let last_record =
             self.session.log(0).facts.updated.filter(|_| range.end == thread.blocks.len());
-        News::Ended { status, reply, error, at: last_record.or(thread.times[range.end - 1]) }
+        SessionEvent::Ended {
+            status,
+            reply,
+            error,
+            at: last_record.or(thread.times[range.end - 1]),
+        }
     }
 
-    pub fn doing(&self) -> Doing {
+    pub fn doing(&self) -> CurrentActivity {
         let (thread, newest) = (self.session.thread(ThreadId::MAIN), self.newest());
         match newest.as_ref().and_then(|entry| entry.group()) {
-            _ if self.status() == Some(Status::Blocked) => Doing::Waiting,
+            _ if self.status() == Some(Status::Blocked) => CurrentActivity::Waiting,
             Some(group) if group.calls().any(|call| call.state.is_open()) => {
                 let calls = group
                     .calls()
                     .flat_map(|call| self.script_calls(call).into_iter().chain([call]));
-                Doing::Calls(group.summary.label.clone(), calls.map(|call| call.id).collect())
+                CurrentActivity::Calls(
+                    group.summary.label.clone(),
+                    calls.map(|call| call.id).collect(),
+                )
             }
             None if thread.is_chunked
                 && matches!(thread.blocks.last(), Some(Block::Reply { .. })) =>
             {
-                Doing::Typing
+                CurrentActivity::Typing
             }
-            Some(_) | None => Doing::Thinking,
+            Some(_) | None => CurrentActivity::Thinking,
         }
     }
 

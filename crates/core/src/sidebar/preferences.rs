@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::Listed;
+use super::SessionSummary;
 use crate::event::Millis;
 use crate::state::Status;
 use crate::view::as_title;
@@ -43,7 +43,7 @@ pub struct ViewSettings {
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Choices {
+pub struct Preferences {
     pub view: ViewSettings,
     /// These three go by the workspace's folder.
     pub names: BTreeMap<String, String>,
@@ -51,14 +51,14 @@ pub struct Choices {
     /// When each was closed. Later activity opens it again.
     pub closed: BTreeMap<String, Millis>,
     /// By the session's id.
-    pub read: BTreeMap<String, Mark>,
+    pub read: BTreeMap<String, ReadMark>,
     /// When the sidebar was first used. What ended before is not news.
     pub since: Option<Millis>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Mark {
+pub struct ReadMark {
     /// How many of the session's blocks have been seen.
     pub blocks: usize,
     pub viewed: Millis,
@@ -67,7 +67,7 @@ pub struct Mark {
 #[derive(Clone, Debug, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "snake_case")]
-pub enum Choose {
+pub enum PreferenceChange {
     View {
         view: ViewSettings,
     },
@@ -122,25 +122,27 @@ impl ViewSettings {
     }
 }
 
-impl Choices {
+impl Preferences {
     /// `order` is that of all the workspaces as they stand.
-    pub fn apply(&mut self, choice: Choose, mut order: Vec<String>, now: Millis) {
+    pub fn apply(&mut self, choice: PreferenceChange, mut order: Vec<String>, now: Millis) {
         match choice {
-            Choose::View { view } => self.view = view,
-            Choose::Rename { workspace, name } if name.trim().is_empty() => {
+            PreferenceChange::View { view } => self.view = view,
+            PreferenceChange::Rename { workspace, name } if name.trim().is_empty() => {
                 _ = self.names.remove(&workspace)
             }
-            Choose::Rename { workspace, name } => _ = self.names.insert(workspace, as_title(&name)),
-            Choose::Move { workspace, to, after } => {
+            PreferenceChange::Rename { workspace, name } => {
+                _ = self.names.insert(workspace, as_title(&name))
+            }
+            PreferenceChange::Move { workspace, to, after } => {
                 order.retain(|key| *key != workspace);
                 if let Some(place) = order.iter().position(|key| *key == to) {
                     order.insert(place + usize::from(after), workspace);
                     self.order = order;
                 }
             }
-            Choose::ResetOrder => self.order.clear(),
-            Choose::Close { workspace } => _ = self.closed.insert(workspace, now),
-            Choose::ReopenAll => self.closed.clear(),
+            PreferenceChange::ResetOrder => self.order.clear(),
+            PreferenceChange::Close { workspace } => _ = self.closed.insert(workspace, now),
+            PreferenceChange::ReopenAll => self.closed.clear(),
         }
     }
 
@@ -148,12 +150,12 @@ impl Choices {
     pub fn mark(&mut self, session: &str, seen: usize, blocks: usize, now: Millis) {
         let mark = self.read.entry(session.to_owned()).or_default();
         // A file can be cut short.
-        *mark = Mark { blocks: mark.blocks.max(seen).min(blocks), viewed: now };
+        *mark = ReadMark { blocks: mark.blocks.max(seen).min(blocks), viewed: now };
     }
 
     /// A running session always has more to read, so it is marked only once it rests.
-    pub fn is_unread(&self, session: &Listed) -> bool {
-        let digest = &session.digest;
+    pub fn is_unread(&self, session: &SessionSummary) -> bool {
+        let digest = &session.transcript;
         let is_new = || digest.has_work && self.since.is_some_and(|since| session.updated > since);
         digest.status != Some(Status::Running)
             && self.read.get(&session.id).map_or_else(is_new, |mark| mark.blocks < digest.blocks)

@@ -7,8 +7,8 @@ use crate::body;
 use crate::classify::change::{Change, Op};
 use crate::diff::Counts;
 use crate::event::{Amendment, Emit, Event, Image, Outcome};
+use crate::formats::markup;
 use crate::json::Json;
-use crate::readers::markup;
 use crate::state::Ending;
 
 const DECLINED: &[&str] = &[

@@ -3,18 +3,18 @@
 use serde::{Deserialize, Serialize};
 
 use super::Viewer;
-use crate::body::Store;
+use crate::body::BodyStore;
 use crate::classify::shell;
 use crate::event::Millis;
+use crate::formats::Agent;
 use crate::json::Document;
 use crate::model::session::CallId;
-use crate::readers::Agent;
 use crate::state::Status;
 use crate::words::Words;
 use crate::{paths, text};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Digest {
+pub struct TranscriptSummary {
     pub agent: Agent,
     /// The id in its records.
     pub id: Option<String>,
@@ -37,13 +37,13 @@ pub struct Digest {
 
 /// A command that is still running in the background.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Background {
+pub struct BackgroundCommand {
     pub command: String,
     pub directory: String,
     pub started: Option<Millis>,
 }
 
-impl Digest {
+impl TranscriptSummary {
     pub fn title_in(&self, words: &Words) -> String {
         self.title.clone().unwrap_or_else(|| words.say("session.untitled"))
     }
@@ -51,10 +51,10 @@ impl Digest {
 
 impl Viewer<'_> {
     /// `None` until the agent is known.
-    pub fn digest(&self) -> Option<Digest> {
+    pub fn transcript_summary(&self) -> Option<TranscriptSummary> {
         let log = self.session.log(0);
         let (facts, if_live) = (&log.facts, Self { live: true, ..*self });
-        Some(Digest {
+        Some(TranscriptSummary {
             agent: self.session.feeds()[0].agent().ok()?,
             id: facts.id.clone(),
             parent: facts.parent.clone(),
@@ -74,13 +74,13 @@ impl Viewer<'_> {
 
     /// The commands that were left in the background, and that nothing has reported the end of.
     /// They end with their agent's process too, which only the host can know of.
-    pub fn background(&self, store: &dyn Store) -> Vec<Background> {
+    pub fn background(&self, store: &dyn BodyStore) -> Vec<BackgroundCommand> {
         let view = |id: CallId| {
             let call = self.session.call(id);
             let input = call.input.text(store).ok()?;
             let (input, cwd) =
                 (Document::parse(&input), self.session.log(id.file).facts.cwd.as_deref());
-            Some(Background {
+            Some(BackgroundCommand {
                 command: text::cut_to(&text::one_line(&shell::command_text(input.root())), 200),
                 directory: paths::join(
                     cwd.unwrap_or_default(),

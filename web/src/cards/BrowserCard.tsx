@@ -6,7 +6,7 @@ import { Fold } from "../parts/Entry";
 import { Icon } from "../parts/Icon";
 import { Many } from "../parts/Many";
 import { useSession } from "../session";
-import type { PageCard as Page, PageStep, Ref } from "../wire";
+import type { BrowserCard as Page, BrowserStep, Ref } from "../wire";
 import { say } from "../words";
 import { Card } from "./Card";
 import { type Player, usePlayer } from "./player";
@@ -14,7 +14,7 @@ import { Poster, Screen } from "./Replay";
 
 type Props = { id: string; page: Page };
 
-export function PageCard({ id, page }: Props): JSX.Element {
+export function BrowserCard({ id, page }: Props): JSX.Element {
   const { reading, host } = useSession();
   const { live, address, frames, asks } = page;
   // The gallery shows folded cards too.
@@ -130,7 +130,7 @@ function Details({ id, page, player }: Props & { player: Player | null }): JSX.E
 }
 
 type RowProps = {
-  step: PageStep;
+  step: BrowserStep;
   /** While the session is live, a step has a mark instead. */
   number: number | null;
   isCurrent: boolean;

@@ -6,8 +6,8 @@
 use super::agents;
 use crate::body;
 use crate::event::{Emit, Event, Fact, Image, Notice, Prompt, Typed};
+use crate::formats::markup;
 use crate::json::Json;
-use crate::readers::markup;
 
 const INJECTED_STARTS: &[&str] = &[
     "# AGENTS.md instructions",

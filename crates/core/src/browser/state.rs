@@ -6,13 +6,13 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::results::{self, Element};
-use super::{PageCall, Step, Verb, families};
+use super::{BrowserCall, Step, Verb, families};
 use crate::classify::shell;
 use crate::classify::tools::{Tool, mcp_parts};
 use crate::json::Json;
 
 #[derive(Default)]
-pub struct Story {
+pub struct BrowserState {
     /// By reference, each with the scene in which it was seen.
     elements: FxHashMap<String, (Element, u32)>,
     url: Option<String>,
@@ -24,7 +24,7 @@ pub struct Story {
     has_begun: bool,
 }
 
-impl Story {
+impl BrowserState {
     /// The page call that a call is, with what is known so far of its steps.
     pub fn start(
         &mut self,
@@ -32,7 +32,7 @@ impl Story {
         kind: Tool,
         input: Json<'_>,
         is_whole: bool,
-    ) -> Option<PageCall> {
+    ) -> Option<BrowserCall> {
         let server = mcp_parts(full_name).map(|(server, _)| server);
         let mut call = match kind {
             Tool::Command => shell::browsers::read(&shell::command_text(input))?,
@@ -94,7 +94,7 @@ impl Story {
     /// Reads a page call's result. `url` is the address, if the result gives it apart from its text.
     pub fn end(
         &mut self,
-        call: &mut PageCall,
+        call: &mut BrowserCall,
         output: &str,
         url: Option<String>,
         has_worked: bool,

@@ -5,8 +5,8 @@ use rustc_hash::FxHashSet;
 use super::result;
 use crate::body::{self, Body};
 use crate::event::{Emit, Event, Image, Notice, Prompt, Typed};
+use crate::formats::markup;
 use crate::json::Json;
-use crate::readers::markup;
 use crate::state::Ending;
 
 /// Context that is added around a prompt, or sent in place of one.

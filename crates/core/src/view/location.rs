@@ -5,14 +5,14 @@ use super::{Entry, EntryId, MAX_DEPTH, Viewer};
 use crate::model::session::{CallId, ThreadId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Spot {
+pub enum Location {
     /// The call with the agent's id.
     Call(String),
     /// A message. `file` is the file's name without its extension.
     Block { file: String, thread: usize, block: usize },
 }
 
-impl Spot {
+impl Location {
     /// A message's spot as text, for a link.
     pub fn block_name(file: &str, thread: usize, block: usize) -> String {
         format!("{thread}.{block}.{file}")
@@ -27,13 +27,13 @@ impl Spot {
 
 impl<'s> Viewer<'s> {
     /// The thread and block that a spot names now.
-    pub fn block_at(&self, spot: &Spot) -> Option<(ThreadId, usize)> {
+    pub fn block_at(&self, spot: &Location) -> Option<(ThreadId, usize)> {
         match spot {
-            Spot::Call(id) => self
+            Location::Call(id) => self
                 .session
                 .find_call(id)
                 .map(|id| (self.session.thread_of(id), self.session.call(id).block)),
-            Spot::Block { file, thread, block } => {
+            Location::Block { file, thread, block } => {
                 let (file, log) = self
                     .session
                     .logs()
@@ -78,7 +78,7 @@ impl<'s> Viewer<'s> {
     }
 
     /// The index of the entry that holds a spot. `entries` are all of them, and footnotes count after those.
-    pub fn entry_at(&self, entries: &[Entry<'s>], spot: &Spot) -> Option<usize> {
+    pub fn entry_at(&self, entries: &[Entry<'s>], spot: &Location) -> Option<usize> {
         let (thread, block) = self.block_at(spot)?;
         match self.session.top_block(thread, block) {
             Some(top) => Some(entries.partition_point(|entry| entry.key.block < top)),

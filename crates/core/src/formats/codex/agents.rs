@@ -5,8 +5,8 @@
 
 use crate::body;
 use crate::event::{Amendment, Emit, Event, Notice, Prompt};
+use crate::formats::markup;
 use crate::json::{Document, Json};
-use crate::readers::markup;
 use crate::state::Ending;
 
 /// Reads the result of `spawn_agent`. Returns whether it started one.
