@@ -1,7 +1,4 @@
-//! One reader for each agent's format. A reader is fed records and yields events.
-//!
-//! Invariant: a reader never fails and never looks ahead. An unknown record is
-//! skipped, and a file read live gives the same events as one read whole.
+//! The registry of agents' formats. All that the core knows about an agent is in its folder here.
 
 mod acp;
 mod ag_ui;
@@ -9,6 +6,7 @@ mod ai_sdk;
 mod claude;
 mod codex;
 mod copilot;
+mod format;
 mod gemini;
 mod markup;
 mod opencode;
@@ -19,18 +17,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::event::{Emit, Event, Millis};
 use crate::json::Json;
+pub use format::{Format, ListingRules, Reader};
 
-/// One agent's format.
-pub trait Reader: Send + Sync {
-    /// `now` is the record's own time, which has been told.
-    fn read(&mut self, record: Json<'_>, now: Option<Millis>, emit: &mut Emit<'_>);
-}
-
-/// Declares each agent: its key in JSON and on the command line, its name, its module, its mark
-/// in a terminal, and its icon as an SVG path of 16 by 16.
+/// Defines [`Agent`] from lines that each have a variant, its key and its folder.
 macro_rules! agents {
-    ($($agent:ident $key:literal $name:literal $module:ident $mark:literal $icon:literal;)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+    ($($agent:ident $key:literal $folder:ident;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
         pub enum Agent {
             $(#[serde(rename = $key)] $agent,)*
@@ -39,46 +31,50 @@ macro_rules! agents {
         impl Agent {
             pub const ALL: [Self; [$($key),*].len()] = [$(Self::$agent),*];
 
+            /// The agent's name in JSON and on the command line.
             pub fn key(self) -> &'static str {
                 match self { $(Self::$agent => $key,)* }
             }
 
-            pub fn name(self) -> &'static str {
-                match self { $(Self::$agent => $name,)* }
+            pub fn format(self) -> &'static Format {
+                match self { $(Self::$agent => &$folder::FORMAT,)* }
             }
-
-            pub fn mark(self) -> &'static str {
-                match self { $(Self::$agent => $mark,)* }
-            }
-
-            pub fn icon(self) -> &'static str {
-                match self { $(Self::$agent => $icon,)* }
-            }
-        }
-
-        /// The first agent that knows this record, and a reader for its file.
-        pub fn detect(record: Json<'_>) -> Option<(Agent, Box<dyn Reader>)> {
-            $(if $module::recognises(record) {
-                return Some((Agent::$agent, Box::new($module::Reader::default())));
-            })*
-            None
         }
     };
 }
 
+// The first format that recognises a record gets the file.
 agents! {
-    Codex "codex" "Codex" codex "◇" "M8 1.8l5.4 3.1v6.2L8 14.2l-5.4-3.1V4.9zM5.5 6.5 7 8 5.5 9.5M8.5 9.5h2";
-    Pi "pi" "pi" pi "π" "M2.5 4h11M5.5 4v9M10.5 4v7.5c0 1.5 1.3 1.7 2.5 1";
-    Gemini "gemini" "Gemini CLI" gemini "✦" "M8 2c0 3 3 6 6 6-3 0-6 3-6 6 0-3-3-6-6-6 3 0 6-3 6-6z";
-    OpenCode "opencode" "OpenCode" opencode "□" "M3.5 2.5h9v11h-9zM6.5 7h3v3.5h-3z";
-    Copilot "copilot" "Copilot CLI" copilot "∞" "M2.5 8.5a5.5 5.5 0 0 1 11 0V12c-3 2-8 2-11 0zM6.3 9v1.5M9.7 9v1.5";
-    Acp "acp" "ACP agent" acp "○" "M2.5 3h11v8H8l-3 2.5V11H2.5z";
-    AgUi "ag-ui" "AG-UI" ag_ui "≋" "M2 3h12v10H2zM2 6h12";
-    AiSdk "ai-sdk" "AI SDK" ai_sdk "△" "M8 3l6 10H2z";
-    Claude "claude" "Claude Code" claude "*" "M8 2v12M2 8h12M3.8 3.8l8.4 8.4M12.2 3.8l-8.4 8.4";
+    Codex "codex" codex;
+    Pi "pi" pi;
+    Gemini "gemini" gemini;
+    OpenCode "opencode" opencode;
+    Copilot "copilot" copilot;
+    Acp "acp" acp;
+    AgUi "ag-ui" ag_ui;
+    AiSdk "ai-sdk" ai_sdk;
+    Claude "claude" claude;
+}
+
+/// The first agent that recognises this record, and a reader for its file.
+pub fn detect(record: Json<'_>) -> Option<(Agent, Box<dyn Reader>)> {
+    let agent = Agent::ALL.into_iter().find(|agent| (agent.format().recognises)(record))?;
+    Some((agent, (agent.format().new_reader)()))
 }
 
 impl Agent {
+    pub fn name(self) -> &'static str {
+        self.format().name
+    }
+
+    pub fn mark(self) -> &'static str {
+        self.format().mark
+    }
+
+    pub fn icon(self) -> &'static str {
+        self.format().icon
+    }
+
     pub fn named(key: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|agent| agent.key() == key)
     }

@@ -73,7 +73,7 @@ impl<'s> Viewer<'s> {
                 .and_then(|(end, start)| self.words.span(end.abs_diff(start))),
             resume: self.resume(),
             takes: self.session.asks.takes,
-            wants_hooks: agent == Some(Agent::Claude)
+            wants_hooks: agent.is_some_and(|agent| agent.format().asks_through_hooks)
                 && status == Some(Status::Blocked)
                 && self.session.asks.all().next().is_none(),
         }
@@ -91,16 +91,8 @@ impl<'s> Viewer<'s> {
                 && id.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
         };
         let id = log.facts.id.as_deref().filter(is_plain).filter(|_| log.facts.parent.is_none())?;
-        let command = match self.session.feeds()[0].agent().ok()? {
-            Agent::Claude => "claude --resume",
-            Agent::Codex => "codex resume",
-            // Only Prime Agent has cells, and pi cannot open its sessions.
-            Agent::Pi if log.cells.is_empty() => "pi --session",
-            Agent::Gemini => "gemini --resume",
-            Agent::OpenCode => "opencode --session",
-            Agent::Copilot => "copilot --resume",
-            Agent::Pi | Agent::Acp | Agent::AgUi | Agent::AiSdk => return None,
-        };
+        let format = self.session.feeds()[0].agent().ok()?.format();
+        let command = (format.resume_command)(log)?;
         // Windows shells quote in other ways, so there the folder is left to the user.
         let folder = log.facts.cwd.as_deref().filter(|cwd| {
             cwd.starts_with('/') && !cwd.contains(|c: char| c.is_control() || c == '\\')

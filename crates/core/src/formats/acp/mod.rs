@@ -5,6 +5,7 @@
 mod calls;
 
 use super::error_text;
+use super::format::{self, Format, ListingRules};
 use crate::body;
 use crate::event::{
     CallStart, Emit, Event, Fact, Image, Notice, Outcome, Prompt, TitleRank, Tokens,
@@ -12,7 +13,19 @@ use crate::event::{
 use crate::json::{Document, Json};
 use crate::state::Ending;
 
-pub fn recognises(record: Json<'_>) -> bool {
+pub const FORMAT: Format = Format {
+    name: "ACP agent",
+    mark: "○",
+    icon: "M2.5 3h11v8H8l-3 2.5V11H2.5z",
+    recognises,
+    new_reader: || Box::new(Reader::default()),
+    resume_command: |_| None,
+    asks_through_hooks: false,
+    // A hosted agent may also write its own transcript. That one is shown only if it went on later.
+    listing: ListingRules { precedence: 60_000, ..ListingRules::USUAL },
+};
+
+fn recognises(record: Json<'_>) -> bool {
     record.get("jsonrpc").exists()
         && (record
             .get("params")
@@ -35,7 +48,7 @@ pub struct Reader {
     calls: calls::Calls,
 }
 
-impl super::Reader for Reader {
+impl format::Reader for Reader {
     fn read(&mut self, record: Json<'_>, _now: Option<crate::event::Millis>, emit: &mut Emit<'_>) {
         let (params, result) = (record.get("params"), record.get("result"));
         let id = record.get("tooltrail").get("session").or(params.or(result).get("sessionId"));

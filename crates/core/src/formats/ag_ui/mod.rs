@@ -2,13 +2,25 @@
 
 use rustc_hash::FxHashSet;
 
+use super::format::{self, Format, ListingRules};
 use super::stream::Run;
 use crate::body;
 use crate::event::{Emit, Event, Fact, Lane, Millis, Prompt, Tokens};
 use crate::json::Json;
 use crate::state::Ending;
 
-pub fn recognises(record: Json<'_>) -> bool {
+pub const FORMAT: Format = Format {
+    name: "AG-UI",
+    mark: "≋",
+    icon: "M2 3h12v10H2zM2 6h12",
+    recognises,
+    new_reader: || Box::new(Reader::default()),
+    resume_command: |_| None,
+    asks_through_hooks: false,
+    listing: ListingRules::USUAL,
+};
+
+fn recognises(record: Json<'_>) -> bool {
     ["RUN_", "TEXT_MESSAGE_", "TOOL_CALL_"].iter().any(|start| record.kind().starts_with(start))
 }
 
@@ -23,7 +35,7 @@ pub struct Reader {
     chunked: (String, String),
 }
 
-impl super::Reader for Reader {
+impl format::Reader for Reader {
     fn read(&mut self, record: Json<'_>, _now: Option<Millis>, emit: &mut Emit<'_>) {
         let (id, delta, kind) =
             (record.get("toolCallId").text(), record.get("delta").text(), record.kind());

@@ -1,11 +1,23 @@
 //! The AI SDK's UI message stream. It has no prompts, and no model or tokens.
 
+use super::format::{self, Format, ListingRules};
 use super::stream::{self, Run};
 use crate::event::{Amendment, CallStart, Emit, Event, Millis};
 use crate::json::Json;
 use crate::state::Ending;
 
-pub fn recognises(record: Json<'_>) -> bool {
+pub const FORMAT: Format = Format {
+    name: "AI SDK",
+    mark: "△",
+    icon: "M8 3l6 10H2z",
+    recognises,
+    new_reader: || Box::new(Reader::default()),
+    resume_command: |_| None,
+    asks_through_hooks: false,
+    listing: ListingRules::USUAL,
+};
+
+fn recognises(record: Json<'_>) -> bool {
     match record.kind() {
         "start" => record
             .entries()
@@ -20,7 +32,7 @@ pub fn recognises(record: Json<'_>) -> bool {
 #[derive(Default)]
 pub struct Reader(Run);
 
-impl super::Reader for Reader {
+impl format::Reader for Reader {
     fn read(&mut self, record: Json<'_>, _now: Option<Millis>, emit: &mut Emit<'_>) {
         let (run, id, name) =
             (&mut self.0, record.get("toolCallId").text(), record.get("toolName").text());

@@ -11,6 +11,7 @@ use std::borrow::Cow;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::error_text;
+use super::format::{self, Format, ListingRules};
 use crate::body::{self, Body};
 use crate::event::{Amendment, CallStart, Emit, Event, Fact, Lane, Notice, TitleRank, Tokens};
 use crate::json::Json;
@@ -19,7 +20,18 @@ use crate::state::Ending;
 const USAGE_KEYS: [&str; 4] =
     ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens", "output_tokens"];
 
-pub fn recognises(record: Json<'_>) -> bool {
+pub const FORMAT: Format = Format {
+    name: "Claude Code",
+    mark: "*",
+    icon: "M8 2v12M2 8h12M3.8 3.8l8.4 8.4M12.2 3.8l-8.4 8.4",
+    recognises,
+    new_reader: || Box::new(Reader::default()),
+    resume_command: |_| Some("claude --resume"),
+    asks_through_hooks: true,
+    listing: ListingRules { has_unmarked_forks: true, ..ListingRules::USUAL },
+};
+
+fn recognises(record: Json<'_>) -> bool {
     let has = |key: &str| !record.get(key).raw().is_empty();
     match record.kind() {
         "" => false,
@@ -55,7 +67,7 @@ pub struct Reader {
     user: user::Reader,
 }
 
-impl super::Reader for Reader {
+impl format::Reader for Reader {
     fn read(&mut self, record: Json<'_>, _now: Option<crate::event::Millis>, emit: &mut Emit<'_>) {
         let uuid = Some(record.get("uuid").tag()).filter(|uuid| !uuid.is_empty()).map(body::hash);
         if uuid.is_some_and(|uuid| !self.seen.insert(uuid)) {

@@ -13,12 +13,24 @@ mod reports;
 mod scripts;
 
 use super::error_text;
+use super::format::{self, Format, ListingRules};
 use crate::body::{self, Body};
 use crate::event::{Emit, Event, Fact, Notice, TitleRank, Tokens, Typed};
 use crate::json::Json;
 use crate::state::Ending;
 
-pub fn recognises(record: Json<'_>) -> bool {
+pub const FORMAT: Format = Format {
+    name: "Codex",
+    mark: "◇",
+    icon: "M8 1.8l5.4 3.1v6.2L8 14.2l-5.4-3.1V4.9zM5.5 6.5 7 8 5.5 9.5M8.5 9.5h2",
+    recognises,
+    new_reader: || Box::new(Reader::default()),
+    resume_command: |_| Some("codex resume"),
+    asks_through_hooks: false,
+    listing: ListingRules::USUAL,
+};
+
+fn recognises(record: Json<'_>) -> bool {
     match record.kind() {
         "session_meta" | "response_item" | "event_msg" | "turn_context" => {
             record.get("payload").is_object()
@@ -48,7 +60,7 @@ struct Fork {
     first_own_ordinal: Option<u64>,
 }
 
-impl super::Reader for Reader {
+impl format::Reader for Reader {
     fn read(&mut self, record: Json<'_>, _now: Option<crate::event::Millis>, emit: &mut Emit<'_>) {
         let payload = record.get("payload");
         let ordinal = record.get("ordinal").number::<u64>();

@@ -2,6 +2,7 @@
 //!
 //! What it calls a turn is one step of the model. The user's turn ends at a step that asks for no tool.
 
+use super::format::{self, Format, ListingRules};
 use super::{error_text, markup};
 use crate::body;
 use crate::classify::change::Change;
@@ -12,7 +13,18 @@ use crate::event::{
 use crate::json::Json;
 use crate::state::Ending;
 
-pub fn recognises(record: Json<'_>) -> bool {
+pub const FORMAT: Format = Format {
+    name: "Copilot CLI",
+    mark: "∞",
+    icon: "M2.5 8.5a5.5 5.5 0 0 1 11 0V12c-3 2-8 2-11 0zM6.3 9v1.5M9.7 9v1.5",
+    recognises,
+    new_reader: || Box::new(Reader::default()),
+    resume_command: |_| Some("copilot --resume"),
+    asks_through_hooks: false,
+    listing: ListingRules::USUAL,
+};
+
+fn recognises(record: Json<'_>) -> bool {
     record.get("data").is_object()
         && ["session.start", "session.resume", "user.message"].contains(&record.kind())
 }
@@ -27,7 +39,7 @@ pub struct Reader {
     counts_all: bool,
 }
 
-impl super::Reader for Reader {
+impl format::Reader for Reader {
     fn read(&mut self, record: Json<'_>, _now: Option<Millis>, emit: &mut Emit<'_>) {
         let (data, kind) = (record.get("data"), record.kind());
         let (id, agent) = (

@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::format::{self, Format, ListingRules};
 use super::{error_text, markup, tell_time};
 use crate::body;
 use crate::classify::change::{Change, Op};
@@ -18,7 +19,19 @@ use crate::state::Ending;
 const CONTEXT: &[&str] = &["session_context", "hook_context"];
 const FOLDER: &str = "Workspace Directories:**\n  - ";
 
-pub fn recognises(record: Json<'_>) -> bool {
+pub const FORMAT: Format = Format {
+    name: "Gemini CLI",
+    mark: "✦",
+    icon: "M8 2c0 3 3 6 6 6-3 0-6 3-6 6 0-3-3-6-6-6 3 0 6-3 6-6z",
+    recognises,
+    new_reader: || Box::new(Reader::default()),
+    resume_command: |_| Some("gemini --resume"),
+    asks_through_hooks: false,
+    // Its file names have only the start of the id, and it leaves an empty file at each start.
+    listing: ListingRules { id_comes_from_records: true, hides_empty: true, ..ListingRules::USUAL },
+};
+
+fn recognises(record: Json<'_>) -> bool {
     record.get("projectHash").is_string() && record.get("sessionId").is_string()
 }
 
@@ -29,7 +42,7 @@ pub struct Reader {
     has_prompt: bool,
 }
 
-impl super::Reader for Reader {
+impl format::Reader for Reader {
     fn read(&mut self, record: Json<'_>, _now: Option<Millis>, emit: &mut Emit<'_>) {
         if let Some(id) = record.get("$rewindTo").str() {
             return emit(Event::Branch { from: Some(body::hash(&id)), exact: true });

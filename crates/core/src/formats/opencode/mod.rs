@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::format::{self, Format, ListingRules};
 use super::{error_text, tell_time, time};
 use crate::body;
 use crate::classify::change::{Change, Op};
@@ -17,7 +18,19 @@ use crate::state::Ending;
 
 const DECLINED: [&str; 3] = ["rejected permission", "execution aborted", "dismissed this question"];
 
-pub fn recognises(record: Json<'_>) -> bool {
+pub const FORMAT: Format = Format {
+    name: "OpenCode",
+    mark: "□",
+    icon: "M3.5 2.5h9v11h-9zM6.5 7h3v3.5h-3z",
+    recognises,
+    new_reader: || Box::new(Reader::default()),
+    resume_command: |_| Some("opencode --session"),
+    asks_through_hooks: false,
+    // It exports and imports a sub-agent's session by itself.
+    listing: ListingRules { lists_orphans: true, ..ListingRules::USUAL },
+};
+
+fn recognises(record: Json<'_>) -> bool {
     record.get("info").get("id").tag().starts_with("ses") && record.get("messages").is_array()
 }
 
@@ -27,7 +40,7 @@ pub struct Reader {
     told: FxHashSet<u64>,
 }
 
-impl super::Reader for Reader {
+impl format::Reader for Reader {
     fn read(&mut self, record: Json<'_>, _now: Option<Millis>, emit: &mut Emit<'_>) {
         let info = record.get("info");
         if !record.get("messages").is_array() {

@@ -5,6 +5,7 @@
 
 mod result;
 
+use super::format::{self, Format, ListingRules};
 use super::{error_text, markup};
 use crate::body;
 use crate::event::{
@@ -16,7 +17,23 @@ use crate::state::Ending;
 /// A prompt written this soon after a result was queued while the agent worked.
 const STEERING_GAP: Millis = 2000;
 
-pub fn recognises(record: Json<'_>) -> bool {
+pub const FORMAT: Format = Format {
+    name: "pi",
+    mark: "π",
+    icon: "M2.5 4h11M5.5 4v9M10.5 4v7.5c0 1.5 1.3 1.7 2.5 1",
+    recognises,
+    new_reader: || Box::new(Reader::default()),
+    resume_command,
+    asks_through_hooks: false,
+    listing: ListingRules::USUAL,
+};
+
+/// Only Prime Agent has cells, and pi cannot open its sessions.
+fn resume_command(log: &crate::model::log::Log) -> Option<&'static str> {
+    log.cells.is_empty().then_some("pi --session")
+}
+
+fn recognises(record: Json<'_>) -> bool {
     match record.kind() {
         "session" => record.get("id").is_string() && record.get("cwd").is_string(),
         "message" => {
@@ -35,7 +52,7 @@ pub struct Reader {
     fork: Option<(Millis, String)>,
 }
 
-impl super::Reader for Reader {
+impl format::Reader for Reader {
     fn read(&mut self, record: Json<'_>, now: Option<Millis>, emit: &mut Emit<'_>) {
         if record.kind() == "session" {
             return self.read_header(record, now, emit);
