@@ -7,6 +7,7 @@ use crate::body::{Body, Decode};
 use crate::browser::Area;
 use crate::classify::Act;
 use crate::classify::change::{Change, Op};
+use crate::classify::tools::Tool;
 use crate::json::Json;
 use crate::state::Ending;
 
@@ -197,6 +198,8 @@ pub struct CallStart<'a> {
     pub name: &'a str,
     /// The name with its namespace, where the agent writes the two apart.
     pub full_name: &'a str,
+    /// The tool's kind, if the format states it. Otherwise the kind follows from the name.
+    pub tool: Option<Tool>,
     pub input: Json<'a>,
     /// The script call that made it.
     pub parent: Option<&'a str>,
@@ -214,6 +217,7 @@ impl<'a> CallStart<'a> {
             id,
             name,
             full_name: name,
+            tool: None,
             input,
             parent: None,
             streaming: false,

@@ -8,7 +8,8 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 use serde_json::{Value, json};
-use tooltrail_core::ask::{Answer, Ask, AskKind, AskStage, Capabilities, Surface};
+use tooltrail_core::ask::{self, Answer, Ask, AskStage, Capabilities, Surface};
+use tooltrail_core::classify::tools::Aliases;
 use tooltrail_engine::asks::Refusal;
 use tooltrail_engine::{Open, Progress, Tracked};
 
@@ -80,19 +81,19 @@ fn write(steps: &[Value], parent: Option<&str>, tracked: &mut Tracked) {
             push(tracked, result);
         }
         if let Some(given) = step.get("ask") {
+            let name = step["name"].as_str().unwrap_or_default();
+            let content = ask::content_of_call(
+                Aliases::default().kind_of(name),
+                name,
+                &step["input"].to_string(),
+            );
             let ask = Ask {
                 id: id.to_owned(),
-                kind: match step["name"].as_str() {
-                    Some("ExitPlanMode") => AskKind::Plan,
-                    Some("AskUserQuestion") => AskKind::Question,
-                    _ => AskKind::Permission,
-                },
-                input: step["input"].to_string(),
                 call: Some(id.to_owned()),
                 labels: serde_json::from_value(given["labels"].clone()).ok(),
                 options: serde_json::from_value(given["options"].clone()).unwrap_or_default(),
                 stage: if given["observed"] == true { AskStage::Observed } else { AskStage::Open },
-                ..Ask::default()
+                ..Ask::new(content)
             };
             let all = asks(tracked).into_iter().chain([ask]).collect();
             tracked.session_mut().set_asks(all, Capabilities::default());

@@ -1,9 +1,8 @@
 //! What one element has been sent, and its asks. The host's app stands for the agent, so there is no owner to race.
 
 use serde::Serialize;
-use tooltrail_core::ask::{Answer, Ask, AskKind, AskStage, Capabilities, Surface};
+use tooltrail_core::ask::{self, Answer, Ask, AskKind, AskStage, Capabilities, Surface};
 use tooltrail_core::classify::tools::Tool;
-use tooltrail_core::json::Document;
 use tooltrail_core::model::session::CallId;
 use tooltrail_core::state::CallState;
 use tooltrail_core::{Lang, Transcript};
@@ -54,30 +53,26 @@ impl Drawing {
             let is_over = call.is_none_or(|call| {
                 call.outcome.is_some()
                     || call.block < log.threads[call.thread].settled
-                    || (ask.kind == AskKind::Permission && !call.is_asking)
+                    || (ask.kind() == AskKind::Permission && !call.is_asking)
             });
             is_over.then(|| ask.stage = AskStage::Withdrawn);
         }
         for &index in &log.unended {
             let call = &log.calls[index];
-            let kind = match call.tool {
-                Tool::Plan => AskKind::Plan,
-                Tool::Ask if call.approval.is_none() => AskKind::Question,
-                _ => AskKind::Permission,
-            };
             let id = call.approval.as_ref().unwrap_or(&call.id);
             let waits = viewer
                 .call(CallId { file: 0, index })
                 .is_some_and(|view| view.state == CallState::Waiting);
             if waits && self.asks.iter().all(|ask| ask.id != *id) {
                 let input = call.input.text(transcript.store()).unwrap_or_default();
+                // A question that needs an approval is a permission to ask it.
+                let needs_approval = call.tool == Tool::Ask && call.approval.is_some();
+                let tool = if needs_approval { Tool::Other } else { call.tool };
+                let content = ask::content_of_call(tool, &call.name, &input);
                 self.asks.push(Ask {
                     id: id.clone(),
-                    kind,
-                    name: call.name.clone(),
-                    input,
                     call: Some(call.id.clone()),
-                    ..Ask::default()
+                    ..Ask::new(content)
                 });
             }
         }
@@ -88,22 +83,19 @@ impl Drawing {
     /// `None` if the ask is closed, or does not offer that answer.
     pub fn answer(&mut self, id: &str, answer: Answer) -> Option<Answered> {
         let ask = self.asks.iter_mut().find(|ask| ask.id == id && ask.accepts(&answer))?;
-        let input = std::mem::take(&mut ask.input);
         let (reason, answers) = match &answer {
             Answer::Approve { .. } => (None, Vec::new()),
             Answer::Reject { reason } => (Some(reason.clone()), Vec::new()),
             Answer::Replies { replies } => (
                 None,
-                Document::parse(&input)
-                    .root()
-                    .get("questions")
-                    .items()
+                ask.questions()
+                    .iter()
                     .zip(replies)
-                    .map(|(question, reply)| reply.worded(question))
+                    .map(|(question, reply)| question.reply_text(reply))
                     .collect(),
             ),
         };
-        ask.stage = AskStage::Answered(answer, Surface::Page);
+        ask.close(AskStage::Answered(answer, Surface::Page));
         Some(Answered {
             id: id.to_owned(),
             call: ask.call.clone(),

@@ -1,10 +1,10 @@
 //! Every card and state of the gallery, as the terminal view lays them out.
 
 use tooltrail_core::Lang;
-use tooltrail_terminal::folds::{Fold, Reader};
+use tooltrail_terminal::folds::{Fold, ViewState};
 use tooltrail_terminal::{Layout, Line, Options};
 
-fn gallery(width: usize, reader: &Reader) -> Vec<Line> {
+fn gallery(width: usize, reader: &ViewState) -> Vec<Line> {
     let tracked = tooltrail_server::gallery();
     let options = Options { width, styled: true, highlight: false, expand: false, whole: false };
     let layout = Layout {
@@ -18,7 +18,7 @@ fn gallery(width: usize, reader: &Reader) -> Vec<Line> {
 
 /// The gallery after every stop that is folded has been opened, `depth` times over.
 fn unfolded(width: usize, depth: usize) -> String {
-    let mut reader = Reader::default();
+    let mut reader = ViewState::default();
     for _ in 0..depth {
         let stops = gallery(width, &reader).into_iter().filter_map(|line| line.tags.stop);
         let closed = stops.filter(|heading| heading.fold == Fold::Closed);

@@ -105,7 +105,17 @@ pub struct Classified {
 
 /// Classifies a call made in the folder `cwd`.
 pub fn classify(name: &str, input: Json<'_>, cwd: &str, aliases: &Aliases) -> Classified {
-    let tool = aliases.kind_of(name);
+    classify_as(aliases.kind_of(name), name, input, cwd, aliases)
+}
+
+/// Classifies a call whose tool is known to be of the kind `tool`.
+pub fn classify_as(
+    tool: Tool,
+    name: &str,
+    input: Json<'_>,
+    cwd: &str,
+    aliases: &Aliases,
+) -> Classified {
     let path = || input.first_filled(PATH_KEYS).map(|path| paths::join(cwd, &path));
     let named = |bucket: Bucket, keys: &[&str]| vec![Act::Use(bucket, input.first_filled(keys))];
     let plain = |bucket: Bucket| vec![Act::Use(bucket, None)];

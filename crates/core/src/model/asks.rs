@@ -6,7 +6,8 @@
 use super::log::Log;
 use super::session::{CallId, Session, ThreadId};
 use super::thread::Block;
-use crate::ask::{Ask, Capabilities};
+use crate::ask::{Ask, AskContent, Capabilities};
+use crate::classify::tools::Tool;
 use crate::event::{CallStart, Event, Fact};
 use crate::json::Document;
 
@@ -98,11 +99,19 @@ impl Session {
     fn call_from(&mut self, ask: &Ask) -> CallId {
         let index = self.asks.log.find_call(&ask.id).unwrap_or_else(|| {
             let cwd = self.log(0).facts.cwd.clone().unwrap_or_default();
-            let (log, input) = (&mut self.asks.log, Document::parse(&ask.input));
+            let (name, input, tool) = match &ask.content {
+                AskContent::Call { tool, input } => (tool.as_str(), input.as_str(), None),
+                // The cards of these two are made from the ask's own content.
+                AskContent::Plan { .. } => ("", "", Some(Tool::Plan)),
+                AskContent::Questions(_) => ("", "", Some(Tool::Ask)),
+            };
+            let input = Document::parse(input);
+            let log = &mut self.asks.log;
             log.apply(Event::Fact(Fact::Cwd(&cwd)));
             // What one ask named must not bear on the next one's verb.
             log.threads[0].named = Default::default();
-            log.apply(Event::CallStarted(CallStart::new(&ask.id, &ask.name, input.root())));
+            let start = CallStart { tool, ..CallStart::new(&ask.id, name, input.root()) };
+            log.apply(Event::CallStarted(start));
             log.calls.len() - 1
         });
         CallId { file: ASKED, index }

@@ -320,8 +320,9 @@ impl Log {
         self.threads[call.thread].touch(call.block);
         call.input = start.input.body(body::plain);
         start.input.unwrapped(|input| {
+            let tool = start.tool.unwrap_or_else(|| self.aliases.kind_of(start.full_name));
             let mut classified =
-                classify::classify(start.full_name, input, &self.cwd, &self.aliases);
+                classify::classify_as(tool, start.full_name, input, &self.cwd, &self.aliases);
             let thread = &mut self.threads[call.thread];
             thread.named.add(&mut classified.acts);
             call.page = thread

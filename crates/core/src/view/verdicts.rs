@@ -44,7 +44,7 @@ impl Viewer<'_> {
                 (Decision::Answered, Some(*place))
             }
             (_, None | Some(Ending::Interrupted)) => return None,
-            (_, Some(Ending::Success)) if held.ask.kind != crate::ask::AskKind::Question => {
+            (_, Some(Ending::Success)) if held.ask.kind() != crate::ask::AskKind::Question => {
                 (Decision::Approved, None)
             }
             (_, Some(Ending::Success | Ending::Error | Ending::Cancelled)) => {

@@ -100,7 +100,7 @@ impl Desk {
             for offered in state.asks.iter_mut().filter(|offered| offered.is_from(owner)) {
                 offered.owner = None;
                 if offered.what.is_waiting() {
-                    (offered.what.stage, offered.what.input) = (AskStage::Withdrawn, String::new());
+                    offered.what.close(AskStage::Withdrawn);
                 }
             }
             state.takes.retain(|offered| !offered.is_from(owner));

@@ -64,8 +64,8 @@ impl Board {
 
     fn close(&mut self, stage: &AskStage, is_meant: impl Fn(&Ask) -> bool) -> Option<Ask> {
         let (session, ask) = self.asks.remove(self.asks.iter().position(|(_, ask)| is_meant(ask))?);
-        // Nothing is left to approve, and the input may be large.
-        let closed = Ask { stage: stage.clone(), input: String::new(), ..ask.clone() };
+        let mut closed = ask.clone();
+        closed.close(stage.clone());
         self.tell(&News::Ask { session, ask: closed.into() });
         Some(ask)
     }

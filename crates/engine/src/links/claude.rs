@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tooltrail_core::ask::{self, Answer, ApprovalOption, Ask, AskKind, Capabilities};
-use tooltrail_core::json::Document;
+use tooltrail_core::classify::tools::Tool;
 
 use super::asked::Asked;
 use crate::asks::{self, Heard, Owner};
@@ -78,24 +78,21 @@ impl Hook {
         let is_hiding =
             !is_interactive() || (self.event["agent_id"].is_string() && !asked.is_in_foreground());
         let (kind, ways) = match name {
-            "AskUserQuestion" => (AskKind::Question, Vec::new()),
+            "AskUserQuestion" => (Tool::Ask, Vec::new()),
             "ExitPlanMode" => (
-                AskKind::Plan,
+                Tool::Plan,
                 ways(
                     &json!([{"type": "setMode", "mode": "acceptEdits", "destination": "session"}]),
                 ),
             ),
-            _ => (AskKind::Permission, ways(&self.event["permission_suggestions"])),
+            _ => (Tool::Other, ways(&self.event["permission_suggestions"])),
         };
         let id = self.owner.offer(
             self.text("session_id"),
             Ask {
-                kind,
-                name: name.to_owned(),
-                input: input.to_string(),
                 call: <[&str; 1]>::try_from(asked.ids()).ok().map(|[only]| only.to_owned()),
                 options: ways.iter().map(|(way, _)| way.clone()).collect(),
-                ..Ask::default()
+                ..Ask::new(ask::content_of_call(kind, name, &input.to_string()))
             },
         );
         let mut prompted = None;
@@ -182,7 +179,7 @@ fn ways(suggestions: &Value) -> Vec<(ApprovalOption, Value)> {
 fn decision(ask: &Ask, answer: Answer, input: &Value, ways: &[(ApprovalOption, Value)]) -> Value {
     let mut allow = json!({"behavior": "allow"});
     // Without its input, Claude Code ignores the answer to a question or a plan.
-    if ask.kind != AskKind::Permission {
+    if ask.kind() != AskKind::Permission {
         allow["updatedInput"] = input.clone();
     }
     match answer {
@@ -194,15 +191,9 @@ fn decision(ask: &Ask, answer: Answer, input: &Value, ways: &[(ApprovalOption, V
         }
         Answer::Approve { option: None } => {}
         Answer::Replies { replies } => {
-            let asked = Document::parse(&ask.input);
-            let answers = asked.root().get("questions").items().zip(&replies).filter_map(
-                |(question, reply)| {
-                    Some((
-                        question.get("question").text().into_owned(),
-                        Value::from(reply.worded(question)?),
-                    ))
-                },
-            );
+            let answers = ask.questions().iter().zip(&replies).filter_map(|(question, reply)| {
+                Some((question.text.clone(), Value::from(question.reply_text(reply)?)))
+            });
             allow["updatedInput"]["answers"] = answers.collect();
         }
     }

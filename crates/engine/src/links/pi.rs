@@ -9,7 +9,7 @@ use std::thread;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use tooltrail_core::ask::{self, Answer, Ask, Capabilities};
+use tooltrail_core::ask::{self, Answer, Ask, AskContent, Capabilities};
 
 use super::asked::Asked;
 use crate::asks::{Heard, Owner};
@@ -45,11 +45,9 @@ pub fn hook() -> Option<()> {
             owner.offer(
                 &session,
                 Ask {
-                    name,
-                    input: input.to_string(),
                     call: Some(id),
                     stands_alone,
-                    ..Ask::default()
+                    ..Ask::new(AskContent::Call { tool: name, input: input.to_string() })
                 },
             );
         }

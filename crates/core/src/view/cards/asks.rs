@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::todo::{self, TodoState};
 use super::{Card, CardBody, CardSource, Head};
-use crate::ask::Answer;
+use crate::ask::{self, Answer, AskContent, QuestionOption};
 use crate::json::{Document, Json};
 use crate::state::CallState;
 use crate::{paths, text};
@@ -44,19 +44,18 @@ pub struct Choice {
 pub fn plan(source: &CardSource<'_>) -> Card {
     let (words, input) = (source.words, source.input);
     let given = input.get("plan");
-    let markdown = source
-        .detail
-        .get("plan")
-        .filled()
-        .or(given.filled())
-        .or(given.get("summary").filled())
-        .unwrap_or_default();
+    let (markdown, file) = match source.ask_content() {
+        Some(AskContent::Plan { text, file }) => (text.clone(), file.clone()),
+        _ => (
+            source.detail.get("plan").filled().or_else(|| ask::plan_in(input)).unwrap_or_default(),
+            input.get("planFilePath").or(source.detail.get("filePath")).filled(),
+        ),
+    };
     let heading = markdown
         .trim_start()
         .strip_prefix("# ")
         .map(|rest| rest.split_once('\n').unwrap_or((rest, "")));
     let summary = heading.map_or(&*markdown, |(_, rest)| rest).trim();
-    let file = input.get("planFilePath").or(source.detail.get("filePath")).filled();
     let name = match file.map(|path| paths::name(&path).to_owned()).or(given.get("id").filled()) {
         Some(id) if id.ends_with(".md") => id,
         id => format!("plan-{}.md", id.as_deref().unwrap_or("working")),
@@ -99,33 +98,32 @@ pub fn question(source: &CardSource<'_>) -> Card {
         .get("answers")
         .or(output.root().get("answers"))
         .or(source.input.get("answers"));
-    let asked: Vec<Json<'_>> = source.input.get("questions").items().collect();
+    let asked = match source.ask_content() {
+        Some(AskContent::Questions(questions)) => questions.clone(),
+        _ => ask::questions_in(source.input),
+    };
     let sent = match source.answer().filter(|_| source.view.state.is_open()) {
         Some(Answer::Replies { replies }) if replies.len() == asked.len() => Some(replies),
         _ => None,
     };
     let replies: Vec<Option<String>> = match sent {
         Some(sent) => {
-            asked.iter().zip(sent).map(|(question, reply)| reply.worded(*question)).collect()
+            asked.iter().zip(sent).map(|(question, reply)| question.reply_text(reply)).collect()
         }
-        None => asked.iter().map(|question| answer(*question, given, source)).collect(),
+        None => {
+            let mut recorded = source.input.get("questions").items();
+            asked.iter().map(|_| answer(recorded.next()?, given, source)).collect()
+        }
     };
-    let view = |(index, (question, reply)): (usize, (&Json<'_>, &Option<String>))| {
+    let view = |(index, (question, reply)): (usize, (&ask::Question, &Option<String>))| {
         let position = [("x", (index + 1).into()), ("y", asked.len().into())];
         Question {
             position: (asked.len() > 1).then(|| words.with("question-card.position", &position)),
-            text: question.get("question").text().into_owned(),
-            choices: choices(question.get("options"), reply.as_deref().unwrap_or_default()),
-            min: question.get("minSelections").number().unwrap_or(1),
-            max: match question.get("multiSelect").is_true() {
-                true => question
-                    .get("maxSelections")
-                    .number()
-                    .unwrap_or(question.get("options").items().count()),
-                false => 1,
-            },
-            free_text: !question.any(&["isOther", "allowCustom"]).is_false()
-                || !question.get("options").is_array(),
+            text: question.text.clone(),
+            choices: choices(&question.options, reply.as_deref().unwrap_or_default()),
+            min: question.min_choices,
+            max: question.max_choices,
+            free_text: question.allows_text,
         }
     };
     let questions: Vec<Question> = asked.iter().zip(&replies).enumerate().map(view).collect();
@@ -163,13 +161,13 @@ fn answer(question: Json<'_>, answers: Json<'_>, source: &CardSource<'_>) -> Opt
     })
 }
 
-fn choices(options: Json<'_>, reply: &str) -> Vec<Choice> {
-    let choice = |(option, letter): (Json<'_>, char)| {
-        let label = option.get("label").or(option).text().into_owned();
+fn choices(options: &[QuestionOption], reply: &str) -> Vec<Choice> {
+    let choice = |(option, letter): (&QuestionOption, char)| {
+        let label = option.label.clone();
         let padded = format!(", {reply},");
         let chosen = !reply.is_empty()
             && [",", " ("].iter().any(|end| padded.contains(&format!(", {label}{end}")));
-        Choice { letter, label, description: option.get("description").filled(), chosen }
+        Choice { letter, label, description: option.description.clone(), chosen }
     };
-    options.items().zip(('A'..='Z').cycle()).map(choice).collect()
+    options.iter().zip(('A'..='Z').cycle()).map(choice).collect()
 }

@@ -73,7 +73,7 @@ pub fn of(source: &CardSource<'_>, card: &Card) -> Option<Footer> {
 }
 
 fn controls(ask: &Ask, words: &Words) -> Controls {
-    let keys = match ask.kind {
+    let keys = match ask.kind() {
         AskKind::Plan => ["page.stay", "page.execute"],
         AskKind::Permission | AskKind::Question => ["approval.reject", "approval.approve"],
     };
@@ -84,11 +84,11 @@ fn controls(ask: &Ask, words: &Words) -> Controls {
         ApprovalOption::ForSession(rule) => words.named("way.for-session", rule),
         ApprovalOption::Again => words.say("way.again"),
         ApprovalOption::Folders(folders) => words.named("way.folders", folders),
-        ApprovalOption::Edits if ask.kind == AskKind::Plan => words.say("way.execute-edits"),
+        ApprovalOption::Edits if ask.kind() == AskKind::Plan => words.say("way.execute-edits"),
         ApprovalOption::Edits => words.say("way.edits"),
     };
     let options = ask.options.iter().map(|way| text::revealed(&name(way))).collect();
-    Controls { ask: ask.id.clone(), kind: ask.kind, reject, approve, options }
+    Controls { ask: ask.id.clone(), kind: ask.kind(), reject, approve, options }
 }
 
 fn unshown(source: &CardSource<'_>, card: &Card) -> Vec<String> {

@@ -65,7 +65,7 @@ impl Form {
             .choices
             .iter()
             .filter_map(|&index| Some(question.choices.get(index)?.label.clone()));
-        reply.worded_with(labels.collect())
+        reply.to_text(&labels.collect::<Vec<_>>())
     }
 
     /// It is empty if the card cannot be answered.

@@ -18,7 +18,7 @@ mod todo;
 use serde::Serialize;
 
 use super::{CallView, ImageView, Viewer};
-use crate::ask::{Answer, AskStage};
+use crate::ask::{Answer, AskContent, AskStage};
 use crate::body::{Body, BodyStore, Stale};
 use crate::classify::tools::Tool;
 use crate::diff::Counts;
@@ -151,6 +151,12 @@ impl CardSource<'_> {
             return None;
         };
         Some(answer)
+    }
+
+    /// The ask's content, if this card was made from an ask and not from a call in the transcript.
+    fn ask_content(&self) -> Option<&AskContent> {
+        let placed = self.viewer.session.asks.of(self.view.id)?;
+        (placed.call != Some(self.view.id)).then_some(&placed.ask.content)
     }
 
     fn succeeded(&self) -> bool {

@@ -1,7 +1,7 @@
 //! An ACP agent's requests as asks, and answers as its results.
 
 use serde_json::{Map, Value, json};
-use tooltrail_core::ask::{Answer, ApprovalOption, Ask, AskKind, Reply};
+use tooltrail_core::ask::{Answer, ApprovalOption, Ask, AskContent, Reply};
 
 pub const PERMISSION: &str = "session/request_permission";
 /// Claude's adapter gives each question a second field for a typed answer.
@@ -40,20 +40,19 @@ fn permission(params: &Value) -> Option<Ask> {
     let (call, allowing) = (&params["toolCall"], allowing(params));
     let (plain, others) = allowing.split_first()?;
     let ask = Ask {
-        name: call["title"].as_str().unwrap_or_default().to_owned(),
-        input: call["rawInput"].to_string(),
         call: Some(call["toolCallId"].as_str()?.to_owned()),
         labels: rejecting(params).map(|reject| [text(&reject["name"]), text(&plain["name"])]),
         options: others.iter().map(|option| ApprovalOption::Named(text(&option["name"]))).collect(),
-        ..Ask::default()
+        ..Ask::new(AskContent::Call {
+            tool: call["title"].as_str().unwrap_or_default().to_owned(),
+            input: call["rawInput"].to_string(),
+        })
     };
     let plan = call["rawInput"]["plan"].as_str().or(call["content"][0]["content"]["text"].as_str());
     Some(match plan.filter(|_| call["kind"] == "switch_mode") {
         None => ask,
         Some(plan) => Ask {
-            kind: AskKind::Plan,
-            name: "ExitPlanMode".to_owned(),
-            input: json!({"plan": plan}).to_string(),
+            content: AskContent::Plan { text: plan.to_owned(), file: None },
             stands_alone: call["name"] != "ExitPlanMode",
             labels: ask.labels.filter(|_| plain["kind"] != "allow_once"),
             ..ask
@@ -96,13 +95,12 @@ fn questions(params: &Value) -> Ask {
         json!({"questions": fields.into_iter().map(question).collect::<Value>()}).to_string();
     let call = params["toolCallId"].as_str().map(str::to_owned);
     Ask {
-        kind: AskKind::Question,
-        name: "AskUserQuestion".to_owned(),
-        input,
         call,
         note,
         stands_alone: true,
-        ..Ask::default()
+        ..Ask::new(AskContent::Questions(tooltrail_core::ask::questions_in(
+            tooltrail_core::json::Document::parse(&input).root(),
+        )))
     }
 }
 

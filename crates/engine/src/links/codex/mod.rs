@@ -12,7 +12,7 @@ use std::thread;
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tooltrail_core::ask::{Answer, Ask, AskKind, Capabilities};
+use tooltrail_core::ask::{Answer, Ask, AskContent, AskKind, Capabilities};
 
 use crate::asks::{self, Heard, Owner};
 use crate::{places, roots};
@@ -150,13 +150,8 @@ impl Link {
         let mut said =
             items.take_while(|item| item["type"] == "plan" || item["type"] == "agentMessage");
         if let Some(plan) = said.find(|item| item["type"] == "plan") {
-            let input = json!({"plan": plan["text"]}).to_string();
-            let ask = Ask {
-                kind: AskKind::Plan,
-                name: "ExitPlanMode".to_owned(),
-                input,
-                ..Ask::default()
-            };
+            let ask =
+                Ask::new(AskContent::Plan { text: text(&plan["text"]).to_owned(), file: None });
             let pending =
                 Pending { thread: id.to_owned(), request: Value::Null, decisions: Vec::new() };
             self.pending.insert(self.owner.offer(id, ask), pending);
@@ -207,7 +202,7 @@ impl Link {
                     return Some(());
                 };
                 // A refusal takes no reason, so that is said as a prompt.
-                match (&answer, ask.kind == AskKind::Plan) {
+                match (&answer, ask.kind() == AskKind::Plan) {
                     (Answer::Approve { .. }, true) => {
                         self.prompt(&thread, IMPLEMENT, Some("default"))?
                     }
@@ -216,7 +211,7 @@ impl Link {
                     }
                     _ => false,
                 };
-                if ask.kind != AskKind::Plan {
+                if ask.kind() != AskKind::Plan {
                     self.rpc.send(&json!({"id": request, "result": requests::result(&ask, &answer, &decisions)}))?;
                 }
             }

@@ -1,7 +1,7 @@
 //! Codex's requests as asks, and answers as its results.
 
 use serde_json::{Map, Value, json};
-use tooltrail_core::ask::{Answer, ApprovalOption, Ask, AskKind, AskStage};
+use tooltrail_core::ask::{Answer, ApprovalOption, Ask, AskContent, AskStage};
 use tooltrail_core::classify::shell;
 use tooltrail_core::json::Document;
 
@@ -17,7 +17,11 @@ pub fn ask(method: &str, params: &Value, changes: Option<&Value>) -> Option<(Ask
             .map(|key| ((*key).to_owned(), params[*key].clone()))
             .collect()
     };
-    let mut ask = Ask { call: text("itemId"), note: text("reason"), ..Ask::default() };
+    let mut ask = Ask {
+        call: text("itemId"),
+        note: text("reason"),
+        ..Ask::new(AskContent::Questions(Vec::new()))
+    };
     let (name, input, decisions) = match method {
         "item/commandExecution/requestApproval" => {
             let mut input = some(&[&["command", "cwd"][..], &BEYOND_COMMAND].concat());
@@ -41,9 +45,11 @@ pub fn ask(method: &str, params: &Value, changes: Option<&Value>) -> Option<(Ask
         "item/tool/requestUserInput" => {
             let is_secret =
                 params["questions"].as_array()?.iter().any(|question| question["isSecret"] == true);
-            (ask.kind, ask.stage) =
-                (AskKind::Question, if is_secret { AskStage::Observed } else { AskStage::Open });
-            ("request_user_input", some(&["questions"]), Vec::new())
+            ask.stage = if is_secret { AskStage::Observed } else { AskStage::Open };
+            let questions =
+                tooltrail_core::ask::questions_in(Document::parse(&params.to_string()).root());
+            let ids = params["questions"].as_array()?.iter().map(|each| each["id"].clone());
+            return Some((Ask { content: AskContent::Questions(questions), ..ask }, ids.collect()));
         }
         "item/permissions/requestApproval" | "mcpServer/elicitation/request" => {
             ask.stage = AskStage::Observed;
@@ -54,7 +60,14 @@ pub fn ask(method: &str, params: &Value, changes: Option<&Value>) -> Option<(Ask
     let (options, decisions) =
         decisions.into_iter().filter_map(|decision| Some((way(&decision)?, decision))).unzip();
     Some((
-        Ask { name: name.to_owned(), input: Value::from(input).to_string(), options, ..ask },
+        Ask {
+            content: AskContent::Call {
+                tool: name.to_owned(),
+                input: Value::from(input).to_string(),
+            },
+            options,
+            ..ask
+        },
         decisions,
     ))
 }
@@ -97,14 +110,14 @@ pub fn result(ask: &Ask, answer: &Answer, decisions: &[Value]) -> Value {
         Answer::Approve { option: None } => json!({"decision": "accept"}),
         Answer::Reject { .. } => json!({"decision": "decline"}),
         Answer::Replies { replies } => {
-            let asked = Document::parse(&ask.input);
-            let answers =
-                asked.root().get("questions").items().zip(replies).map(|(question, reply)| {
+            let answers = ask.questions().iter().zip(replies).zip(decisions).map(
+                |((question, reply), id)| {
                     let typed = Some(reply.text.trim().to_owned()).filter(|text| !text.is_empty());
                     let all: Vec<String> =
-                        reply.labels(question).into_iter().chain(typed).collect();
-                    (question.get("id").text().into_owned(), json!({"answers": all}))
-                });
+                        question.chosen_labels(reply).into_iter().chain(typed).collect();
+                    (id.as_str().unwrap_or_default().to_owned(), json!({"answers": all}))
+                },
+            );
             json!({"answers": answers.collect::<Value>()})
         }
     }

@@ -1,0 +1,186 @@
+//! A request from an agent that waits for a person: a permission, a plan or some questions.
+
+use serde::{Deserialize, Serialize};
+
+use crate::answer::{Answer, Reply, Surface};
+
+#[derive(Clone, Debug, Hash, PartialEq, Eq, Deserialize, Serialize)]
+pub struct Ask {
+    /// An id is never used twice, so an answer cannot reach another ask.
+    pub id: String,
+    pub content: AskContent,
+    /// The agent's id for the call that the ask is about.
+    pub call: Option<String>,
+    /// True if that call's own card would not show exactly what is asked, so the ask needs a card
+    /// of its own.
+    pub stands_alone: bool,
+    /// The agent's reason for asking.
+    pub note: Option<String>,
+    /// The agent's own labels for rejecting and for approving, in that order.
+    pub labels: Option<[String; 2]>,
+    /// Further ways to approve, such as "always allow".
+    pub options: Vec<ApprovalOption>,
+    pub stage: AskStage,
+}
+
+/// What the person is asked to decide.
+#[derive(Clone, Debug, Hash, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AskContent {
+    /// Permission to call one of the agent's own tools. `input` is JSON.
+    Call {
+        tool: String,
+        input: String,
+    },
+    /// Approval of a plan. `text` is Markdown, and `file` is where the agent has saved it.
+    Plan {
+        text: String,
+        file: Option<String>,
+    },
+    Questions(Vec<Question>),
+}
+
+/// Which kind of [`AskContent`] an ask has.
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq, Deserialize, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum AskKind {
+    Permission,
+    Question,
+    Plan,
+}
+
+#[derive(Clone, Debug, Hash, PartialEq, Eq, Deserialize, Serialize)]
+pub struct Question {
+    pub text: String,
+    pub options: Vec<QuestionOption>,
+    /// The fewest options that a reply chooses, unless it is typed or the question is skipped.
+    pub min_choices: usize,
+    pub max_choices: usize,
+    /// True if the person may type a reply.
+    pub allows_text: bool,
+}
+
+#[derive(Clone, Debug, Hash, PartialEq, Eq, Deserialize, Serialize)]
+pub struct QuestionOption {
+    pub label: String,
+    pub description: Option<String>,
+}
+
+#[derive(Clone, Debug, Hash, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum AskStage {
+    Open,
+    /// It waits, but only the agent's own prompt can answer it.
+    Observed,
+    Answered(Answer, Surface),
+    /// It was answered in the agent's own prompt, or the agent has gone.
+    Withdrawn,
+}
+
+/// A way to approve that also covers later requests.
+#[derive(Clone, Debug, Hash, PartialEq, Eq, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ApprovalOption {
+    /// An option that the agent has described in its own words.
+    Named(String),
+    /// Allows this rule, or commands that start this way, from now on.
+    Always(String),
+    /// Allows this rule until the session ends.
+    ForSession(String),
+    /// Allows the same request until the session ends.
+    Again,
+    /// Allows access to these folders until the session ends.
+    Folders(String),
+    /// Allows all edits until the session ends.
+    Edits,
+}
+
+impl Ask {
+    /// An open ask. Its publisher gives it an id.
+    pub fn new(content: AskContent) -> Self {
+        Self {
+            id: String::new(),
+            content,
+            call: None,
+            stands_alone: false,
+            note: None,
+            labels: None,
+            options: Vec::new(),
+            stage: AskStage::Open,
+        }
+    }
+
+    pub fn kind(&self) -> AskKind {
+        match self.content {
+            AskContent::Call { .. } => AskKind::Permission,
+            AskContent::Plan { .. } => AskKind::Plan,
+            AskContent::Questions(_) => AskKind::Question,
+        }
+    }
+
+    /// Its questions. A permission or a plan has none.
+    pub fn questions(&self) -> &[Question] {
+        match &self.content {
+            AskContent::Questions(questions) => questions,
+            AskContent::Call { .. } | AskContent::Plan { .. } => &[],
+        }
+    }
+
+    pub fn is_waiting(&self) -> bool {
+        matches!(self.stage, AskStage::Open | AskStage::Observed)
+    }
+
+    /// Returns true if the ask is open and `answer` is one of those that it offers.
+    pub fn accepts(&self, answer: &Answer) -> bool {
+        if self.stage != AskStage::Open {
+            return false;
+        }
+        let is_question = self.kind() == AskKind::Question;
+        match answer {
+            Answer::Approve { option } => {
+                !is_question && option.is_none_or(|index| index < self.options.len())
+            }
+            Answer::Reject { .. } => !is_question,
+            Answer::Replies { replies } => {
+                let questions = self.questions();
+                is_question
+                    && replies.len() == questions.len()
+                    && questions
+                        .iter()
+                        .zip(replies)
+                        .all(|(question, reply)| question.accepts(reply))
+            }
+        }
+    }
+
+    /// Moves the ask to its last stage. An input or a plan can be large, and nothing is left to
+    /// approve, so they are dropped.
+    pub fn close(&mut self, stage: AskStage) {
+        self.stage = stage;
+        match &mut self.content {
+            AskContent::Call { input: text, .. } | AskContent::Plan { text, .. } => {
+                *text = String::new();
+            }
+            AskContent::Questions(_) => {}
+        }
+    }
+}
+
+impl Question {
+    fn accepts(&self, reply: &Reply) -> bool {
+        reply.choices.len() <= self.max_choices
+            && reply.choices.iter().all(|&index| index < self.options.len())
+    }
+
+    /// The labels of the options that `reply` chooses.
+    pub fn chosen_labels(&self, reply: &Reply) -> Vec<String> {
+        let chosen = reply.choices.iter().filter_map(|&index| self.options.get(index));
+        chosen.map(|option| option.label.clone()).collect()
+    }
+
+    /// The reply as `Red, Blue (typed text)`. Returns `None` if the question was skipped.
+    pub fn reply_text(&self, reply: &Reply) -> Option<String> {
+        reply.to_text(&self.chosen_labels(reply))
+    }
+}
