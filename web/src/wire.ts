@@ -22,7 +22,21 @@ name: string,
  */
 changes: Counts | null, pull_request: PullRequest | null, };
 
+export type BrowserCard = { title: string, count: string, duration: string | null, badge: string | null, address: string | null, 
+/**
+ * `Stopped`, `Interrupted` or `Approved on the page`.
+ */
+tag: string | null, live: boolean, failed: boolean, steps: Array<BrowserStep>, error: Code | null, thinking: Array<Ref>, reads: Array<Ref>, reads_label: string, asks: Array<Ref>, frames: Array<Picture>, takes: Array<Take>, dots: Array<Area>, };
+
+export type BrowserStep = { said: StepWords, state: StepState, 
+/**
+ * The card of its call.
+ */
+card: Ref, };
+
 export type CallState = "streaming" | "running" | "waiting" | "success" | "error" | "cancelled" | "interrupted";
+
+export type Capabilities = { prompt: boolean, stop: boolean, };
 
 export type Card = { 
 /**
@@ -41,8 +55,6 @@ since: number | null, reason: Code | null, starts_open: boolean, images: Array<P
 export type ChangedFile = { path: string, counts: Counts | null, edits: Array<Edit>, };
 
 export type Choice = { letter: string, label: string, description: string | null, chosen: boolean, };
-
-export type PreferenceChange = { "kind": "view", view: ViewSettings, } | { "kind": "rename", workspace: string, name: string, } | { "kind": "move", workspace: string, to: string, after: boolean, } | { "kind": "reset_order" } | { "kind": "close", workspace: string, } | { "kind": "reopen_all" };
 
 export type Code = { text: string, spans: Array<[number, string]>, };
 
@@ -90,24 +102,6 @@ places: Array<Array<string>>,
  */
 more: boolean, };
 
-export type SidebarState = { sidebar: Sidebar, 
-/**
- * The session to open if the address names none.
- */
-initial: string | null, 
-/**
- * There is no session on the machine.
- */
-is_empty: boolean, 
-/**
- * How far the first index is, in percent.
- */
-indexing: number | null, 
-/**
- * Why what the user has chosen cannot be read, or Telegram not reached.
- */
-trouble: string | null, };
-
 export type Head = { title: string, subtitle: string | null, };
 
 export type Header = { title: string, agent: string | null, model: string | null, cwd: string | null, folder: string | null, branch: string | null, status: Status | null, status_label: string | null, started: number | null, duration: string | null, tokens: string | null, context: string | null, resume: string | null, takes: Capabilities, wants_hooks: boolean, changes: Ref, };
@@ -120,39 +114,7 @@ note: string | null, url: string | null, };
 
 export type Icon = "terminal" | "code" | "file" | "edit" | "folder" | "search" | "globe" | "agent" | "list" | "plan" | "question" | "spark" | "image" | "plug" | "thought" | "tool";
 
-export type Item = { key: string, 
-/**
- * The workspace that it stands for. A member's row stands for none.
- */
-workspace: string | null, 
-/**
- * The workspace that it is in.
- */
-within: string, 
-/**
- * The session that it opens.
- */
-session: string, 
-/**
- * It holds the session that is on view.
- */
-is_selected: boolean, 
-/**
- * The main icon, and any smaller one.
- */
-kinds: Array<Kind>, lines: Array<ItemLine>, 
-/**
- * Every value, whole and with none hidden, one on each line.
- */
-details: string, is_unread: boolean, 
-/**
- * It stands with those who wait, wherever the user has put it.
- */
-needs_user: boolean, };
-
 export type ItemLine = { "kind": "name", text: string, } | { "kind": "title", title: Title, slot: boolean, } | { "kind": "directory", text: string, status: Status | null, } | { "kind": "branch", branch: Branch, status: Status | null, } | { "kind": "more", text: string, };
-
-export type Kind = "command" | Agent;
 
 export type Latest = { session: SessionRow, entry: Ref | null, };
 
@@ -162,25 +124,17 @@ export type Loaded = { key: string, rev: number, part: Part, };
 
 export type Match = { call: string | null, at: string | null, label: string, failed: boolean, before: string, found: string, after: string, };
 
+export type MemberKind = "command" | Agent;
+
 export type Node = string | { language: string, code: Code, } | { href: string, children: Array<Node>, } | { tag: Tag, detail: string | null, children: Array<Node>, };
 
 export type Offer = { path: string, diff: string, };
 
-export type BrowserCard = { title: string, count: string, duration: string | null, badge: string | null, address: string | null, 
-/**
- * `Stopped`, `Interrupted` or `Approved on the page`.
- */
-tag: string | null, live: boolean, failed: boolean, steps: Array<BrowserStep>, error: Code | null, thinking: Array<Ref>, reads: Array<Ref>, reads_label: string, asks: Array<Ref>, frames: Array<Picture>, takes: Array<Take>, dots: Array<Area>, };
-
-export type BrowserStep = { said: StepWords, state: StepState, 
-/**
- * The card of its call.
- */
-card: Ref, };
-
 export type Part = { "kind": "prompt", text: string, images: Array<Picture>, } | { "kind": "reply", text: string, markdown: Array<Node>, } | { "kind": "group", line: Line, cards: Array<Ref>, asks: Array<Ref>, } | { "kind": "page" } & BrowserCard | { "kind": "files", label: string, counts: Counts | null, files: Array<ChangedFile>, } | { "kind": "notice", about: About, text: string, failure_note: string | null, detail: Code | null, entries: Array<Ref>, } | { "kind": "card" } & Card | { "kind": "text", code: Code, more: Ref | null, } | { "kind": "diff", path: string, counts: Counts | null, hunks: Array<Array<DiffLine>>, } | { "kind": "image", url: string, } | { "kind": "gone" };
 
 export type Picture = { label: string, size: [number, number] | null, data: Ref, };
+
+export type PreferenceChange = { "kind": "view", view: ViewSettings, } | { "kind": "rename", workspace: string, name: string, } | { "kind": "move", workspace: string, to: string, after: boolean, } | { "kind": "reset_order" } | { "kind": "close", workspace: string, } | { "kind": "reopen_all" };
 
 export type PullRequest = { 
 /**
@@ -208,7 +162,11 @@ free_text: boolean, };
 
 export type Ref = { key: string, rev: number, };
 
-export type Reply = { choices: Array<number>, text: string, };
+export type Reply = { 
+/**
+ * The indexes of the chosen options.
+ */
+choices: Array<number>, text: string, };
 
 export type Results = { sessions: Array<SessionHits>, has_more: boolean, };
 
@@ -218,7 +176,7 @@ export type Row = { key: string, rev: number,
  */
 failures: Array<string>, };
 
-export type Section = { label: string, items: Array<Item>, };
+export type Section = { label: string, items: Array<SidebarItem>, };
 
 export type SessionHits = { session: SessionRow, hits: Array<Match>, };
 
@@ -243,6 +201,54 @@ active: number, closed: number, is_ordered: boolean, view: ViewSettings,
  * The choices for what a compact row adds, and the one in force.
  */
 other_fields: Array<Field>, added_field: Field, };
+
+export type SidebarItem = { key: string, 
+/**
+ * The workspace that it stands for. A member's row stands for none.
+ */
+workspace: string | null, 
+/**
+ * The workspace that it is in.
+ */
+within: string, 
+/**
+ * The session that it opens.
+ */
+session: string, 
+/**
+ * It holds the session that is on view.
+ */
+is_selected: boolean, 
+/**
+ * The main icon, and any smaller one.
+ */
+kinds: Array<MemberKind>, lines: Array<ItemLine>, 
+/**
+ * Every value, whole and with none hidden, one on each line.
+ */
+details: string, is_unread: boolean, 
+/**
+ * It stands with those who wait, wherever the user has put it.
+ */
+needs_user: boolean, };
+
+export type SidebarState = { sidebar: Sidebar, 
+/**
+ * The session to open if the address names none.
+ */
+initial: string | null, 
+/**
+ * There is no session on the machine.
+ */
+is_empty: boolean, 
+/**
+ * How far the first index is, in percent.
+ */
+indexing: number | null, 
+/**
+ * Why what the user has chosen cannot be read, or Telegram not reached.
+ */
+trouble: string | null, };
 
 export type Sign = "same" | "added" | "removed";
 
@@ -285,8 +291,6 @@ place: [Area, Area] | null,
  * The place is still there on the frame after.
  */
 stays: boolean, };
-
-export type Capabilities = { prompt: boolean, stop: boolean, };
 
 export type Title = { text: string, status: Status | null, session: string, is_unread: boolean, };
 

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result, bail};
 use tooltrail_core::Lang;
+use tooltrail_page::Page;
 use tooltrail_page::export::{self, Format};
 
 use crate::args::Export;
@@ -34,10 +35,24 @@ pub fn run(args: &Export, lang: Lang) -> Result<()> {
         bail!("{name} is the transcript itself. Give the export another name.");
     }
     let home = (!args.no_mask).then(tooltrail_engine::places::home);
-    let file = export::export(&tracked, format, lang, home.as_deref())?;
-    write(output, &file.pieces).with_context(|| format!("cannot write {name}"))?;
-    if !file.report.is_empty() {
-        writeln!(io::stdout(), "{}", file.report)?;
+    let masked = match home {
+        Some(home) => {
+            let folders = tracked.session().logs().filter_map(|(_, log)| log.facts.cwd.as_deref());
+            let mask = tooltrail_engine::Mask::new(&home.to_string_lossy(), folders);
+            Some((tracked.masked(&mask)?, mask))
+        }
+        None => None,
+    };
+    let shown = masked.as_ref().map_or(&tracked, |(copy, _)| copy);
+    let page = Page::new(shown.viewer(lang), shown.store());
+    let pieces = export::write(page, format, lang)?;
+    let report = masked
+        .as_ref()
+        .map(|(_, mask)| export::masking_report(page, format, mask.secrets(), mask.hid_home()))
+        .unwrap_or_default();
+    write(output, &pieces).with_context(|| format!("cannot write {name}"))?;
+    if !report.is_empty() {
+        writeln!(io::stdout(), "{}", report)?;
     }
     Ok(())
 }

@@ -18,7 +18,7 @@ use crate::{list, output};
 
 pub fn run(args: &Search, lang: Lang) -> Result<ExitCode> {
     let query = query(args);
-    query.check()?;
+    tooltrail_engine::check(&query)?;
     let overview = list::overview(lang)?;
     let found = overview.search(&query, &AtomicBool::new(false))?;
     if args.list.json {
@@ -78,10 +78,10 @@ fn to_json(hits: &[Hit]) -> Vec<Value> {
     let entries = viewer.map(|viewer| viewer.entries(None)).unwrap_or_default();
     let each = |hit: &Hit| {
         let Snippet { before, found, after } = &hit.snippet;
-        let call = if let Location::Call(id) = &hit.spot { Some(id) } else { None };
+        let call = if let Location::Call(id) = &hit.location { Some(id) } else { None };
         json!({
             "session": hit.session.id,
-            "entry": viewer.and_then(|viewer| viewer.entry_at(&entries, &hit.spot)),
+            "entry": viewer.and_then(|viewer| viewer.entry_at(&entries, &hit.location)),
             "snippet": format!("{before}{found}{after}"),
             "kind": hit.origin,
             "call": call,

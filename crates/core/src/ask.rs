@@ -4,11 +4,12 @@
 
 pub use tooltrail_protocol::{
     Answer, ApprovalOption, Ask, AskContent, AskKind, AskStage, Capabilities, Question,
-    QuestionOption, Reply, Surface,
+    QuestionOption, Refusal, Reply, Surface,
 };
 
 use crate::classify::tools::Tool;
 use crate::json::{Document, Json};
+use crate::words::Words;
 
 /// The text before a follow-up prompt in Claude Code, which stores it as a task's notification.
 pub const FOLLOW_UP: &str = "The user sent a follow-up:";
@@ -59,6 +60,15 @@ fn question(given: Json<'_>) -> Question {
         allows_text: !forbids_text || !given.get("options").is_array(),
         options,
     }
+}
+
+/// What the user is told when a command was refused.
+pub fn refusal_text(refusal: Refusal, words: &Words) -> String {
+    words.say(match refusal {
+        Refusal::AskClosed => "approval.closed",
+        Refusal::NotAccepted => "approval.not-taken",
+        Refusal::Unreachable => "approval.unreachable",
+    })
 }
 
 /// What a model is told of a rejection.

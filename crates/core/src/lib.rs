@@ -73,6 +73,8 @@ pub mod paths;
 #[doc(hidden)]
 pub mod report;
 #[doc(hidden)]
+pub mod search;
+#[doc(hidden)]
 pub mod sidebar;
 #[doc(hidden)]
 pub mod state;

@@ -20,7 +20,6 @@ mod hub;
 mod index;
 mod library;
 pub mod links;
-mod mask;
 mod names;
 mod open;
 mod overview;
@@ -42,13 +41,14 @@ pub use error::Error;
 pub use follower::{Follower, Signal};
 pub use git::{Checkout, repository_of};
 pub use hub::{Hub, Start};
-pub use index::{Cache, Hit, Hits, Query, Snippet};
+pub use index::{Cache, check};
 pub use library::{Indexing, Library, Problem, Snapshot};
-pub use mask::Mask;
 pub use open::Open;
 pub use overview::Overview;
 pub use roots::{Root, Roots};
 pub use settings::Settings;
+pub use tooltrail_core::search::{Hit, Hits, Query, Snippet};
+pub use tooltrail_redact::Mask;
 pub use tracked::{Progress, Tracked};
 
 /// What is guarded here stays usable after a panic elsewhere.

@@ -15,12 +15,13 @@ use crate::branches::Branches;
 use crate::choices::ChoiceFile;
 use crate::error::Error;
 use crate::follower::Follower;
-use crate::index::{self, Cache, Hits, Query};
+use crate::index::{self, Cache};
 use crate::library::{self, Indexing, Library, Snapshot};
 use crate::roots::Roots;
 use crate::settings::Settings;
 use crate::tracked::Tracked;
 use crate::{catalog, clock, lock, places};
+use tooltrail_core::search::{Hits, Query};
 
 pub struct Overview {
     roots: Roots,

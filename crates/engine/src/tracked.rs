@@ -18,11 +18,11 @@ use crate::database;
 use crate::error::Error;
 use crate::family::Family;
 use crate::follower::{Follower, Signal};
-use crate::mask::Mask;
 use crate::names::ThreadNames;
 use crate::process::Processes;
 use crate::source::{self, Source, Sources};
 use crate::vitals::Vitals;
+use tooltrail_redact::Mask;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Progress {

@@ -54,9 +54,8 @@ impl<'s> Page<'s> {
         }
     }
 
-    #[cfg(not(target_family = "wasm"))]
-    pub fn new(tracked: &'s tooltrail_engine::Tracked, lang: Lang) -> Self {
-        Self { viewer: tracked.viewer(lang), store: tracked.store(), highlight: true, ticks: true }
+    pub fn new(viewer: Viewer<'s>, store: &'s (dyn BodyStore + Sync)) -> Self {
+        Self { viewer, store, highlight: true, ticks: true }
     }
 
     /// The session's newest segment.

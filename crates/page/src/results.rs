@@ -1,15 +1,15 @@
 //! The hits of a search of all sessions, as the page lists them.
 
+use tooltrail_core::search::{Hit, Hits, Snippet};
 use tooltrail_core::sidebar::Overview;
 use tooltrail_core::view::Location;
-use tooltrail_engine::{Hit, Hits, Snippet};
 
 use crate::wire::{Match, Results, SessionHits};
 
 pub fn of(found: &Hits, world: &Overview<'_>) -> Results {
     let each = |hit: &Hit| {
         let Snippet { before, found, after } = hit.snippet.clone();
-        let (call, at) = match &hit.spot {
+        let (call, at) = match &hit.location {
             Location::Call(id) => (Some(id.clone()), None),
             Location::Block { file, thread, block } => {
                 (None, Some(Location::block_name(file, *thread, *block)))

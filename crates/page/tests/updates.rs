@@ -1,13 +1,45 @@
 //! A page that follows a session record by record must end each step where a fresh page would start.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use tooltrail_core::Lang;
-use tooltrail_engine::Tracked;
+use tooltrail_core::body::{BodyStore, Stale};
+use tooltrail_core::model::session::Session;
+use tooltrail_core::view::Viewer;
 use tooltrail_page::{Outline, Page};
+
+/// A live session, and the bytes of each of its files.
+#[derive(Default)]
+struct Growing {
+    session: Session,
+    files: Vec<Vec<u8>>,
+}
+
+impl Growing {
+    fn push(&mut self, file: usize, bytes: &[u8]) {
+        while self.session.feeds().len() <= file {
+            self.session.add_file();
+        }
+        self.files.resize(self.session.feeds().len(), Vec::new());
+        self.files[file].extend(bytes);
+        self.session.feeds_mut()[file].feed(bytes);
+    }
+
+    fn page(&self) -> Page<'_> {
+        Page::new(Viewer::new(&self.session, Lang::En, true).grouping_pages(true), self)
+    }
+}
+
+impl BodyStore for Growing {
+    fn read(&self, file: usize, range: Range<u64>) -> Result<Cow<'_, [u8]>, Stale> {
+        self.files.get(file).ok_or(Stale)?.read(0, range)
+    }
+}
 
 fn transcripts(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
@@ -47,12 +79,12 @@ fn check(files: &[PathBuf]) {
     let mut lines: Vec<_> = numbered.collect();
     lines.sort_by_key(|(progress, file, _)| (*progress, *file));
 
-    let (mut tracked, mut outline) = (Tracked::in_memory(String::new()), Outline::default());
+    let (mut growing, mut outline) = (Growing::default(), Outline::default());
     let (mut rows, mut turns, mut parts) = (Vec::new(), Vec::new(), HashMap::new());
     for (step, (_, file, line)) in lines.into_iter().enumerate() {
-        tracked.push(file, line);
-        let touched = tracked.session_mut().take_touched().unwrap_or(usize::MAX);
-        let page = Page::new(&tracked, Lang::En);
+        growing.push(file, line);
+        let touched = growing.session.take_touched().unwrap_or(usize::MAX);
+        let page = growing.page();
         let update = outline.update(&page, touched);
         rows.splice(update.first_row.., update.rows);
         turns.splice(update.first_turn.., update.turns);

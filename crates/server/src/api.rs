@@ -75,7 +75,7 @@ impl FromRequestParts<Arc<App>> for About {
 
 impl About {
     fn page<T>(&self, look: impl FnOnce(Page<'_>) -> T) -> T {
-        self.open.read(|tracked| look(Page::new(tracked, self.lang)))
+        self.open.read(|tracked| look(Page::new(tracked.viewer(self.lang), tracked.store())))
     }
 
     /// Reads the session afresh. Its pages are told, and ask again.
@@ -145,11 +145,32 @@ async fn export(about: About) -> Response {
     let format = about.options.format.unwrap_or(Format::Html);
     let home = about.options.mask.unwrap_or(true).then(places::home);
     blocking(move || {
-        let file =
-            about.open.read(|tracked| export::export(tracked, format, about.lang, home.as_deref()));
+        let file = about.open.read(|tracked| {
+            let lang = about.lang;
+            let masked = match home {
+                Some(home) => {
+                    let folders =
+                        tracked.session().logs().filter_map(|(_, log)| log.facts.cwd.as_deref());
+                    let mask = tooltrail_engine::Mask::new(&home.to_string_lossy(), folders);
+                    Some((tracked.masked(&mask)?, mask))
+                }
+                None => None,
+            };
+            let shown = masked.as_ref().map_or(tracked, |(copy, _)| copy);
+            let page = Page::new(shown.viewer(lang), shown.store());
+            let pieces = export::write(page, format, lang)?;
+            let report = masked
+                .as_ref()
+                .map(|(_, mask)| {
+                    export::masking_report(page, format, mask.secrets(), mask.hid_home())
+                })
+                .unwrap_or_default();
+            Ok((report, pieces))
+        });
         // A header could not hold the report in every language, so it is the first line.
-        let body = file
-            .map(|file| std::iter::once(file.report + "\n").chain(file.pieces).collect::<String>());
+        let body = file.map(|(report, pieces)| {
+            std::iter::once(report + "\n").chain(pieces).collect::<String>()
+        });
         body.map(|body| ([(CONTENT_TYPE, "application/octet-stream")], body))
             .map_err(|stale| about.reload(stale))
     })

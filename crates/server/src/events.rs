@@ -49,7 +49,7 @@ async fn send_updates(open: Arc<Open>, lang: Lang, sender: Sender) -> Option<()>
                         Err(TryRecvError::Empty | TryRecvError::Closed) => break,
                     });
                 }
-                outline.update(&Page::new(tracked, lang), touched)
+                outline.update(&Page::new(tracked.viewer(lang), tracked.store()), touched)
             });
             (Event::default().json_data(update), changes, outline)
         });

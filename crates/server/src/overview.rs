@@ -54,7 +54,9 @@ async fn activity(
 ) -> impl IntoResponse {
     let (mut feed, lang) = (Activity::default(), app.lang_of(options.lang.as_deref()));
     on_change(app, Activity::<()>::PACE, move |app| {
-        let all = feed.latest(&app.hub, lang, |tracked| Page::new(tracked, lang).newest());
+        let all = feed.latest(&app.hub, lang, |tracked| {
+            Page::new(tracked.viewer(lang), tracked.store()).newest()
+        });
         all.into_iter().map(|(session, entry)| Latest { session, entry }).collect::<Vec<_>>()
     })
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use tooltrail_core::Lang;
 use tooltrail_core::model::session::Session;
 use tooltrail_core::view::Viewer;
-use tooltrail_terminal::folds::Reader;
+use tooltrail_terminal::folds::ViewState;
 use tooltrail_terminal::{Layout, Options};
 use unicode_width::UnicodeWidthStr;
 
@@ -29,7 +29,12 @@ fn draw(records: &[Value], width: usize, expand: bool) -> Vec<String> {
     draw_for(None, records, width, expand)
 }
 
-fn draw_for(reader: Option<&Reader>, records: &[Value], width: usize, expand: bool) -> Vec<String> {
+fn draw_for(
+    reader: Option<&ViewState>,
+    records: &[Value],
+    width: usize,
+    expand: bool,
+) -> Vec<String> {
     let bytes: Vec<u8> =
         records.iter().flat_map(|record| format!("{record}\n").into_bytes()).collect();
     let mut session = Session::default();
@@ -126,7 +131,7 @@ proptest! {
         let input = json!({"command": text, "file_path": text, "content": text, "plan": text, "code": text, "questions": [{"question": text, "options": [text]}]});
         let calls = ["Bash", "Write", "ExitPlanMode", "ipython", "AskUserQuestion", "Agent"].map(|name| ran(name, input.clone(), &text, name == "Bash"));
         let records = [vec![said("user", text.clone().into())], calls.concat(), vec![said("assistant", text.into())]].concat();
-        for line in [None, Some(&Reader::default())].into_iter().flat_map(|reader| draw_for(reader, &records, width, expand)) {
+        for line in [None, Some(&ViewState::default())].into_iter().flat_map(|reader| draw_for(reader, &records, width, expand)) {
             prop_assert!(line.width() <= width && !line.contains(char::is_control), "{:?}", line);
         }
     }

@@ -139,7 +139,7 @@ impl App {
                 self.transcript
                     .iter_mut()
                     .filter(|own| own.id == hit.session.id)
-                    .for_each(|own| own.show(&hit.spot, found));
+                    .for_each(|own| own.show(&hit.location, found));
             }
             (Some(Overlay::Help(list)), _) => _ = list.go(action),
             (Some(Overlay::View(list)), _) => _ = list.go(action),

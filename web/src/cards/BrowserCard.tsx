@@ -6,7 +6,7 @@ import { Fold } from "../parts/Entry";
 import { Icon } from "../parts/Icon";
 import { Many } from "../parts/Many";
 import { useSession } from "../session";
-import type { BrowserCard as Page, BrowserStep, Ref } from "../wire";
+import type { BrowserStep, BrowserCard as Page, Ref } from "../wire";
 import { say } from "../words";
 import { Card } from "./Card";
 import { type Player, usePlayer } from "./player";

@@ -1,8 +1,8 @@
 // One entry of a transcript: a prompt, a reply, a group of calls, a file card or a notice.
 
 import type { ComponentChild, JSX } from "preact";
-import { Card } from "../cards/Card";
 import { BrowserCard } from "../cards/BrowserCard";
+import { Card } from "../cards/Card";
 import { usePart, useSession } from "../session";
 import type { Line, Part, Ref } from "../wire";
 import { say } from "../words";

@@ -5,7 +5,7 @@ import { useRef, useState } from "preact/hooks";
 import { isNarrow, panel, SEARCH_KEY, showsActivity, sidebarOpen } from "../chrome/panels";
 import { Icon } from "../parts/Icon";
 import { link, route } from "../route";
-import type { SidebarState, SidebarItem } from "../wire";
+import type { SidebarItem, SidebarState } from "../wire";
 import { say } from "../words";
 import { canNotify, notifies, setNotifying } from "./attention";
 import { Card } from "./Card";

@@ -10,9 +10,9 @@ mod search;
 mod sieve;
 
 pub use cache::{Cache, key_of};
-pub use query::{Query, Snippet};
+pub use query::check;
 pub use read::read_all;
-pub use search::{Hit, Hits, search};
+pub use search::search;
 
 /// Runs `work` on every core, and returns what each gave.
 ///

@@ -1,50 +1,17 @@
 //! What is searched for, and whether a passage has it.
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 use std::path::Path;
 
 use regex::{Regex, RegexBuilder};
-use serde::{Deserialize, Serialize};
 use tooltrail_core::event::Millis;
-use tooltrail_core::formats::Agent;
 use tooltrail_core::passage::{Origin, Passage};
+use tooltrail_core::search::{Query, Snippet};
 use tooltrail_core::sidebar::SessionSummary;
-use tooltrail_core::text;
 
 use super::sieve::Grains;
 use crate::error::Error;
 use crate::{clock, places};
-
-/// The characters shown before a match, of the match, and after it.
-const SHOWN: (usize, usize, usize) = (40, 200, 120);
-
-/// A filter that is empty lets everything through.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(default)]
-pub struct Query {
-    pub text: String,
-    pub regex: bool,
-    pub agent: Option<Agent>,
-    /// A whole path, for the sessions in or below it, or any part of one.
-    pub folder: String,
-    pub tool: String,
-    /// Part of the path of a file that a call read or changed.
-    pub file: String,
-    pub failed: bool,
-    /// As [`clock::period`] takes them.
-    pub since: String,
-    pub until: String,
-    /// The most hits in all, and in one session.
-    pub limit: Option<usize>,
-    pub each: Option<usize>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Snippet {
-    pub before: String,
-    pub found: String,
-    pub after: String,
-}
 
 pub struct Matcher<'q> {
     query: &'q Query,
@@ -54,32 +21,8 @@ pub struct Matcher<'q> {
     pub grains: Grains,
 }
 
-impl Query {
-    /// A query from one line, in which words such as `tool:Bash` and `is:failed` are filters.
-    pub fn typed(line: &str) -> Self {
-        let (mut query, mut text) = (Self::default(), Vec::new());
-        for word in line.split(' ') {
-            match word.split_once(':').filter(|(_, value)| !value.is_empty()) {
-                Some(("folder", value)) => value.clone_into(&mut query.folder),
-                Some(("tool", value)) => value.clone_into(&mut query.tool),
-                Some(("file", value)) => value.clone_into(&mut query.file),
-                Some(("since", value)) => value.clone_into(&mut query.since),
-                Some(("until", value)) => value.clone_into(&mut query.until),
-                Some(("is", "failed")) => query.failed = true,
-                Some(("is", "regex")) => query.regex = true,
-                Some(("agent", value)) if Agent::named(value).is_some() => {
-                    query.agent = Agent::named(value)
-                }
-                _ => text.push(word),
-            }
-        }
-        Self { text: text.join(" ").trim().to_owned(), ..query }
-    }
-
-    /// Fails if a pattern or a date is not one.
-    pub fn check(&self) -> Result<(), Error> {
-        Matcher::new(self).map(drop)
-    }
+pub fn check(query: &Query) -> Result<(), Error> {
+    Matcher::new(query).map(drop)
 }
 
 impl<'q> Matcher<'q> {
@@ -147,20 +90,5 @@ impl<'q> Matcher<'q> {
         is_admitted
             .then(|| self.pattern.find(passage.text))?
             .map(|found| Snippet::around(passage.text, found.range()))
-    }
-}
-
-impl Snippet {
-    /// The match, with some of its line on each side.
-    fn around(whole: &str, found: Range<usize>) -> Self {
-        let before = whole[..found.start].rsplit('\n').next().unwrap_or_default().trim_start();
-        let after = whole[found.end..].split('\n').next().unwrap_or_default().trim_end();
-        let start = before.char_indices().nth_back(SHOWN.0).map(|(at, cut)| at + cut.len_utf8());
-        Self {
-            before: start
-                .map_or_else(|| before.to_owned(), |start| format!("…{}", &before[start..])),
-            found: text::first(&whole[found], SHOWN.1),
-            after: text::first(after, SHOWN.2),
-        }
     }
 }

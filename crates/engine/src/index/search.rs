@@ -5,59 +5,19 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 
 use rustc_hash::FxHashMap;
-use tooltrail_core::classify::tools::mcp_parts;
-use tooltrail_core::event::Millis;
 use tooltrail_core::passage::{Origin, Passage};
+use tooltrail_core::search::{Hit, Hits, Query};
 use tooltrail_core::sidebar::SessionSummary;
 use tooltrail_core::view::Location;
-use tooltrail_core::words::Words;
 
 use super::cache::{Blocks, Cache, key_of};
 use super::on_all_cores;
-use super::query::{Matcher, Query, Snippet};
+use super::query::Matcher;
 use super::read::{Reader, unpack};
 use crate::catalog::stem;
 use crate::error::Error;
 use crate::library::Snapshot;
 use crate::stamp::Stamp;
-
-#[derive(Clone, Debug)]
-pub struct Hit {
-    pub session: Arc<SessionSummary>,
-    pub spot: Location,
-    pub origin: Origin,
-    /// For a call, its tool's name.
-    pub tool: String,
-    pub failed: bool,
-    pub is_sub_agent: bool,
-    pub time: Millis,
-    pub snippet: Snippet,
-}
-
-impl Hit {
-    /// What kind of passage it is in: `Prompt`, `Bash` or `Sub-agent · Reply`.
-    pub fn label(&self, words: &Words) -> String {
-        let own = match self.origin {
-            Origin::Call => mcp_parts(&self.tool).map_or(&*self.tool, |(_, tool)| tool).to_owned(),
-            Origin::Prompt | Origin::Reply | Origin::Thinking | Origin::Notice => {
-                words.say(&format!("hit.{}", self.origin.key()))
-            }
-        };
-        if self.is_sub_agent { words.named("hit.sub-agent", &own) } else { own }
-    }
-}
-
-pub struct Hits {
-    pub hits: Vec<Hit>,
-    /// The limit left some out.
-    pub has_more: bool,
-}
-
-impl Hits {
-    pub fn by_session(&self) -> impl Iterator<Item = &[Hit]> {
-        self.hits.chunk_by(|a, b| a.session.id == b.session.id)
-    }
-}
 
 struct Search<'a> {
     matcher: Matcher<'a>,
@@ -173,7 +133,7 @@ impl Search<'_> {
         };
         Some(Hit {
             session: session.clone(),
-            spot,
+            location: spot,
             origin: passage.origin,
             tool: passage.tool.to_owned(),
             failed: passage.failed,

@@ -3,14 +3,10 @@
 mod html;
 mod markdown;
 
-use std::path::Path;
-
 use tooltrail_core::Lang;
 use tooltrail_core::body::Stale;
 use tooltrail_core::model::log::Log;
 use tooltrail_core::model::thread::Block;
-use tooltrail_core::words::Words;
-use tooltrail_engine::{Mask, Tracked};
 
 use crate::Page;
 
@@ -21,38 +17,25 @@ pub enum Format {
     Md,
 }
 
-pub struct Export {
-    /// The file, in pieces that follow one another.
-    pub pieces: Vec<String>,
-    /// What was masked, in words. It is empty if masking was off.
-    pub report: String,
+/// The file, in pieces that follow one another.
+pub fn write(page: Page<'_>, format: Format, lang: Lang) -> Result<Vec<String>, Stale> {
+    match format {
+        Format::Html => html::write(page, lang),
+        Format::Md => Ok(vec![markdown::write(&page)?]),
+    }
 }
 
-/// Secrets are masked if the user's `home` folder is given.
-pub fn export(
-    tracked: &Tracked,
-    format: Format,
-    lang: Lang,
-    home: Option<&Path>,
-) -> Result<Export, Stale> {
-    let write = |tracked: &Tracked| match format {
-        Format::Html => html::write(Page::new(tracked, lang), lang),
-        Format::Md => markdown::write(&Page::new(tracked, lang)).map(|text| vec![text]),
-    };
-    let Some(home) = home else {
-        return Ok(Export { pieces: write(tracked)?, report: String::new() });
-    };
-    let folders = tracked.session().logs().filter_map(|(_, log)| log.facts.cwd.as_deref());
-    let mask = Mask::new(&home.to_string_lossy(), folders);
-    let pieces = write(&tracked.masked(&mask)?)?;
-    let words = Words::of(lang);
-    let home =
-        if mask.hid_home() { format!(" {}", words.say("export.home")) } else { String::new() };
-    let has_images =
-        format == Format::Html && tracked.session().logs().any(|(_, log)| has_images(log));
-    let images =
-        if has_images { format!(" {}", words.say("export.images")) } else { String::new() };
-    Ok(Export { pieces, report: words.counted("export.secrets", mask.secrets()) + &home + &images })
+/// Says what was masked in an export: how many `secrets`, and whether a home folder's name.
+pub fn masking_report(page: Page<'_>, format: Format, secrets: usize, hid_home: bool) -> String {
+    let words = page.viewer.words;
+    let mut sentences = vec![words.counted("export.secrets", secrets)];
+    if hid_home {
+        sentences.push(words.say("export.home"));
+    }
+    if format == Format::Html && page.viewer.session().logs().any(|(_, log)| has_images(log)) {
+        sentences.push(words.say("export.images"));
+    }
+    sentences.join(" ")
 }
 
 fn has_images(log: &Log) -> bool {

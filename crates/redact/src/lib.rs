@@ -11,7 +11,6 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use regex::bytes::Regex;
-use tooltrail_core::paths;
 
 const MASKED: &[u8] = b"[masked]";
 const HOME_NAME: &[u8] = b"user";
@@ -85,7 +84,7 @@ impl Mask {
             folder.split(['/', '\\']).skip_while(|part| !matches!(*part, "home" | "Users")).nth(1)
         };
         let own = (
-            paths::name(home),
+            home.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or_default(),
             home.rsplit(['/', '\\']).filter(|part| !part.is_empty()).nth(1).unwrap_or_default(),
         );
         let names: HashSet<(&str, &str)> =
