@@ -1,0 +1,157 @@
+//! Reads a transcript that is a file, plain or compressed with zstd.
+//!
+//! The file is not mapped into memory, because a mapped file that shrinks kills the process.
+
+use std::borrow::Cow;
+use std::fs::{File, Metadata};
+use std::io::{self, BufRead as _, BufReader, Read as _, Seek as _, SeekFrom};
+use std::ops::Range;
+use std::os::unix::fs::{FileExt as _, MetadataExt as _};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use tooltrail_core::body::{BodyStore, Stale};
+use tooltrail_core::feed::Feed;
+use tooltrail_runtime::Logged as _;
+
+use crate::transcripts::{Content, Progress, TranscriptReader, Version, read_to_end};
+
+const SMALLEST_BUFFER: usize = 8 << 10;
+const LARGEST_BUFFER: usize = 256 << 10;
+/// How many of the last bytes read are kept, to tell a rewritten file from one that grew.
+const TAIL_LENGTH: usize = 256;
+const ZSTD_MAGIC: [u8; 4] = [0x28, 0xB5, 0x2F, 0xFD];
+
+/// The text of the file, for reading it once.
+pub fn content_of(path: &Path) -> io::Result<Content> {
+    let file = File::open(path)?;
+    if is_compressed(&file)? {
+        return Ok(Content::Stream(Box::new(zstd::Decoder::new(file)?)));
+    }
+    Ok(Content::Seekable(Box::new(file)))
+}
+
+fn is_compressed(file: &File) -> io::Result<bool> {
+    let mut start = [0; ZSTD_MAGIC.len()];
+    file.read_at(&mut start, 0)?;
+    Ok(start == ZSTD_MAGIC)
+}
+
+pub struct FileReader {
+    path: PathBuf,
+    /// The version as of the last catch-up.
+    version: Option<Version>,
+    /// A file that is moved into this one's place has another inode, and may differ anywhere.
+    inode: Option<u64>,
+    read: BytesRead,
+    /// All the text of a compressed file, whose parts cannot be read again.
+    decompressed: Option<Vec<u8>>,
+}
+
+/// Enough about the bytes read so far to notice that the file no longer has them.
+#[derive(Default)]
+struct BytesRead {
+    length: u64,
+    tail: Vec<u8>,
+    checksum: crc32fast::Hasher,
+}
+
+impl BytesRead {
+    fn add(&mut self, bytes: &[u8]) {
+        self.length += bytes.len() as u64;
+        self.checksum.update(bytes);
+        self.tail.extend_from_slice(&bytes[bytes.len().saturating_sub(TAIL_LENGTH)..]);
+        self.tail.drain(..self.tail.len().saturating_sub(TAIL_LENGTH));
+    }
+
+    /// Returns true if the file still starts with these bytes. A file that has grown is judged by
+    /// the tail alone, so that an append costs only its own bytes. One that has changed without
+    /// growing may have been edited anywhere, so all of it is compared.
+    fn are_still_in(&self, file: &File, metadata: &Metadata) -> io::Result<bool> {
+        if metadata.len() < self.length {
+            return Ok(false);
+        }
+        if metadata.len() > self.length {
+            let mut tail = vec![0; self.tail.len()];
+            let count = file.read_at(&mut tail, self.length - self.tail.len() as u64)?;
+            return Ok(tail[..count] == self.tail);
+        }
+        let mut input = BufReader::with_capacity(LARGEST_BUFFER, file.take(self.length));
+        let mut checksum = crc32fast::Hasher::new();
+        while let bytes @ [_, ..] = input.fill_buf()? {
+            let count = bytes.len();
+            checksum.update(bytes);
+            input.consume(count);
+        }
+        Ok(checksum.finalize() == self.checksum.clone().finalize())
+    }
+}
+
+impl FileReader {
+    pub fn new(path: PathBuf) -> Self {
+        Self { path, version: None, inode: None, read: BytesRead::default(), decompressed: None }
+    }
+
+    fn decompress(&mut self, file: &File, feed: &mut Feed) -> io::Result<()> {
+        let input = BufReader::with_capacity(LARGEST_BUFFER, zstd::Decoder::new(file)?);
+        let text = self.decompressed.insert(Vec::new());
+        read_to_end(input, feed, |bytes| text.extend_from_slice(bytes))
+    }
+}
+
+impl TranscriptReader for FileReader {
+    fn has_changed(&self) -> bool {
+        Version::of_file(&self.path) != self.version
+    }
+
+    fn catch_up(&mut self, feed: &mut Feed) -> io::Result<Progress> {
+        self.version = None;
+        let mut file = File::open(&self.path)?;
+        let metadata = file.metadata()?;
+        let is_same_file = *self.inode.get_or_insert(metadata.ino()) == metadata.ino();
+        if !is_same_file
+            || self.decompressed.is_some()
+            || !self.read.are_still_in(&file, &metadata)?
+        {
+            return Ok(Progress::Replaced);
+        }
+        self.version = Some(Version::of_metadata(&metadata));
+        let before = self.read.length;
+        file.seek(SeekFrom::Start(before))?;
+        if before == 0 && is_compressed(&file)? {
+            self.decompress(&file, feed)?;
+            return Ok(Progress::Grew);
+        }
+        let gained = (metadata.len() - before) as usize;
+        let input = BufReader::with_capacity(gained.clamp(SMALLEST_BUFFER, LARGEST_BUFFER), &file);
+        read_to_end(input, feed, |bytes| self.read.add(bytes))?;
+        // What was appended during the read has been read too, and must not count as an edit.
+        if self.read.length > metadata.len() {
+            let now = file.metadata()?;
+            if now.len() == self.read.length {
+                self.version = Some(Version::of_metadata(&now));
+            }
+        }
+        Ok(if self.read.length > before { Progress::Grew } else { Progress::Unchanged })
+    }
+
+    fn bytes_fed(&self) -> u64 {
+        self.decompressed.as_ref().map_or(self.read.length, |text| text.len() as u64)
+    }
+
+    fn read(&self, range: Range<u64>) -> Result<Cow<'_, [u8]>, Stale> {
+        if let Some(text) = &self.decompressed {
+            return BodyStore::read(text, 0, range);
+        }
+        let mut bytes = vec![0; (range.end - range.start) as usize];
+        File::open(&self.path)
+            .and_then(|file| file.read_exact_at(&mut bytes, range.start))
+            .or_debug(format_args!("read {} again", self.path.display()))
+            .ok_or(Stale)?;
+        Ok(Cow::Owned(bytes))
+    }
+
+    fn modified(&self) -> Option<SystemTime> {
+        self.version.map(|version| version.modified)
+    }
+}

@@ -1,0 +1,139 @@
+//! Reads transcripts into what the index keeps of them.
+//!
+//! Invariant: each transcript is read by itself. So any order and any number of cores give the same
+//! result, and a bad transcript harms no other.
+
+use std::collections::HashMap;
+use std::io::{self, BufReader};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use tooltrail_core::body::BodyStore;
+use tooltrail_core::feed::Feed;
+use tooltrail_core::model::log::Log;
+use tooltrail_core::model::session::Session;
+use tooltrail_core::view::{TranscriptSummary, Viewer};
+use tooltrail_core::{Lang, passage};
+use tooltrail_runtime::{catch_panic, lock};
+
+use super::blocks::Packer;
+use super::parallel::on_all_cores;
+use super::search_index::{IndexedTranscript, SearchIndex};
+use super::window::Window;
+use crate::forks;
+use crate::transcripts::{Content, SessionStore, TranscriptId, Version, probe, read_until};
+
+/// Each thread writes to the index once it has this many compressed bytes.
+const BATCH_SIZE: usize = 2 << 20;
+const READ_BUFFER: usize = 96 << 10;
+
+/// A hash of the first record of each session in one folder.
+type FirstRecords = Arc<OnceLock<Vec<u64>>>;
+
+/// An indexer is for one run, since it remembers what it has learnt about each folder.
+pub struct Indexer<'s> {
+    store: &'s dyn SessionStore,
+    first_records: Mutex<HashMap<PathBuf, FirstRecords>>,
+}
+
+impl<'s> Indexer<'s> {
+    pub fn new(store: &'s dyn SessionStore) -> Self {
+        Self { store, first_records: Mutex::default() }
+    }
+
+    /// Reads transcripts in order, on all cores, into `index`. `on_read` is given each summary, or
+    /// the reason why there is none. If it breaks, the rest are left unread.
+    pub fn read_all(
+        &self,
+        transcripts: &[(TranscriptId, Version)],
+        index: &dyn SearchIndex,
+        on_read: impl Fn(&TranscriptId, Version, Result<TranscriptSummary, String>) -> ControlFlow<()>
+        + Sync,
+    ) {
+        let next = AtomicUsize::new(0);
+        on_all_cores(transcripts.len(), || {
+            let mut batch = Vec::new();
+            let mut batch_size = 0;
+            while let Some((id, version)) = transcripts.get(next.fetch_add(1, Ordering::Relaxed)) {
+                let summary = self.read(id, *version).map(|indexed| {
+                    let summary = indexed.summary.clone();
+                    batch_size += indexed.compressed_size();
+                    batch.push(indexed);
+                    summary
+                });
+                // Whoever is told that the last transcript is done must find it in the index.
+                if batch_size >= BATCH_SIZE || next.load(Ordering::Relaxed) >= transcripts.len() {
+                    index.put(&std::mem::take(&mut batch));
+                    batch_size = 0;
+                }
+                if on_read(id, *version, summary).is_break() {
+                    break;
+                }
+            }
+            index.put(&batch);
+        });
+    }
+
+    /// Returns the reason if the transcript cannot be read, even if that is a panic.
+    pub fn read(&self, id: &TranscriptId, version: Version) -> Result<IndexedTranscript, String> {
+        match catch_panic(&format!("indexing {id}"), || self.index(id, version)) {
+            Ok(result) => result.map_err(|error| error.to_string()),
+            Err(panic) => Err(panic.to_string()),
+        }
+    }
+
+    fn index(&self, id: &TranscriptId, version: Version) -> io::Result<IndexedTranscript> {
+        let mut feed = Feed::new(0);
+        self.store.prepare_log(id, &mut feed.log);
+        let bodies = read_content(self.store.content(id)?, &mut feed)?;
+        let agent = feed.agent().map_err(io::Error::other)?;
+        // A fork without a title is named after the first prompt that it did not inherit.
+        if agent.format().listing.has_unmarked_forks
+            && feed.log.facts.title.is_none()
+            && self.may_be_fork(id, &feed.log)
+        {
+            forks::mark_inherited(self.store, id, &mut feed);
+        }
+        let mut packer = Packer::new();
+        passage::visit(&feed.log, &*bodies, |passage| packer.add(&passage))
+            .map_err(io::Error::other)?;
+        let session = Session::from(feed);
+        let summary = Viewer::new(&session, Lang::En, false).transcript_summary();
+        let summary = summary.expect("the agent is known");
+        Ok(IndexedTranscript { id: id.clone(), version, summary, blocks: packer.finish() })
+    }
+
+    /// Returns true if another session beside this one starts with the same record.
+    fn may_be_fork(&self, id: &TranscriptId, log: &Log) -> bool {
+        let (Some(folder), Some(own), None) =
+            (id.as_path().parent(), log.origin(), &log.facts.parent)
+        else {
+            return false;
+        };
+        let first_records = lock(&self.first_records).entry(folder.to_owned()).or_default().clone();
+        let first_records = first_records.get_or_init(|| {
+            let first_record = |id| probe(self.store, id, |log| log.origin().is_some())?.origin();
+            self.store.neighbours(id).iter().filter_map(first_record).collect()
+        });
+        first_records.iter().filter(|&&other| other == own).count() > 1
+    }
+}
+
+/// Feeds all of `content`, and returns where its bodies can be read again.
+fn read_content(content: Content, feed: &mut Feed) -> io::Result<Box<dyn BodyStore>> {
+    match content {
+        Content::Seekable(mut content) => {
+            let input = BufReader::with_capacity(READ_BUFFER, &mut content);
+            read_until(input, feed, |_| {}, |_, _| false)?;
+            Ok(Box::new(Window::new(content)))
+        }
+        Content::Stream(content) => {
+            let mut kept = Vec::new();
+            let input = BufReader::with_capacity(READ_BUFFER, content);
+            read_until(input, feed, |bytes| kept.extend_from_slice(bytes), |_, _| false)?;
+            Ok(Box::new(kept))
+        }
+    }
+}

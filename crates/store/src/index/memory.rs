@@ -1,0 +1,54 @@
+//! An index that lasts as long as the process.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use tooltrail_core::view::TranscriptSummary;
+use tooltrail_runtime::lock;
+
+use super::blocks::Visit;
+use super::search_index::{IndexedTranscript, Lookup, SearchIndex, Summaries};
+use crate::transcripts::{TranscriptId, Version};
+
+#[derive(Default)]
+pub struct MemoryIndex(Mutex<HashMap<TranscriptId, Arc<IndexedTranscript>>>);
+
+impl MemoryIndex {
+    fn get(&self, id: &TranscriptId, version: Version) -> Option<Arc<IndexedTranscript>> {
+        lock(&self.0).get(id).filter(|indexed| indexed.version == version).cloned()
+    }
+}
+
+impl SearchIndex for MemoryIndex {
+    fn summaries(&self) -> Box<dyn Summaries + '_> {
+        Box::new(self)
+    }
+
+    fn put(&self, transcripts: &[IndexedTranscript]) {
+        for indexed in transcripts {
+            lock(&self.0).insert(indexed.id.clone(), Arc::new(indexed.clone()));
+        }
+    }
+
+    fn prune(&self, is_deleted: &dyn Fn(&TranscriptId) -> bool) {
+        lock(&self.0).retain(|id, _| !is_deleted(id));
+    }
+
+    fn lookup(&self, _text: &str) -> Box<dyn Lookup + '_> {
+        Box::new(self)
+    }
+}
+
+impl Summaries for &MemoryIndex {
+    fn take(&mut self, id: &TranscriptId, version: Version) -> Option<TranscriptSummary> {
+        Some(self.get(id, version)?.summary.clone())
+    }
+}
+
+impl Lookup for &MemoryIndex {
+    fn visit(&self, id: &TranscriptId, version: Version, visit: &mut Visit<'_>) -> bool {
+        let Some(indexed) = self.get(id, version) else { return false };
+        indexed.visit(visit);
+        true
+    }
+}

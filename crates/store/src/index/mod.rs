@@ -1,0 +1,19 @@
+//! The search index: a summary and the searchable text of each transcript.
+//!
+//! Invariant: the index only saves time. Whatever it lacks, or holds damaged, is read from the
+//! transcript again, so it never changes an answer.
+
+mod blocks;
+mod indexer;
+mod memory;
+mod parallel;
+mod search_index;
+mod sqlite;
+mod trigram_filter;
+mod window;
+
+pub use indexer::Indexer;
+pub use memory::MemoryIndex;
+pub use parallel::on_all_cores;
+pub use search_index::{IndexedTranscript, Lookup, SearchIndex, Summaries};
+pub use sqlite::SqliteIndex;

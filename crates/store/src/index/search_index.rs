@@ -1,0 +1,60 @@
+//! The trait that every search index implements.
+
+use tooltrail_core::view::TranscriptSummary;
+
+use super::blocks::{self, Block, Visit};
+use crate::transcripts::{TranscriptId, Version};
+
+/// Remembers what was read from each transcript, for one version of it.
+///
+/// No method fails. An index that cannot do something logs why, and answers as if it were empty.
+pub trait SearchIndex: Send + Sync {
+    /// Reads the summaries of all transcripts at once.
+    fn summaries(&self) -> Box<dyn Summaries + '_>;
+
+    /// Adds transcripts, each in place of any other version of it.
+    fn put(&self, transcripts: &[IndexedTranscript]);
+
+    /// Drops every transcript for which `is_deleted` is true, with all its text.
+    fn prune(&self, is_deleted: &dyn Fn(&TranscriptId) -> bool);
+
+    /// Starts a search for `text`, in any case. Every passage has the empty text.
+    fn lookup(&self, text: &str) -> Box<dyn Lookup + '_>;
+}
+
+pub trait Summaries {
+    /// Returns `None` if the index does not have this version of the transcript.
+    fn take(&mut self, id: &TranscriptId, version: Version) -> Option<TranscriptSummary>;
+}
+
+/// One search in an index. Several threads use it at once.
+pub trait Lookup: Sync {
+    /// Shows `visit` the passages of a transcript, in order. It may leave out any that do not have
+    /// the text. Returns false if the index does not have this version whole; the caller must then
+    /// disregard what it was shown.
+    fn visit(&self, id: &TranscriptId, version: Version, visit: &mut Visit<'_>) -> bool;
+}
+
+/// All that an index keeps of one version of a transcript.
+#[derive(Clone)]
+pub struct IndexedTranscript {
+    pub id: TranscriptId,
+    pub version: Version,
+    pub summary: TranscriptSummary,
+    pub(super) blocks: Vec<Block>,
+}
+
+impl IndexedTranscript {
+    /// Shows `visit` every passage, in order.
+    pub fn visit(&self, visit: &mut Visit<'_>) {
+        for block in &self.blocks {
+            if blocks::unpack(&block.compressed, visit).is_some_and(|flow| flow.is_break()) {
+                return;
+            }
+        }
+    }
+
+    pub(super) fn compressed_size(&self) -> usize {
+        self.blocks.iter().map(|block| block.compressed.len()).sum()
+    }
+}

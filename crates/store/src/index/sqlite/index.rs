@@ -1,0 +1,202 @@
+//! The queries of the index on disk.
+
+use std::hash::{DefaultHasher, Hash, Hasher as _};
+use std::path::Path;
+use std::sync::Mutex;
+
+use rusqlite::{Connection, OptionalExtension as _, Result, params};
+use rustc_hash::FxHashMap;
+use tooltrail_core::view::TranscriptSummary;
+use tooltrail_runtime::{Logged as _, lock};
+
+use super::checksum::{verified, with_checksum};
+use super::database::Database;
+use crate::index::blocks::{self, Visit};
+use crate::index::search_index::{IndexedTranscript, Lookup, SearchIndex, Summaries};
+use crate::index::trigram_filter::Trigrams;
+use crate::transcripts::{TranscriptId, Version};
+
+pub struct SqliteIndex {
+    database: Database,
+}
+
+fn hash_of(value: impl Hash) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    value.hash(&mut hasher);
+    hasher.finish()
+}
+
+fn key_of(id: &TranscriptId, version: Version) -> i64 {
+    hash_of((id, version)) as i64
+}
+
+impl SqliteIndex {
+    /// `build` is anything that differs between builds of the program.
+    pub fn new(folder: &Path, build: impl Hash) -> Self {
+        Self { database: Database::new(folder, hash_of(build) as u32) }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.database.path
+    }
+
+    /// How many transcripts it holds, or why it cannot be written to.
+    pub fn check(&self) -> Result<usize, String> {
+        let count = self.database.write(|connection| {
+            connection.pragma_update(None, "user_version", 1)?;
+            connection.query_row("SELECT count(*) FROM summaries", [], |row| row.get::<_, u32>(0))
+        });
+        count.map(|count| count as usize).map_err(|error| error.to_string())
+    }
+
+    /// Decodes the `data` of each row of a table, by its key. Damaged rows are left out.
+    fn read_table<T>(&self, table: &str, decode: impl Fn(&[u8]) -> Option<T>) -> FxHashMap<i64, T> {
+        let values = self.database.read(|connection| {
+            let mut values = FxHashMap::default();
+            let mut statement = connection.prepare(&format!("SELECT key, data FROM {table}"))?;
+            let mut rows = statement.query([])?;
+            while let Some(row) = rows.next()? {
+                let key = row.get(0)?;
+                if let Some(value) = verified(key, 0, row.get_ref(1)?.as_blob()?).and_then(&decode)
+                {
+                    values.insert(key, value);
+                }
+            }
+            Ok(values)
+        });
+        values.or_warn("read the cache").unwrap_or_default()
+    }
+}
+
+impl SearchIndex for SqliteIndex {
+    fn summaries(&self) -> Box<dyn Summaries + '_> {
+        Box::new(SummariesByKey(
+            self.read_table("summaries", |data| postcard::from_bytes(data).ok()),
+        ))
+    }
+
+    fn put(&self, transcripts: &[IndexedTranscript]) {
+        if transcripts.is_empty() {
+            return;
+        }
+        let written = self.database.write(|connection| {
+            transcripts.iter().try_for_each(|indexed| insert(connection, indexed))
+        });
+        written.or_warn("write to the cache");
+    }
+
+    fn prune(&self, is_deleted: &dyn Fn(&TranscriptId) -> bool) {
+        self.database.remove_unused_caches();
+        let ids = self.database.read(|connection| {
+            connection
+                .prepare("SELECT id FROM summaries")?
+                .query_map([], |row| row.get(0))?
+                .collect()
+        });
+        let mut deleted: Vec<String> = ids.or_warn("read the cache").unwrap_or_default();
+        deleted.retain(|id| is_deleted(&TranscriptId::new(id)));
+        if !deleted.is_empty() {
+            self.database
+                .write(|connection| deleted.iter().try_for_each(|id| delete(connection, id)))
+                .or_warn("drop deleted transcripts from the cache");
+        }
+    }
+
+    fn lookup(&self, text: &str) -> Box<dyn Lookup + '_> {
+        let trigrams = Trigrams::of(text);
+        let candidates = self.read_table("filters", |data| {
+            let filters: Vec<&[u8]> = postcard::from_bytes(data).ok()?;
+            let passed = (0..).zip(filters).filter(|(_, filter)| trigrams.may_be_in(filter));
+            Some(passed.map(|(number, _)| number).collect())
+        });
+        Box::new(BlockLookup { database: &self.database, candidates, idle: Mutex::default() })
+    }
+}
+
+fn insert(connection: &Connection, indexed: &IndexedTranscript) -> Result<()> {
+    let id = indexed.id.to_string();
+    let key = key_of(&indexed.id, indexed.version);
+    let filters: Vec<&[u8]> = indexed.blocks.iter().map(|block| &*block.filter).collect();
+    let filters = postcard::to_stdvec(&filters).expect("filters are plain data");
+    let summary = postcard::to_stdvec(&indexed.summary).expect("a summary is plain data");
+    delete(connection, &id)?;
+    connection.prepare_cached("INSERT INTO summaries VALUES (?, ?, ?)")?.execute(params![
+        id,
+        key,
+        with_checksum(key, 0, &summary)
+    ])?;
+    connection
+        .prepare_cached("REPLACE INTO filters VALUES (?, ?)")?
+        .execute(params![key, with_checksum(key, 0, &filters)])?;
+    for (number, block) in (0..).zip(&indexed.blocks) {
+        connection.prepare_cached("REPLACE INTO blocks VALUES (?, ?, ?)")?.execute(params![
+            key,
+            number,
+            with_checksum(key, number, &block.compressed)
+        ])?;
+    }
+    Ok(())
+}
+
+fn delete(connection: &Connection, id: &str) -> Result<()> {
+    for statement in [
+        "DELETE FROM blocks WHERE key = (SELECT key FROM summaries WHERE id = ?)",
+        "DELETE FROM filters WHERE key = (SELECT key FROM summaries WHERE id = ?)",
+        "DELETE FROM summaries WHERE id = ?",
+    ] {
+        connection.prepare_cached(statement)?.execute([id])?;
+    }
+    Ok(())
+}
+
+struct SummariesByKey(FxHashMap<i64, TranscriptSummary>);
+
+impl Summaries for SummariesByKey {
+    fn take(&mut self, id: &TranscriptId, version: Version) -> Option<TranscriptSummary> {
+        self.0.remove(&key_of(id, version))
+    }
+}
+
+struct BlockLookup<'a> {
+    database: &'a Database,
+    /// For each transcript's key, the numbers of the blocks that may have the text.
+    candidates: FxHashMap<i64, Vec<u32>>,
+    /// The connections that no thread is using.
+    idle: Mutex<Vec<Connection>>,
+}
+
+impl BlockLookup<'_> {
+    fn block(&self, key: i64, number: u32) -> Result<Option<Vec<u8>>> {
+        let query = |connection: Connection| {
+            let block = connection
+                .prepare_cached("SELECT data FROM blocks WHERE key = ? AND number = ?")?
+                .query_row(params![key, number], |row| {
+                    Ok(verified(key, number, row.get_ref(0)?.as_blob()?).map(<[u8]>::to_vec))
+                })
+                .optional()?;
+            lock(&self.idle).push(connection);
+            Ok(block.flatten())
+        };
+        let idle = lock(&self.idle).pop();
+        match idle.and_then(|connection| query(connection).or_debug("reuse a connection")) {
+            Some(block) => Ok(block),
+            None => self.database.read(query),
+        }
+    }
+}
+
+impl Lookup for BlockLookup<'_> {
+    fn visit(&self, id: &TranscriptId, version: Version, visit: &mut Visit<'_>) -> bool {
+        let key = key_of(id, version);
+        let Some(numbers) = self.candidates.get(&key) else { return false };
+        for &number in numbers {
+            let block = self.block(key, number).or_warn("read the cache").flatten();
+            match block.and_then(|block| blocks::unpack(&block, visit)) {
+                None => return false,
+                Some(flow) if flow.is_break() => break,
+                Some(_) => {}
+            }
+        }
+        true
+    }
+}

@@ -1,0 +1,32 @@
+//! Keeps what tooltrail knows: transcripts, the search index, and each person's preferences.
+//!
+//! This crate is internal to tooltrail and changes without notice.
+//!
+//! Each of the three is a trait: [`SessionStore`], [`SearchIndex`] and [`PreferenceStore`]. The code
+//! that loads, lists and searches sessions is written against those traits alone.
+//!
+//! Invariant: a transcript is only ever opened for reading. Nothing here knows whether an agent is
+//! running.
+
+mod error;
+pub mod files;
+mod forks;
+mod index;
+mod preferences;
+mod search;
+mod sessions;
+mod transcripts;
+
+pub use error::Error;
+pub use index::{
+    IndexedTranscript, Indexer, Lookup, MemoryIndex, SearchIndex, SqliteIndex, Summaries,
+};
+pub use preferences::{MemoryPreferences, PreferenceFile, PreferenceStore};
+pub use search::{Matcher, SearchedSession, search};
+pub use sessions::{
+    IndexProgress, IndexedSession, Problem, SessionIndex, SessionReader, last_activity,
+};
+pub use transcripts::{
+    Content, ListChange, Listing, MemoryStore, Names, Progress, Related, SessionStore, SubAgent,
+    TranscriptId, TranscriptReader, Version, Watch, probe,
+};

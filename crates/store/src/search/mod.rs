@@ -1,0 +1,7 @@
+//! Searches all sessions.
+
+mod matcher;
+mod scan;
+
+pub use matcher::Matcher;
+pub use scan::{SearchedSession, search};

@@ -1,0 +1,135 @@
+//! Groups transcripts into sessions. A sub-agent's transcript goes to the session at the top of its
+//! chain of parents.
+
+use std::cmp::Reverse;
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
+
+use tooltrail_core::event::Millis;
+use tooltrail_core::formats::{Agent, ListingRules};
+use tooltrail_core::view::TranscriptSummary;
+use tooltrail_runtime::clock;
+
+use crate::transcripts::{Names, TranscriptId, Version};
+
+/// More levels of sub-agents than any view shows. It also ends a chain that is a circle.
+const MAX_PARENTS: usize = 64;
+
+/// A transcript that has been read.
+#[derive(Clone, Copy)]
+pub struct Transcript<'a> {
+    pub id: &'a TranscriptId,
+    pub version: Version,
+    pub names: Names<'a>,
+    pub summary: &'a TranscriptSummary,
+}
+
+pub struct Group<'a> {
+    pub session_id: &'a str,
+    /// The session's own transcript comes first.
+    pub transcripts: Vec<Transcript<'a>>,
+}
+
+pub struct Grouping<'a> {
+    pub groups: Vec<Group<'a>>,
+    /// Sub-agents' transcripts whose session is not there.
+    pub orphans: Vec<TranscriptId>,
+}
+
+/// When a transcript last gained a record. Copying a file makes it new, but not its records, so
+/// the earlier of the two times counts.
+pub fn last_activity(last_record: Option<Millis>, version: Version) -> Millis {
+    last_record.unwrap_or(Millis::MAX).min(clock::millis(version.modified))
+}
+
+/// The id by which a session is listed.
+pub fn listed_id<'a>(names: Names<'a>, agent: Option<Agent>, recorded: Option<&'a str>) -> &'a str {
+    let uses_records = agent.is_some_and(|agent| agent.format().listing.id_comes_from_records);
+    recorded.filter(|_| uses_records).unwrap_or(names.session)
+}
+
+impl<'a> Transcript<'a> {
+    pub fn last_activity(&self) -> Millis {
+        last_activity(self.summary.updated, self.version)
+    }
+
+    fn parent(&self) -> Option<&'a str> {
+        self.names.owner.or(self.summary.parent.as_deref())
+    }
+
+    fn rules(&self) -> ListingRules {
+        self.summary.agent.format().listing
+    }
+
+    /// Some transcripts hold only titles or snapshots for other sessions.
+    fn is_worth_listing(&self) -> bool {
+        self.summary.blocks > 0 || (self.summary.cwd.is_some() && !self.rules().hides_empty)
+    }
+}
+
+pub fn group<'a>(transcripts: Vec<Transcript<'a>>) -> Grouping<'a> {
+    let (sub_agents, mut own) = split_off_sub_agents(transcripts);
+    own.retain(Transcript::is_worth_listing);
+    own.sort_by_key(|transcript| {
+        let time = transcript.last_activity() + transcript.rules().precedence;
+        Reverse((time, transcript.version.modified))
+    });
+
+    let mut groups: Vec<Group<'a>> = Vec::new();
+    let mut positions: HashMap<&str, usize> = HashMap::new();
+    for transcript in own {
+        let recorded = transcript.summary.id.as_deref();
+        let listed = listed_id(transcript.names, Some(transcript.summary.agent), recorded);
+        // Two transcripts can have one name and still be different sessions.
+        let is_taken = positions.get(listed).is_some_and(|&position| {
+            groups[position].transcripts[0].summary.id.as_deref() != recorded
+        });
+        let session_id = recorded.filter(|_| is_taken).unwrap_or(listed);
+        match positions.entry(session_id) {
+            // A session can go on in a second transcript.
+            Entry::Occupied(known) => groups[*known.get()].transcripts.push(transcript),
+            Entry::Vacant(free) => {
+                free.insert(groups.len());
+                groups.push(Group { session_id, transcripts: vec![transcript] });
+            }
+        }
+    }
+    // A sub-agent names its parent by the id in the parent's records.
+    for (position, group) in groups.iter().enumerate() {
+        if let Some(recorded) = &group.transcripts[0].summary.id {
+            positions.entry(recorded).or_insert(position);
+        }
+    }
+
+    let parents: HashMap<&str, &str> = sub_agents
+        .iter()
+        .filter_map(|transcript| Some((transcript.names.session, transcript.parent()?)))
+        .collect();
+    let mut orphans = Vec::new();
+    for transcript in sub_agents {
+        let chain = std::iter::successors(transcript.parent(), |id| parents.get(id).copied());
+        match chain.take(MAX_PARENTS).find_map(|id| positions.get(id)) {
+            Some(&position) => groups[position].transcripts.push(transcript),
+            None => orphans.push(transcript.id.clone()),
+        }
+    }
+    // A copy of a transcript adds nothing.
+    for group in groups.iter_mut().filter(|group| group.transcripts.len() > 1) {
+        let mut stems = HashSet::new();
+        group.transcripts.retain(|transcript| stems.insert(transcript.names.stem));
+    }
+    Grouping { groups, orphans }
+}
+
+/// Returns the sub-agents' transcripts, and then the others.
+fn split_off_sub_agents(all: Vec<Transcript<'_>>) -> (Vec<Transcript<'_>>, Vec<Transcript<'_>>) {
+    let present: HashSet<&str> = all
+        .iter()
+        .filter(|transcript| transcript.rules().lists_orphans)
+        .filter_map(|transcript| transcript.summary.id.as_deref())
+        .collect();
+    all.into_iter().partition(|transcript| {
+        let parent = transcript.parent();
+        parent.is_some_and(|parent| !transcript.rules().lists_orphans || present.contains(parent))
+    })
+}

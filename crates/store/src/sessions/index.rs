@@ -1,0 +1,288 @@
+//! The list of every session in a store, kept up to date from the summaries of its transcripts.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::ControlFlow;
+use std::sync::{Arc, Mutex};
+
+use tooltrail_core::sidebar::SessionSummary;
+use tooltrail_core::view::{TranscriptSummary, as_title};
+use tooltrail_runtime::{Waker, lock};
+
+use super::grouping::{self, Group, Transcript};
+use crate::index::{Indexer, SearchIndex};
+use crate::transcripts::{ListChange, Listing, SessionStore, TranscriptId, Version};
+
+/// How far indexing has come, in bytes of transcripts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct IndexProgress {
+    pub done: u64,
+    pub total: u64,
+}
+
+impl IndexProgress {
+    pub fn percent(self) -> u8 {
+        (self.done * 100 / self.total.max(1)) as u8
+    }
+
+    /// An empty transcript counts too, so that the work is done only when every one has been read.
+    fn weight(version: Version) -> u64 {
+        version.size + 1
+    }
+}
+
+/// A session as its transcripts were when they were indexed.
+pub struct IndexedSession {
+    pub summary: Arc<SessionSummary>,
+    /// The session's own transcript comes first.
+    pub transcripts: Arc<[(TranscriptId, Version)]>,
+}
+
+/// Why a transcript or a folder is not shown whole.
+pub enum Problem {
+    Unreadable(String),
+    BadLines(usize),
+    /// It is a sub-agent's transcript, and its session is not there.
+    Orphan,
+}
+
+struct Known {
+    /// The version that the store last reported.
+    version: Version,
+    /// The version that was last read, with its summary or the reason why it has none.
+    read: Option<(Version, Result<TranscriptSummary, String>)>,
+    is_being_read: bool,
+}
+
+pub struct SessionIndex {
+    store: Arc<dyn SessionStore>,
+    search_index: Arc<dyn SearchIndex>,
+    listing: Box<dyn Listing>,
+    transcripts: BTreeMap<TranscriptId, Known>,
+    /// The transcripts that have changed since they were read.
+    outdated: HashSet<TranscriptId>,
+    sessions: Vec<IndexedSession>,
+    orphans: Vec<TranscriptId>,
+    /// The workspace of each working folder.
+    workspaces: HashMap<String, String>,
+    needs_grouping: bool,
+    needs_pruning: bool,
+    progress: IndexProgress,
+    is_complete: bool,
+}
+
+impl SessionIndex {
+    /// Lists the store's transcripts, and takes the summaries that the search index has of them.
+    /// `on_change` is called when [`update_listing`](Self::update_listing) has something to do.
+    pub fn new(
+        store: Arc<dyn SessionStore>,
+        search_index: Arc<dyn SearchIndex>,
+        on_change: Option<Waker>,
+    ) -> Self {
+        let mut index = Self {
+            listing: store.list(on_change),
+            store,
+            search_index: search_index.clone(),
+            transcripts: BTreeMap::new(),
+            outdated: HashSet::new(),
+            sessions: Vec::new(),
+            orphans: Vec::new(),
+            workspaces: HashMap::new(),
+            needs_grouping: true,
+            needs_pruning: true,
+            progress: IndexProgress::default(),
+            is_complete: false,
+        };
+        index.update_listing();
+        let mut summaries = search_index.summaries();
+        for (id, known) in &mut index.transcripts {
+            if let Some(summary) = summaries.take(id, known.version) {
+                known.read = Some((known.version, Ok(summary)));
+                index.outdated.remove(id);
+            }
+        }
+        index
+    }
+
+    /// Takes note of the transcripts that have come, changed or gone.
+    pub fn update_listing(&mut self) {
+        for change in self.listing.changes() {
+            match change {
+                ListChange::Written(id, version) => {
+                    self.outdated.insert(id.clone());
+                    let new = Known { version, read: None, is_being_read: false };
+                    self.transcripts.entry(id).or_insert(new).version = version;
+                }
+                ListChange::Removed(id) => {
+                    self.transcripts.remove(&id);
+                    self.outdated.remove(&id);
+                    self.needs_grouping = true;
+                    self.needs_pruning = true;
+                }
+                ListChange::Titles => self.needs_grouping = true,
+            }
+        }
+    }
+
+    /// The transcripts to read next, newest first. The caller must [`accept`](Self::accept) each.
+    /// One that has been read before is left out while `can_wait` is true of it.
+    pub fn take_unread(
+        &mut self,
+        can_wait: impl Fn(&TranscriptId) -> bool,
+    ) -> Vec<(TranscriptId, Version)> {
+        let mut unread = Vec::new();
+        for id in &self.outdated {
+            let Some(known) = self.transcripts.get_mut(id) else { continue };
+            if known.is_being_read || (known.read.is_some() && can_wait(id)) {
+                continue;
+            }
+            known.is_being_read = true;
+            self.progress.total += IndexProgress::weight(known.version);
+            unread.push((id.clone(), known.version));
+        }
+        self.is_complete |= self.progress.total == 0;
+        unread.sort_by_key(|(_, version)| Reverse(version.modified));
+        unread
+    }
+
+    /// Takes the result of reading one version of a transcript.
+    pub fn accept(
+        &mut self,
+        id: &TranscriptId,
+        version: Version,
+        summary: Result<TranscriptSummary, String>,
+    ) {
+        self.progress.done += IndexProgress::weight(version);
+        if self.progress.done == self.progress.total {
+            self.progress = IndexProgress::default();
+            self.is_complete = true;
+        }
+        if let Some(known) = self.transcripts.get_mut(id) {
+            known.read = Some((version, summary));
+            known.is_being_read = false;
+            if known.version == version {
+                self.outdated.remove(id);
+            }
+        }
+        self.needs_grouping = true;
+    }
+
+    /// Reads every transcript that is unread, and returns when that is done.
+    pub fn read_all(&mut self, on_progress: &(dyn Fn(IndexProgress) + Sync)) {
+        let unread = self.take_unread(|_| false);
+        let store = self.store.clone();
+        let search_index = self.search_index.clone();
+        let shared = Mutex::new(self);
+        Indexer::new(&*store).read_all(&unread, &*search_index, |id, version, summary| {
+            let mut index = lock(&shared);
+            index.accept(id, version, summary);
+            on_progress(index.progress);
+            ControlFlow::Continue(())
+        });
+    }
+
+    /// Drops the text of deleted transcripts from the search index. A transcript that is merely not
+    /// listed here stays, since a process with other settings may list it.
+    pub fn prune(&mut self) {
+        if std::mem::take(&mut self.needs_pruning) {
+            let is_deleted = |id: &TranscriptId| {
+                !self.transcripts.contains_key(id) && self.store.version(id).is_none()
+            };
+            self.search_index.prune(&is_deleted);
+        }
+    }
+
+    /// Groups the transcripts into sessions again if any has changed, and returns true if so.
+    /// `workspace_of` gives the workspace of a working folder.
+    pub fn regroup(&mut self, workspace_of: &dyn Fn(&str) -> String) -> bool {
+        if !std::mem::take(&mut self.needs_grouping) {
+            return false;
+        }
+        let mut readable = Vec::new();
+        for (id, known) in &self.transcripts {
+            if let Some((version, Ok(summary))) = &known.read {
+                readable.push(Transcript {
+                    id,
+                    version: *version,
+                    names: self.store.names(id),
+                    summary,
+                });
+            }
+        }
+        let grouping = grouping::group(readable);
+        self.orphans = grouping.orphans;
+        self.sessions.clear();
+        for group in grouping.groups {
+            let folder = group.transcripts[0].summary.cwd.clone().unwrap_or_default();
+            let workspace =
+                self.workspaces.entry(folder).or_insert_with_key(|key| workspace_of(key));
+            self.sessions.push(session_of(&group, workspace, &*self.listing));
+        }
+        true
+    }
+
+    /// The sessions as of the last [`regroup`](Self::regroup).
+    pub fn sessions(&self) -> &[IndexedSession] {
+        &self.sessions
+    }
+
+    /// Returns true if one of the session's transcripts is longer than when it was read.
+    pub fn has_grown(&self, session: &IndexedSession) -> bool {
+        session.transcripts.iter().any(|(id, read)| {
+            self.outdated.contains(id) && self.transcripts[id].version.size > read.size
+        })
+    }
+
+    pub fn progress(&self) -> IndexProgress {
+        self.progress
+    }
+
+    /// Returns true once every transcript that was there at the start has been read.
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
+    }
+
+    /// What is not shown whole, in the order of the ids.
+    pub fn problems(&self) -> Vec<(TranscriptId, Problem)> {
+        let mut problems = Vec::new();
+        for (id, known) in &self.transcripts {
+            match &known.read {
+                Some((_, Err(reason))) => {
+                    problems.push((id.clone(), Problem::Unreadable(reason.clone())))
+                }
+                Some((_, Ok(summary))) if summary.bad_lines > 0 => {
+                    problems.push((id.clone(), Problem::BadLines(summary.bad_lines)));
+                }
+                Some(_) | None => {}
+            }
+        }
+        for (id, reason) in self.listing.failures() {
+            problems.push((id, Problem::Unreadable(reason)));
+        }
+        problems.extend(self.orphans.iter().map(|id| (id.clone(), Problem::Orphan)));
+        problems.sort_by(|(a, _), (b, _)| a.cmp(b));
+        problems
+    }
+}
+
+fn session_of(group: &Group<'_>, workspace: &str, listing: &dyn Listing) -> IndexedSession {
+    let own = group.transcripts[0];
+    let mut transcript = own.summary.clone();
+    transcript.updated = group.transcripts.iter().filter_map(|each| each.summary.updated).max();
+    if let Some(title) = listing.title_of(own.summary) {
+        transcript.title = Some(as_title(title));
+    }
+    let summary = SessionSummary {
+        id: group.session_id.to_owned(),
+        path: own.id.to_string(),
+        workspace: workspace.to_owned(),
+        transcript,
+        updated: group.transcripts.iter().map(Transcript::last_activity).max().unwrap_or_default(),
+        is_open: false,
+        commands: Vec::new(),
+    };
+    IndexedSession {
+        summary: Arc::new(summary),
+        transcripts: group.transcripts.iter().map(|each| (each.id.clone(), each.version)).collect(),
+    }
+}

@@ -1,0 +1,9 @@
+//! Sessions, which are made of transcripts: the list of all of them, and the reader of one.
+
+mod grouping;
+mod index;
+mod reader;
+
+pub use grouping::last_activity;
+pub use index::{IndexProgress, IndexedSession, Problem, SessionIndex};
+pub use reader::SessionReader;

@@ -1,0 +1,201 @@
+//! Reads one session from a store, with its sub-agents, and then whatever it gains.
+
+use std::borrow::Cow;
+use std::io;
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use rayon::prelude::*;
+use tooltrail_core::body::{BodyStore, Stale};
+use tooltrail_core::event::{Event, Fact, TitleRank};
+use tooltrail_core::feed::Feed;
+use tooltrail_core::model::session::Session;
+
+use super::grouping::listed_id;
+use crate::error::Error;
+use crate::forks;
+use crate::transcripts::{Progress, Related, SessionStore, TranscriptId, TranscriptReader};
+
+pub struct SessionReader {
+    store: Arc<dyn SessionStore>,
+    session: Session,
+    /// One for each of the session's feeds. The session's own comes first.
+    transcripts: Vec<OpenTranscript>,
+    related: Box<dyn Related>,
+}
+
+struct OpenTranscript {
+    id: TranscriptId,
+    reader: Box<dyn TranscriptReader>,
+}
+
+impl SessionReader {
+    /// Reads the session whose own transcript is `id`. It succeeds even if that is not a known
+    /// agent's transcript so far; [`check`](Self::check) says whether it is.
+    pub fn open(store: Arc<dyn SessionStore>, id: &TranscriptId) -> Result<Self, Error> {
+        let mut session = Session::default();
+        let mut reader = store.reader(id);
+        let feed = &mut session.feeds_mut()[0];
+        store.prepare_log(id, &mut feed.log);
+        reader
+            .catch_up(feed)
+            .map_err(|cause| Error::ReadTranscript { name: id.to_string(), cause })?;
+        let transcripts = vec![OpenTranscript { id: id.clone(), reader }];
+        let mut opened = Self { related: store.related(id), store, session, transcripts };
+        opened.read_new_sub_agents()?;
+        opened.session.share_secrets();
+        forks::mark_inherited(&*opened.store, id, &mut opened.session.feeds_mut()[0]);
+        opened.read_title();
+        Ok(opened)
+    }
+
+    pub fn session(&self) -> &Session {
+        &self.session
+    }
+
+    pub fn session_mut(&mut self) -> &mut Session {
+        &mut self.session
+    }
+
+    pub fn store(&self) -> &Arc<dyn SessionStore> {
+        &self.store
+    }
+
+    /// The id of the session's own transcript.
+    pub fn id(&self) -> &TranscriptId {
+        &self.transcripts[0].id
+    }
+
+    pub fn transcript_ids(&self) -> impl Iterator<Item = &TranscriptId> {
+        self.transcripts.iter().map(|transcript| &transcript.id)
+    }
+
+    /// The id by which the session is listed.
+    pub fn listed_id(&self) -> &str {
+        let feed = &self.session.feeds()[0];
+        listed_id(self.store.names(self.id()), feed.agent().ok(), feed.log.facts.id.as_deref())
+    }
+
+    /// When the transcript of the feed `file` was last written. It is `None` if that has gone.
+    pub fn modified(&self, file: usize) -> Option<SystemTime> {
+        self.transcripts[file].reader.modified()
+    }
+
+    /// How many bytes the feed `file` has been given.
+    pub fn bytes_fed(&self, file: usize) -> u64 {
+        self.transcripts[file].reader.bytes_fed()
+    }
+
+    /// Fails unless what has been read is a known agent's transcript.
+    pub fn check(&self) -> Result<(), Error> {
+        match self.session.feeds()[0].agent() {
+            Ok(_) => Ok(()),
+            Err(why) => Err(Error::NotATranscript { name: self.id().to_string(), why }),
+        }
+    }
+
+    /// Returns true if a transcript that is being read has changed. It does not look for new ones.
+    pub fn has_changed(&self) -> bool {
+        self.transcripts.iter().any(|transcript| transcript.reader.has_changed())
+    }
+
+    /// Reads whatever the transcripts have gained. If one was rewritten, it reads all again.
+    pub fn catch_up(&mut self) -> Result<Progress, Error> {
+        let mut progress = self.read_from(0)?;
+        if progress != Progress::Replaced {
+            progress = progress.max(self.read_new_sub_agents()?);
+        }
+        match progress {
+            Progress::Unchanged => {}
+            Progress::Grew => self.session.share_secrets(),
+            Progress::Replaced => return self.reload(),
+        }
+        Ok(progress)
+    }
+
+    /// Reads the session again from its start.
+    pub fn reload(&mut self) -> Result<Progress, Error> {
+        let fresh = Self::open(self.store.clone(), self.id())?;
+        // A document is empty or cut short for a moment each time that it is written.
+        let is_document = self.store.names(self.id()).is_document;
+        if is_document && fresh.check().is_err() && self.check().is_ok() {
+            return Ok(Progress::Unchanged);
+        }
+        *self = fresh;
+        Ok(Progress::Replaced)
+    }
+
+    /// Reads the title that the agent keeps outside the transcript. Returns true if there is a new one.
+    pub fn read_title(&mut self) -> bool {
+        let Some(title) = self.related.new_title(&self.session) else { return false };
+        self.session.feeds_mut()[0].log.apply(Event::Fact(Fact::Title(TitleRank::User, &title)));
+        true
+    }
+
+    /// A sub-agent's transcript can name further sub-agents, so this goes on until none is new.
+    fn read_new_sub_agents(&mut self) -> Result<Progress, Error> {
+        let mut progress = Progress::Unchanged;
+        loop {
+            let first_new = self.transcripts.len();
+            for sub_agent in self.related.new_sub_agents(&self.session) {
+                let file = self.session.add_file();
+                let log = &mut self.session.feeds_mut()[file].log;
+                log.facts.handles = sub_agent.handles;
+                self.store.prepare_log(&sub_agent.id, log);
+                let reader = self.store.reader(&sub_agent.id);
+                self.transcripts.push(OpenTranscript { id: sub_agent.id, reader });
+            }
+            if self.transcripts.len() == first_new {
+                return Ok(progress);
+            }
+            progress = progress.max(self.read_from(first_new)?);
+        }
+    }
+
+    /// Catches up with the transcripts from the position `first` on.
+    fn read_from(&mut self, first: usize) -> Result<Progress, Error> {
+        if !self.transcripts[first..].iter().any(|transcript| transcript.reader.has_changed()) {
+            return Ok(Progress::Unchanged);
+        }
+        self.transcripts
+            .par_iter_mut()
+            .zip(self.session.feeds_mut())
+            .enumerate()
+            .skip(first)
+            .map(|(file, (transcript, feed))| transcript.catch_up(feed, file == 0))
+            .try_reduce(|| Progress::Unchanged, |a, b| Ok(a.max(b)))
+    }
+}
+
+impl OpenTranscript {
+    fn catch_up(&mut self, feed: &mut Feed, is_sessions_own: bool) -> Result<Progress, Error> {
+        if !self.reader.has_changed() {
+            return Ok(Progress::Unchanged);
+        }
+        let cause = match self.reader.catch_up(feed) {
+            Ok(progress) => return Ok(progress),
+            Err(cause) => cause,
+        };
+        let is_deleted = cause.kind() == io::ErrorKind::NotFound;
+        match (is_sessions_own, is_deleted) {
+            // The session stays as it was, for whoever is reading it.
+            (true, true) => Ok(Progress::Unchanged),
+            (true, false) => Err(Error::ReadTranscript { name: self.id.to_string(), cause }),
+            (false, true) if self.reader.bytes_fed() > 0 => Ok(Progress::Replaced),
+            // A sub-agent's transcript that cannot be read must not hide the session. It counts as
+            // one bad line.
+            (false, _) => {
+                tracing::debug!("could not read {}: {cause}", self.id);
+                feed.log.bad_lines = feed.log.bad_lines.max(1);
+                Ok(Progress::Unchanged)
+            }
+        }
+    }
+}
+
+impl BodyStore for SessionReader {
+    fn read(&self, file: usize, range: Range<u64>) -> Result<Cow<'_, [u8]>, Stale> {
+        self.transcripts.get(file).ok_or(Stale)?.reader.read(range)
+    }
+}

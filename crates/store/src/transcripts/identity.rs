@@ -1,0 +1,75 @@
+//! What a store knows about a transcript without reading it.
+
+use std::fmt;
+use std::fs::Metadata;
+use std::hash::{BuildHasher as _, Hash};
+use std::os::unix::fs::MetadataExt as _;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use rustc_hash::FxBuildHasher;
+
+/// Names a transcript within its store. A session has one transcript of its own, and may have more
+/// for its sub-agents.
+///
+/// An id has the form of a path, but only the store that gave it out knows whether it names a file.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct TranscriptId(Arc<Path>);
+
+impl TranscriptId {
+    pub fn new(name: impl AsRef<Path>) -> Self {
+        Self(name.as_ref().into())
+    }
+
+    pub fn as_path(&self) -> &Path {
+        &self.0
+    }
+}
+
+impl fmt::Display for TranscriptId {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.display().fmt(out)
+    }
+}
+
+/// Differs whenever a transcript's content may differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Version {
+    /// It grows as the transcript does. For a file it is the length in bytes.
+    pub size: u64,
+    pub modified: SystemTime,
+    /// A hash of whatever else shows a change.
+    fingerprint: u64,
+}
+
+impl Version {
+    pub fn new(size: u64, modified: SystemTime, other_signs: impl Hash) -> Self {
+        Self { size, modified, fingerprint: FxBuildHasher.hash_one(other_signs) }
+    }
+
+    /// The time of the last status change covers new permissions, and a rewrite that kept the old
+    /// modification time.
+    pub fn of_metadata(file: &Metadata) -> Self {
+        let modified = file.modified().unwrap_or(SystemTime::UNIX_EPOCH);
+        Self::new(file.len(), modified, (file.ctime(), file.ctime_nsec()))
+    }
+
+    /// Returns `None` if there is no such file.
+    pub fn of_file(path: &Path) -> Option<Self> {
+        path.metadata().ok().map(|file| Self::of_metadata(&file))
+    }
+}
+
+/// What a transcript's name and place say about it. Each is a part of its id.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Names<'a> {
+    /// Its name without folders or extension. A copy in another folder has the same stem.
+    pub stem: &'a str,
+    /// The session id in that name.
+    pub session: &'a str,
+    /// For a sub-agent's transcript, the id of the session that it is kept under.
+    pub owner: Option<&'a str>,
+    /// True if it is one JSON document, which its agent rewrites whole at each change.
+    pub is_document: bool,
+}

@@ -1,0 +1,14 @@
+//! Where transcripts are kept. The store of the agents' own folders is in `tooltrail-machine`.
+
+mod identity;
+mod memory;
+mod read_loop;
+mod store;
+
+pub use identity::{Names, TranscriptId, Version};
+pub use memory::MemoryStore;
+pub use read_loop::{probe, read_to_end, read_until};
+pub use store::{
+    Content, ListChange, Listing, Progress, Related, SessionStore, SubAgent, TranscriptReader,
+    Watch,
+};
