@@ -18,6 +18,8 @@ pub struct Module {
     mentions: BTreeSet<Segments>,
     /// How many values it discards with `_ =` or `let _ =`.
     pub discards: usize,
+    /// True if it calls the macro `agents!`.
+    pub has_registry: bool,
 }
 
 impl Module {
@@ -34,6 +36,11 @@ impl Module {
             Some(target) => [target, &path[1..]].concat(),
             None => path.clone(),
         })
+    }
+
+    pub fn add_registered_child(&mut self, name: String) {
+        self.mentions.insert(vec![name.clone(), "(registered)".to_owned()]);
+        self.children.insert(name);
     }
 
     fn add_import(&mut self, tree: &UseTree, mut prefix: Segments, is_private: bool) {
@@ -100,6 +107,7 @@ impl<'ast> Visit<'ast> for Module {
 
     /// Most macros take expressions. The arguments of the others are not looked at.
     fn visit_macro(&mut self, call: &'ast syn::Macro) {
+        self.has_registry |= call.path.is_ident("agents");
         let parser = syn::punctuated::Punctuated::<Expr, syn::Token![,]>::parse_terminated;
         for argument in call.parse_body_with(parser).iter().flatten() {
             self.visit_expr(argument);

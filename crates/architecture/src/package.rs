@@ -42,8 +42,17 @@ impl Package {
         file: &Path,
         path: Segments,
     ) -> Result<(), Box<dyn Error>> {
-        let module = Module::parse(&fs::read_to_string(file)?)
+        let mut module = Module::parse(&fs::read_to_string(file)?)
             .map_err(|error| format!("{}: {error}", file.display()))?;
+        // A registry declares the agents' folders in a macro, and uses each of them.
+        if module.has_registry {
+            for entry in fs::read_dir(folder)? {
+                let entry = entry?;
+                if entry.path().is_dir() {
+                    module.add_registered_child(entry.file_name().to_string_lossy().into_owned());
+                }
+            }
+        }
         for child in &module.children {
             let child_folder = folder.join(child);
             let mut child_file = child_folder.join("mod.rs");

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use tempfile::TempDir;
 use tooltrail_core::diff::Counts;
-use tooltrail_engine::Checkout;
+use tooltrail_machine::{Checkout, Environment};
 
 fn git(folder: &Path, args: &[&str]) -> String {
     let mut command = Command::new("git");
@@ -35,6 +35,11 @@ fn repository() -> (TempDir, PathBuf) {
     (scratch, shop)
 }
 
+fn checkout_of(folder: &Path) -> Option<Checkout> {
+    let variables = [("PATH".into(), std::env::var_os("PATH").unwrap())].into();
+    Checkout::of(&Environment { variables, ..Environment::default() }, folder)
+}
+
 fn counts(added: u64, removed: u64) -> Option<Counts> {
     Some(Counts { added, removed })
 }
@@ -44,14 +49,14 @@ fn changes_are_counted_against_the_latest_commit_or_against_nothing() {
     let (_scratch, shop) = repository();
     let on_main =
         |changes| Some(Checkout { repository: shop.clone(), branch: "main".to_owned(), changes });
-    assert_eq!(Checkout::of(&shop), on_main(counts(3, 0)));
+    assert_eq!(checkout_of(&shop), on_main(counts(3, 0)));
     git(&shop, &["commit", "-m", "Start"]);
     fs::write(shop.join("src/a.txt"), "1\n2\n3\n").unwrap();
-    assert_eq!(Checkout::of(&shop), on_main(None));
+    assert_eq!(checkout_of(&shop), on_main(None));
     fs::write(shop.join("src/a.txt"), "1\nb\nc\n3\n").unwrap();
     fs::write(shop.join("b.txt"), "new\n").unwrap();
     git(&shop, &["add", "b.txt"]);
-    assert_eq!(Checkout::of(&shop.join("src")), on_main(counts(3, 1)));
+    assert_eq!(checkout_of(&shop.join("src")), on_main(counts(3, 1)));
 }
 
 #[test]
@@ -64,9 +69,9 @@ fn worktrees_share_a_repository_and_a_detached_one_shows_its_commit() {
     let checkout = |branch: &str, changes| {
         Some(Checkout { repository: shop.clone(), branch: branch.to_owned(), changes })
     };
-    assert_eq!(Checkout::of(&shop.join("../fix")), checkout("fix/login", counts(0, 2)));
+    assert_eq!(checkout_of(&shop.join("../fix")), checkout("fix/login", counts(0, 2)));
     assert_eq!(
-        Checkout::of(&shop.join("../old")),
+        checkout_of(&shop.join("../old")),
         checkout(&git(&shop, &["rev-parse", "--short", "HEAD"]), None)
     );
 }
@@ -76,7 +81,7 @@ fn a_folder_that_is_deleted_or_outside_git_has_no_checkout() {
     let (scratch, shop) = repository();
     fs::remove_dir_all(shop.join("src")).unwrap();
     for folder in [&shop.join("src"), scratch.path(), Path::new(""), Path::new(".")] {
-        assert_eq!(Checkout::of(folder), None, "{folder:?}");
+        assert_eq!(checkout(folder), None, "{folder:?}");
     }
 }
 
@@ -100,7 +105,7 @@ fn the_repositorys_own_programs_are_not_run_and_its_index_is_left_alone() {
     fs::write(shop.join(".git/info/attributes"), "*.txt diff=x filter=a=b.c\n").unwrap();
     fs::write(shop.join("src/a.txt"), "1\n2\n4\n").unwrap();
     let index = fs::read(shop.join(".git/index")).unwrap();
-    assert_eq!(Checkout::of(&shop).unwrap().changes, counts(1, 1));
+    assert_eq!(checkout_of(&shop).unwrap().changes, counts(1, 1));
     assert!(!mark.exists() && fs::read(shop.join(".git/index")).unwrap() == index);
 
     // Left to itself, git does run them.

@@ -1,0 +1,24 @@
+//! Any agent that speaks the Agent Client Protocol. tooltrail hosts it, and writes its transcript.
+
+mod discovery;
+mod host;
+mod journal;
+mod requests;
+
+use std::path::Path;
+
+use tooltrail_core::formats::Agent;
+
+use crate::integration::{Integration, PresenceSource};
+use crate::presences::Presences;
+pub use host::Host;
+
+pub(super) const INTEGRATION: Integration = Integration {
+    presence: PresenceSource::Records(read_presences),
+    ..Integration::new(Agent::Acp, &discovery::Hosted)
+};
+
+/// A host holds a lock on a file for as long as its agent runs.
+fn read_presences(home: &Path, presences: &mut Presences) {
+    presences.add_lock_files(&home.join(discovery::LOCKS));
+}

@@ -1,0 +1,90 @@
+//! Where Claude Code keeps its sessions: `projects/PROJECT/ID.jsonl`, with each sub-agent in
+//! `ID/subagents/agent-HANDLE.jsonl`.
+
+use std::path::{Path, PathBuf};
+
+use tooltrail_core::json::Document;
+use tooltrail_runtime::Logged as _;
+use tooltrail_store::files::private;
+
+use crate::environment::Environment;
+use crate::integration::{Discovery, FolderKind, Root, SubAgentSearch};
+use crate::walk;
+
+pub const PROJECTS: &str = "projects";
+const SUB_AGENTS: &str = "subagents";
+const MAX_SUB_AGENT_DEPTH: usize = 64;
+
+pub fn home(environment: &Environment) -> PathBuf {
+    environment.path_in_or("CLAUDE_CONFIG_DIR", ".claude")
+}
+
+/// The handle in the name of a sub-agent's transcript.
+fn handle_in(stem: &str) -> Option<&str> {
+    stem.strip_prefix("agent-")
+}
+
+pub struct Claude;
+
+impl Discovery for Claude {
+    fn roots(&self, environment: &Environment) -> Vec<Root> {
+        vec![Root::new(home(environment).join(PROJECTS), 2)]
+    }
+
+    fn owner<'a>(&self, path: &'a Path) -> Option<&'a str> {
+        handle_in(walk::stem(path))?;
+        let outermost =
+            path.ancestors().skip(1).filter(|folder| folder.ends_with(SUB_AGENTS)).last()?;
+        outermost.parent()?.file_name()?.to_str()
+    }
+
+    fn is_sub_agent_name(&self, stem: &str) -> bool {
+        handle_in(stem).is_some()
+    }
+
+    fn folder_kind(&self, name: &str) -> Option<FolderKind> {
+        match name {
+            SUB_AGENTS => Some(FolderKind::SubAgents),
+            "tool-results" => Some(FolderKind::Other),
+            _ => None,
+        }
+    }
+
+    fn sub_agents(&self, search: &mut SubAgentSearch<'_>) -> Vec<PathBuf> {
+        let folder = walk::folder_of(search.path);
+        let own_folder = folder.join(walk::stem(search.path)).join(SUB_AGENTS);
+        let mut missing = search.missing_handles();
+        let mut found = Vec::new();
+        for path in walk::json_lines_files(&own_folder, MAX_SUB_AGENT_DEPTH) {
+            if let Some(handle) = handle_in(walk::stem(&path)) {
+                missing.remove(handle);
+                found.push(path);
+            }
+        }
+        // Some versions put them beside the session, and a nested sub-agent's is beside its parent's.
+        if !missing.is_empty() {
+            let is_missing = |path: &PathBuf| {
+                handle_in(walk::stem(path)).is_some_and(|handle| missing.contains(handle))
+            };
+            found.extend(walk::json_lines_files(folder, 1).filter(is_missing));
+        }
+        found
+    }
+
+    /// A sub-agent's call is named in a `.meta.json` file, and a workflow's run by its folder.
+    fn sub_agent_handles(&self, path: &Path) -> Vec<String> {
+        let meta =
+            private::read(&path.with_extension("meta.json")).or_debug("read about a sub-agent");
+        let meta = meta.flatten().unwrap_or_default();
+        let mut handles = Vec::from_iter(Document::parse(&meta).root().get("toolUseId").filled());
+        let folder = walk::folder_of(path);
+        if walk::folder_of(folder).ends_with("workflows") {
+            handles.push(walk::stem(folder).to_owned());
+        }
+        handles
+    }
+
+    fn home_of<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        path.ancestors().nth(2).filter(|folder| folder.ends_with(PROJECTS))?.parent()
+    }
+}

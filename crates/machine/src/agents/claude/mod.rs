@@ -1,0 +1,19 @@
+//! Claude Code.
+
+mod decision;
+mod discovery;
+mod hook;
+mod hooks;
+mod json_edit;
+mod presence;
+mod settings;
+
+use tooltrail_core::formats::Agent;
+
+use crate::integration::{Integration, PresenceSource};
+
+pub(super) const INTEGRATION: Integration = Integration {
+    presence: PresenceSource::Records(presence::read),
+    hooks: Some(&hooks::ClaudeHooks),
+    ..Integration::new(Agent::Claude, &discovery::Claude)
+};

@@ -1,0 +1,199 @@
+//! A surface's side: all that the publishers offer, and the way to send them a command.
+
+use std::collections::{HashMap, HashSet};
+use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use tooltrail_protocol::{Ask, AskStage, Capabilities, Command, Refusal, ToAgent, ToSurface};
+use tooltrail_runtime::{Listeners, Logged as _, Subscription, Waker, lock};
+
+/// Closed asks are remembered, so that their cards can say how they ended, up to this many asks.
+const MAX_ASKS_KEPT: usize = 500;
+const RECEIPT_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// The way to one publisher.
+type Publisher = Arc<dyn Fn(ToAgent) + Send + Sync>;
+
+/// Clones share the same inbox.
+#[derive(Clone, Default)]
+pub struct AskInbox(Arc<Shared>);
+
+#[derive(Default)]
+struct Shared {
+    state: Mutex<State>,
+    listeners: Listeners,
+}
+
+#[derive(Default)]
+struct State {
+    /// In the order in which they came.
+    asks: Vec<Offer<Ask>>,
+    capabilities: Vec<Offer<Capabilities>>,
+    /// The commands that have no receipt yet, by their tickets.
+    unconfirmed: HashMap<u64, Unconfirmed>,
+    next_ticket: u64,
+}
+
+struct Offer<T> {
+    session: String,
+    content: T,
+    /// It is `None` once the publisher has gone.
+    publisher: Option<Publisher>,
+}
+
+struct Unconfirmed {
+    publisher: Publisher,
+    is_accepted: SyncSender<bool>,
+}
+
+impl<T> Offer<T> {
+    fn is_from(&self, publisher: &Publisher) -> bool {
+        self.publisher.as_ref().is_some_and(|own| Arc::ptr_eq(own, publisher))
+    }
+
+    fn is_for(&self, sessions: &[&str]) -> bool {
+        sessions.contains(&self.session.as_str())
+    }
+}
+
+impl AskInbox {
+    /// Adds a publisher, to which `send` carries messages.
+    pub fn connect(&self, send: impl Fn(ToAgent) + Send + Sync + 'static) -> PublisherConnection {
+        PublisherConnection { inbox: self.clone(), publisher: Arc::new(send) }
+    }
+
+    /// `on_change` is called when an ask or a session's capabilities have changed.
+    pub fn subscribe(&self, on_change: Waker) -> Subscription {
+        self.0.listeners.subscribe_waker(on_change)
+    }
+
+    /// The asks of one session, open and closed. `session_ids` are all the ids that it is known by.
+    pub fn asks_of(&self, session_ids: &[&str]) -> Vec<Ask> {
+        let state = lock(&self.0.state);
+        let offers = state.asks.iter().filter(|offer| offer.is_for(session_ids));
+        offers.map(|offer| offer.content.clone()).collect()
+    }
+
+    pub fn capabilities_of(&self, session_ids: &[&str]) -> Capabilities {
+        let state = lock(&self.0.state);
+        let latest = state.capabilities.iter().rfind(|offer| offer.is_for(session_ids));
+        latest.map_or(Capabilities::NONE, |offer| offer.content)
+    }
+
+    /// The ids of the sessions in which an ask waits.
+    pub fn waiting_sessions(&self) -> HashSet<String> {
+        let state = lock(&self.0.state);
+        let waiting = state.asks.iter().filter(|offer| offer.content.is_waiting());
+        waiting.map(|offer| offer.session.clone()).collect()
+    }
+
+    /// Sends a command to one session's agent, and waits until that has accepted or refused it. An
+    /// answer to another session's ask is refused.
+    pub fn send(&self, session_ids: &[&str], command: Command) -> Result<(), Refusal> {
+        let refusal = command.refusal();
+        let (is_accepted, receipt) = mpsc::sync_channel(1);
+        let mut state = lock(&self.0.state);
+        let (session, publisher) = state.recipient_of(session_ids, &command).ok_or(refusal)?;
+        let ticket = state.next_ticket;
+        state.next_ticket += 1;
+        state.unconfirmed.insert(ticket, Unconfirmed { publisher: publisher.clone(), is_accepted });
+        drop(state);
+
+        publisher(ToAgent::Command { ticket, session, command });
+        match receipt.recv_timeout(RECEIPT_TIMEOUT) {
+            Ok(true) => Ok(()),
+            // A publisher ends as soon as it has an answer, which may have been another surface's.
+            Ok(false) | Err(RecvTimeoutError::Disconnected) => Err(refusal),
+            Err(RecvTimeoutError::Timeout) => {
+                lock(&self.0.state).unconfirmed.remove(&ticket);
+                Err(Refusal::Unreachable)
+            }
+        }
+    }
+
+    fn change(&self, change: impl FnOnce(&mut State)) {
+        change(&mut lock(&self.0.state));
+        self.0.listeners.notify(());
+    }
+}
+
+impl State {
+    /// The publisher that a command goes to, and the id by which it knows the session.
+    fn recipient_of(&self, session_ids: &[&str], command: &Command) -> Option<(String, Publisher)> {
+        let (session, publisher) = match command {
+            Command::Answer { ask, .. } => {
+                let offer = self.asks.iter().find(|offer| {
+                    offer.is_for(session_ids)
+                        && offer.content.id == *ask
+                        && offer.content.is_waiting()
+                })?;
+                (&offer.session, &offer.publisher)
+            }
+            Command::Prompt { .. } | Command::Stop => {
+                let offer = self.capabilities.iter().rfind(|offer| offer.is_for(session_ids))?;
+                (&offer.session, &offer.publisher)
+            }
+        };
+        Some((session.clone(), publisher.clone()?))
+    }
+
+    fn put_ask(&mut self, offer: Offer<Ask>) {
+        match self.asks.iter_mut().find(|known| known.content.id == offer.content.id) {
+            Some(known) => *known = offer,
+            None => self.asks.push(offer),
+        }
+        if self.asks.len() > MAX_ASKS_KEPT
+            && let Some(oldest) = self.asks.iter().position(|offer| !offer.content.is_waiting())
+        {
+            self.asks.remove(oldest);
+        }
+    }
+}
+
+/// One publisher's connection to an inbox. Dropping it withdraws all that the publisher offered.
+pub struct PublisherConnection {
+    inbox: AskInbox,
+    publisher: Publisher,
+}
+
+impl PublisherConnection {
+    pub fn receive(&self, message: ToSurface) {
+        let publisher = Some(self.publisher.clone());
+        self.inbox.change(|state| match message {
+            ToSurface::Ask { session, ask } => {
+                state.put_ask(Offer { session, content: *ask, publisher })
+            }
+            ToSurface::Capabilities { session, capabilities } => {
+                state
+                    .capabilities
+                    .retain(|offer| !offer.is_from(&self.publisher) || offer.session != session);
+                if capabilities != Capabilities::NONE {
+                    state.capabilities.push(Offer { session, content: capabilities, publisher });
+                }
+            }
+            ToSurface::Receipt { ticket, is_accepted } => {
+                if let Some(command) = state.unconfirmed.remove(&ticket) {
+                    command.is_accepted.try_send(is_accepted).or_debug("pass a receipt on");
+                }
+            }
+        });
+    }
+}
+
+impl Drop for PublisherConnection {
+    fn drop(&mut self) {
+        self.inbox.change(|state| {
+            for offer in state.asks.iter_mut().filter(|offer| offer.is_from(&self.publisher)) {
+                offer.publisher = None;
+                if offer.content.is_waiting() {
+                    offer.content.close(AskStage::Withdrawn);
+                }
+            }
+            state.capabilities.retain(|offer| !offer.is_from(&self.publisher));
+            state
+                .unconfirmed
+                .retain(|_, command| !Arc::ptr_eq(&command.publisher, &self.publisher));
+        });
+    }
+}

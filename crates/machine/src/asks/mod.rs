@@ -1,0 +1,25 @@
+//! Carries asks to every surface, and the first answer back.
+//!
+//! The process that waits for an answer publishes the ask: it is a hook, an extension's helper, or a
+//! driver. Each surface listens on a socket in a private folder, and a publisher connects to all of
+//! them, so there is no daemon.
+//!
+//! [`PendingAsks`] is a publisher's state and [`AskInbox`] is a surface's. Neither knows about
+//! sockets. [`AskPublisher`] and [`listen`] connect them to the sockets.
+//!
+//! Invariant: only the publisher decides, and only on a command that names the ask. Silence, a time
+//! limit or a lost connection decides nothing.
+
+mod inbox;
+mod line_socket;
+mod listener;
+mod pending;
+mod publisher;
+mod socket_folder;
+mod version1;
+
+pub use inbox::{AskInbox, PublisherConnection};
+pub use listener::listen;
+pub use pending::{PendingAsks, Receipt, SurfaceConnection, UserCommand};
+pub use publisher::AskPublisher;
+pub use socket_folder::SocketFolder;

@@ -1,0 +1,195 @@
+//! A publisher's side: its open asks, the surfaces that see them, and the commands that came back.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex};
+
+use tooltrail_protocol::{Answer, Ask, AskStage, Capabilities, Command, ToAgent, ToSurface};
+use tooltrail_runtime::{Waker, lock};
+
+/// Further prompts are refused while this many commands wait. An answer is always taken, since each
+/// ask has only one.
+const MAX_QUEUED_COMMANDS: usize = 64;
+
+/// The way to one surface.
+type Surface = Arc<dyn Fn(&ToSurface) + Send + Sync>;
+
+/// A command that the publisher has to pass on to its agent.
+pub enum UserCommand {
+    /// The first answer to an ask. It is one of those that the ask offers.
+    Answer(Box<Ask>, Answer),
+    Prompt {
+        session: String,
+        text: String,
+        receipt: Receipt,
+    },
+    Stop {
+        session: String,
+        receipt: Receipt,
+    },
+}
+
+/// Tells the surface that sent a command whether the agent accepted it.
+pub struct Receipt {
+    surface: Surface,
+    ticket: u64,
+}
+
+impl Receipt {
+    pub fn send(self, is_accepted: bool) {
+        (self.surface)(&ToSurface::Receipt { ticket: self.ticket, is_accepted });
+    }
+}
+
+/// Clones share the same asks.
+#[derive(Clone)]
+pub struct PendingAsks {
+    state: Arc<Mutex<State>>,
+    on_command: Waker,
+}
+
+#[derive(Default)]
+struct State {
+    asks: Vec<OpenAsk>,
+    capabilities: HashMap<String, Capabilities>,
+    /// The surfaces that have said hello.
+    surfaces: Vec<Surface>,
+    commands: Vec<UserCommand>,
+}
+
+struct OpenAsk {
+    session: String,
+    ask: Ask,
+}
+
+impl PendingAsks {
+    /// `on_command` is called when [`take_commands`](Self::take_commands) has something to return.
+    pub fn new(on_command: Waker) -> Self {
+        Self { state: Arc::default(), on_command }
+    }
+
+    /// Shows an ask on every surface that runs or starts. An ask without an id is given one.
+    /// Returns the id.
+    pub fn offer(&self, session: &str, mut ask: Ask) -> String {
+        if ask.id.is_empty() {
+            ask.id = tooltrail_runtime::random_id();
+        }
+        let id = ask.id.clone();
+        let open = OpenAsk { session: session.to_owned(), ask };
+        let mut state = lock(&self.state);
+        state.broadcast(&open.message());
+        state.asks.push(open);
+        id
+    }
+
+    /// Returns false if the ask had been answered. That answer is then among the commands.
+    pub fn withdraw(&self, id: &str) -> bool {
+        lock(&self.state).close(AskStage::Withdrawn, |ask| ask.id == id).is_some()
+    }
+
+    pub fn set_capabilities(&self, session: &str, capabilities: Capabilities) {
+        let mut state = lock(&self.state);
+        let before = if capabilities == Capabilities::NONE {
+            state.capabilities.remove(session)
+        } else {
+            state.capabilities.insert(session.to_owned(), capabilities)
+        };
+        if before.unwrap_or(Capabilities::NONE) != capabilities {
+            state.broadcast(&ToSurface::Capabilities { session: session.to_owned(), capabilities });
+        }
+    }
+
+    /// The commands that have come since the last call, oldest first.
+    pub fn take_commands(&self) -> Vec<UserCommand> {
+        std::mem::take(&mut lock(&self.state).commands)
+    }
+
+    /// Returns true if a surface has said hello and is still connected.
+    pub fn has_surfaces(&self) -> bool {
+        !lock(&self.state).surfaces.is_empty()
+    }
+
+    /// Adds a surface, to which `send` carries messages once it has said hello.
+    pub fn connect(&self, send: impl Fn(&ToSurface) + Send + Sync + 'static) -> SurfaceConnection {
+        SurfaceConnection { pending: self.clone(), surface: Arc::new(send) }
+    }
+}
+
+impl OpenAsk {
+    fn message(&self) -> ToSurface {
+        ToSurface::Ask { session: self.session.clone(), ask: Box::new(self.ask.clone()) }
+    }
+}
+
+impl State {
+    fn broadcast(&self, message: &ToSurface) {
+        for surface in &self.surfaces {
+            surface(message);
+        }
+    }
+
+    /// Closes the ask that `is_meant`, and returns it as it was.
+    fn close(&mut self, stage: AskStage, is_meant: impl Fn(&Ask) -> bool) -> Option<Ask> {
+        let position = self.asks.iter().position(|open| is_meant(&open.ask))?;
+        let mut open = self.asks.remove(position);
+        let before = open.ask.clone();
+        open.ask.close(stage);
+        self.broadcast(&open.message());
+        Some(before)
+    }
+
+    fn greet(&mut self, surface: &Surface) {
+        if self.surfaces.iter().any(|known| Arc::ptr_eq(known, surface)) {
+            return;
+        }
+        for open in &self.asks {
+            surface(&open.message());
+        }
+        for (session, &capabilities) in &self.capabilities {
+            surface(&ToSurface::Capabilities { session: session.clone(), capabilities });
+        }
+        self.surfaces.push(surface.clone());
+    }
+
+    fn queue(&mut self, session: String, command: Command, receipt: Receipt) {
+        match command {
+            Command::Answer { ask: id, answer, from } => {
+                let stage = AskStage::Answered(answer.clone(), from);
+                let answered = self.close(stage, |ask| ask.id == id && ask.accepts(&answer));
+                receipt.send(answered.is_some());
+                if let Some(ask) = answered {
+                    self.commands.push(UserCommand::Answer(Box::new(ask), answer));
+                }
+            }
+            _ if self.commands.len() >= MAX_QUEUED_COMMANDS => receipt.send(false),
+            Command::Prompt { text } => {
+                self.commands.push(UserCommand::Prompt { session, text, receipt })
+            }
+            Command::Stop => self.commands.push(UserCommand::Stop { session, receipt }),
+        }
+    }
+}
+
+/// One surface's connection to a publisher.
+pub struct SurfaceConnection {
+    pending: PendingAsks,
+    surface: Surface,
+}
+
+impl SurfaceConnection {
+    pub fn receive(&self, message: ToAgent) {
+        match message {
+            ToAgent::Hello { .. } => lock(&self.pending.state).greet(&self.surface),
+            ToAgent::Command { ticket, session, command } => {
+                let receipt = Receipt { surface: self.surface.clone(), ticket };
+                lock(&self.pending.state).queue(session, command, receipt);
+                (self.pending.on_command)();
+            }
+        }
+    }
+}
+
+impl Drop for SurfaceConnection {
+    fn drop(&mut self) {
+        lock(&self.pending.state).surfaces.retain(|surface| !Arc::ptr_eq(surface, &self.surface));
+    }
+}

@@ -1,0 +1,132 @@
+//! Connects a publisher's asks to the socket of every surface that runs or starts.
+
+use std::io;
+use std::os::fd::AsFd as _;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::{Duration, Instant};
+
+use tooltrail_protocol::ToAgent;
+use tooltrail_runtime::{Logged as _, Signal, Task, Waker};
+
+use super::line_socket::LineReader;
+use super::pending::{PendingAsks, SurfaceConnection};
+use super::socket_folder::{self, SocketFolder};
+use crate::platform::poll::{WakePipe, wait_readable};
+
+/// The folder is polled for new surfaces, and not watched. Each hook is a process, and so many
+/// watchers would use up the user's allowance.
+const LOOK_FOR_SURFACES_EVERY: Duration = Duration::from_millis(400);
+/// A surface that has not said hello in this time is taken to be suspended.
+const HELLO_TIMEOUT: Duration = Duration::from_secs(1);
+
+/// Dropping it disconnects, and the surfaces then withdraw its asks.
+pub struct AskPublisher {
+    pub asks: PendingAsks,
+    status: Arc<Status>,
+    _task: Task,
+}
+
+#[derive(Default)]
+struct Status {
+    /// How many surfaces are connected, whether or not they have said hello.
+    connected: AtomicUsize,
+    changed: Signal,
+}
+
+struct Connections {
+    folder: SocketFolder,
+    asks: PendingAsks,
+    status: Arc<Status>,
+    surfaces: Vec<Surface>,
+}
+
+struct Surface {
+    path: PathBuf,
+    reader: LineReader,
+    connection: SurfaceConnection,
+}
+
+impl AskPublisher {
+    /// `on_command` is called when a surface has sent a command.
+    pub fn start(folder: SocketFolder, on_command: Waker) -> io::Result<Self> {
+        let asks = PendingAsks::new(on_command);
+        let status = Arc::new(Status::default());
+        let mut connections = Connections {
+            folder,
+            asks: asks.clone(),
+            status: status.clone(),
+            surfaces: Vec::new(),
+        };
+        connections.connect_to_new_surfaces();
+        let wake_pipe = WakePipe::new()?;
+        let wake = wake_pipe.waker();
+        let task = Task::supervise("ask publisher", Signal::default(), move |signal| {
+            connections.run(signal, &wake_pipe).or_warn("publish asks");
+        });
+        Ok(Self { asks, status, _task: task.interrupted_by(move || wake()) })
+    }
+
+    /// Returns true if any surface is running and awake. With none running, it returns at once.
+    pub fn has_audience(&self) -> bool {
+        let deadline = Instant::now() + HELLO_TIMEOUT;
+        while !self.asks.has_surfaces() {
+            let remaining = deadline.saturating_duration_since(Instant::now());
+            if remaining.is_zero() || self.status.connected.load(Ordering::Acquire) == 0 {
+                return false;
+            }
+            self.status.changed.wait(remaining);
+        }
+        true
+    }
+}
+
+impl Connections {
+    fn run(&mut self, signal: &Signal, wake_pipe: &WakePipe) -> io::Result<()> {
+        let mut last_look = Instant::now();
+        while !signal.is_stopped() {
+            let mut sources: Vec<_> =
+                self.surfaces.iter().map(|surface| surface.reader.as_fd()).collect();
+            sources.push(wake_pipe.as_fd());
+            let mut readable = wait_readable(&sources, LOOK_FOR_SURFACES_EVERY)?.into_iter();
+            self.surfaces.retain_mut(|surface| readable.next() != Some(true) || surface.receive());
+            if last_look.elapsed() >= LOOK_FOR_SURFACES_EVERY {
+                self.connect_to_new_surfaces();
+                last_look = Instant::now();
+            }
+            self.report_status();
+        }
+        Ok(())
+    }
+
+    fn connect_to_new_surfaces(&mut self) {
+        for path in self.folder.sockets() {
+            if self.surfaces.iter().any(|surface| surface.path == path) {
+                continue;
+            }
+            let connected = socket_folder::connect(&path).and_then(LineReader::new);
+            let Some(reader) = connected.or_debug("connect to a surface") else { continue };
+            let writer = reader.writer();
+            let connection = self.asks.connect(move |message| writer.send(message));
+            self.surfaces.push(Surface { path, reader, connection });
+        }
+        self.report_status();
+    }
+
+    fn report_status(&self) {
+        self.status.connected.store(self.surfaces.len(), Ordering::Release);
+        self.status.changed.wake();
+    }
+}
+
+impl Surface {
+    /// Returns false once the connection has ended.
+    fn receive(&mut self) -> bool {
+        let Some(messages) = self.reader.receive::<ToAgent>() else { return false };
+        for message in messages {
+            self.connection.receive(message);
+        }
+        true
+    }
+}

@@ -1,0 +1,18 @@
+//! What can go wrong. An error holds facts, and the command line adds the next step.
+
+use std::path::PathBuf;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Store(#[from] tooltrail_store::Error),
+    /// An agent that tooltrail hosts has failed.
+    #[error("{name} {why}")]
+    Agent { name: String, why: String },
+    #[error("no file or session is named `{0}`")]
+    NotFound(String),
+    #[error("{} sessions start with `{prefix}`", ids.len())]
+    Ambiguous { prefix: String, ids: Vec<String> },
+    #[error("found no sessions")]
+    NoSessions { searched: Vec<PathBuf> },
+}

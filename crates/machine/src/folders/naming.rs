@@ -1,0 +1,64 @@
+//! What a path says about a transcript, by the rules of all the agents together.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use tooltrail_store::{Names, Version};
+
+use crate::agents;
+use crate::environment::Environment;
+use crate::integration::{Discovery, FolderKind, SessionDatabase};
+use crate::walk;
+
+pub fn discoveries() -> impl Iterator<Item = &'static dyn Discovery> {
+    agents::ALL.iter().map(|integration| integration.discovery)
+}
+
+pub fn databases() -> impl Iterator<Item = &'static dyn SessionDatabase> {
+    discoveries().filter_map(Discovery::database)
+}
+
+pub fn names(path: &Path) -> Names<'_> {
+    let stem = discoveries().find_map(|agent| agent.stem(path)).unwrap_or_else(|| walk::stem(path));
+    Names {
+        stem,
+        session: discoveries().find_map(|agent| agent.session_in_stem(stem)).unwrap_or(stem),
+        owner: owner(path),
+        is_document: walk::file_name(path).ends_with(".json"),
+    }
+}
+
+pub fn owner(path: &Path) -> Option<&str> {
+    discoveries().find_map(|agent| agent.owner(path))
+}
+
+pub fn folder_kind(name: &std::ffi::OsStr) -> Option<FolderKind> {
+    let name = name.to_str()?;
+    discoveries().find_map(|agent| agent.folder_kind(name))
+}
+
+/// The database that holds the session at `path`, if it is in one.
+pub fn database_of(path: &Path) -> Option<&'static dyn SessionDatabase> {
+    databases().find(|database| database.has_session_path(path))
+}
+
+/// The transcripts in a file: the file itself, each session of a database, or none.
+pub fn transcripts_in(
+    file: PathBuf,
+    environment: &Environment,
+) -> io::Result<Vec<(PathBuf, Version)>> {
+    let name = walk::file_name(&file);
+    if walk::is_json_lines(name) || discoveries().any(|agent| agent.is_document(name)) {
+        let version = Version::of_metadata(&file.metadata()?);
+        return Ok(vec![(file, version)]);
+    }
+    match databases().find(|database| database.has_database_name(&file, environment)) {
+        Some(database) => database.sessions(&file),
+        None => Ok(Vec::new()),
+    }
+}
+
+/// The file that an event is about. SQLite writes a database's recent changes to a file beside it.
+pub fn changed_file(event_path: &Path) -> &Path {
+    event_path.to_str().and_then(|path| path.strip_suffix("-wal")).map_or(event_path, Path::new)
+}

@@ -1,0 +1,59 @@
+//! Finds one session's sub-agents and title, by the rules of its agent.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use tooltrail_core::model::session::Session;
+use tooltrail_store::{Related, SessionStore, SubAgent, TranscriptId};
+
+use super::titles::Titles;
+use crate::agents;
+use crate::integration::{Integration, SubAgentSearch};
+
+pub struct RelatedFiles {
+    store: Box<dyn SessionStore>,
+    /// The absolute path of the session's own transcript.
+    path: PathBuf,
+    settled: HashSet<PathBuf>,
+    titles: Titles,
+}
+
+impl RelatedFiles {
+    pub fn new(store: Box<dyn SessionStore>, path: PathBuf) -> Self {
+        Self { store, settled: HashSet::from([path.clone()]), path, titles: Titles::default() }
+    }
+}
+
+fn integration_of(session: &Session) -> Option<&'static Integration> {
+    agents::integration_of(session.feeds()[0].agent().ok()?)
+}
+
+impl Related for RelatedFiles {
+    fn new_sub_agents(&mut self, session: &Session) -> Vec<SubAgent> {
+        let Some(Integration { discovery, .. }) = integration_of(session) else {
+            return Vec::new();
+        };
+        let mut search = SubAgentSearch {
+            store: &*self.store,
+            path: &self.path,
+            session,
+            settled: &mut self.settled,
+        };
+        let mut found = discovery.sub_agents(&mut search);
+        found.retain(|path| self.settled.insert(path.clone()));
+        let sub_agent = |path: &PathBuf| SubAgent {
+            id: TranscriptId::new(path),
+            handles: discovery.sub_agent_handles(path),
+        };
+        found.iter().map(sub_agent).collect()
+    }
+
+    fn new_title(&mut self, session: &Session) -> Option<String> {
+        let integration = integration_of(session)?;
+        let id = session.log(0).facts.id.as_deref()?;
+        if !self.titles.update(integration, integration.discovery.home_of(&self.path)?) {
+            return None;
+        }
+        self.titles.of(integration.agent, id).map(str::to_owned)
+    }
+}

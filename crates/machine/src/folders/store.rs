@@ -1,0 +1,129 @@
+//! The agents' folders, as a [`SessionStore`]. A transcript's id is its path.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use tooltrail_core::event::{Event, Fact};
+use tooltrail_core::model::log::Log;
+use tooltrail_runtime::{Logged as _, Waker};
+use tooltrail_store::files::{self, FileReader};
+use tooltrail_store::{
+    Content, Listing, Names, Related, SessionStore, TranscriptId, TranscriptReader, Version, Watch,
+};
+
+use super::listing::FolderListing;
+use super::naming;
+use super::related::RelatedFiles;
+use super::roots::Roots;
+use super::watch::SessionWatch;
+use crate::environment::Environment;
+use crate::integration::{Integration, Root};
+use crate::walk;
+use crate::watcher::Watcher;
+
+#[derive(Clone)]
+pub struct AgentFolders {
+    roots: Arc<Roots>,
+    watcher: Watcher,
+}
+
+impl AgentFolders {
+    /// It reads nothing yet. `extra_folders` are searched besides the agents' own.
+    pub fn new(environment: Arc<Environment>, watcher: Watcher, extra_folders: &[PathBuf]) -> Self {
+        Self { roots: Arc::new(Roots::new(environment, extra_folders)), watcher }
+    }
+
+    pub fn environment(&self) -> &Arc<Environment> {
+        &self.roots.environment
+    }
+
+    /// The folders in which sessions are looked for.
+    pub fn session_roots(&self) -> impl Iterator<Item = &Root> {
+        self.roots.all.iter().filter(|root| root.session_depth > 0)
+    }
+
+    pub(crate) fn agent_homes(&self) -> impl Iterator<Item = (&'static Integration, &Path)> {
+        self.roots.homes.iter().map(|(integration, home)| (*integration, home.as_path()))
+    }
+
+    /// The sessions' transcripts, by their files' times alone. No transcript is read.
+    pub(super) fn newest_first(&self) -> Vec<TranscriptId> {
+        let mut all = Vec::new();
+        for file in
+            self.session_roots().flat_map(|root| walk::files(&root.folder, root.session_depth))
+        {
+            let found = naming::transcripts_in(file, self.environment());
+            all.extend(found.or_debug("look at a transcript").unwrap_or_default());
+        }
+        all.sort_by(|(a_path, a), (b_path, b)| (b.modified, b_path).cmp(&(a.modified, a_path)));
+        all.into_iter().map(|(path, _)| TranscriptId::new(path)).collect()
+    }
+}
+
+impl SessionStore for AgentFolders {
+    fn list(&self, on_change: Option<Waker>) -> Box<dyn Listing> {
+        Box::new(FolderListing::new(self.roots.clone(), &self.watcher, on_change))
+    }
+
+    fn find(&self, session: &str) -> Option<TranscriptId> {
+        self.newest_first().into_iter().find(|id| self.names(id).session == session)
+    }
+
+    fn names<'a>(&self, id: &'a TranscriptId) -> Names<'a> {
+        naming::names(id.as_path())
+    }
+
+    fn version(&self, id: &TranscriptId) -> Option<Version> {
+        let path = id.as_path();
+        Version::of_file(path).or_else(|| naming::database_of(path)?.version(path))
+    }
+
+    fn prepare_log(&self, id: &TranscriptId, log: &mut Log) {
+        log.facts.file_stem = Some(self.names(id).stem.to_owned());
+        if let Some(folder) =
+            naming::discoveries().find_map(|agent| agent.working_folder(id.as_path()))
+        {
+            log.apply(Event::Fact(Fact::Cwd(&folder)));
+        }
+    }
+
+    fn content(&self, id: &TranscriptId) -> io::Result<Content> {
+        match naming::database_of(id.as_path()) {
+            Some(database) => database.content(id.as_path()),
+            None => files::content_of(id.as_path()),
+        }
+    }
+
+    fn reader(&self, id: &TranscriptId) -> Box<dyn TranscriptReader> {
+        match naming::database_of(id.as_path()) {
+            Some(database) => database.reader(id.as_path()),
+            None => Box::new(FileReader::new(id.as_path().to_owned())),
+        }
+    }
+
+    fn related(&self, id: &TranscriptId) -> Box<dyn Related> {
+        Box::new(RelatedFiles::new(
+            Box::new(self.clone()),
+            self.environment().absolute(id.as_path()),
+        ))
+    }
+
+    fn neighbours(&self, id: &TranscriptId) -> Vec<TranscriptId> {
+        let path = self.environment().absolute(id.as_path());
+        let files = walk::json_lines_files(walk::folder_of(&path), 1);
+        let is_sub_agent = |file: &PathBuf| {
+            naming::discoveries().any(|agent| agent.is_sub_agent_name(walk::stem(file)))
+        };
+        files.filter(|file| !is_sub_agent(file)).map(TranscriptId::new).collect()
+    }
+
+    fn created(&self, id: &TranscriptId) -> Option<SystemTime> {
+        id.as_path().metadata().and_then(|file| file.created()).ok()
+    }
+
+    fn watch(&self, on_change: Waker) -> Box<dyn Watch> {
+        Box::new(SessionWatch::new(self.environment().clone(), &self.watcher, on_change))
+    }
+}

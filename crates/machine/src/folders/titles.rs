@@ -1,0 +1,39 @@
+//! The titles that agents keep in files apart from their transcripts.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use tooltrail_core::formats::Agent;
+use tooltrail_runtime::Logged as _;
+use tooltrail_store::Version;
+
+use crate::integration::Integration;
+
+#[derive(Default)]
+pub struct Titles {
+    /// The version of each file when it was last read.
+    files: HashMap<PathBuf, Version>,
+    /// For each agent, the titles by session id.
+    by_agent: HashMap<Agent, HashMap<String, String>>,
+}
+
+impl Titles {
+    /// Reads the titles in one of an agent's home folders if they have changed, and returns true if so.
+    pub fn update(&mut self, integration: &Integration, home: &Path) -> bool {
+        let Some(file) = integration.discovery.titles_file(home) else { return false };
+        let Some(version) = Version::of_file(&file) else { return false };
+        if self.files.insert(file.clone(), version) == Some(version) {
+            return false;
+        }
+        let bytes =
+            fs::read(&file).or_warn(format_args!("read {}", file.display())).unwrap_or_default();
+        let titles = integration.discovery.read_titles(&String::from_utf8_lossy(&bytes));
+        self.by_agent.entry(integration.agent).or_default().extend(titles);
+        true
+    }
+
+    pub fn of(&self, agent: Agent, session: &str) -> Option<&str> {
+        self.by_agent.get(&agent)?.get(session).map(String::as_str)
+    }
+}

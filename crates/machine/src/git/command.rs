@@ -1,0 +1,104 @@
+//! Runs git, or a program that runs git, with settings that keep an untrusted folder harmless.
+
+use std::io::{self, Read as _};
+use std::os::fd::AsFd as _;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use tooltrail_runtime::Logged as _;
+
+use crate::environment::Environment;
+use crate::platform::poll::wait_readable;
+
+const TIME_LIMIT: Duration = Duration::from_secs(5);
+const VARIABLES: [(&str, &str); 4] = [
+    ("GIT_OPTIONAL_LOCKS", "0"),
+    ("GIT_NO_LAZY_FETCH", "1"),
+    ("GIT_ALLOW_PROTOCOL", ""),
+    ("LC_ALL", "C"),
+];
+
+pub struct Git<'a> {
+    environment: &'a Environment,
+    folder: &'a Path,
+    settings: Vec<(String, &'static str)>,
+}
+
+impl<'a> Git<'a> {
+    pub fn within(environment: &'a Environment, folder: &'a Path) -> Self {
+        Self { environment, folder, settings: vec![("core.fsmonitor".to_owned(), "false")] }
+    }
+
+    /// Overrides a setting of the repository in later commands.
+    pub fn set(&mut self, key: String, value: &'static str) {
+        self.settings.push((key, value));
+    }
+
+    /// What git printed, if it succeeded in time.
+    pub fn run(&self, args: &[&str]) -> Option<String> {
+        let mut command = self.command("git");
+        command.arg("-C").arg(self.folder).args(args);
+        output_of(command).or_debug(format_args!(
+            "run git {} in {}",
+            args[0],
+            self.folder.display()
+        ))
+    }
+
+    /// What GitHub's `gh` printed, if it succeeded in time.
+    pub fn run_gh(&self, args: &[&str]) -> Option<String> {
+        let mut command = self.command("gh");
+        // It runs in the folder, where a relative entry of the `PATH` would be looked up.
+        let path =
+            std::env::join_paths(self.environment.program_folders()).or_debug("set the PATH")?;
+        command.env("PATH", path).current_dir(self.folder).args(args);
+        output_of(command).or_debug(format_args!("run gh in {}", self.folder.display()))
+    }
+
+    fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        // Started from a git hook, we would inherit variables that point at another repository.
+        let inherited = self.environment.variables.iter();
+        command
+            .env_clear()
+            .envs(inherited.filter(|(name, _)| !name.as_encoded_bytes().starts_with(b"GIT_")));
+        command.envs(VARIABLES).env("GIT_CONFIG_COUNT", self.settings.len().to_string());
+        for (index, (key, value)) in self.settings.iter().enumerate() {
+            command.env(format!("GIT_CONFIG_KEY_{index}"), key);
+            command.env(format!("GIT_CONFIG_VALUE_{index}"), value);
+        }
+        command
+    }
+}
+
+fn output_of(mut command: Command) -> io::Result<String> {
+    let mut child =
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
+    let output = read_in_time(&mut child);
+    if output.is_err() {
+        child.kill()?;
+    }
+    let status = child.wait()?;
+    let text = String::from_utf8(output?).map_err(io::Error::other)?;
+    if !status.success() {
+        return Err(io::Error::other(format!("it ended with {status}")));
+    }
+    Ok(text.trim_end_matches('\n').to_owned())
+}
+
+fn read_in_time(child: &mut Child) -> io::Result<Vec<u8>> {
+    let mut pipe = child.stdout.take().expect("standard output is piped");
+    let deadline = Instant::now() + TIME_LIMIT;
+    let mut output = Vec::new();
+    let mut buffer = [0; 8192];
+    while let Some(remaining) = deadline.checked_duration_since(Instant::now()) {
+        if wait_readable(&[pipe.as_fd()], remaining)?[0] {
+            match pipe.read(&mut buffer)? {
+                0 => return Ok(output),
+                count => output.extend_from_slice(&buffer[..count]),
+            }
+        }
+    }
+    Err(io::ErrorKind::TimedOut.into())
+}

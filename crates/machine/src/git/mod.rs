@@ -1,0 +1,13 @@
+//! Asks `git` about the folders that transcripts name.
+//!
+//! Invariant: such a folder is not trusted. Git takes no lock in it, and runs none of the programs
+//! that its configuration names: no file monitor, external diff, text conversion, filter or fetch.
+
+mod branches;
+mod checkout;
+mod command;
+mod repository;
+
+pub use branches::Branches;
+pub use checkout::Checkout;
+pub use repository::repository_of;

@@ -1,0 +1,162 @@
+//! How an agent lays out its transcripts.
+//!
+//! Invariant: an id from a transcript is not trusted. It is compared with the names of files that
+//! exist, and is never made into a path.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use tooltrail_core::formats::Agent;
+use tooltrail_core::model::session::{CallId, Session};
+use tooltrail_store::SessionStore;
+
+use super::database::SessionDatabase;
+use crate::environment::Environment;
+use crate::walk::{self, MAX_DEPTH};
+
+/// Only [`roots`](Self::roots) is needed for an agent that writes one file `ID.jsonl` for each session.
+///
+/// A transcript can be copied anywhere, so the methods that take a path are asked of every agent in
+/// turn. Each must answer only for a path that is clearly its own.
+pub trait Discovery: Sync {
+    /// The folders in which the agent keeps transcripts.
+    fn roots(&self, environment: &Environment) -> Vec<Root>;
+
+    /// Returns true for the name of a transcript that is one JSON document. Every `.jsonl` file is
+    /// taken for a transcript anyway.
+    fn is_document(&self, _file_name: &str) -> bool {
+        false
+    }
+
+    /// The transcript's stem, if that is not its file name without the extension.
+    fn stem<'a>(&self, _path: &'a Path) -> Option<&'a str> {
+        None
+    }
+
+    /// The session's id, if that is only a part of the stem.
+    fn session_in_stem<'a>(&self, _stem: &'a str) -> Option<&'a str> {
+        None
+    }
+
+    /// For a sub-agent's transcript, the id of the session that its path places it under.
+    fn owner<'a>(&self, _path: &'a Path) -> Option<&'a str> {
+        None
+    }
+
+    /// Returns true if a transcript with this stem is a sub-agent's, wherever it is.
+    fn is_sub_agent_name(&self, _stem: &str) -> bool {
+        false
+    }
+
+    /// What a folder with this name holds, if it holds no sessions.
+    fn folder_kind(&self, _name: &str) -> Option<FolderKind> {
+        None
+    }
+
+    /// The session's working folder, if the agent keeps that outside the transcript.
+    fn working_folder(&self, _path: &Path) -> Option<String> {
+        None
+    }
+
+    /// The transcripts of a session's sub-agents. Those that were returned before may be among them.
+    fn sub_agents(&self, _search: &mut SubAgentSearch<'_>) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// Names for a sub-agent that the agent keeps outside its transcript.
+    fn sub_agent_handles(&self, _path: &Path) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// The agent's home folder, given one of its transcripts. Its records of processes and its
+    /// titles are looked for there.
+    fn home_of<'a>(&self, _path: &'a Path) -> Option<&'a Path> {
+        None
+    }
+
+    /// The file in which the agent keeps sessions' titles, if it keeps them outside the transcripts.
+    fn titles_file(&self, _home: &Path) -> Option<PathBuf> {
+        None
+    }
+
+    /// Each session id in that file's text, with its title.
+    fn read_titles(&self, _text: &str) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
+    /// How to read the agent's database, if it keeps sessions in one.
+    fn database(&self) -> Option<&'static dyn SessionDatabase> {
+        None
+    }
+}
+
+/// A folder that is searched for transcripts.
+#[derive(Clone)]
+pub struct Root {
+    /// It is `None` for a folder that the settings name.
+    pub agent: Option<Agent>,
+    pub folder: PathBuf,
+    /// How many levels below the folder sessions are. It is 0 for a folder of sub-agents alone.
+    pub session_depth: usize,
+    /// How many levels are searched at all. Below `session_depth`, only sub-agents are looked for.
+    pub(crate) search_depth: usize,
+}
+
+impl Root {
+    pub(crate) fn new(folder: PathBuf, session_depth: usize) -> Self {
+        Self { agent: None, folder, session_depth, search_depth: MAX_DEPTH }
+    }
+
+    /// For an agent that keeps other things deep in the folder, and no sub-agents.
+    pub(crate) fn without_sub_folders(self) -> Self {
+        Self { search_depth: self.session_depth, ..self }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum FolderKind {
+    SubAgents,
+    /// It holds no transcripts, and is not searched.
+    Other,
+}
+
+/// What is known while looking for a session's sub-agents.
+pub struct SubAgentSearch<'a> {
+    pub store: &'a dyn SessionStore,
+    /// The absolute path of the session's own transcript.
+    pub path: &'a Path,
+    pub session: &'a Session,
+    /// The files that need no further look, since they were returned or belong to another session.
+    pub settled: &'a mut HashSet<PathBuf>,
+}
+
+impl<'a> SubAgentSearch<'a> {
+    /// The names of the sub-agents that were started and have no transcript of their own yet.
+    pub fn missing_handles(&self) -> HashSet<&'a str> {
+        let mut handles = HashSet::new();
+        for (file, log) in self.session.logs() {
+            for &index in &log.spawns {
+                let call = CallId { file, index };
+                let has_transcript =
+                    self.session.children(call).iter().any(|thread| thread.index == 0);
+                if !has_transcript {
+                    handles.extend(self.session.call(call).handles.iter().map(String::as_str));
+                }
+            }
+        }
+        handles
+    }
+
+    /// The JSON files that are named after a missing sub-agent, down to `depth` levels below the
+    /// session's folder.
+    pub fn named_after_missing(&self, depth: usize) -> Vec<PathBuf> {
+        let missing = self.missing_handles();
+        if missing.is_empty() {
+            return Vec::new();
+        }
+        let is_named = |path: &PathBuf| {
+            walk::stem(path) != walk::file_name(path) && missing.contains(walk::stem(path))
+        };
+        walk::files(walk::folder_of(self.path), depth).filter(is_named).collect()
+    }
+}

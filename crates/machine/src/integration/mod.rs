@@ -1,0 +1,13 @@
+//! What an agent's folder under `agents` provides, and the code that those folders share.
+
+mod asked_call;
+mod database;
+mod definition;
+mod discovery;
+mod hooks;
+
+pub use asked_call::AskedCall;
+pub use database::SessionDatabase;
+pub use definition::{Integration, PresenceSource};
+pub use discovery::{Discovery, FolderKind, Root, SubAgentSearch};
+pub use hooks::{HOSTED_VARIABLE, HookContext, HookExit, Hooks, Installation, Mistake};

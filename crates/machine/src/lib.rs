@@ -1,0 +1,38 @@
+//! This computer: the folders in which agents keep transcripts, their processes, their asks, and git.
+//!
+//! This crate is internal to tooltrail and changes without notice.
+//!
+//! [`AgentFolders`] is the store of transcripts, and [`Machine`] is all that is live. What is
+//! particular to one agent is in its folder under [`agents`].
+//!
+//! Invariant: nothing here knows a surface or a user.
+
+pub mod agents;
+pub mod asks;
+mod environment;
+mod error;
+mod folders;
+mod git;
+mod installer;
+mod integration;
+mod liveness;
+mod local;
+mod machine;
+mod memory;
+mod platform;
+mod presences;
+mod walk;
+mod watcher;
+
+pub use environment::{AppDirs, Environment};
+pub use error::Error;
+pub use folders::AgentFolders;
+pub use git::Checkout;
+pub use installer::{FileChange, HookInstaller, HookState};
+pub use integration::{HookContext, HookExit, Root};
+pub use liveness::{Liveness, is_recent};
+pub use local::LocalMachine;
+pub use machine::{HookOffer, Machine};
+pub use memory::MemoryMachine;
+pub use presences::Presences;
+pub use watcher::Watcher;

@@ -1,0 +1,142 @@
+//! The computer that this process runs on.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use tooltrail_core::event::Millis;
+use tooltrail_core::formats::Agent;
+use tooltrail_core::workspace::Branch;
+use tooltrail_runtime::{Logged as _, Subscription, Task, Waker};
+use tooltrail_store::TranscriptId;
+
+use crate::agents;
+use crate::asks::{self, AskInbox, SocketFolder};
+use crate::environment::Environment;
+use crate::error::Error;
+use crate::folders::AgentFolders;
+use crate::git::{self, Branches};
+use crate::installer::{HookInstaller, HookState};
+use crate::integration::PresenceSource;
+use crate::machine::{HookOffer, Machine};
+use crate::platform::processes::{self, ProcessId};
+use crate::presences::Presences;
+
+pub struct LocalMachine {
+    environment: Arc<Environment>,
+    folders: AgentFolders,
+    home: String,
+    inbox: AskInbox,
+    branches: Branches,
+    tasks: Vec<Task>,
+}
+
+impl LocalMachine {
+    /// It starts nothing. With `asks_github`, the `gh` command is asked for each branch's pull request.
+    pub fn new(folders: AgentFolders, asks_github: bool) -> Self {
+        let environment = folders.environment().clone();
+        Self {
+            home: environment.home.to_string_lossy().into_owned(),
+            inbox: AskInbox::default(),
+            branches: Branches::new(environment.clone(), asks_github),
+            tasks: Vec::new(),
+            environment,
+            folders,
+        }
+    }
+
+    /// Starts to receive asks, and starts the drivers of the agents that have one.
+    pub fn receiving_asks(mut self) -> Self {
+        let listener = asks::listen(SocketFolder::of(&self.environment), self.inbox.clone());
+        self.tasks.extend(listener.or_warn("listen for asks"));
+        for start_driver in agents::ALL.iter().filter_map(|integration| integration.driver) {
+            self.tasks.push(start_driver(&self.environment));
+        }
+        self
+    }
+
+    /// Waits until git has answered about every folder that [`Machine::branch`] was asked for.
+    pub fn wait_for_git(&self) {
+        self.branches.wait();
+    }
+
+    /// The installer for the agent whose sessions offer to install hooks.
+    fn offered_installer(&self) -> Option<HookInstaller<'_>> {
+        HookInstaller::all(&self.environment)
+            .find(|installer| installer.agent.format().asks_through_hooks)
+    }
+}
+
+impl Machine for LocalMachine {
+    fn home(&self) -> &str {
+        &self.home
+    }
+
+    fn asks(&self) -> &AskInbox {
+        &self.inbox
+    }
+
+    fn presences(&self) -> Presences {
+        let mut presences = Presences::default();
+        for (integration, home) in self.folders.agent_homes() {
+            if let PresenceSource::Records(read) = integration.presence {
+                read(home, &mut presences);
+            }
+        }
+        presences
+    }
+
+    fn presences_for(&self, transcript: &TranscriptId) -> Presences {
+        let path = self.environment.absolute(transcript.as_path());
+        let mut presences = Presences::default();
+        for integration in agents::ALL {
+            if let PresenceSource::Records(read) = integration.presence
+                && let Some(home) = integration.discovery.home_of(&path)
+            {
+                read(home, &mut presences);
+            }
+        }
+        presences
+    }
+
+    fn processes_in(&self, agent: Agent, folder: &str) -> Option<Vec<ProcessId>> {
+        match agents::integration_of(agent)?.presence {
+            PresenceSource::ProcessName(name) => Some(processes::named(name, Path::new(folder))),
+            PresenceSource::Records(_) | PresenceSource::None => None,
+        }
+    }
+
+    fn workspace_of(&self, folder: &str) -> String {
+        match git::repository_of(Path::new(folder)) {
+            Some(repository) => repository.to_string_lossy().into_owned(),
+            None => folder.to_owned(),
+        }
+    }
+
+    fn branch(&self, folder: &str, activity: Option<Millis>) -> Option<Branch> {
+        self.branches.of(folder, activity)
+    }
+
+    fn subscribe_to_branches(&self, on_change: Waker) -> Subscription {
+        self.branches.subscribe(on_change)
+    }
+
+    fn hook_offer(&self) -> Result<Option<HookOffer>, Error> {
+        let Some(installer) = self.offered_installer() else { return Ok(None) };
+        if installer.state()? != HookState::Missing {
+            return Ok(None);
+        }
+        let change = installer.install(None)?;
+        Ok(change.map(|change| HookOffer {
+            path: change.path.display().to_string(),
+            diff: change.diff(),
+        }))
+    }
+
+    fn install_hooks(&self, shown_diff: &str) -> Result<(), Error> {
+        let Some(installer) = self.offered_installer() else { return Ok(()) };
+        if let Some(change) = installer.install(None)? {
+            change.apply(shown_diff)?;
+        }
+        Ok(())
+    }
+}

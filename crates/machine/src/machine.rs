@@ -1,0 +1,51 @@
+//! The trait for all that is live on the computer where agents run.
+
+use tooltrail_core::event::Millis;
+use tooltrail_core::formats::Agent;
+use tooltrail_core::workspace::Branch;
+use tooltrail_runtime::{Subscription, Waker};
+use tooltrail_store::TranscriptId;
+
+use crate::asks::AskInbox;
+use crate::error::Error;
+use crate::platform::processes::ProcessId;
+use crate::presences::Presences;
+
+/// A change to an agent's settings that would let it pass its asks on.
+pub struct HookOffer {
+    /// The file that would change, for showing to the user.
+    pub path: String,
+    pub diff: String,
+}
+
+pub trait Machine: Send + Sync {
+    /// The user's home folder, which paths are shown relative to.
+    fn home(&self) -> &str;
+
+    fn asks(&self) -> &AskInbox;
+
+    /// What all agents record about their processes.
+    fn presences(&self) -> Presences;
+
+    /// What the agent that keeps this transcript records about its processes.
+    fn presences_for(&self, transcript: &TranscriptId) -> Presences;
+
+    /// For an agent that records nothing about its processes, those that run in `folder`.
+    fn processes_in(&self, agent: Agent, folder: &str) -> Option<Vec<ProcessId>>;
+
+    /// The main worktree of the repository that holds `folder`, or else `folder` itself.
+    fn workspace_of(&self, folder: &str) -> String;
+
+    /// What git has said about a folder so far. It returns at once, and has git asked if that is
+    /// due. For a folder with a current session, `activity` is when that was last active.
+    fn branch(&self, folder: &str, activity: Option<Millis>) -> Option<Branch>;
+
+    /// `on_change` is called when [`branch`](Self::branch) has something new to return.
+    fn subscribe_to_branches(&self, on_change: Waker) -> Subscription;
+
+    /// Returns `None` if the hooks are installed already.
+    fn hook_offer(&self) -> Result<Option<HookOffer>, Error>;
+
+    /// Installs the hooks, if `shown_diff` is still the offer's diff.
+    fn install_hooks(&self, shown_diff: &str) -> Result<(), Error>;
+}

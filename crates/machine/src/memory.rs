@@ -1,0 +1,103 @@
+//! A machine that is only pretended, for the demo and the gallery, and for tests.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, OnceLock};
+
+use tooltrail_core::event::Millis;
+use tooltrail_core::formats::Agent;
+use tooltrail_core::workspace::Branch;
+use tooltrail_protocol::{Presence, ToAgent, VERSION};
+use tooltrail_runtime::{Listeners, Subscription, Waker, lock};
+use tooltrail_store::TranscriptId;
+
+use crate::asks::{AskInbox, PendingAsks, PublisherConnection, SurfaceConnection};
+use crate::error::Error;
+use crate::machine::{HookOffer, Machine};
+use crate::platform::processes::ProcessId;
+use crate::presences::Presences;
+
+#[derive(Default)]
+pub struct MemoryMachine {
+    inbox: AskInbox,
+    presences: Mutex<Presences>,
+    branches: Mutex<HashMap<String, Branch>>,
+    branch_listeners: Listeners,
+    connections: Mutex<Vec<Arc<OnceLock<SurfaceConnection>>>>,
+}
+
+impl MemoryMachine {
+    pub const HOME: &str = "/home/dev";
+
+    /// Adds a publisher whose asks go straight to this machine's inbox. `on_command` is called when
+    /// it has been sent a command.
+    pub fn add_publisher(&self, on_command: Waker) -> PendingAsks {
+        let asks = PendingAsks::new(on_command);
+        // Each connection sends to the other, so one of them is held weakly.
+        let to_publisher = Arc::new(OnceLock::<SurfaceConnection>::new());
+        let weak = Arc::downgrade(&to_publisher);
+        let to_inbox: PublisherConnection = self.inbox.connect(move |message| {
+            if let Some(connection) = weak.upgrade().as_deref().and_then(OnceLock::get) {
+                connection.receive(message);
+            }
+        });
+        to_publisher
+            .get_or_init(|| asks.connect(move |message| to_inbox.receive(message.clone())))
+            .receive(ToAgent::Hello { version: VERSION });
+        lock(&self.connections).push(to_publisher);
+        asks
+    }
+
+    pub fn set_presence(&self, session: &str, presence: Presence) {
+        let mut presences = lock(&self.presences);
+        presences.remove(session);
+        presences.add(session, presence);
+    }
+
+    pub fn set_branch(&self, folder: &str, branch: Branch) {
+        lock(&self.branches).insert(folder.to_owned(), branch);
+        self.branch_listeners.notify(());
+    }
+}
+
+impl Machine for MemoryMachine {
+    fn home(&self) -> &str {
+        Self::HOME
+    }
+
+    fn asks(&self) -> &AskInbox {
+        &self.inbox
+    }
+
+    fn presences(&self) -> Presences {
+        lock(&self.presences).clone()
+    }
+
+    fn presences_for(&self, _transcript: &TranscriptId) -> Presences {
+        self.presences()
+    }
+
+    fn processes_in(&self, _agent: Agent, _folder: &str) -> Option<Vec<ProcessId>> {
+        None
+    }
+
+    fn workspace_of(&self, folder: &str) -> String {
+        folder.to_owned()
+    }
+
+    fn branch(&self, folder: &str, _activity: Option<Millis>) -> Option<Branch> {
+        lock(&self.branches).get(folder).cloned()
+    }
+
+    fn subscribe_to_branches(&self, on_change: Waker) -> Subscription {
+        self.branch_listeners.subscribe_waker(on_change)
+    }
+
+    /// It has no agents with settings, so there is nothing to install.
+    fn hook_offer(&self) -> Result<Option<HookOffer>, Error> {
+        Ok(None)
+    }
+
+    fn install_hooks(&self, _shown_diff: &str) -> Result<(), Error> {
+        Ok(())
+    }
+}

@@ -1,0 +1,6 @@
+//! What the operating system says about processes and locks, and its sockets.
+
+pub mod locks;
+pub mod poll;
+pub mod processes;
+pub mod sockets;

@@ -1,0 +1,48 @@
+//! Finds running processes.
+
+use std::path::Path;
+
+use sysinfo::{
+    Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind,
+};
+use tooltrail_runtime::Logged as _;
+
+/// One process. The system uses a pid again, so the start time is part of its identity.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ProcessId {
+    pid: Pid,
+    /// In seconds since the system started, so that setting the clock does not change it.
+    started: u64,
+}
+
+impl ProcessId {
+    /// Returns `None` for a process that has ended, even if its parent has not noticed.
+    fn of(process: &Process) -> Option<Self> {
+        let started = process.start_time().saturating_sub(System::boot_time().unwrap_or(0));
+        (process.status() != ProcessStatus::Zombie).then_some(Self { pid: process.pid(), started })
+    }
+
+    /// If the system cannot be asked, the process is not known to have ended.
+    pub fn has_ended(self) -> bool {
+        let Some(mut system) = System::new().or_debug("look at a process") else { return false };
+        system.refresh_processes_specifics(
+            ProcessesToUpdate::Some(&[self.pid]),
+            true,
+            no_details(),
+        );
+        system.process(self.pid).and_then(Self::of) != Some(self)
+    }
+}
+
+fn no_details() -> ProcessRefreshKind {
+    ProcessRefreshKind::nothing().without_tasks()
+}
+
+/// The processes that are called `name` and work in `folder`.
+pub fn named(name: &str, folder: &Path) -> Vec<ProcessId> {
+    let Some(mut system) = System::new().or_debug("list processes") else { return Vec::new() };
+    let details = no_details().with_cwd(UpdateKind::Always);
+    system.refresh_processes_specifics(ProcessesToUpdate::All, true, details);
+    let all = system.processes_by_exact_name(name.as_ref());
+    all.filter(|process| process.cwd() == Some(folder)).filter_map(ProcessId::of).collect()
+}
