@@ -189,7 +189,7 @@ impl TranscriptReader for MemoryReader {
         if self.fed == version.size {
             return Ok(Progress::Unchanged);
         }
-        while self.fed < version.size {
+        while self.fed < version.size && !feed.is_hopeless() {
             let end = version.size.min(self.fed + CHUNK);
             let Ok(bytes) = self.read(self.fed..end) else { return Ok(Progress::Replaced) };
             feed.feed(&bytes);

@@ -1,0 +1,86 @@
+//! The trait on which every surface stands.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use tooltrail_core::Lang;
+use tooltrail_core::event::Millis;
+use tooltrail_core::search::{Hits, Query};
+use tooltrail_core::sidebar::Overview;
+use tooltrail_core::sidebar::preferences::{PreferenceChange, Preferences};
+use tooltrail_core::words::Words;
+use tooltrail_core::workspace::Branch;
+use tooltrail_machine::HookOffer;
+use tooltrail_protocol::{Command, Refusal, SessionKey};
+use tooltrail_runtime::{Logged as _, Subscription, Waker, clock};
+
+use crate::error::Error;
+use crate::list::SessionList;
+use crate::session::SharedSession;
+
+/// The sessions that one person can see, and what they can do with them.
+///
+/// A session is named by its key, and never by a path. The first five methods only return what is
+/// known already, so a surface may call them for each frame. The others may wait for a disk or for
+/// an agent.
+pub trait Backend: Send + Sync {
+    /// It returns the same `Arc` for as long as nothing in the list changes.
+    fn sessions(&self) -> Arc<SessionList>;
+
+    fn preferences(&self) -> Result<Arc<Preferences>, Error>;
+
+    /// What git has said about a folder so far. For a folder with a current session, `activity` is
+    /// when that was last active.
+    fn branch(&self, folder: &str, activity: Option<Millis>) -> Option<Branch>;
+
+    /// The home folder that paths are shown relative to, and whose name an export masks.
+    fn home(&self) -> &str;
+
+    /// Something that has gone wrong in the background, and that the person should know about.
+    fn trouble(&self) -> Option<String>;
+
+    /// `on_change` is called when one of the methods above may return something new.
+    fn subscribe(&self, on_change: Waker) -> Subscription;
+
+    /// Loads a session. It is kept up to date for as long as anyone holds it.
+    fn open(&self, key: &SessionKey) -> Result<Arc<SharedSession>, Error>;
+
+    /// Searches the sessions that are listed so far. It gives up early if `stop` is set.
+    fn search(&self, query: &Query, stop: &AtomicBool) -> Result<Hits, Error>;
+
+    /// Sends a command to a session's agent, and waits until that has accepted or refused it.
+    fn send(&self, key: &SessionKey, command: Command) -> Result<(), Refusal>;
+
+    fn change_preferences(&self, change: PreferenceChange) -> Result<(), Error>;
+
+    /// Notes that the first `seen` of a session's `blocks` have been on screen.
+    fn mark_read(&self, key: &SessionKey, seen: usize, blocks: usize) -> Result<(), Error>;
+
+    /// The change that would let an agent pass its asks on, unless its hooks are installed.
+    fn hook_offer(&self) -> Result<Option<HookOffer>, Error>;
+
+    /// Installs those hooks, if `shown_diff` is still the offer's diff.
+    fn install_hooks(&self, shown_diff: &str) -> Result<(), Error>;
+}
+
+impl dyn Backend + '_ {
+    /// Calls `build` with all that the sidebar and lists are made from. If the preferences cannot be
+    /// read, the defaults stand in for them, and [`trouble`](Backend::trouble) says why.
+    pub fn with_overview<T>(&self, lang: Lang, build: impl FnOnce(&Overview<'_>) -> T) -> T {
+        build(&Overview {
+            sessions: &self.sessions().sessions,
+            choices: &self.preferences().or_debug("read the preferences").unwrap_or_default(),
+            branch: &|folder, activity| self.branch(folder, activity),
+            home: self.home(),
+            now: clock::now(),
+            midnight: clock::midnight(),
+            words: Words::of(lang),
+        })
+    }
+
+    /// How many of a session's blocks the person has seen, if they have opened it before.
+    pub fn blocks_seen(&self, key: &SessionKey) -> Option<usize> {
+        let preferences = self.preferences().or_debug("read the preferences")?;
+        preferences.read.get(&key.to_string()).map(|mark| mark.blocks).filter(|&seen| seen > 0)
+    }
+}

@@ -1,0 +1,24 @@
+//! What can go wrong. An error holds facts, and the command line adds the next step.
+
+use tooltrail_core::body::Stale;
+use tooltrail_runtime::Panic;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Store(#[from] tooltrail_store::Error),
+    #[error(transparent)]
+    Machine(#[from] tooltrail_machine::Error),
+    #[error("no file or session is named `{0}`")]
+    NotFound(String),
+    /// What was asked for needs a transcript that has been deleted since the session was opened.
+    #[error("This session's transcript is gone. What has not been loaded cannot be shown.")]
+    Gone,
+    /// The session has been read again, and its watchers have been told. The caller may ask again.
+    #[error(transparent)]
+    Changed(#[from] Stale),
+    #[error("only the user who runs the agents may do that")]
+    NotOwner,
+    #[error(transparent)]
+    Panic(#[from] Panic),
+}

@@ -1,0 +1,30 @@
+//! The [`Backend`]: all that a surface can see and do.
+//!
+//! This crate is internal to tooltrail and changes without notice.
+//!
+//! [`LocalBackend`] joins three stores and a machine. Given those of this computer it is the real
+//! thing, and given those in memory it is a [`MemoryBackend`].
+//!
+//! Invariant: nothing here knows a path, an agent's format, or how anything is drawn.
+
+mod activity;
+mod backend;
+mod error;
+mod list;
+mod local;
+mod memory;
+mod session;
+mod start;
+
+pub use activity::ActiveSessions;
+pub use backend::Backend;
+pub use error::Error;
+pub use list::SessionList;
+pub use local::{LocalBackend, Parts};
+pub use memory::MemoryBackend;
+pub use session::{Follower, LoadedSession, MaskedSession, SessionWatch, SharedSession, Stream};
+pub use start::Start;
+// These are the types of the lower layers that appear in this crate's functions.
+pub use tooltrail_machine::HookOffer;
+pub use tooltrail_machine::asks::{PendingAsks, UserCommand};
+pub use tooltrail_store::{IndexProgress, Progress};

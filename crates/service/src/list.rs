@@ -1,0 +1,41 @@
+//! The list of all sessions at one moment.
+
+use std::sync::Arc;
+
+use tooltrail_core::sidebar::SessionSummary;
+use tooltrail_store::IndexProgress;
+
+/// During a first index, the newest session is taken to be known once this many are.
+const ENOUGH_TO_START: usize = 20;
+
+#[derive(Clone, Default)]
+pub struct SessionList {
+    /// Newest first.
+    pub sessions: Vec<Arc<SessionSummary>>,
+    /// True once every transcript that was there at the start has been read.
+    pub is_complete: bool,
+    pub indexing: IndexProgress,
+}
+
+impl SessionList {
+    pub fn get(&self, id: &str) -> Option<&Arc<SessionSummary>> {
+        self.sessions.iter().find(|session| session.id == id)
+    }
+
+    /// The newest session that was started in `folder`, or else the newest of all. Returns `None`
+    /// while too few are known to say.
+    pub fn newest(&self, folder: &str) -> Option<&Arc<SessionSummary>> {
+        let mut with_work = self.sessions.iter().filter(|session| session.transcript.has_work);
+        let is_in_folder = |session: &&Arc<SessionSummary>| {
+            let cwd = session.transcript.cwd.as_deref();
+            cwd.is_some_and(|cwd| cwd.trim_end_matches('/') == folder.trim_end_matches('/'))
+        };
+        if let Some(session) = with_work.clone().find(is_in_folder) {
+            return Some(session);
+        }
+        if !self.is_complete && self.sessions.len() < ENOUGH_TO_START {
+            return None;
+        }
+        with_work.next().or(self.sessions.first())
+    }
+}

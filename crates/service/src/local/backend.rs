@@ -1,0 +1,258 @@
+//! [`LocalBackend`] itself.
+
+use std::collections::HashSet;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex};
+
+use tooltrail_core::Lang;
+use tooltrail_core::event::Millis;
+use tooltrail_core::search::{Hits, Query};
+use tooltrail_core::sidebar::preferences::{PreferenceChange, Preferences};
+use tooltrail_core::state::Status;
+use tooltrail_core::workspace::Branch;
+use tooltrail_machine::HookOffer;
+use tooltrail_protocol::{Command, Principal, Refusal, SessionKey};
+use tooltrail_runtime::{Listeners, Logged as _, Signal, Subscription, Task, Waker, clock, lock};
+use tooltrail_store::{IndexProgress, Matcher};
+
+use super::list_updater::ListUpdater;
+use super::open_sessions::OpenSessions;
+use super::parts::Parts;
+use super::snapshot::Snapshot;
+use super::troubles::Troubles;
+use crate::backend::Backend;
+use crate::error::Error;
+use crate::list::SessionList;
+use crate::session::{LoadedSession, SharedSession};
+
+/// Its background tasks stop when it and all its views for other people have been dropped.
+pub struct LocalBackend {
+    principal: Principal,
+    shared: Arc<Shared>,
+}
+
+/// What is the same for every person.
+struct Shared {
+    parts: Parts,
+    snapshot: Arc<Mutex<Arc<Snapshot>>>,
+    with_asks: Mutex<ListWithAsks>,
+    open_sessions: OpenSessions,
+    troubles: Troubles,
+    listeners: Arc<Listeners>,
+    _subscriptions: [Subscription; 2],
+    _list_updater: Option<Task>,
+}
+
+/// The list in which sessions with an open ask are shown as waiting, and what it was made from.
+#[derive(Default)]
+struct ListWithAsks {
+    base: Arc<SessionList>,
+    waiting: HashSet<String>,
+    list: Arc<SessionList>,
+}
+
+impl Shared {
+    fn new(parts: Parts, snapshot: Snapshot) -> Self {
+        let listeners = Arc::new(Listeners::default());
+        let notified = listeners.clone();
+        let on_change: Waker = Arc::new(move || notified.notify(()));
+        let troubles = Troubles::new(on_change.clone());
+        Self {
+            snapshot: Arc::new(Mutex::new(Arc::new(snapshot))),
+            with_asks: Mutex::default(),
+            open_sessions: OpenSessions::new(&*parts.machine, troubles.clone()),
+            troubles,
+            listeners,
+            _subscriptions: [
+                parts.machine.asks().subscribe(on_change.clone()),
+                parts.machine.subscribe_to_branches(on_change),
+            ],
+            _list_updater: None,
+            parts,
+        }
+    }
+}
+
+impl LocalBackend {
+    /// A backend for the machine's user. Its list fills in the background, and is kept up to date.
+    pub fn following(parts: Parts) -> Self {
+        let mut shared = Shared::new(parts.clone(), Snapshot::default());
+        let current = shared.snapshot.clone();
+        let listeners = shared.listeners.clone();
+        let publish = move |snapshot: Snapshot| {
+            let _earlier = std::mem::replace(&mut *lock(&current), Arc::new(snapshot));
+            listeners.notify(());
+        };
+        shared._list_updater =
+            Some(Task::supervise("session list", Signal::default(), move |signal| {
+                ListUpdater::run(&parts, signal, &publish);
+            }));
+        Self { principal: Principal::Owner, shared: Arc::new(shared) }
+    }
+
+    /// A backend for the machine's user, whose list stays as it is now. It returns once every
+    /// transcript has been read.
+    pub fn listing_once(parts: Parts, on_progress: &(dyn Fn(IndexProgress) + Sync)) -> Self {
+        let snapshot = ListUpdater::list_once(&parts, on_progress);
+        Self { principal: Principal::Owner, shared: Arc::new(Shared::new(parts, snapshot)) }
+    }
+
+    /// The same sessions, as another person sees them.
+    pub fn for_principal(&self, principal: Principal) -> Self {
+        Self { principal, shared: self.shared.clone() }
+    }
+
+    /// Keeps a session open under `key` for good. It is for one that could not be found again, such
+    /// as a pipe, or a file outside every agent's folder.
+    pub fn pin(&self, key: SessionKey, session: LoadedSession) {
+        self.shared.open_sessions.add(key, session, true);
+    }
+
+    /// Shows a trouble on every surface, in place of the last one from `source`. `None` says that all
+    /// is well there again.
+    pub fn report_trouble(&self, source: &str, trouble: Option<String>) {
+        self.shared.troubles.set(source, trouble);
+    }
+
+    fn snapshot(&self) -> Arc<Snapshot> {
+        lock(&self.shared.snapshot).clone()
+    }
+
+    fn load(&self, key: &SessionKey) -> Result<LoadedSession, Error> {
+        let id = key.to_string();
+        let snapshot = self.snapshot();
+        // During a first index, a session can be opened before it is listed.
+        let transcript =
+            snapshot.transcript_of(&id).cloned().or_else(|| self.shared.parts.store.find(&id));
+        let Some(transcript) = transcript else { return Err(Error::NotFound(id)) };
+        let mut session = self.shared.parts.load(&transcript)?;
+        if let Some(liveness) = snapshot.liveness.get(&id) {
+            session.adopt_liveness(liveness);
+        }
+        Ok(session)
+    }
+
+    fn update_preferences(&self, change: impl FnOnce(&mut Preferences)) -> Result<(), Error> {
+        let change = |preferences: &mut Preferences| {
+            preferences.since.get_or_insert_with(clock::now);
+            change(preferences);
+        };
+        self.shared.parts.preferences.update(&self.principal, Box::new(change))?;
+        self.shared.listeners.notify(());
+        Ok(())
+    }
+
+    fn require_owner(&self) -> Result<(), Error> {
+        match self.principal {
+            Principal::Owner => Ok(()),
+            Principal::Member(_) => Err(Error::NotOwner),
+        }
+    }
+}
+
+impl Backend for LocalBackend {
+    fn sessions(&self) -> Arc<SessionList> {
+        let base = self.snapshot().list.clone();
+        let waiting = self.shared.parts.machine.asks().waiting_sessions();
+        let mut cached = lock(&self.shared.with_asks);
+        if !Arc::ptr_eq(&cached.base, &base) || cached.waiting != waiting {
+            *cached = ListWithAsks { list: with_waiting(&base, &waiting), base, waiting };
+        }
+        cached.list.clone()
+    }
+
+    fn preferences(&self) -> Result<Arc<Preferences>, Error> {
+        Ok(self.shared.parts.preferences.load(&self.principal)?)
+    }
+
+    fn branch(&self, folder: &str, activity: Option<Millis>) -> Option<Branch> {
+        self.shared.parts.machine.branch(folder, activity)
+    }
+
+    fn home(&self) -> &str {
+        self.shared.parts.machine.home()
+    }
+
+    fn trouble(&self) -> Option<String> {
+        match self.preferences() {
+            Ok(_) => self.shared.troubles.first(),
+            Err(error) => Some(error.to_string()),
+        }
+    }
+
+    fn subscribe(&self, on_change: Waker) -> Subscription {
+        self.shared.listeners.subscribe_waker(on_change)
+    }
+
+    fn open(&self, key: &SessionKey) -> Result<Arc<SharedSession>, Error> {
+        self.shared.open_sessions.get_or_load(key, || self.load(key))
+    }
+
+    fn search(&self, query: &Query, stop: &AtomicBool) -> Result<Hits, Error> {
+        let matcher = Matcher::new(query, self.home())?;
+        let Parts { store, index, .. } = &self.shared.parts;
+        Ok(tooltrail_store::search(
+            &**store,
+            &**index,
+            self.snapshot().searched_sessions(),
+            &matcher,
+            stop,
+        ))
+    }
+
+    fn send(&self, key: &SessionKey, mut command: Command) -> Result<(), Refusal> {
+        self.require_owner().or_debug("send a command").ok_or(Refusal::NotAccepted)?;
+        if let Command::Prompt { text } = &mut command {
+            *text = text.trim().to_owned();
+            if text.is_empty() {
+                return Err(Refusal::NotAccepted);
+            }
+        }
+        let session =
+            self.open(key).or_debug("open the session of a command").ok_or(command.refusal())?;
+        // The session must be free to change while its agent is waited for.
+        let ids: Vec<String> =
+            session.read(|session| session.agent_ids().into_iter().map(str::to_owned).collect());
+        let ids: Vec<&str> = ids.iter().map(String::as_str).collect();
+        self.shared.parts.machine.asks().send(&ids, command)
+    }
+
+    fn change_preferences(&self, change: PreferenceChange) -> Result<(), Error> {
+        let order = (self as &dyn Backend).with_overview(Lang::En, |overview| {
+            overview.workspaces().iter().map(|workspace| workspace.key.to_owned()).collect()
+        });
+        self.update_preferences(|preferences| preferences.apply(change, order, clock::now()))
+    }
+
+    fn mark_read(&self, key: &SessionKey, seen: usize, blocks: usize) -> Result<(), Error> {
+        self.update_preferences(|preferences| {
+            preferences.mark(&key.to_string(), seen, blocks, clock::now())
+        })
+    }
+
+    fn hook_offer(&self) -> Result<Option<HookOffer>, Error> {
+        self.require_owner()?;
+        Ok(self.shared.parts.machine.hook_offer()?)
+    }
+
+    fn install_hooks(&self, shown_diff: &str) -> Result<(), Error> {
+        self.require_owner()?;
+        Ok(self.shared.parts.machine.install_hooks(shown_diff)?)
+    }
+}
+
+/// The list with each session that has one of the ids `waiting` shown as blocked.
+fn with_waiting(base: &Arc<SessionList>, waiting: &HashSet<String>) -> Arc<SessionList> {
+    if waiting.is_empty() {
+        return base.clone();
+    }
+    let mut list = SessionList::clone(base);
+    for session in &mut list.sessions {
+        if session.transcript.id.iter().chain([&session.id]).any(|id| waiting.contains(id)) {
+            let session = Arc::make_mut(session);
+            session.transcript.status = Some(Status::Blocked);
+            session.is_open = true;
+        }
+    }
+    Arc::new(list)
+}

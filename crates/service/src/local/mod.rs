@@ -1,0 +1,12 @@
+//! The backend for the sessions in a store, whose agents run on one machine.
+
+mod backend;
+mod list_updater;
+mod live_summary;
+mod open_sessions;
+mod parts;
+mod snapshot;
+mod troubles;
+
+pub use backend::LocalBackend;
+pub use parts::Parts;

@@ -1,0 +1,45 @@
+//! The list of sessions at one moment, with what is needed to open and search them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use tooltrail_machine::Liveness;
+use tooltrail_store::{SearchedSession, TranscriptId, Version};
+
+use crate::list::SessionList;
+
+/// This many of the newest sessions are always checked for changes when they are searched.
+const ALWAYS_CHECKED: usize = 20;
+
+#[derive(Default)]
+pub struct Snapshot {
+    pub list: Arc<SessionList>,
+    /// One for each session in the list.
+    pub transcripts: Vec<Transcripts>,
+    /// What is known about the agents of the sessions that are followed, by the session's id.
+    pub liveness: HashMap<String, Liveness>,
+}
+
+pub struct Transcripts {
+    /// The session's own comes first.
+    pub versions: Arc<[(TranscriptId, Version)]>,
+    /// True if the session's agent may be writing to them.
+    pub may_change: bool,
+}
+
+impl Snapshot {
+    /// The own transcript of the session that is listed under this id.
+    pub fn transcript_of(&self, id: &str) -> Option<&TranscriptId> {
+        let position = self.list.sessions.iter().position(|session| session.id == id)?;
+        Some(&self.transcripts[position].versions[0].0)
+    }
+
+    pub fn searched_sessions(&self) -> impl Iterator<Item = SearchedSession<'_>> {
+        let sessions = self.list.sessions.iter().zip(&self.transcripts).enumerate();
+        sessions.map(|(position, (summary, transcripts))| SearchedSession {
+            summary,
+            transcripts: &transcripts.versions,
+            may_have_changed: transcripts.may_change || position < ALWAYS_CHECKED,
+        })
+    }
+}

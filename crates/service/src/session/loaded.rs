@@ -1,0 +1,207 @@
+//! A session in memory: its transcripts, together with what is known about its agent.
+
+use std::io::Read;
+use std::sync::Arc;
+use std::time::Duration;
+
+use tooltrail_core::Lang;
+use tooltrail_core::body::BodyStore;
+use tooltrail_core::model::session::{Session, ThreadId};
+use tooltrail_core::view::Viewer;
+use tooltrail_machine::{Liveness, Machine, Presences};
+use tooltrail_runtime::Task;
+use tooltrail_store::{Error, Progress, SessionReader, SessionStore, TranscriptId};
+
+use super::stream::Stream;
+
+pub struct LoadedSession {
+    pub(crate) reader: SessionReader,
+    machine: Arc<dyn Machine>,
+    liveness: Liveness,
+    /// It is `None` for a session that is read from a store.
+    stream: Option<StreamState>,
+}
+
+struct StreamState {
+    stream: Stream,
+    /// It stays true until all that was written has been read.
+    is_open: bool,
+    _filler: Option<Task>,
+}
+
+impl LoadedSession {
+    /// Reads a session's transcript and those of its sub-agents.
+    pub fn open(
+        store: Arc<dyn SessionStore>,
+        machine: Arc<dyn Machine>,
+        id: &TranscriptId,
+    ) -> Result<Self, Error> {
+        let reader = SessionReader::open(store, id)?;
+        let mut loaded = Self { reader, machine, liveness: Liveness::default(), stream: None };
+        loaded.update_presence();
+        if loaded.is_live() {
+            loaded.liveness.find_writers(&*loaded.machine, loaded.reader.session());
+        }
+        Ok(loaded)
+    }
+
+    /// Reads what has been written to `stream` so far.
+    pub fn from_stream(stream: Stream, machine: Arc<dyn Machine>) -> Self {
+        let reader = SessionReader::open(Arc::new(stream.store.clone()), &stream.id)
+            .expect("a stream's transcript is in memory");
+        let stream = Some(StreamState { stream, is_open: true, _filler: None });
+        Self { reader, machine, liveness: Liveness::default(), stream }
+    }
+
+    /// A session that arrives on a pipe. It is empty until it is refreshed.
+    pub fn from_pipe(
+        name: &str,
+        pipe: impl Read + Send + 'static,
+        machine: Arc<dyn Machine>,
+    ) -> Self {
+        let stream = Stream::new(name);
+        let empty = Self::from_stream(stream.clone(), machine);
+        let _filler = Some(stream.fill_from(pipe));
+        Self { stream: Some(StreamState { stream, is_open: true, _filler }), ..empty }
+    }
+
+    pub fn session(&self) -> &Session {
+        self.reader.session()
+    }
+
+    pub fn viewer(&self, lang: Lang) -> Viewer<'_> {
+        Viewer::new(self.session(), lang, self.is_live()).grouping_pages(true)
+    }
+
+    /// Where the session's inputs, outputs and images are read from.
+    pub fn bodies(&self) -> &(dyn BodyStore + Sync) {
+        &self.reader
+    }
+
+    /// Fails unless what has been read is a known agent's transcript.
+    pub fn check(&self) -> Result<(), Error> {
+        self.reader.check()
+    }
+
+    /// The id by which the session is listed. A stream has none.
+    pub fn listed_id(&self) -> Option<&str> {
+        Some(self.reader.listed_id()).filter(|id| !self.is_stream() && !id.is_empty())
+    }
+
+    /// How many blocks there are for a read mark to count. A stream is not listed, so it has no mark.
+    pub fn markable_blocks(&self) -> Option<usize> {
+        (!self.is_stream()).then(|| self.session().thread(ThreadId::MAIN).blocks.len())
+    }
+
+    pub fn is_stream(&self) -> bool {
+        self.stream.is_some()
+    }
+
+    /// Returns true if it is a stream from which nothing more can come.
+    pub fn is_closed(&self) -> bool {
+        self.stream
+            .as_ref()
+            .is_some_and(|state| !state.is_open || self.session().feeds()[0].is_hopeless())
+    }
+
+    /// Returns true if it is a stream that may yet be written to.
+    pub(super) fn is_filling(&self) -> bool {
+        self.stream.as_ref().is_some_and(|state| state.is_open && !state.stream.has_ended())
+    }
+
+    /// Returns true if the agent may still be working.
+    pub fn is_live(&self) -> bool {
+        if self.session().asks.waiting().next().is_some() {
+            return true;
+        }
+        match &self.stream {
+            Some(state) => state.is_open,
+            None => self.liveness.is_live(&self.reader),
+        }
+    }
+
+    /// Counts the transcript's last change as growth, whatever the times in its records. Someone who
+    /// prints a session as it grows cannot take back having called a turn interrupted.
+    pub fn expect_growth(&mut self) {
+        if let Some(modified) = self.reader.modified(0) {
+            self.liveness.note_growth(modified.elapsed().unwrap_or_default());
+        }
+    }
+
+    /// Reads whatever the session has gained, and looks at its agent's process.
+    pub fn refresh(&mut self) -> Result<Progress, Error> {
+        // The writer is looked at first. If it has ended, it has then written all that is read next.
+        let end = self.stream.as_ref().and_then(|state| state.stream.take_end());
+        let has_other_changes = self.update_presence() | self.reader.read_title() | end.is_some();
+        let progress = self.reader.catch_up()?;
+        if progress != Progress::Unchanged {
+            self.liveness.note_growth(Duration::ZERO);
+            self.reader.session_mut().set_report(self.liveness.status());
+            if !self.is_stream() {
+                self.liveness.find_writers(&*self.machine, self.reader.session());
+            }
+        }
+        if let (Some(state), Some(end)) = (&mut self.stream, end) {
+            state.is_open = false;
+            end.map_err(|cause| Error::ReadTranscript {
+                name: self.reader.id().to_string(),
+                cause,
+            })?;
+        }
+        Ok(if has_other_changes { progress.max(Progress::Grew) } else { progress })
+    }
+
+    /// Reads the session again from its start, as is needed after a body was found stale.
+    pub fn reload(&mut self) -> Result<Progress, Error> {
+        let progress = self.reader.reload()?;
+        self.reader.session_mut().set_report(self.liveness.status());
+        Ok(progress)
+    }
+
+    /// Returns true if the session's own transcript has been deleted.
+    pub(crate) fn is_gone(&self) -> bool {
+        self.reader.store().version(self.reader.id()).is_none()
+    }
+
+    /// The ids by which a publisher of asks may know the session.
+    pub(crate) fn agent_ids(&self) -> Vec<&str> {
+        let recorded = self.session().log(0).facts.id.as_deref();
+        let in_name =
+            (!self.is_stream()).then(|| self.reader.store().names(self.reader.id()).session);
+        recorded.into_iter().chain(in_name).collect()
+    }
+
+    /// Takes the session's asks from the machine. Returns true if that changes any view.
+    pub(crate) fn update_asks(&mut self) -> bool {
+        let ids = self.agent_ids();
+        let asks = self.machine.asks().asks_of(&ids);
+        let capabilities = self.machine.asks().capabilities_of(&ids);
+        self.reader.session_mut().set_asks(asks, capabilities)
+    }
+
+    pub(crate) fn liveness(&self) -> &Liveness {
+        &self.liveness
+    }
+
+    /// Takes over what was learnt about the agent while the session was followed for the list.
+    pub(crate) fn adopt_liveness(&mut self, earlier: &Liveness) {
+        self.liveness.clone_from(earlier);
+        self.update_presence();
+    }
+
+    /// Returns true if a refresh would find anything, leaving aside new sub-agents.
+    pub(crate) fn has_changes(&self, presences: &Presences) -> bool {
+        self.liveness.clone().update(presences, self.session()) || self.reader.has_changed()
+    }
+
+    /// Returns true if the agent's process is in another state than before.
+    fn update_presence(&mut self) -> bool {
+        if self.is_stream() {
+            return false;
+        }
+        let presences = self.machine.presences_for(self.reader.id());
+        let has_changed = self.liveness.update(&presences, self.reader.session());
+        self.reader.session_mut().set_report(self.liveness.status());
+        has_changed
+    }
+}

@@ -1,0 +1,13 @@
+//! One session in memory, and the ways in which it is followed and shared.
+
+mod follower;
+mod loaded;
+mod masked;
+mod shared;
+mod stream;
+
+pub use follower::{Follower, POLL_EVERY};
+pub use loaded::LoadedSession;
+pub use masked::MaskedSession;
+pub use shared::{SessionWatch, SharedSession};
+pub use stream::Stream;
