@@ -20,6 +20,7 @@ mod pages;
 mod parts;
 #[cfg(not(target_family = "wasm"))]
 pub mod results;
+mod revisions;
 mod tree;
 pub mod wire;
 

@@ -2,14 +2,13 @@
 //!
 //! Invariant: an update costs time in proportion to the turns that changed.
 
-use std::hash::Hash;
-
 use tooltrail_core::model::session::ThreadId;
 use tooltrail_core::state::CallState;
 use tooltrail_core::view::{About, Entry, EntryKind, GroupView};
 use tooltrail_core::{paths, text};
 
-use crate::tree::{Branch, revision};
+use crate::revisions::{NO_CHANGES, changes_revision_after};
+use crate::tree::Branch;
 use crate::wire::{Header, Line, Row, Turn, Update};
 use crate::{Key, Page};
 
@@ -93,17 +92,16 @@ impl Outline {
             .take_while(|(row, sent)| (&row.key, row.rev) == (&sent.key, sent.rev))
             .count();
         for (row, branch) in rows.iter().zip(&branches) {
-            let earlier = self.sent.last().map_or(0, |sent| sent.changes);
-            let changes = if may_change_files(branch) {
-                revision(|hasher| (earlier, row.rev).hash(hasher))
-            } else {
-                earlier
+            let earlier = self.sent.last().map_or(NO_CHANGES, |sent| sent.changes);
+            let changes = match branch {
+                Branch::Entry(entry) => changes_revision_after(earlier, entry, row.rev),
+                Branch::Footnote(..) | Branch::Thinking { .. } | Branch::Call(_) => earlier,
             };
             let block =
                 if let Branch::Entry(entry) = branch { entry.key.block() } else { usize::MAX };
             self.sent.push(Sent { key: row.key.clone(), rev: row.rev, block, changes });
         }
-        let header = page.header(self.sent.last().map_or(0, |sent| sent.changes));
+        let header = page.header(self.sent.last().map_or(NO_CHANGES, |sent| sent.changes));
         let update = Update {
             header,
             first_row: first_row + same,
@@ -114,10 +112,6 @@ impl Outline {
         };
         (update, branches.split_off(same))
     }
-}
-
-fn may_change_files(branch: &Branch<'_>) -> bool {
-    matches!(branch, Branch::Entry(entry) if entry.group().is_some())
 }
 
 pub fn line(group: &GroupView<'_>) -> Line {

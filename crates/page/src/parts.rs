@@ -9,6 +9,7 @@ use tooltrail_core::model::thread::Block;
 use tooltrail_core::view::{Entry, EntryId, EntryKind, Files, ImageView, NoticeView};
 
 use crate::outline::line;
+use crate::revisions::attachment_revision;
 use crate::tree::Branch;
 use crate::wire::{ChangedFile, Code, Edit, Loaded, Part, Picture, Ref};
 use crate::{Key, Page, markdown};
@@ -88,11 +89,14 @@ impl<'s> Page<'s> {
     /// A part that has none below it.
     pub(crate) fn leaf(&self, key: Key) -> Result<Option<Loaded>, Stale> {
         let (rev, part) = match key {
-            Key::Attachment(thread, block, index) => (
-                0,
-                self.attachment(thread, block, index).map(|image| self.image(image)).transpose()?,
-            ),
-            Key::Changes => (0, Some(self.changes())),
+            Key::Attachment(thread, block, index) => {
+                let Some(image) = self.attachment(thread, block, index) else { return Ok(None) };
+                (attachment_revision(image), Some(self.image(image)?))
+            }
+            Key::Changes => {
+                let entries = self.viewer.entries(None);
+                (self.changes_revision(&entries), Some(self.changes(&entries)))
+            }
             Key::Input(id, _) | Key::Output(id, _) | Key::Diff(id, _) | Key::Image(id, _) => {
                 let Some(call) = self.viewer.call(id) else { return Ok(None) };
                 (self.call_revision(call), self.call_leaf(call, key)?)
@@ -118,7 +122,8 @@ impl<'s> Page<'s> {
         Ok(match &entry.kind {
             EntryKind::Prompt { text, images } => {
                 let images = pictures(images, |index| {
-                    Key::Attachment(entry.id.thread, entry.id.block, index).at(0)
+                    let rev = attachment_revision(&images[index].image);
+                    Key::Attachment(entry.id.thread, entry.id.block, index).at(rev)
                 });
                 Part::Prompt { text: text.trim().to_owned(), images }
             }
@@ -161,8 +166,8 @@ impl<'s> Page<'s> {
         })
     }
 
-    fn changes(&self) -> Part {
-        match self.viewer.files(&self.viewer.entries(None)) {
+    fn changes(&self, entries: &[Entry<'s>]) -> Part {
+        match self.viewer.files(entries) {
             Some(files) => self.files(&files, true),
             None => Part::Files { label: String::new(), counts: None, files: Vec::new() },
         }

@@ -1,14 +1,10 @@
 //! How a session's parts nest on the page. Drawing, finding and exporting all go by this.
 
-use std::hash::{Hash, Hasher};
-
-use rustc_hash::FxHasher;
 use tooltrail_core::body::Body;
 use tooltrail_core::classify::tools::Tool;
 use tooltrail_core::model::session::ThreadId;
 use tooltrail_core::view::{CallView, Entry, EntryKind, GroupItem, GroupView, NoticeView};
 
-use crate::wire::Ref;
 use crate::{Key, Page};
 
 pub enum Branch<'s> {
@@ -123,50 +119,4 @@ impl<'s> Page<'s> {
         below.into_iter().for_each(|branch| self.walk(branch, path, visit));
         path.pop();
     }
-
-    pub(crate) fn reference(&self, branch: &Branch<'s>) -> Ref {
-        branch.key().at(revision(|hasher| match branch {
-            Branch::Entry(entry) => self.hash_entry(entry, hasher),
-            Branch::Footnote(_, notice) => self.hash_notice(notice, hasher),
-            Branch::Thinking { text, live, .. } => (text.fingerprint(), live).hash(hasher),
-            Branch::Call(call) => self.viewer.hash_call(*call, hasher),
-        }))
-    }
-
-    pub(crate) fn entry_reference(&self, entry: &Entry<'s>) -> Ref {
-        Key::Entry(entry.id).at(revision(|hasher| self.hash_entry(entry, hasher)))
-    }
-
-    pub(crate) fn call_revision(&self, call: CallView) -> u32 {
-        revision(|hasher| self.viewer.hash_call(call, hasher))
-    }
-
-    fn hash_entry(&self, entry: &Entry<'s>, hasher: &mut FxHasher) {
-        match &entry.kind {
-            EntryKind::Prompt { text, images } => (text, images.len()).hash(hasher),
-            EntryKind::Reply(text) => text.hash(hasher),
-            EntryKind::Group(group) | EntryKind::Browser(group, _) => {
-                (&group.summary.label, &group.tag, &group.verdict, group.live, group.items.len())
-                    .hash(hasher);
-                group.calls().for_each(|call| self.viewer.hash_call(call, hasher));
-            }
-            EntryKind::Files(files) => files
-                .files
-                .iter()
-                .for_each(|file| (file.path, file.counts, file.edits.len()).hash(hasher)),
-            EntryKind::Notice(notice) => self.hash_notice(notice, hasher),
-        }
-    }
-
-    fn hash_notice(&self, notice: &NoticeView<'s>, hasher: &mut FxHasher) {
-        (&notice.text, &notice.failure_note, notice.detail.fingerprint()).hash(hasher);
-        notice.entries.iter().for_each(|entry| self.hash_entry(entry, hasher));
-    }
-}
-
-/// A revision depends on content alone, so it still holds after the server restarts.
-pub fn revision(feed: impl FnOnce(&mut FxHasher)) -> u32 {
-    let mut hasher = FxHasher::default();
-    feed(&mut hasher);
-    hasher.finish() as u32
 }

@@ -2,7 +2,6 @@
 //!
 //! Ids come back from outside, so each is checked. One that names nothing gives nothing.
 
-use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use super::entries::RANK_FOLD;
@@ -96,6 +95,17 @@ impl<'s> Viewer<'s> {
         }
     }
 
+    /// The number of a notebook cell among those of its file, counting from 1.
+    pub(super) fn cell_number(&self, id: CallId) -> usize {
+        self.session.log(id.file).cells.partition_point(|&index| index <= id.index)
+    }
+
+    /// The indexes of the file's calls that write to the to-do list, up to and including `id`.
+    pub(super) fn todo_calls_up_to(&self, id: CallId) -> &'s [usize] {
+        let all = &self.session.log(id.file).todos;
+        &all[..all.partition_point(|&index| index <= id.index)]
+    }
+
     fn call_below(&self, id: CallId, hops: u8) -> Option<CallView> {
         let call = self.session.feeds().get(id.file)?.log.calls.get(id.index)?;
         let scope = self.scope_of(self.session.thread_of(id), hops)?;
@@ -122,31 +132,5 @@ impl<'s> Viewer<'s> {
         }
         let parent = self.session.parent(thread).filter(|_| hops < super::MAX_DEPTH)?;
         self.child_scopes(self.call_below(parent, hops + 1)?).find(|scope| scope.thread == thread)
-    }
-
-    /// Feeds `hasher` with what changes whenever the call's card does, at no cost in its size.
-    pub fn hash_call(&self, view: CallView, hasher: &mut impl Hasher) {
-        let call = self.session.call(view.id);
-        let ask =
-            self.session.asks.of(view.id).map(|held| (&held.ask.id, &held.ask.stage, held.card));
-        (&call.id, call.edits, view.state, view.agent, ask).hash(hasher);
-        self.script_calls(view).into_iter().for_each(|inner| self.hash_call(inner, hasher));
-        for scope in self.child_scopes(view) {
-            let (log, thread) =
-                (self.session.log(scope.thread.file), self.session.thread(scope.thread));
-            (scope.live, thread.edits).hash(hasher);
-            let spawns =
-                log.spawns.iter().filter(|&&index| log.calls[index].thread == scope.thread.index);
-            for &index in spawns {
-                self.hash_call(
-                    self.call_view(
-                        CallId { file: scope.thread.file, index },
-                        scope.live,
-                        scope.depth,
-                    ),
-                    hasher,
-                );
-            }
-        }
     }
 }

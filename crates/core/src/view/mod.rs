@@ -7,6 +7,7 @@ pub mod cards;
 mod entries;
 mod events;
 mod files;
+mod hashing;
 mod header;
 mod location;
 mod lookup;

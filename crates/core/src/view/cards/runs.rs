@@ -107,9 +107,8 @@ pub fn cell(source: &CardSource<'_>) -> Result<Card, Stale> {
     if detail.get("kernelRestarted").is_true() {
         title = format!("{title} · {}", words.say("cell-card.restarted"));
     }
-    let cells = &source.viewer.session.log(source.view.id.file).cells;
     let cell = Cell {
-        number: cells.partition_point(|&index| index <= source.view.id.index),
+        number: source.viewer.cell_number(source.view.id),
         language: if code.trim_start().starts_with("%%bash") { "shell" } else { "python" },
         size: words.with(
             "cell-card.lines",

@@ -36,7 +36,7 @@ impl TodoState {
 
 pub fn card(source: &CardSource<'_>) -> Card {
     let log = source.viewer.session.log(source.view.id.file);
-    let so_far = &log.todos[..log.todos.partition_point(|&index| index <= source.view.id.index)];
+    let so_far = source.viewer.todo_calls_up_to(source.view.id);
     let todos = match source.call.tool {
         Tool::Todo => source.input.any(&["todos", "plan"]).unwrapped(listed),
         _ => replayed(so_far.iter().map(|&index| &log.calls[index])),

@@ -1,0 +1,113 @@
+//! Works out each part's revision. The page keeps a part for as long as its revision holds.
+//!
+//! Invariant: a revision is a hash of content alone. It changes whenever what its part shows
+//! changes, and it still holds after the server restarts. A part shows the revisions of the parts
+//! that it refers to, so its hash covers their content too.
+
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHasher;
+use tooltrail_core::event::Image;
+use tooltrail_core::view::{CallView, Entry, EntryKind, GroupItem, GroupView, NoticeView};
+
+use crate::tree::Branch;
+use crate::wire::Ref;
+use crate::{Key, Page};
+
+/// The revision of the list of changes in a session that has no calls.
+pub const NO_CHANGES: u32 = 0;
+
+impl<'s> Page<'s> {
+    pub(crate) fn reference(&self, branch: &Branch<'s>) -> Ref {
+        let rev = revision(|hasher| match branch {
+            Branch::Entry(entry) => self.hash_entry(entry, hasher),
+            Branch::Footnote(_, notice) => self.hash_notice(notice, hasher),
+            Branch::Thinking { text, live, .. } => (text.fingerprint(), live).hash(hasher),
+            Branch::Call(call) => self.viewer.hash_call(*call, hasher),
+        });
+        branch.key().at(rev)
+    }
+
+    pub(crate) fn entry_reference(&self, entry: &Entry<'s>) -> Ref {
+        Key::Entry(entry.id).at(self.entry_revision(entry))
+    }
+
+    fn entry_revision(&self, entry: &Entry<'s>) -> u32 {
+        revision(|hasher| self.hash_entry(entry, hasher))
+    }
+
+    /// The revision of a call's card, and also of its input, output, diffs and images.
+    pub(crate) fn call_revision(&self, call: CallView) -> u32 {
+        revision(|hasher| self.viewer.hash_call(call, hasher))
+    }
+
+    /// The revision of the list of changes. `entries` are all of the session's.
+    pub(crate) fn changes_revision(&self, entries: &[Entry<'s>]) -> u32 {
+        let mut rev = NO_CHANGES;
+        for entry in entries {
+            rev = changes_revision_after(rev, entry, self.entry_revision(entry));
+        }
+        rev
+    }
+
+    fn hash_entry(&self, entry: &Entry<'s>, hasher: &mut FxHasher) {
+        std::mem::discriminant(&entry.kind).hash(hasher);
+        match &entry.kind {
+            EntryKind::Prompt { text, images } => (text, images).hash(hasher),
+            EntryKind::Reply(text) => text.hash(hasher),
+            EntryKind::Group(group) | EntryKind::Browser(group, _) => {
+                self.hash_group(group, hasher);
+            }
+            EntryKind::Files(files) => {
+                for file in &files.files {
+                    (&file.label, file.counts).hash(hasher);
+                    for edit in &file.edits {
+                        (edit.call.id, edit.index).hash(hasher);
+                        self.viewer.hash_call(edit.call, hasher);
+                    }
+                }
+            }
+            EntryKind::Notice(notice) => self.hash_notice(notice, hasher),
+        }
+    }
+
+    fn hash_group(&self, group: &GroupView<'s>, hasher: &mut FxHasher) {
+        (&group.summary.label, group.summary.counts, &group.failure_note).hash(hasher);
+        (&group.tag, &group.verdict, group.live).hash(hasher);
+        for item in &group.items {
+            match item {
+                GroupItem::Thinking { text, live } => (text.fingerprint(), live).hash(hasher),
+                GroupItem::Call(call) => self.viewer.hash_call(*call, hasher),
+            }
+        }
+    }
+
+    fn hash_notice(&self, notice: &NoticeView<'s>, hasher: &mut FxHasher) {
+        std::mem::discriminant(&notice.about).hash(hasher);
+        (&notice.text, &notice.failure_note, notice.detail.fingerprint()).hash(hasher);
+        for entry in &notice.entries {
+            entry.id.hash(hasher);
+            self.hash_entry(entry, hasher);
+        }
+    }
+}
+
+/// The revision of the list of changes up to and including `entry`, given the revision before it.
+/// It is built up entry by entry, so that an update need not look at earlier turns.
+pub fn changes_revision_after(earlier: u32, entry: &Entry<'_>, entry_rev: u32) -> u32 {
+    if entry.group().is_none() {
+        return earlier;
+    }
+    revision(|hasher| (earlier, entry.id, entry_rev).hash(hasher))
+}
+
+/// The revision of an image that came with a prompt.
+pub fn attachment_revision(image: &Image) -> u32 {
+    image.data.fingerprint()
+}
+
+fn revision(hash: impl FnOnce(&mut FxHasher)) -> u32 {
+    let mut hasher = FxHasher::default();
+    hash(&mut hasher);
+    hasher.finish() as u32
+}
