@@ -5,8 +5,8 @@ use tooltrail_core::classify::tools::Tool;
 use tooltrail_core::passage;
 use tooltrail_core::state::CallState;
 use tooltrail_core::text;
+use tooltrail_core::view::CallView;
 use tooltrail_core::view::cards::{self, CardBody, Cell, FileDiff, Hit};
-use tooltrail_core::view::{CallView, EntryKind};
 
 use crate::parts::{Parts, pictures};
 use crate::tree::Branch;
@@ -148,9 +148,7 @@ impl<'s> Page<'s> {
             },
             CardBody::Agent { name, result } => {
                 let steps = self.steps(view);
-                // Its last reply is its result.
-                let has_replied = matches!(steps.last(), Some(Branch::Entry(entry)) if matches!(entry.kind, EntryKind::Reply(_)));
-                let result = markdown::parse(if has_replied { "" } else { result }, self.highlight);
+                let result = markdown::parse(result, self.highlight);
                 let calls = steps
                     .iter()
                     .filter(|_| view.state == CallState::Running)

@@ -68,11 +68,7 @@ impl<'s> Page<'s> {
                     });
                 }
                 GroupItem::Call(call) => {
-                    let inner = self.viewer.script_calls(call);
-                    let is_told = self.viewer.is_told(call);
-                    cards.extend(
-                        inner.into_iter().chain((!is_told).then_some(call)).map(Branch::Call),
-                    );
+                    cards.extend(self.viewer.calls_to_show(call).into_iter().map(Branch::Call));
                 }
             }
         }

@@ -82,26 +82,16 @@ impl Layout<'_> {
     }
 
     pub(crate) fn call(&self, call: CallView, start: Start) -> Lines {
-        // The calls that a script made say more than its text.
-        let inner = self.viewer.script_calls(call);
-        let mut lines = inner
-            .iter()
-            .map(|inner| self.call(*inner, start))
-            .collect::<Result<Vec<_>, _>>()?
-            .concat();
-        let is_told = match self.reader {
-            Some(_) => self.viewer.is_told(call),
-            None => !inner.is_empty() && (start == Start::Row || !self.viewer.has_own_state(call)),
-        };
-        if !is_told {
-            lines.extend(self.card(call, start)?);
+        let mut lines = Vec::new();
+        for shown in self.viewer.calls_to_show(call) {
+            lines.extend(self.card(shown, start)?);
         }
         Ok(lines)
     }
 
     fn card(&self, call: CallView, start: Start) -> Lines {
         let (stop, words) = (FocusTarget::Call(call.id), self.viewer.words);
-        let mut card = self.viewer.card(call, self.store)?;
+        let card = self.viewer.card(call, self.store)?;
         let fold = match start {
             // What is being approved is shown whole.
             _ if call.state == CallState::Waiting && self.reader.is_some() => Fold::Whole,
@@ -117,12 +107,6 @@ impl Layout<'_> {
         let shows_work = !is_script
             && (fold != Fold::Closed || self.reader.is_none() || self.viewer.is_asking(call));
         let nested = if shows_work { self.viewer.nested(call) } else { Vec::new() };
-        // A sub-agent's last reply is its result.
-        if let (CardBody::Agent { result, .. }, Some(Entry { kind: EntryKind::Reply(_), .. })) =
-            (&mut card.body, nested.last())
-        {
-            result.clear();
-        }
         let mut lines = match (fold, start, self.reader) {
             (Fold::Closed, Start::Row, None) => [
                 vec![cards::header(&card, &card.row, self.options.width)],

@@ -288,17 +288,6 @@ impl<'s> Viewer<'s> {
         }
     }
 
-    /// Whether a script needs no card of its own, because the one call that it made says it all.
-    pub fn is_told(&self, script: CallView) -> bool {
-        self.session.call(script.id).nested.len() == 1 && !self.has_own_state(script)
-    }
-
-    /// Whether a script has trouble or work that none of its calls shows.
-    pub fn has_own_state(&self, script: CallView) -> bool {
-        script.state != CallState::Success
-            && self.script_calls(script).iter().all(|call| call.state != script.state)
-    }
-
     /// Visits each call of `entries` and each call inside those. Folded history is passed over.
     pub(super) fn walk(&self, entries: &[Entry<'s>], visit: &mut dyn FnMut(CallView)) {
         for call in entries.iter().filter_map(Entry::group).flat_map(GroupView::calls) {

@@ -14,6 +14,7 @@ mod lookup;
 mod notices;
 mod pages;
 mod replay;
+mod scripts;
 mod states;
 mod transcript_summary;
 mod verdicts;

@@ -152,14 +152,4 @@ impl Viewer<'_> {
         let children = if call.depth < MAX_DEPTH { self.session.children(call.id) } else { &[] };
         children.iter().map(move |&thread: &ThreadId| Scope { thread, live, depth: call.depth + 1 })
     }
-
-    /// The calls that a script made.
-    pub fn script_calls(&self, script: CallView) -> Vec<CallView> {
-        let nested = self.session.call(script.id).nested.iter();
-        nested
-            .map(|&index| {
-                self.call_view(CallId { index, ..script.id }, script.state.is_open(), script.depth)
-            })
-            .collect()
-    }
 }

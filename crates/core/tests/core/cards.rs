@@ -324,3 +324,21 @@ fn a_sub_agent_counts_its_work() {
     assert_eq!(head(&records[..1], &[]), "Running task | Audit");
     assert_eq!(read(&records[..1]).cards()[0].head.title, "Task interrupted");
 }
+
+#[test]
+fn a_sub_agents_result_is_left_out_when_it_is_its_last_reply() {
+    let records = session([call("a", "Task", json!({"prompt": "Look"})), result("a", "Fine")]);
+    let shown_result = |work: Vec<Value>| {
+        let child = sub_agent("x", [user("Look")].into_iter().chain(work));
+        match read(&records).with_child(&child).cards().remove(0).body {
+            CardBody::Agent { result, .. } => result,
+            other => panic!("{other:?}"),
+        }
+    };
+    let said = |block: Value| json!({"type": "assistant", "message": {"content": [block]}});
+    let reply = said(json!({"type": "text", "text": "Fine"}));
+    let thinking = said(json!({"type": "thinking", "thinking": "Done now."}));
+    assert_eq!(shown_result(vec![reply.clone()]), "");
+    assert_eq!(shown_result(vec![reply.clone(), thinking]), "");
+    assert_eq!(shown_result(vec![reply, call("b", "Read", json!({}))]), "Fine");
+}
