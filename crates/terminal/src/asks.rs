@@ -27,7 +27,7 @@ impl Layout<'_> {
             }
             None => lines.push(Line::default()),
         }
-        for (index, MenuItem { label, description, chosen, pick }) in
+        for (index, MenuItem { label, description, chosen, pick, .. }) in
             form.menu(card, self.viewer.words).into_iter().enumerate()
         {
             let key =

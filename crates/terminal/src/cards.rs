@@ -103,7 +103,7 @@ pub fn body(card: &Card, words: &Words, options: Options) -> Vec<Line> {
     // What is being approved is shown whole.
     let is_asked = card.state == CallState::Waiting;
     match &card.body {
-        CardBody::Command { command, output } => {
+        CardBody::Command { command, output, .. } => {
             let (inner, keep) = (options.inset(2), Keep::First(options.keep(FAILURE)));
             let typed = match is_asked {
                 true => code::source(command, "", PLAIN, inner),

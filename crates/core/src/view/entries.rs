@@ -9,7 +9,7 @@ use crate::classify::{Act, Bucket};
 use crate::event::Notice;
 use crate::model::session::{CallId, ThreadId};
 use crate::model::thread::{Block, Standing};
-use crate::state::{CallState, Status};
+use crate::state::Status;
 use crate::summary::{Group, LedgerRow, Member, SubAgent};
 
 static SCRIPT: [Act; 1] = [Act::Use(Bucket::Script, None)];

@@ -342,3 +342,26 @@ fn a_sub_agents_result_is_left_out_when_it_is_its_last_reply() {
     assert_eq!(shown_result(vec![reply.clone(), thinking]), "");
     assert_eq!(shown_result(vec![reply, call("b", "Read", json!({}))]), "Fine");
 }
+
+#[test]
+fn a_command_has_its_description_and_its_exit_code() {
+    let input = json!({"command": "make", "description": "Build"});
+    let read = read(&session([call("a", "Bash", input), failure("a", "Exit code 2\nno rule")]));
+    let CardBody::Command { description, .. } = read.cards().remove(0).body else { panic!() };
+    assert_eq!(description.as_deref(), Some("Build"));
+    let view = read.viewer().call(read.session.find_call("a").unwrap()).unwrap();
+    assert_eq!(read.viewer().exit_code(view), Some(2));
+}
+
+#[test]
+fn a_gist_is_masked_before_it_is_cut() {
+    let secret = "s".repeat(40);
+    let gist = |name: &str, input: Value| {
+        let read = read(&session([call("a", name, input)]));
+        let view = read.viewer().call(read.session.find_call("a").unwrap()).unwrap();
+        read.viewer().call_gist(view, &read, |input| input.replace(&secret, "[masked]")).unwrap()
+    };
+    assert_eq!(gist("mcp__vault__open", json!({"key": secret})), "key: [masked]");
+    assert_eq!(gist("Bash", json!({"command": format!("login {secret}")})), "login [masked]");
+    assert_eq!(gist("Grep", json!({"path": "src", "pattern": "todo"})), "todo");
+}

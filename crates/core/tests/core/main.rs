@@ -6,6 +6,7 @@ mod claude;
 mod codex;
 mod facade;
 mod files;
+mod forms;
 mod page_families;
 mod page_sessions;
 mod passwords;

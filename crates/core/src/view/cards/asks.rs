@@ -41,6 +41,12 @@ pub struct Choice {
     pub chosen: bool,
 }
 
+impl Question {
+    pub fn is_single_choice(&self) -> bool {
+        self.max == 1
+    }
+}
+
 pub fn plan(source: &CardSource<'_>) -> Card {
     let (words, input) = (source.words, source.input);
     let given = input.get("plan");

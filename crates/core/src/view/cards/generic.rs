@@ -1,6 +1,6 @@
 //! Cards that are a title, a subtitle and plain output.
 
-use super::{Card, CardBody, CardSource, Head, edits, mcp};
+use super::{Card, CardBody, CardSource, Head, arguments, edits};
 use crate::{body, paths, text};
 
 fn card(source: &CardSource<'_>, title: String, subtitle: Option<String>) -> Card {
@@ -33,7 +33,7 @@ pub fn phrased(source: &CardSource<'_>) -> Card {
         .call
         .target()
         .map(|path| paths::name(path).to_owned())
-        .or_else(|| mcp::arguments(source.input));
+        .or_else(|| arguments::summary(source.input));
     let subtitle = subtitle.filter(|subtitle| !title.ends_with(subtitle));
     card(source, title, subtitle)
 }
@@ -63,5 +63,5 @@ pub fn fallback(source: &CardSource<'_>) -> Card {
     } else {
         name.clone()
     };
-    card(source, title, mcp::arguments(source.input))
+    card(source, title, arguments::summary(source.input))
 }

@@ -1,36 +1,58 @@
 //! A call in a few words, for a chat.
 
-use super::mcp;
+use super::arguments;
+use crate::body::{BodyStore, Stale};
 use crate::classify::tools::Tool;
 use crate::classify::{PATH_KEYS, PATTERN_KEYS, shell};
 use crate::json::Document;
 use crate::model::call::Call;
+use crate::text;
+use crate::view::{CallView, Viewer};
 
-/// The argument that identifies a call. `input` is the call's own, which the caller may have masked.
-pub fn gist(call: &Call, input: &str) -> String {
-    let document = Document::parse(input);
-    let given = document.root();
-    let order = match call.tool {
-        Tool::Command => return shell::command_text(given),
+impl Viewer<'_> {
+    /// The argument that identifies a call, such as its command, its path or its pattern.
+    ///
+    /// `mask_input` hides the secrets in the call's whole input, which is usually JSON. That must
+    /// come first, because a secret that has been cut short or parted from its key is no longer
+    /// recognised. The gist can also be a path from the call's result, so mask it like any other text.
+    pub fn call_gist(
+        &self,
+        view: CallView,
+        store: &dyn BodyStore,
+        mask_input: impl FnOnce(&str) -> String,
+    ) -> Result<String, Stale> {
+        let call = self.session.call(view.id);
+        Ok(gist(call, &mask_input(&call.input.text(store)?)))
+    }
+
+    /// The code that a call's command exited with, if its result has one.
+    pub fn exit_code(&self, view: CallView) -> Option<i32> {
+        self.session.call(view.id).outcome.as_ref()?.exit
+    }
+}
+
+/// The argument that identifies a call. `input_text` is the call's own, and may have been masked.
+pub fn gist(call: &Call, input_text: &str) -> String {
+    let document = Document::parse(input_text);
+    let input = document.root();
+    let target_keys = match call.tool {
+        Tool::Command => return shell::command_text(input),
         Tool::Ask => {
-            return given
-                .get("questions")
-                .items()
-                .next()
-                .map(|first| first.get("question").text().into_owned())
-                .unwrap_or_default();
+            let first = input.get("questions").items().next();
+            return first.and_then(|first| first.get("question").str()).unwrap_or_default().into();
         }
-        Tool::Plan => return crate::text::first_line(&given.get("plan").text()).to_owned(),
-        Tool::Grep | Tool::Glob => [PATTERN_KEYS, PATH_KEYS],
-        _ => [PATH_KEYS, PATTERN_KEYS],
+        Tool::Plan => return text::first_line(&input.get("plan").text()).to_owned(),
+        Tool::Grep | Tool::Glob => [PATTERN_KEYS, PATH_KEYS].concat(),
+        _ => [PATH_KEYS, PATTERN_KEYS].concat(),
     };
-    let keys = [&["command"], order[0], order[1], &["url", "description"]].concat();
-    let changed = || call.changes().find_map(|change| change.path.clone());
-    let free = || (!given.is_object()).then(|| input.to_owned());
-    given
+    let keys = [&["command"], target_keys.as_slice(), &["url", "description"]].concat();
+    let named = input
         .first_filled(&keys)
-        .or_else(changed)
-        .or_else(|| mcp::arguments(given))
-        .or_else(free)
-        .unwrap_or_default()
+        .or_else(|| call.changes().find_map(|change| change.path.clone()))
+        .or_else(|| arguments::summary(input));
+    match named {
+        Some(gist) => gist,
+        None if input.is_object() => String::new(),
+        None => input_text.to_owned(),
+    }
 }

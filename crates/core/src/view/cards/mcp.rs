@@ -2,16 +2,10 @@
 
 use serde_json::Value;
 
-use super::{Card, CardBody, CardSource, Head};
+use super::{Card, CardBody, CardSource, Head, arguments};
 use crate::classify::tools::mcp_parts;
-use crate::json::Json;
 use crate::state::CallState;
 use crate::text;
-
-const PRIORITY: [&str; 11] = [
-    "query", "question", "email", "name", "id", "customer", "url", "issue", "body", "summary",
-    "title",
-];
 
 pub fn card(source: &CardSource<'_>) -> Option<Card> {
     let name = display_name(source.call.full_name())?;
@@ -35,7 +29,7 @@ pub fn card(source: &CardSource<'_>) -> Option<Card> {
         .filter(|json: &Value| json.is_object() || json.is_array());
     let output =
         json.as_ref().map_or_else(|| source.result().to_owned(), |json| format!("{json:#}"));
-    let head = Head::new(title.unwrap_or(name), arguments(source.input));
+    let head = Head::new(title.unwrap_or(name), arguments::summary(source.input));
     Some(source.card(head, CardBody::Mcp { output, is_json: json.is_some() }))
 }
 
@@ -47,24 +41,4 @@ fn display_name(name: &str) -> Option<String> {
     };
     let words = tool.split('_').filter(|word| !word.is_empty()).map(text::capitalised);
     Some(words.collect::<Vec<_>>().join(" "))
-}
-
-/// The two arguments that say most about a call, as `key: value`.
-pub fn arguments(input: Json<'_>) -> Option<String> {
-    let shown = |value: Json<'_>| match value.str() {
-        Some(text) => text::one_line(&text),
-        None => serde_json::from_str::<Value>(value.raw())
-            .map_or_else(|_| value.raw().to_owned(), |json| json.to_string()),
-    };
-    let mut all: Vec<_> = input.entries().filter(|(_, value)| value.exists()).collect();
-    all.sort_by_key(|(key, _)| {
-        PRIORITY.iter().position(|name| *name == key.tag()).unwrap_or(PRIORITY.len())
-    });
-    let filled = all
-        .into_iter()
-        .map(|(key, value)| (key, shown(value)))
-        .filter(|(_, value)| !matches!(&**value, "" | "[]" | "{}"));
-    let said =
-        filled.take(2).map(|(key, value)| format!("{}: {}", key.text(), text::cut_to(&value, 30)));
-    said.reduce(|first, second| format!("{first}, {second}"))
 }

@@ -4,6 +4,7 @@
 //! missing or mistyped field leaves that part empty, and never hides the call.
 
 mod agent;
+mod arguments;
 mod asks;
 mod edits;
 mod footer;
@@ -64,6 +65,8 @@ pub struct Head {
 pub enum CardBody {
     Command {
         command: String,
+        /// What the agent says that the command is for.
+        description: Option<String>,
         output: String,
     },
     Cell(Cell),

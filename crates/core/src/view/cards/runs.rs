@@ -56,15 +56,12 @@ pub fn command(source: &CardSource<'_>) -> Card {
     let row = Head::new(plain, preview(&command));
     let head = Head::new(title, Some(text::first_line(&command).to_owned()));
     let status = source.call.in_background().then(|| words.say("command-card.background"));
-    Card {
-        row,
-        status,
-        ..Card::new(
-            source.view.state,
-            head,
-            CardBody::Command { command, output: source.output.clone() },
-        )
-    }
+    Card { row, status, ..Card::new(source.view.state, head, command_body(source, command)) }
+}
+
+fn command_body(source: &CardSource<'_>, command: String) -> CardBody {
+    let description = source.input.get("description").filled();
+    CardBody::Command { command, description, output: source.output.clone() }
 }
 
 /// A call to a command that is already running.
@@ -76,7 +73,7 @@ pub fn shell_control(source: &CardSource<'_>) -> Card {
         _ => "output-card",
     };
     let title = source.words.say(&format!("{message}.{}", tense(source)));
-    let body = CardBody::Command { command: String::new(), output: source.output.clone() };
+    let body = command_body(source, String::new());
     Card::new(source.view.state, Head::new(title, typed.and_then(|chars| preview(&chars))), body)
 }
 

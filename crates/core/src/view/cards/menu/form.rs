@@ -1,0 +1,215 @@
+//! The menu of an ask, and the replies that the user has given so far.
+
+use crate::ask::{Answer, AskKind, Reply};
+use crate::view::cards::{Card, CardBody, Controls, Question};
+use crate::words::Words;
+
+/// How far the user has come through an ask's questions.
+#[derive(Clone, Debug, Default)]
+pub struct Form {
+    /// The index of the current question.
+    pub at: usize,
+    replies: Vec<Reply>,
+}
+
+/// What choosing an item of the menu does.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Pick {
+    Answer(Answer),
+    /// The surface lets the user type, and gives the text to [`Form::write`].
+    Write,
+    /// Chooses the option with this index, or takes that choice back.
+    Toggle(usize),
+    Back,
+    Skip,
+    /// Goes on to the next question, or after the last one sends the replies.
+    Next,
+}
+
+#[derive(Clone, Debug)]
+pub struct MenuItem {
+    pub label: String,
+    pub description: Option<String>,
+    /// For an option of a question, whether it is chosen.
+    pub chosen: Option<bool>,
+    pub pick: Pick,
+    /// True if the label is the plain word for approving or for rejecting. A surface may put its own
+    /// word in place of that, but not of a label that says more.
+    pub has_default_label: bool,
+}
+
+impl MenuItem {
+    fn new(label: String, pick: Pick) -> Self {
+        Self { label, description: None, chosen: None, pick, has_default_label: false }
+    }
+}
+
+impl Form {
+    /// The current question. A permission or a plan has none.
+    pub fn question<'c>(&self, card: &'c Card) -> Option<&'c Question> {
+        open_questions(card).get(self.at)
+    }
+
+    /// The form at the same question, with replies that were given elsewhere.
+    pub fn with(&self, replies: Vec<Reply>) -> Self {
+        Self { at: self.at, replies }
+    }
+
+    /// The reply to the current question so far, as text. Returns `None` if there is none yet.
+    pub fn worded(&self, card: &Card) -> Option<String> {
+        let question = self.question(card)?;
+        let reply = self.replies.get(self.at)?;
+        let chosen = reply.choices.iter().filter_map(|&index| question.choices.get(index));
+        let labels: Vec<String> = chosen.map(|choice| choice.label.clone()).collect();
+        reply.to_text(&labels)
+    }
+
+    /// What the user can do next. It is empty if the card cannot be answered.
+    pub fn menu(&self, card: &Card, words: &Words) -> Vec<MenuItem> {
+        match (card.controls(), self.question(card)) {
+            (None, _) => Vec::new(),
+            (Some(controls), None) => approval_menu(controls, words),
+            (Some(_), Some(question)) => self.question_menu(question, card, words),
+        }
+    }
+
+    fn question_menu(&self, question: &Question, card: &Card, words: &Words) -> Vec<MenuItem> {
+        let reply = self.replies.get(self.at).cloned().unwrap_or_default();
+        let mut items = Vec::new();
+        for (index, choice) in question.choices.iter().enumerate() {
+            items.push(MenuItem {
+                description: choice.description.clone(),
+                chosen: Some(reply.choices.contains(&index)),
+                ..MenuItem::new(choice.label.clone(), Pick::Toggle(index))
+            });
+        }
+        if question.free_text {
+            items.push(MenuItem {
+                description: (!reply.text.is_empty()).then(|| reply.text.clone()),
+                ..MenuItem::new(words.say("page.type-answer"), Pick::Write)
+            });
+        }
+        items.push(MenuItem::new(words.say("page.skip"), Pick::Skip));
+        if self.at > 0 {
+            items.push(MenuItem::new(words.say("page.previous-question"), Pick::Back));
+        }
+        if is_complete(&reply, question) {
+            let key = if self.has_next_question(card) { "page.next" } else { "page.send" };
+            items.push(MenuItem::new(words.say(key), Pick::Next));
+        }
+        items
+    }
+
+    /// Applies what the user has picked. Returns the answer to the ask, once there is one.
+    pub fn take(&mut self, pick: Pick, card: &Card) -> Option<Answer> {
+        match pick {
+            Pick::Answer(answer) => Some(answer),
+            Pick::Write => None,
+            Pick::Toggle(index) => {
+                self.toggle(index, self.question(card)?);
+                None
+            }
+            Pick::Back => {
+                self.at = self.at.saturating_sub(1);
+                None
+            }
+            Pick::Skip => {
+                *self.current_reply() = Reply::default();
+                self.advance(card)
+            }
+            Pick::Next => self.advance(card),
+        }
+    }
+
+    /// Takes a typed reply to the current question, or else the reason for a rejection.
+    pub fn write(&mut self, text: &str, card: &Card) -> Option<Answer> {
+        let text = text.trim().to_owned();
+        if self.question(card).is_none() {
+            return Some(Answer::Reject { reason: text });
+        }
+        self.current_reply().text = text;
+        None
+    }
+
+    fn toggle(&mut self, index: usize, question: &Question) {
+        let choices = &mut self.current_reply().choices;
+        let was_chosen = choices.contains(&index);
+        if question.is_single_choice() {
+            choices.clear();
+        }
+        if was_chosen {
+            choices.retain(|&other| other != index);
+        } else {
+            choices.push(index);
+            choices.sort_unstable();
+        }
+    }
+
+    fn advance(&mut self, card: &Card) -> Option<Answer> {
+        if self.has_next_question(card) {
+            self.at += 1;
+            return None;
+        }
+        self.fill_replies();
+        Some(Answer::Replies { replies: self.replies.clone() })
+    }
+
+    fn has_next_question(&self, card: &Card) -> bool {
+        self.at + 1 < open_questions(card).len()
+    }
+
+    fn current_reply(&mut self) -> &mut Reply {
+        self.fill_replies();
+        &mut self.replies[self.at]
+    }
+
+    /// Gives an empty reply to each question up to the current one that has none.
+    fn fill_replies(&mut self) {
+        if self.replies.len() <= self.at {
+            self.replies.resize(self.at + 1, Reply::default());
+        }
+    }
+}
+
+/// The card's questions, if its controls are for answering them.
+fn open_questions(card: &Card) -> &[Question] {
+    match (&card.body, card.controls()) {
+        (CardBody::Question { questions, .. }, Some(controls))
+            if controls.kind == AskKind::Question =>
+        {
+            questions
+        }
+        _ => &[],
+    }
+}
+
+fn is_complete(reply: &Reply, question: &Question) -> bool {
+    match reply.choices.len() {
+        0 => !reply.text.is_empty() || question.min == 0,
+        count => (question.min..=question.max).contains(&count),
+    }
+}
+
+/// The menu of a permission or a plan.
+fn approval_menu(controls: &Controls, words: &Words) -> Vec<MenuItem> {
+    let approve = Pick::Answer(Answer::Approve { option: None });
+    let reject = Pick::Answer(Answer::Reject { reason: String::new() });
+    let write_key =
+        if controls.kind == AskKind::Plan { "page.refine" } else { "page.reject-with-reason" };
+    let mut items = vec![
+        MenuItem {
+            has_default_label: controls.approve == words.say("approval.approve"),
+            ..MenuItem::new(controls.approve.clone(), approve)
+        },
+        MenuItem {
+            has_default_label: controls.reject == words.say("approval.reject"),
+            ..MenuItem::new(controls.reject.clone(), reject)
+        },
+        MenuItem::new(words.say(write_key), Pick::Write),
+    ];
+    for (index, label) in controls.options.iter().enumerate() {
+        let pick = Pick::Answer(Answer::Approve { option: Some(index) });
+        items.push(MenuItem::new(label.clone(), pick));
+    }
+    items
+}
