@@ -63,6 +63,8 @@ pub mod json;
 #[doc(hidden)]
 pub mod lines;
 #[doc(hidden)]
+pub mod markdown;
+#[doc(hidden)]
 pub mod marks;
 #[doc(hidden)]
 pub mod model;

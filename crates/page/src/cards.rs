@@ -2,6 +2,7 @@
 
 use tooltrail_core::body::{self, Stale};
 use tooltrail_core::classify::tools::Tool;
+use tooltrail_core::markdown::LinkKind;
 use tooltrail_core::passage;
 use tooltrail_core::state::CallState;
 use tooltrail_core::text;
@@ -40,7 +41,7 @@ impl<'s> Page<'s> {
     pub(crate) fn thinking(&self, text: &body::Body, live: bool) -> Result<Part, Stale> {
         let card = self.viewer.thinking_card(text, live, self.store)?;
         let text = if let CardBody::Thinking(text) = &card.body { text.as_str() } else { "" };
-        let body = Body::Thinking { markdown: markdown::parse(text, false) };
+        let body = Body::Thinking { markdown: markdown::nodes(text, false) };
         Ok(Part::Card(Box::new(frame(card, Icon::Thought, body))))
     }
 
@@ -123,7 +124,7 @@ impl<'s> Page<'s> {
             CardBody::Search { heading, hits } => {
                 let safe = |hit: &Hit| Hit {
                     title: text::first(&hit.title, 300),
-                    url: hit.url.clone().filter(|url| markdown::is_web_address(url)),
+                    url: hit.url.clone().filter(|url| LinkKind::of(url) != LinkKind::Unsafe),
                     note: hit.note.clone(),
                 };
                 Body::Search {
@@ -131,12 +132,12 @@ impl<'s> Page<'s> {
                     hits: hits.iter().take(MAX_HITS).map(safe).collect(),
                 }
             }
-            CardBody::Thinking(text) => Body::Thinking { markdown: markdown::parse(text, false) },
+            CardBody::Thinking(text) => Body::Thinking { markdown: markdown::nodes(text, false) },
             CardBody::Todo(todos) => Body::Todo { todos: todos.clone() },
             CardBody::Plan(plan) => Body::Plan {
                 title: plan.title.clone(),
                 progress: plan.progress.clone(),
-                markdown: markdown::parse(&plan.summary, self.highlight),
+                markdown: markdown::nodes(&plan.summary, self.highlight),
             },
             CardBody::Question { questions, answers } => {
                 Body::Question { questions: questions.clone(), answers: answers.clone() }
@@ -148,7 +149,7 @@ impl<'s> Page<'s> {
             },
             CardBody::Agent { name, result } => {
                 let steps = self.steps(view);
-                let result = markdown::parse(result, self.highlight);
+                let result = markdown::nodes(result, self.highlight);
                 let calls = steps
                     .iter()
                     .filter(|_| view.state == CallState::Running)

@@ -1,141 +1,121 @@
-//! Parses Markdown into a tree of the few elements that the page will make.
+//! Turns Markdown into a tree of the few elements that the page will make.
 //!
 //! Invariant: HTML is text, an image is a link, and a link leads only to the web or to mail.
 
-use pulldown_cmark::{
-    Alignment, CodeBlockKind, Event, HeadingLevel, LinkType, Options, Parser, Tag as Start,
+use tooltrail_core::markdown::{
+    self, Alignment, Block, CodeBlock, Inline, Link, LinkKind, List, Table, TableRow,
 };
 
 use crate::wire::{Code, Node, Tag};
 
-/// What is nested deeper keeps its text and loses its form.
-const MAX_DEPTH: usize = 24;
-
-pub fn is_web_address(address: &str) -> bool {
-    let starts = |scheme: &&str| {
-        address.get(..scheme.len()).is_some_and(|start| start.eq_ignore_ascii_case(scheme))
-    };
-    ["http://", "https://", "mailto:"].iter().any(starts)
-}
-
-pub fn parse(text: &str, highlight: bool) -> Vec<Node> {
-    let extensions =
-        Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TASKLISTS;
-    Builder { events: Parser::new_ext(text, extensions), highlight }.children(0)
-}
-
-struct Builder<'a> {
-    events: Parser<'a>,
-    highlight: bool,
+pub fn nodes(text: &str, highlight: bool) -> Vec<Node> {
+    blocks(&markdown::parse(text), highlight)
 }
 
 fn element(tag: Tag, children: Vec<Node>) -> Node {
     Node::Element { tag, detail: None, children }
 }
 
-impl Builder<'_> {
-    /// The nodes up to the end of the open element.
-    fn children(&mut self, depth: usize) -> Vec<Node> {
-        let (mut nodes, mut flattened) = (Vec::new(), 0);
-        while let Some(event) = self.events.next() {
-            let node = match event {
-                Event::End(_) if flattened == 0 => break,
-                Event::End(_) => {
-                    flattened -= 1;
-                    continue;
-                }
-                Event::Start(_) if depth == MAX_DEPTH => {
-                    flattened += 1;
-                    continue;
-                }
-                Event::Start(start) => self.element(start, depth),
-                Event::Code(text) => element(Tag::Code, vec![Node::Text(text.into_string())]),
-                // Agents write a line break where they mean one.
-                Event::SoftBreak | Event::HardBreak => element(Tag::Br, Vec::new()),
-                Event::Rule => element(Tag::Hr, Vec::new()),
-                Event::TaskListMarker(done) => {
-                    Node::Text(if done { "☑ " } else { "☐ " }.to_owned())
-                }
-                Event::Text(text)
-                | Event::Html(text)
-                | Event::InlineHtml(text)
-                | Event::InlineMath(text)
-                | Event::DisplayMath(text)
-                | Event::FootnoteReference(text) => Node::Text(text.into_string()),
-            };
-            match (nodes.last_mut(), node) {
-                (Some(Node::Text(text)), Node::Text(more)) => text.push_str(&more),
-                (_, node) => nodes.push(node),
+fn blocks(content: &[Block<'_>], highlight: bool) -> Vec<Node> {
+    let mut nodes = Vec::new();
+    for block in content {
+        match block {
+            Block::Paragraph(content) => nodes.push(element(Tag::P, inlines(content))),
+            Block::BareText(content) => nodes.extend(inlines(content)),
+            Block::Heading { level, content } => {
+                nodes.push(element(heading_tag(*level), inlines(content)));
             }
+            Block::Quote(content) => {
+                nodes.push(element(Tag::Blockquote, blocks(content, highlight)));
+            }
+            Block::List(content) => nodes.push(list(content, highlight)),
+            Block::Code(code) => nodes.push(code_block(code, highlight)),
+            Block::Html(text) => nodes.push(element(Tag::P, vec![Node::Text(text.to_string())])),
+            Block::Table(content) => nodes.push(table(content)),
+            Block::Rule => nodes.push(element(Tag::Hr, Vec::new())),
         }
-        nodes
     }
+    nodes
+}
 
-    fn element(&mut self, start: Start<'_>, depth: usize) -> Node {
-        let children = self.children(depth + 1);
-        let tag = match start {
-            Start::CodeBlock(kind) => return self.code(&kind, &children),
-            Start::Table(alignments) => return table(children, &alignments),
-            Start::List(Some(first)) => {
-                return Node::Element { tag: Tag::Ol, detail: Some(first.to_string()), children };
-            }
-            Start::Link { link_type, dest_url, .. } | Start::Image { link_type, dest_url, .. } => {
-                let href = if link_type == LinkType::Email {
-                    format!("mailto:{dest_url}")
-                } else {
-                    dest_url.into_string()
-                };
-                let children =
-                    if children.is_empty() { vec![Node::Text(href.clone())] } else { children };
-                return match is_web_address(&href) {
-                    true => Node::Link { href, children },
-                    false => Node::Element { tag: Tag::Span, detail: Some(href), children },
-                };
-            }
-            Start::Heading { level: HeadingLevel::H1, .. } => Tag::H1,
-            Start::Heading { level: HeadingLevel::H2, .. } => Tag::H2,
-            Start::Heading { level: HeadingLevel::H3, .. } => Tag::H3,
-            Start::Heading { .. } => Tag::H4,
-            Start::Paragraph | Start::HtmlBlock => Tag::P,
-            Start::BlockQuote(_) => Tag::Blockquote,
-            Start::List(None) => Tag::Ul,
-            Start::Item => Tag::Li,
-            Start::TableHead | Start::TableRow => Tag::Tr,
-            Start::TableCell => Tag::Td,
-            Start::Emphasis => Tag::Em,
-            Start::Strong => Tag::Strong,
-            Start::Strikethrough => Tag::Del,
-            _ => Tag::Span,
-        };
-        element(tag, children)
-    }
-
-    fn code(&self, kind: &CodeBlockKind<'_>, children: &[Node]) -> Node {
-        let language = match kind {
-            CodeBlockKind::Fenced(info) => info.split([' ', ',']).next().unwrap_or_default(),
-            CodeBlockKind::Indented => "",
-        };
-        let text = if let [Node::Text(text)] = children { text.trim_end_matches('\n') } else { "" };
-        Node::Block {
-            language: language.to_owned(),
-            code: Code::source(text, self.highlight.then_some(language)),
-        }
+fn heading_tag(level: usize) -> Tag {
+    match level {
+        1 => Tag::H1,
+        2 => Tag::H2,
+        3 => Tag::H3,
+        _ => Tag::H4,
     }
 }
 
-fn table(mut rows: Vec<Node>, alignments: &[Alignment]) -> Node {
-    for (index, row) in rows.iter_mut().enumerate() {
-        let Node::Element { children: cells, .. } = row else { continue };
-        for (cell, alignment) in cells.iter_mut().zip(alignments) {
-            let Node::Element { tag, detail, .. } = cell else { continue };
-            *tag = if index == 0 { Tag::Th } else { Tag::Td };
-            *detail = match alignment {
-                Alignment::Center => Some("center".to_owned()),
-                Alignment::Right => Some("right".to_owned()),
-                Alignment::Left | Alignment::None => None,
-            };
+fn list(list: &List<'_>, highlight: bool) -> Node {
+    Node::Element {
+        tag: if list.first_number.is_some() { Tag::Ol } else { Tag::Ul },
+        detail: list.first_number.map(|number| number.to_string()),
+        children: list.items.iter().map(|item| element(Tag::Li, blocks(item, highlight))).collect(),
+    }
+}
+
+fn code_block(block: &CodeBlock<'_>, highlight: bool) -> Node {
+    let language = block.language();
+    let code = Code::source(block.text.trim_end_matches('\n'), highlight.then_some(language));
+    Node::Block { language: language.to_owned(), code }
+}
+
+fn table(table: &Table<'_>) -> Node {
+    let header = table_row(&table.header, Tag::Th, &table.alignments);
+    let rows = table.rows.iter().map(|row| table_row(row, Tag::Td, &table.alignments)).collect();
+    element(Tag::Table, vec![element(Tag::Thead, vec![header]), element(Tag::Tbody, rows)])
+}
+
+fn table_row(row: &TableRow<'_>, cell_tag: Tag, alignments: &[Alignment]) -> Node {
+    let mut cells = Vec::new();
+    for (content, alignment) in row.iter().zip(alignments) {
+        let detail = match alignment {
+            Alignment::Left => None,
+            Alignment::Center => Some("center".to_owned()),
+            Alignment::Right => Some("right".to_owned()),
+        };
+        cells.push(Node::Element { tag: cell_tag, detail, children: inlines(content) });
+    }
+    element(Tag::Tr, cells)
+}
+
+fn inlines(content: &[Inline<'_>]) -> Vec<Node> {
+    let mut nodes = Vec::new();
+    for inline in content {
+        match inline {
+            Inline::Text(text) => push_text(&mut nodes, text),
+            Inline::Checkbox { is_checked: true } => push_text(&mut nodes, "☑ "),
+            Inline::Checkbox { is_checked: false } => push_text(&mut nodes, "☐ "),
+            Inline::Code(code) => {
+                nodes.push(element(Tag::Code, vec![Node::Text(code.to_string())]))
+            }
+            Inline::Emphasis(content) => nodes.push(element(Tag::Em, inlines(content))),
+            Inline::Strong(content) => nodes.push(element(Tag::Strong, inlines(content))),
+            Inline::Strikethrough(content) => nodes.push(element(Tag::Del, inlines(content))),
+            Inline::Link(content) => nodes.push(link(content)),
+            Inline::LineBreak => nodes.push(element(Tag::Br, Vec::new())),
         }
     }
-    let body = rows.split_off(rows.len().min(1));
-    element(Tag::Table, vec![element(Tag::Thead, rows), element(Tag::Tbody, body)])
+    nodes
+}
+
+/// Adds text, and joins it to the last node if that is text too.
+fn push_text(nodes: &mut Vec<Node>, text: &str) {
+    match nodes.last_mut() {
+        Some(Node::Text(last)) => last.push_str(text),
+        _ => nodes.push(Node::Text(text.to_owned())),
+    }
+}
+
+fn link(link: &Link<'_>) -> Node {
+    let href = link.address().into_owned();
+    let mut children = inlines(&link.label);
+    if children.is_empty() {
+        children.push(Node::Text(href.clone()));
+    }
+    match link.kind() {
+        LinkKind::Web | LinkKind::Mail => Node::Link { href, children },
+        LinkKind::Unsafe => Node::Element { tag: Tag::Span, detail: Some(href), children },
+    }
 }

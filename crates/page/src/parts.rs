@@ -129,7 +129,7 @@ impl<'s> Page<'s> {
             }
             EntryKind::Reply(text) => Part::Reply {
                 text: (*text).to_owned(),
-                markdown: markdown::parse(text, self.highlight),
+                markdown: markdown::nodes(text, self.highlight),
             },
             EntryKind::Group(group) => {
                 let cards = self.cards(entry, group);

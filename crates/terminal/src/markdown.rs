@@ -1,243 +1,246 @@
 //! Draws Markdown. HTML in it is text like any other.
 
 use anstyle::Style;
-use pulldown_cmark::{Alignment, CodeBlockKind, Event, HeadingLevel, Parser, Tag, TagEnd};
+use tooltrail_core::markdown::{self, Block, Inline, Link, List, Table, TableRow};
 
 use crate::line::Line;
 use crate::theme::{ACCENT, BOLD, DIM, PLAIN};
-use crate::{Options, code, table};
+use crate::{Options, code, table, wrap};
 
 /// Quotes and lists nested deeper than this are not indented further.
 const MAX_INDENTS: usize = 12;
+const MAX_RULE_WIDTH: usize = 40;
 
 pub fn lines(text: &str, options: Options) -> Vec<Line> {
-    use pulldown_cmark::Options as Extensions;
-    let extensions =
-        Extensions::ENABLE_TABLES | Extensions::ENABLE_STRIKETHROUGH | Extensions::ENABLE_TASKLISTS;
-    let mut writer = Writer { options, state: State::default() };
-    Parser::new_ext(text, extensions).for_each(|event| writer.take(event));
+    let mut writer = Writer {
+        options,
+        lines: Vec::new(),
+        current: Line::default(),
+        indents: Vec::new(),
+        open_lists: 0,
+        is_gap_due: false,
+    };
+    writer.blocks(&markdown::parse(text));
     writer.end_line();
-    writer.state.lines
+    writer.lines
 }
 
 struct Writer {
     options: Options,
-    state: State,
-}
-
-#[derive(Default)]
-struct State {
     lines: Vec<Line>,
+    /// The line that is being written. It is wrapped and indented once it ends.
     current: Line,
-    styles: Vec<Style>,
+    /// One for each open quote or list item, outermost first.
     indents: Vec<Indent>,
-    /// The next number of each open list, or `None` for bullets.
-    lists: Vec<Option<u64>>,
-    /// Each open link's address, and where its text starts.
-    links: Vec<(String, usize)>,
-    /// The language and text of an open code block.
-    code: Option<(String, String)>,
-    table: Option<(Vec<Alignment>, Vec<Vec<Line>>)>,
-    /// A blank line is due before the next one.
-    gap: bool,
+    open_lists: usize,
+    /// True if a blank line is to come before the next line.
+    is_gap_due: bool,
 }
 
 /// What starts each line of a quote or a list item.
 struct Indent {
-    first: Option<Line>,
-    rest: Line,
+    /// An item's bullet or number, until its first line has been written.
+    marker: Option<Line>,
+    /// What starts every other line.
+    prefix: Line,
 }
 
 impl Writer {
-    fn style(&self) -> Style {
-        self.state.styles.last().copied().unwrap_or(PLAIN)
+    fn blocks(&mut self, blocks: &[Block<'_>]) {
+        for block in blocks {
+            self.block(block);
+        }
     }
 
-    fn inner(&self) -> Options {
-        self.options.inset(
-            self.state.indents.iter().take(MAX_INDENTS).map(|indent| indent.rest.width()).sum(),
-        )
-    }
-
-    fn take(&mut self, event: Event<'_>) {
-        let style = self.style();
-        match event {
-            Event::Start(tag) => self.start(tag),
-            Event::End(tag) => self.end(tag),
-            Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => self.text(&text),
-            Event::Code(text) if self.options.styled => {
-                self.state.current.push(&text, ACCENT | style.get_effects())
+    fn block(&mut self, block: &Block<'_>) {
+        match block {
+            Block::Paragraph(content) => {
+                self.inlines(content, PLAIN);
+                self.end_block();
             }
-            Event::Code(text) => self.text(&format!("`{text}`")),
-            // Agents write a line break where they mean one.
-            Event::SoftBreak | Event::HardBreak => self.end_line(),
-            Event::Rule => {
-                self.block(vec![Line::new(&"─".repeat(self.inner().width.min(40)), DIM)]);
+            Block::BareText(content) => self.inlines(content, PLAIN),
+            Block::Heading { level, content } => self.heading(*level, content),
+            Block::Quote(content) => {
+                self.end_line();
+                self.write_due_gap();
+                self.indented(Indent { marker: None, prefix: Line::new("│ ", DIM) }, content);
             }
-            Event::TaskListMarker(done) => {
-                self.state.current.push(if done { "✓ " } else { "○ " }, style)
+            Block::List(list) => self.list(list),
+            Block::Code(block) => {
+                let options = self.inner_options().inset(2);
+                let lines = code::source(&block.text, block.language(), PLAIN, options);
+                self.write_block(&wrap::indent(lines));
             }
-            Event::InlineMath(text) | Event::DisplayMath(text) | Event::FootnoteReference(text) => {
-                self.text(&text)
+            Block::Html(text) => {
+                self.text(text, PLAIN);
+                self.end_block();
+            }
+            Block::Table(table) => self.table(table),
+            Block::Rule => {
+                let width = self.inner_options().width.min(MAX_RULE_WIDTH);
+                self.write_block(&[Line::new(&"─".repeat(width), DIM)]);
             }
         }
     }
 
-    fn text(&mut self, text: &str) {
-        if let Some((_, code)) = &mut self.state.code {
-            return code.push_str(text);
+    fn heading(&mut self, level: usize, content: &[Inline<'_>]) {
+        self.end_line();
+        if !self.options.styled {
+            self.current.push(&format!("{} ", "#".repeat(level)), PLAIN);
         }
-        for (index, part) in text.split('\n').enumerate() {
+        self.inlines(content, if level == 1 { BOLD.underline() } else { BOLD });
+        self.end_block();
+    }
+
+    /// A list has a gap before and after it, unless it is inside another.
+    fn list(&mut self, list: &List<'_>) {
+        self.end_line();
+        let is_nested = self.open_lists > 0;
+        if is_nested {
+            self.is_gap_due = false;
+        }
+        self.open_lists += 1;
+        for (offset, item) in (0..).zip(&list.items) {
+            let marker = match list.first_number {
+                Some(first) => Line::new(&format!("{}. ", first + offset), PLAIN),
+                None => Line::new("• ", PLAIN),
+            };
+            let prefix = Line::new(&" ".repeat(marker.width()), PLAIN);
+            self.indented(Indent { marker: Some(marker), prefix }, item);
+        }
+        self.open_lists -= 1;
+        if !is_nested {
+            self.is_gap_due = true;
+        }
+    }
+
+    fn indented(&mut self, indent: Indent, content: &[Block<'_>]) {
+        self.indents.push(indent);
+        self.blocks(content);
+        self.end_line();
+        // An empty item still shows its marker.
+        if self.indents.last().is_some_and(|indent| indent.marker.is_some()) {
+            self.write_line(&Line::default());
+        }
+        self.indents.pop();
+    }
+
+    fn table(&mut self, table: &Table<'_>) {
+        self.end_line();
+        let header = self.table_row(&table.header, BOLD);
+        let rows: Vec<_> = table.rows.iter().map(|row| self.table_row(row, PLAIN)).collect();
+        let width = self.inner_options().width;
+        self.write_block(&table::lines(&header, &rows, &table.alignments, width));
+    }
+
+    fn table_row(&mut self, row: &TableRow<'_>, style: Style) -> Vec<Line> {
+        let mut cells = Vec::new();
+        for content in row {
+            self.inlines(content, style);
+            cells.push(std::mem::take(&mut self.current));
+        }
+        cells
+    }
+
+    fn inlines(&mut self, inlines: &[Inline<'_>], style: Style) {
+        let is_styled = self.options.styled;
+        for inline in inlines {
+            match inline {
+                Inline::Text(text) => self.text(text, style),
+                Inline::Code(code) if is_styled => {
+                    self.current.push(code, ACCENT | style.get_effects());
+                }
+                Inline::Code(code) => self.text(&format!("`{code}`"), style),
+                Inline::Emphasis(content) => self.inlines(content, style.italic()),
+                Inline::Strong(content) => self.inlines(content, style.bold()),
+                Inline::Strikethrough(content) => {
+                    let mark = if is_styled { "" } else { "~~" };
+                    self.current.push(mark, style);
+                    self.inlines(content, style.strikethrough());
+                    self.current.push(mark, style);
+                }
+                Inline::Link(link) => self.link(link, style),
+                Inline::LineBreak => self.end_line(),
+                Inline::Checkbox { is_checked: true } => self.current.push("✓ ", style),
+                Inline::Checkbox { is_checked: false } => self.current.push("○ ", style),
+            }
+        }
+    }
+
+    fn text(&mut self, text: &str, style: Style) {
+        for (index, line) in text.split('\n').enumerate() {
             if index > 0 {
                 self.end_line();
             }
-            let style = self.style();
-            self.state.current.push(part.trim_end_matches('\r'), style);
+            self.current.push(line.trim_end_matches('\r'), style);
         }
     }
 
-    fn start(&mut self, tag: Tag<'_>) {
-        let mut style = self.style();
-        match tag {
-            Tag::Heading { level, .. } => {
-                self.end_line();
-                style = if level == HeadingLevel::H1 { BOLD.underline() } else { BOLD };
-                if !self.options.styled {
-                    self.text(&format!("{} ", "#".repeat(level as usize)));
-                }
-            }
-            Tag::BlockQuote(_) => {
-                self.end_line();
-                self.open_gap();
-                self.state.indents.push(Indent { first: None, rest: Line::new("│ ", DIM) });
-            }
-            Tag::CodeBlock(kind) => {
-                let language = match &kind {
-                    CodeBlockKind::Fenced(info) => {
-                        info.split([' ', ',']).next().unwrap_or_default()
-                    }
-                    CodeBlockKind::Indented => "",
-                };
-                self.state.code = Some((language.to_owned(), String::new()));
-            }
-            Tag::List(first) => {
-                self.end_line();
-                self.state.gap &= self.state.lists.is_empty();
-                self.state.lists.push(first);
-            }
-            Tag::Item => self.start_item(),
-            Tag::Table(alignments) => self.state.table = Some((alignments, Vec::new())),
-            Tag::TableHead | Tag::TableRow => {
-                style = if tag == Tag::TableHead { BOLD } else { style };
-                self.state.table.iter_mut().for_each(|(_, rows)| rows.push(Vec::new()));
-            }
-            Tag::Emphasis => style = style.italic(),
-            Tag::Strong => style = style.bold(),
-            Tag::Strikethrough => {
-                style = style.strikethrough();
-                self.text(if self.options.styled { "" } else { "~~" });
-            }
-            Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. } => {
-                style = style.underline();
-                self.state.links.push((dest_url.into_string(), self.state.current.text().len()));
-            }
-            _ => {}
+    /// Writes a link's label, and then where it leads unless the label already says so.
+    fn link(&mut self, link: &Link<'_>, style: Style) {
+        let start = self.current.text().len();
+        self.inlines(&link.label, style.underline());
+        let label = self.current.text().get(start..).unwrap_or_default().trim_matches('`');
+        let target = &*link.target;
+        let label_names_file =
+            !target.contains("://") && !label.is_empty() && target.ends_with(label);
+        if !target.is_empty() && target != label && !label_names_file {
+            self.current.push(&format!(" ({target})"), DIM);
         }
-        self.state.styles.push(style);
     }
 
-    fn start_item(&mut self) {
+    /// The options for what is inside the open quotes and list items.
+    fn inner_options(&self) -> Options {
+        let indents = self.indents.iter().take(MAX_INDENTS);
+        self.options.inset(indents.map(|indent| indent.prefix.width()).sum())
+    }
+
+    /// Writes a block whose lines already fit the width.
+    fn write_block(&mut self, lines: &[Line]) {
         self.end_line();
-        let marker = match self.state.lists.last_mut() {
-            Some(Some(number)) => format!("{}. ", std::mem::replace(number, *number + 1)),
-            _ => "• ".to_owned(),
-        };
-        let first = Line::new(&marker, PLAIN);
-        self.state.indents.push(Indent {
-            rest: Line::new(&" ".repeat(first.width()), PLAIN),
-            first: Some(first),
-        });
-    }
-
-    fn end(&mut self, tag: TagEnd) {
-        self.state.styles.pop();
-        match tag {
-            TagEnd::Paragraph | TagEnd::Heading(_) | TagEnd::HtmlBlock => self.block(Vec::new()),
-            TagEnd::BlockQuote(_) | TagEnd::Item => {
-                self.end_line();
-                if self.state.indents.last().is_some_and(|indent| indent.first.is_some()) {
-                    self.add(&Line::default());
-                }
-                self.state.indents.pop();
-            }
-            TagEnd::List(_) => {
-                self.state.lists.pop();
-                self.state.gap |= self.state.lists.is_empty();
-            }
-            TagEnd::CodeBlock => {
-                let (language, text) = self.state.code.take().unwrap_or_default();
-                self.block(crate::wrap::indent(code::source(
-                    &text,
-                    &language,
-                    PLAIN,
-                    self.inner().inset(2),
-                )));
-            }
-            TagEnd::TableCell => {
-                let cell = std::mem::take(&mut self.state.current);
-                if let Some(row) = self.state.table.as_mut().and_then(|(_, rows)| rows.last_mut()) {
-                    row.push(cell);
-                }
-            }
-            TagEnd::Table => {
-                let (alignments, rows) = self.state.table.take().unwrap_or_default();
-                self.block(table::lines(&rows, &alignments, self.inner().width));
-            }
-            TagEnd::Strikethrough => self.text(if self.options.styled { "" } else { "~~" }),
-            TagEnd::Link | TagEnd::Image => self.end_link(),
-            _ => {}
+        for line in lines {
+            self.write_line(line);
         }
+        self.is_gap_due = true;
     }
 
-    /// Shows where a link leads, unless its text already says so.
-    fn end_link(&mut self) {
-        let (address, start) = self.state.links.pop().unwrap_or_default();
-        let text = self.state.current.text().get(start..).unwrap_or_default().trim_matches('`');
-        let names_file = !address.contains("://") && !text.is_empty() && address.ends_with(text);
-        if !address.is_empty() && address != text && !names_file {
-            self.state.current.push(&format!(" ({address})"), DIM);
-        }
-    }
-
-    /// Ends the text so far, adds `lines`, and leaves a gap after them.
-    fn block(&mut self, lines: Vec<Line>) {
+    fn end_block(&mut self) {
         self.end_line();
-        lines.iter().for_each(|line| self.add(line));
-        self.state.gap = true;
+        self.is_gap_due = true;
     }
 
     fn end_line(&mut self) {
-        if !self.state.current.is_empty() {
-            let line = std::mem::take(&mut self.state.current);
-            line.wrap(self.inner().width).iter().for_each(|line| self.add(line));
+        if self.current.is_empty() {
+            return;
+        }
+        let unwrapped = std::mem::take(&mut self.current);
+        for line in unwrapped.wrap(self.inner_options().width) {
+            self.write_line(&line);
         }
     }
 
-    fn open_gap(&mut self) {
-        if std::mem::take(&mut self.state.gap) {
-            let mut gap = Line::default();
-            self.state.indents.iter().take(MAX_INDENTS).for_each(|indent| gap.append(&indent.rest));
-            self.state.lines.push(gap);
+    fn write_due_gap(&mut self) {
+        if !self.is_gap_due {
+            return;
         }
+        self.is_gap_due = false;
+        let mut gap = Line::default();
+        for indent in self.indents.iter().take(MAX_INDENTS) {
+            gap.append(&indent.prefix);
+        }
+        self.lines.push(gap);
     }
 
-    fn add(&mut self, text: &Line) {
-        self.open_gap();
+    fn write_line(&mut self, text: &Line) {
+        self.write_due_gap();
         let mut line = Line::default();
-        for indent in self.state.indents.iter_mut().take(MAX_INDENTS) {
-            line.append(indent.first.take().as_ref().unwrap_or(&indent.rest));
+        for indent in self.indents.iter_mut().take(MAX_INDENTS) {
+            match indent.marker.take() {
+                Some(marker) => line.append(&marker),
+                None => line.append(&indent.prefix),
+            }
         }
         line.append(text);
-        self.state.lines.push(line);
+        self.lines.push(line);
     }
 }

@@ -36,7 +36,7 @@ pub fn write(page: &Page<'_>) -> Result<String, Stale> {
                     prefixed(&lines.map(line).collect::<Vec<_>>().join("  \n"), "> ", "> ")
                 )
             }
-            EntryKind::Reply(text) => block_list(&markdown::parse(text, false), "\n\n"),
+            EntryKind::Reply(text) => block_list(&markdown::nodes(text, false), "\n\n"),
             EntryKind::Group(group) => summary(&group.summary.label, group),
             EntryKind::Browser(group, view) => page_session(group, view),
             EntryKind::Files(files) => file_card(page, files)?,
