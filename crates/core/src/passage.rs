@@ -1,6 +1,6 @@
 //! The text that a search looks in: one passage for each message and each call.
 //!
-//! Invariant: finding in a session and searching all of them go by the same text.
+//! Invariant: finding in one session and searching all of them look in the same text.
 
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +16,9 @@ use crate::model::log::Log;
 use crate::model::thread::Block;
 use crate::state::Ending;
 
+const ESCAPE: u8 = 0x1b;
+
+/// The kind of block that a passage comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Origin {
@@ -29,15 +32,16 @@ pub enum Origin {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Passage<'a> {
     pub origin: Origin,
-    /// Its thread in the file, and its block there.
+    /// The index of its thread in the file.
     pub thread: usize,
+    /// The index of its block in that thread.
     pub block: usize,
     pub time: Option<Millis>,
     /// A call's id and its tool's name. They are empty for a message.
     pub call: &'a str,
     pub tool: &'a str,
     pub failed: bool,
-    /// It is a script, and the passages of its calls come next.
+    /// True if it is a script, and the passages of the calls that it made come next.
     pub has_calls: bool,
     /// The files that a call read or changed, one on each line.
     pub files: &'a str,
@@ -61,14 +65,14 @@ impl Origin {
 pub fn visit(
     log: &Log,
     store: &dyn BodyStore,
-    mut take: impl FnMut(Passage<'_>),
+    mut visitor: impl FnMut(Passage<'_>),
 ) -> Result<(), Stale> {
-    for (thread, blocks) in log.threads.iter().enumerate() {
-        for (block, (content, &time)) in blocks.blocks.iter().zip(&blocks.times).enumerate() {
-            let blank = Passage {
+    for (thread_index, thread) in log.threads.iter().enumerate() {
+        for (block_index, (block, &time)) in thread.blocks.iter().zip(&thread.times).enumerate() {
+            let empty = Passage {
                 origin: Origin::Call,
-                thread,
-                block,
+                thread: thread_index,
+                block: block_index,
                 time,
                 call: "",
                 tool: "",
@@ -77,37 +81,21 @@ pub fn visit(
                 files: "",
                 text: "",
             };
-            let mut message = |origin: Origin, text: &str| {
+            let mut visit_message = |origin: Origin, text: &str| {
                 if !text.is_empty() {
-                    take(Passage { origin, text, ..blank });
+                    visitor(Passage { origin, text, ..empty });
                 }
             };
-            match content {
-                Block::Prompt(prompt) => message(Origin::Prompt, &prompt.text),
-                Block::Reply { text, .. } => message(Origin::Reply, text),
-                Block::Thinking(text) => message(Origin::Thinking, &text.text(store)?),
-                Block::Notice(notice) => message(Origin::Notice, &of_notice(notice, store)?),
+            match block {
+                Block::Prompt(prompt) => visit_message(Origin::Prompt, &prompt.text),
+                Block::Reply { text, .. } => visit_message(Origin::Reply, text),
+                Block::Thinking(text) => visit_message(Origin::Thinking, &text.text(store)?),
+                Block::Notice(notice) => visit_message(Origin::Notice, &of_notice(notice, store)?),
                 Block::Call(index) => {
-                    for call in [index]
-                        .into_iter()
-                        .chain(&log.calls[*index].nested)
-                        .map(|&index| &log.calls[index])
-                    {
-                        let is_file = |act: &&Act| {
-                            act.change().is_some()
-                                || matches!(act.bucket(), Bucket::Read | Bucket::ImageView)
-                        };
-                        let files: Vec<&str> =
-                            call.acts.iter().filter(is_file).filter_map(Act::target).collect();
-                        take(Passage {
-                            call: &call.id,
-                            tool: call.full_name(),
-                            failed: call.ending() == Some(Ending::Error),
-                            has_calls: !call.nested.is_empty(),
-                            files: &files.join("\n"),
-                            text: &of_call(call, store)?,
-                            ..blank
-                        });
+                    let call = &log.calls[*index];
+                    visit_call(call, &empty, store, &mut visitor)?;
+                    for &inner in &call.nested {
+                        visit_call(&log.calls[inner], &empty, store, &mut visitor)?;
                     }
                 }
             }
@@ -116,46 +104,80 @@ pub fn visit(
     Ok(())
 }
 
+/// `empty` is a passage with only the place and the time of the call's block.
+fn visit_call(
+    call: &Call,
+    empty: &Passage<'_>,
+    store: &dyn BodyStore,
+    visitor: &mut impl FnMut(Passage<'_>),
+) -> Result<(), Stale> {
+    let touches_file = |act: &&Act| {
+        act.change().is_some() || matches!(act.bucket(), Bucket::Read | Bucket::ImageView)
+    };
+    let files: Vec<&str> = call.acts.iter().filter(touches_file).filter_map(Act::target).collect();
+    visitor(Passage {
+        call: &call.id,
+        tool: call.full_name(),
+        failed: call.ending() == Some(Ending::Error),
+        has_calls: !call.nested.is_empty(),
+        files: &files.join("\n"),
+        text: &of_call(call, store)?,
+        ..*empty
+    });
+    Ok(())
+}
+
 /// What a call was given, what it changed and what it printed.
 pub fn of_call(call: &Call, store: &dyn BodyStore) -> Result<String, Stale> {
     let mut text = String::new();
     let input = call.input.text(store)?;
-    match Document::parse(&input).root() {
-        json if json.exists() => add_strings(json, &mut text),
-        _ => add(&input, &mut text),
+    let document = Document::parse(&input);
+    if document.root().exists() {
+        push_strings(&mut text, document.root());
+    } else {
+        push_line(&mut text, &input);
     }
     let has_input = !text.is_empty();
     for change in call.changes() {
-        if let Some(path) = change.path.as_ref().filter(|path| !text.contains(*path)) {
-            add(path, &mut text);
+        if let Some(path) = &change.path
+            && !text.contains(path)
+        {
+            push_line(&mut text, path);
         }
-        // Any other diff only says again what the input has.
-        if matches!(change.basis, Basis::Reported(_)) && !(has_input && change.op == Op::Create) {
-            add(&change.diff.text(store)?, &mut text);
+        // A diff that was made from the input, or that is of a new file, only repeats the input.
+        let is_from_result = matches!(change.basis, Basis::Reported(_));
+        let is_file_from_input = has_input && change.op == Op::Create;
+        if is_from_result && !is_file_from_input {
+            push_line(&mut text, &change.diff.text(store)?);
         }
     }
-    add(&of_output(call.output(), store)?, &mut text);
+    push_line(&mut text, &of_output(call.output(), store)?);
     Ok(text)
 }
 
 /// A call's input as a person would want it: a command as it is, and JSON with its indents.
 pub fn readable_input(call: &Call, store: &dyn BodyStore) -> Result<String, Stale> {
-    match call.tool {
-        Tool::Command => Ok(shell::command_text(Document::parse(&call.input.text(store)?).root())),
-        _ => indented_input(call, store),
+    if call.tool != Tool::Command {
+        return indented_input(call, store);
     }
+    let input = call.input.text(store)?;
+    Ok(shell::command_text(Document::parse(&input).root()))
 }
 
 /// All of a call's input, with indents if it is JSON.
 pub fn indented_input(call: &Call, store: &dyn BodyStore) -> Result<String, Stale> {
-    let given = call.input.text(store)?;
-    Ok(serde_json::from_str::<serde_json::Value>(&given).map_or(given, |json| format!("{json:#}")))
+    let input = call.input.text(store)?;
+    Ok(match serde_json::from_str::<serde_json::Value>(&input) {
+        Ok(json) => format!("{json:#}"),
+        Err(_) => input,
+    })
 }
 
 /// Output without its colours.
 pub fn of_output(output: &Body, store: &dyn BodyStore) -> Result<String, Stale> {
     let text = output.text(store)?;
-    Ok(if memchr::memchr(0x1b, text.as_bytes()).is_some() { ansi::plain(&text) } else { text })
+    let has_colours = memchr::memchr(ESCAPE, text.as_bytes()).is_some();
+    Ok(if has_colours { ansi::plain(&text) } else { text })
 }
 
 pub fn of_notice(notice: &Notice, store: &dyn BodyStore) -> Result<String, Stale> {
@@ -171,17 +193,21 @@ pub fn of_notice(notice: &Notice, store: &dyn BodyStore) -> Result<String, Stale
     })
 }
 
-fn add(more: &str, text: &mut String) {
+/// Adds `more` on a line of its own, unless it is empty.
+fn push_line(text: &mut String, more: &str) {
     if !text.is_empty() && !more.is_empty() {
         text.push('\n');
     }
     text.push_str(more);
 }
 
-fn add_strings(value: Json<'_>, text: &mut String) {
-    add(&value.text(), text);
-    value
-        .items()
-        .chain(value.entries().map(|(_, field)| field))
-        .for_each(|inner| add_strings(inner, text));
+/// Adds every string in a JSON value, at any depth. Keys are left out.
+fn push_strings(text: &mut String, value: Json<'_>) {
+    push_line(text, &value.text());
+    for item in value.items() {
+        push_strings(text, item);
+    }
+    for (_key, field) in value.entries() {
+        push_strings(text, field);
+    }
 }

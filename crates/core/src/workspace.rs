@@ -3,6 +3,7 @@
 //! Invariant: the card is a pure function of the members. Values are never
 //! joined or reworded, and none is chosen to stand for the rest.
 
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::diff::Counts;
@@ -11,8 +12,8 @@ use crate::state::Status;
 use crate::words::Words;
 use crate::{paths, text};
 
-/// The lines that a region shows.
-const SHOWN: usize = 3;
+/// A region shows this many values, and counts the rest.
+const MAX_SHOWN_VALUES: usize = 3;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
@@ -24,14 +25,15 @@ pub enum MemberKind {
     Agent(Agent),
 }
 
+/// A current session of a workspace, or a command that one has running in the background.
 #[derive(Clone, Debug)]
 pub struct Member {
     pub kind: MemberKind,
-    /// The session that it is, or that started it.
+    /// The id of the session, or of the session that started the command.
     pub session: String,
     pub title: String,
     pub status: Option<Status>,
-    /// It has come to rest, with news that the user has not seen.
+    /// True if it is no longer running, and has more than the user has seen.
     pub is_unread: bool,
     pub directory: String,
     pub branch: Option<Branch>,
@@ -66,7 +68,7 @@ pub struct Title {
     pub is_unread: bool,
 }
 
-/// Every distinct value, in the order in which they are drawn.
+/// The part of a card that lists one kind of value. It has every distinct value, in drawing order.
 #[derive(Clone, Debug)]
 pub struct Region<T>(pub Vec<T>);
 
@@ -79,18 +81,19 @@ pub struct WorkspaceCard {
     pub branches: Region<Branch>,
     /// The oldest member's kind, and the next one that differs.
     pub kinds: Vec<MemberKind>,
-    /// A member waits for the user, whether or not its line is on view.
+    /// True if a member waits for the user, whether or not its line is shown.
     pub needs_user: bool,
 }
 
 impl<T> Region<T> {
     pub fn shown(&self) -> &[T] {
-        &self.0[..self.0.len().min(SHOWN)]
+        &self.0[..self.0.len().min(MAX_SHOWN_VALUES)]
     }
 
     /// `+ 2 more`, if any are hidden.
     pub fn more(&self, words: &Words) -> Option<String> {
-        (self.0.len() > SHOWN).then(|| words.counted("workspace.more", self.0.len() - SHOWN))
+        (self.0.len() > MAX_SHOWN_VALUES)
+            .then(|| words.counted("workspace.more", self.0.len() - MAX_SHOWN_VALUES))
     }
 }
 
@@ -104,6 +107,7 @@ impl WorkspaceCard {
             is_unread: member.is_unread,
         };
         let mut titles = distinct(members.iter().map(title), |title| text::one_line(&title.text));
+        // Sessions, which have a status, come before background commands.
         titles.sort_by_key(|title| title.status.is_none());
         let directories = members.iter().map(|member| from_home(&member.directory, home));
         let mut kinds: Vec<MemberKind> = members.iter().map(|member| member.kind).collect();
@@ -119,43 +123,41 @@ impl WorkspaceCard {
         }
     }
 
-    /// Whether titles with no status get an empty slot, so that all the texts align.
+    /// True if titles with no status keep room for a status mark, so that all the texts align.
     pub fn has_slots(&self) -> bool {
         self.titles.shown().iter().any(|title| title.status.is_some())
     }
 
-    /// Whether the filter keeps the card. It looks at hidden values too, and never at a status.
+    /// True if the filter keeps the card. It looks at hidden values too, and never at a status.
     pub fn matches(&self, query: &str) -> bool {
+        if query.is_empty() {
+            return true;
+        }
         let query = query.to_lowercase();
-        let of_branch = |branch: &Branch| {
-            let notes = [
-                branch.changes.map(|counts| counts.to_string()),
-                branch.pull_request.as_ref().map(|request| request.label.clone()),
-            ];
-            notes.into_iter().flatten().chain([branch.name.clone()])
+        let has_query = |text: &str| {
+            let text = text.to_lowercase();
+            // Counts are written with a true minus sign, which people type as a hyphen.
+            text.contains(&query) || text.replace('−', "-").contains(&query)
         };
-        let texts = self
-            .titles
-            .0
-            .iter()
-            .map(|title| &title.text)
-            .chain(&self.name)
-            .chain(&self.directories.0);
-        let mut all = texts
-            .cloned()
-            .chain(self.branches.0.iter().flat_map(of_branch))
-            .map(|text| text.to_lowercase());
-        query.is_empty()
-            || all.any(|text| text.contains(&query) || text.replace('−', "-").contains(&query))
+        let branch_has_query = |branch: &Branch| {
+            has_query(&branch.name)
+                || branch.changes.is_some_and(|counts| has_query(&counts.to_string()))
+                || branch.pull_request.as_ref().is_some_and(|request| has_query(&request.label))
+        };
+        self.name.as_deref().is_some_and(has_query)
+            || self.titles.0.iter().any(|title| has_query(&title.text))
+            || self.directories.0.iter().any(|directory| has_query(directory))
+            || self.branches.0.iter().any(branch_has_query)
     }
 }
 
 impl PullRequest {
     /// The pull request at a web address that ends in its number.
     pub fn at(address: &str) -> Option<Self> {
-        let url = url::Url::parse(address)
-            .ok()
-            .filter(|url| ["http", "https"].contains(&url.scheme()))?;
+        let url = url::Url::parse(address).ok()?;
+        if !matches!(url.scheme(), "http" | "https") {
+            return None;
+        }
         let number: u64 = paths::name(url.path()).parse().ok()?;
         Some(Self { label: format!("#{number}"), url: url.into() })
     }
@@ -163,36 +165,48 @@ impl PullRequest {
 
 /// The first of each set of values with the same key. One whose key is empty is dropped.
 fn distinct<T>(values: impl Iterator<Item = T>, key: impl Fn(&T) -> String) -> Vec<T> {
-    let mut seen = rustc_hash::FxHashSet::from_iter([String::new()]);
-    values.filter(|value| seen.insert(key(value))).collect()
+    let mut seen = FxHashSet::default();
+    let mut kept = Vec::new();
+    for value in values {
+        let key = key(&value);
+        if !key.is_empty() && seen.insert(key) {
+            kept.push(value);
+        }
+    }
+    kept
 }
 
-/// Changes and a pull request belong to the branch, so any member on it may be the one that knows of them.
+/// Each branch once. Changes and a pull request belong to the branch, so they are taken from
+/// whichever member on it knows of them.
 fn branches(members: &[Member]) -> Vec<Branch> {
-    let mut all: Vec<Branch> = Vec::new();
+    let mut merged: Vec<Branch> = Vec::new();
     for branch in members.iter().filter_map(|member| member.branch.as_ref()) {
-        match all
-            .iter_mut()
-            .find(|line| line.repository == branch.repository && line.name == branch.name)
-        {
-            Some(line) => {
-                line.changes = line.changes.or(branch.changes);
-                line.pull_request =
-                    line.pull_request.take().or_else(|| branch.pull_request.clone());
-            }
-            None => all.push(branch.clone()),
+        let is_same = |known: &&mut Branch| {
+            known.repository == branch.repository && known.name == branch.name
+        };
+        let Some(known) = merged.iter_mut().find(is_same) else {
+            merged.push(branch.clone());
+            continue;
+        };
+        known.changes = known.changes.or(branch.changes);
+        if known.pull_request.is_none() {
+            known.pull_request.clone_from(&branch.pull_request);
         }
     }
-    all
+    merged
 }
 
-/// A folder with the home folder as `~`.
+/// A folder's path, with `~` in place of the home folder.
 pub fn from_home(directory: &str, home: &str) -> String {
-    match paths::relative(home, directory) {
-        _ if directory == home && !home.is_empty() => "~".to_owned(),
-        inside if inside.len() < directory.len() => {
-            format!("~{}", &directory[directory.len() - inside.len() - 1..])
-        }
-        outside => outside.to_owned(),
+    if directory == home && !home.is_empty() {
+        return "~".to_owned();
     }
+    let relative = paths::relative(home, directory);
+    let is_inside_home = relative.len() < directory.len();
+    if !is_inside_home {
+        return directory.to_owned();
+    }
+    // The path keeps its own separator, which may be a backslash.
+    let separator_index = directory.len() - relative.len() - 1;
+    format!("~{}", &directory[separator_index..])
 }

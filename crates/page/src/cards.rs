@@ -226,7 +226,7 @@ impl<'s> Page<'s> {
                 let Some(change) = call.changes().nth(index) else { return Ok(None) };
                 let mut file = self.viewer.file_diff(change, self.store)?;
                 if view.state == CallState::Waiting {
-                    file.reveal();
+                    file.reveal_hidden_characters();
                 }
                 Ok(Some(Part::Diff {
                     hunks: code::hunks(&file.hunks, self.language(&file.path)),

@@ -72,7 +72,7 @@ impl Outline {
             let [from, to] = [thread.range(turn).start, thread.range(turn).end]
                 .map(|block| entries.partition_point(|entry| entry.key.block() < block));
             self.turns.push(thread.turns[turn].start);
-            let line = viewer.turn_line(&entries[from..to]).as_ref().map(line);
+            let line = viewer.turn_summary(&entries[from..to]).as_ref().map(line);
             Turn {
                 row: first_row + from,
                 prompt: opening(&entries[from..to]),

@@ -37,7 +37,7 @@ impl<'s> Page<'s> {
             live: group.live,
             failed: page.steps.iter().any(|step| step.state == StepState::Error),
             steps: page.steps.iter().map(step).collect(),
-            error: inline(&self.viewer.page_error(page, self.store)?),
+            error: inline(&self.viewer.browser_error(page, self.store)?),
             thinking: cards
                 .iter()
                 .filter(|card| card.call().is_none())

@@ -40,7 +40,7 @@ impl Layout<'_> {
             }
         }
         if is_open && !has_shown_error {
-            let text = self.viewer.page_error(page, self.store)?;
+            let text = self.viewer.browser_error(page, self.store)?;
             lines.extend(code::output(&text, Keep::First(ERROR_LINES), BAD, words, width));
         }
         for read in

@@ -11,21 +11,21 @@ use crate::workspace::{Branch, MemberKind, Title, WorkspaceCard};
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct SidebarItem {
     pub key: String,
-    /// The workspace that it stands for. A member's row stands for none.
+    /// The key of the workspace, if the item is a whole workspace rather than one member's row.
     pub workspace: Option<String>,
-    /// The workspace that it is in.
+    /// The key of the workspace that it is in.
     pub within: String,
-    /// The session that it opens.
+    /// The id of the session that it opens.
     pub session: String,
-    /// It holds the session that is on view.
+    /// True if it holds the session that is on screen.
     pub is_selected: bool,
     /// The main icon, and any smaller one.
     pub kinds: Vec<MemberKind>,
     pub lines: Vec<ItemLine>,
-    /// Every value, whole and with none hidden, one on each line.
+    /// Every name, title, directory and branch, uncut and one on each line.
     pub details: String,
     pub is_unread: bool,
-    /// It stands with those who wait, wherever the user has put it.
+    /// True if it is listed under Needs you, whatever order the user has chosen.
     pub needs_user: bool,
 }
 
@@ -36,12 +36,12 @@ pub enum ItemLine {
     Name {
         text: String,
     },
-    /// With a `slot`, the text stands where it would after a pill, whether or not it has one.
+    /// If `slot` is true, room is kept for a status mark even if the title has none.
     Title {
         title: Title,
         slot: bool,
     },
-    /// A row's first line has its member's status, whichever field it is.
+    /// Only a row's first line has a `status`, whichever field that line shows.
     Directory {
         text: String,
         status: Option<Status>,
@@ -62,27 +62,34 @@ impl<'w> Overview<'w> {
         card: &WorkspaceCard,
     ) -> SidebarItem {
         let active = self.active(workspace);
-        let lines = if self.choices.view.is_summary() {
-            self.summary(card)
+        let mut lines = Vec::new();
+        if let Some(name) = &card.name {
+            lines.push(ItemLine::Name { text: name.clone() });
+        }
+        if self.choices.view.is_summary() {
+            lines.extend(self.summary_lines(card));
         } else {
-            let members = self.members(workspace).into_iter().map(|(_, member)| member);
-            let focused: Vec<_> = members
-                .filter(|member| member.session == active.id && member.kind != MemberKind::Command)
-                .collect();
-            name(card)
-                .chain(self.row_lines(&WorkspaceCard::new(None, &focused, self.home)))
-                .collect()
-        };
+            let mut members = self.members(workspace);
+            members
+                .retain(|member| member.session == active.id && member.kind != MemberKind::Command);
+            lines.extend(self.row_lines(&WorkspaceCard::new(None, &members, self.home)));
+        }
         SidebarItem {
             key: workspace.key.to_owned(),
             workspace: Some(workspace.key.to_owned()),
-
+            within: workspace.key.to_owned(),
+            session: active.id.clone(),
+            is_selected: false,
+            kinds: card.kinds.clone(),
+            lines,
+            details: details(card),
             is_unread: workspace.current().iter().any(|session| self.choices.is_unread(session)),
-            ..item(workspace, active, card, lines)
+            needs_user: card.needs_user,
         }
     }
 
-    /// `card` is that of the session, or of its `index`th background command, alone.
+    /// The row of a session or of one of its background commands. `card` has that member alone, and
+    /// `index` is its place among the session's members.
     pub(super) fn member_item(
         &self,
         workspace: &Workspace<'w>,
@@ -92,94 +99,92 @@ impl<'w> Overview<'w> {
     ) -> SidebarItem {
         SidebarItem {
             key: format!("{}/{index}", session.id),
-            ..item(workspace, session, card, self.row_lines(card))
+            workspace: None,
+            within: workspace.key.to_owned(),
+            session: session.id.clone(),
+            is_selected: false,
+            kinds: card.kinds.clone(),
+            lines: self.row_lines(card),
+            details: details(card),
+            is_unread: card.titles.0.iter().any(|title| title.is_unread),
+            needs_user: card.needs_user,
         }
     }
 
-    pub fn summary(&self, card: &WorkspaceCard) -> Vec<ItemLine> {
-        let more = |text: Option<String>| text.map(|text| ItemLine::More { text });
-        let titles = card
-            .titles
-            .shown()
-            .iter()
-            .map(|title| ItemLine::Title { title: title.clone(), slot: card.has_slots() });
-        let directories = card
-            .directories
-            .shown()
-            .iter()
-            .map(|text| ItemLine::Directory { text: text.clone(), status: None });
-        let branches = card
-            .branches
-            .shown()
-            .iter()
-            .map(|branch| ItemLine::Branch { branch: branch.clone(), status: None });
-        name(card)
-            .chain(titles.chain(more(card.titles.more(self.words))))
-            .chain(directories.chain(more(card.directories.more(self.words))))
-            .chain(branches.chain(more(card.branches.more(self.words))))
-            .collect()
+    /// The first few titles, directories and branches, each followed by a count of the rest.
+    fn summary_lines(&self, card: &WorkspaceCard) -> Vec<ItemLine> {
+        let more_line = |text: String| ItemLine::More { text };
+        let mut lines = Vec::new();
+        for title in card.titles.shown() {
+            lines.push(ItemLine::Title { title: title.clone(), slot: card.has_slots() });
+        }
+        lines.extend(card.titles.more(self.words).map(more_line));
+        for directory in card.directories.shown() {
+            lines.push(ItemLine::Directory { text: directory.clone(), status: None });
+        }
+        lines.extend(card.directories.more(self.words).map(more_line));
+        for branch in card.branches.shown() {
+            lines.push(ItemLine::Branch { branch: branch.clone(), status: None });
+        }
+        lines.extend(card.branches.more(self.words).map(more_line));
+        lines
     }
 
-    /// The lines for a card with one member. If it lacks the first line's field, its title stands in.
+    /// The lines for a card with one member. If that lacks the field which the user has chosen for
+    /// the first line, its title comes first.
     fn row_lines(&self, card: &WorkspaceCard) -> Vec<ItemLine> {
         let view = self.choices.view;
-        let title = card.titles.0.first();
-        let line = |field: Field, status: Option<Status>| match field {
-            Field::Title => title.map(|title| ItemLine::Title {
-                title: Title { status, ..title.clone() },
-                slot: false,
-            }),
-            Field::Directory => card
-                .directories
-                .0
-                .first()
-                .map(|text| ItemLine::Directory { text: text.clone(), status }),
-            Field::Branch => card.branches.0.first().cloned().map(|mut branch| {
-                branch.changes.take_if(|_| !view.show_changes);
-                branch.pull_request.take_if(|_| !view.show_pull_request);
-                ItemLine::Branch { branch, status }
-            }),
-        };
-        let first = if line(view.title_as, None).is_some() { view.title_as } else { Field::Title };
-        let others = match view.density {
+        let has_chosen_field = self.field_line(card, view.title_as, None).is_some();
+        let first_field = if has_chosen_field { view.title_as } else { Field::Title };
+        let other_fields = match view.density {
             Density::Compact => vec![view.added_field()],
             Density::Expanded => view.other_fields(),
         };
-        let others = others
-            .into_iter()
-            .filter(|&field| field != first)
-            .filter_map(|field| line(field, None));
-        line(first, title.and_then(|title| title.status)).into_iter().chain(others).collect()
+        let status = card.titles.0.first().and_then(|title| title.status);
+        let mut lines = Vec::new();
+        lines.extend(self.field_line(card, first_field, status));
+        for field in other_fields {
+            if field != first_field {
+                lines.extend(self.field_line(card, field, None));
+            }
+        }
+        lines
+    }
+
+    /// Returns `None` if the card's member has no value for the field.
+    fn field_line(
+        &self,
+        card: &WorkspaceCard,
+        field: Field,
+        status: Option<Status>,
+    ) -> Option<ItemLine> {
+        Some(match field {
+            Field::Title => {
+                let title = card.titles.0.first()?.clone();
+                ItemLine::Title { title: Title { status, ..title }, slot: false }
+            }
+            Field::Directory => {
+                ItemLine::Directory { text: card.directories.0.first()?.clone(), status }
+            }
+            Field::Branch => {
+                let mut branch = card.branches.0.first()?.clone();
+                if !self.choices.view.show_changes {
+                    branch.changes = None;
+                }
+                if !self.choices.view.show_pull_request {
+                    branch.pull_request = None;
+                }
+                ItemLine::Branch { branch, status }
+            }
+        })
     }
 }
 
-fn name(card: &WorkspaceCard) -> impl Iterator<Item = ItemLine> + use<> {
-    card.name.clone().map(|text| ItemLine::Name { text }).into_iter()
-}
-
-fn item(
-    workspace: &Workspace<'_>,
-    opens: &SessionSummary,
-    card: &WorkspaceCard,
-    lines: Vec<ItemLine>,
-) -> SidebarItem {
-    let titles = card.titles.0.iter().map(|title| &title.text);
-    let values = card
-        .name
-        .iter()
-        .chain(titles)
-        .chain(&card.directories.0)
-        .chain(card.branches.0.iter().map(|branch| &branch.name));
-    SidebarItem {
-        key: String::new(),
-        workspace: None,
-        within: workspace.key.to_owned(),
-        session: opens.id.clone(),
-        is_selected: false,
-        needs_user: card.needs_user,
-        kinds: card.kinds.clone(),
-        lines,
-        details: values.map(String::as_str).collect::<Vec<_>>().join("\n"),
-        is_unread: card.titles.0.iter().any(|title| title.is_unread),
-    }
+fn details(card: &WorkspaceCard) -> String {
+    let mut values: Vec<&str> = Vec::new();
+    values.extend(card.name.as_deref());
+    values.extend(card.titles.0.iter().map(|title| title.text.as_str()));
+    values.extend(card.directories.0.iter().map(String::as_str));
+    values.extend(card.branches.0.iter().map(|branch| branch.name.as_str()));
+    values.join("\n")
 }

@@ -11,20 +11,45 @@ use crate::event::Millis;
 use crate::state::Status;
 use crate::view::as_title;
 
-macro_rules! stored {
-    ($($item:item)*) => {$(
-        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-        #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-        #[serde(rename_all = "snake_case")]
-        $item
-    )*};
+/// What the sidebar has one item for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum ViewAs {
+    Sessions,
+    #[default]
+    Workspaces,
 }
 
-stored! {
-    pub enum ViewAs { Sessions, #[default] Workspaces }
-    pub enum WorkspaceItem { Focused, #[default] Summary }
-    pub enum Density { #[default] Compact, Expanded }
-    pub enum Field { #[default] Title, Directory, Branch }
+/// Whether a workspace's item shows just the session that it opens, or sums up all its members.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum WorkspaceItem {
+    Focused,
+    #[default]
+    Summary,
+}
+
+/// Whether a row shows two of its fields, or all three.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Density {
+    #[default]
+    Compact,
+    Expanded,
+}
+
+/// What a line of a row shows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum Field {
+    #[default]
+    Title,
+    Directory,
+    Branch,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -34,8 +59,9 @@ pub struct ViewSettings {
     pub view_as: ViewAs,
     pub workspace_item: WorkspaceItem,
     pub density: Density,
+    /// The field on a row's first line.
     pub title_as: Field,
-    /// What a compact row adds.
+    /// The field that a compact row adds.
     pub metadata: Field,
     pub show_changes: bool,
     pub show_pull_request: bool,
@@ -45,14 +71,15 @@ pub struct ViewSettings {
 #[serde(default)]
 pub struct Preferences {
     pub view: ViewSettings,
-    /// These three go by the workspace's folder.
+    /// The name that the user has given each workspace, by the workspace's folder.
     pub names: BTreeMap<String, String>,
+    /// The workspaces' folders, in the order that the user has put them in.
     pub order: Vec<String>,
-    /// When each was closed. Later activity opens it again.
+    /// When each workspace was closed, by its folder. Later activity opens it again.
     pub closed: BTreeMap<String, Millis>,
-    /// By the session's id.
+    /// How far each session has been read, by its id.
     pub read: BTreeMap<String, ReadMark>,
-    /// When the sidebar was first used. What ended before is not news.
+    /// When the sidebar was first used. A session that ended before then does not count as unread.
     pub since: Option<Millis>,
 }
 
@@ -61,6 +88,7 @@ pub struct Preferences {
 pub struct ReadMark {
     /// How many of the session's blocks have been seen.
     pub blocks: usize,
+    /// When it was last on screen.
     pub viewed: Millis,
 }
 
@@ -105,7 +133,7 @@ impl Default for ViewSettings {
 
 impl ViewSettings {
     pub fn is_summary(self) -> bool {
-        (self.view_as, self.workspace_item) == (ViewAs::Workspaces, WorkspaceItem::Summary)
+        self.view_as == ViewAs::Workspaces && self.workspace_item == WorkspaceItem::Summary
     }
 
     /// The two fields that are not on a row's first line.
@@ -116,32 +144,35 @@ impl ViewSettings {
             .collect()
     }
 
-    /// What a compact row adds. The stored choice waits while it is the title itself.
+    /// The field that a compact row adds. If the stored choice is already on the first line, another
+    /// field is shown, and the choice is kept for later.
     pub fn added_field(self) -> Field {
         if self.metadata == self.title_as { self.other_fields()[0] } else { self.metadata }
     }
 }
 
 impl Preferences {
-    /// `order` is that of all the workspaces as they stand.
-    pub fn apply(&mut self, choice: PreferenceChange, mut order: Vec<String>, now: Millis) {
-        match choice {
+    /// `order` has the folders of all the workspaces, in the order that they have now.
+    pub fn apply(&mut self, change: PreferenceChange, mut order: Vec<String>, now: Millis) {
+        match change {
             PreferenceChange::View { view } => self.view = view,
             PreferenceChange::Rename { workspace, name } if name.trim().is_empty() => {
-                _ = self.names.remove(&workspace)
+                self.names.remove(&workspace);
             }
             PreferenceChange::Rename { workspace, name } => {
-                _ = self.names.insert(workspace, as_title(&name))
+                self.names.insert(workspace, as_title(&name));
             }
             PreferenceChange::Move { workspace, to, after } => {
                 order.retain(|key| *key != workspace);
-                if let Some(place) = order.iter().position(|key| *key == to) {
-                    order.insert(place + usize::from(after), workspace);
+                if let Some(index) = order.iter().position(|key| *key == to) {
+                    order.insert(if after { index + 1 } else { index }, workspace);
                     self.order = order;
                 }
             }
             PreferenceChange::ResetOrder => self.order.clear(),
-            PreferenceChange::Close { workspace } => _ = self.closed.insert(workspace, now),
+            PreferenceChange::Close { workspace } => {
+                self.closed.insert(workspace, now);
+            }
             PreferenceChange::ReopenAll => self.closed.clear(),
         }
     }
@@ -149,15 +180,20 @@ impl Preferences {
     /// Notes that the first `seen` of a session's `blocks` have been on screen.
     pub fn mark(&mut self, session: &str, seen: usize, blocks: usize, now: Millis) {
         let mark = self.read.entry(session.to_owned()).or_default();
-        // A file can be cut short.
+        // The mark only moves forward, unless the file has been cut short.
         *mark = ReadMark { blocks: mark.blocks.max(seen).min(blocks), viewed: now };
     }
 
-    /// A running session always has more to read, so it is marked only once it rests.
+    /// True if the session has more than the user has seen. A running session always has, so it
+    /// counts as unread only once it has stopped or waits.
     pub fn is_unread(&self, session: &SessionSummary) -> bool {
-        let digest = &session.transcript;
-        let is_new = || digest.has_work && self.since.is_some_and(|since| session.updated > since);
-        digest.status != Some(Status::Running)
-            && self.read.get(&session.id).map_or_else(is_new, |mark| mark.blocks < digest.blocks)
+        let transcript = &session.transcript;
+        if transcript.status == Some(Status::Running) {
+            return false;
+        }
+        match self.read.get(&session.id) {
+            Some(mark) => mark.blocks < transcript.blocks,
+            None => transcript.has_work && self.since.is_some_and(|since| session.updated > since),
+        }
     }
 }

@@ -1,73 +1,98 @@
-//! Cuts a thread into entries: prompts, replies, groups of calls, file cards and notices.
+//! Cuts a thread into entries: prompts, replies, groups of calls, changed files and notices.
 
 use std::ops::Range;
 
-use super::pages::Role;
-use super::{CallView, Entry, EntryId, EntryKind, GroupItem, GroupView, Key, Scope, Viewer};
+use super::browser::BrowserRole;
+use super::viewer::Scope;
+use super::{CallView, Entry, EntryId, EntryKind, GroupItem, GroupView, Key, Viewer};
 use crate::classify::tools::Tool;
-use crate::classify::{Act, Bucket};
 use crate::event::Notice;
 use crate::model::session::{CallId, ThreadId};
-use crate::model::thread::{Block, Standing};
+use crate::model::thread::{Block, Standing, Thread};
 use crate::state::Status;
-use crate::summary::{Group, LedgerRow, Member, SubAgent};
+use crate::summary::LedgerRow;
 
-static SCRIPT: [Act; 1] = [Act::Use(Bucket::Script, None)];
-
-/// What follows a turn's last block, in order.
-const RANK_ENDING: u8 = 1;
-const RANK_FILES: u8 = 2;
-pub(super) const RANK_FOLD: u8 = 3;
-const RANK_ASKS: u8 = 4;
+/// What all the entries of one turn are made from.
+struct TurnContext<'s> {
+    scope: Scope,
+    thread: &'s Thread,
+    blocks: Range<usize>,
+    is_streaming: bool,
+    /// The turn's status, if it was stopped or cut off.
+    early_end: Option<Status>,
+    /// The agent's own account of its changes. It is empty while the turn is streaming.
+    ledger: &'s [LedgerRow],
+}
 
 impl<'s> Viewer<'s> {
-    /// The session's entries after `key`, or all of them. Earlier turns cost nothing.
+    /// The session's entries after the one with this key, or all of them. Earlier turns cost nothing.
     pub fn entries(&self, after: Option<Key>) -> Vec<Entry<'s>> {
-        let thread = self.session.thread(self.main().thread);
-        let first =
-            after.map_or(0, |key| self.section(ThreadId::MAIN, thread.turn_of(key.block)).start);
-        let mut entries = self.turn_entries(first..thread.turns.len());
-        entries.retain(|entry| Some(entry.key) > after);
+        let thread = self.session.thread(ThreadId::MAIN);
+        let Some(after) = after else { return self.turn_entries(0..thread.turns.len()) };
+        let first_turn = self.section(ThreadId::MAIN, thread.turn_of(after.block)).start;
+        let mut entries = self.turn_entries(first_turn..thread.turns.len());
+        entries.retain(|entry| entry.key > after);
         entries
     }
 
-    /// The first block of the first entry that a change to the block `touched` can bear on.
-    /// In a turn that is still running, that is at most a group away.
+    /// The entries of some of the session's own turns.
+    pub fn turn_entries(&self, turns: Range<usize>) -> Vec<Entry<'s>> {
+        self.entries_of(self.main_scope(), turns)
+    }
+
+    /// The first block of the first entry that a change to the block `touched` can affect.
+    /// In a turn that is still running, that is at most one group away.
     pub fn first_affected(&self, touched: usize) -> usize {
         let thread = self.session.thread(ThreadId::MAIN);
-        let Some(last) = thread.blocks.len().checked_sub(1) else { return 0 };
+        let Some(last_block) = thread.blocks.len().checked_sub(1) else { return 0 };
         let turn = thread.turn_of(touched);
-        match self.is_streaming(self.main(), turn) {
-            true => thread.run_around(touched.min(last)).start,
-            false => thread.turns[self.section(ThreadId::MAIN, turn).start].start,
+        if self.is_streaming(self.main_scope(), turn) {
+            thread.run_around(touched.min(last_block)).start
+        } else {
+            thread.turns[self.section(ThreadId::MAIN, turn).start].start
         }
     }
 
-    /// The entries from a block that is the [first affected](Self::first_affected), or the first of a section.
+    /// The entries from `block` on. That must be a [first affected](Self::first_affected) block, or
+    /// the first of a [section](Self::section).
     pub fn entries_from(&self, block: usize) -> Vec<Entry<'s>> {
-        let (thread, mut entries) = (self.session.thread(ThreadId::MAIN), Vec::new());
+        let thread = self.session.thread(ThreadId::MAIN);
         let turn = thread.turn_of(block);
-        if thread.turns.get(turn).is_none_or(|own| own.start == block) {
+        let is_inside_turn = thread.turns.get(turn).is_some_and(|turn| turn.start != block);
+        if !is_inside_turn {
             return self.turn_entries(turn..thread.turns.len());
         }
-        self.add_blocks(self.main(), turn, block..thread.blocks.len(), &mut entries);
+        let mut entries = Vec::new();
+        self.add_blocks(self.main_scope(), turn, block..thread.blocks.len(), &mut entries);
         entries
     }
 
-    /// What a call holds: a script's calls, or a sub-agent's work.
+    /// What a call holds: the calls that it made as a script, or its sub-agents' work.
     pub fn nested(&self, call: CallView) -> Vec<Entry<'s>> {
-        let items: Vec<GroupItem<'s>> =
-            self.script_calls(call).into_iter().map(GroupItem::Call).collect();
-        let key = Key { block: self.session.call(call.id).block, rank: 0 };
-        let id = EntryId { thread: self.session.thread_of(call.id), block: key.block, rank: 0 };
-        let live = call.state.is_open();
-        let group =
-            (!items.is_empty()).then(|| EntryKind::Group(self.group(items, live, None, &[])));
-        let group = group.map(|kind| Entry { id, key, settled: !live, kind });
-        group
-            .into_iter()
-            .chain(self.child_scopes(call).flat_map(|scope| self.thread_entries(scope)))
-            .collect()
+        let mut entries = Vec::new();
+        let inner_calls = self.script_calls(call);
+        if !inner_calls.is_empty() {
+            let block = self.session.call(call.id).block;
+            let is_live = call.state.is_open();
+            entries.push(Entry {
+                id: EntryId::of_block(self.session.thread_of(call.id), block),
+                key: Key { block, rank: EntryId::RANK_BLOCKS },
+                settled: !is_live,
+                kind: EntryKind::Group(self.group_of_calls(inner_calls, is_live)),
+            });
+        }
+        for scope in self.child_scopes(call) {
+            entries.extend(self.thread_entries(scope));
+        }
+        entries
+    }
+
+    /// Visits each call of `entries` and each call inside those. Folded history is passed over.
+    pub(super) fn walk(&self, entries: &[Entry<'s>], visit: &mut dyn FnMut(CallView)) {
+        for call in entries.iter().filter_map(Entry::group).flat_map(GroupView::calls) {
+            visit(call);
+            self.walk(&self.nested(call), visit);
+        }
     }
 
     pub(super) fn thread_entries(&self, scope: Scope) -> Vec<Entry<'s>> {
@@ -82,217 +107,223 @@ impl<'s> Viewer<'s> {
             let turns = start..start + run.len();
             start = turns.end;
             match run[0].standing {
-                Standing::Current => {
-                    turns.for_each(|turn| self.add_turn(scope, turn, &mut entries))
-                }
-                // A sub-agent inherits from its parent, which is already on view.
+                Standing::Current => self.add_turns(scope, turns, &mut entries),
+                // A sub-agent inherits from its parent, whose turns are already shown.
                 Standing::Inherited if scope.depth > 0 => {}
-                standing @ (Standing::Rewound | Standing::Inherited) => {
-                    entries.push(self.fold(scope, turns, standing))
-                }
+                Standing::Rewound | Standing::Inherited => entries.push(self.fold(scope, turns)),
             }
         }
         entries
     }
 
-    fn fold(&self, scope: Scope, turns: Range<usize>, standing: Standing) -> Entry<'s> {
+    /// One notice that folds away a run of turns, which are all rewound or all inherited.
+    fn fold(&self, scope: Scope, turns: Range<usize>) -> Entry<'s> {
         let thread = self.session.thread(scope.thread);
+        let first_turn = &thread.turns[turns.start];
+        let end_block = thread.range(turns.end - 1).end;
         let mut entries = Vec::new();
-        turns.clone().for_each(|turn| self.add_turn(scope, turn, &mut entries));
-        let key = Key { block: thread.range(turns.end - 1).end - 1, rank: RANK_FOLD };
-        let id = EntryId {
-            thread: scope.thread,
-            block: thread.turns[turns.start].start,
-            rank: RANK_FOLD,
-        };
-        let count = turns.filter(|&turn| self.turn_status(scope, turn).is_some()).count().max(1);
-        let notice = self.fold_notice(standing == Standing::Rewound, count, entries);
+        self.add_turns(scope, turns.clone(), &mut entries);
+        let turns_with_work = turns.filter(|&turn| self.turn_status(scope, turn).is_some()).count();
+        let notice = self.fold_notice(first_turn.standing, turns_with_work.max(1), entries);
         Entry {
-            id,
-            key,
-            settled: standing == Standing::Rewound || key.block + 1 < thread.blocks.len(),
+            id: EntryId { thread: scope.thread, block: first_turn.start, rank: EntryId::RANK_FOLD },
+            key: Key { block: end_block - 1, rank: EntryId::RANK_FOLD },
+            // Inherited history at the end of the thread may still grow.
+            settled: first_turn.standing == Standing::Rewound || end_block < thread.blocks.len(),
             kind: EntryKind::Notice(notice),
         }
     }
 
-    pub(super) fn add_turn(&self, scope: Scope, turn: usize, entries: &mut Vec<Entry<'s>>) {
-        self.add_blocks(scope, turn, self.session.thread(scope.thread).range(turn), entries);
+    fn add_turns(&self, scope: Scope, turns: Range<usize>, entries: &mut Vec<Entry<'s>>) {
+        for turn in turns {
+            self.add_blocks(scope, turn, self.session.thread(scope.thread).range(turn), entries);
+        }
     }
 
-    /// `window` is some of the turn's blocks, and cuts no run of calls.
+    /// Adds the entries of `window`, which is some of the turn's blocks and cuts no run of calls.
     pub(super) fn add_blocks(
         &self,
         scope: Scope,
-        turn: usize,
+        turn_index: usize,
         window: Range<usize>,
         entries: &mut Vec<Entry<'s>>,
     ) {
-        let thread = self.session.thread(scope.thread);
-        let (range, status) = (thread.range(turn), self.turn_status(scope, turn));
-        let streaming = self.is_streaming(scope, turn);
-        let mut tag =
-            status.filter(|status| matches!(status, Status::Cancelled | Status::Interrupted));
-        let (file, mut items, mut is_page) = (scope.thread.file, Vec::new(), false);
+        let turn = self.turn_context(scope, turn_index);
         let first_entry = entries.len();
-        let ledger = if streaming { &[][..] } else { &thread.turns[turn].ledger };
-        for index in window.clone() {
-            let is_last = index + 1 == range.end;
-            let mut settled = true;
-            let kind = match &thread.blocks[index] {
-                Block::Prompt(prompt) => Some(EntryKind::Prompt {
-                    text: &prompt.text,
-                    images: self.images(&prompt.images),
-                }),
-                Block::Reply { text, .. } => {
-                    settled = !(streaming && is_last && thread.is_chunked);
-                    Some(EntryKind::Reply(text.trim_matches('\n').trim_end()))
-                }
-                Block::Notice(notice) => {
-                    let awaits_output = matches!(notice, Notice::Typed(typed) if typed.shell && typed.output.is_empty());
-                    settled = !(streaming && is_last && awaits_output);
-                    Some(EntryKind::Notice(self.notice(notice)))
-                }
-                Block::Thinking(text) => {
-                    items.push(GroupItem::Thinking { text, live: streaming && is_last });
-                    None
-                }
-                Block::Call(call) => {
-                    let id = CallId { file, index: *call };
-                    items.push(GroupItem::Call(self.call_view(id, streaming, scope.depth)));
-                    None
-                }
-            };
-            is_page |= self.role(file, &thread.blocks[index]) == Role::Act;
-            let next = thread
-                .blocks
-                .get(index + 1)
-                .filter(|next| !is_last && matches!(next, Block::Thinking(_) | Block::Call(_)));
-            let group_goes_on = next.is_some_and(|next| {
-                self.role(file, next) != if is_page { Role::Other } else { Role::Act }
-            });
-            let first = index + 1 - items.len().max(1);
-            let kind = match kind {
-                Some(kind) => kind,
-                None if group_goes_on => continue,
-                None => {
-                    let mut group = self.group(
-                        std::mem::take(&mut items),
-                        streaming && is_last,
-                        tag.take_if(|_| is_last),
-                        ledger,
-                    );
-                    let heading =
-                        group.calls().find_map(|call| self.session.call(call.id).heading.clone());
-                    heading.into_iter().for_each(|heading| {
-                        (group.summary, group.failure_note) = (heading.into(), None)
-                    });
-                    group.verdict = self
-                        .verdict_in(first..=index, group.live)
-                        .filter(|_| scope.thread == ThreadId::MAIN);
-                    let awaits_result = |call: CallView| {
-                        call.state.is_open() && self.session.call(call.id).outcome.is_none()
-                    };
-                    // What a call is may not be known until its input, or a script's calls, have come.
-                    let is_unknown = |next: &Block| {
-                        let Block::Call(index) = *next else { return false };
-                        let call = self.session.call(CallId { file, index });
-                        streaming
-                            && call.outcome.is_none()
-                            && (call.streaming || call.tool == Tool::Script)
-                    };
-                    settled = !group.live
-                        && !group.calls().any(awaits_result)
-                        && !next.is_some_and(is_unknown);
-                    let page = std::mem::take(&mut is_page).then(|| Box::new(self.page(&group)));
-                    match page {
-                        Some(page) => EntryKind::Browser(group, page),
-                        None => EntryKind::Group(group),
-                    }
-                }
-            };
-            let id = EntryId { thread: scope.thread, block: first, rank: 0 };
-            entries.push(Entry { id, key: Key { block: index, rank: 0 }, settled, kind });
+        let mut block = window.start;
+        while block < window.end {
+            let entry = self.entry_starting_at(&turn, block);
+            block = entry.key.block + 1;
+            entries.push(entry);
         }
-        if window.end < range.end || (window.start > range.start && !streaming) {
+
+        // What closes a settled turn is made from all of the turn's entries.
+        let lacks_start = window.start > turn.blocks.start && !turn.is_streaming;
+        if window.end < turn.blocks.end || lacks_start {
             return;
         }
-        let closing = |rank: u8, kind: EntryKind<'s>| Entry {
-            id: EntryId { thread: scope.thread, block: range.start, rank },
-            key: Key { block: range.end - 1, rank },
-            settled: true,
+        // A turn that ends in a group has the tag on that group instead.
+        if let Some(status) = turn.early_end
+            && !is_group_item(&turn.thread.blocks[turn.blocks.end - 1])
+        {
+            let notice = EntryKind::Notice(self.ending_notice(status));
+            entries.push(turn.closing_entry(EntryId::RANK_ENDING, notice));
+        }
+        if scope.depth == 0
+            && !turn.is_streaming
+            && let Some(files) = self.files(&entries[first_entry..])
+        {
+            entries.push(turn.closing_entry(EntryId::RANK_FILES, EntryKind::Files(files)));
+        }
+        let ends_session =
+            scope.thread == ThreadId::MAIN && turn_index + 1 == turn.thread.turns.len();
+        if ends_session && let Some(asks) = self.standalone_asks() {
+            let entry = turn.closing_entry(EntryId::RANK_ASKS, EntryKind::Group(asks));
+            entries.push(Entry { settled: false, ..entry });
+        }
+    }
+
+    fn turn_context(&self, scope: Scope, turn: usize) -> TurnContext<'s> {
+        let thread = self.session.thread(scope.thread);
+        let is_streaming = self.is_streaming(scope, turn);
+        let status = self.turn_status(scope, turn);
+        TurnContext {
+            scope,
+            thread,
+            blocks: thread.range(turn),
+            is_streaming,
+            early_end: status
+                .filter(|status| matches!(status, Status::Cancelled | Status::Interrupted)),
+            ledger: if is_streaming { &[] } else { &thread.turns[turn].ledger },
+        }
+    }
+
+    fn entry_starting_at(&self, turn: &TurnContext<'s>, block: usize) -> Entry<'s> {
+        let may_grow = turn.is_streaming && block + 1 == turn.blocks.end;
+        let single = |kind: EntryKind<'s>, settled: bool| Entry {
+            id: EntryId::of_block(turn.scope.thread, block),
+            key: Key { block, rank: EntryId::RANK_BLOCKS },
+            settled,
             kind,
         };
-        let files =
-            (scope.depth == 0 && !streaming).then(|| self.files(&entries[first_entry..])).flatten();
-        entries.extend(
-            tag.map(|status| closing(RANK_ENDING, EntryKind::Notice(self.ending_notice(status)))),
-        );
-        entries.extend(files.map(|files| closing(RANK_FILES, EntryKind::Files(files))));
-        let is_end = scope.thread == ThreadId::MAIN && turn + 1 == thread.turns.len();
-        let asks: Vec<GroupItem<'s>> =
-            self.own_cards().filter(|_| is_end).map(GroupItem::Call).collect();
-        if !asks.is_empty() {
-            let mut group = self.group(asks, false, None, &[]);
-            group.summary.label = self.status_word(Status::Blocked);
-            entries.push(Entry { settled: false, ..closing(RANK_ASKS, EntryKind::Group(group)) });
+        match &turn.thread.blocks[block] {
+            Block::Prompt(prompt) => {
+                let images = self.images(&prompt.images);
+                single(EntryKind::Prompt { text: &prompt.text, images }, true)
+            }
+            Block::Reply { text, .. } => {
+                let is_arriving = may_grow && turn.thread.is_chunked;
+                single(EntryKind::Reply(text.trim_matches('\n').trim_end()), !is_arriving)
+            }
+            Block::Notice(notice) => {
+                let awaits_output = may_grow
+                    && matches!(notice, Notice::Typed(typed) if typed.shell && typed.output.is_empty());
+                single(EntryKind::Notice(self.notice(notice)), !awaits_output)
+            }
+            Block::Thinking(_) | Block::Call(_) => self.group_starting_at(turn, block),
         }
     }
 
-    /// A whole turn in one line: the summary of all its calls. `None` if it made none.
-    pub fn turn_line(&self, entries: &[Entry<'s>]) -> Option<GroupView<'s>> {
-        let groups = || entries.iter().filter_map(Entry::group);
-        let calls: Vec<GroupItem<'s>> =
-            groups().flat_map(GroupView::calls).map(GroupItem::Call).collect();
-        (!calls.is_empty()).then(|| self.group(calls, groups().any(|group| group.live), None, &[]))
+    /// A run of calls and thinking is one group, except that a browser session is cut out of it.
+    fn group_starting_at(&self, turn: &TurnContext<'s>, first: usize) -> Entry<'s> {
+        let role = |block: &Block| self.browser_role(turn.scope.thread.file, block);
+        let is_browser = role(&turn.thread.blocks[first]) == BrowserRole::Action;
+        let ending_role = if is_browser { BrowserRole::Unrelated } else { BrowserRole::Action };
+        let rest = turn.thread.blocks[first + 1..turn.blocks.end].iter();
+        let joining = rest.take_while(|block| is_group_item(block) && role(block) != ending_role);
+        let blocks = first..first + 1 + joining.count();
+
+        let group = self.group_of_blocks(turn, blocks.clone());
+        let awaits_result =
+            |call: CallView| call.state.is_open() && self.session.call(call.id).outcome.is_none();
+        let settled = !group.live
+            && !group.calls().any(awaits_result)
+            && !self.is_unclassified_call(turn, blocks.end);
+        let kind = if is_browser {
+            let browser = Box::new(self.browser_view(&group));
+            EntryKind::Browser(group, browser)
+        } else {
+            EntryKind::Group(group)
+        };
+        Entry {
+            id: EntryId::of_block(turn.scope.thread, first),
+            key: Key { block: blocks.end - 1, rank: EntryId::RANK_BLOCKS },
+            settled,
+            kind,
+        }
     }
 
-    fn group(
-        &self,
-        items: Vec<GroupItem<'s>>,
-        live: bool,
-        tag: Option<Status>,
-        ledger: &'s [LedgerRow],
-    ) -> GroupView<'s> {
-        let mut group = Group { live, ledger, ..Group::default() };
-        for item in &items {
-            match item {
-                GroupItem::Thinking { .. } => group.has_thinking = true,
-                GroupItem::Call(call) => self.add_member(*call, &mut group),
+    fn group_of_blocks(&self, turn: &TurnContext<'s>, blocks: Range<usize>) -> GroupView<'s> {
+        let ends_turn = blocks.end == turn.blocks.end;
+        let is_live = turn.is_streaming && ends_turn;
+        let mut items = Vec::with_capacity(blocks.len());
+        for block in blocks.clone() {
+            match &turn.thread.blocks[block] {
+                Block::Thinking(text) => {
+                    items.push(GroupItem::Thinking {
+                        text,
+                        live: is_live && block + 1 == blocks.end,
+                    });
+                }
+                Block::Call(index) => {
+                    let id = CallId { file: turn.scope.thread.file, index: *index };
+                    let call = self.call_view(id, turn.is_streaming, turn.scope.depth);
+                    items.push(GroupItem::Call(call));
+                }
+                Block::Prompt(_) | Block::Reply { .. } | Block::Notice(_) => {}
             }
         }
-        let summary = group.summary(self.words);
-        let failure_note =
-            (summary.failed > 0).then(|| self.words.counted("group.failed", summary.failed));
-        GroupView {
-            summary,
-            failure_note,
-            tag: tag.map(|status| self.status_word(status)),
-            verdict: None,
-            live,
-            items,
+        let mut group = self.group(items, is_live, turn.ledger);
+        let hosts_heading =
+            group.calls().find_map(|call| self.session.call(call.id).heading.clone());
+        if let Some(heading) = hosts_heading {
+            group.summary = heading.into();
+            group.failure_note = None;
         }
+        if ends_turn {
+            group.tag = turn.early_end.map(|status| self.status_word(status));
+        }
+        if turn.scope.thread == ThreadId::MAIN {
+            group.verdict = self.group_verdict(blocks, is_live);
+        }
+        group
     }
 
-    fn add_member(&self, view: CallView, group: &mut Group<'s>) {
-        let call = self.session.call(view.id);
-        let inner = self.script_calls(view);
-        inner.iter().for_each(|call| self.add_member(*call, group));
-        group.has_thinking |= call.tool == Tool::Thinking;
-        if call.tool == Tool::Agent {
-            group.agents.push(SubAgent { name: call.target(), status: view.agent });
+    /// True if the block is a call whose input, or whose calls as a script, are still to come.
+    /// Until then it is not known whether it joins the group before it.
+    fn is_unclassified_call(&self, turn: &TurnContext<'s>, block: usize) -> bool {
+        if !turn.is_streaming || block == turn.blocks.end {
+            return false;
         }
-        if inner.is_empty() {
-            group.calls.push(Member { acts: &call.acts, state: view.state });
-        } else if self.has_own_state(view) {
-            group.calls.push(Member { acts: &SCRIPT, state: view.state });
-        }
+        let Block::Call(index) = turn.thread.blocks[block] else { return false };
+        let call = self.session.call(CallId { file: turn.scope.thread.file, index });
+        call.outcome.is_none() && (call.streaming || call.tool == Tool::Script)
     }
 
-    /// Visits each call of `entries` and each call inside those. Folded history is passed over.
-    pub(super) fn walk(&self, entries: &[Entry<'s>], visit: &mut dyn FnMut(CallView)) {
-        for call in entries.iter().filter_map(Entry::group).flat_map(GroupView::calls) {
-            visit(call);
-            self.walk(&self.nested(call), visit);
+    /// The group of the asks that wait on cards of their own, if there are any.
+    fn standalone_asks(&self) -> Option<GroupView<'s>> {
+        let calls: Vec<CallView> = self.standalone_ask_calls().collect();
+        if calls.is_empty() {
+            return None;
+        }
+        let mut group = self.group_of_calls(calls, false);
+        group.summary.label = self.status_word(Status::Blocked);
+        Some(group)
+    }
+}
+
+impl<'s> TurnContext<'s> {
+    /// An entry that follows the turn's last block.
+    fn closing_entry(&self, rank: u8, kind: EntryKind<'s>) -> Entry<'s> {
+        Entry {
+            id: EntryId { thread: self.scope.thread, block: self.blocks.start, rank },
+            key: Key { block: self.blocks.end - 1, rank },
+            settled: true,
+            kind,
         }
     }
+}
+
+fn is_group_item(block: &Block) -> bool {
+    matches!(block, Block::Thinking(_) | Block::Call(_))
 }

@@ -1,7 +1,8 @@
 //! A session as a run of events, for a surface that cannot take back what it has shown.
 //!
-//! Invariant: each thing is told once, and only when it is whole.
+//! Invariant: each thing is reported once, and only when it is complete.
 
+use super::states::is_side_note;
 use super::{CallView, Viewer};
 use crate::classify::tools::Tool;
 use crate::event::{Millis, Notice};
@@ -10,187 +11,175 @@ use crate::model::thread::{Block, Standing};
 use crate::state::{CallState, Status};
 
 pub enum SessionEvent<'s> {
-    Started { prompt: &'s str, at: Option<Millis> },
+    /// A turn has started.
+    Started {
+        prompt: &'s str,
+        at: Option<Millis>,
+    },
     Called(CallView),
     Returned(CallView),
     Reply(&'s str),
-    Ended { status: Status, reply: &'s str, error: &'s str, at: Option<Millis> },
+    /// The turn has ended. `reply` and `error` are its last ones, and are empty if it had none.
+    Ended {
+        status: Status,
+        reply: &'s str,
+        error: &'s str,
+        at: Option<Millis>,
+    },
 }
 
-/// What an open turn is busy with.
-pub enum CurrentActivity {
-    Thinking,
-    Typing,
-    /// The live summary, and the calls that it tells of.
-    Calls(String, Vec<CallId>),
-    Waiting,
-}
-
-/// How much has been told.
+/// How much of a session has been reported.
 #[derive(Default)]
 pub struct EventCursor {
     blocks: usize,
-    /// The first block of the turn whose end is still to be told.
-    turn: Option<usize>,
-    /// The calls whose results are, each with how many of the calls in it have been told.
-    calls: Vec<(String, usize)>,
+    /// The first block of the turn whose end is still to be reported.
+    open_turn_start: Option<usize>,
+    pending_calls: Vec<PendingCall>,
+}
+
+/// A call whose result is still to be reported.
+struct PendingCall {
+    /// The agent's id for it.
+    id: String,
+    /// If it is a script, how many of the calls that it made have been reported.
+    reported_inner_calls: usize,
 }
 
 impl EventCursor {
-    /// The first `blocks` are history.
+    /// A cursor for which the first `blocks` are history, and are not reported.
     pub fn after(blocks: usize) -> Self {
         Self { blocks, ..Self::default() }
     }
 
+    /// How many blocks it has passed.
     pub fn blocks(&self) -> usize {
         self.blocks
     }
 }
 
 impl<'s> Viewer<'s> {
-    pub fn news(&self, told: &mut EventCursor) -> Vec<SessionEvent<'s>> {
-        let (thread, mut news) = (self.session.thread(ThreadId::MAIN), Vec::new());
-        // A file can be cut short.
-        told.blocks = told.blocks.min(thread.blocks.len());
-        told.turn.take_if(|start| *start >= thread.blocks.len());
-        loop {
-            self.tell_results(told, &mut news);
-            let ended = told
-                .turn
-                .map(|start| thread.turn_of(start))
-                .filter(|&turn| thread.range(turn).end <= told.blocks);
-            if let Some((turn, status)) = ended.and_then(|turn| {
-                Some((turn, self.status_of(turn).filter(|status| !status.is_open())?))
-            }) {
-                news.push(self.ending(turn, status));
-                told.turn = None;
-            }
-            let (block, turn) = (thread.blocks.get(told.blocks), thread.turn_of(told.blocks));
-            let Some(Some(status)) = thread
-                .turns
-                .get(turn)
-                .map(|own| self.status_of(turn).filter(|_| own.standing == Standing::Current))
-            else {
-                told.blocks += usize::from(block.is_some());
-                match block {
-                    Some(_) => continue,
-                    None => return news,
-                }
-            };
-            let is_work = block.is_some_and(|block| !matches!(block, Block::Notice(notice) if !matches!(notice, Notice::Error(_))));
-            if told.turn.is_none() && (is_work || status.is_open()) {
-                let start = *told.turn.insert(thread.turns[turn].start);
-                let prompt = if let Block::Prompt(prompt) = &thread.blocks[start] {
-                    &*prompt.text
-                } else {
-                    ""
-                };
-                news.push(SessionEvent::Started { prompt, at: thread.times[start] });
-            }
-            let is_last = status.is_open() && told.blocks + 1 == thread.blocks.len();
-            match block {
-                None => return news,
-                Some(Block::Reply { .. }) if is_last && thread.is_chunked => return news,
-                Some(Block::Reply { text, .. }) => news.push(SessionEvent::Reply(text)),
-                Some(&Block::Call(index)) => match self.call(CallId { file: 0, index }) {
-                    Some(call) if call.state == CallState::Streaming && is_last => return news,
-                    call => call.into_iter().for_each(|call| self.tell_call(call, told, &mut news)),
-                },
-                Some(Block::Prompt(_) | Block::Thinking(_) | Block::Notice(_)) => {}
-            }
-            told.blocks += 1;
-        }
-    }
-
-    /// A script gives way to the calls that it makes.
-    fn tell_call(&self, view: CallView, told: &mut EventCursor, news: &mut Vec<SessionEvent<'s>>) {
-        let call = self.session.call(view.id);
-        news.extend((call.tool != Tool::Script).then_some(SessionEvent::Called(view)));
-        told.calls.push((call.id.clone(), 0));
-    }
-
-    fn tell_results(&self, told: &mut EventCursor, news: &mut Vec<SessionEvent<'s>>) {
-        for (id, known) in std::mem::take(&mut told.calls) {
-            let Some(view) = self.session.find_call(&id).and_then(|id| self.call(id)) else {
-                continue;
-            };
-            let (inner, others) = (self.script_calls(view), std::mem::take(&mut told.calls));
-            for &call in inner.iter().skip(known) {
-                self.tell_call(call, told, news);
-                self.tell_results(told, news);
-            }
-            told.calls.splice(0..0, others);
-            if view.state.is_open() {
-                told.calls.push((id, inner.len()));
-            } else if inner.is_empty() || self.has_own_state(view) {
-                news.extend(
-                    (self.session.call(view.id).tool == Tool::Script)
-                        .then_some(SessionEvent::Called(view)),
-                );
-                news.push(SessionEvent::Returned(view));
-            }
-        }
-    }
-
-    fn ending(&self, turn: usize, status: Status) -> SessionEvent<'s> {
+    /// The events that the cursor has not passed yet. It is moved past them.
+    pub fn news(&self, cursor: &mut EventCursor) -> Vec<SessionEvent<'s>> {
         let thread = self.session.thread(ThreadId::MAIN);
-        let (range, mut reply, mut error) = (thread.range(turn), "", "");
-        for block in &thread.blocks[range.clone()] {
+        // The file may have been cut short since the last call.
+        cursor.blocks = cursor.blocks.min(thread.blocks.len());
+        cursor.open_turn_start =
+            cursor.open_turn_start.filter(|&start| start < thread.blocks.len());
+
+        let mut events = Vec::new();
+        loop {
+            for pending in std::mem::take(&mut cursor.pending_calls) {
+                self.report_result(pending, cursor, &mut events);
+            }
+            if let Some(end) = self.end_of_open_turn(cursor) {
+                events.push(end);
+                cursor.open_turn_start = None;
+            }
+            if !self.report_next_block(cursor, &mut events) {
+                return events;
+            }
+            cursor.blocks += 1;
+        }
+    }
+
+    /// Reports the block at the cursor, and the start of its turn if that is new. Returns false if
+    /// there is no such block, or if it is not complete yet.
+    fn report_next_block(
+        &self,
+        cursor: &mut EventCursor,
+        events: &mut Vec<SessionEvent<'s>>,
+    ) -> bool {
+        let thread = self.session.thread(ThreadId::MAIN);
+        let block = thread.blocks.get(cursor.blocks);
+        let turn = thread.turn_of(cursor.blocks);
+        let is_current =
+            thread.turns.get(turn).is_some_and(|turn| turn.standing == Standing::Current);
+        let status = if is_current { self.status_of(turn) } else { None };
+        // Folded history, and a turn in which the agent had no work, are passed over.
+        let Some(status) = status else { return block.is_some() };
+
+        let is_work = block.is_some_and(|block| !is_side_note(block));
+        if cursor.open_turn_start.is_none() && (is_work || status.is_open()) {
+            let start = thread.turns[turn].start;
+            cursor.open_turn_start = Some(start);
+            let prompt = match &thread.blocks[start] {
+                Block::Prompt(prompt) => prompt.text.as_str(),
+                Block::Reply { .. } | Block::Thinking(_) | Block::Call(_) | Block::Notice(_) => "",
+            };
+            events.push(SessionEvent::Started { prompt, at: thread.times[start] });
+        }
+
+        let may_grow = status.is_open() && cursor.blocks + 1 == thread.blocks.len();
+        match block {
+            None => return false,
+            Some(Block::Reply { .. }) if may_grow && thread.is_chunked => return false,
+            Some(Block::Reply { text, .. }) => events.push(SessionEvent::Reply(text)),
+            Some(&Block::Call(index)) => match self.call(CallId { file: 0, index }) {
+                Some(call) if may_grow && call.state == CallState::Streaming => return false,
+                Some(call) => cursor.pending_calls.push(self.report_call(call, events)),
+                None => {}
+            },
+            Some(Block::Prompt(_) | Block::Thinking(_) | Block::Notice(_)) => {}
+        }
+        true
+    }
+
+    /// A script is not reported yet, because the calls that it makes may say all there is to say.
+    fn report_call(&self, view: CallView, events: &mut Vec<SessionEvent<'s>>) -> PendingCall {
+        let call = self.session.call(view.id);
+        if call.tool != Tool::Script {
+            events.push(SessionEvent::Called(view));
+        }
+        PendingCall { id: call.id.clone(), reported_inner_calls: 0 }
+    }
+
+    /// Reports a script's new calls, and then the call's result. With no result it stays pending.
+    fn report_result(
+        &self,
+        pending: PendingCall,
+        cursor: &mut EventCursor,
+        events: &mut Vec<SessionEvent<'s>>,
+    ) {
+        let Some(view) = self.session.find_call(&pending.id).and_then(|id| self.call(id)) else {
+            return;
+        };
+        let inner_calls = self.script_calls(view);
+        for &inner in inner_calls.iter().skip(pending.reported_inner_calls) {
+            let inner = self.report_call(inner, events);
+            self.report_result(inner, cursor, events);
+        }
+        if view.state.is_open() {
+            let reported_inner_calls = inner_calls.len();
+            cursor.pending_calls.push(PendingCall { reported_inner_calls, ..pending });
+        } else if inner_calls.is_empty() || self.has_own_state(view) {
+            if self.session.call(view.id).tool == Tool::Script {
+                events.push(SessionEvent::Called(view));
+            }
+            events.push(SessionEvent::Returned(view));
+        }
+    }
+
+    /// The end of the cursor's open turn, once the turn is over and all its blocks are reported.
+    fn end_of_open_turn(&self, cursor: &EventCursor) -> Option<SessionEvent<'s>> {
+        let thread = self.session.thread(ThreadId::MAIN);
+        let turn = thread.turn_of(cursor.open_turn_start?);
+        let blocks = thread.range(turn);
+        if cursor.blocks < blocks.end {
+            return None;
+        }
+        let status = self.status_of(turn).filter(|status| !status.is_open())?;
+        let mut reply = "";
+        let mut error = "";
+        for block in &thread.blocks[blocks.clone()] {
             match block {
                 Block::Reply { text, .. } => reply = text,
                 Block::Notice(Notice::Error(text)) => error = text,
                 Block::Prompt(_) | Block::Thinking(_) | Block::Call(_) | Block::Notice(_) => {}
             }
         }
-        let last_record =
-            self.session.log(0).facts.updated.filter(|_| range.end == thread.blocks.len());
-        SessionEvent::Ended {
-            status,
-            reply,
-            error,
-            at: last_record.or(thread.times[range.end - 1]),
-        }
-    }
-
-    pub fn doing(&self) -> CurrentActivity {
-        let (thread, newest) = (self.session.thread(ThreadId::MAIN), self.newest());
-        match newest.as_ref().and_then(|entry| entry.group()) {
-            _ if self.status() == Some(Status::Blocked) => CurrentActivity::Waiting,
-            Some(group) if group.calls().any(|call| call.state.is_open()) => {
-                let calls = group
-                    .calls()
-                    .flat_map(|call| self.script_calls(call).into_iter().chain([call]));
-                CurrentActivity::Calls(
-                    group.summary.label.clone(),
-                    calls.map(|call| call.id).collect(),
-                )
-            }
-            None if thread.is_chunked
-                && matches!(thread.blocks.last(), Some(Block::Reply { .. })) =>
-            {
-                CurrentActivity::Typing
-            }
-            Some(_) | None => CurrentActivity::Thinking,
-        }
-    }
-
-    /// The calls that wait for the user. Where only the agent's process says that one does, it is
-    /// known if no other is running.
-    pub fn waiting_on(&self) -> Vec<CallView> {
-        if self.status() != Some(Status::Blocked) {
-            return Vec::new();
-        }
-        let (turns, mut open) = (self.session.thread(ThreadId::MAIN).turns.len(), Vec::new());
-        self.walk(&self.turn_entries(turns.saturating_sub(1)..turns), &mut |call| {
-            let holds_others =
-                !self.session.children(call.id).is_empty() || !self.script_calls(call).is_empty();
-            open.extend(
-                (call.state == CallState::Waiting || (call.state.is_open() && !holds_others))
-                    .then_some(call),
-            );
-        });
-        let is_alone = open.len() == 1;
-        open.retain(|call| is_alone || call.state == CallState::Waiting);
-        open
+        let is_last_turn = blocks.end == thread.blocks.len();
+        let last_record_time = if is_last_turn { self.session.log(0).facts.updated } else { None };
+        let at = last_record_time.or(thread.times[blocks.end - 1]);
+        Some(SessionEvent::Ended { status, reply, error, at })
     }
 }

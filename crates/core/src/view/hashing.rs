@@ -6,7 +6,8 @@
 use std::hash::{Hash, Hasher};
 use std::mem::discriminant;
 
-use super::{CallView, ImageView, Scope, Viewer};
+use super::viewer::Scope;
+use super::{CallView, ImageView, Viewer};
 use crate::browser::BrowserCall;
 use crate::classify::Act;
 use crate::classify::tools::Tool;

@@ -1,4 +1,4 @@
-//! What is said of a session as a whole.
+//! What is shown of a session as a whole: its title, status, tokens and the like.
 
 use super::Viewer;
 use crate::ask::Capabilities;
@@ -10,13 +10,13 @@ use crate::model::thread::Block;
 use crate::state::Status;
 use crate::text;
 
-const MAX_TITLE: usize = 200;
+const MAX_TITLE_CHARS: usize = 200;
 
 pub struct Header<'s> {
     pub agent: Option<Agent>,
     pub agent_name: Option<&'s str>,
     pub title: String,
-    /// The title is a name that the session was given, and no copy of its first prompt.
+    /// True if the title is a name that the session was given, rather than its first prompt.
     pub is_named: bool,
     pub facts: &'s Facts,
     pub status: Option<Status>,
@@ -27,26 +27,21 @@ pub struct Header<'s> {
     pub context_label: Option<String>,
     /// The time from its first record to its last.
     pub duration: Option<String>,
-    /// The shell command that takes the session up again.
+    /// The shell command that resumes the session.
     pub resume: Option<String>,
+    /// Whether the agent can be sent a prompt or stopped from here.
     pub takes: Capabilities,
-    /// It waits in its own terminal, and could be answered from here if its hooks were installed.
+    /// True if the agent waits in its own terminal, and could be answered from here if its hooks
+    /// were installed.
     pub wants_hooks: bool,
 }
 
 impl<'s> Viewer<'s> {
     pub fn header(&self) -> Header<'s> {
         let log = self.session.log(0);
-        let (status, usage) = (self.status(), log.usage());
-        let usage_label = usage.map(|usage| {
-            let args =
-                [("x", compact(usage.input_total()).into()), ("y", compact(usage.output).into())];
-            self.words.with(
-                if usage.input_total() == 0 { "session.tokens-out" } else { "session.tokens" },
-                &args,
-            )
-        });
-        let agent = self.session.feeds()[0].agent().ok();
+        let agent = self.agent();
+        let status = self.status();
+        let usage = log.usage();
         Header {
             agent,
             agent_name: self.agent_name(),
@@ -56,22 +51,10 @@ impl<'s> Viewer<'s> {
             status,
             status_label: status.map(|status| self.status_word(status)),
             usage,
-            usage_label,
-            context_label: log.facts.context_used.filter(|&used| used > 0).map(|used| {
-                match log.facts.context_window {
-                    Some(window @ 1..) => self.words.counted(
-                        "session.context-share",
-                        (used.saturating_mul(100) / window).min(100) as usize,
-                    ),
-                    _ => self.words.named("session.context", &compact(used)),
-                }
-            }),
-            duration: log
-                .facts
-                .updated
-                .zip(log.facts.started)
-                .and_then(|(end, start)| self.words.span(end.abs_diff(start))),
-            resume: self.resume(),
+            usage_label: usage.map(|usage| self.usage_label(usage)),
+            context_label: self.context_label(&log.facts),
+            duration: self.session_duration(&log.facts),
+            resume: self.resume_command(),
             takes: self.session.asks.takes,
             wants_hooks: agent.is_some_and(|agent| agent.format().asks_through_hooks)
                 && status == Some(Status::Blocked)
@@ -79,54 +62,93 @@ impl<'s> Viewer<'s> {
         }
     }
 
+    /// Returns `None` until the transcript's format is known.
+    pub(super) fn agent(&self) -> Option<Agent> {
+        self.session.feeds()[0].agent().ok()
+    }
+
+    /// What the agent calls itself, or else the name that goes with its format.
     pub fn agent_name(&self) -> Option<&'s str> {
-        let own = self.session.log(0).facts.agent_name.as_deref();
-        own.or(self.session.feeds()[0].agent().ok().map(Agent::name))
+        let own_name = self.session.log(0).facts.agent_name.as_deref();
+        own_name.or(self.agent().map(Agent::name))
     }
 
-    fn resume(&self) -> Option<String> {
-        let log = self.session.log(0);
-        let is_plain = |id: &&str| {
-            !id.starts_with('-')
-                && id.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+    fn usage_label(&self, usage: Tokens) -> String {
+        let input = usage.input_total();
+        let key = if input == 0 { "session.tokens-out" } else { "session.tokens" };
+        let args = [("x", short_count(input).into()), ("y", short_count(usage.output).into())];
+        self.words.with(key, &args)
+    }
+
+    fn context_label(&self, facts: &Facts) -> Option<String> {
+        let used = facts.context_used.filter(|&used| used > 0)?;
+        let Some(window) = facts.context_window.filter(|&window| window > 0) else {
+            return Some(self.words.named("session.context", &short_count(used)));
         };
-        let id = log.facts.id.as_deref().filter(is_plain).filter(|_| log.facts.parent.is_none())?;
-        let format = self.session.feeds()[0].agent().ok()?.format();
-        let command = (format.resume_command)(log)?;
-        // Windows shells quote in other ways, so there the folder is left to the user.
-        let folder = log.facts.cwd.as_deref().filter(|cwd| {
-            cwd.starts_with('/') && !cwd.contains(|c: char| c.is_control() || c == '\\')
-        });
-        let enter = folder.map(|cwd| format!("cd {} && ", shell::quoted(cwd))).unwrap_or_default();
-        Some(format!("{enter}{command} {id}"))
+        let percent = (used.saturating_mul(100) / window).min(100);
+        Some(self.words.counted("session.context-share", percent as usize))
     }
 
+    fn session_duration(&self, facts: &Facts) -> Option<String> {
+        self.words.long_duration(facts.updated?.abs_diff(facts.started?))
+    }
+
+    fn resume_command(&self) -> Option<String> {
+        let log = self.session.log(0);
+        let id = log.facts.id.as_deref()?;
+        let is_sub_agent = log.facts.parent.is_some();
+        if is_sub_agent || !is_safe_argument(id) {
+            return None;
+        }
+        let command = (self.agent()?.format().resume_command)(log)?;
+        Some(match log.facts.cwd.as_deref() {
+            Some(cwd) if is_plain_unix_path(cwd) => {
+                format!("cd {} && {command} {id}", shell::quoted(cwd))
+            }
+            // Windows shells quote in other ways, so there the folder is left to the user.
+            _ => format!("{command} {id}"),
+        })
+    }
+
+    /// The session's name, or else its own first prompt, or else any request in it.
     pub(super) fn title(&self) -> Option<String> {
         let log = self.session.log(0);
         let thread = &log.threads[0];
-        let named = log.facts.title.as_ref().map(|(_, title)| &**title);
-        let own_prompt = thread.first_prompt().map(|prompt| &*prompt.text);
-        // A session can be all slash commands. One with an argument says what it was about.
-        let any_request = thread.blocks.iter().filter_map(|block| match block {
-            Block::Prompt(prompt) => Some(&*prompt.text),
-            Block::Notice(Notice::Typed(typed)) if !typed.shell && typed.command.contains(' ') => {
-                Some(&*typed.command)
-            }
-            Block::Notice(_) | Block::Reply { .. } | Block::Thinking(_) | Block::Call(_) => None,
-        });
-        let mut candidates =
-            named.into_iter().chain(own_prompt).chain(any_request).map(text::first_line);
-        candidates.find(|title| !title.is_empty()).map(as_title)
+        let name = log.facts.title.as_ref().map(|(_rank, title)| title.as_str());
+        let first_prompt = thread.first_prompt().map(|prompt| prompt.text.as_str());
+        let requests = thread.blocks.iter().filter_map(request_text);
+        let mut candidates = name.into_iter().chain(first_prompt).chain(requests);
+        candidates.find(|text| !text::first_line(text).is_empty()).map(as_title)
     }
+}
+
+/// A session can be all slash commands. One that has an argument says what the session was about.
+fn request_text(block: &Block) -> Option<&str> {
+    match block {
+        Block::Prompt(prompt) => Some(&prompt.text),
+        Block::Notice(Notice::Typed(typed)) if !typed.shell && typed.command.contains(' ') => {
+            Some(&typed.command)
+        }
+        Block::Notice(_) | Block::Reply { .. } | Block::Thinking(_) | Block::Call(_) => None,
+    }
+}
+
+/// True if the text needs no quoting in a shell, and cannot be taken for an option.
+fn is_safe_argument(text: &str) -> bool {
+    !text.starts_with('-') && text.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c))
+}
+
+fn is_plain_unix_path(path: &str) -> bool {
+    path.starts_with('/') && !path.contains(|c: char| c.is_control() || c == '\\')
 }
 
 /// The first line of a text, at a length that suits a title.
 pub fn as_title(text: &str) -> String {
-    text::cut_to(&text::one_line(text::first_line(text)), MAX_TITLE)
+    text::cut_to(&text::one_line(text::first_line(text)), MAX_TITLE_CHARS)
 }
 
 /// `950`, `12.3k`, `4.5M`.
-fn compact(count: u64) -> String {
+fn short_count(count: u64) -> String {
     match count {
         0..1000 => count.to_string(),
         1000..999_950 => format!("{:.1}k", count as f64 / 1e3),

@@ -1,93 +1,92 @@
 //! Names a place in a session, in a way that holds whichever order its files are read in.
 
-use super::entries::RANK_FOLD;
-use super::{Entry, EntryId, MAX_DEPTH, Viewer};
+use super::viewer::MAX_AGENT_DEPTH;
+use super::{Entry, EntryId, Viewer};
 use crate::model::session::{CallId, ThreadId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Location {
-    /// The call with the agent's id.
+    /// The call that has this id from its agent.
     Call(String),
     /// A message. `file` is the file's name without its extension.
     Block { file: String, thread: usize, block: usize },
 }
 
 impl Location {
-    /// A message's spot as text, for a link.
+    /// A message's location as text, for a link.
     pub fn block_name(file: &str, thread: usize, block: usize) -> String {
         format!("{thread}.{block}.{file}")
     }
 
+    /// Reads what [`block_name`](Self::block_name) writes.
     pub fn parse_block(name: &str) -> Option<Self> {
         let mut parts = name.splitn(3, '.');
-        let (thread, block) = (parts.next()?.parse().ok()?, parts.next()?.parse().ok()?);
-        Some(Self::Block { file: parts.next()?.to_owned(), thread, block })
+        let thread = parts.next()?.parse().ok()?;
+        let block = parts.next()?.parse().ok()?;
+        let file = parts.next()?.to_owned();
+        Some(Self::Block { file, thread, block })
     }
 }
 
 impl<'s> Viewer<'s> {
-    /// The thread and block that a spot names now.
-    pub fn block_at(&self, spot: &Location) -> Option<(ThreadId, usize)> {
-        match spot {
-            Location::Call(id) => self
-                .session
-                .find_call(id)
-                .map(|id| (self.session.thread_of(id), self.session.call(id).block)),
-            Location::Block { file, thread, block } => {
-                let (file, log) = self
-                    .session
-                    .logs()
-                    .find(|(_, log)| log.facts.file_stem.as_ref() == Some(file))?;
-                (*block < log.threads.get(*thread)?.blocks.len())
-                    .then_some((ThreadId { file, index: *thread }, *block))
+    /// The thread and the block that a location names now.
+    pub fn block_at(&self, location: &Location) -> Option<(ThreadId, usize)> {
+        match location {
+            Location::Call(id) => {
+                let call = self.session.find_call(id)?;
+                Some((self.session.thread_of(call), self.session.call(call).block))
+            }
+            Location::Block { file: name, thread, block } => {
+                let mut logs = self.session.logs();
+                let (file, log) =
+                    logs.find(|(_, log)| log.facts.file_stem.as_ref() == Some(name))?;
+                let exists = *block < log.threads.get(*thread)?.blocks.len();
+                exists.then_some((ThreadId { file, index: *thread }, *block))
             }
         }
     }
 
-    /// What has to be unfolded to see a block, from the top down: each entry, and the call in it that leads on.
-    pub fn way_to(&self, thread: ThreadId, block: usize) -> Vec<(EntryId, Option<CallId>)> {
-        let up = |&(thread, ..): &(ThreadId, usize, Option<CallId>)| {
-            self.session.parent(thread).map(|call| {
-                (self.session.thread_of(call), self.session.call(call).block, Some(call))
-            })
-        };
+    /// What has to be unfolded to see a block, from the top down. Each entry comes with the call in
+    /// it that leads on to a sub-agent, if the block is further down.
+    pub fn way_to(&self, mut thread: ThreadId, mut block: usize) -> Vec<(EntryId, Option<CallId>)> {
         let mut way = Vec::new();
-        for (thread, block, call) in
-            std::iter::successors(Some((thread, block, None)), up).take(MAX_DEPTH.into())
-        {
-            for rank in [0, RANK_FOLD] {
+        let mut leading_call = None;
+        for _ in 0..MAX_AGENT_DEPTH {
+            for rank in [EntryId::RANK_BLOCKS, EntryId::RANK_FOLD] {
                 let around = self.entries_around(EntryId { thread, block, rank });
-                way.extend(
-                    around
-                        .iter()
-                        .find(|entry| entry.id.rank == rank && entry.holds(block))
-                        .map(|entry| (entry.id, call)),
-                );
+                let holder =
+                    around.iter().find(|entry| entry.id.rank == rank && entry.holds(block));
+                if let Some(entry) = holder {
+                    way.push((entry.id, leading_call));
+                }
             }
+            let Some(parent) = self.session.parent(thread) else { break };
+            thread = self.session.thread_of(parent);
+            block = self.session.call(parent).block;
+            leading_call = Some(parent);
         }
         way.reverse();
         way
     }
 
-    /// The first entry with anything in it after the first `seen` blocks.
-    pub fn first_unseen(&self, seen: usize) -> Option<EntryId> {
-        let thread = Some(self.session.thread(ThreadId::MAIN))
-            .filter(|thread| seen < thread.blocks.len())?;
-        let entries = self.turn_entries(self.section(ThreadId::MAIN, thread.turn_of(seen)));
-        entries.iter().find(|entry| entry.key.block >= seen).map(|entry| entry.id)
+    /// The first entry that shows anything beyond the first `seen_blocks`.
+    pub fn first_unseen(&self, seen_blocks: usize) -> Option<EntryId> {
+        let thread = self.session.thread(ThreadId::MAIN);
+        if seen_blocks >= thread.blocks.len() {
+            return None;
+        }
+        let entries = self.turn_entries(self.section(ThreadId::MAIN, thread.turn_of(seen_blocks)));
+        entries.iter().find(|entry| entry.key.block >= seen_blocks).map(|entry| entry.id)
     }
 
-    /// The index of the entry that holds a spot. `entries` are all of them, and footnotes count after those.
-    pub fn entry_at(&self, entries: &[Entry<'s>], spot: &Location) -> Option<usize> {
-        let (thread, block) = self.block_at(spot)?;
-        match self.session.top_block(thread, block) {
-            Some(top) => Some(entries.partition_point(|entry| entry.key.block < top)),
-            None => self
-                .session
-                .unclaimed()
-                .iter()
-                .position(|&other| other == thread)
-                .map(|note| entries.len() + note),
+    /// The index of the entry that holds a location. `entries` are all of the session's, and the
+    /// footnotes are counted after them.
+    pub fn entry_at(&self, entries: &[Entry<'s>], location: &Location) -> Option<usize> {
+        let (thread, block) = self.block_at(location)?;
+        if let Some(top_block) = self.session.top_block(thread, block) {
+            return Some(entries.partition_point(|entry| entry.key.block < top_block));
         }
+        let footnote = self.session.unclaimed().iter().position(|&other| other == thread)?;
+        Some(entries.len() + footnote)
     }
 }

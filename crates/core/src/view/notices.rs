@@ -1,116 +1,88 @@
-//! Entries that are neither the user's prompt nor the agent's work.
+//! Words the entries that are neither the user's prompt nor the agent's work.
 
-use serde::Serialize;
-
-use super::{Entry, Scope, Viewer};
+use super::{About, Entry, NoticeView, Viewer};
 use crate::body::Body;
 use crate::event::Notice;
+use crate::model::thread::Standing;
 use crate::state::Status;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-pub enum About {
-    /// A command that the user ran in the shell.
-    Shell,
-    /// A slash command.
-    Command,
-    Compaction,
-    Rewound,
-    Inherited,
-    Stopped,
-    Error,
-    Message,
-    Unreadable,
-    Info,
-}
-
-pub struct NoticeView<'s> {
-    pub about: About,
-    pub text: String,
-    /// `exit 1`, for a shell command that failed.
-    pub failure_note: Option<String>,
-    /// Output or a summary, shown on request.
-    pub detail: Body,
-    /// History, folded.
-    pub entries: Vec<Entry<'s>>,
-}
 
 impl NoticeView<'_> {
     fn new(about: About, text: String) -> Self {
         Self { about, text, failure_note: None, detail: Body::Empty, entries: Vec::new() }
     }
+
+    fn with_detail(self, detail: Body) -> Self {
+        Self { detail, ..self }
+    }
 }
 
 impl<'s> Viewer<'s> {
-    /// What is said after the last entry.
+    /// The notices after the last entry: sub-agents whose call is missing, and unreadable lines.
     pub fn footnotes(&self) -> Vec<NoticeView<'s>> {
-        let unclaimed = self.session.unclaimed().iter().map(|&thread| NoticeView {
-            entries: self.thread_entries(Scope { thread, live: self.live, depth: 1 }),
-            ..NoticeView::new(About::Info, self.words.say("notice.unclaimed"))
-        });
+        let mut notices = Vec::new();
+        for &thread in self.session.unclaimed() {
+            notices.push(NoticeView {
+                entries: self.thread_entries(self.unclaimed_scope(thread)),
+                ..NoticeView::new(About::Info, self.words.say("notice.unclaimed"))
+            });
+        }
         let bad_lines: usize = self.session.logs().map(|(_, log)| log.bad_lines).sum();
-        let skipped = (bad_lines > 0).then(|| {
-            NoticeView::new(About::Unreadable, self.words.counted("notice.bad-lines", bad_lines))
-        });
-        unclaimed.chain(skipped).collect()
+        if bad_lines > 0 {
+            let text = self.words.counted("notice.bad-lines", bad_lines);
+            notices.push(NoticeView::new(About::Unreadable, text));
+        }
+        notices
     }
 
     pub(super) fn notice(&self, notice: &Notice) -> NoticeView<'s> {
         let words = self.words;
-        let with = |about: About, text: String, detail: Body| NoticeView {
-            detail,
-            ..NoticeView::new(about, text)
-        };
+        let info = |text: String| NoticeView::new(About::Info, text);
         match notice {
             Notice::Typed(typed) if typed.shell => NoticeView {
                 failure_note: self.exit_note(typed.exit),
-                ..with(About::Shell, format!("! {}", typed.command), typed.output.clone())
+                detail: typed.output.clone(),
+                ..NoticeView::new(About::Shell, format!("! {}", typed.command))
             },
-            Notice::Typed(typed) => {
-                with(About::Command, typed.command.clone(), typed.output.clone())
-            }
+            Notice::Typed(typed) => NoticeView::new(About::Command, typed.command.clone())
+                .with_detail(typed.output.clone()),
             Notice::Compacted { summary } => {
-                with(About::Compaction, words.say("notice.compacted"), summary.clone())
+                NoticeView::new(About::Compaction, words.say("notice.compacted"))
+                    .with_detail(summary.clone())
             }
             Notice::BranchSummary { summary } => {
-                with(About::Info, words.say("notice.branch-summary"), summary.clone())
+                info(words.say("notice.branch-summary")).with_detail(summary.clone())
             }
             Notice::Error(text) if text.is_empty() => {
                 NoticeView::new(About::Error, words.say("notice.error"))
             }
             Notice::Error(text) => NoticeView::new(About::Error, text.clone()),
-            Notice::Info(text) => NoticeView::new(About::Info, text.clone()),
-            Notice::Recap(text) => {
-                with(About::Info, words.say("notice.recap"), text.clone().into())
-            }
+            Notice::Info(text) => info(text.clone()),
+            Notice::Recap(text) => info(words.say("notice.recap")).with_detail(text.clone().into()),
             Notice::Message { from, text } => {
-                with(About::Message, words.named("notice.message", from), text.clone().into())
+                NoticeView::new(About::Message, words.named("notice.message", from))
+                    .with_detail(text.clone().into())
             }
-            Notice::PullRequest(url) => {
-                NoticeView::new(About::Info, words.named("notice.pull-request", url))
-            }
+            Notice::PullRequest(url) => info(words.named("notice.pull-request", url)),
             Notice::Continues(id) => {
                 NoticeView::new(About::Inherited, words.named("notice.continued", id))
             }
-            Notice::Unknown(kind) => {
-                NoticeView::new(About::Info, words.named("notice.unknown", kind))
-            }
+            Notice::Unknown(kind) => info(words.named("notice.unknown", kind)),
         }
     }
 
+    /// The notice that folds away `entries`, which are those of rewound or inherited turns.
     pub(super) fn fold_notice(
         &self,
-        rewound: bool,
-        turns: usize,
+        standing: Standing,
+        turn_count: usize,
         entries: Vec<Entry<'s>>,
     ) -> NoticeView<'s> {
-        let (about, key) = if rewound {
-            (About::Rewound, "notice.rewound")
+        let notice = if standing == Standing::Rewound {
+            NoticeView::new(About::Rewound, self.words.counted("notice.rewound", turn_count))
         } else {
-            (About::Inherited, "notice.inherited")
+            NoticeView::new(About::Inherited, self.words.counted("notice.inherited", turn_count))
         };
-        NoticeView { entries, ..NoticeView::new(about, self.words.counted(key, turns)) }
+        NoticeView { entries, ..notice }
     }
 
     /// Says that a turn was stopped or cut off, when it has no last group to carry the tag.
@@ -118,12 +90,9 @@ impl<'s> Viewer<'s> {
         NoticeView::new(About::Stopped, self.status_word(status))
     }
 
+    /// `exit 2`, for any exit code but 0.
     pub(super) fn exit_note(&self, exit: Option<i32>) -> Option<String> {
-        exit.filter(|&code| code != 0)
-            .map(|code| self.words.with("card.exit", &[("n", code.into())]))
-    }
-
-    pub(super) fn status_word(&self, status: Status) -> String {
-        self.words.say(&format!("status.{}", status.key()))
+        let code = exit.filter(|&code| code != 0)?;
+        Some(self.words.with("card.exit", &[("n", code.into())]))
     }
 }

@@ -3,7 +3,8 @@
 //! A killed agent leaves its turn open, so "running" is never stored. It
 //! follows from an open turn and from whether the session is live.
 
-use super::{CallView, MAX_DEPTH, Scope, Viewer};
+use super::viewer::{MAX_AGENT_DEPTH, Scope};
+use super::{CallView, Viewer};
 use crate::ask::AskStage;
 use crate::classify::tools::Tool;
 use crate::event::Notice;
@@ -11,77 +12,105 @@ use crate::model::session::{CallId, ThreadId};
 use crate::model::thread::{Block, Standing};
 use crate::state::{CallState, Ending, Status};
 
+/// True for a notice that is no part of the agent's work, which is any notice but an error.
+pub(super) fn is_side_note(block: &Block) -> bool {
+    matches!(block, Block::Notice(notice) if !matches!(notice, Notice::Error(_)))
+}
+
 impl Viewer<'_> {
-    /// The session's status; `None` if its agent has not been given work.
+    /// The session's status. Returns `None` if its agent has not been given any work.
     pub fn status(&self) -> Option<Status> {
-        if self.live && self.session.is_waiting() {
+        if self.is_live && self.session.is_waiting() {
             return Some(Status::Blocked);
         }
-        let status = self.thread_status(self.main());
-        let spawns = self.session.log(0).spawns.iter().rev();
-        let mut own = spawns
-            .map(|&index| CallId { file: 0, index })
-            .filter(|id| !self.session.is_inherited(*id));
-        let agent_works = |id: CallId| self.agent_status(id, false).is_some_and(Status::is_open);
-        if status == Some(Status::Success) && self.live && own.any(agent_works) {
-            Some(Status::Running)
-        } else {
-            status
+        let status = self.thread_status(self.main_scope());
+        if status == Some(Status::Success) && self.is_live && self.has_working_sub_agent() {
+            return Some(Status::Running);
         }
+        status
     }
 
-    fn thread_status(&self, scope: Scope) -> Option<Status> {
-        let turns = self.session.thread(scope.thread).turns.iter().enumerate().rev();
-        let mut current = turns.filter(|(_, turn)| turn.standing == Standing::Current);
-        current.find_map(|(index, _)| self.turn_status(scope, index))
+    /// The status of one of the session's own turns. Returns `None` if the agent had no work in it.
+    pub fn status_of(&self, turn: usize) -> Option<Status> {
+        self.turn_status(self.main_scope(), turn)
     }
 
-    pub(super) fn turn_status(&self, scope: Scope, index: usize) -> Option<Status> {
-        let thread = self.session.thread(scope.thread);
-        let (turn, blocks) = (&thread.turns[index], &thread.blocks[thread.range(index)]);
-        let is_aside = |block: &&Block| matches!(block, Block::Notice(notice) if !matches!(notice, Notice::Error(_)));
-        if blocks.iter().all(|block| is_aside(&block)) {
-            return None;
-        }
-        if let Some(ending) = turn.ending {
-            return Some(ending.into());
-        }
-        if !self.is_streaming(scope, index) {
-            // Old versions write no end marker, and some write a reply's thinking after it.
-            let last = blocks
-                .iter()
-                .rfind(|block| !is_aside(block) && !matches!(block, Block::Thinking(_)));
-            let has_answered = matches!(last, Some(Block::Reply { may_end: true, .. }));
-            let was_stopped = index + 1 == thread.turns.len() && self.has_stopped(scope);
-            return Some(match (has_answered, was_stopped) {
-                (true, _) => Status::Success,
-                (false, true) => Status::Cancelled,
-                (false, false) => Status::Interrupted,
-            });
-        }
-        let log = self.session.log(scope.thread.file);
-        let waits = |&index: &usize| {
-            let call = &log.calls[index];
-            (call.thread, call.block >= turn.start) == (scope.thread.index, true)
-                && self.own_state(CallId { file: scope.thread.file, index }, true)
-                    == CallState::Waiting
-        };
-        let is_waiting = scope.depth == 0 && self.session.is_waiting();
-        Some(if is_waiting || log.unended.iter().any(waits) {
-            Status::Blocked
-        } else {
-            Status::Running
+    /// True if a turn counts where turns are numbered: it is current, and the agent had work in it.
+    pub fn is_numbered(&self, turn: usize) -> bool {
+        self.session.thread(ThreadId::MAIN).turns[turn].standing == Standing::Current
+            && self.status_of(turn).is_some()
+    }
+
+    fn has_working_sub_agent(&self) -> bool {
+        self.session.log(0).spawns.iter().rev().any(|&index| {
+            let id = CallId { file: 0, index };
+            !self.session.is_inherited(id)
+                && self.agent_status(id, false).is_some_and(Status::is_open)
         })
     }
 
-    /// Whether more of the turn may be on its way.
-    pub(super) fn is_streaming(&self, scope: Scope, index: usize) -> bool {
+    /// The status of the thread's last current turn that has one.
+    fn thread_status(&self, scope: Scope) -> Option<Status> {
         let turns = &self.session.thread(scope.thread).turns;
-        let turn = &turns[index];
-        let has_exited = self.session.log(scope.thread.file).exited
-            == Some(self.session.log(scope.thread.file).threads[0].blocks.len());
-        ((scope.live && !has_exited) || turn.is_paused)
-            && index + 1 == turns.len()
+        (0..turns.len())
+            .rev()
+            .filter(|&turn| turns[turn].standing == Standing::Current)
+            .find_map(|turn| self.turn_status(scope, turn))
+    }
+
+    pub(super) fn turn_status(&self, scope: Scope, turn: usize) -> Option<Status> {
+        let thread = self.session.thread(scope.thread);
+        if thread.blocks[thread.range(turn)].iter().all(is_side_note) {
+            return None;
+        }
+        Some(match thread.turns[turn].ending {
+            Some(ending) => ending.into(),
+            None if !self.is_streaming(scope, turn) => self.status_without_end_marker(scope, turn),
+            None if self.waits_for_user(scope, turn) => Status::Blocked,
+            None => Status::Running,
+        })
+    }
+
+    /// Old versions of agents write no end marker, so a turn that ends in a reply has succeeded.
+    fn status_without_end_marker(&self, scope: Scope, turn: usize) -> Status {
+        let thread = self.session.thread(scope.thread);
+        // Some agents write a reply's thinking after the reply.
+        let last = thread.blocks[thread.range(turn)]
+            .iter()
+            .rfind(|block| !is_side_note(block) && !matches!(block, Block::Thinking(_)));
+        if matches!(last, Some(Block::Reply { may_end: true, .. })) {
+            Status::Success
+        } else if turn + 1 == thread.turns.len() && self.has_stopped(scope) {
+            Status::Cancelled
+        } else {
+            Status::Interrupted
+        }
+    }
+
+    /// True if a turn that is streaming waits for an answer.
+    fn waits_for_user(&self, scope: Scope, turn: usize) -> bool {
+        if scope.depth == 0 && self.session.is_waiting() {
+            return true;
+        }
+        let turn_start = self.session.thread(scope.thread).turns[turn].start;
+        self.session.log(scope.thread.file).unended.iter().any(|&index| {
+            let id = CallId { file: scope.thread.file, index };
+            let call = self.session.call(id);
+            let is_in_turn = call.thread == scope.thread.index && call.block >= turn_start;
+            is_in_turn && self.own_state(id, true) == CallState::Waiting
+        })
+    }
+
+    /// True if more of the turn may be on its way.
+    pub(super) fn is_streaming(&self, scope: Scope, turn_index: usize) -> bool {
+        let log = self.session.log(scope.thread.file);
+        let turns = &self.session.thread(scope.thread).turns;
+        let turn = &turns[turn_index];
+        // An exit that more blocks follow is from before the session was resumed.
+        let has_exited = log.exited == Some(log.threads[0].blocks.len());
+        let may_go_on = (scope.is_live && !has_exited) || turn.is_paused;
+        may_go_on
+            && turn_index + 1 == turns.len()
             && turn.ending.is_none()
             && turn.standing == Standing::Current
             && !self.has_stopped(scope)
@@ -91,65 +120,78 @@ impl Viewer<'_> {
         scope.thread == ThreadId::MAIN && self.session.has_stopped()
     }
 
-    pub(super) fn call_view(&self, id: CallId, streaming: bool, depth: u8) -> CallView {
-        let agent = self.agent_status(id, streaming);
-        let state = match self.own_state(id, streaming) {
+    /// `is_streaming` says whether the turn or the script that the call is in may still go on.
+    pub(super) fn call_view(&self, id: CallId, is_streaming: bool, depth: u8) -> CallView {
+        let agent = self.agent_status(id, is_streaming);
+        let state = match self.own_state(id, is_streaming) {
             CallState::Success if agent.is_some_and(Status::is_open) => CallState::Running,
             state => state,
         };
         CallView { id, state, agent, depth }
     }
 
-    fn own_state(&self, id: CallId, streaming: bool) -> CallState {
-        let (call, held) = (self.session.call(id), self.session.asks.of(id));
+    /// The state of the call itself, whatever a sub-agent that it started is doing.
+    fn own_state(&self, id: CallId, is_streaming: bool) -> CallState {
+        let call = self.session.call(id);
+        if let Some(ending) = call.ending() {
+            return ending.into();
+        }
+        let ask = self.session.asks.of(id);
+        if ask.is_some_and(|placed| placed.is_waiting && placed.card == id) {
+            return CallState::Waiting;
+        }
+        if !is_streaming || call.block < self.session.thread(self.session.thread_of(id)).settled {
+            return CallState::Interrupted;
+        }
+        if call.streaming {
+            return CallState::Streaming;
+        }
+        // The ask has been answered, or it waits on a card of its own and is not to be shown twice.
+        if ask.is_some_and(|placed| placed.ask.stage != AskStage::Withdrawn) {
+            return CallState::Running;
+        }
+        if call.is_asking || matches!(call.tool, Tool::Ask | Tool::Plan) {
+            return CallState::Waiting;
+        }
+        CallState::Running
+    }
+
+    /// The status of the sub-agent that a call started, if it started one and that is known.
+    fn agent_status(&self, id: CallId, is_streaming: bool) -> Option<Status> {
+        let call = self.session.call(id);
+        if call.tool != Tool::Agent {
+            return None;
+        }
         match call.ending() {
-            Some(ending) => ending.into(),
-            None if held.is_some_and(|held| held.is_waiting && held.card == id) => {
-                CallState::Waiting
-            }
-            None if !streaming
-                || call.block < self.session.thread(self.session.thread_of(id)).settled =>
-            {
-                CallState::Interrupted
-            }
-            None if call.streaming => CallState::Streaming,
-            // One that has a card of its own at the end is not shown twice.
-            None if held.is_some_and(|held| held.ask.stage != AskStage::Withdrawn) => {
-                CallState::Running
-            }
-            None if call.is_asking || matches!(call.tool, Tool::Ask | Tool::Plan) => {
-                CallState::Waiting
-            }
-            None => CallState::Running,
+            Some(Ending::Success) if call.in_background() => self.background_agent_status(id),
+            Some(ending) => Some(ending.into()),
+            None if self.own_state(id, is_streaming).is_open() => Some(Status::Running),
+            None => Some(Status::Interrupted),
         }
     }
 
-    fn agent_status(&self, id: CallId, streaming: bool) -> Option<Status> {
-        let call = Some(self.session.call(id)).filter(|call| call.tool == Tool::Agent)?;
-        let Some(ending) = call.ending() else {
-            return Some(if self.own_state(id, streaming).is_open() {
-                Status::Running
-            } else {
-                Status::Interrupted
-            });
-        };
-        if ending != Ending::Success
-            || call.outcome.as_ref().is_some_and(|outcome| !outcome.background)
-        {
+    /// A report of the agent's end counts first, and then what the agent's own thread shows.
+    fn background_agent_status(&self, id: CallId) -> Option<Status> {
+        if let Some(ending) = self.session.agent_end(id).and_then(|end| end.ending) {
             return Some(ending.into());
         }
-        let own_account = || match self.session.children(id) {
-            &[thread] => self.thread_status(Scope { thread, live: self.live, depth: 0 }),
-            _ => None,
-        };
-        let reported = self.session.agent_end(id).and_then(|end| end.ending).map(Status::from);
-        reported.or_else(own_account).or(self.live.then_some(Status::Running))
+        if let &[thread] = self.session.children(id)
+            && let Some(status) = self.thread_status(Scope { thread, ..self.main_scope() })
+        {
+            return Some(status);
+        }
+        self.is_live.then_some(Status::Running)
     }
 
     /// The threads of the sub-agents that a call started.
     pub(super) fn child_scopes(&self, call: CallView) -> impl Iterator<Item = Scope> {
-        let live = self.live && (call.state.is_open() || call.agent.is_none());
-        let children = if call.depth < MAX_DEPTH { self.session.children(call.id) } else { &[] };
-        children.iter().map(move |&thread: &ThreadId| Scope { thread, live, depth: call.depth + 1 })
+        let is_live = self.is_live && (call.state.is_open() || call.agent.is_none());
+        let children =
+            if call.depth < MAX_AGENT_DEPTH { self.session.children(call.id) } else { &[] };
+        children.iter().map(move |&thread| Scope { thread, is_live, depth: call.depth + 1 })
+    }
+
+    pub(super) fn status_word(&self, status: Status) -> String {
+        self.words.say(&format!("status.{}", status.key()))
     }
 }

@@ -13,6 +13,8 @@ use crate::state::Status;
 use crate::words::Words;
 use crate::{paths, text};
 
+const MAX_COMMAND_CHARS: usize = 200;
+
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TranscriptSummary {
     pub agent: Agent,
@@ -25,12 +27,12 @@ pub struct TranscriptSummary {
     pub status: Option<Status>,
     pub started: Option<Millis>,
     pub updated: Option<Millis>,
-    /// How much there is to read: the blocks of its own thread.
+    /// The number of blocks in its own thread, which is how much there is to read.
     pub blocks: usize,
     pub has_work: bool,
-    /// Whether its agent lives bears on its status, or on its background commands.
+    /// True if its status or its background commands depend on whether its agent is alive.
     pub is_unsettled: bool,
-    /// Branches, and the address of the pull request that it opened from each.
+    /// The name of each branch that it opened a pull request from, with that request's address.
     pub pull_requests: Vec<(String, String)>,
     pub bad_lines: usize,
 }
@@ -50,12 +52,13 @@ impl TranscriptSummary {
 }
 
 impl Viewer<'_> {
-    /// `None` until the agent is known.
+    /// Returns `None` until the agent is known.
     pub fn transcript_summary(&self) -> Option<TranscriptSummary> {
         let log = self.session.log(0);
-        let (facts, if_live) = (&log.facts, Self { live: true, ..*self });
+        let facts = &log.facts;
+        let status_if_live = Self { is_live: true, ..*self }.status();
         Some(TranscriptSummary {
-            agent: self.session.feeds()[0].agent().ok()?,
+            agent: self.agent()?,
             id: facts.id.clone(),
             parent: facts.parent.clone(),
             title: self.title(),
@@ -65,8 +68,8 @@ impl Viewer<'_> {
             updated: self.session.logs().filter_map(|(_, log)| log.facts.updated).max(),
             blocks: log.threads[0].blocks.len(),
             has_work: log.has_work(),
-            is_unsettled: if_live.status().is_some_and(Status::is_open)
-                || self.unended().next().is_some(),
+            is_unsettled: status_if_live.is_some_and(Status::is_open)
+                || self.background_calls().next().is_some(),
             pull_requests: facts.pull_requests.clone(),
             bad_lines: log.bad_lines,
         })
@@ -75,24 +78,23 @@ impl Viewer<'_> {
     /// The commands that were left in the background, and that nothing has reported the end of.
     /// They end with their agent's process too, which only the host can know of.
     pub fn background(&self, store: &dyn BodyStore) -> Vec<BackgroundCommand> {
-        let view = |id: CallId| {
-            let call = self.session.call(id);
-            let input = call.input.text(store).ok()?;
-            let (input, cwd) =
-                (Document::parse(&input), self.session.log(id.file).facts.cwd.as_deref());
-            Some(BackgroundCommand {
-                command: text::cut_to(&text::one_line(&shell::command_text(input.root())), 200),
-                directory: paths::join(
-                    cwd.unwrap_or_default(),
-                    &input.root().any(&["workdir", "cwd"]).text(),
-                ),
-                started: call.started,
-            })
-        };
-        self.unended().filter_map(view).collect()
+        self.background_calls().filter_map(|id| self.background_command(id, store)).collect()
     }
 
-    fn unended(&self) -> impl Iterator<Item = CallId> {
+    fn background_command(&self, id: CallId, store: &dyn BodyStore) -> Option<BackgroundCommand> {
+        let call = self.session.call(id);
+        let input_text = call.input.text(store).ok()?;
+        let document = Document::parse(&input_text);
+        let input = document.root();
+        let cwd = self.session.log(id.file).facts.cwd.as_deref().unwrap_or_default();
+        Some(BackgroundCommand {
+            command: text::cut_to(&text::one_line(&shell::command_text(input)), MAX_COMMAND_CHARS),
+            directory: paths::join(cwd, &input.any(&["workdir", "cwd"]).text()),
+            started: call.started,
+        })
+    }
+
+    fn background_calls(&self) -> impl Iterator<Item = CallId> {
         let session = self.session;
         let all = session.logs().flat_map(|(file, log)| {
             log.background.iter().map(move |&index| CallId { file, index })

@@ -1,10 +1,12 @@
-//! What became of an ask, and the cards of those that wait outside the transcript.
+//! What became of an ask, and the calls that stand for asks outside the transcript.
 //!
-//! Invariant: the agent has the last word. Its own prompt may have been answered a moment
-//! sooner, so an answer from here is only told as far as the call's result bears it out.
+//! Invariant: the agent has the last word. Its own prompt may have been answered a moment sooner,
+//! so an answer given in tooltrail is reported only as far as the call's result confirms it.
+
+use std::ops::Range;
 
 use super::{CallView, Viewer};
-use crate::ask::{Answer, AskStage, Surface};
+use crate::ask::{Answer, AskKind, AskStage, Surface};
 use crate::model::asks::{ASKED, PlacedAsk};
 use crate::state::{CallState, Ending};
 
@@ -18,40 +20,30 @@ pub enum Decision {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Verdict {
     pub decision: Decision,
-    /// `None` is the agent's own prompt.
+    /// Where it was decided. `None` is the agent's own prompt.
     pub place: Option<Surface>,
 }
 
 impl Viewer<'_> {
-    /// `None` until that is known.
-    pub fn verdict(&self, held: &PlacedAsk) -> Option<Verdict> {
-        let ending = held.call.and_then(|id| self.session.call(id).ending());
-        let (decision, place) = match (&held.ask.stage, ending) {
-            (AskStage::Answered(Answer::Reject { .. }, _), None) if held.call.is_some() => {
-                return None;
-            }
-            (AskStage::Answered(Answer::Reject { .. }, place), ending)
-                if ending != Some(Ending::Success) =>
-            {
-                (Decision::Rejected, Some(*place))
-            }
-            // It was rejected there first, or approved here and then stopped.
-            (AskStage::Answered(..), Some(Ending::Cancelled)) => return None,
-            (AskStage::Answered(Answer::Approve { .. }, place), _) => {
-                (Decision::Approved, Some(*place))
-            }
-            (AskStage::Answered(Answer::Replies { .. }, place), _) => {
-                (Decision::Answered, Some(*place))
-            }
-            (_, None | Some(Ending::Interrupted)) => return None,
-            (_, Some(Ending::Success)) if held.ask.kind() != crate::ask::AskKind::Question => {
-                (Decision::Approved, None)
-            }
-            (_, Some(Ending::Success | Ending::Error | Ending::Cancelled)) => {
-                (Decision::Answered, None)
-            }
+    /// Returns `None` until it is known what became of the ask.
+    pub fn verdict(&self, placed: &PlacedAsk) -> Option<Verdict> {
+        let ending = placed.call.and_then(|id| self.session.call(id).ending());
+        let AskStage::Answered(answer, surface) = &placed.ask.stage else {
+            return verdict_of_agents_prompt(placed, ending);
         };
-        Some(Verdict { decision, place })
+        let decision = match (answer, ending) {
+            // The call could still succeed, if the agent's own prompt approved it first.
+            (Answer::Reject { .. }, None) if placed.call.is_some() => return None,
+            (Answer::Reject { .. }, Some(Ending::Success)) => {
+                return verdict_of_agents_prompt(placed, ending);
+            }
+            (Answer::Reject { .. }, _) => Decision::Rejected,
+            // The agent's own prompt rejected it first, or it was approved here and then stopped.
+            (_, Some(Ending::Cancelled)) => return None,
+            (Answer::Approve { .. }, _) => Decision::Approved,
+            (Answer::Replies { .. }, _) => Decision::Answered,
+        };
+        Some(Verdict { decision, place: Some(*surface) })
     }
 
     /// `on the page`. `None` is the agent's own prompt.
@@ -74,25 +66,37 @@ impl Viewer<'_> {
         self.words.named(key, &self.place_words(verdict.place))
     }
 
-    /// The verdict on a group's asks: while it is live the last one's, and then only one that holds for all.
-    pub(super) fn verdict_in(
-        &self,
-        blocks: std::ops::RangeInclusive<usize>,
-        live: bool,
-    ) -> Option<String> {
-        let own = self
-            .session
-            .asks
-            .all()
-            .filter(|held| held.top.is_some_and(|top| blocks.contains(&top)));
-        let mut verdicts = own.rev().map(|held| self.verdict(held));
-        let last = verdicts.next()??;
-        (live || verdicts.all(|other| other == Some(last))).then(|| self.verdict_words(last))
+    /// The verdict on the asks of the group that has these blocks. While the group is live, that is
+    /// the last ask's. Afterwards there is a verdict only if all the asks had the same one.
+    pub(super) fn group_verdict(&self, blocks: Range<usize>, is_live: bool) -> Option<String> {
+        let is_in_group = |placed: &&PlacedAsk| placed.top.is_some_and(|top| blocks.contains(&top));
+        let newest_first = self.session.asks.all().rev().filter(is_in_group);
+        let mut verdicts = newest_first.map(|placed| self.verdict(placed));
+        let last = verdicts.next().flatten()?;
+        if !is_live && verdicts.any(|other| other != Some(last)) {
+            return None;
+        }
+        Some(self.verdict_words(last))
     }
 
-    /// The asks that wait on a card of their own.
-    pub(super) fn own_cards(&self) -> impl Iterator<Item = CallView> {
-        let own = self.session.asks.waiting().filter(|held| held.card.file == ASKED);
-        own.map(|held| CallView { id: held.card, state: CallState::Waiting, agent: None, depth: 0 })
+    /// A call for each ask that waits on a card of its own, rather than on one of the transcript's.
+    pub(super) fn standalone_ask_calls(&self) -> impl Iterator<Item = CallView> {
+        let standalone = self.session.asks.waiting().filter(|placed| placed.card.file == ASKED);
+        standalone.map(|placed| CallView {
+            id: placed.card,
+            state: CallState::Waiting,
+            agent: None,
+            depth: 0,
+        })
     }
+}
+
+/// What the call's ending says of an ask that was decided in the agent's own prompt.
+fn verdict_of_agents_prompt(placed: &PlacedAsk, ending: Option<Ending>) -> Option<Verdict> {
+    let decision = match ending? {
+        Ending::Interrupted => return None,
+        Ending::Success if placed.ask.kind() != AskKind::Question => Decision::Approved,
+        Ending::Success | Ending::Error | Ending::Cancelled => Decision::Answered,
+    };
+    Some(Verdict { decision, place: None })
 }

@@ -24,6 +24,7 @@ impl Lang {
     }
 }
 
+/// The messages of one language, from its `.ftl` file.
 pub struct Words(FluentBundle<FluentResource>);
 
 impl Words {
@@ -55,12 +56,14 @@ impl Words {
         Some(self.0.format_pattern(pattern, Some(&args), &mut Vec::new()).into_owned())
     }
 
+    /// A message with its arguments. A key that is missing is a bug, and is shown as it is.
     pub fn with(&self, key: &str, args: &[(&str, FluentValue<'_>)]) -> String {
         let text = self.find(key, args);
         debug_assert!(text.is_some(), "no words for {key}");
         text.unwrap_or_else(|| key.to_owned())
     }
 
+    /// A message that has no arguments.
     pub fn say(&self, key: &str) -> String {
         self.with(key, &[])
     }
@@ -75,20 +78,24 @@ impl Words {
         self.with(key, &[("n", count.into())])
     }
 
-    /// The attributes of `message`, each with `{x}` and `{y}` where its arguments go.
+    /// The name and the text of each attribute of `message`. The text has `{x}` and the like where
+    /// its arguments go, for the page to fill in.
     pub fn templates(&self, message: &str) -> Vec<(&str, String)> {
-        let attributes =
-            self.0.get_message(message).into_iter().flat_map(|message| message.attributes());
-        let blanks =
+        let Some(found) = self.0.get_message(message) else { return Vec::new() };
+        let placeholders =
             ["x", "y", "m", "s"].map(|name| (name, FluentValue::from(format!("{{{name}}}"))));
-        attributes
-            .map(|each| (each.id(), self.with(&format!("{message}.{}", each.id()), &blanks)))
-            .collect()
+        let mut templates = Vec::new();
+        for attribute in found.attributes() {
+            let name = attribute.id();
+            templates.push((name, self.with(&format!("{message}.{name}"), &placeholders)));
+        }
+        templates
     }
 
     /// A time that may be long: as [`duration`](Self::duration) up to an hour, and then `3h 12m`.
-    pub fn span(&self, millis: u64) -> Option<String> {
-        let (hours, minutes) = (millis / 3_600_000, millis / 60_000 % 60);
+    pub fn long_duration(&self, millis: u64) -> Option<String> {
+        let hours = millis / 3_600_000;
+        let minutes = millis / 60_000 % 60;
         if hours == 0 {
             return self.duration(millis);
         }
@@ -97,7 +104,8 @@ impl Words {
 
     /// `42s`, `2m` or `2m 5s`, rounded down; nothing under a second.
     pub fn duration(&self, millis: u64) -> Option<String> {
-        let (minutes, seconds) = (millis / 60_000, millis / 1000 % 60);
+        let minutes = millis / 60_000;
+        let seconds = millis / 1000 % 60;
         let key = match (minutes, seconds) {
             (0, 0) => return None,
             (0, _) => "time.seconds",

@@ -1,9 +1,11 @@
 //! The card of a call that starts a sub-agent.
 
-use super::{Card, CardBody, CardSource, Head};
+use super::source::CardSource;
+use super::{Card, CardBody, Head};
 use crate::classify::Bucket;
 use crate::state::{CallState, Status};
-use crate::view::{CallView, Entry, EntryKind, MAX_DEPTH, Viewer};
+use crate::view::viewer::MAX_AGENT_DEPTH;
+use crate::view::{CallView, Entry, EntryKind, Viewer};
 use crate::{body, text};
 
 const MAX_NAME_CHARS: usize = 60;
@@ -57,8 +59,8 @@ fn ends_with_reply(entries: &[Entry<'_>]) -> bool {
 fn result(source: &CardSource<'_>) -> String {
     let mut paragraphs = Vec::new();
     let has_work = !source.viewer.session.children(source.view.id).is_empty();
-    if has_work && source.view.depth >= MAX_DEPTH {
-        paragraphs.push(source.words.counted("notice.too-deep", MAX_DEPTH.into()));
+    if has_work && source.view.depth >= MAX_AGENT_DEPTH {
+        paragraphs.push(source.words.counted("notice.too-deep", MAX_AGENT_DEPTH.into()));
     }
     // The result of starting a background agent only says that it has started.
     if !source.call.in_background() {

@@ -1,102 +1,96 @@
-//! The foot of a card that has an ask: its status, and its controls if it can be answered.
+//! Builds the foot of a card that has an ask: its status, and its controls if it can be answered.
 //!
-//! Invariant: nobody approves what they cannot see. Whatever of the input the card's body leaves
-//! out is in the footer, and hidden characters are spelled out in both.
+//! Invariant: nobody approves what they cannot see. Whatever the card's body leaves out of the input
+//! is in the footer, and hidden characters are spelled out in both.
 
-use serde::Serialize;
-
-use super::{Card, CardBody, CardSource};
+use super::source::CardSource;
+use super::{Card, CardBody, Controls, Footer};
 use crate::ask::{Answer, ApprovalOption, Ask, AskKind, AskStage};
 use crate::classify::PATH_KEYS;
-use crate::json::Json;
 use crate::state::CallState;
 use crate::words::Words;
 use crate::{body, text};
 
-/// The parts of an input that a command's card shows, and a diff's.
-const IN_COMMAND: &[&str] = &["command", "cmd", "description"];
-const IN_DIFF: &[&str] =
+/// The keys of an input that each kind of body shows.
+const KEYS_IN_COMMAND: &[&str] = &["command", "cmd", "description"];
+const KEYS_IN_DIFF: &[&str] =
     &["content", "edits", "old_string", "new_string", "oldText", "newText", "input", "patch"];
-
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-pub struct Footer {
-    pub status: Option<String>,
-    /// It still waits for an answer.
-    pub open: bool,
-    /// Why the agent asks, and the rest of the input.
-    pub details: Vec<String>,
-    /// What was chosen, and where.
-    pub outcome: Option<String>,
-    pub controls: Option<Controls>,
-}
-
-#[derive(Clone, Debug, Serialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-pub struct Controls {
-    /// The id of the ask that they answer.
-    pub ask: String,
-    pub kind: AskKind,
-    pub reject: String,
-    pub approve: String,
-    pub options: Vec<String>,
-}
+const KEYS_IN_CODE: &[&str] = &["code"];
 
 pub fn of(source: &CardSource<'_>, card: &Card) -> Option<Footer> {
-    let (words, held) = (source.words, source.viewer.session.asks.of(source.view.id));
     if card.state == CallState::Waiting {
-        let ask = held.map(|held| &held.ask).filter(|ask| ask.is_waiting());
-        let controls =
-            ask.filter(|ask| ask.stage == AskStage::Open).map(|ask| controls(ask, words));
-        let is_plan = controls.as_ref().is_some_and(|controls| controls.kind == AskKind::Plan);
-        let status = words.say(if is_plan { "approval.choose" } else { "status.blocked" });
-        let details = ask.and_then(|ask| ask.note.clone()).into_iter().chain(unshown(source, card));
-        let details = details.map(|detail| text::revealed(&detail)).collect();
-        return Some(Footer { status: Some(status), open: true, details, outcome: None, controls });
+        Some(waiting_footer(source, card))
+    } else {
+        closed_footer(source, card.state)
     }
-    let outcome = source.viewer.verdict(held?).map(|verdict| source.viewer.verdict_words(verdict));
-    let status = match (&held?.ask.stage, card.state) {
-        (AskStage::Answered(Answer::Approve { .. }, _), CallState::Running) => {
-            Some("approval.starting")
+}
+
+/// A call can wait without an ask, if only its transcript says so. It then has no controls.
+fn waiting_footer(source: &CardSource<'_>, card: &Card) -> Footer {
+    let placed = source.viewer.session.asks.of(source.view.id);
+    let ask = placed.map(|placed| &placed.ask).filter(|ask| ask.is_waiting());
+    let controls =
+        ask.filter(|ask| ask.stage == AskStage::Open).map(|ask| controls(ask, source.words));
+    let is_plan = controls.as_ref().is_some_and(|controls| controls.kind == AskKind::Plan);
+    let status = source.words.say(if is_plan { "approval.choose" } else { "status.blocked" });
+
+    let mut details = Vec::new();
+    details.extend(ask.and_then(|ask| ask.note.clone()));
+    details.extend(input_not_in_body(source, &card.body));
+    let details = details.iter().map(|detail| text::revealed(detail)).collect();
+    Footer { status: Some(status), open: true, details, outcome: None, controls }
+}
+
+/// Returns `None` if the call had no ask, or if there is nothing to say of it.
+fn closed_footer(source: &CardSource<'_>, state: CallState) -> Option<Footer> {
+    let viewer = source.viewer;
+    let placed = viewer.session.asks.of(source.view.id)?;
+    let outcome = viewer.verdict(placed).map(|verdict| viewer.verdict_words(verdict));
+    let status = match (source.answer(), state) {
+        (Some(Answer::Approve { .. }), CallState::Running) => {
+            Some(source.words.say("approval.starting"))
         }
-        (AskStage::Answered(..), CallState::Running) => Some("approval.sending"),
+        (Some(_), CallState::Running) => Some(source.words.say("approval.sending")),
         _ => None,
     };
-    let status = status.map(|key| words.say(key));
-    (status.is_some() || outcome.is_some()).then(|| Footer {
-        status,
-        open: false,
-        details: Vec::new(),
-        outcome,
-        controls: None,
-    })
+    if status.is_none() && outcome.is_none() {
+        return None;
+    }
+    Some(Footer { status, open: false, details: Vec::new(), outcome, controls: None })
 }
 
 fn controls(ask: &Ask, words: &Words) -> Controls {
-    let keys = match ask.kind() {
+    let kind = ask.kind();
+    let default_keys = match kind {
         AskKind::Plan => ["page.stay", "page.execute"],
         AskKind::Permission | AskKind::Question => ["approval.reject", "approval.approve"],
     };
-    let [reject, approve] = ask.labels.clone().unwrap_or_else(|| keys.map(|key| words.say(key)));
-    let name = |way: &ApprovalOption| match way {
+    let [reject, approve] =
+        ask.labels.clone().unwrap_or_else(|| default_keys.map(|key| words.say(key)));
+    let options =
+        ask.options.iter().map(|option| text::revealed(&option_label(option, kind, words)));
+    Controls { ask: ask.id.clone(), kind, reject, approve, options: options.collect() }
+}
+
+fn option_label(option: &ApprovalOption, kind: AskKind, words: &Words) -> String {
+    match option {
         ApprovalOption::Named(name) => name.clone(),
         ApprovalOption::Always(rule) => words.named("way.always", rule),
         ApprovalOption::ForSession(rule) => words.named("way.for-session", rule),
         ApprovalOption::Again => words.say("way.again"),
         ApprovalOption::Folders(folders) => words.named("way.folders", folders),
-        ApprovalOption::Edits if ask.kind() == AskKind::Plan => words.say("way.execute-edits"),
+        ApprovalOption::Edits if kind == AskKind::Plan => words.say("way.execute-edits"),
         ApprovalOption::Edits => words.say("way.edits"),
-    };
-    let options = ask.options.iter().map(|way| text::revealed(&name(way))).collect();
-    Controls { ask: ask.id.clone(), kind: ask.kind(), reject, approve, options }
+    }
 }
 
-fn unshown(source: &CardSource<'_>, card: &Card) -> Vec<String> {
-    let (shown, is_text_shown): (&[&str], bool) = match &card.body {
+/// The lines or the `key: value` pairs of the input that the body does not show.
+fn input_not_in_body(source: &CardSource<'_>, body: &CardBody) -> Vec<String> {
+    let keys_in_body: &[&str] = match body {
         CardBody::Plan(_) | CardBody::Question { .. } => return Vec::new(),
-        CardBody::Command { command, .. } if !command.is_empty() => (IN_COMMAND, true),
-        CardBody::Diff(files) if !files.is_empty() => (IN_DIFF, true),
-        CardBody::Cell(_) | CardBody::Script { .. } => (&["code"], true),
+        CardBody::Command { command, .. } if !command.is_empty() => KEYS_IN_COMMAND,
+        CardBody::Diff(files) if !files.is_empty() => KEYS_IN_DIFF,
+        CardBody::Cell(_) | CardBody::Script { .. } => KEYS_IN_CODE,
         CardBody::Command { .. }
         | CardBody::Diff(_)
         | CardBody::Search { .. }
@@ -104,38 +98,48 @@ fn unshown(source: &CardSource<'_>, card: &Card) -> Vec<String> {
         | CardBody::Todo(_)
         | CardBody::Mcp { .. }
         | CardBody::Agent { .. }
-        | CardBody::Generic { .. } => (&[], false),
+        | CardBody::Generic { .. } => &[],
     };
+    let body_shows_input = !keys_in_body.is_empty();
     if !source.input.is_object() {
-        // A diff does not show that a patch moves its file.
-        let lines = source
-            .input_text
-            .lines()
-            .filter(|line| !is_text_shown || line.starts_with("*** Move to:"));
-        return lines.map(str::to_owned).collect();
+        // A diff shows all of a patch, except that it moves its file.
+        let is_left_out = |line: &&str| !body_shows_input || line.starts_with("*** Move to:");
+        return source.input_text.lines().filter(is_left_out).map(str::to_owned).collect();
     }
-    let is_idle = |value: Json<'_>| value.is_null() || (is_text_shown && value.is_false());
-    let is_told = |key: &str, value: &str| match &card.body {
-        CardBody::Diff(files) => {
-            PATH_KEYS.contains(&key)
-                && files.iter().any(|file| file.path == source.viewer.short_path(value))
+    let mut pairs = Vec::new();
+    for (key, value) in source.input.entries() {
+        // For a tool that we know, a flag that is off changes nothing.
+        let has_no_effect = value.is_null() || (body_shows_input && value.is_false());
+        let is_shown = keys_in_body.contains(&key.tag())
+            || is_known_path(source, body, key.tag(), &value.text());
+        if !has_no_effect && !is_shown {
+            pairs.push(format!("{}: {}", key.text(), body::plain(value)));
         }
-        _ => key == "cwd" && source.viewer.session.log(0).facts.cwd.as_deref() == Some(value),
-    };
-    let rest = source.input.entries().filter(|(key, value)| {
-        !shown.contains(&key.tag()) && !is_idle(*value) && !is_told(key.tag(), &value.text())
-    });
-    rest.map(|(key, value)| format!("{}: {}", key.text(), body::plain(value))).collect()
+    }
+    pairs
 }
 
-/// Spells out the hidden characters in a body that is being approved.
-pub fn reveal(body: &mut CardBody) {
+/// True if the argument is the path of a file in the diff, or is the session's own folder.
+fn is_known_path(source: &CardSource<'_>, body: &CardBody, key: &str, value: &str) -> bool {
+    if let CardBody::Diff(files) = body {
+        return PATH_KEYS.contains(&key)
+            && files.iter().any(|file| file.path == source.viewer.short_path(value));
+    }
+    key == "cwd" && source.viewer.session.log(0).facts.cwd.as_deref() == Some(value)
+}
+
+/// Spells out the characters that would not be seen, in a body that is being approved.
+pub fn reveal_hidden_characters(body: &mut CardBody) {
     match body {
         CardBody::Command { command: code, .. } | CardBody::Script { code, .. } => {
-            *code = text::revealed(code)
+            *code = text::revealed(code);
         }
         CardBody::Cell(cell) => cell.code = text::revealed(&cell.code),
-        CardBody::Diff(files) => files.iter_mut().for_each(super::FileDiff::reveal),
+        CardBody::Diff(files) => {
+            for file in files {
+                file.reveal_hidden_characters();
+            }
+        }
         CardBody::Search { .. }
         | CardBody::Thinking(_)
         | CardBody::Todo(_)

@@ -1,67 +1,83 @@
-//! Cards that are a title, a subtitle and plain output.
+//! Cards that are only a title, a subtitle and plain text.
 
-use super::{Card, CardBody, CardSource, Head, arguments, edits};
+use super::source::CardSource;
+use super::{Card, CardBody, Head, arguments};
+use crate::json::Json;
 use crate::{body, paths, text};
 
+/// An argument that is put into a host's template is cut to this length.
+const MAX_ARGUMENT_CHARS: usize = 80;
+
 fn card(source: &CardSource<'_>, title: String, subtitle: Option<String>) -> Card {
-    source
-        .card(Head::new(title, subtitle), CardBody::Generic { output: source.result().to_owned() })
+    let output = source.result().to_owned();
+    source.card(Head::new(title, subtitle), CardBody::Generic { output })
 }
 
-pub fn with_path(source: &CardSource<'_>, message: &str) -> Card {
-    card(
-        source,
-        source.tense(message),
-        source.call.target().map(|path| paths::name(path).to_owned()),
-    )
+fn file_name(source: &CardSource<'_>) -> Option<String> {
+    source.call.target().map(|path| paths::name(path).to_owned())
 }
 
-pub fn fetch(source: &CardSource<'_>) -> Card {
+/// For a tool that reads a file or lists a folder.
+pub fn path_card(source: &CardSource<'_>, message: &str) -> Card {
+    card(source, source.in_tense(message), file_name(source))
+}
+
+pub fn fetch_card(source: &CardSource<'_>) -> Card {
     let host =
         source.call.target().map(|url| text::host(url).trim_start_matches("www.").to_owned());
-    card(source, source.tense("fetch-card"), host)
+    card(source, source.in_tense("fetch-card"), host)
 }
 
-pub fn skill(source: &CardSource<'_>) -> Card {
-    card(source, source.tense("skill-card"), source.call.target().map(str::to_owned))
+pub fn skill_card(source: &CardSource<'_>) -> Card {
+    card(source, source.in_tense("skill-card"), source.call.target().map(str::to_owned))
+}
+
+/// For a tool that the agent calls in order to think aloud.
+pub fn thinking_card(source: &CardSource<'_>) -> Card {
+    let thought = source.input.first_filled(&["thought", "text"]);
+    let body = CardBody::Thinking(thought.unwrap_or_else(|| source.output.clone()));
+    source.card(Head::new(source.in_tense("thinking-card"), None), body)
 }
 
 /// For a tool that has a phrase in the summary line and no more to show.
-pub fn phrased(source: &CardSource<'_>) -> Card {
-    let title = edits::phrase(source);
-    let subtitle = source
-        .call
-        .target()
-        .map(|path| paths::name(path).to_owned())
-        .or_else(|| arguments::summary(source.input));
+pub fn summary_line_card(source: &CardSource<'_>) -> Card {
+    let title = source.summary_line();
+    let subtitle = file_name(source).or_else(|| arguments::summary(source.input));
     let subtitle = subtitle.filter(|subtitle| !title.ends_with(subtitle));
     card(source, title, subtitle)
 }
 
-/// For a tool that the host has described.
-pub fn described(source: &CardSource<'_>) -> Option<Card> {
+/// Returns `None` unless the host has described the call's tool.
+pub fn host_described_card(source: &CardSource<'_>) -> Option<Card> {
     let row = source.viewer.session.log(0).aliases.row_of(&source.call.name)?;
-    let filled = |template: &String| {
-        let piece =
-            |piece: &str| match piece.strip_suffix('}').and_then(|rest| rest.rsplit_once('{')) {
-                Some((before, key)) => format!(
-                    "{before}{}",
-                    text::cut_to(&text::one_line(&body::plain(source.input.get(key))), 80)
-                ),
-                None => piece.to_owned(),
-            };
-        template.split_inclusive('}').map(piece).collect::<String>()
+    let title = match &row.running {
+        Some(running) if !source.succeeded() => running,
+        _ => &row.title,
     };
-    let title = row.running.as_ref().filter(|_| !source.succeeded()).unwrap_or(&row.title);
-    Some(card(source, filled(title), row.subtitle.as_ref().map(filled)))
+    let subtitle = row.subtitle.as_ref().map(|template| fill_template(template, source.input));
+    Some(card(source, fill_template(title, source.input), subtitle))
 }
 
-pub fn fallback(source: &CardSource<'_>) -> Card {
+/// Replaces each `{key}` with that argument of the input.
+fn fill_template(template: &str, input: Json<'_>) -> String {
+    let mut filled = String::new();
+    for piece in template.split_inclusive('}') {
+        match piece.strip_suffix('}').and_then(|rest| rest.rsplit_once('{')) {
+            Some((before, key)) => {
+                let argument = text::one_line(&body::plain(input.get(key)));
+                filled.push_str(before);
+                filled.push_str(&text::cut_to(&argument, MAX_ARGUMENT_CHARS));
+            }
+            None => filled.push_str(piece),
+        }
+    }
+    filled
+}
+
+/// For a tool of which nothing is known but its name.
+pub fn fallback_card(source: &CardSource<'_>) -> Card {
     let name = &source.call.name;
-    let title = if source.view.state.is_open() {
-        source.words.named("card.running", name)
-    } else {
-        name.clone()
-    };
+    let is_open = source.view.state.is_open();
+    let title = if is_open { source.words.named("card.running", name) } else { name.clone() };
     card(source, title, arguments::summary(source.input))
 }

@@ -24,11 +24,6 @@ impl Viewer<'_> {
         let call = self.session.call(view.id);
         Ok(gist(call, &mask_input(&call.input.text(store)?)))
     }
-
-    /// The code that a call's command exited with, if its result has one.
-    pub fn exit_code(&self, view: CallView) -> Option<i32> {
-        self.session.call(view.id).outcome.as_ref()?.exit
-    }
 }
 
 /// The argument that identifies a call. `input_text` is the call's own, and may have been masked.

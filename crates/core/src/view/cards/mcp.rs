@@ -2,43 +2,48 @@
 
 use serde_json::Value;
 
-use super::{Card, CardBody, CardSource, Head, arguments};
+use super::source::CardSource;
+use super::{Card, CardBody, Head, arguments};
 use crate::classify::tools::mcp_parts;
 use crate::state::CallState;
 use crate::text;
+use crate::words::Words;
 
+/// Returns `None` if the call's tool is not an MCP server's.
 pub fn card(source: &CardSource<'_>) -> Option<Card> {
     let name = display_name(source.call.full_name())?;
-    let (verb, rest) = name.split_once(' ').unwrap_or((&name, ""));
-    let conjugated = |tense: &str| {
-        let said = source
-            .words
-            .find(&format!("verb-{}.{tense}", verb.to_lowercase()), &[("x", rest.into())]);
-        said.map(|said| said.trim_end().to_owned())
-    };
     let title = match source.view.state {
         CallState::Streaming => Some(source.words.named("mcp.preparing", &name)),
-        CallState::Running => conjugated("now"),
-        CallState::Success => conjugated("done"),
+        CallState::Running => conjugate(&name, "now", source.words),
+        CallState::Success => conjugate(&name, "done", source.words),
         CallState::Waiting | CallState::Error | CallState::Cancelled | CallState::Interrupted => {
             None
         }
     };
-    let json = serde_json::from_str(source.result())
-        .ok()
-        .filter(|json: &Value| json.is_object() || json.is_array());
-    let output =
-        json.as_ref().map_or_else(|| source.result().to_owned(), |json| format!("{json:#}"));
-    let head = Head::new(title.unwrap_or(name), arguments::summary(source.input));
-    Some(source.card(head, CardBody::Mcp { output, is_json: json.is_some() }))
+    let body = match serde_json::from_str(source.result()) {
+        Ok(json @ (Value::Object(_) | Value::Array(_))) => {
+            CardBody::Mcp { output: format!("{json:#}"), is_json: true }
+        }
+        _ => CardBody::Mcp { output: source.result().to_owned(), is_json: false },
+    };
+    Some(source.card(Head::new(title.unwrap_or(name), arguments::summary(source.input)), body))
 }
 
-fn display_name(name: &str) -> Option<String> {
-    let tool = match name.trim_end_matches("Tool") {
+/// `List Issues`, for `mcp__linear__list_issues`.
+fn display_name(full_name: &str) -> Option<String> {
+    let tool = match full_name.trim_end_matches("Tool") {
         "ListMcpResources" | "list_mcp_resources" => "list_resources",
         "ReadMcpResource" | "read_mcp_resource" => "read_resource",
-        _ => mcp_parts(name)?.1,
+        _ => mcp_parts(full_name).map(|(_server, tool)| tool)?,
     };
-    let words = tool.split('_').filter(|word| !word.is_empty()).map(text::capitalised);
-    Some(words.collect::<Vec<_>>().join(" "))
+    let words: Vec<String> =
+        tool.split('_').filter(|word| !word.is_empty()).map(text::capitalised).collect();
+    Some(words.join(" "))
+}
+
+/// `Listed Issues`, for `List Issues`. Returns `None` unless the name starts with a known verb.
+fn conjugate(name: &str, tense: &str, words: &Words) -> Option<String> {
+    let (verb, object) = name.split_once(' ').unwrap_or((name, ""));
+    let key = format!("verb-{}.{tense}", verb.to_lowercase());
+    Some(words.find(&key, &[("x", object.into())])?.trim_end().to_owned())
 }

@@ -1,23 +1,15 @@
 //! The search card, for code and for the web.
 
-use serde::Serialize;
-
-use super::{Card, CardBody, CardSource, Head};
+use super::source::CardSource;
+use super::{Card, CardBody, Head, Hit};
 use crate::classify::tools::Tool;
 use crate::classify::{PATH_KEYS, PATTERN_KEYS};
 use crate::json::{Document, Json};
 use crate::text;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-pub struct Hit {
-    pub title: String,
-    /// Its date or source.
-    pub note: Option<String>,
-    pub url: Option<String>,
-}
+const MAX_SUBTITLE_CHARS: usize = 40;
 
-/// Lines that a tool adds to its results.
+/// The starts of lines that a tool adds to its results, and that are not hits.
 const REMARKS: &[&str] = &[
     "No files found",
     "No matches found",
@@ -25,81 +17,92 @@ const REMARKS: &[&str] = &[
     "[Showing results with pagination",
 ];
 
-fn card(source: &CardSource<'_>, query: &str, hits: Option<Vec<Hit>>, row: Head) -> Card {
-    let heading = source.words.named("search-card.query", query);
-    let head = match &hits {
-        _ if !source.succeeded() => {
-            Head::new(source.words.say("search-card.now"), Some(query.to_owned()))
-        }
-        Some(hits) => {
-            Head::new(source.words.counted("search-card.found", hits.len()), Some(query.to_owned()))
-        }
-        None if query.is_empty() => row.clone(),
-        None => Head::new(heading.clone(), None),
-    };
-    Card { row, ..source.card(head, CardBody::Search { heading, hits: hits.unwrap_or_default() }) }
-}
-
-pub fn code(source: &CardSource<'_>) -> Card {
+/// The card of a search for files, or in them.
+pub fn code_card(source: &CardSource<'_>) -> Card {
     let words = source.words;
     let pattern = source.input.first_filled(PATTERN_KEYS).unwrap_or_default();
-    let is_total = |line: &str| {
-        line.strip_prefix("Found ")
-            .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
-    };
-    let is_hit = |line: &&str| {
-        !matches!(line.trim(), "" | "--")
-            && !is_total(line)
-            && !REMARKS.iter().any(|start| line.starts_with(start))
-    };
-    let lines = source.result().lines().filter(is_hit);
+    let lines = source.result().lines().filter(|line| is_hit(line));
     let hits: Vec<Hit> = lines
         .map(|line| Hit { title: source.viewer.short_path(line), note: None, url: None })
         .collect();
+
     let is_grep = source.call.tool == Tool::Grep;
     let message = if is_grep { "grep-card" } else { "glob-card" };
-    let title = match hits.len() {
-        _ if !source.succeeded() => words.say(&format!("{message}.now")),
-        0 => words.say(&format!("{message}.none")),
-        _ => words.counted(&format!("{message}.found"), files_among(&hits)),
+    let title = if !source.succeeded() {
+        words.say(&format!("{message}.now"))
+    } else if hits.is_empty() {
+        words.say(&format!("{message}.none"))
+    } else {
+        words.counted(&format!("{message}.found"), count_files(&hits))
     };
-    let subtitle = match source.input.first_filled(PATH_KEYS).filter(|_| is_grep) {
-        Some(path) => words.with(
-            "grep-card.where",
-            &[("x", pattern.as_str().into()), ("y", source.viewer.short_path(&path).into())],
-        ),
-        None => pattern.clone(),
+    let subtitle = match source.input.first_filled(PATH_KEYS) {
+        Some(path) if is_grep => {
+            let path = source.viewer.short_path(&path);
+            words.with("grep-card.where", &[("x", pattern.as_str().into()), ("y", path.into())])
+        }
+        _ => pattern.clone(),
     };
-    card(source, &pattern, Some(hits), Head::new(title, Some(text::cut_to(&subtitle, 40))))
+    let row = Head::new(title, Some(text::cut_to(&subtitle, MAX_SUBTITLE_CHARS)));
+    card(source, &pattern, Some(hits), row)
 }
 
-/// A hit is `path`, `path:…`, or in a search of one file, `line:…`.
-fn files_among(hits: &[Hit]) -> usize {
-    let paths = hits.iter().filter_map(|hit| hit.title.split(':').next());
-    let mut paths: Vec<&str> =
-        paths.filter(|path| !path.starts_with(|c: char| c.is_ascii_digit())).collect();
+fn is_hit(line: &str) -> bool {
+    let is_separator = matches!(line.trim(), "" | "--");
+    let is_total = line.strip_prefix("Found ").is_some_and(starts_with_digit);
+    let is_remark = REMARKS.iter().any(|start| line.starts_with(start));
+    !is_separator && !is_total && !is_remark
+}
+
+/// A hit is `path` or `path:…`. In a search of one file it is `line:…`.
+fn count_files(hits: &[Hit]) -> usize {
+    let first_fields = hits.iter().filter_map(|hit| hit.title.split(':').next());
+    let mut paths: Vec<&str> = first_fields.filter(|field| !starts_with_digit(field)).collect();
     paths.dedup();
     paths.len().max(1)
 }
 
-pub fn web(source: &CardSource<'_>) -> Card {
-    let asked =
-        source.input.any(&["search_query", "queries"]).items().next().unwrap_or(source.input);
-    let query = asked.first_filled(&["query", "q"]).or(asked.filled()).unwrap_or_default();
-    let listed =
-        source.detail.get("results").items().flat_map(|result| result.get("content").items());
-    let mut hits: Vec<Hit> = listed.filter_map(link).collect();
-    if hits.is_empty() {
-        for links in source.result().lines().filter_map(|line| line.strip_prefix("Links: ")) {
-            hits.extend(Document::parse(links).root().items().filter_map(link));
-        }
-    }
-    let row = Head::new(source.tense("web-card"), Some(text::cut_to(&query, 40)));
-    card(source, &query, Some(hits).filter(|hits| !hits.is_empty()), row)
+fn starts_with_digit(text: &str) -> bool {
+    text.starts_with(|c: char| c.is_ascii_digit())
 }
 
-fn link(result: Json<'_>) -> Option<Hit> {
+pub fn web_card(source: &CardSource<'_>) -> Card {
+    // Some tools take a list of queries. The first one stands for them all.
+    let request =
+        source.input.any(&["search_query", "queries"]).items().next().unwrap_or(source.input);
+    let query = request.first_filled(&["query", "q"]).or(request.filled()).unwrap_or_default();
+    let results =
+        source.detail.get("results").items().flat_map(|result| result.get("content").items());
+    let mut hits: Vec<Hit> = results.filter_map(web_hit).collect();
+    if hits.is_empty() {
+        for links in source.result().lines().filter_map(|line| line.strip_prefix("Links: ")) {
+            hits.extend(Document::parse(links).root().items().filter_map(web_hit));
+        }
+    }
+    let row =
+        Head::new(source.in_tense("web-card"), Some(text::cut_to(&query, MAX_SUBTITLE_CHARS)));
+    // Many agents do not record what was found, so having no hits does not mean that there were none.
+    let hits = if hits.is_empty() { None } else { Some(hits) };
+    card(source, &query, hits, row)
+}
+
+fn web_hit(result: Json<'_>) -> Option<Hit> {
     let url = result.get("url").filled();
     let note = result.first_filled(&["date", "page_age"]).or(url.as_deref().map(text::host));
     Some(Hit { title: result.first_filled(&["title", "url"])?, note, url })
+}
+
+/// `hits` is `None` if it is not known what was found.
+fn card(source: &CardSource<'_>, query: &str, hits: Option<Vec<Hit>>, row: Head) -> Card {
+    let words = source.words;
+    let heading = words.named("search-card.query", query);
+    let head = if !source.succeeded() {
+        Head::new(words.say("search-card.now"), Some(query.to_owned()))
+    } else if let Some(hits) = &hits {
+        Head::new(words.counted("search-card.found", hits.len()), Some(query.to_owned()))
+    } else if query.is_empty() {
+        row.clone()
+    } else {
+        Head::new(heading.clone(), None)
+    };
+    Card { row, ..source.card(head, CardBody::Search { heading, hits: hits.unwrap_or_default() }) }
 }

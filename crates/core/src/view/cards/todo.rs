@@ -1,86 +1,74 @@
-//! The to-do card: always the whole list, as it stood after the call.
+//! The to-do card. It always has the whole list, as that stood after the call.
 
-use serde::Serialize;
-
-use super::{Card, CardBody, CardSource, Head};
+use super::source::CardSource;
+use super::{Card, CardBody, Head, Todo, TodoState};
 use crate::classify::tools::Tool;
 use crate::json::Json;
 use crate::model::call::Call;
 use crate::state::Ending;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[serde(rename_all = "snake_case")]
-pub enum TodoState {
-    Pending,
-    InProgress,
-    Completed,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-pub struct Todo {
-    pub text: String,
-    pub state: TodoState,
-}
-
-impl TodoState {
-    fn named(status: &str) -> Self {
-        match status {
-            "in_progress" => Self::InProgress,
-            "completed" => Self::Completed,
-            _ => Self::Pending,
-        }
-    }
-}
-
 pub fn card(source: &CardSource<'_>) -> Card {
-    let log = source.viewer.session.log(source.view.id.file);
-    let so_far = source.viewer.todo_calls_up_to(source.view.id);
-    let todos = match source.call.tool {
-        Tool::Todo => source.input.any(&["todos", "plan"]).unwrapped(listed),
-        _ => replayed(so_far.iter().map(|&index| &log.calls[index])),
+    let calls_so_far = source.viewer.todo_calls_up_to(source.view.id);
+    let todos = if source.call.tool == Tool::Todo {
+        source.input.any(&["todos", "plan"]).unwrapped(read_list)
+    } else {
+        let log = source.viewer.session.log(source.view.id.file);
+        list_after(calls_so_far.iter().map(|&index| &log.calls[index]))
     };
-    let title = if so_far.len() == 1 && !source.succeeded() {
+    let title = if calls_so_far.len() == 1 && !source.succeeded() {
         source.words.say("todo-card.first")
     } else {
-        source.tense("todo-card")
+        source.in_tense("todo-card")
     };
     let head = Head::new(title, Some(source.words.counted("todo-card.items", todos.len())));
     source.card(head, CardBody::Todo(todos))
 }
 
-pub fn listed(list: Json<'_>) -> Vec<Todo> {
+/// Reads a list that a call gives whole.
+pub fn read_list(list: Json<'_>) -> Vec<Todo> {
     let todo = |item: Json<'_>| Todo {
         text: item.first_filled(&["content", "step", "title", "description"]).unwrap_or_default(),
-        state: TodoState::named(item.get("status").tag()),
+        state: parse_state(item.get("status").tag()),
     };
     list.items().map(todo).collect()
 }
 
-/// The list that calls which each change one item have built.
-fn replayed<'a>(calls: impl Iterator<Item = &'a Call>) -> Vec<Todo> {
-    let mut list: Vec<(String, Todo)> = Vec::new();
-    for call in calls.filter(|call| matches!(call.ending(), None | Some(Ending::Success))) {
+/// The list that is built by calls which each change one item.
+fn list_after<'a>(calls: impl Iterator<Item = &'a Call>) -> Vec<Todo> {
+    let mut ids: Vec<String> = Vec::new();
+    let mut todos: Vec<Todo> = Vec::new();
+    for call in calls {
         let Some(edit) = &call.todo else { continue };
-        let id = edit
-            .id
-            .as_ref()
-            .or(call.handles.first())
-            .cloned()
-            .unwrap_or_else(|| (list.len() + 1).to_string());
-        let index = list.iter().position(|(known, _)| *known == id).unwrap_or(list.len());
-        if index == list.len() {
-            list.push((id.clone(), Todo { text: format!("#{id}"), state: TodoState::Pending }));
+        if call.ending().is_some_and(|ending| ending != Ending::Success) {
+            continue;
+        }
+        // A new item gets its id from the call's result. Until that comes, the next number will do.
+        let given_id = edit.id.as_ref().or(call.handles.first()).cloned();
+        let id = given_id.unwrap_or_else(|| (todos.len() + 1).to_string());
+        let index = ids.iter().position(|known| *known == id).unwrap_or(ids.len());
+        if index == ids.len() {
+            todos.push(Todo { text: format!("#{id}"), state: TodoState::Pending });
+            ids.push(id);
         }
         if let Some(text) = &edit.text {
-            list[index].1.text.clone_from(text);
+            todos[index].text.clone_from(text);
         }
         match edit.status.as_deref() {
-            Some("deleted") => _ = list.remove(index),
-            Some(status) => list[index].1.state = TodoState::named(status),
+            Some("deleted") => {
+                ids.remove(index);
+                todos.remove(index);
+            }
+            Some(status) => todos[index].state = parse_state(status),
             None => {}
         }
     }
-    list.into_iter().map(|(_, todo)| todo).collect()
+    todos
+}
+
+fn parse_state(status: &str) -> TodoState {
+    match status {
+        "in_progress" => TodoState::InProgress,
+        "completed" => TodoState::Completed,
+        _ => TodoState::Pending,
+    }
 }

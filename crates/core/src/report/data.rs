@@ -1,13 +1,11 @@
-//! A session as plain data, which programs and scripts rely on.
+//! The types of a report. Their names, their fields and their docs are public.
 //!
-//! Invariant: fields are only ever added. These types stand apart from the
+//! Invariant: fields are only ever added. These types are kept apart from the
 //! views so that a change to a view cannot change them.
 
 use serde::Serialize;
 
-use crate::diff::Counts;
-use crate::view::{CallView, EntryKind, NoticeView, StepView, Viewer};
-
+/// Gives each type the same derives, and room for more fields.
 macro_rules! data {
     ($($item:item)*) => {$(
         #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -187,148 +185,5 @@ data! {
         pub first: usize,
         /// These take the place of all the rest.
         pub entries: Vec<Entry>,
-    }
-}
-
-/// The name that a value of one of our enums has in JSON.
-pub(crate) fn name_of(value: impl Serialize) -> String {
-    serde_json::to_value(value)
-        .ok()
-        .and_then(|name| name.as_str().map(str::to_owned))
-        .unwrap_or_default()
-}
-
-fn sides(counts: Option<Counts>) -> (Option<u64>, Option<u64>) {
-    counts.map(|counts| (counts.added, counts.removed)).unzip()
-}
-
-pub(crate) fn session(viewer: &Viewer<'_>) -> Session {
-    let header = viewer.header();
-    let facts = header.facts;
-    let usage = header.usage.map(|tokens| {
-        let known = |count: u64| (tokens.input_total() > 0 || tokens.output == 0).then_some(count);
-        Usage {
-            input: known(tokens.input),
-            cache_read: known(tokens.cache_read),
-            cache_write: known(tokens.cache_write),
-            output: tokens.output,
-        }
-    });
-    Session {
-        id: facts.id.clone().or(facts.file_stem.clone()),
-        agent: header.agent.map(|agent| agent.key()),
-        title: header.title,
-        cwd: facts.cwd.clone(),
-        branch: facts.branch.clone(),
-        model: facts.model.clone(),
-        status: header.status.map(|status| status.key()),
-        bad_lines: viewer.session().log(0).bad_lines,
-        usage,
-    }
-}
-
-/// Some of the session's last entries, and the notes that follow them.
-pub(crate) fn to_end(viewer: &Viewer<'_>, entries: Vec<crate::view::Entry<'_>>) -> Vec<Entry> {
-    list(viewer, entries)
-        .into_iter()
-        .chain(viewer.footnotes().into_iter().map(|note| notice(viewer, note)))
-        .collect()
-}
-
-/// The session as one line of JSON.
-pub fn to_json(viewer: &Viewer<'_>) -> String {
-    #[derive(Serialize)]
-    struct Report {
-        version: u32,
-        session: Session,
-        entries: Vec<Entry>,
-    }
-    json_line(&Report {
-        version: 1,
-        session: session(viewer),
-        entries: to_end(viewer, viewer.entries(None)),
-    })
-}
-
-/// One line of JSON. It could hold DEL and the C1 controls as they are, but a terminal would act on them.
-pub fn json_line(value: &impl Serialize) -> String {
-    let json = serde_json::to_string(value).expect("a report has only string keys");
-    if !json.contains(char::is_control) {
-        return json;
-    }
-    json.chars().fold(String::new(), |mut out, next| {
-        match next.is_control() {
-            true => out.push_str(&format!("\\u{:04x}", u32::from(next))),
-            false => out.push(next),
-        }
-        out
-    })
-}
-
-fn list(viewer: &Viewer<'_>, entries: Vec<crate::view::Entry<'_>>) -> Vec<Entry> {
-    let entry = |kind: EntryKind<'_>| match kind {
-        EntryKind::Prompt { text, images } => {
-            Entry::Prompt { text: text.to_owned(), images: images.len() }
-        }
-        EntryKind::Reply(text) => Entry::Reply { text: text.to_owned() },
-        EntryKind::Group(group) => {
-            let made = group.calls().filter(|view| !viewer.session().call(view.id).is_implied);
-            let (calls, (added, removed)) =
-                (made.map(|view| call(viewer, view)).collect(), sides(group.summary.counts));
-            Entry::Group {
-                summary: Summary {
-                    label: group.summary.label,
-                    failed: group.summary.failed,
-                    added,
-                    removed,
-                },
-                calls,
-            }
-        }
-        EntryKind::Browser(group, page) => {
-            let step = |step: StepView| Step {
-                verb: step.verb.key(),
-                target: step.target,
-                value: step.value,
-                state: name_of(step.state),
-                call: viewer.session().call(step.call.id).id.clone(),
-            };
-            let calls = group.calls().map(|view| call(viewer, view)).collect();
-            Entry::Page {
-                title: page.title,
-                address: page.address,
-                steps: page.steps.into_iter().map(step).collect(),
-                calls,
-            }
-        }
-        EntryKind::Files(card) => {
-            let files = card.files.iter().map(|file| {
-                let (added, removed) = sides(file.counts);
-                File { path: file.path.to_owned(), added, removed }
-            });
-            let (added, removed) = sides(card.counts);
-            Entry::Files { added, removed, files: files.collect() }
-        }
-        EntryKind::Notice(view) => notice(viewer, view),
-    };
-    entries.into_iter().map(|each| entry(each.kind)).collect()
-}
-
-fn notice(viewer: &Viewer<'_>, view: NoticeView<'_>) -> Entry {
-    Entry::Notice {
-        about: name_of(view.about),
-        text: view.text,
-        entries: list(viewer, view.entries),
-    }
-}
-
-fn call(viewer: &Viewer<'_>, view: CallView) -> Call {
-    let call = viewer.session().call(view.id);
-    Call {
-        id: call.id.clone(),
-        name: call.name.clone(),
-        state: name_of(view.state),
-        approval: call.approval.clone(),
-        entries: list(viewer, viewer.nested(view)),
     }
 }

@@ -1,0 +1,41 @@
+//! Writes reports as JSON.
+
+use serde::Serialize;
+
+use super::convert;
+use super::data::{Entry, Session};
+use crate::view::Viewer;
+
+#[derive(Serialize)]
+struct Report {
+    version: u32,
+    session: Session,
+    entries: Vec<Entry>,
+}
+
+/// The session as one line of JSON.
+pub fn to_json(viewer: &Viewer<'_>) -> String {
+    json_line(&Report {
+        version: 1,
+        session: convert::session(viewer),
+        entries: convert::to_end(viewer, viewer.entries(None)),
+    })
+}
+
+/// One line of JSON with no control characters in it. JSON allows DEL and the C1 controls to stand
+/// unescaped, but a terminal would act on them.
+pub fn json_line(value: &impl Serialize) -> String {
+    let json = serde_json::to_string(value).expect("a report has only string keys");
+    if !json.contains(char::is_control) {
+        return json;
+    }
+    let mut escaped = String::with_capacity(json.len());
+    for character in json.chars() {
+        if character.is_control() {
+            escaped.push_str(&format!("\\u{:04x}", u32::from(character)));
+        } else {
+            escaped.push(character);
+        }
+    }
+    escaped
+}

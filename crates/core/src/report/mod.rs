@@ -1,0 +1,9 @@
+//! A session as plain data, which programs and scripts rely on.
+
+mod convert;
+mod data;
+mod json;
+
+pub(crate) use convert::{name_of, session, to_end};
+pub use data::{Call, Card, Changes, Entry, File, Session, Step, Summary, Usage};
+pub use json::{json_line, to_json};

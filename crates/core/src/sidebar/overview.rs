@@ -1,0 +1,70 @@
+//! All that the sidebar and the lists of sessions are made from.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::SessionSummary;
+use super::preferences::Preferences;
+use crate::event::Millis;
+use crate::formats::Agent;
+use crate::state::Status;
+use crate::words::Words;
+use crate::workspace::{Branch, from_home};
+
+/// Looks up the git branch of a folder. If the session in that folder is current, it is also given
+/// the time of the session's last activity.
+pub type Branches<'w> = dyn Fn(&str, Option<Millis>) -> Option<Branch> + 'w;
+
+pub struct Overview<'w> {
+    /// Newest first.
+    pub sessions: &'w [Arc<SessionSummary>],
+    pub choices: &'w Preferences,
+    pub branch: &'w Branches<'w>,
+    /// The user's home folder, which is shown as `~`.
+    pub home: &'w str,
+    pub now: Millis,
+    /// When today began.
+    pub midnight: Millis,
+    pub words: &'static Words,
+}
+
+/// A session in a plain list.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct SessionRow {
+    pub id: String,
+    pub agent: Agent,
+    pub title: String,
+    pub status: Option<Status>,
+    pub is_unread: bool,
+    pub directory: String,
+    pub updated: f64,
+}
+
+impl<'w> Overview<'w> {
+    /// The sessions that run or wait. They are in the order in which they started, so that none
+    /// moves while it is being watched.
+    pub fn at_work(&self) -> Vec<&'w SessionSummary> {
+        let mut working: Vec<&SessionSummary> = self
+            .sessions
+            .iter()
+            .map(Arc::as_ref)
+            .filter(|session| session.transcript.status.is_some_and(Status::is_open))
+            .collect();
+        working.sort_by_key(|session| (session.transcript.started, &session.id));
+        working
+    }
+
+    pub fn row(&self, session: &SessionSummary) -> SessionRow {
+        SessionRow {
+            id: session.id.clone(),
+            agent: session.transcript.agent,
+            title: session.transcript.title_in(self.words),
+            status: session.transcript.status,
+            is_unread: self.choices.is_unread(session),
+            directory: from_home(session.transcript.cwd.as_deref().unwrap_or_default(), self.home),
+            updated: session.updated as f64,
+        }
+    }
+}

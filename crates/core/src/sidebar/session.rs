@@ -1,0 +1,31 @@
+//! What lists know of a session.
+
+use crate::event::Millis;
+use crate::state::Status;
+use crate::view::{BackgroundCommand, TranscriptSummary};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SessionSummary {
+    pub id: String,
+    pub path: String,
+    /// The main worktree of its repository, or outside git its own folder.
+    pub workspace: String,
+    pub transcript: TranscriptSummary,
+    pub updated: Millis,
+    /// True if its agent's process is known to be alive.
+    pub is_open: bool,
+    /// The commands that it has running in the background.
+    pub commands: Vec<BackgroundCommand>,
+}
+
+impl SessionSummary {
+    pub(super) fn started(&self) -> Millis {
+        self.transcript.started.unwrap_or(self.updated)
+    }
+
+    /// When it began to wait for the user, if it waits. A session writes nothing while it waits, so
+    /// that is the time of its last update.
+    pub(super) fn waiting_since(&self) -> Option<Millis> {
+        (self.transcript.status == Some(Status::Blocked)).then_some(self.updated)
+    }
+}

@@ -1,0 +1,12 @@
+//! A browser session: one entry for a run of actions in a browser or on a desktop.
+
+mod replay;
+mod roles;
+mod session;
+mod steps;
+mod view;
+
+pub use replay::{Frame, Replay, Take};
+pub(super) use roles::BrowserRole;
+pub use steps::{StepState, StepView, StepWords};
+pub use view::BrowserView;

@@ -1,0 +1,179 @@
+//! Words each step of a browser session, as in `Filled Email "ada@example.org"`.
+
+use serde::Serialize;
+
+use crate::browser::secrets::MASK;
+use crate::browser::{BrowserCall, Step, Verb};
+use crate::state::CallState;
+use crate::text;
+use crate::view::{CallView, Viewer};
+
+const MAX_VALUE_CHARS: usize = 64;
+const MAX_TARGET_CHARS: usize = 100;
+/// A line this long does more than open a function.
+const MAX_FUNCTION_OPENING_BYTES: usize = 24;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum StepState {
+    Active,
+    Complete,
+    Error,
+    /// It was rejected, or its result never came.
+    Aborted,
+}
+
+pub struct StepView {
+    pub call: CallView,
+    pub verb: Verb,
+    pub target: String,
+    pub value: Option<String>,
+    pub state: StepState,
+    pub said: StepWords,
+}
+
+/// The words of a step's row.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct StepWords {
+    /// `Filled`, or `Fill` if the step did not work. For an active step it is the whole phrase, such as `Typing “Email”…`.
+    pub verb: String,
+    /// It is left out where it would only say `page`.
+    pub target: Option<String>,
+    /// What was typed or chosen, in quotes.
+    pub value: Option<String>,
+}
+
+impl StepWords {
+    /// `Filled Email "ada@example.org"`.
+    pub fn text(&self) -> String {
+        let mut parts = vec![self.verb.as_str()];
+        parts.extend(self.target.as_deref());
+        parts.extend(self.value.as_deref());
+        parts.join(" ")
+    }
+}
+
+impl Viewer<'_> {
+    pub(super) fn step_view(
+        &self,
+        call: CallView,
+        browser_call: &BrowserCall,
+        step: &Step,
+    ) -> StepView {
+        let state = step_state(call.state, browser_call, step);
+        let target = self.step_target(step, state, browser_call);
+        let value = short_value(step);
+        let verb = match state {
+            StepState::Active => self.active_phrase(step, target.as_deref()),
+            StepState::Complete => self.verb_form(step, "done"),
+            StepState::Error | StepState::Aborted => self.verb_form(step, "tried"),
+        };
+        let said = StepWords {
+            verb,
+            // An active step's phrase already has the target in it.
+            target: if state == StepState::Active { None } else { target.clone() },
+            value: quoted_value(step, value.as_deref()),
+        };
+        let target = target.unwrap_or_else(|| self.words.say("browsing.page"));
+        StepView { call, verb: step.verb, target, value, state, said }
+    }
+
+    fn step_target(
+        &self,
+        step: &Step,
+        state: StepState,
+        browser_call: &BrowserCall,
+    ) -> Option<String> {
+        if step.verb == Verb::Eval {
+            return Some(self.words.say("browsing.script"));
+        }
+        if step.verb == Verb::Navigate {
+            // A step such as "back" names no address, but once it is complete the call's result does.
+            let reached = browser_call.url.as_deref().filter(|_| state == StepState::Complete);
+            return step.url.as_deref().or(reached).map(short_address);
+        }
+        match element_name(step).or(step.reference.as_deref()) {
+            Some(element) => Some(text::cut_to(&text::one_line(element), MAX_TARGET_CHARS)),
+            None => step.area.map(|area| format!("({}, {})", area.x, area.y)),
+        }
+    }
+
+    /// `Typing “Email”…`.
+    fn active_phrase(&self, step: &Step, target: Option<&str>) -> String {
+        let verb = self.verb_form(step, "now");
+        let Some(target) = target else { return self.words.named("browsing.active", &verb) };
+        let is_named = element_name(step).is_some();
+        let key = if is_named { "browsing.active-named" } else { "browsing.active-on" };
+        self.words.with(key, &[("x", verb.into()), ("y", target.into())])
+    }
+
+    fn verb_form(&self, step: &Step, form: &str) -> String {
+        self.words.say(&format!("step-{}.{form}", step.verb.key()))
+    }
+}
+
+/// In a batch that failed, the actions before the failure are complete and those after it never ran.
+fn step_state(call_state: CallState, browser_call: &BrowserCall, step: &Step) -> StepState {
+    let is_before_failure = browser_call.failed_action.is_some_and(|failed| step.action < failed);
+    let is_after_failure = browser_call.failed_action.is_some_and(|failed| step.action > failed);
+    match call_state {
+        CallState::Streaming | CallState::Running | CallState::Waiting => StepState::Active,
+        CallState::Success => StepState::Complete,
+        _ if is_before_failure => StepState::Complete,
+        CallState::Error if !is_after_failure => StepState::Error,
+        CallState::Error | CallState::Cancelled | CallState::Interrupted => StepState::Aborted,
+    }
+}
+
+/// What a person would call the element that the step acts on.
+fn element_name(step: &Step) -> Option<&str> {
+    if matches!(step.verb, Verb::Eval | Verb::Navigate) {
+        return None;
+    }
+    step.name.as_deref().or(step.description.as_deref())
+}
+
+fn short_value(step: &Step) -> Option<String> {
+    let value = step.value.as_deref()?;
+    Some(match step.verb {
+        Verb::Fill if step.is_password => MASK.to_owned(),
+        Verb::Eval => text::cut_to(text::first_line(value), MAX_VALUE_CHARS),
+        _ => text::cut_to(&value.replace("\r\n", "\n").replace('\n', "↵"), MAX_VALUE_CHARS),
+    })
+}
+
+fn quoted_value(step: &Step, short_value: Option<&str>) -> Option<String> {
+    let script_line = match &step.value {
+        Some(script) if step.verb == Verb::Eval => first_telling_line(script),
+        _ => None,
+    };
+    let value = script_line.as_deref().or(short_value)?;
+    Some(if value == MASK { MASK.to_owned() } else { format!("\"{value}\"") })
+}
+
+/// A script's first line that does more than open a function.
+fn first_telling_line(script: &str) -> Option<String> {
+    let only_opens_function = |line: &str| {
+        line.ends_with('{')
+            && (line.contains("=>") || line.contains("function"))
+            && line.len() < MAX_FUNCTION_OPENING_BYTES
+    };
+    let mut lines = script.lines().map(str::trim);
+    let line = lines.find(|line| !line.is_empty() && !only_opens_function(line))?;
+    Some(text::cut_to(line, MAX_VALUE_CHARS))
+}
+
+/// An address's host and path, such as `localhost:3000/form`.
+pub(super) fn short_address(url: &str) -> String {
+    let has_scheme = url.contains("://") || url.starts_with("about:") || url.starts_with("data:");
+    let full_url = if has_scheme { url.to_owned() } else { format!("https://{url}") };
+    let address = match url::Url::parse(&full_url) {
+        Ok(parsed) if parsed.has_host() => {
+            text::host(&full_url) + parsed.path().trim_end_matches('/')
+        }
+        _ => url.to_owned(),
+    };
+    text::cut_to(&address, MAX_TARGET_CHARS)
+}

@@ -1,0 +1,66 @@
+//! The cards of shell commands.
+
+use super::source::CardSource;
+use super::{Card, CardBody, Head};
+use crate::classify::shell;
+use crate::classify::tools::Tool;
+use crate::state::CallState;
+use crate::text;
+
+const MAX_PREVIEW_CHARS: usize = 50;
+const MAX_PROGRAM_LIST_CHARS: usize = 80;
+
+pub fn card(source: &CardSource<'_>) -> Card {
+    let words = source.words;
+    let command = shell::command_text(source.input);
+    let description = source.input.get("description").filled();
+    let plain_title = words.say(&format!("command-card.{}-any", tense(source)));
+    let title = description
+        .clone()
+        .or_else(|| title_with_programs(source, &command))
+        .unwrap_or_else(|| plain_title.clone());
+    let head = Head::new(title, Some(text::first_line(&command).to_owned()));
+    let row = Head::new(plain_title, Some(preview(&command)));
+    let status = source.call.in_background().then(|| words.say("command-card.background"));
+    let body = CardBody::Command { command, description, output: source.output.clone() };
+    Card { row, status, ..Card::new(source.view.state, head, body) }
+}
+
+/// `Ran command: cat, grep`.
+fn title_with_programs(source: &CardSource<'_>, command: &str) -> Option<String> {
+    let programs = shell::stage_names(command);
+    if programs.is_empty() {
+        return None;
+    }
+    let list = text::cut_to(&programs.join(", "), MAX_PROGRAM_LIST_CHARS);
+    Some(source.words.named(&format!("command-card.{}", tense(source)), &list))
+}
+
+/// The card of a call that reads from, types into or stops a command that is already running.
+pub fn control_card(source: &CardSource<'_>) -> Card {
+    let typed = source.input.get("chars").str().filter(|chars| !chars.is_empty());
+    let message = if source.call.tool == Tool::ShellKill {
+        "kill-card"
+    } else if typed.is_some() {
+        "input-card"
+    } else {
+        "output-card"
+    };
+    let title = source.words.say(&format!("{message}.{}", tense(source)));
+    let body = CardBody::Command {
+        command: String::new(),
+        description: source.input.get("description").filled(),
+        output: source.output.clone(),
+    };
+    Card::new(source.view.state, Head::new(title, typed.as_deref().map(preview)), body)
+}
+
+/// A command that failed has still run, so it is in the past tense too.
+fn tense(source: &CardSource<'_>) -> &'static str {
+    if matches!(source.view.state, CallState::Success | CallState::Error) { "done" } else { "now" }
+}
+
+/// The start of some code, for a subtitle.
+pub fn preview(code: &str) -> String {
+    text::cut_to(text::first_line(code), MAX_PREVIEW_CHARS)
+}

@@ -1,0 +1,116 @@
+//! What the bodies of the different kinds of card hold.
+
+use serde::Serialize;
+
+use crate::diff::{Counts, Hunk};
+use crate::text;
+
+/// A notebook cell that was run.
+#[derive(Clone, Debug)]
+pub struct Cell {
+    /// It counts the session's cells from 1.
+    pub number: usize,
+    /// `python` or `shell`.
+    pub language: &'static str,
+    pub code: String,
+    pub output: String,
+    /// The traceback, or the error's name and value.
+    pub error: Option<String>,
+    pub error_name: Option<String>,
+    /// `↑ 3 ↓ 12 lines`.
+    pub size: String,
+    /// The words to show when there is no output.
+    pub placeholder: Option<String>,
+    pub diffs: Vec<FileDiff>,
+}
+
+#[derive(Clone, Debug)]
+pub struct FileDiff {
+    /// The path from the session's folder.
+    pub path: String,
+    pub counts: Option<Counts>,
+    pub hunks: Vec<Hunk>,
+}
+
+/// One result of an agent's search, in code or on the web.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Hit {
+    pub title: String,
+    /// Its date or source.
+    pub note: Option<String>,
+    pub url: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Todo {
+    pub text: String,
+    pub state: TodoState,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum TodoState {
+    Pending,
+    InProgress,
+    Completed,
+}
+
+#[derive(Clone, Debug)]
+pub struct Plan {
+    pub title: Option<String>,
+    /// `2/3 complete`, `Awaiting review` or `Approved`.
+    pub progress: Option<String>,
+    /// The plan itself, in Markdown.
+    pub summary: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Question {
+    /// `1 of 2`, if there are several.
+    pub position: Option<String>,
+    pub text: String,
+    pub choices: Vec<Choice>,
+    /// The fewest choices that a reply needs.
+    pub min: usize,
+    /// The most choices that a reply may have.
+    pub max: usize,
+    /// True if the user may type a reply.
+    pub free_text: bool,
+}
+
+/// One option of a question.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Choice {
+    pub letter: char,
+    pub label: String,
+    pub description: Option<String>,
+    pub chosen: bool,
+}
+
+impl Cell {
+    /// The name that a highlighter knows its language by.
+    pub fn grammar(&self) -> &'static str {
+        if self.language == "shell" { "sh" } else { self.language }
+    }
+}
+
+impl FileDiff {
+    /// Spells out the characters that would not be seen, for a diff that is being approved.
+    pub fn reveal_hidden_characters(&mut self) {
+        self.path = text::revealed(&self.path);
+        for line in self.hunks.iter_mut().flatten() {
+            line.text = text::revealed(&line.text);
+        }
+    }
+}
+
+impl Question {
+    pub fn is_single_choice(&self) -> bool {
+        self.max == 1
+    }
+}

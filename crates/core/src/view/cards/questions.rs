@@ -1,0 +1,135 @@
+//! The card of a call that asks the user some questions.
+
+use super::source::CardSource;
+use super::{Card, CardBody, Choice, Head, Question};
+use crate::ask::{self, Answer, AskContent, QuestionOption};
+use crate::json::{Document, Json};
+use crate::text;
+use crate::words::Words;
+
+const MAX_SUBTITLE_CHARS: usize = 50;
+
+/// The text of the reply to each question. A question that has no reply has `None`.
+type Replies = Vec<Option<String>>;
+
+pub fn card(source: &CardSource<'_>) -> Card {
+    let words = source.words;
+    let asked = match source.ask_content() {
+        Some(AskContent::Questions(questions)) => questions.clone(),
+        _ => ask::questions_in(source.input),
+    };
+    let replies_on_their_way = replies_on_their_way(source, &asked);
+    let is_answered = source.succeeded() || replies_on_their_way.is_some();
+    let replies = replies_on_their_way.unwrap_or_else(|| recorded_replies(source, asked.len()));
+
+    let mut questions = Vec::new();
+    for (index, (question, reply)) in asked.iter().zip(&replies).enumerate() {
+        let position = [("x", (index + 1).into()), ("y", asked.len().into())];
+        questions.push(Question {
+            position: (asked.len() > 1).then(|| words.with("question-card.position", &position)),
+            text: question.text.clone(),
+            choices: choices(&question.options, reply.as_deref().unwrap_or_default()),
+            min: question.min_choices,
+            max: question.max_choices,
+            free_text: question.allows_text,
+        });
+    }
+    let answers = is_answered.then(|| replies_line(replies, words));
+    let title = words.say("question-card.title");
+    let first_question = asked.first().map(|first| text::cut_to(&first.text, MAX_SUBTITLE_CHARS));
+    let row = Head::new(title.clone(), first_question);
+    Card { row, ..source.card(Head::new(title, None), CardBody::Question { questions, answers }) }
+}
+
+/// The replies that were given in tooltrail, until the transcript has the call's result.
+fn replies_on_their_way(source: &CardSource<'_>, asked: &[ask::Question]) -> Option<Replies> {
+    let Answer::Replies { replies } = source.answer()? else { return None };
+    if !source.view.state.is_open() || replies.len() != asked.len() {
+        return None;
+    }
+    Some(asked.iter().zip(replies).map(|(question, reply)| question.reply_text(reply)).collect())
+}
+
+/// The replies to `count` questions, as the transcript has them.
+fn recorded_replies(source: &CardSource<'_>, count: usize) -> Replies {
+    let output = Document::parse(source.result());
+    let answers = source
+        .detail
+        .get("answers")
+        .or(output.root().get("answers"))
+        .or(source.input.get("answers"));
+    let questions = source.input.get("questions").items().take(count);
+    let mut replies: Replies =
+        questions.map(|question| recorded_reply(source, question, answers)).collect();
+    replies.resize(count, None);
+    replies
+}
+
+fn recorded_reply(
+    source: &CardSource<'_>,
+    question: Json<'_>,
+    answers: Json<'_>,
+) -> Option<String> {
+    let reply = value_for(question, answers)
+        .and_then(reply_text)
+        .or_else(|| reply_in_prose(source.result(), &question.get("question").text()))?;
+    let annotation = value_for(question, source.detail.get("annotations"));
+    match annotation.and_then(|annotation| annotation.get("notes").filled()) {
+        Some(note) => Some(format!("{reply} ({note})")),
+        None => Some(reply),
+    }
+}
+
+/// Claude Code keys such a map by the question's text, and Codex by its id.
+fn value_for<'a>(question: Json<'_>, map: Json<'a>) -> Option<Json<'a>> {
+    let id = question.get("id").str();
+    let text = question.get("question").text();
+    let (_key, value) = map.entries().find(|(key, _)| key.text() == text || key.str() == id)?;
+    Some(value)
+}
+
+/// A reply is a string, or an object with a list of the chosen labels.
+fn reply_text(reply: Json<'_>) -> Option<String> {
+    if let Some(text) = reply.filled() {
+        return Some(text);
+    }
+    let labels: Vec<_> = reply.get("answers").items().map(|label| label.text()).collect();
+    (!labels.is_empty()).then(|| labels.join(", "))
+}
+
+/// Finds `"question"="reply"` in a result that has no structured form.
+fn reply_in_prose(result: &str, question: &str) -> Option<String> {
+    let (_, after_question) = result.split_once(&format!("\"{question}\"=\""))?;
+    after_question.split('"').next().map(str::to_owned)
+}
+
+/// `1: Red • 2: Skipped`, or for a single question just `Red`.
+fn replies_line(replies: Replies, words: &Words) -> String {
+    let is_numbered = replies.len() > 1;
+    let mut parts = Vec::new();
+    for (number, reply) in (1..).zip(replies) {
+        let reply = reply.unwrap_or_else(|| words.say("question-card.skipped"));
+        parts.push(if is_numbered { format!("{number}: {reply}") } else { reply });
+    }
+    parts.join(" • ")
+}
+
+fn choices(options: &[QuestionOption], reply: &str) -> Vec<Choice> {
+    let mut choices = Vec::new();
+    for (option, letter) in options.iter().zip(('A'..='Z').cycle()) {
+        choices.push(Choice {
+            letter,
+            label: option.label.clone(),
+            description: option.description.clone(),
+            chosen: has_label(reply, &option.label),
+        });
+    }
+    choices
+}
+
+/// True if a reply such as `Red, Blue (a note)` has the whole label as one of its items.
+fn has_label(reply: &str, label: &str) -> bool {
+    let list = format!(", {reply},");
+    !reply.is_empty()
+        && (list.contains(&format!(", {label},")) || list.contains(&format!(", {label} (")))
+}

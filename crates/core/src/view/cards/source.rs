@@ -1,0 +1,76 @@
+//! What every kind of card is made from.
+
+use super::{Card, CardBody, Head};
+use crate::ask::{Answer, AskContent, AskStage};
+use crate::body::BodyStore;
+use crate::json::Json;
+use crate::model::call::Call;
+use crate::state::CallState;
+use crate::summary::{self, Group, Member};
+use crate::view::{CallView, Viewer};
+use crate::words::Words;
+
+/// A call, with its bodies read and parsed.
+pub struct CardSource<'a> {
+    pub viewer: &'a Viewer<'a>,
+    pub words: &'a Words,
+    pub store: &'a dyn BodyStore,
+    pub view: CallView,
+    pub call: &'a Call,
+    pub input: Json<'a>,
+    /// The input as it was given, which need not be JSON.
+    pub input_text: &'a str,
+    pub output: String,
+    /// The agent's structured result.
+    pub detail: Json<'a>,
+}
+
+impl CardSource<'_> {
+    /// The answer that the call's ask was given in tooltrail.
+    pub fn answer(&self) -> Option<&Answer> {
+        match &self.viewer.session.asks.of(self.view.id)?.ask.stage {
+            AskStage::Answered(answer, _) => Some(answer),
+            AskStage::Open | AskStage::Observed | AskStage::Withdrawn => None,
+        }
+    }
+
+    /// The ask's content, if this card was made from an ask and not from a call in the transcript.
+    pub fn ask_content(&self) -> Option<&AskContent> {
+        let placed = self.viewer.session.asks.of(self.view.id)?;
+        (placed.call != Some(self.view.id)).then_some(&placed.ask.content)
+    }
+
+    pub fn succeeded(&self) -> bool {
+        self.view.state == CallState::Success
+    }
+
+    /// The message in the past tense once the call has succeeded, and until then in the present.
+    pub fn in_tense(&self, message: &str) -> String {
+        let tense = if self.succeeded() { "done" } else { "now" };
+        self.words.say(&format!("{message}.{tense}"))
+    }
+
+    /// The call's own summary line, so that a card and the line above it use the same verb.
+    pub fn summary_line(&self) -> String {
+        if !self.succeeded() {
+            return summary::in_progress(&self.call.acts, self.words);
+        }
+        let calls = vec![Member { acts: &self.call.acts, state: CallState::Success }];
+        Group { calls, ..Group::default() }.summary(self.words).label
+    }
+
+    /// The output of a call that succeeded. It is empty for any other, whose output is a reason.
+    pub fn result(&self) -> &str {
+        if self.succeeded() { &self.output } else { "" }
+    }
+
+    /// A card that gives the output as its reason, if the call failed or was rejected.
+    pub fn card(&self, head: Head, body: CardBody) -> Card {
+        let mut card = Card::new(self.view.state, head, body);
+        let output = self.output.trim();
+        if matches!(card.state, CallState::Error | CallState::Cancelled) && !output.is_empty() {
+            card.reason = Some(output.to_owned());
+        }
+        card
+    }
+}

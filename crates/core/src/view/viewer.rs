@@ -1,0 +1,59 @@
+//! The viewer itself. Each of the other files gives it the methods for one kind of view.
+
+use crate::model::session::{Session, ThreadId};
+use crate::paths;
+use crate::words::{Lang, Words};
+
+/// Sub-agents nested deeper than this are not opened.
+pub(super) const MAX_AGENT_DEPTH: u8 = 32;
+
+/// Makes the views of one session, in one language.
+#[derive(Clone, Copy)]
+pub struct Viewer<'s> {
+    pub(super) session: &'s Session,
+    pub words: &'static Words,
+    /// True if the agent may still be at work. The host decides, since the core has no clock.
+    pub(super) is_live: bool,
+    /// True if each run of actions in a browser is to be one entry, a browser session.
+    pub(super) groups_browser_calls: bool,
+}
+
+/// A thread, with what follows from its place in the session.
+#[derive(Clone, Copy)]
+pub(super) struct Scope {
+    pub thread: ThreadId,
+    /// True if the thread's agent may still be at work.
+    pub is_live: bool,
+    /// It is 0 for the session's own thread, 1 for a sub-agent of that, and so on.
+    pub depth: u8,
+}
+
+impl<'s> Viewer<'s> {
+    pub fn new(session: &'s Session, lang: Lang, is_live: bool) -> Self {
+        Self { session, words: Words::of(lang), is_live, groups_browser_calls: false }
+    }
+
+    /// Says whether each run of actions in a browser is one entry, rather than an ordinary group.
+    pub fn grouping_pages(self, groups_browser_calls: bool) -> Self {
+        Self { groups_browser_calls, ..self }
+    }
+
+    pub fn session(&self) -> &'s Session {
+        self.session
+    }
+
+    pub(super) fn main_scope(&self) -> Scope {
+        Scope { thread: ThreadId::MAIN, is_live: self.is_live, depth: 0 }
+    }
+
+    /// The scope of a sub-agent whose call is not in the transcript.
+    pub(super) fn unclaimed_scope(&self, thread: ThreadId) -> Scope {
+        Scope { thread, is_live: self.is_live, depth: 1 }
+    }
+
+    /// A path as the user would write it in the session's folder.
+    pub(super) fn short_path(&self, path: &str) -> String {
+        let cwd = self.session.log(0).facts.cwd.as_deref().unwrap_or_default();
+        paths::relative(cwd, path).to_owned()
+    }
+}
