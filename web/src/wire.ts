@@ -80,7 +80,7 @@ export type Field = "title" | "directory" | "branch";
 
 export type Footer = { status: string | null, 
 /**
- * It still waits for an answer.
+ * True if the ask still waits for an answer.
  */
 open: boolean, 
 /**
@@ -98,7 +98,7 @@ export type Found = {
  */
 places: Array<Array<string>>, 
 /**
- * More than that matched.
+ * True if there were more matches than are listed.
  */
 more: boolean, };
 
@@ -152,11 +152,15 @@ export type Question = {
  */
 position: string | null, text: string, choices: Array<Choice>, 
 /**
- * How many choices an answer needs, and may have.
+ * The fewest choices that a reply needs.
  */
-min: number, max: number, 
+min: number, 
 /**
- * The user may type an answer.
+ * The most choices that a reply may have.
+ */
+max: number, 
+/**
+ * True if the user may type a reply.
  */
 free_text: boolean, };
 
@@ -172,7 +176,7 @@ export type Results = { sessions: Array<SessionHits>, has_more: boolean, };
 
 export type Row = { key: string, rev: number, 
 /**
- * The cards in it that failed.
+ * The keys of the cards in it that failed.
  */
 failures: Array<string>, };
 
@@ -186,7 +190,7 @@ export type Sessions = { sessions: Array<SessionRow>, has_more: boolean, };
 
 export type Sidebar = { sections: Array<Section>, 
 /**
- * There are more items than were asked for.
+ * True if there are more items than were asked for.
  */
 has_more: boolean, 
 /**
@@ -196,27 +200,39 @@ waiting: Array<SessionRow>,
 /**
  * How many sessions are at work, or wait.
  */
-active: number, closed: number, is_ordered: boolean, view: ViewSettings, 
+active: number, 
 /**
- * The choices for what a compact row adds, and the one in force.
+ * How many workspaces the user has closed.
  */
-other_fields: Array<Field>, added_field: Field, };
+closed: number, 
+/**
+ * True if the user has put the workspaces in an order of their own.
+ */
+is_ordered: boolean, view: ViewSettings, 
+/**
+ * The fields that a compact row could add.
+ */
+other_fields: Array<Field>, 
+/**
+ * The field that a compact row does add.
+ */
+added_field: Field, };
 
 export type SidebarItem = { key: string, 
 /**
- * The workspace that it stands for. A member's row stands for none.
+ * The key of the workspace, if the item is a whole workspace rather than one member's row.
  */
 workspace: string | null, 
 /**
- * The workspace that it is in.
+ * The key of the workspace that it is in.
  */
 within: string, 
 /**
- * The session that it opens.
+ * The id of the session that it opens.
  */
 session: string, 
 /**
- * It holds the session that is on view.
+ * True if it holds the session that is on screen.
  */
 is_selected: boolean, 
 /**
@@ -224,11 +240,11 @@ is_selected: boolean,
  */
 kinds: Array<MemberKind>, lines: Array<ItemLine>, 
 /**
- * Every value, whole and with none hidden, one on each line.
+ * Every name, title, directory and branch, uncut and one on each line.
  */
 details: string, is_unread: boolean, 
 /**
- * It stands with those who wait, wherever the user has put it.
+ * True if it is listed under Needs you, whatever order the user has chosen.
  */
 needs_user: boolean, };
 
@@ -238,15 +254,15 @@ export type SidebarState = { sidebar: Sidebar,
  */
 initial: string | null, 
 /**
- * There is no session on the machine.
+ * True if there is no session on the machine.
  */
 is_empty: boolean, 
 /**
- * How far the first index is, in percent.
+ * How far the first indexing has come, in percent.
  */
 indexing: number | null, 
 /**
- * Why what the user has chosen cannot be read, or Telegram not reached.
+ * Why the user's preferences cannot be read, or why Telegram cannot be reached.
  */
 trouble: string | null, };
 
@@ -256,7 +272,7 @@ export type Status = "running" | "blocked" | "success" | "error" | "cancelled" |
 
 export type Step = { part: Ref, is_call: boolean, 
 /**
- * It is a call or a page session, and no words.
+ * True for a call or a browser session, and false for a message or a notice.
  */
 is_work: boolean, };
 
@@ -264,7 +280,7 @@ export type StepState = "active" | "complete" | "error" | "aborted";
 
 export type StepWords = { 
 /**
- * `Filled`, or for a step that did not work `Fill`. While it is active, all of `Typing “Email”…`.
+ * `Filled`, or `Fill` if the step did not work. For an active step it is the whole phrase, such as `Typing “Email”…`.
  */
 verb: string, 
 /**
@@ -272,7 +288,7 @@ verb: string,
  */
 target: string | null, 
 /**
- * In quotes.
+ * What was typed or chosen, in quotes.
  */
 value: string | null, };
 
@@ -280,15 +296,19 @@ export type Tag = "p" | "h1" | "h2" | "h3" | "h4" | "blockquote" | "ul" | "ol" |
 
 export type Take = { 
 /**
- * The frames on screen before it and after it.
+ * The index of the frame that is on screen before the step.
  */
-before: number, after: number, 
+before: number, 
 /**
- * Where it acts on the frame before, and what the camera shows of that.
+ * The index of the frame that is on screen after the step.
+ */
+after: number, 
+/**
+ * Where the step acts on the frame before, and what the camera shows around that.
  */
 place: [Area, Area] | null, 
 /**
- * The place is still there on the frame after.
+ * True if that place is still there on the frame after.
  */
 stays: boolean, };
 
@@ -306,19 +326,27 @@ row: number, prompt: string, line: Line | null, status: Status | null, };
 
 export type Update = { header: Header, 
 /**
- * `rows` replace all from this one on, and likewise `turns`.
+ * `rows` replace all the rows from this index on.
  */
-first_row: number, rows: Array<Row>, first_turn: number, turns: Array<Turn>, 
+first_row: number, rows: Array<Row>, 
 /**
- * The last rows, sent along to save asking for them.
+ * `turns` replace all the turns from this index on.
+ */
+first_turn: number, turns: Array<Turn>, 
+/**
+ * The parts of the last rows, so that the page need not ask for them.
  */
 parts: Array<Loaded>, };
 
 export type ViewAs = "sessions" | "workspaces";
 
-export type ViewSettings = { view_as: ViewAs, workspace_item: WorkspaceItem, density: Density, title_as: Field, 
+export type ViewSettings = { view_as: ViewAs, workspace_item: WorkspaceItem, density: Density, 
 /**
- * What a compact row adds.
+ * The field on a row's first line.
+ */
+title_as: Field, 
+/**
+ * The field that a compact row adds.
  */
 metadata: Field, show_changes: boolean, show_pull_request: boolean, };
 

@@ -8,7 +8,7 @@ use syntect::parsing::{ParseState, Scope, ScopeStack, SyntaxSet};
 use crate::Class;
 
 /// A longer line is minified code or data, on which a grammar can take seconds.
-const MAX_LINE: usize = 1000;
+const MAX_LINE_BYTES: usize = 1000;
 
 static SYNTAXES: LazyLock<SyntaxSet> = LazyLock::new(two_face::syntax::extra_no_newlines);
 
@@ -16,7 +16,7 @@ static SYNTAXES: LazyLock<SyntaxSet> = LazyLock::new(two_face::syntax::extra_no_
 static CLASSES: LazyLock<Vec<(Scope, Class)>> = LazyLock::new(|| {
     let table = [
         ("comment", Class::Comment),
-        ("string", Class::Text),
+        ("string", Class::String),
         ("constant", Class::Constant),
         ("keyword.operator", Class::Plain),
         ("keyword", Class::Keyword),
@@ -46,18 +46,28 @@ impl Highlighter {
 
     /// The spans of the next line, which together are the line.
     pub fn line<'a>(&mut self, line: &'a str) -> Vec<(Class, &'a str)> {
-        let steps = (line.len() <= MAX_LINE)
-            .then(|| self.parser.parse_line(line, &SYNTAXES).ok())
-            .flatten();
-        let steps = steps.unwrap_or_default();
-        let spans = ScopeRangeIterator::new(&steps, line).filter_map(|(range, step)| {
-            _ = self.scopes.apply(step);
-            (!range.is_empty()).then(|| (class_of(&self.scopes), &line[range]))
-        });
-        spans.collect()
+        // A line that is too long, or that the grammar fails on, keeps the class that is open.
+        let operations = if line.len() <= MAX_LINE_BYTES {
+            self.parser.parse_line(line, &SYNTAXES).unwrap_or_default()
+        } else {
+            Vec::new()
+        };
+        let mut spans = Vec::new();
+        for (range, operation) in ScopeRangeIterator::new(&operations, line) {
+            let class = match self.scopes.apply(operation) {
+                Ok(()) => class_of(&self.scopes),
+                // The grammar has restored scopes that it never cleared.
+                Err(_) => Class::Plain,
+            };
+            if !range.is_empty() {
+                spans.push((class, &line[range]));
+            }
+        }
+        spans
     }
 }
 
+/// The class of the innermost scope that has one.
 fn class_of(scopes: &ScopeStack) -> Class {
     let known = |scope: &Scope| CLASSES.iter().find(|(prefix, _)| prefix.is_prefix_of(*scope));
     scopes.as_slice().iter().rev().find_map(known).map_or(Class::Plain, |(_, class)| *class)
@@ -72,7 +82,9 @@ mod tests {
         let line = "return 'a'  # 好";
         let spans = Highlighter::new("src/cart.py").unwrap().line(line);
         assert_eq!(spans.iter().map(|(_, text)| *text).collect::<String>(), line);
-        assert!(spans.contains(&(Class::Keyword, "return")) && spans.contains(&(Class::Text, "a")));
+        assert!(
+            spans.contains(&(Class::Keyword, "return")) && spans.contains(&(Class::String, "a"))
+        );
         assert_eq!(spans.last().unwrap().0, Class::Comment);
         assert!(Highlighter::new("no-such-language").is_none());
     }

@@ -4,34 +4,14 @@
 //!
 //! Highlighting is slow, so callers use it only for what someone will look at.
 
+mod class;
 #[cfg(not(target_family = "wasm"))]
 mod grammars;
+#[cfg(target_family = "wasm")]
+mod no_grammars;
 
+pub use class::Class;
 #[cfg(not(target_family = "wasm"))]
 pub use grammars::Highlighter;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Class {
-    Plain,
-    Comment,
-    Text,
-    Constant,
-    Keyword,
-    Function,
-    Type,
-}
-
-/// The grammars weigh several times as much as all the rest, so WebAssembly has none.
 #[cfg(target_family = "wasm")]
-pub enum Highlighter {}
-
-#[cfg(target_family = "wasm")]
-impl Highlighter {
-    pub fn new(_language: &str) -> Option<Self> {
-        None
-    }
-
-    pub fn line<'a>(&mut self, _line: &'a str) -> Vec<(Class, &'a str)> {
-        match *self {}
-    }
-}
+pub use no_grammars::Highlighter;

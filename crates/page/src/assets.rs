@@ -14,11 +14,12 @@ const ICON: &str = "data:image/svg+xml,%3Csvg xmlns='http://www.w3.org/2000/svg'
     %3Crect width='16' height='16' rx='4' fill='%231d1d1b'/%3E\
     %3Cpath d='M4 5h8M6 8h6M8 11h4' stroke='%23fff' stroke-width='1.5' stroke-linecap='round'/%3E%3C/svg%3E";
 
+/// The language's tag in HTML.
 pub fn tag(lang: Lang) -> &'static str {
     if lang == Lang::Zh { "zh" } else { "en" }
 }
 
-/// The start of a document, up to and with its words. `head` links or holds the style.
+/// The start of a document, up to and including its words. `head` links or holds the style.
 pub fn opening(lang: Lang, head: &str) -> String {
     let words: BTreeMap<&str, Vocabulary> =
         [Lang::En, Lang::Zh].map(|lang| (tag(lang), vocabulary(lang))).into();
@@ -33,18 +34,21 @@ pub fn opening(lang: Lang, head: &str) -> String {
     )
 }
 
+/// The words that the page itself uses, and each agent's name and icon.
 pub fn vocabulary(lang: Lang) -> Vocabulary {
     let words = Words::of(lang);
-    let times =
-        words.templates("time").into_iter().map(|(key, text)| (format!("time-{key}"), text));
-    words
-        .templates("page")
-        .into_iter()
-        .map(|(key, text)| (key.to_owned(), text))
-        .chain(times)
-        .chain(Agent::ALL.map(|agent| (format!("agent-{}", agent.key()), agent.name().to_owned())))
-        .chain(Agent::ALL.map(|agent| (format!("icon-{}", agent.key()), agent.icon().to_owned())))
-        .collect()
+    let mut vocabulary = Vocabulary::new();
+    for (key, text) in words.templates("page") {
+        vocabulary.insert(key.to_owned(), text);
+    }
+    for (key, text) in words.templates("time") {
+        vocabulary.insert(format!("time-{key}"), text);
+    }
+    for agent in Agent::ALL {
+        vocabulary.insert(format!("agent-{}", agent.key()), agent.name().to_owned());
+        vocabulary.insert(format!("icon-{}", agent.key()), agent.icon().to_owned());
+    }
+    vocabulary
 }
 
 /// JSON with no `<` in it, so that it cannot end the element that holds it.

@@ -1,138 +1,132 @@
-//! Builds a card's part, and the parts that hang from it: its input, output, diffs and images.
+//! Builds the part of a card.
 
+use tooltrail_core::ToolRow;
 use tooltrail_core::body::{self, Stale};
 use tooltrail_core::classify::tools::Tool;
 use tooltrail_core::markdown::LinkKind;
-use tooltrail_core::passage;
+use tooltrail_core::model::call::Call;
 use tooltrail_core::state::CallState;
 use tooltrail_core::text;
 use tooltrail_core::view::CallView;
-use tooltrail_core::view::cards::{self, CardBody, Cell, FileDiff, Hit};
+use tooltrail_core::view::cards::{self, CardBody, FileDiff, Hit};
 
-use crate::parts::{Parts, pictures};
-use crate::tree::Branch;
-use crate::wire::{Body, Card, Code, Icon, Part, Step};
-use crate::{Key, Page, code, markdown};
+use crate::call_parts::CallText;
+use crate::images::picture;
+use crate::tree::TreeItem;
+use crate::wire::{Body, Card, Code, Icon, Loaded, Part, Ref, Step};
+use crate::{Key, Page, markdown};
 
-/// An input or output is sent in stretches of about this many bytes.
-const STRETCH: usize = 100_000;
-/// The characters shown of an MCP tool's JSON, and of what a card holds in itself.
-const MAX_JSON: usize = 3000;
-const MAX_INLINE: usize = 20_000;
+/// A card shows this much of an MCP tool's JSON.
+const MAX_JSON_CHARS: usize = 3000;
+/// A card holds this much of a text in its own part.
+const MAX_INLINE_CHARS: usize = 20_000;
 const MAX_HITS: usize = 500;
-
-/// Cuts a text at line ends where it can.
-pub fn stretches(mut text: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        let limit = text.floor_char_boundary(STRETCH);
-        let end =
-            text[..limit].rfind('\n').filter(|_| limit < text.len()).map_or(limit, |at| at + 1);
-        let (stretch, rest) = text.split_at(end);
-        text = rest;
-        (!stretch.is_empty()).then_some(stretch)
-    })
-}
+const MAX_HIT_TITLE_CHARS: usize = 300;
 
 impl<'s> Page<'s> {
-    fn language<'a>(&self, name: &'a str) -> Option<&'a str> {
-        self.highlight.then_some(name)
-    }
-
-    pub(crate) fn thinking(&self, text: &body::Body, live: bool) -> Result<Part, Stale> {
-        let card = self.viewer.thinking_card(text, live, self.store)?;
+    pub(crate) fn thinking_part(&self, text: &body::Body, is_live: bool) -> Result<Part, Stale> {
+        let card = self.viewer.thinking_card(text, is_live, self.store)?;
         let text = if let CardBody::Thinking(text) = &card.body { text.as_str() } else { "" };
-        let body = Body::Thinking { markdown: markdown::nodes(text, false) };
-        Ok(Part::Card(Box::new(frame(card, Icon::Thought, body))))
+        let body = thinking_body(text);
+        Ok(Part::Card(Box::new(card_without_call(card, Icon::Thought, body))))
     }
 
-    /// The card, and if it starts open, what it shows.
-    pub(crate) fn card(&self, view: CallView, reference: crate::wire::Ref) -> Parts {
-        let (call, rev) = (self.viewer.session().call(view.id), reference.rev);
+    /// The card's own part, and after it the leaves that the card shows if it starts open.
+    pub(crate) fn card_parts(&self, view: CallView, reference: Ref) -> Result<Vec<Loaded>, Stale> {
         let card = self.viewer.card(view, self.store)?;
-        let body = self.body(view, &card, rev);
-        let mut parts = Vec::new();
-        let has_output = self.output_body(view).has_text();
-        if card.starts_open {
-            let wanted = match &card.body {
-                CardBody::Diff(files) => {
-                    (0..files.len()).map(|index| Key::Diff(view.id, index)).collect()
-                }
-                body if has_output && matches!(body, CardBody::Command { .. }) => {
-                    vec![Key::Output(view.id, 0)]
-                }
-                _ => Vec::new(),
-            };
-            for key in wanted {
-                parts.extend(self.call_leaf(view, key)?.map(|part| key.at(rev).holding(part)));
-            }
-        }
-        let row = self
-            .viewer
-            .session()
-            .log(0)
-            .aliases
-            .row_of(&call.name)
-            .filter(|_| call.tool == Tool::Other);
-        let own_icon = row.and_then(|row| serde_json::from_value(row.icon.clone()?.into()).ok());
-        let opens = !row.is_some_and(|row| row.plain);
-        let wire = Card {
-            tool: (call.tool == Tool::Other).then(|| call.name.clone()),
-            call: Some(call.id.clone()),
-            since: call
-                .started
-                .filter(|_| view.state == CallState::Running && self.ticks)
-                .map(|millis| millis as f64),
-            images: pictures(&card.images, |index| Key::Image(view.id, index).at(rev)),
-            input: (opens && call.input.has_text()).then(|| Key::Input(view.id, 0).at(rev)),
-            output: (opens && has_output).then(|| Key::Output(view.id, 0).at(rev)),
-            ..frame(card, own_icon.unwrap_or(icon(call.tool)), body)
-        };
-        parts.insert(0, reference.holding(Part::Card(Box::new(wire))));
+        let leaves = self.leaves_shown_at_first(view, &card, reference.rev)?;
+        let part = Part::Card(Box::new(self.call_card(view, card, reference.rev)));
+        let mut parts = vec![reference.with_part(part)];
+        parts.extend(leaves);
         Ok(parts)
     }
 
-    fn body(&self, view: CallView, card: &cards::Card, rev: u32) -> Body {
-        let diffs = |files: &[FileDiff]| {
-            (0..files.len()).map(|index| Key::Diff(view.id, index).at(rev)).collect()
-        };
-        let source = |code: &str, language: &str| match view.state {
-            CallState::Waiting => Code::source(code, self.language(language)),
-            _ => Code::source(&text::first(code.trim_end(), MAX_INLINE), self.language(language)),
-        };
-        match &card.body {
-            CardBody::Command { command, .. } => {
-                Body::Command { command: (!command.is_empty()).then(|| source(command, "")) }
-            }
-            CardBody::Cell(
-                cell @ Cell {
-                    number, language, code, output, error, placeholder, diffs: files, ..
-                },
-            ) => Body::Cell {
-                label: format!("In [{number}]:"),
-                language: (*language).to_owned(),
-                code: source(code, cell.grammar()),
-                output: inline(output),
-                error: error.as_deref().and_then(inline),
-                placeholder: placeholder.clone(),
-                diffs: diffs(files),
-                steps: self.step_list(&self.steps(view)),
-            },
-            CardBody::Script { code, output } => {
-                Body::Script { code: source(code, "js"), has_output: !output.is_empty() }
-            }
-            CardBody::Diff(files) => Body::Diff { diffs: diffs(files) },
-            CardBody::Search { heading, hits } => {
-                let safe = |hit: &Hit| Hit {
-                    title: text::first(&hit.title, 300),
-                    url: hit.url.clone().filter(|url| LinkKind::of(url) != LinkKind::Unsafe),
-                    note: hit.note.clone(),
-                };
-                Body::Search {
-                    heading: heading.clone(),
-                    hits: hits.iter().take(MAX_HITS).map(safe).collect(),
+    fn leaves_shown_at_first(
+        &self,
+        view: CallView,
+        card: &cards::Card,
+        rev: u32,
+    ) -> Result<Vec<Loaded>, Stale> {
+        let mut leaves = Vec::new();
+        if !card.starts_open {
+            return Ok(leaves);
+        }
+        if let CardBody::Diff(files) = &card.body {
+            for index in 0..files.len() {
+                if let Some(part) = self.diff_part(view, index)? {
+                    leaves.push(Key::Diff { call: view.id, index }.at(rev).with_part(part));
                 }
             }
-            CardBody::Thinking(text) => Body::Thinking { markdown: markdown::nodes(text, false) },
+        }
+        let has_output = self.viewer.session().call(view.id).output().has_text();
+        if has_output && matches!(card.body, CardBody::Command { .. }) {
+            let part = self.text_part(view, CallText::Output, 0)?;
+            leaves.push(CallText::Output.key(view.id, 0).at(rev).with_part(part));
+        }
+        Ok(leaves)
+    }
+
+    fn call_card(&self, view: CallView, card: cards::Card, rev: u32) -> Card {
+        let call = self.viewer.session().call(view.id);
+        let host_row = self.host_description(call);
+        let can_open = !host_row.is_some_and(|row| row.plain);
+        let text_reference = |which: CallText, text: &body::Body| {
+            (can_open && text.has_text()).then(|| which.key(view.id, 0).at(rev))
+        };
+        let mut images = Vec::new();
+        for (index, image) in card.images.iter().enumerate() {
+            images.push(picture(image, Key::Image { call: view.id, index }.at(rev)));
+        }
+        let has_timer = view.state == CallState::Running && self.shows_elapsed_time;
+        let icon = host_row.and_then(host_icon).unwrap_or(tool_icon(call.tool));
+        let body = self.body(view, &card.body, rev);
+        Card {
+            call: Some(call.id.clone()),
+            tool: (call.tool == Tool::Other).then(|| call.name.clone()),
+            since: if has_timer { call.started.map(|millis| millis as f64) } else { None },
+            images,
+            input: text_reference(CallText::Input, &call.input),
+            output: text_reference(CallText::Output, call.output()),
+            ..card_without_call(card, icon, body)
+        }
+    }
+
+    /// How the app that embeds the transcript has described a tool of its own.
+    fn host_description(&self, call: &Call) -> Option<&'s ToolRow> {
+        if call.tool != Tool::Other {
+            return None;
+        }
+        self.viewer.session().log(0).aliases.row_of(&call.name)
+    }
+
+    fn body(&self, view: CallView, body: &CardBody, rev: u32) -> Body {
+        let diff_references = |files: &[FileDiff]| {
+            (0..files.len()).map(|index| Key::Diff { call: view.id, index }.at(rev)).collect()
+        };
+        match body {
+            CardBody::Command { command, .. } => Body::Command {
+                command: (!command.is_empty()).then(|| self.source_code(view, command, "")),
+            },
+            CardBody::Cell(cell) => Body::Cell {
+                label: format!("In [{}]:", cell.number),
+                language: cell.language.to_owned(),
+                code: self.source_code(view, &cell.code, cell.grammar()),
+                output: inline_output(&cell.output),
+                error: cell.error.as_deref().and_then(inline_output),
+                placeholder: cell.placeholder.clone(),
+                diffs: diff_references(&cell.diffs),
+                steps: self.work_steps(&self.inner_work(view)),
+            },
+            CardBody::Script { code, output } => Body::Script {
+                code: self.source_code(view, code, "js"),
+                has_output: !output.is_empty(),
+            },
+            CardBody::Diff(files) => Body::Diff { diffs: diff_references(files) },
+            CardBody::Search { heading, hits } => Body::Search {
+                heading: heading.clone(),
+                hits: hits.iter().take(MAX_HITS).map(safe_hit).collect(),
+            },
+            CardBody::Thinking(text) => thinking_body(text),
             CardBody::Todo(todos) => Body::Todo { todos: todos.clone() },
             CardBody::Plan(plan) => Body::Plan {
                 title: plan.title.clone(),
@@ -143,24 +137,13 @@ impl<'s> Page<'s> {
                 Body::Question { questions: questions.clone(), answers: answers.clone() }
             }
             CardBody::Mcp { output, is_json } => Body::Mcp {
-                json: is_json
-                    .then(|| Code::source(&text::cut_to(output, MAX_JSON), self.language("json"))),
-                clipped: output.chars().nth(MAX_JSON).is_some(),
+                json: is_json.then(|| {
+                    Code::source(&text::cut_to(output, MAX_JSON_CHARS), self.highlighted_as("json"))
+                }),
+                clipped: output.chars().nth(MAX_JSON_CHARS).is_some(),
             },
-            CardBody::Agent { name, result } => {
-                let steps = self.steps(view);
-                let result = markdown::nodes(result, self.highlight);
-                let calls = steps
-                    .iter()
-                    .filter(|_| view.state == CallState::Running)
-                    .filter_map(Branch::work);
-                Body::Agent {
-                    name: name.clone(),
-                    so_far: self.viewer.work_so_far(calls),
-                    steps: self.step_list(&steps),
-                    result,
-                }
-            }
+            CardBody::Agent { name, result } => self.agent_body(view, name.clone(), result),
+            // While a call waits for approval, the footer has its input.
             CardBody::Generic { .. } => Body::Generic {
                 shows_input: view.state != CallState::Waiting
                     && self.viewer.session().call(view.id).tool == Tool::Other,
@@ -168,116 +151,85 @@ impl<'s> Page<'s> {
         }
     }
 
-    fn step_list(&self, steps: &[Branch<'s>]) -> Vec<Step> {
-        steps
-            .iter()
-            .map(|step| Step {
-                part: self.reference(step),
-                is_call: step.call().is_some(),
-                is_work: step.work().is_some(),
-            })
-            .collect()
-    }
-
-    pub(crate) fn output_body(&self, view: CallView) -> &'s body::Body {
-        self.viewer.session().call(view.id).output()
-    }
-
-    /// Every stretch of a call's input, or of its output, as `key` says.
-    pub(crate) fn texts(
-        &self,
-        view: CallView,
-        key: Key,
-        only: Option<usize>,
-    ) -> Result<Vec<(Key, Part)>, Stale> {
-        let is_input = matches!(key, Key::Input(..));
-        let whole = if is_input {
-            passage::indented_input(self.viewer.session().call(view.id), self.store)?
+    fn agent_body(&self, view: CallView, name: Option<String>, result: &str) -> Body {
+        let work = self.inner_work(view);
+        let so_far = if view.state == CallState::Running {
+            self.viewer.work_so_far(work.iter().filter_map(TreeItem::first_call))
         } else {
-            self.output_body(view).text(self.store)?
+            Vec::new()
         };
-        let key = |index: usize| {
-            if is_input { Key::Input(view.id, index) } else { Key::Output(view.id, index) }
-        };
-        let all: Vec<&str> = stretches(&whole).collect();
-        let part = |index: usize| {
-            let more = (index + 1 < all.len()).then(|| key(index + 1).at(self.call_revision(view)));
-            (key(index), Part::Text { code: Code::output(all.get(index).unwrap_or(&"")), more })
-        };
-        Ok(only
-            .map_or(0..all.len().max(1), |index| index..index.saturating_add(1))
-            .map(part)
-            .collect())
+        let result = markdown::nodes(result, self.highlight);
+        Body::Agent { name, so_far, steps: self.work_steps(&work), result }
     }
 
-    pub(crate) fn call_leaf(&self, view: CallView, key: Key) -> Result<Option<Part>, Stale> {
-        let call = self.viewer.session().call(view.id);
-        match key {
-            Key::Input(_, index) | Key::Output(_, index) => {
-                Ok(self.texts(view, key, Some(index))?.pop().map(|(_, part)| part))
-            }
-            Key::Image(_, index) => call
-                .outcome
-                .as_ref()
-                .and_then(|outcome| outcome.images.get(index))
-                .map(|image| self.image(image))
-                .transpose(),
-            Key::Diff(_, index) => {
-                let Some(change) = call.changes().nth(index) else { return Ok(None) };
-                let mut file = self.viewer.file_diff(change, self.store)?;
-                if view.state == CallState::Waiting {
-                    file.reveal_hidden_characters();
-                }
-                Ok(Some(Part::Diff {
-                    hunks: code::hunks(&file.hunks, self.language(&file.path)),
-                    counts: file.counts,
-                    path: file.path,
-                }))
-            }
-            Key::Entry(_)
-            | Key::Footnote(_)
-            | Key::Thinking(..)
-            | Key::Attachment(..)
-            | Key::Card(_)
-            | Key::Changes => Ok(None),
+    fn work_steps(&self, work: &[TreeItem<'s>]) -> Vec<Step> {
+        let step = |item: &TreeItem<'s>| Step {
+            part: self.reference(item),
+            is_call: item.call().is_some(),
+            is_work: item.first_call().is_some(),
+        };
+        work.iter().map(step).collect()
+    }
+
+    /// Code that is being approved is shown whole, and any other is cut.
+    fn source_code(&self, view: CallView, code: &str, language: &str) -> Code {
+        let language = self.highlighted_as(language);
+        if view.state == CallState::Waiting {
+            return Code::source(code, language);
         }
+        Code::source(&text::first(code.trim_end(), MAX_INLINE_CHARS), language)
     }
 }
 
-pub fn inline(output: &str) -> Option<Code> {
-    Some(output.trim_end())
-        .filter(|output| !output.is_empty())
-        .map(|output| Code::output(&text::first(output, MAX_INLINE)))
+/// The start of an output, to be held in a card's own part. Returns `None` if the output is blank.
+pub fn inline_output(output: &str) -> Option<Code> {
+    let output = output.trim_end();
+    (!output.is_empty()).then(|| Code::output(&text::first(output, MAX_INLINE_CHARS)))
 }
 
-fn frame(card: cards::Card, icon: Icon, body: Body) -> Card {
-    let cards::Card {
-        state, head, row, status, counts, duration, reason, starts_open, footer, ..
-    } = card;
-    let reason = reason.as_deref().and_then(inline);
-    let (call, since, images, input, output) = (None, None, Vec::new(), None, None);
+fn thinking_body(text: &str) -> Body {
+    Body::Thinking { markdown: markdown::nodes(text, false) }
+}
+
+/// The hit with a title of bounded length, and with no address that is unsafe to link to.
+fn safe_hit(hit: &Hit) -> Hit {
+    Hit {
+        title: text::first(&hit.title, MAX_HIT_TITLE_CHARS),
+        note: hit.note.clone(),
+        url: hit.url.clone().filter(|url| LinkKind::of(url) != LinkKind::Unsafe),
+    }
+}
+
+/// A card with the fields that only a call has left empty.
+fn card_without_call(card: cards::Card, icon: Icon, body: Body) -> Card {
     Card {
-        call,
+        call: None,
         tool: None,
         icon,
-        state,
-        head,
-        row,
-        status,
-        counts,
-        duration,
-        since,
-        reason,
-        starts_open,
-        images,
-        input,
-        output,
+        state: card.state,
+        head: card.head,
+        row: card.row,
+        status: card.status,
+        counts: card.counts,
+        duration: card.duration,
+        since: None,
+        reason: card.reason.as_deref().and_then(inline_output),
+        starts_open: card.starts_open,
+        images: Vec::new(),
+        input: None,
+        output: None,
         body,
-        footer,
+        footer: card.footer,
     }
 }
 
-fn icon(tool: Tool) -> Icon {
+/// Returns `None` unless the host names one of our icons.
+fn host_icon(row: &ToolRow) -> Option<Icon> {
+    let name = serde_json::Value::String(row.icon.clone()?);
+    serde_json::from_value(name).ok()
+}
+
+fn tool_icon(tool: Tool) -> Icon {
     match tool {
         Tool::Command | Tool::ShellOutput | Tool::ShellInput | Tool::ShellKill => Icon::Terminal,
         Tool::Cell | Tool::Script => Icon::Code,

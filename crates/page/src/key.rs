@@ -1,4 +1,4 @@
-//! The keys by which the page asks for parts. They hold numbers alone, never a path.
+//! The keys by which the page asks for parts. They hold only numbers, and never a path.
 
 use std::fmt;
 
@@ -10,44 +10,73 @@ use crate::wire::Ref;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Key {
     Entry(EntryId),
+    /// The footnote with this index.
     Footnote(usize),
-    /// The thinking in a thread's block.
-    Thinking(ThreadId, usize),
+    Thinking {
+        thread: ThreadId,
+        block: usize,
+    },
     /// One of a prompt's images.
-    Attachment(ThreadId, usize, usize),
+    Attachment {
+        thread: ThreadId,
+        block: usize,
+        index: usize,
+    },
     Card(CallId),
-    Input(CallId, usize),
-    Output(CallId, usize),
-    Diff(CallId, usize),
-    Image(CallId, usize),
+    /// A long input or output is sent in several chunks.
+    Input {
+        call: CallId,
+        chunk: usize,
+    },
+    Output {
+        call: CallId,
+        chunk: usize,
+    },
+    /// The diff of one of a call's changes.
+    Diff {
+        call: CallId,
+        index: usize,
+    },
+    /// One of the images in a call's result.
+    Image {
+        call: CallId,
+        index: usize,
+    },
+    /// The list of all the files that the session has changed.
     Changes,
 }
 
 impl Key {
+    /// A reference to this revision of the key's part.
     pub fn at(self, rev: u32) -> Ref {
         Ref { key: self.to_string(), rev }
     }
 
+    /// Reads what `Display` writes: a letter for the kind of part, and then numbers.
     pub fn parse(text: &str) -> Option<Self> {
-        let mut parts = text.split('-');
-        let letter = parts.next()?;
-        let numbers: Vec<usize> = parts.map(|number| number.parse().ok()).collect::<Option<_>>()?;
-        Some(match (letter, &*numbers) {
-            ("e", &[file, index, block, rank]) => Self::Entry(EntryId {
-                thread: ThreadId { file, index },
-                block,
-                rank: rank.try_into().ok()?,
-            }),
-            ("n", &[index]) => Self::Footnote(index),
-            ("t", &[file, index, block]) => Self::Thinking(ThreadId { file, index }, block),
-            ("a", &[file, index, block, image]) => {
-                Self::Attachment(ThreadId { file, index }, block, image)
+        let mut fields = text.split('-');
+        let letter = fields.next()?;
+        let numbers: Vec<usize> =
+            fields.map(|number| number.parse().ok()).collect::<Option<_>>()?;
+        let thread_id = |file: usize, index: usize| ThreadId { file, index };
+        let call_id = |file: usize, index: usize| CallId { file, index };
+        Some(match (letter, numbers.as_slice()) {
+            ("e", &[file, thread, block, rank]) => {
+                let rank = rank.try_into().ok()?;
+                Self::Entry(EntryId { thread: thread_id(file, thread), block, rank })
             }
-            ("c", &[file, index]) => Self::Card(CallId { file, index }),
-            ("i", &[file, index, stretch]) => Self::Input(CallId { file, index }, stretch),
-            ("o", &[file, index, stretch]) => Self::Output(CallId { file, index }, stretch),
-            ("d", &[file, index, change]) => Self::Diff(CallId { file, index }, change),
-            ("p", &[file, index, image]) => Self::Image(CallId { file, index }, image),
+            ("n", &[index]) => Self::Footnote(index),
+            ("t", &[file, thread, block]) => {
+                Self::Thinking { thread: thread_id(file, thread), block }
+            }
+            ("a", &[file, thread, block, index]) => {
+                Self::Attachment { thread: thread_id(file, thread), block, index }
+            }
+            ("c", &[file, call]) => Self::Card(call_id(file, call)),
+            ("i", &[file, call, chunk]) => Self::Input { call: call_id(file, call), chunk },
+            ("o", &[file, call, chunk]) => Self::Output { call: call_id(file, call), chunk },
+            ("d", &[file, call, index]) => Self::Diff { call: call_id(file, call), index },
+            ("p", &[file, call, index]) => Self::Image { call: call_id(file, call), index },
             ("changes", []) => Self::Changes,
             _ => return None,
         })
@@ -57,25 +86,21 @@ impl Key {
 impl fmt::Display for Key {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Entry(EntryId { thread: ThreadId { file, index }, block, rank }) => {
-                write!(out, "e-{file}-{index}-{block}-{rank}")
+            Self::Entry(EntryId { thread, block, rank }) => {
+                write!(out, "e-{}-{}-{block}-{rank}", thread.file, thread.index)
             }
             Self::Footnote(index) => write!(out, "n-{index}"),
-            Self::Thinking(ThreadId { file, index }, block) => {
-                write!(out, "t-{file}-{index}-{block}")
+            Self::Thinking { thread, block } => {
+                write!(out, "t-{}-{}-{block}", thread.file, thread.index)
             }
-            Self::Attachment(ThreadId { file, index }, block, image) => {
-                write!(out, "a-{file}-{index}-{block}-{image}")
+            Self::Attachment { thread, block, index } => {
+                write!(out, "a-{}-{}-{block}-{index}", thread.file, thread.index)
             }
-            Self::Card(CallId { file, index }) => write!(out, "c-{file}-{index}"),
-            Self::Input(CallId { file, index }, stretch) => {
-                write!(out, "i-{file}-{index}-{stretch}")
-            }
-            Self::Output(CallId { file, index }, stretch) => {
-                write!(out, "o-{file}-{index}-{stretch}")
-            }
-            Self::Diff(CallId { file, index }, change) => write!(out, "d-{file}-{index}-{change}"),
-            Self::Image(CallId { file, index }, image) => write!(out, "p-{file}-{index}-{image}"),
+            Self::Card(call) => write!(out, "c-{}-{}", call.file, call.index),
+            Self::Input { call, chunk } => write!(out, "i-{}-{}-{chunk}", call.file, call.index),
+            Self::Output { call, chunk } => write!(out, "o-{}-{}-{chunk}", call.file, call.index),
+            Self::Diff { call, index } => write!(out, "d-{}-{}-{index}", call.file, call.index),
+            Self::Image { call, index } => write!(out, "p-{}-{}-{index}", call.file, call.index),
             Self::Changes => out.write_str("changes"),
         }
     }

@@ -1,36 +1,43 @@
-//! A session's rows and turns, as one page has been told of them.
+//! The rows and turns that one page has been sent, and the updates that keep them current.
 //!
 //! Invariant: an update costs time in proportion to the turns that changed.
 
 use tooltrail_core::model::session::ThreadId;
-use tooltrail_core::state::CallState;
-use tooltrail_core::view::{About, Entry, EntryKind, GroupView};
+use tooltrail_core::view::{About, Entry, EntryKind, Viewer};
 use tooltrail_core::{paths, text};
 
+use crate::entries::summary_line;
 use crate::revisions::{NO_CHANGES, changes_revision_after};
-use crate::tree::Branch;
-use crate::wire::{Header, Line, Row, Turn, Update};
+use crate::tree::TreeItem;
+use crate::wire::{Header, Row, Turn, Update};
 use crate::{Key, Page};
 
-/// The rows whose parts go along with an update. They fill a tall screen.
-const SENT_ALONG: usize = 30;
+/// An update brings the parts of this many of its last rows, which is enough to fill a tall screen.
+const MAX_ROWS_WITH_PARTS: usize = 30;
+const MAX_TURN_PROMPT_CHARS: usize = 100;
 
 #[derive(Default)]
 pub struct Outline {
-    /// The page has no use for turns, each of which takes time in its whole length.
+    /// True if the page has no use for turns. Summing up a turn takes time in its whole length.
     skips_turns: bool,
     /// The first block of each turn that has been sent.
-    turns: Vec<usize>,
-    sent: Vec<Sent>,
+    turn_starts: Vec<usize>,
+    rows: Vec<SentRow>,
 }
 
-struct Sent {
+struct SentRow {
     key: String,
     rev: u32,
-    /// The last block that the row tells of.
-    block: usize,
-    /// A hash of all the changes to files up to it.
-    changes: u32,
+    /// The last block that the row shows. A footnote has none.
+    last_block: Option<usize>,
+    /// The revision of the list of changes, up to and including this row.
+    changes_rev: u32,
+}
+
+/// An update that has no parts yet, and the item behind each of its rows.
+struct BareUpdate<'s> {
+    update: Update,
+    items: Vec<TreeItem<'s>>,
 }
 
 impl Outline {
@@ -40,140 +47,155 @@ impl Outline {
 
     /// What has changed, given that nothing before the block `touched` has.
     pub fn update(&mut self, page: &Page<'_>, touched: usize) -> Update {
-        let (update, changed) = self.advance(page, touched);
-        let last = changed[changed.len().saturating_sub(SENT_ALONG)..].iter();
-        Update {
-            parts: last.filter_map(|row| page.load_branch(row).ok()).flatten().collect(),
-            ..update
+        let BareUpdate { mut update, items } = self.advance(page, touched);
+        for item in &items[items.len().saturating_sub(MAX_ROWS_WITH_PARTS)..] {
+            // A part that is stale is left out. The page then asks for it, and gets the error.
+            if let Ok(parts) = page.load_item(item) {
+                update.parts.extend(parts);
+            }
         }
+        update
     }
 
     /// The whole outline, without any parts.
     pub fn whole(page: &Page<'_>) -> Update {
-        Self::default().advance(page, 0).0
+        Self::default().advance(page, 0).update
     }
 
-    fn advance<'s>(&mut self, page: &Page<'s>, touched: usize) -> (Update, Vec<Branch<'s>>) {
-        let (viewer, thread) = (page.viewer, page.viewer.session().thread(ThreadId::MAIN));
-        let affected = viewer.first_affected(if self.sent.is_empty() { 0 } else { touched });
-        let first = thread.turn_of(affected);
-        let start = thread
-            .turns
-            .get(first)
-            .filter(|_| !self.skips_turns)
-            .map_or(affected, |turn| turn.start);
-        let (entries, first_row) =
-            (viewer.entries_from(start), self.sent.partition_point(|row| row.block < start));
-        let first_turn = self.turns.partition_point(|&block| block < start);
-        self.turns.truncate(first_turn);
-        let numbered = (first..thread.turns.len())
-            .filter(|&turn| !self.skips_turns && viewer.is_numbered(turn));
-        let turn = |turn: usize| {
-            let [from, to] = [thread.range(turn).start, thread.range(turn).end]
-                .map(|block| entries.partition_point(|entry| entry.key.block() < block));
-            self.turns.push(thread.turns[turn].start);
-            let line = viewer.turn_summary(&entries[from..to]).as_ref().map(line);
-            Turn {
-                row: first_row + from,
-                prompt: opening(&entries[from..to]),
-                line,
-                status: viewer.status_of(turn),
-            }
-        };
-        let turns = numbered.map(turn).collect();
-        let mut branches: Vec<Branch<'s>> =
-            entries.into_iter().map(Branch::Entry).chain(page.footnotes()).collect();
+    fn advance<'s>(&mut self, page: &Page<'s>, touched: usize) -> BareUpdate<'s> {
+        let viewer = &page.viewer;
+        let start = self.first_block_to_remake(viewer, touched);
+        let entries = viewer.entries_from(start);
+        let first_row =
+            self.rows.partition_point(|row| row.last_block.is_some_and(|last| last < start));
+        let first_turn = self.turn_starts.partition_point(|&block| block < start);
 
-        let mut rows: Vec<Row> = branches.iter().map(|branch| page.row(branch)).collect();
-        let before = self.sent.split_off(first_row);
-        let same = rows
+        self.turn_starts.truncate(first_turn);
+        let turns = if self.skips_turns {
+            Vec::new()
+        } else {
+            self.add_turns(viewer, start, &entries, first_row)
+        };
+
+        let mut items: Vec<TreeItem<'s>> =
+            entries.into_iter().map(TreeItem::Entry).chain(page.footnotes()).collect();
+        let mut rows: Vec<Row> = items.iter().map(|item| row(page, item)).collect();
+        let unchanged = rows
             .iter()
-            .zip(&before)
-            .take_while(|(row, sent)| (&row.key, row.rev) == (&sent.key, sent.rev))
+            .zip(&self.rows[first_row..])
+            .take_while(|(row, sent)| row.key == sent.key && row.rev == sent.rev)
             .count();
-        for (row, branch) in rows.iter().zip(&branches) {
-            let earlier = self.sent.last().map_or(NO_CHANGES, |sent| sent.changes);
-            let changes = match branch {
-                Branch::Entry(entry) => changes_revision_after(earlier, entry, row.rev),
-                Branch::Footnote(..) | Branch::Thinking { .. } | Branch::Call(_) => earlier,
-            };
-            let block =
-                if let Branch::Entry(entry) = branch { entry.key.block() } else { usize::MAX };
-            self.sent.push(Sent { key: row.key.clone(), rev: row.rev, block, changes });
+        self.rows.truncate(first_row);
+        for (row, item) in rows.iter().zip(&items) {
+            self.add_row(row, item.entry());
         }
-        let header = page.header(self.sent.last().map_or(NO_CHANGES, |sent| sent.changes));
+
         let update = Update {
-            header,
-            first_row: first_row + same,
-            rows: rows.split_off(same),
+            header: header(viewer, self.changes_rev()),
+            first_row: first_row + unchanged,
+            rows: rows.split_off(unchanged),
             first_turn,
             turns,
             parts: Vec::new(),
         };
-        (update, branches.split_off(same))
+        BareUpdate { update, items: items.split_off(unchanged) }
+    }
+
+    fn first_block_to_remake(&self, viewer: &Viewer<'_>, touched: usize) -> usize {
+        let affected = viewer.first_affected(if self.rows.is_empty() { 0 } else { touched });
+        if self.skips_turns {
+            return affected;
+        }
+        // A turn's summary is made from all of its entries.
+        let thread = viewer.session().thread(ThreadId::MAIN);
+        thread.turns.get(thread.turn_of(affected)).map_or(affected, |turn| turn.start)
+    }
+
+    /// The turns from the block `start` on. `entries` are theirs, and begin at the row `first_row`.
+    fn add_turns<'s>(
+        &mut self,
+        viewer: &Viewer<'s>,
+        start: usize,
+        entries: &[Entry<'s>],
+        first_row: usize,
+    ) -> Vec<Turn> {
+        let thread = viewer.session().thread(ThreadId::MAIN);
+        let entries_before =
+            |block: usize| entries.partition_point(|entry| entry.key.block() < block);
+        let mut turns = Vec::new();
+        for turn in thread.turn_of(start)..thread.turns.len() {
+            if !viewer.is_numbered(turn) {
+                continue;
+            }
+            let blocks = thread.range(turn);
+            let first_entry = entries_before(blocks.start);
+            let turn_entries = &entries[first_entry..entries_before(blocks.end)];
+            self.turn_starts.push(blocks.start);
+            turns.push(Turn {
+                row: first_row + first_entry,
+                prompt: opening_line(turn_entries),
+                line: viewer.turn_summary(turn_entries).as_ref().map(summary_line),
+                status: viewer.status_of(turn),
+            });
+        }
+        turns
+    }
+
+    /// `entry` is `None` for a footnote.
+    fn add_row(&mut self, row: &Row, entry: Option<&Entry<'_>>) {
+        let changes_rev = match entry {
+            Some(entry) => changes_revision_after(self.changes_rev(), entry, row.rev),
+            None => self.changes_rev(),
+        };
+        let last_block = entry.map(|entry| entry.key.block());
+        self.rows.push(SentRow { key: row.key.clone(), rev: row.rev, last_block, changes_rev });
+    }
+
+    fn changes_rev(&self) -> u32 {
+        self.rows.last().map_or(NO_CHANGES, |row| row.changes_rev)
     }
 }
 
-pub fn line(group: &GroupView<'_>) -> Line {
-    Line {
-        label: group.summary.label.clone(),
-        failure_note: group.failure_note.clone(),
-        tag: group.tag.clone(),
-        verdict: group.verdict.clone(),
-        counts: group.summary.counts,
-        live: group.live,
-    }
+fn row<'s>(page: &Page<'s>, item: &TreeItem<'s>) -> Row {
+    let reference = page.reference(item);
+    let failures = item.entry().map(|entry| page.failed_cards(entry)).unwrap_or_default();
+    Row { key: reference.key, rev: reference.rev, failures }
 }
 
-/// The first thing said in a turn.
-fn opening(entries: &[Entry<'_>]) -> String {
-    let said = entries.iter().find_map(|entry| match &entry.kind {
+/// The first line of the first thing that was said in a turn.
+fn opening_line(entries: &[Entry<'_>]) -> String {
+    let first_text = entries.iter().find_map(|entry| match &entry.kind {
         EntryKind::Prompt { text, .. } | EntryKind::Reply(text) => Some(*text),
-        EntryKind::Notice(notice) if notice.about != About::Compaction => Some(&*notice.text),
+        EntryKind::Notice(notice) if notice.about != About::Compaction => {
+            Some(notice.text.as_str())
+        }
         EntryKind::Notice(_)
         | EntryKind::Group(_)
         | EntryKind::Browser(..)
         | EntryKind::Files(_) => None,
     });
-    text::cut_to(text::first_line(said.unwrap_or_default()), 100)
+    text::cut_to(text::first_line(first_text.unwrap_or_default()), MAX_TURN_PROMPT_CHARS)
 }
 
-impl<'s> Page<'s> {
-    fn row(&self, branch: &Branch<'s>) -> Row {
-        let cards = match branch {
-            Branch::Entry(entry) => entry
-                .group()
-                .filter(|group| group.summary.failed > 0)
-                .map(|group| self.cards(entry, group)),
-            Branch::Footnote(..) | Branch::Thinking { .. } | Branch::Call(_) => None,
-        };
-        let has_failed = |card: &&Branch<'_>| matches!(card, Branch::Call(call) if call.state == CallState::Error);
-        let failures =
-            cards.iter().flatten().filter(has_failed).map(|card| card.key().to_string()).collect();
-        let reference = self.reference(branch);
-        Row { key: reference.key, rev: reference.rev, failures }
-    }
-
-    fn header(&self, changes: u32) -> Header {
-        let header = self.viewer.header();
-        let facts = header.facts;
-        Header {
-            title: header.title,
-            agent: header.agent_name.map(str::to_owned),
-            model: facts.model.clone(),
-            folder: facts.cwd.as_deref().map(|cwd| paths::name(cwd).to_owned()),
-            cwd: facts.cwd.clone(),
-            branch: facts.branch.clone(),
-            status: header.status,
-            status_label: header.status_label,
-            started: facts.started.map(|millis| millis as f64),
-            duration: header.duration,
-            tokens: header.usage_label,
-            context: header.context_label,
-            resume: header.resume,
-            takes: header.takes,
-            wants_hooks: header.wants_hooks,
-            changes: Key::Changes.at(changes),
-        }
+fn header(viewer: &Viewer<'_>, changes_rev: u32) -> Header {
+    let header = viewer.header();
+    let facts = header.facts;
+    Header {
+        title: header.title,
+        agent: header.agent_name.map(str::to_owned),
+        model: facts.model.clone(),
+        folder: facts.cwd.as_deref().map(|cwd| paths::name(cwd).to_owned()),
+        cwd: facts.cwd.clone(),
+        branch: facts.branch.clone(),
+        status: header.status,
+        status_label: header.status_label,
+        started: facts.started.map(|millis| millis as f64),
+        duration: header.duration,
+        tokens: header.usage_label,
+        context: header.context_label,
+        resume: header.resume,
+        takes: header.takes,
+        wants_hooks: header.wants_hooks,
+        changes: Key::Changes.at(changes_rev),
     }
 }

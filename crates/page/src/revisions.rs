@@ -10,7 +10,7 @@ use rustc_hash::FxHasher;
 use tooltrail_core::event::Image;
 use tooltrail_core::view::{CallView, Entry, EntryKind, GroupItem, GroupView, NoticeView};
 
-use crate::tree::Branch;
+use crate::tree::TreeItem;
 use crate::wire::Ref;
 use crate::{Key, Page};
 
@@ -18,14 +18,14 @@ use crate::{Key, Page};
 pub const NO_CHANGES: u32 = 0;
 
 impl<'s> Page<'s> {
-    pub(crate) fn reference(&self, branch: &Branch<'s>) -> Ref {
-        let rev = revision(|hasher| match branch {
-            Branch::Entry(entry) => self.hash_entry(entry, hasher),
-            Branch::Footnote(_, notice) => self.hash_notice(notice, hasher),
-            Branch::Thinking { text, live, .. } => (text.fingerprint(), live).hash(hasher),
-            Branch::Call(call) => self.viewer.hash_call(*call, hasher),
+    pub(crate) fn reference(&self, item: &TreeItem<'s>) -> Ref {
+        let rev = revision(|hasher| match item {
+            TreeItem::Entry(entry) => self.hash_entry(entry, hasher),
+            TreeItem::Footnote { notice, .. } => self.hash_notice(notice, hasher),
+            TreeItem::Thinking { text, live, .. } => (text.fingerprint(), live).hash(hasher),
+            TreeItem::Call(call) => self.viewer.hash_call(*call, hasher),
         });
-        branch.key().at(rev)
+        item.key().at(rev)
     }
 
     pub(crate) fn entry_reference(&self, entry: &Entry<'s>) -> Ref {

@@ -1,4 +1,4 @@
-//! How a session's parts nest on the page. Drawing, finding and exporting all go by this.
+//! How a session's parts nest on the page. Drawing, finding and exporting all follow this tree.
 
 use tooltrail_core::body::Body;
 use tooltrail_core::classify::tools::Tool;
@@ -7,112 +7,131 @@ use tooltrail_core::view::{CallView, Entry, EntryKind, GroupItem, GroupView, Not
 
 use crate::{Key, Page};
 
-pub enum Branch<'s> {
+/// The view behind a part that the reader can move to. The other parts, such as outputs and images,
+/// are *leaves*, each of which belongs to one of these.
+pub enum TreeItem<'s> {
     Entry(Entry<'s>),
-    Footnote(usize, NoticeView<'s>),
+    Footnote { index: usize, notice: NoticeView<'s> },
     Thinking { thread: ThreadId, block: usize, text: &'s Body, live: bool },
     Call(CallView),
 }
 
-impl Branch<'_> {
-    pub fn call(&self) -> Option<CallView> {
+impl<'s> TreeItem<'s> {
+    pub fn entry(&self) -> Option<&Entry<'s>> {
         match self {
-            Self::Call(call) => Some(*call),
-            Self::Entry(_) | Self::Footnote(..) | Self::Thinking { .. } => None,
+            Self::Entry(entry) => Some(entry),
+            Self::Footnote { .. } | Self::Thinking { .. } | Self::Call(_) => None,
         }
     }
 
-    /// Its call, or the first of its page session.
-    pub fn work(&self) -> Option<CallView> {
-        if let Self::Entry(entry) = self { entry.group()?.calls().next() } else { self.call() }
+    pub fn call(&self) -> Option<CallView> {
+        match self {
+            Self::Call(call) => Some(*call),
+            Self::Entry(_) | Self::Footnote { .. } | Self::Thinking { .. } => None,
+        }
+    }
+
+    /// Its own call, or the first call of its group.
+    pub fn first_call(&self) -> Option<CallView> {
+        match self.entry() {
+            Some(entry) => entry.group()?.calls().next(),
+            None => self.call(),
+        }
     }
 
     pub fn key(&self) -> Key {
-        match self {
-            Self::Entry(entry) => Key::Entry(entry.id),
-            Self::Footnote(index, _) => Key::Footnote(*index),
-            Self::Thinking { thread, block, .. } => Key::Thinking(*thread, *block),
+        match *self {
+            Self::Entry(ref entry) => Key::Entry(entry.id),
+            Self::Footnote { index, .. } => Key::Footnote(index),
+            Self::Thinking { thread, block, .. } => Key::Thinking { thread, block },
             Self::Call(call) => Key::Card(call.id),
         }
     }
 }
 
 impl<'s> Page<'s> {
-    pub(crate) fn footnotes(&self) -> impl Iterator<Item = Branch<'s>> {
-        self.viewer
-            .footnotes()
-            .into_iter()
-            .enumerate()
-            .map(|(index, note)| Branch::Footnote(index, note))
+    pub(crate) fn footnotes(&self) -> impl Iterator<Item = TreeItem<'s>> {
+        let notices = self.viewer.footnotes().into_iter().enumerate();
+        notices.map(|(index, notice)| TreeItem::Footnote { index, notice })
     }
 
-    /// Every row of the session.
-    #[cfg(not(target_family = "wasm"))]
-    pub(crate) fn rows(&self) -> Vec<Branch<'s>> {
-        self.viewer.entries(None).into_iter().map(Branch::Entry).chain(self.footnotes()).collect()
-    }
-
-    /// A group's cards. A script gives way to its calls, and is left out if one call says it all.
-    pub(crate) fn cards(&self, entry: &Entry<'s>, group: &GroupView<'s>) -> Vec<Branch<'s>> {
+    /// The cards of an entry's group.
+    pub(crate) fn cards(&self, entry: &Entry<'s>, group: &GroupView<'s>) -> Vec<TreeItem<'s>> {
         let mut cards = Vec::new();
-        for (offset, item) in group.items.iter().enumerate() {
+        for (block, item) in (entry.id.block..).zip(&group.items) {
             match *item {
                 // A model may hide its thinking, which leaves nothing to show.
                 GroupItem::Thinking { text, .. } if !text.has_text() => {}
                 GroupItem::Thinking { text, live } => {
-                    cards.push(Branch::Thinking {
-                        thread: entry.id.thread,
-                        block: entry.id.block + offset,
-                        text,
-                        live,
-                    });
+                    cards.push(TreeItem::Thinking { thread: entry.id.thread, block, text, live });
                 }
                 GroupItem::Call(call) => {
-                    cards.extend(self.viewer.calls_to_show(call).into_iter().map(Branch::Call));
+                    cards.extend(self.viewer.calls_to_show(call).into_iter().map(TreeItem::Call));
                 }
             }
         }
         cards
     }
 
-    /// A sub-agent's work: its calls, and the entries between them.
-    pub(crate) fn steps(&self, call: CallView) -> Vec<Branch<'s>> {
+    /// What a card lists inside itself: a sub-agent's calls and the entries between them, or the
+    /// calls that a cell made.
+    pub(crate) fn inner_work(&self, call: CallView) -> Vec<TreeItem<'s>> {
+        // A script's calls are shown beside it, and not inside it.
         if self.viewer.session().call(call.id).tool == Tool::Script {
             return Vec::new();
         }
-        let is_call = |card: &Branch<'_>| card.call().is_some();
-        let steps = |entry: Entry<'s>| match entry
-            .group()
-            .filter(|_| !matches!(entry.kind, EntryKind::Browser(..)))
-        {
-            Some(group) => self.cards(&entry, group).into_iter().filter(is_call).collect(),
-            None => vec![Branch::Entry(entry)],
-        };
-        self.viewer.nested(call).into_iter().flat_map(steps).collect()
+        let mut items = Vec::new();
+        for entry in self.viewer.nested(call) {
+            if let EntryKind::Group(group) = &entry.kind {
+                let calls = group.calls().flat_map(|call| self.viewer.calls_to_show(call));
+                items.extend(calls.map(TreeItem::Call));
+            } else {
+                items.push(TreeItem::Entry(entry));
+            }
+        }
+        items
+    }
+}
+
+/// Only finding and exporting go through a whole session.
+#[cfg(not(target_family = "wasm"))]
+impl<'s> Page<'s> {
+    /// Every row of the session.
+    pub(crate) fn rows(&self) -> Vec<TreeItem<'s>> {
+        self.viewer.entries(None).into_iter().map(TreeItem::Entry).chain(self.footnotes()).collect()
     }
 
-    /// Visits a branch and all below it, in the order of the page. `path` ends in the visited key.
-    #[cfg(not(target_family = "wasm"))]
-    pub(crate) fn walk(
+    /// Visits a row and all below it, in the order of the page. Each item comes with its path, which
+    /// is the keys from the row down to the item itself.
+    pub(crate) fn walk(&self, row: TreeItem<'s>, visit: &mut dyn FnMut(&[Key], &TreeItem<'s>)) {
+        self.walk_below(&mut Vec::new(), row, visit);
+    }
+
+    fn walk_below(
         &self,
-        branch: Branch<'s>,
         path: &mut Vec<Key>,
-        visit: &mut dyn FnMut(&[Key], &Branch<'s>),
+        item: TreeItem<'s>,
+        visit: &mut dyn FnMut(&[Key], &TreeItem<'s>),
     ) {
-        path.push(branch.key());
-        visit(path, &branch);
-        let below = match branch {
-            Branch::Entry(Entry { kind: EntryKind::Notice(notice), .. })
-            | Branch::Footnote(_, notice) => {
-                notice.entries.into_iter().map(Branch::Entry).collect()
+        path.push(item.key());
+        visit(path, &item);
+        for child in self.children(item) {
+            self.walk_below(path, child, visit);
+        }
+        path.pop();
+    }
+
+    fn children(&self, item: TreeItem<'s>) -> Vec<TreeItem<'s>> {
+        match item {
+            TreeItem::Entry(Entry { kind: EntryKind::Notice(notice), .. })
+            | TreeItem::Footnote { notice, .. } => {
+                notice.entries.into_iter().map(TreeItem::Entry).collect()
             }
-            Branch::Entry(entry) => {
+            TreeItem::Entry(entry) => {
                 entry.group().map(|group| self.cards(&entry, group)).unwrap_or_default()
             }
-            Branch::Thinking { .. } => Vec::new(),
-            Branch::Call(call) => self.steps(call),
-        };
-        below.into_iter().for_each(|branch| self.walk(branch, path, visit));
-        path.pop();
+            TreeItem::Thinking { .. } => Vec::new(),
+            TreeItem::Call(call) => self.inner_work(call),
+        }
     }
 }

@@ -11,6 +11,7 @@ use tooltrail_core::state::{CallState, Status};
 use tooltrail_core::view::cards::{Footer, Head, Hit, Question, Todo};
 use tooltrail_core::view::{About, StepState, StepWords, Take};
 
+/// Gives each type the same derives.
 macro_rules! wire {
     ($($item:item)*) => {$(
         #[derive(Clone, Debug, Serialize)]
@@ -19,7 +20,14 @@ macro_rules! wire {
     )*};
 }
 
+/// The page's words in one language, by their keys.
 pub type Vocabulary = BTreeMap<String, String>;
+
+impl Ref {
+    pub(crate) fn with_part(self, part: Part) -> Loaded {
+        Loaded { key: self.key, rev: self.rev, part }
+    }
+}
 
 wire! {
     /// Names a part. The part is to be loaded again whenever `rev` differs.
@@ -28,6 +36,7 @@ wire! {
         pub rev: u32,
     }
 
+    /// A part, with the key and the revision that it is kept under.
     pub struct Loaded {
         pub key: String,
         pub rev: u32,
@@ -37,12 +46,13 @@ wire! {
     /// What has changed in a session. The first update has `first_row` and `first_turn` of 0.
     pub struct Update {
         pub header: Header,
-        /// `rows` replace all from this one on, and likewise `turns`.
+        /// `rows` replace all the rows from this index on.
         pub first_row: usize,
         pub rows: Vec<Row>,
+        /// `turns` replace all the turns from this index on.
         pub first_turn: usize,
         pub turns: Vec<Turn>,
-        /// The last rows, sent along to save asking for them.
+        /// The parts of the last rows, so that the page need not ask for them.
         pub parts: Vec<Loaded>,
     }
 
@@ -65,10 +75,11 @@ wire! {
         pub changes: Ref,
     }
 
+    /// One entry or footnote in the outline.
     pub struct Row {
         pub key: String,
         pub rev: u32,
-        /// The cards in it that failed.
+        /// The keys of the cards in it that failed.
         pub failures: Vec<String>,
     }
 
@@ -90,10 +101,11 @@ wire! {
         pub live: bool,
     }
 
+    /// The matches of a search in one session.
     pub struct Found {
         /// For each match, the keys from its row down to the part that has it.
         pub places: Vec<Vec<String>>,
-        /// More than that matched.
+        /// True if there were more matches than are listed.
         pub more: bool,
     }
 
@@ -106,11 +118,11 @@ wire! {
         pub sidebar: Sidebar,
         /// The session to open if the address names none.
         pub initial: Option<String>,
-        /// There is no session on the machine.
+        /// True if there is no session on the machine.
         pub is_empty: bool,
-        /// How far the first index is, in percent.
+        /// How far the first indexing has come, in percent.
         pub indexing: Option<u8>,
-        /// Why what the user has chosen cannot be read, or Telegram not reached.
+        /// Why the user's preferences cannot be read, or why Telegram cannot be reached.
         pub trouble: Option<String>,
     }
 
@@ -120,6 +132,7 @@ wire! {
         pub diff: String,
     }
 
+    /// The hits of a search of all sessions.
     pub struct Results {
         pub sessions: Vec<SessionHits>,
         pub has_more: bool,
@@ -130,7 +143,7 @@ wire! {
         pub hits: Vec<Match>,
     }
 
-    /// Its place is a `call`, or for a message `at`.
+    /// One hit of a search of all sessions. It is in the call with the id `call`, or in the message `at`.
     pub struct Match {
         pub call: Option<String>,
         pub at: Option<String>,
@@ -147,11 +160,12 @@ wire! {
         Reply { text: String, markdown: Vec<Node> },
         /// `asks` are those of its cards that stay in view when it is folded.
         Group { line: Line, cards: Vec<Ref>, asks: Vec<Ref> },
-        Page(Box<BrowserCard>),
+        #[serde(rename = "page")]
+        Browser(Box<BrowserCard>),
         Files { label: String, counts: Option<Counts>, files: Vec<ChangedFile> },
         Notice { about: About, text: String, failure_note: Option<String>, detail: Option<Code>, entries: Vec<Ref> },
         Card(Box<Card>),
-        /// A stretch of a call's input or output.
+        /// A chunk of a call's input or output. `more` is the next chunk.
         Text { code: Code, more: Option<Ref> },
         Diff { path: String, counts: Option<Counts>, hunks: Vec<Vec<DiffLine>> },
         Image { url: String },
@@ -187,7 +201,7 @@ wire! {
         pub card: Ref,
     }
 
-    /// The newest segment of one session that is at work.
+    /// The newest entry of one session that is at work.
     pub struct Latest {
         pub session: SessionRow,
         pub entry: Option<Ref>,
@@ -259,7 +273,7 @@ wire! {
         Mcp { json: Option<Code>, clipped: bool },
         /// While it runs, `so_far` has its subtitle as each of its calls is revealed.
         Agent { name: Option<String>, so_far: Vec<Option<String>>, steps: Vec<Step>, result: Vec<Node> },
-        /// `input` is shown for a tool that has no better way to show it.
+        /// `shows_input` is true for a tool that has no better way to show its input.
         Generic { shows_input: bool },
     }
 
@@ -267,7 +281,7 @@ wire! {
     pub struct Step {
         pub part: Ref,
         pub is_call: bool,
-        /// It is a call or a page session, and no words.
+        /// True for a call or a browser session, and false for a message or a notice.
         pub is_work: bool,
     }
 
@@ -277,7 +291,7 @@ wire! {
         Terminal, Code, File, Edit, Folder, Search, Globe, Agent, List, Plan, Question, Spark, Image, Plug, Thought, Tool,
     }
 
-    /// Text, and the class of each stretch of it. Lengths are in UTF-16 units, as JavaScript counts.
+    /// Text, with the length and the class of each span of it. Lengths are in UTF-16 units, as JavaScript counts.
     pub struct Code {
         pub text: String,
         pub spans: Vec<(usize, String)>,
@@ -290,6 +304,7 @@ wire! {
         pub code: Code,
     }
 
+    /// A node of Markdown.
     #[serde(untagged)]
     pub enum Node {
         Text(String),

@@ -4,48 +4,62 @@ use tooltrail_core::model::session::CallId;
 use tooltrail_core::view::cards::Card;
 use tooltrail_core::view::cards::menu::{Form, MenuItem};
 
-use crate::entries::Layout;
+use crate::card_bodies::option_text;
 use crate::folds::{Choice, FocusTarget, Fold};
+use crate::layout::{Layout, focusable};
 use crate::line::Line;
 use crate::theme::{ACCENT, BOLD, DIM, GOOD, PLAIN};
 use crate::wrap;
 
+/// A row with a greater number cannot be chosen by pressing one key.
+const MAX_SHORTCUT_NUMBER: usize = 9;
+
 impl Layout<'_> {
-    /// The rest of what is asked, and for a reader, the answers to choose from.
+    /// What the card's body leaves out of the ask, and on a screen, the menu that answers it.
     pub(crate) fn ask(&self, id: CallId, card: &Card) -> Vec<Line> {
         let Some(footer) = &card.footer else { return Vec::new() };
-        let (width, details) =
-            (self.options.width, footer.details.iter().flat_map(|text| text.lines()));
-        let mut lines: Vec<Line> =
-            details.flat_map(|text| Line::new(text, PLAIN).fold(width)).collect();
-        let Some((reader, controls)) = self.reader.zip(card.controls()) else { return lines };
-        let form: Form = reader.forms.get(&controls.ask).cloned().unwrap_or_default();
+        let mut lines = Vec::new();
+        for detail in footer.details.iter().flat_map(|text| text.lines()) {
+            lines.extend(Line::new(detail, PLAIN).wrap_anywhere(self.options.width));
+        }
+        if let (Some(reader), Some(controls)) = (self.reader, card.controls()) {
+            let form = reader.forms.get(&controls.ask).cloned().unwrap_or_default();
+            lines.extend(self.menu(id, card, &controls.ask, &form));
+        }
+        lines
+    }
+
+    fn menu(&self, id: CallId, card: &Card, ask: &str, form: &Form) -> Vec<Line> {
+        let mut lines = Vec::new();
         match form.question(card) {
             Some(question) => {
-                lines.extend(question.position.as_deref().map(|position| Line::new(position, DIM)));
-                lines.extend(wrap::prose(&question.text, BOLD, width));
+                if let Some(position) = &question.position {
+                    lines.push(Line::new(position, DIM));
+                }
+                lines.extend(wrap::prose(&question.text, BOLD, self.options.width));
             }
             None => lines.push(Line::default()),
         }
-        for (index, MenuItem { label, description, chosen, pick, .. }) in
-            form.menu(card, self.viewer.words).into_iter().enumerate()
-        {
-            let key =
-                Line::new(&format!("{} ", index + 1), if index < 9 { ACCENT.bold() } else { DIM });
-            let key = match chosen {
-                Some(true) => key.with("● ", GOOD),
-                Some(false) => key.with("○ ", DIM),
-                None => key,
-            };
-            let description = description.map(|text| format!(" · {}", text.replace('\n', " ")));
-            let text = Line::new(&label, PLAIN).with(&description.unwrap_or_default(), DIM);
-            let mut rows = wrap::hang(&key, text.wrap(self.options.inset(key.width()).width));
+        for (index, item) in form.menu(card, self.viewer.words).into_iter().enumerate() {
+            let mut rows = self.menu_item(index + 1, &item);
             if let Some(first) = rows.first_mut() {
-                first.tags.choice =
-                    Some(Box::new(Choice { card: id, index, ask: controls.ask.clone(), pick }));
+                let choice = Choice { card: id, index, ask: ask.to_owned(), pick: item.pick };
+                first.tags.choice = Some(Box::new(choice));
             }
-            lines.extend(FocusTarget::Choice(id, index).heading(Fold::Fixed, rows));
+            lines.extend(focusable(FocusTarget::Choice(id, index), Fold::Fixed, rows));
         }
         lines
+    }
+
+    fn menu_item(&self, number: usize, item: &MenuItem) -> Vec<Line> {
+        let number_style = if number <= MAX_SHORTCUT_NUMBER { ACCENT.bold() } else { DIM };
+        let mut marker = Line::new(&format!("{number} "), number_style);
+        match item.chosen {
+            Some(true) => marker.push("● ", GOOD),
+            Some(false) => marker.push("○ ", DIM),
+            None => {}
+        }
+        let text = option_text(&item.label, PLAIN, item.description.as_deref());
+        wrap::hang(&marker, text.wrap(self.options.inset(marker.width()).width))
     }
 }

@@ -1,207 +1,193 @@
-//! Draws a group of calls: its summary line, and under it the cards.
+//! Draws a call: its card, folded as the reader has chosen, with any sub-agent's work inside it.
 
-use tooltrail_core::body::Body;
 use tooltrail_core::classify::tools::Tool;
+use tooltrail_core::event::Millis;
 use tooltrail_core::state::CallState;
 use tooltrail_core::view::cards::{Card, CardBody};
-use tooltrail_core::view::{CallView, Entry, EntryId, EntryKind, GroupItem, GroupView};
+use tooltrail_core::view::{CallView, Entry, EntryKind};
 
 use crate::code::{self, Keep};
-use crate::entries::{Layout, Lines};
 use crate::folds::{FocusTarget, Fold};
+use crate::layout::{Layout, Lines, focusable};
 use crate::line::Line;
 use crate::theme::DIM;
-use crate::{Options, cards, markdown, wrap};
+use crate::{cards, markdown, wrap};
 
-/// The lines shown of what a sub-agent was asked.
-const ASKED: usize = 3;
+const MAX_SUB_AGENT_PROMPT_LINES: usize = 3;
 
-/// How a card looks until the reader says otherwise.
+/// How a card looks until the reader folds or unfolds it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Start {
-    /// Open if it is a diff, has failed or runs.
-    Usual,
+pub enum InitialLook {
+    /// Open if it is a diff, has failed or is running.
+    AsCardSays,
     Open,
     /// Its one-line form, as in a sub-agent's list.
     Row,
 }
 
-impl Layout<'_> {
-    pub(crate) fn group(&self, id: EntryId, group: &GroupView<'_>) -> Lines {
-        let (inner, fold) = (self.inset(2), self.fold(FocusTarget::Entry(id), false));
-        let (is_open, is_alone) = (fold != Fold::Closed, group.calls().next().is_none());
-        let mut cards = Vec::new();
-        for (block, item) in (id.block..).zip(&group.items) {
-            match *item {
-                GroupItem::Thinking { text, live } if is_open => cards.extend(inner.thinking(
-                    FocusTarget::Thinking(id.thread, block),
-                    text,
-                    live,
-                    is_alone,
-                )?),
-                // What the agent is asking stays in view when its group is folded.
-                GroupItem::Call(call) if is_open || self.viewer.is_asking(call) => {
-                    cards.extend(inner.call(call, Start::Usual)?)
-                }
-                GroupItem::Thinking { .. } | GroupItem::Call(_) => {}
-            }
-        }
-        let head = FocusTarget::Entry(id)
-            .heading(fold, vec![self.summary_row(&group.summary.label, group, is_open)]);
-        Ok([head, wrap::indent(cards)].concat())
-    }
-
-    /// The thinking of a page session.
-    pub(crate) fn thoughts(&self, id: EntryId, group: &GroupView<'_>) -> Lines {
-        let each = (id.block..).zip(&group.items).map(|(block, item)| match *item {
-            GroupItem::Thinking { text, live } => {
-                self.thinking(FocusTarget::Thinking(id.thread, block), text, live, false)
-            }
-            GroupItem::Call(_) => Ok(Vec::new()),
-        });
-        Ok(each.collect::<Result<Vec<_>, _>>()?.concat())
-    }
-
-    /// Hidden thinking has nothing to show, and thinking that is alone already has a header.
-    fn thinking(&self, stop: FocusTarget, text: &Body, live: bool, is_alone: bool) -> Lines {
-        let (card, fold) =
-            (self.viewer.thinking_card(text, live, self.store)?, self.fold(stop, is_alone));
-        let options = Options { whole: fold == Fold::Whole, ..self.options };
-        let body = cards::body(&card, self.viewer.words, options);
-        Ok(stop.heading(
-            fold,
-            match fold {
-                _ if body.is_empty() => body,
-                Fold::Closed => cards::closed(&card, &card.row, options.width),
-                Fold::Fixed | Fold::Open | Fold::Whole if is_alone => body,
-                Fold::Fixed | Fold::Open | Fold::Whole => {
-                    cards::lines(&card, self.viewer.words, options)
-                }
-            },
-        ))
-    }
-
-    pub(crate) fn call(&self, call: CallView, start: Start) -> Lines {
+impl<'s> Layout<'s> {
+    /// The call's card, or for a script the cards that stand for it.
+    pub(crate) fn call(&self, call: CallView, look: InitialLook) -> Lines {
         let mut lines = Vec::new();
         for shown in self.viewer.calls_to_show(call) {
-            lines.extend(self.card(shown, start)?);
+            lines.extend(self.card(shown, look)?);
         }
         Ok(lines)
     }
 
-    fn card(&self, call: CallView, start: Start) -> Lines {
-        let (stop, words) = (FocusTarget::Call(call.id), self.viewer.words);
+    fn card(&self, call: CallView, look: InitialLook) -> Lines {
         let card = self.viewer.card(call, self.store)?;
-        let fold = match start {
-            // What is being approved is shown whole.
-            _ if call.state == CallState::Waiting && self.reader.is_some() => Fold::Whole,
-            _ if call.state == CallState::Waiting => Fold::Open,
-            Start::Row => self.chosen(stop).unwrap_or(Fold::Closed),
-            Start::Usual | Start::Open => self.fold(stop, card.starts_open || start == Start::Open),
+        let fold = self.card_fold(call, &card, look);
+        let is_open = fold != Fold::Closed;
+
+        let mut lines = if !is_open {
+            self.within(fold).closed_card(&card, look)
+        } else if let Some(reader) = self.reader {
+            self.within(fold).panel(call, card.clone(), reader.now)
+        } else {
+            cards::open(&card, self.viewer.words, self.options)
         };
-        let inside = Self {
-            options: Options { whole: fold == Fold::Whole, ..self.options.inset(2) },
-            ..*self
-        };
-        let is_script = self.viewer.session().call(call.id).tool == Tool::Script;
-        let shows_work = !is_script
-            && (fold != Fold::Closed || self.reader.is_none() || self.viewer.is_asking(call));
-        let nested = if shows_work { self.viewer.nested(call) } else { Vec::new() };
-        let mut lines = match (fold, start, self.reader) {
-            (Fold::Closed, Start::Row, None) => [
-                vec![cards::header(&card, &card.row, self.options.width)],
-                wrap::indent(cards::reason(&card, words, inside.options)),
-            ]
-            .concat(),
-            (Fold::Closed, Start::Row, Some(_)) => {
-                vec![cards::header(&card, &card.row, self.options.width)]
-            }
-            (Fold::Closed, ..) => cards::closed(&card, &card.head, self.options.width),
-            (.., None) => cards::lines(&card, words, self.options),
-            (.., Some(reader)) => self.panel(call, card.clone(), inside.options.whole, reader.now),
-        };
-        if fold != Fold::Closed || self.reader.is_none() {
-            lines.extend(wrap::indent(
-                [inside.images(&card.images), inside.ask(call.id, &card)].concat(),
-            ));
+        // Nobody can open a card in a printout, so even a closed one has these.
+        if is_open || self.is_printout() {
+            let inner = self.inset(2);
+            lines.extend(wrap::indent(inner.images(&card.images)));
+            lines.extend(wrap::indent(inner.ask(call.id, &card)));
         }
         lines[0].tags.pulses = matches!(call.state, CallState::Running | CallState::Streaming);
-        let mut lines = stop.heading(fold, lines);
-        if fold != Fold::Closed && self.reader.is_some() && nested.is_empty() {
-            lines.iter_mut().for_each(|line| line.tags.panel = self.options.width);
+        let mut lines = focusable(FocusTarget::Call(call.id), fold, lines);
+
+        let work = self.visible_work(call, is_open);
+        if is_open && !self.is_printout() && work.is_empty() {
+            for line in &mut lines {
+                line.tags.panel = self.options.width;
+            }
         }
-        lines.splice(1..1, wrap::indent(wrap::bar(self.inset(4).work(&nested)?)));
+        // The work goes between the card's header and its body.
+        lines.splice(1..1, wrap::indent(wrap::bar(self.inset(4).work(&work)?)));
         Ok(lines)
     }
 
-    /// An open card on a screen, which also has its state in words, all its output, and its time at the foot.
-    fn panel(&self, call: CallView, mut card: Card, whole: bool, now: i64) -> Vec<Line> {
-        let words = self.viewer.words;
-        let state = match card.state {
-            CallState::Streaming => "terminal.queued",
-            CallState::Running => "terminal.running",
-            CallState::Success => "terminal.done",
-            CallState::Error => "terminal.error",
-            CallState::Waiting | CallState::Cancelled | CallState::Interrupted => "",
-        };
-        card.status = card.status.or_else(|| words.find(state, &[]));
-        // A menu shows the questions one by one.
-        if let (true, CardBody::Question { questions, .. }) =
-            (card.controls().is_some(), &mut card.body)
-        {
-            questions.clear();
+    fn card_fold(&self, call: CallView, card: &Card, look: InitialLook) -> Fold {
+        // What is being approved cannot be folded, and on a screen none of it is cut.
+        if call.state == CallState::Waiting {
+            return if self.is_printout() { Fold::Open } else { Fold::Whole };
         }
-        if let CardBody::Generic { output } = &mut card.body {
-            card.body = CardBody::Mcp { output: std::mem::take(output), is_json: false };
+        let target = FocusTarget::Call(call.id);
+        match look {
+            InitialLook::AsCardSays => self.fold(target, card.starts_open),
+            InitialLook::Open => self.fold(target, true),
+            InitialLook::Row => self.chosen_fold(target).unwrap_or(Fold::Closed),
         }
-        let started = self
-            .viewer
-            .session()
-            .call(call.id)
-            .started
-            .filter(|_| call.state == CallState::Running);
-        let elapsed =
-            started.and_then(|started| words.duration(u64::try_from(now - started).ok()?));
-        let time = elapsed
-            .map(|time| words.named("terminal.elapsed", &time))
-            .or(card.duration.take().map(|time| words.named("terminal.took", &time)));
-        let mut lines = cards::lines(&card, words, Options { whole, ..self.options });
-        lines.extend(time.map(|time| Line::new(&format!("  {time}"), DIM)));
+    }
+
+    fn closed_card(&self, card: &Card, look: InitialLook) -> Vec<Line> {
+        if look != InitialLook::Row {
+            return cards::closed(card, &card.head, self.options.width);
+        }
+        let mut lines = vec![cards::header(card, &card.row, self.options.width)];
+        if self.is_printout() {
+            lines.extend(wrap::indent(cards::reason(
+                card,
+                self.viewer.words,
+                self.options.inset(2),
+            )));
+        }
         lines
+    }
+
+    /// An open card on a screen. Unlike a printed one, it has its state in words, the output of any
+    /// kind of tool, and its time at the foot.
+    fn panel(&self, call: CallView, mut card: Card, now: Millis) -> Vec<Line> {
+        let words = self.viewer.words;
+        if card.status.is_none() {
+            card.status = state_key(card.state).map(|key| words.say(key));
+        }
+        let has_menu = card.controls().is_some();
+        match &mut card.body {
+            // The menu shows the questions, one at a time.
+            CardBody::Question { questions, .. } if has_menu => questions.clear(),
+            // A generic body draws nothing, whereas this kind draws its output.
+            CardBody::Generic { output } => {
+                card.body = CardBody::Mcp { output: std::mem::take(output), is_json: false };
+            }
+            _ => {}
+        }
+        let took = card.duration.take().map(|time| words.named("terminal.took", &time));
+        let mut lines = cards::open(&card, words, self.options);
+        if let Some(time) = self.elapsed_label(call, now).or(took) {
+            lines.push(Line::new(&format!("  {time}"), DIM));
+        }
+        lines
+    }
+
+    /// How long a running call has taken so far.
+    fn elapsed_label(&self, call: CallView, now: Millis) -> Option<String> {
+        if call.state != CallState::Running {
+            return None;
+        }
+        let words = self.viewer.words;
+        let started = self.viewer.session().call(call.id).started?;
+        let elapsed = words.duration(u64::try_from(now - started).ok()?)?;
+        Some(words.named("terminal.elapsed", &elapsed))
+    }
+
+    /// The entries to show inside a card. A script has none, because its calls are shown beside it.
+    fn visible_work(&self, call: CallView, is_open: bool) -> Vec<Entry<'s>> {
+        let is_script = self.viewer.session().call(call.id).tool == Tool::Script;
+        if !is_script && (is_open || self.is_printout() || self.viewer.is_asking(call)) {
+            self.viewer.nested(call)
+        } else {
+            Vec::new()
+        }
     }
 
     /// A sub-agent's entries, with a row for each call.
     fn work(&self, entries: &[Entry<'_>]) -> Lines {
         let mut lines = Vec::new();
         for entry in entries {
-            let stop = FocusTarget::Entry(entry.id);
+            let target = FocusTarget::Entry(entry.id);
             match &entry.kind {
-                EntryKind::Prompt { text, .. } => {
-                    let fold =
-                        self.chosen(stop).filter(|fold| *fold == Fold::Whole).unwrap_or(Fold::Open);
-                    let options = Options { whole: fold == Fold::Whole, ..self.options.inset(2) };
-                    let asked = code::output(
-                        text,
-                        Keep::First(options.keep(ASKED)),
-                        DIM,
-                        self.viewer.words,
-                        options.width,
-                    );
-                    lines.extend(stop.heading(fold, wrap::hang(&Line::new("› ", DIM), asked)));
-                }
+                EntryKind::Prompt { text, .. } => lines.extend(self.sub_agent_prompt(target, text)),
                 EntryKind::Reply(text) => {
-                    lines.extend(stop.heading(Fold::Fixed, markdown::lines(text, self.options)))
+                    lines.extend(focusable(
+                        target,
+                        Fold::Fixed,
+                        markdown::lines(text, self.options),
+                    ));
                 }
                 EntryKind::Group(group) => {
                     for call in group.calls() {
-                        lines.extend(self.call(call, Start::Row)?);
+                        lines.extend(self.call(call, InitialLook::Row)?);
                     }
                 }
-                EntryKind::Browser(group, page) => lines.extend(self.page(entry.id, group, page)?),
+                EntryKind::Browser(group, browser) => {
+                    lines.extend(self.browser_session(entry.id, group, browser)?)
+                }
                 EntryKind::Files(files) => lines.extend(self.files(entry.id, files)?),
-                EntryKind::Notice(notice) => lines.extend(self.notice(stop, notice)?),
+                EntryKind::Notice(notice) => lines.extend(self.notice(target, notice)?),
             }
         }
         Ok(lines)
+    }
+
+    /// The prompt's first lines, or all of them. It cannot be closed.
+    fn sub_agent_prompt(&self, target: FocusTarget, text: &str) -> Vec<Line> {
+        let fold =
+            if self.chosen_fold(target) == Some(Fold::Whole) { Fold::Whole } else { Fold::Open };
+        let options = self.inset(2).within(fold).options;
+        let keep = Keep::First(options.line_limit(MAX_SUB_AGENT_PROMPT_LINES));
+        let lines = code::output(text, keep, DIM, self.viewer.words, options.width);
+        focusable(target, fold, wrap::hang(&Line::new("› ", DIM), lines))
+    }
+}
+
+/// The key of a state's word. For the states that have none, the card's status or title says it.
+fn state_key(state: CallState) -> Option<&'static str> {
+    match state {
+        CallState::Streaming => Some("terminal.queued"),
+        CallState::Running => Some("terminal.running"),
+        CallState::Success => Some("terminal.done"),
+        CallState::Error => Some("terminal.error"),
+        CallState::Waiting | CallState::Cancelled | CallState::Interrupted => None,
     }
 }

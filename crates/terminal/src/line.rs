@@ -5,6 +5,7 @@
 //! cursor, set the clipboard or reorder what is on screen.
 
 use std::fmt::Write as _;
+use std::ops::Range;
 
 use anstyle::Style;
 use unicode_segmentation::UnicodeSegmentation;
@@ -18,7 +19,7 @@ const TAB: &str = "    ";
 pub struct Line {
     pub tags: Tags,
     text: String,
-    /// Where each run of one style ends.
+    /// For each run of one style, the offset in `text` at which it ends, and that style.
     runs: Vec<(usize, Style)>,
 }
 
@@ -36,30 +37,38 @@ impl Line {
         if text.bytes().all(|byte| matches!(byte, b' '..=b'~')) {
             self.text.push_str(text);
         } else {
-            text.chars().for_each(|next| self.push_visible(next));
+            for character in text.chars() {
+                self.push_visible(character);
+            }
         }
         self.end_run(style);
     }
 
-    fn push_visible(&mut self, next: char) {
-        match next {
+    fn push_visible(&mut self, character: char) {
+        let code = u32::from(character);
+        match character {
             '\t' => self.text.push_str(TAB),
-            '\0'..='\x1f' => self.text.extend(char::from_u32(0x2400 + u32::from(next))),
+            // Unicode's Control Pictures have a symbol for each of these, in the same order.
+            '\0'..='\x1f' => self.text.extend(char::from_u32(u32::from('␀') + code)),
             '\x7f' => self.text.push('␡'),
+            // The C1 controls, the line and paragraph separators, and what changes the text's direction.
             '\u{80}'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
-                _ = write!(self.text, "<U+{:04X}>", u32::from(next));
+                self.text.push_str(&format!("<U+{code:04X}>"));
             }
-            _ => self.text.push(next),
+            _ => self.text.push(character),
         }
     }
 
+    /// Gives `style` to the text that has been added since the last run ended.
     fn end_run(&mut self, style: Style) {
+        let end = self.text.len();
+        let styled_so_far = self.runs.last().map_or(0, |&(last_end, _)| last_end);
+        if end == styled_so_far {
+            return;
+        }
         match self.runs.last_mut() {
-            Some((end, last)) if *last == style || *end == self.text.len() => {
-                *end = self.text.len()
-            }
-            None if self.text.is_empty() => {}
-            _ => self.runs.push((self.text.len(), style)),
+            Some((last_end, last_style)) if *last_style == style => *last_end = end,
+            _ => self.runs.push((end, style)),
         }
     }
 
@@ -68,7 +77,7 @@ impl Line {
     }
 
     /// Appends a range of another line's bytes.
-    pub(crate) fn append_part(&mut self, other: &Self, range: std::ops::Range<usize>) {
+    pub(crate) fn append_part(&mut self, other: &Self, range: Range<usize>) {
         let mut start = range.start;
         let first = other.runs.partition_point(|(end, _)| *end <= start);
         for &(end, style) in &other.runs[first..] {
@@ -93,12 +102,9 @@ impl Line {
     }
 
     /// The same line, with `style` for each of `ranges`, which are in order.
-    pub fn restyled(
-        &self,
-        ranges: impl Iterator<Item = std::ops::Range<usize>>,
-        style: Style,
-    ) -> Self {
-        let (mut line, mut end) = (Self { tags: self.tags.clone(), ..Self::default() }, 0);
+    pub fn restyled(&self, ranges: impl Iterator<Item = Range<usize>>, style: Style) -> Self {
+        let mut line = Self { tags: self.tags.clone(), ..Self::default() };
+        let mut end = 0;
         for range in ranges {
             line.append_part(self, end..range.start);
             line.push(&self.text[range.clone()], style);
@@ -108,10 +114,13 @@ impl Line {
         line
     }
 
-    /// Puts another mark of the same length in place of the first `mark`.
+    /// Puts `other` in place of the first `mark`. It does nothing unless they have as many bytes,
+    /// since the runs would otherwise be out of place.
     pub fn swap_mark(&mut self, mark: &str, other: &'static str) {
-        if let Some(at) = self.text.find(mark).filter(|_| mark.len() == other.len()) {
-            self.text.replace_range(at..at + mark.len(), other);
+        if mark.len() == other.len()
+            && let Some(start) = self.text.find(mark)
+        {
+            self.text.replace_range(start..start + mark.len(), other);
         }
     }
 
@@ -133,7 +142,8 @@ impl Line {
         }
     }
 
-    /// Whether it is no wider than `width`. A character is never wider than its bytes are many.
+    /// True if it is no wider than `width`. No character takes more columns than bytes, so a short
+    /// line need not be measured.
     pub(crate) fn fits(&self, width: usize) -> bool {
         self.text.len() <= width || self.width() <= width
     }
@@ -141,7 +151,9 @@ impl Line {
     /// Writes the line and a newline, with its styles if `styled`.
     pub fn write(&self, out: &mut String, styled: bool) {
         if styled {
-            self.spans().for_each(|(text, style)| _ = write!(out, "{style}{text}{style:#}"));
+            for (text, style) in self.spans() {
+                write!(out, "{style}{text}{style:#}").expect("writing to a string cannot fail");
+            }
         } else {
             out.push_str(self.text.trim_end());
         }

@@ -5,13 +5,16 @@ use tooltrail_core::state::Status;
 use tooltrail_core::text;
 use tooltrail_core::workspace::Branch;
 
-use crate::diff;
 use crate::line::Line;
 use crate::theme::{self, ACCENT, BAD, BOLD, DIM, PLAIN, WARN};
+use crate::{diff, wrap};
 
-const SLOT: &str = "  ";
-const FOLDER_WIDTH: usize = 28;
-const LABEL_WIDTH: usize = 9;
+/// The room that a status mark would take.
+const NO_MARK: &str = "  ";
+const MAX_FOLDER_WIDTH: usize = 28;
+/// A hit's label is padded to this width, with its indent.
+const HIT_LABEL_WIDTH: usize = 11;
+const COLUMN_GAP: usize = 2;
 
 /// A session in a list, with its id and time as they are to be shown.
 pub struct Row {
@@ -20,101 +23,119 @@ pub struct Row {
     pub session: SessionRow,
 }
 
-pub fn mark(status: Option<Status>, empty: &'static str) -> Line {
-    let (mark, style) = status.map_or((empty, PLAIN), theme::status_mark);
+/// The mark of a status, or `placeholder` if there is no status.
+pub fn mark(status: Option<Status>, placeholder: &'static str) -> Line {
+    let (mark, style) = status.map_or((placeholder, PLAIN), theme::status_mark);
     Line::new(mark, style)
 }
 
 impl Row {
+    /// One line for each row, in aligned columns. The title comes last and takes the room that is left.
     pub fn table(rows: &[Self], width: usize) -> Vec<Line> {
-        let folder_width = if width == usize::MAX { width } else { FOLDER_WIDTH.min(width / 5) };
-        let cells = |row: &Self| {
-            [
-                Line::new(&row.id, ACCENT),
-                Line::new(&row.time, DIM),
-                Line::new(row.session.agent.key(), DIM),
-                Line::new(&row.session.directory, DIM).clip_start(folder_width),
-            ]
-        };
-        let cells: Vec<[Line; 4]> = rows.iter().map(cells).collect();
-        let widths = [0, 1, 2, 3]
-            .map(|column| cells.iter().map(|cells| cells[column].width()).max().unwrap_or(0));
-        let line = |(row, cells): (&Self, [Line; 4])| {
-            let mut line = mark(row.session.status, SLOT);
-            cells
-                .into_iter()
-                .zip(widths)
-                .for_each(|(cell, width)| line.append(&cell.padded(width + 2)));
-            line.with(&row.session.title, PLAIN).clip(width)
-        };
-        rows.iter().zip(cells).map(line).collect()
+        let is_pipe = width == usize::MAX;
+        let folder_width = if is_pipe { width } else { MAX_FOLDER_WIDTH.min(width / 5) };
+        let cells_by_row: Vec<[Line; 4]> = rows.iter().map(|row| row.cells(folder_width)).collect();
+        let mut column_widths = [0; 4];
+        for cells in &cells_by_row {
+            for (column_width, cell) in column_widths.iter_mut().zip(cells) {
+                *column_width = cell.width().max(*column_width);
+            }
+        }
+        let mut lines = Vec::new();
+        for (row, cells) in rows.iter().zip(cells_by_row) {
+            let mut line = mark(row.session.status, NO_MARK);
+            for (cell, column_width) in cells.into_iter().zip(column_widths) {
+                line.append(&cell.padded(column_width + COLUMN_GAP));
+            }
+            lines.push(line.with(&row.session.title, PLAIN).clip(width));
+        }
+        lines
+    }
+
+    fn cells(&self, folder_width: usize) -> [Line; 4] {
+        [
+            Line::new(&self.id, ACCENT),
+            Line::new(&self.time, DIM),
+            Line::new(self.session.agent.key(), DIM),
+            Line::new(&self.session.directory, DIM).clip_start(folder_width),
+        ]
     }
 
     /// The two lines above a session's hits.
     pub fn heading(&self, width: usize) -> [Line; 2] {
-        let about = [self.session.agent.name(), &self.session.directory, &self.time];
-        let about: String =
-            about.iter().filter(|part| !part.is_empty()).map(|part| format!(" · {part}")).collect();
-        [Line::new(&self.session.title, BOLD), Line::new(&self.id, ACCENT).with(&about, DIM)]
-            .map(|line| line.clip(width))
+        let mut facts = Line::new(&self.id, ACCENT);
+        for fact in [self.session.agent.name(), &self.session.directory, &self.time] {
+            if !fact.is_empty() {
+                facts.push(&format!(" · {fact}"), DIM);
+            }
+        }
+        [Line::new(&self.session.title, BOLD).clip(width), facts.clip(width)]
     }
 }
 
-/// `snippet` is the match, between what comes before and after it.
+/// One hit of a search. `snippet` is the text before the match, the match, and the text after it.
 pub fn hit(label: &str, failed: bool, snippet: [&String; 3], width: usize) -> Line {
     let [before, found, after] = snippet.map(|part| part.replace(['\n', '\t'], " "));
-    let mut line = Line::new(&format!("  {label}"), if failed { BAD } else { DIM })
-        .padded(LABEL_WIDTH + 2)
-        .with(" ", PLAIN);
-    line.append(&Line::new(&before, PLAIN).clip_start(width.saturating_sub(line.width()) / 2));
+    let label = Line::new(&format!("  {label}"), if failed { BAD } else { DIM });
+    let mut line = label.padded(HIT_LABEL_WIDTH).with(" ", PLAIN);
+    let room_before_match = width.saturating_sub(line.width()) / 2;
+    line.append(&Line::new(&before, PLAIN).clip_start(room_before_match));
     line.with(&found, WARN.bold()).with(&after, PLAIN).clip(width)
 }
 
-/// With no `width`, nothing is cut or aligned.
+/// The sidebar as a printout. With no `width`, nothing is cut or aligned.
 pub fn sections(sections: &[Section], width: Option<usize>) -> Vec<Line> {
+    let item_width = width.map(|width| width.saturating_sub(2));
     let mut lines = Vec::new();
     for section in sections {
         lines.push(Line::new(&section.label, BOLD));
-        for each in &section.items {
-            let inner = item(each, width.map(|width| width.saturating_sub(2)));
-            lines.extend(crate::wrap::indent(inner).into_iter().chain([Line::default()]));
+        for sidebar_item in &section.items {
+            lines.extend(wrap::indent(item(sidebar_item, item_width)));
+            lines.push(Line::default());
         }
     }
+    // No blank line follows the last item.
     lines.pop();
     lines
 }
 
+/// One item of the sidebar. With no `width`, nothing is cut or aligned.
 pub fn item(item: &SidebarItem, width: Option<usize>) -> Vec<Line> {
+    item.lines.iter().map(|line| item_line(line, width)).collect()
+}
+
+fn item_line(line: &ItemLine, width: Option<usize>) -> Line {
     let room = width.unwrap_or(usize::MAX);
-    let line = |line: &ItemLine| match line {
+    let drawn = match line {
         ItemLine::Name { text } => Line::new(text, BOLD),
         ItemLine::Title { title, slot } => {
+            let placeholder = if *slot { NO_MARK } else { "" };
             let style = if title.is_unread { BOLD } else { PLAIN };
-            mark(title.status, if *slot { SLOT } else { "" })
-                .with(&text::one_line(&title.text), style)
+            mark(title.status, placeholder).with(&text::one_line(&title.text), style)
         }
         ItemLine::Directory { text, status } => {
             let mut line = mark(*status, "");
             line.append(&Line::new(text, DIM).clip_start(room.saturating_sub(line.width())));
             line
         }
-        ItemLine::Branch { branch: own, status } => branch(mark(*status, ""), own, width),
+        ItemLine::Branch { branch, status } => branch_line(branch, *status, width),
         ItemLine::More { text } => Line::new(text, DIM),
     };
-    item.lines.iter().map(|each| line(each).clip(room)).collect()
+    drawn.clip(room)
 }
 
-/// The name shrinks first.
-fn branch(start: Line, branch: &Branch, width: Option<usize>) -> Line {
+/// The branch's changes and pull request are aligned to the right, and its name is cut to make room.
+fn branch_line(branch: &Branch, status: Option<Status>, width: Option<usize>) -> Line {
     let mut notes = diff::badge(" ", branch.changes);
     if let Some(request) = &branch.pull_request {
         notes.push(&format!(" {}", request.label), ACCENT);
     }
-    let mut line = start.with(&branch.name, DIM);
-    if let Some(room) =
-        width.filter(|_| !notes.is_empty()).map(|width| width.saturating_sub(notes.width()).max(2))
+    let mut line = mark(status, "").with(&branch.name, DIM);
+    if let Some(width) = width
+        && !notes.is_empty()
     {
-        line = line.clip(room).padded(room);
+        let room_for_name = width.saturating_sub(notes.width()).max(2);
+        line = line.clip(room_for_name).padded(room_for_name);
     }
     line.append(&notes);
     line

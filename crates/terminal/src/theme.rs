@@ -22,6 +22,11 @@ pub fn call_mark(state: CallState) -> (&'static str, Style) {
     }
 }
 
+/// Routine work is dim. What has failed, or needs the user, is not.
+pub fn call_text(state: CallState) -> Style {
+    if matches!(state, CallState::Error | CallState::Waiting) { PLAIN } else { DIM }
+}
+
 pub fn status_mark(status: Status) -> (&'static str, Style) {
     match status {
         Status::Running => ("● ", ACCENT),
@@ -36,7 +41,7 @@ pub fn syntax(class: Class) -> Style {
     match class {
         Class::Plain => PLAIN,
         Class::Comment => DIM,
-        Class::Text => GOOD,
+        Class::String => GOOD,
         Class::Constant => WARN,
         Class::Keyword => AnsiColor::Magenta.on_default(),
         Class::Function => AnsiColor::Blue.on_default(),

@@ -7,46 +7,54 @@ use crate::line::Line;
 use crate::theme::{DIM, PLAIN};
 
 /// Marks that must not start a line of Chinese.
-const CLOSING: &str = "，。、；：？！）」』》”";
+const CLOSING_PUNCTUATION: &str = "，。、；：？！）」』》”";
+
+/// Where a line may be broken.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum BreakAt {
+    Words,
+    Anywhere,
+}
 
 impl Line {
-    /// Breaks prose after spaces and between wide characters, or anywhere in a word that is too long.
+    /// Breaks prose at spaces and between wide characters, or anywhere in a word that is too long.
     pub fn wrap(self, width: usize) -> Vec<Self> {
-        self.break_up(width, true)
+        self.break_up(width, BreakAt::Words)
     }
 
-    /// Breaks code at the width itself.
-    pub(crate) fn fold(self, width: usize) -> Vec<Self> {
-        self.break_up(width, false)
+    /// Breaks code at the width itself, and keeps every space.
+    pub(crate) fn wrap_anywhere(self, width: usize) -> Vec<Self> {
+        self.break_up(width, BreakAt::Anywhere)
     }
 
-    fn break_up(self, width: usize, at_words: bool) -> Vec<Self> {
+    fn break_up(self, width: usize, break_at: BreakAt) -> Vec<Self> {
         if self.fits(width) {
             return vec![self];
         }
         let mut lines = Vec::new();
-        let mut start = 0;
-        while start < self.text().len() {
-            let rest = &self.text()[start..];
-            let length = fitting(rest, width, at_words);
-            let kept = if at_words { rest[..length].trim_end_matches(' ').len() } else { length };
-            lines.push(self.part(start..start + kept));
-            start += if at_words {
-                rest.len() - rest[length..].trim_start_matches(' ').len()
-            } else {
-                length
-            };
+        let mut rest = self.text();
+        while !rest.is_empty() {
+            let start = self.text().len() - rest.len();
+            let (mut row, mut after) = rest.split_at(fitting_bytes(rest, width, break_at));
+            if break_at == BreakAt::Words {
+                row = row.trim_end_matches(' ');
+                after = after.trim_start_matches(' ');
+            }
+            lines.push(self.part(start..start + row.len()));
+            rest = after;
         }
         lines
     }
 
     /// Cuts the end off, and marks the cut with `…`.
     pub fn clip(self, width: usize) -> Self {
-        let mut clipped = match width {
-            _ if self.fits(width) => return self,
-            0..=2 => Self::new("…", DIM),
-            _ => self.part(0..fitting(self.text(), width - 1, false)).with("…", DIM),
-        };
+        if self.fits(width) {
+            return self;
+        }
+        // In two columns, a wide character would leave no room for the mark.
+        let kept =
+            if width > 2 { fitting_bytes(self.text(), width - 1, BreakAt::Anywhere) } else { 0 };
+        let mut clipped = self.part(0..kept).with("…", DIM);
         clipped.tags = self.tags;
         clipped
     }
@@ -56,18 +64,21 @@ impl Line {
         if self.fits(width) {
             return self;
         }
-        let mut used = 1;
-        let kept = self.text().grapheme_indices(true).rev().take_while(|(_, next)| {
-            used += next.width();
-            used <= width
-        });
-        let start = kept.last().map_or(self.text().len(), |(at, _)| at);
         let mut line = Self::new("…", DIM);
+        let mut used = line.width();
+        let mut start = self.text().len();
+        for (index, grapheme) in self.text().grapheme_indices(true).rev() {
+            used += grapheme.width();
+            if used > width {
+                break;
+            }
+            start = index;
+        }
         line.append_part(&self, start..self.text().len());
         line
     }
 
-    /// Followed by `tail`. If the two are too wide, it is this part that shrinks.
+    /// This line followed by `tail`. If the two are too wide, this line is cut first.
     pub fn before(self, tail: &Self, width: usize) -> Self {
         let mut line = self.clip(width.saturating_sub(tail.width()));
         line.append(tail);
@@ -82,43 +93,68 @@ impl Line {
 }
 
 /// How many bytes of `text` go on a line. It is at least one grapheme.
-fn fitting(text: &str, width: usize, at_words: bool) -> usize {
-    let head = &text.as_bytes()[..text.len().min(width.saturating_add(2))];
-    if head.is_ascii() {
-        let space = head.iter().take(width.saturating_add(1)).rposition(|&byte| byte == b' ');
-        let space =
-            space.filter(|&at| at_words && text.len() > width && !text[..at].trim().is_empty());
-        return space.unwrap_or(width.clamp(1, text.len()));
+fn fitting_bytes(text: &str, width: usize, break_at: BreakAt) -> usize {
+    // The byte past the width may be a space to break at, and the next may start a combining mark.
+    let start = &text.as_bytes()[..text.len().min(width.saturating_add(2))];
+    if start.is_ascii() {
+        fitting_ascii_bytes(text, width, break_at)
+    } else {
+        fitting_unicode_bytes(text, width, break_at)
     }
-    let (mut used, mut last_break, mut after_wide, mut has_word) = (0, None, false, false);
-    for (at, next) in text.grapheme_indices(true) {
-        let columns = next.width();
-        if at_words
-            && has_word
-            && (next == " " || ((columns > 1 || after_wide) && !CLOSING.contains(next)))
-        {
-            last_break = Some(at);
+}
+
+/// The fast case, in which each byte takes one column.
+fn fitting_ascii_bytes(text: &str, width: usize, break_at: BreakAt) -> usize {
+    if text.len() <= width {
+        return text.len();
+    }
+    if break_at == BreakAt::Words
+        && let Some(space) = text[..=width].rfind(' ')
+        && !text[..space].trim().is_empty()
+    {
+        return space;
+    }
+    width.max(1)
+}
+
+fn fitting_unicode_bytes(text: &str, width: usize, break_at: BreakAt) -> usize {
+    let mut used = 0;
+    let mut last_break = None;
+    let mut is_after_wide = false;
+    let mut is_past_indent = false;
+    for (index, grapheme) in text.grapheme_indices(true) {
+        let columns = grapheme.width();
+        let is_wide = columns > 1;
+        if break_at == BreakAt::Words && is_past_indent {
+            let is_beside_wide = is_wide || is_after_wide;
+            if grapheme == " " || (is_beside_wide && !CLOSING_PUNCTUATION.contains(grapheme)) {
+                last_break = Some(index);
+            }
         }
         used += columns;
-        if used > width && at > 0 {
-            return last_break.unwrap_or(at);
+        if used > width && index > 0 {
+            return last_break.unwrap_or(index);
         }
-        (after_wide, has_word) = (columns > 1, has_word || next != " ");
+        is_after_wide = is_wide;
+        is_past_indent |= grapheme != " ";
     }
     text.len()
 }
 
-/// Puts `first` before the first line, and as many spaces before the others.
-pub fn hang(first: &Line, lines: Vec<Line>) -> Vec<Line> {
-    let rest = Line::new(&" ".repeat(first.width()), PLAIN);
-    let prefixed = |(index, line): (usize, Line)| match index {
-        0 => prefix(first, &line),
-        _ if line.is_empty() => line,
-        _ => prefix(&rest, &line),
-    };
-    lines.into_iter().enumerate().map(prefixed).collect()
+/// Puts `marker` before the first line, and as many spaces before each other that is not empty.
+pub fn hang(marker: &Line, mut lines: Vec<Line>) -> Vec<Line> {
+    let spaces = Line::new(&" ".repeat(marker.width()), PLAIN);
+    for (index, line) in lines.iter_mut().enumerate() {
+        if index == 0 {
+            *line = prefix(marker, line);
+        } else if !line.is_empty() {
+            *line = prefix(&spaces, line);
+        }
+    }
+    lines
 }
 
+/// Indents the lines by two columns.
 pub fn indent(lines: Vec<Line>) -> Vec<Line> {
     hang(&Line::new("  ", PLAIN), lines)
 }
@@ -129,6 +165,7 @@ pub fn bar(lines: Vec<Line>) -> Vec<Line> {
     lines.iter().map(|line| prefix(&rule, line)).collect()
 }
 
+/// The result keeps the tags of `line`.
 fn prefix(start: &Line, line: &Line) -> Line {
     let mut whole = start.clone();
     whole.append(line);

@@ -5,6 +5,9 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 use serde_json::{Value, json};
 use tooltrail_core::Lang;
+use tooltrail_core::classify::tools::Tool;
+use tooltrail_core::event::{CallStart, Event, Outcome};
+use tooltrail_core::json::Document;
 use tooltrail_core::model::session::Session;
 use tooltrail_core::view::Viewer;
 use tooltrail_terminal::folds::ViewState;
@@ -97,6 +100,32 @@ fn a_commands_output_shows_its_end() {
     let output: String = (1..=9).map(|n| format!("line {n}\n")).collect();
     let lines = draw(&ran("Bash", json!({"command": "make"}), &output, false), 40, true);
     assert_eq!(lines[2..5], ["      $ make", "      … (4 earlier lines)", "      line 5"]);
+}
+
+#[test]
+fn a_script_has_a_card_unless_its_one_call_shows_the_same() {
+    let has_script_card = |calls: usize| {
+        let mut session = Session::default();
+        let log = &mut session.feeds_mut()[0].log;
+        let input = Document::parse("{}");
+        let script = CallStart::new("script", "exec", input.root());
+        log.apply(Event::CallStarted(CallStart { tool: Some(Tool::Script), ..script }));
+        for id in ["a", "b"].into_iter().take(calls) {
+            let call = CallStart::new(id, "Bash", input.root());
+            log.apply(Event::CallStarted(CallStart { parent: Some("script"), ..call }));
+            log.apply(Event::CallEnded(id, Outcome::default()));
+        }
+        log.apply(Event::CallEnded("script", Outcome::default()));
+        let viewer = Viewer::new(&session, Lang::En, false);
+        let options =
+            Options { width: 80, styled: true, highlight: false, expand: true, whole: false };
+        [None, Some(&ViewState::default())].map(|reader| {
+            let layout = Layout { viewer, store: &Vec::new(), options, reader };
+            let lines = layout.entry(&viewer.entries(None)[0]).unwrap();
+            lines.iter().any(|line| line.text().contains("Ran script"))
+        })
+    };
+    assert_eq!([0, 1, 2].map(has_script_card), [[true; 2], [false; 2], [true; 2]]);
 }
 
 const PIECES: &[&str] = &[

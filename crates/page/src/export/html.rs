@@ -1,132 +1,160 @@
 //! Writes the page with every part of a session inside it.
 //!
-//! Parts are lines of `key`, `parent` and JSON, apart by tabs, in the order of
-//! the page. The page parses one only when it comes into view, so a long
+//! Each part is one line, with its key, its parent's key and its JSON separated by tabs. The lines
+//! are in the order of the page. The page parses one only when it comes into view, so a long
 //! session opens at once.
-
-use std::fmt::Write as _;
 
 use base64::Engine as _;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 use tooltrail_core::Lang;
 use tooltrail_core::body::Stale;
-use tooltrail_core::view::EntryKind;
+use tooltrail_core::view::{CallView, Entry, EntryKind};
 
 use crate::assets::{self, SCRIPT, STYLE, inert_json};
-use crate::parts::Parts;
-use crate::tree::Branch;
-use crate::wire::Loaded;
+use crate::call_parts::CallText;
+use crate::tree::TreeItem;
+use crate::wire::{Loaded, Part};
 use crate::{Key, Outline, Page};
 
-/// Highlighting is slow, so it goes to about this many lines of code, from the end back.
-const HIGHLIGHTED_LINES: usize = 2500;
+/// Highlighting is slow, so only about this many lines of code get it, counted from the end.
+const MAX_HIGHLIGHTED_LINES: usize = 2500;
+/// Guesses at how many lines of code these have.
+const LINES_PER_CARD: usize = 4;
+const LINES_PER_FOLDED_ENTRY: usize = 20;
 
+/// The document, in pieces that follow one another.
 pub fn write(page: Page<'_>, lang: Lang) -> Result<Vec<String>, Stale> {
+    let mut opening = assets::opening(lang, &head());
+    let outline = inert_json(&Outline::whole(&page));
+    opening += &format!("<script type=\"application/json\" id=\"outline\">{outline}</script>\n");
+    opening += "<script type=\"text/plain\" id=\"parts\">";
+    if let Some(changes) = page.load_leaf(Key::Changes)? {
+        push_line(&mut opening, &changes.key, None, &changes.part);
+    }
+
+    let rows = page.rows();
+    let first_highlighted = first_row_to_highlight(&rows);
+    let rows = rows.into_par_iter().enumerate().map(|(index, row)| {
+        let highlight = index >= first_highlighted;
+        row_lines(&Page { highlight, shows_elapsed_time: false, ..page }, row)
+    });
+
+    let mut pieces = vec![opening];
+    pieces.extend(rows.collect::<Result<Vec<String>, Stale>>()?);
+    pieces
+        .push(format!("</script>\n<script type=\"module\">{SCRIPT}</script>\n</body>\n</html>\n"));
+    Ok(pieces)
+}
+
+/// The style, and a policy that lets nothing run or load but our own script and style.
+fn head() -> String {
     let hash = |text: &str| base64::engine::general_purpose::STANDARD.encode(Sha256::digest(text));
     let policy = format!(
         "default-src 'none'; img-src data:; style-src 'sha256-{}'; script-src 'sha256-{}'; base-uri 'none'; form-action 'none'",
         hash(STYLE),
         hash(SCRIPT)
     );
-    let head = format!(
+    format!(
         "<meta http-equiv=\"Content-Security-Policy\" content=\"{policy}\">\n<style>{STYLE}</style>"
-    );
-    let mut opening = assets::opening(lang, &head);
-    _ = writeln!(
-        opening,
-        "<script type=\"application/json\" id=\"outline\">{}</script>",
-        inert_json(&Outline::whole(&page))
-    );
-    opening.push_str("<script type=\"text/plain\" id=\"parts\">");
-    page.leaf(Key::Changes)?.iter().for_each(|changes| add_line(&mut opening, changes, None));
-
-    let rows = page.rows();
-    let mut lines = 0;
-    let plain = rows.iter().rposition(|row| {
-        lines += code_lines(row);
-        lines > HIGHLIGHTED_LINES
-    });
-    let rows = rows.into_par_iter().enumerate().map(|(index, row)| {
-        row_text(&Page { highlight: Some(index) > plain, ticks: false, ..page }, row)
-    });
-    let closing =
-        format!("</script>\n<script type=\"module\">{SCRIPT}</script>\n</body>\n</html>\n");
-    Ok([vec![opening], rows.collect::<Result<_, _>>()?, vec![closing]]
-        .into_iter()
-        .flatten()
-        .collect())
+    )
 }
 
-/// About how many lines a row has to highlight.
-fn code_lines(row: &Branch<'_>) -> usize {
-    let Branch::Entry(entry) = row else { return 0 };
+fn first_row_to_highlight(rows: &[TreeItem<'_>]) -> usize {
+    let mut lines = 0;
+    for (index, row) in rows.iter().enumerate().rev() {
+        lines += row.entry().map_or(0, estimate_code_lines);
+        if lines > MAX_HIGHLIGHTED_LINES {
+            return index + 1;
+        }
+    }
+    0
+}
+
+fn estimate_code_lines(entry: &Entry<'_>) -> usize {
     match &entry.kind {
         EntryKind::Reply(text) => {
-            text.split("```").skip(1).step_by(2).map(|code| code.lines().count()).sum()
+            let fenced_blocks = text.split("```").skip(1).step_by(2);
+            fenced_blocks.map(|code| code.lines().count()).sum()
         }
         EntryKind::Group(group) => {
-            4 * group.items.len()
-                + group.summary.counts.map_or(0, |counts| (counts.added + counts.removed) as usize)
+            let changed_lines =
+                group.summary.counts.map_or(0, |counts| counts.added + counts.removed);
+            LINES_PER_CARD * group.items.len() + changed_lines as usize
         }
-        EntryKind::Notice(notice) => 20 * notice.entries.len(),
+        EntryKind::Notice(notice) => LINES_PER_FOLDED_ENTRY * notice.entries.len(),
         EntryKind::Prompt { .. } | EntryKind::Browser(..) | EntryKind::Files(_) => 0,
     }
 }
 
-fn add_line(out: &mut String, loaded: &Loaded, parent: Option<&Key>) {
-    let parent = parent.map(Key::to_string).unwrap_or_default();
-    _ = writeln!(out, "{}\t{parent}\t{}", loaded.key, inert_json(&loaded.part));
-}
-
-fn row_text<'s>(page: &Page<'s>, row: Branch<'s>) -> Result<String, Stale> {
-    let (mut out, mut result) = (String::new(), Ok(()));
-    page.walk(row, &mut Vec::new(), &mut |path, branch| match all_parts(page, branch) {
-        Ok(parts) => {
-            for (index, loaded) in parts.iter().enumerate() {
-                add_line(&mut out, loaded, path.iter().rev().nth(usize::from(index == 0)));
-            }
+/// The lines of a row's own part and of every part below it.
+fn row_lines<'s>(page: &Page<'s>, row: TreeItem<'s>) -> Result<String, Stale> {
+    let mut lines = String::new();
+    let mut result = Ok(());
+    page.walk(row, &mut |path, item| {
+        if result.is_ok() {
+            let parent = path.iter().rev().nth(1).copied();
+            result = push_item(&mut lines, page, item, parent);
         }
-        Err(stale) => result = Err(stale),
     });
-    result.map(|()| out)
+    result.map(|()| lines)
 }
 
-/// A branch's own part, and then every leaf that hangs from it.
-fn all_parts<'s>(page: &Page<'s>, branch: &Branch<'s>) -> Parts {
-    let mut parts = page.load_branch(branch)?;
-    let mut leaves: Vec<Key> = Vec::new();
-    match branch {
-        Branch::Entry(entry) => {
-            if let EntryKind::Prompt { images, .. } = &entry.kind {
-                leaves.extend(
-                    (0..images.len())
-                        .map(|index| Key::Attachment(entry.id.thread, entry.id.block, index)),
-                );
+/// Adds the item's own part, and then each of its leaves.
+fn push_item<'s>(
+    out: &mut String,
+    page: &Page<'s>,
+    item: &TreeItem<'s>,
+    parent: Option<Key>,
+) -> Result<(), Stale> {
+    let mut parts = page.load_item(item)?;
+    let own = parts.remove(0);
+    push_line(out, &own.key, parent, &own.part);
+    match item {
+        TreeItem::Call(call) => push_call_leaves(out, page, *call, parts)?,
+        TreeItem::Entry(Entry { id, kind: EntryKind::Prompt { images, .. }, .. }) => {
+            for index in 0..images.len() {
+                let key = Key::Attachment { thread: id.thread, block: id.block, index };
+                if let Some(image) = page.load_leaf(key)? {
+                    push_line(out, &image.key, Some(item.key()), &image.part);
+                }
             }
         }
-        Branch::Call(view) => {
-            let call = page.viewer.session().call(view.id);
-            parts.retain(|loaded| !matches!(Key::parse(&loaded.key), Some(Key::Output(..))));
-            for key in [Key::Input(view.id, 0), Key::Output(view.id, 0)] {
-                parts.extend(
-                    page.texts(*view, key, None)?
-                        .into_iter()
-                        .map(|(key, part)| key.at(0).holding(part)),
-                );
-            }
-            leaves.extend((0..call.changes().count()).map(|index| Key::Diff(view.id, index)));
-            leaves.extend(
-                (0..call.outcome.as_ref().map_or(0, |outcome| outcome.images.len()))
-                    .map(|index| Key::Image(view.id, index)),
-            );
-        }
-        Branch::Footnote(..) | Branch::Thinking { .. } => {}
+        TreeItem::Entry(_) | TreeItem::Footnote { .. } | TreeItem::Thinking { .. } => {}
     }
-    for key in leaves {
-        if parts.iter().all(|loaded| loaded.key != key.to_string()) {
-            parts.extend(page.leaf(key)?);
+    Ok(())
+}
+
+/// `loaded` are the leaves that came with the card. Its diffs are slow to build, so they are reused.
+fn push_call_leaves(
+    out: &mut String,
+    page: &Page<'_>,
+    view: CallView,
+    mut loaded: Vec<Loaded>,
+) -> Result<(), Stale> {
+    let card = Some(Key::Card(view.id));
+    loaded.retain(|leaf| matches!(leaf.part, Part::Diff { .. }));
+    for diff in &loaded {
+        push_line(out, &diff.key, card, &diff.part);
+    }
+    for which in [CallText::Input, CallText::Output] {
+        for (chunk, part) in page.text_parts(view, which)?.iter().enumerate() {
+            push_line(out, &which.key(view.id, chunk).to_string(), card, part);
         }
     }
-    Ok(parts)
+    let change_count = page.viewer.session().call(view.id).changes().count();
+    let other_diffs = (loaded.len()..change_count).map(|index| Key::Diff { call: view.id, index });
+    let images =
+        (0..page.result_images(view).len()).map(|index| Key::Image { call: view.id, index });
+    for key in other_diffs.chain(images) {
+        if let Some(leaf) = page.load_leaf(key)? {
+            push_line(out, &leaf.key, card, &leaf.part);
+        }
+    }
+    Ok(())
+}
+
+fn push_line(out: &mut String, key: &str, parent: Option<Key>, part: &Part) {
+    let parent = parent.map(|key| key.to_string()).unwrap_or_default();
+    out.extend([key, "\t", &parent, "\t", &inert_json(part), "\n"]);
 }

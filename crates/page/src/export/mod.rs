@@ -1,7 +1,9 @@
 //! A session as one file: a page that works offline, or Markdown.
 
+mod escape;
 mod html;
 mod markdown;
+mod reply;
 
 use tooltrail_core::Lang;
 use tooltrail_core::body::Stale;
@@ -25,7 +27,7 @@ pub fn write(page: Page<'_>, format: Format, lang: Lang) -> Result<Vec<String>, 
     }
 }
 
-/// Says what was masked in an export: how many `secrets`, and whether a home folder's name.
+/// Says what was masked in an export: how many `secrets`, and whether the name of a home folder was.
 pub fn masking_report(page: Page<'_>, format: Format, secrets: usize, hid_home: bool) -> String {
     let words = page.viewer.words;
     let mut sentences = vec![words.counted("export.secrets", secrets)];

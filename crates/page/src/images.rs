@@ -1,0 +1,63 @@
+//! Builds the parts of images.
+//!
+//! Invariant: only a bitmap reaches the page. The type that a transcript claims is not trusted,
+//! because an SVG can hold a script.
+
+use tooltrail_core::body::Stale;
+use tooltrail_core::event::Image;
+use tooltrail_core::model::session::ThreadId;
+use tooltrail_core::model::thread::Block;
+use tooltrail_core::view::{CallView, ImageView};
+
+use crate::Page;
+use crate::wire::{Part, Picture, Ref};
+
+/// How PNG, JPEG, GIF and WebP files start, in base64.
+const BITMAP_SIGNATURES: [&str; 4] = ["iVBOR", "/9j/", "R0lGOD", "UklGR"];
+
+/// What the page needs in order to leave room for an image. `data` refers to the image's own part.
+pub fn picture(view: &ImageView, data: Ref) -> Picture {
+    Picture { label: view.label.clone(), size: view.image.size, data }
+}
+
+impl<'s> Page<'s> {
+    /// One of a prompt's images. The numbers come from the page, so each is checked.
+    pub(crate) fn attachment(
+        &self,
+        thread: ThreadId,
+        block: usize,
+        index: usize,
+    ) -> Option<&'s Image> {
+        let log = &self.viewer.session().feeds().get(thread.file)?.log;
+        match log.threads.get(thread.index)?.blocks.get(block)? {
+            Block::Prompt(prompt) => prompt.images.get(index),
+            Block::Reply { .. } | Block::Thinking(_) | Block::Call(_) | Block::Notice(_) => None,
+        }
+    }
+
+    pub(crate) fn result_images(&self, view: CallView) -> &'s [Image] {
+        match &self.viewer.session().call(view.id).outcome {
+            Some(outcome) => &outcome.images,
+            None => &[],
+        }
+    }
+
+    pub(crate) fn result_image_part(
+        &self,
+        view: CallView,
+        index: usize,
+    ) -> Result<Option<Part>, Stale> {
+        self.result_images(view).get(index).map(|image| self.image_part(image)).transpose()
+    }
+
+    pub(crate) fn image_part(&self, image: &Image) -> Result<Part, Stale> {
+        let data = image.data.text(self.store)?;
+        let is_bitmap = BITMAP_SIGNATURES.iter().any(|signature| data.starts_with(signature));
+        let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=\r\n".contains(&byte);
+        if !is_bitmap || !data.bytes().all(is_base64) {
+            return Ok(Part::Gone);
+        }
+        // A browser tells the kinds of bitmap apart by their bytes, so one type serves for all.
+        Ok(Part::Image { url: format!("data:image/png;base64,{data}") })
+    }
+}
