@@ -1,4 +1,4 @@
-//! A page session's frames, and the places that may be pointed at.
+//! A browser session's frames, and the places that may be pointed at.
 
 use serde_json::{Value, json};
 use tooltrail_core::view::{EntryKind, Replay};
@@ -17,17 +17,17 @@ fn screenshot(input: Value) -> Use<'static> {
     ("browser_take_screenshot", input, shot())
 }
 
-/// Of an opening and a snapshot, and then `more`. The frames are 800 by 600.
+/// The replay of a navigation, a snapshot and then `more`. The frames are 800 by 600.
 fn replay(more: impl IntoIterator<Item = Use<'static>>) -> Replay {
     let start = [
         ("browser_navigate", json!({"url": "http://a.example"}), json!("")),
         ("browser_snapshot", json!({}), json!(SNAPSHOT)),
     ];
     let read = read(&session(uses("p", start.into_iter().chain(more)))).with_pages();
-    let EntryKind::Browser(_, page) = read.viewer().entries(None).remove(0).kind else {
-        panic!("no page")
+    let EntryKind::Browser(_, browser) = read.viewer().entries(None).remove(0).kind else {
+        panic!("no browser session")
     };
-    page.replay
+    browser.replay
 }
 
 fn pointed(replay: &Replay) -> Vec<bool> {

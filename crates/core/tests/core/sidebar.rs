@@ -19,7 +19,7 @@ const NOW: i64 = 10_000 * MINUTE;
 
 /// A session called `id`, which started and was last active so many minutes ago.
 fn session(id: &str, cwd: &str, status: Status, started: i64, updated: i64) -> SessionSummary {
-    let digest = TranscriptSummary {
+    let transcript = TranscriptSummary {
         agent: Agent::Claude,
         id: Some(id.to_owned()),
         parent: None,
@@ -39,26 +39,27 @@ fn session(id: &str, cwd: &str, status: Status, started: i64, updated: i64) -> S
         id: id.to_owned(),
         path: String::new(),
         workspace,
-        transcript: digest,
+        transcript,
         updated: NOW - updated * MINUTE,
         is_open: false,
         commands: Vec::new(),
     }
 }
 
+/// The sessions on one machine, and its user's preferences.
 #[derive(Default)]
-struct Desk {
+struct Machine {
     sessions: Vec<SessionSummary>,
     choices: Preferences,
 }
 
-impl Desk {
+impl Machine {
     fn of(sessions: impl IntoIterator<Item = SessionSummary>) -> Self {
         Self { sessions: sessions.into_iter().collect(), ..Self::default() }
     }
 
     /// `/shop` is a repository on `main`, and `/shop+fix` its worktree on `fix`.
-    fn world<T>(&self, look: impl FnOnce(&Overview<'_>) -> T) -> T {
+    fn overview<T>(&self, look: impl FnOnce(&Overview<'_>) -> T) -> T {
         let mut sessions: Vec<_> = self.sessions.iter().cloned().map(Arc::new).collect();
         sessions.sort_by_key(|session| -session.updated);
         let branch = |folder: &str, _| {
@@ -78,13 +79,14 @@ impl Desk {
     }
 
     fn choose(&mut self, choice: PreferenceChange) {
-        let order =
-            self.world(|world| world.workspaces().iter().map(|each| each.key.to_owned()).collect());
+        let order = self.overview(|overview| {
+            overview.workspaces().iter().map(|each| each.key.to_owned()).collect()
+        });
         self.choices.apply(choice, order, NOW - MINUTE / 2);
     }
 
     fn sidebar(&self, filter: &str) -> Sidebar {
-        self.world(|world| world.sidebar(filter, 100, ""))
+        self.overview(|overview| overview.sidebar(filter, 100, ""))
     }
 
     /// Each heading, and each item with its lines joined.
@@ -125,7 +127,7 @@ impl Desk {
     }
 }
 
-fn shop() -> Desk {
+fn shop() -> Machine {
     let mut fix = session("Limit", "/shop+fix", Running, 20, 1);
     fix.commands.push(BackgroundCommand {
         command: "npm run dev".to_owned(),
@@ -136,7 +138,7 @@ fn shop() -> Desk {
     old.transcript
         .pull_requests
         .push(("fix".to_owned(), "https://example.com/pull/482".to_owned()));
-    Desk::of([session("Login", "/shop", Success, 40, 2), fix, old])
+    Machine::of([session("Login", "/shop", Success, 40, 2), fix, old])
 }
 
 #[test]
@@ -149,18 +151,18 @@ fn a_card_has_the_current_sessions_and_their_commands_in_the_order_that_they_sta
 
 #[test]
 fn a_session_is_a_member_while_it_is_open_or_recent_or_else_the_latest() {
-    let mut desk =
-        Desk::of([session("a", "/x", Success, 90, 31), session("b", "/x", Success, 80, 40)]);
-    assert_eq!(desk.lines(""), ["Today", "a | /x"]);
-    desk.sessions[1].is_open = true;
-    assert_eq!(desk.lines(""), ["Today", "b | /x"]);
-    desk.sessions[0].updated += 2 * MINUTE;
-    assert_eq!(desk.lines(""), ["Today", "a | b | /x"]);
+    let mut machine =
+        Machine::of([session("a", "/x", Success, 90, 31), session("b", "/x", Success, 80, 40)]);
+    assert_eq!(machine.lines(""), ["Today", "a | /x"]);
+    machine.sessions[1].is_open = true;
+    assert_eq!(machine.lines(""), ["Today", "b | /x"]);
+    machine.sessions[0].updated += 2 * MINUTE;
+    assert_eq!(machine.lines(""), ["Today", "a | b | /x"]);
 }
 
 #[test]
-fn those_who_wait_come_first_and_open_on_the_longest_wait() {
-    let mut desk = Desk::of([
+fn waiting_workspaces_come_first_and_open_on_the_longest_wait() {
+    let mut machine = Machine::of([
         session("new", "/a", Running, 1, 0),
         session("old", "/b", Success, 900, 700),
         session("late", "/c", Blocked, 9, 2),
@@ -168,9 +170,9 @@ fn those_who_wait_come_first_and_open_on_the_longest_wait() {
         SessionSummary { id: "hidden".to_owned(), ..session("Review", "/d", Blocked, 20, 8) },
         session("second", "/d", Blocked, 10, 5),
     ]);
-    desk.choices.mark("second", 4, 4, NOW);
+    machine.choices.mark("second", 4, 4, NOW);
     assert_eq!(
-        desk.lines(""),
+        machine.lines(""),
         [
             "Needs you · 2",
             "Review | second | /d",
@@ -181,102 +183,111 @@ fn those_who_wait_come_first_and_open_on_the_longest_wait() {
             "old | /b"
         ]
     );
-    assert_eq!((desk.opens(), desk.sidebar("nothing").waiting.len()), ("hidden".to_owned(), 3));
+    assert_eq!(
+        (machine.opens(), machine.sidebar("nothing").waiting.len()),
+        ("hidden".to_owned(), 3)
+    );
 }
 
 #[test]
 fn a_card_opens_the_session_last_viewed_or_else_the_newest() {
-    let mut desk = shop();
-    assert_eq!(desk.opens(), "Limit");
-    desk.choices.mark("Login", 4, 4, NOW);
-    assert_eq!(desk.opens(), "Login");
-    assert!(desk.world(|world| world.sidebar("", 9, "Old")).sections[0].items[0].is_selected);
+    let mut machine = shop();
+    assert_eq!(machine.opens(), "Limit");
+    machine.choices.mark("Login", 4, 4, NOW);
+    assert_eq!(machine.opens(), "Login");
+    assert!(
+        machine.overview(|overview| overview.sidebar("", 9, "Old")).sections[0].items[0]
+            .is_selected
+    );
 }
 
 #[test]
-fn the_users_order_holds_but_for_those_who_wait_and_those_that_are_new() {
-    let mut desk = Desk::of(
+fn the_users_order_holds_except_for_waiting_and_new_workspaces() {
+    let mut machine = Machine::of(
         ["a", "b", "c"]
             .into_iter()
             .zip(1..)
             .map(|(id, age)| session(id, &format!("/{id}"), Success, 9, age)),
     );
-    desk.choose(PreferenceChange::Move {
+    machine.choose(PreferenceChange::Move {
         workspace: "/a".to_owned(),
         to: "/c".to_owned(),
         after: true,
     });
-    assert_eq!(desk.lines(""), ["Workspaces", "b | /b", "c | /c", "a | /a"]);
-    desk.sessions[2].transcript.status = Some(Blocked);
-    desk.sessions.push(session("d", "/d", Success, 9, 8));
+    assert_eq!(machine.lines(""), ["Workspaces", "b | /b", "c | /c", "a | /a"]);
+    machine.sessions[2].transcript.status = Some(Blocked);
+    machine.sessions.push(session("d", "/d", Success, 9, 8));
     assert_eq!(
-        desk.lines(""),
+        machine.lines(""),
         ["Needs you · 1", "c | /c", "Workspaces", "d | /d", "b | /b", "a | /a"]
     );
-    desk.choose(PreferenceChange::ResetOrder);
-    assert_eq!(desk.lines("")[2..], ["Today", "a | /a", "b | /b", "d | /d"]);
+    machine.choose(PreferenceChange::ResetOrder);
+    assert_eq!(machine.lines("")[2..], ["Today", "a | /a", "b | /b", "d | /d"]);
 }
 
 #[test]
 fn a_closed_workspace_comes_back_with_its_next_activity() {
-    let mut desk = Desk::of([session("a", "/a", Success, 9, 1)]);
-    desk.choose(PreferenceChange::Close { workspace: "/a".to_owned() });
-    assert_eq!((desk.lines("").len(), desk.sidebar("").closed), (0, 1));
-    desk.sessions[0].updated = NOW;
-    assert_eq!((desk.lines("").len(), desk.sidebar("").closed), (2, 0));
+    let mut machine = Machine::of([session("a", "/a", Success, 9, 1)]);
+    machine.choose(PreferenceChange::Close { workspace: "/a".to_owned() });
+    assert_eq!((machine.lines("").len(), machine.sidebar("").closed), (0, 1));
+    machine.sessions[0].updated = NOW;
+    assert_eq!((machine.lines("").len(), machine.sidebar("").closed), (2, 0));
 }
 
 #[test]
 fn a_name_is_one_line_on_top_and_the_filter_sees_it() {
-    let mut desk = Desk::of([session("a", "/a", Success, 9, 1), session("b", "/b", Success, 9, 2)]);
-    desk.choose(PreferenceChange::Rename {
+    let mut machine =
+        Machine::of([session("a", "/a", Success, 9, 1), session("b", "/b", Success, 9, 2)]);
+    machine.choose(PreferenceChange::Rename {
         workspace: "/b".to_owned(),
         name: " Billing\nmore ".to_owned(),
     });
-    assert_eq!(desk.lines("bill"), ["Today", "Billing | b | /b"]);
-    desk.choose(PreferenceChange::Rename { workspace: "/b".to_owned(), name: " ".to_owned() });
-    assert_eq!(desk.lines("bill").len(), 0);
+    assert_eq!(machine.lines("bill"), ["Today", "Billing | b | /b"]);
+    machine.choose(PreferenceChange::Rename { workspace: "/b".to_owned(), name: " ".to_owned() });
+    assert_eq!(machine.lines("bill").len(), 0);
 }
 
 #[test]
 fn rows_follow_their_controls_and_a_summary_ignores_them() {
-    let mut desk = shop();
-    let summary = desk.lines("");
-    desk.choices.view.workspace_item = WorkspaceItem::Focused;
-    assert_eq!(desk.lines(""), ["Today", "Limit | /shop+fix"]);
-    desk.choices.view.title_as = Field::Directory;
-    assert_eq!(desk.lines(""), ["Today", "(running) /shop+fix | Limit"]);
-    (desk.choices.view.title_as, desk.choices.view.density, desk.choices.view.show_changes) =
-        (Field::Branch, Density::Expanded, false);
-    assert_eq!(desk.lines(""), ["Today", "(running) fix #482 | Limit | /shop+fix"]);
-    desk.choices.view.workspace_item = WorkspaceItem::Summary;
-    assert_eq!(desk.lines(""), summary);
-    (desk.choices.view.view_as, desk.choices.view.title_as, desk.choices.view.density) =
-        (ViewAs::Sessions, Field::Title, Density::Compact);
+    let mut machine = shop();
+    let summary = machine.lines("");
+    machine.choices.view.workspace_item = WorkspaceItem::Focused;
+    assert_eq!(machine.lines(""), ["Today", "Limit | /shop+fix"]);
+    machine.choices.view.title_as = Field::Directory;
+    assert_eq!(machine.lines(""), ["Today", "(running) /shop+fix | Limit"]);
+    machine.choices.view.title_as = Field::Branch;
+    machine.choices.view.density = Density::Expanded;
+    machine.choices.view.show_changes = false;
+    assert_eq!(machine.lines(""), ["Today", "(running) fix #482 | Limit | /shop+fix"]);
+    machine.choices.view.workspace_item = WorkspaceItem::Summary;
+    assert_eq!(machine.lines(""), summary);
+    machine.choices.view.view_as = ViewAs::Sessions;
+    machine.choices.view.title_as = Field::Title;
+    machine.choices.view.density = Density::Compact;
     assert_eq!(
-        desk.lines(""),
+        machine.lines(""),
         ["Today", "Limit | /shop+fix", "npm run dev | /shop+fix", "Login | /shop"]
     );
 }
 
 #[test]
-fn a_session_is_unread_once_it_rests_with_more_than_was_seen() {
-    let mut desk = Desk::of([
+fn a_session_is_unread_once_it_stops_with_more_than_was_seen() {
+    let mut machine = Machine::of([
         session("a", "/x", Success, 9, 1),
         session("b", "/x", Success, 8, 20),
         session("c", "/x", Running, 7, 0),
     ]);
-    desk.choices.since = Some(NOW - 10 * MINUTE);
-    assert_eq!(desk.lines("")[1], "a* | b | c | /x");
-    desk.choices.mark("a", usize::MAX, 4, NOW);
-    desk.choices.mark("a", 1, 4, NOW);
-    desk.choices.mark("b", 3, 4, NOW);
-    assert_eq!(desk.lines("")[1], "a | b* | c | /x");
+    machine.choices.since = Some(NOW - 10 * MINUTE);
+    assert_eq!(machine.lines("")[1], "a* | b | c | /x");
+    machine.choices.mark("a", usize::MAX, 4, NOW);
+    machine.choices.mark("a", 1, 4, NOW);
+    machine.choices.mark("b", 3, 4, NOW);
+    assert_eq!(machine.lines("")[1], "a | b* | c | /x");
 }
 
 #[test]
 fn a_pull_request_is_only_ever_a_web_address() {
-    let mut desk = shop();
-    desk.sessions[2].transcript.pull_requests[0].1 = "javascript:alert(1)//482".to_owned();
-    assert!(desk.lines("")[1].ends_with("fix +12 −3"));
+    let mut machine = shop();
+    machine.sessions[2].transcript.pull_requests[0].1 = "javascript:alert(1)//482".to_owned();
+    assert!(machine.lines("")[1].ends_with("fix +12 −3"));
 }

@@ -8,7 +8,8 @@ use tooltrail_core::words::Words;
 use tooltrail_core::workspace::{Branch, Member, MemberKind, PullRequest, WorkspaceCard};
 
 fn command(title: &str) -> Member {
-    let (session, directory) = ("s".to_owned(), "/home/dev/shop".to_owned());
+    let session = "s".to_owned();
+    let directory = "/home/dev/shop".to_owned();
     Member {
         kind: MemberKind::Command,
         session,
