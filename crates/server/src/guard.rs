@@ -10,7 +10,7 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use subtle::ConstantTimeEq;
 
-use crate::App;
+use crate::app::App;
 
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src 'self'; \
     base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
@@ -34,33 +34,39 @@ pub async fn check(State(app): State<Arc<App>>, request: Request, next: Next) ->
 }
 
 fn refusal(app: &App, request: &Request) -> Option<(StatusCode, &'static str)> {
-    let sent = |name: HeaderName| {
+    let header_text = |name: HeaderName| {
         request.headers().get(name).map(|value| value.to_str().unwrap_or_default())
     };
-    let host = sent(header::HOST).unwrap_or_default();
-    if !is_ours(host, app.address.ip()) {
+    let host = header_text(header::HOST).unwrap_or_default();
+    if !is_own_host(host, app.address.ip()) {
         return Some((
             StatusCode::FORBIDDEN,
             "Open tooltrail by its IP address, or as localhost.\n",
         ));
     }
-    if sent(header::ORIGIN).is_some_and(|origin| origin.strip_prefix("http://") != Some(host)) {
+    if header_text(header::ORIGIN)
+        .is_some_and(|origin| origin.strip_prefix("http://") != Some(host))
+    {
         return Some((StatusCode::FORBIDDEN, "Requests from other sites are refused.\n"));
     }
-    let token = sent(header::AUTHORIZATION)
+    let token = header_text(header::AUTHORIZATION)
         .and_then(|value| value.strip_prefix("Bearer "))
         .unwrap_or_default();
     let is_allowed = !request.uri().path().starts_with("/api")
         || bool::from(token.as_bytes().ct_eq(app.token.as_bytes()));
-    (!is_allowed).then_some((
-        StatusCode::UNAUTHORIZED,
-        "This needs the header `Authorization: Bearer TOKEN`.\n",
-    ))
+    if !is_allowed {
+        return Some((
+            StatusCode::UNAUTHORIZED,
+            "This needs the header `Authorization: Bearer TOKEN`.\n",
+        ));
+    }
+    None
 }
 
-/// Any site can point its own name at this machine, so no name but `localhost` is taken.
-/// The port is not checked, since a tunnel changes it.
-fn is_ours(host: &str, bound: IpAddr) -> bool {
+/// Returns true if the `Host` header names this server. Any site can point its own name at this
+/// machine, so `localhost` is the only name that is accepted. The port is not checked, since a tunnel
+/// changes it.
+fn is_own_host(host: &str, bound: IpAddr) -> bool {
     let Some(authority) = host.parse::<Authority>().ok().filter(|_| !host.contains('@')) else {
         return false;
     };

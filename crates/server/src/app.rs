@@ -1,0 +1,46 @@
+//! What every request handler shares.
+
+use std::net::SocketAddr;
+use std::sync::{Arc, OnceLock};
+
+use tooltrail_core::Lang;
+use tooltrail_protocol::{Command, Refusal, SessionKey};
+use tooltrail_service::{Backend, Error, SharedSession, Start};
+
+use crate::samples::{DEMO, Demo, GALLERY, Gallery};
+use crate::streams::Streams;
+
+pub struct App {
+    pub backend: Arc<dyn Backend>,
+    pub address: SocketAddr,
+    pub token: String,
+    /// The language of a request that names none.
+    pub lang: Lang,
+    pub start: Start,
+    pub streams: Streams,
+    /// Each sample is made when it is first asked for.
+    pub demo: OnceLock<Demo>,
+    pub gallery: OnceLock<Gallery>,
+}
+
+impl App {
+    pub fn open(&self, key: &SessionKey) -> Result<Arc<SharedSession>, Error> {
+        match key.to_string().as_str() {
+            DEMO => self.demo.get_or_init(Demo::play).session(),
+            GALLERY => self.gallery.get_or_init(Gallery::default).session(),
+            _ => self.backend.open(key),
+        }
+    }
+
+    pub fn send(&self, key: &SessionKey, command: Command) -> Result<(), Refusal> {
+        match key.to_string().as_str() {
+            DEMO => Err(command.refusal()),
+            GALLERY => self.gallery.get_or_init(Gallery::default).send(command),
+            _ => self.backend.send(key, command),
+        }
+    }
+
+    pub fn lang_of(&self, requested: Option<&str>) -> Lang {
+        requested.map_or(self.lang, Lang::from_locale)
+    }
+}

@@ -1,0 +1,162 @@
+//! The routes that read one session.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::extract::Query;
+use axum::http::StatusCode;
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use serde::Deserialize;
+use tooltrail_core::body::Stale;
+use tooltrail_core::view::Location;
+use tooltrail_page::export::{self, Format};
+use tooltrail_page::{Key, Outline, Page};
+use tooltrail_runtime::Logged as _;
+use tooltrail_service::{Error, LoadedSession, MaskedSession};
+
+use super::request::{Failure, SessionRequest, blocking, page_of};
+use crate::app::App;
+use crate::streams::Schedule;
+
+/// Changes that come faster than this are sent together.
+const PAUSE_BETWEEN_UPDATES: Duration = Duration::from_millis(25);
+
+pub fn routes() -> Router<Arc<App>> {
+    Router::new()
+        .route("/sessions/{id}/events", get(updates))
+        .route("/sessions/{id}/parts", post(parts))
+        .route("/sessions/{id}/find", get(find))
+        .route("/sessions/{id}/locate", get(locate))
+        .route("/sessions/{id}/mark", get(first_unseen).post(mark_read))
+        .route("/sessions/{id}/export", get(export))
+}
+
+/// The stream always starts with the whole outline. A page that was cut off therefore catches up by
+/// connecting again, and keeps each part whose revision still holds.
+async fn updates(request: SessionRequest) -> impl IntoResponse {
+    let schedule = Schedule::new(PAUSE_BETWEEN_UPDATES, Duration::MAX);
+    let watch = request.session.watch(schedule.waker());
+    let lang = request.lang;
+    let mut outline = Outline::default();
+    let mut is_first = true;
+    request.app.streams.open(schedule, move || {
+        let update = watch.session().read(|session| {
+            let changed = watch.take_change();
+            let earliest = if std::mem::take(&mut is_first) { 0 } else { changed? };
+            Some(outline.update(&page_of(session, lang), earliest))
+        })?;
+        serde_json::to_string(&update).or_warn("encode an update")
+    })
+}
+
+/// After a conflict the session has been read again and its pages have been told, so they ask again.
+fn failure(error: Error) -> Failure {
+    let status = if matches!(error, Error::Gone) { StatusCode::GONE } else { StatusCode::CONFLICT };
+    (status, error.to_string())
+}
+
+async fn parts(request: SessionRequest, Json(keys): Json<Vec<String>>) -> impl IntoResponse {
+    blocking(move || {
+        let parts =
+            request.session.read_bodies(|session| page_of(session, request.lang).load(&keys));
+        parts.map(Json).map_err(failure)
+    })
+    .await
+}
+
+#[derive(Deserialize)]
+struct Wanted {
+    /// The text to find, or the id of the call to locate.
+    #[serde(default)]
+    q: String,
+    /// The message to locate.
+    at: Option<String>,
+}
+
+async fn find(request: SessionRequest, Query(wanted): Query<Wanted>) -> impl IntoResponse {
+    blocking(move || {
+        Json(request.session.read(|session| page_of(session, request.lang).find(&wanted.q)))
+    })
+    .await
+}
+
+async fn locate(request: SessionRequest, Query(wanted): Query<Wanted>) -> impl IntoResponse {
+    let location = match wanted.at {
+        Some(message) => Location::parse_block(&message),
+        None => Some(Location::Call(wanted.q)),
+    };
+    blocking(move || {
+        Json(request.session.read(|session| page_of(session, request.lang).locate(&location?)))
+    })
+    .await
+}
+
+/// The row at which the reader left off, if more has come since.
+async fn first_unseen(request: SessionRequest) -> impl IntoResponse {
+    blocking(move || {
+        let seen = request.app.backend.blocks_seen(&request.key);
+        let entry =
+            request.session.read(|session| session.viewer(request.lang).first_unseen(seen?));
+        Json(entry.map(|entry| Key::Entry(entry).to_string()))
+    })
+    .await
+}
+
+/// Notes that all before the given row has been on screen. With no row, the whole session has.
+async fn mark_read(
+    request: SessionRequest,
+    Json(first_unseen): Json<Option<String>>,
+) -> impl IntoResponse {
+    blocking(move || {
+        let seen = match first_unseen.as_deref().and_then(Key::parse) {
+            Some(Key::Entry(entry)) => entry.block,
+            _ => usize::MAX,
+        };
+        if let Some(blocks) = request.session.read(LoadedSession::markable_blocks) {
+            // Reading goes on whether or not the mark can be kept.
+            request.app.backend.mark_read(&request.key, seen, blocks).or_warn("keep a read mark");
+        }
+    })
+    .await
+}
+
+#[derive(Deserialize)]
+struct ExportOptions {
+    format: Option<Format>,
+    mask: Option<bool>,
+}
+
+async fn export(
+    request: SessionRequest,
+    Query(options): Query<ExportOptions>,
+) -> impl IntoResponse {
+    blocking(move || {
+        let body = request.session.read_bodies(|session| export_body(&request, session, &options));
+        body.map(|body| ([(CONTENT_TYPE, "application/octet-stream")], body)).map_err(failure)
+    })
+    .await
+}
+
+/// The first line says what was masked, and the file follows. A header could not hold that report in
+/// every language.
+fn export_body(
+    request: &SessionRequest,
+    session: &LoadedSession,
+    options: &ExportOptions,
+) -> Result<String, Stale> {
+    let format = options.format.unwrap_or(Format::Html);
+    let masked;
+    let (page, report) = if options.mask.unwrap_or(true) {
+        masked = MaskedSession::of(session, request.app.backend.home())?;
+        let page = Page::new(masked.viewer(request.lang), &masked);
+        (page, export::masking_report(page, format, masked.secrets, masked.hid_home))
+    } else {
+        (page_of(session, request.lang), String::new())
+    };
+    let mut body = report + "\n";
+    body.extend(export::write(page, format, request.lang)?);
+    Ok(body)
+}
