@@ -3,9 +3,12 @@
 //! Invariant: only colours and emphasis are interpreted. Every other escape
 //! sequence stays in the text, where a surface shows it as a visible symbol.
 
+use std::ops::Range;
+
 use anstream::adapter::WinconBytes;
 use anstyle::Style;
 
+/// Text that has one style throughout.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Run {
     pub text: String,
@@ -14,23 +17,25 @@ pub struct Run {
 
 /// The lines of `output`. Of a line redrawn with `\r`, as by a progress bar, the last form is kept.
 pub fn lines(output: &str) -> impl Iterator<Item = Vec<Run>> {
-    let mut colours = WinconBytes::new();
+    let mut parser = WinconBytes::new();
     let mut style = Style::new();
     output.lines().map(move |line| {
         let mut rest = line.rsplit('\r').find(|form| !form.is_empty()).unwrap_or_default();
         let mut runs = Vec::new();
         while !rest.is_empty() {
-            let (text, code, after) = split_at_code(rest);
-            if !text.is_empty() {
-                runs.push(Run { text: text.to_owned(), style });
+            let code = find_code(rest).unwrap_or(rest.len()..rest.len());
+            if code.start > 0 {
+                runs.push(Run { text: rest[..code.start].to_owned(), style });
             }
-            // The parser reports a style only with text, so give it some.
-            if code.ends_with('m')
-                && let Some((next, _)) = colours.extract_next(format!("{code} ").as_bytes()).last()
-            {
-                style = next;
+            let sequence = &rest[code.clone()];
+            if sequence.ends_with('m') {
+                // The parser reports a style only with text, so it is given a space.
+                let styled_space = format!("{sequence} ");
+                if let Some((next, _)) = parser.extract_next(styled_space.as_bytes()).last() {
+                    style = next;
+                }
             }
-            rest = after;
+            rest = &rest[code.end..];
         }
         runs
     })
@@ -38,21 +43,22 @@ pub fn lines(output: &str) -> impl Iterator<Item = Vec<Run>> {
 
 /// `output` without its colours.
 pub fn plain(output: &str) -> String {
-    let line = |runs: Vec<Run>| runs.into_iter().map(|run| run.text).collect::<String>();
-    lines(output).map(line).collect::<Vec<_>>().join("\n")
+    let text_of = |runs: Vec<Run>| runs.into_iter().map(|run| run.text).collect::<String>();
+    lines(output).map(text_of).collect::<Vec<_>>().join("\n")
 }
 
-/// Splits around the first code that sets a style or, as `grep` adds to each, clears the line's end.
-fn split_at_code(text: &str) -> (&str, &str, &str) {
-    for (start, _) in text.match_indices("\x1b[") {
-        let parameters =
-            text[start + 2..].bytes().take_while(|b| b.is_ascii_digit() || b";:".contains(b));
-        let end = start + 2 + parameters.count();
-        if matches!(text.as_bytes().get(end), Some(b'm' | b'K')) {
-            return (&text[..start], &text[start..=end], &text[end + 1..]);
+/// The first code that sets a style, or that clears the rest of the line. `grep` adds one of the
+/// second kind to each of the first.
+fn find_code(text: &str) -> Option<Range<usize>> {
+    let is_parameter = |byte: &u8| byte.is_ascii_digit() || b";:".contains(byte);
+    for (start, introducer) in text.match_indices("\x1b[") {
+        let parameters = start + introducer.len();
+        let last = parameters + text[parameters..].bytes().take_while(is_parameter).count();
+        if matches!(text.as_bytes().get(last), Some(b'm' | b'K')) {
+            return Some(start..last + 1);
         }
     }
-    (text, "", "")
+    None
 }
 
 #[cfg(test)]

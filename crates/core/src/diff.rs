@@ -3,7 +3,6 @@
 //! Invariant: a diff's counts are those of its lines. Both come from one
 //! comparison, so a badge never disagrees with the card under it.
 
-use std::fmt::Write as _;
 use std::iter::Sum;
 
 use serde::Serialize;
@@ -11,9 +10,11 @@ use similar::algorithms::{Capture, Compact, Replace, myers};
 use similar::{DiffOp, DiffTag};
 
 /// With more differing lines than this on a side, all of them count as changed.
-const MAX_COMPARED: usize = 2000;
-const CONTEXT: usize = 3;
+const MAX_COMPARED_LINES: usize = 2000;
+/// How many unchanged lines are shown on each side of a change.
+const CONTEXT_LINES: usize = 3;
 
+/// How many lines were added and removed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Hash)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Counts {
@@ -33,14 +34,16 @@ impl Counts {
     }
 
     pub fn between(old: &str, new: &str) -> Self {
-        let (old, new): (Vec<&str>, Vec<&str>) = (old.lines().collect(), new.lines().collect());
-        let changed = compare(&old, &new).into_iter().filter(|op| op.tag() != DiffTag::Equal);
-        changed
-            .map(|op| Self {
-                added: op.new_range().len() as u64,
-                removed: op.old_range().len() as u64,
-            })
-            .sum()
+        let old: Vec<&str> = old.lines().collect();
+        let new: Vec<&str> = new.lines().collect();
+        let mut counts = Self::default();
+        for op in compare_lines(&old, &new) {
+            if op.tag() != DiffTag::Equal {
+                counts.added += op.new_range().len() as u64;
+                counts.removed += op.old_range().len() as u64;
+            }
+        }
+        counts
     }
 
     /// Counts one line of a hunk.
@@ -68,50 +71,52 @@ impl std::fmt::Display for Counts {
     }
 }
 
-/// A final newline does not start a line.
+/// How many lines `text` has. A final newline does not start another.
 fn line_count(text: &str) -> u64 {
-    let ended = memchr::memchr_iter(b'\n', text.as_bytes()).count();
-    ended as u64 + u64::from(!text.is_empty() && !text.ends_with('\n'))
+    let newlines = memchr::memchr_iter(b'\n', text.as_bytes()).count() as u64;
+    if text.is_empty() || text.ends_with('\n') { newlines } else { newlines + 1 }
 }
 
-/// The library's default is a heuristic that may miss the longest common subsequence.
-pub(crate) fn shortest(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
-    let mut steps = Compact::new(Replace::new(Capture::new()), old, new);
-    let Ok(()) = myers::diff_deadline_raw(&mut steps, old, 0..old.len(), new, 0..new.len(), None);
-    steps.into_inner().into_inner().into_ops()
+/// The fewest edits that turn `old` into `new`. The library's default is a heuristic that may miss
+/// the longest common subsequence, so Myers' algorithm is called directly.
+pub(crate) fn shortest_edit(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
+    let mut hook = Compact::new(Replace::new(Capture::new()), old, new);
+    let Ok(()) = myers::diff_deadline_raw(&mut hook, old, 0..old.len(), new, 0..new.len(), None);
+    hook.into_inner().into_inner().into_ops()
 }
 
-fn compare(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
-    let same = |(a, b): &(&&str, &&str)| a == b;
-    let lead = old.iter().zip(new).take_while(same).count();
-    let tail = old[lead..].iter().rev().zip(new[lead..].iter().rev()).take_while(same).count();
-    let (old_len, new_len) = (old.len() - lead - tail, new.len() - lead - tail);
-    if old_len.max(new_len) <= MAX_COMPARED {
-        return shortest(old, new);
+/// The shortest edit, unless so many lines differ that finding it would be slow. All that lies
+/// between the common prefix and the common suffix is then replaced.
+fn compare_lines(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
+    let prefix = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+    let from_end = old[prefix..].iter().rev().zip(new[prefix..].iter().rev());
+    let suffix = from_end.take_while(|(old, new)| old == new).count();
+    let old_len = old.len() - prefix - suffix;
+    let new_len = new.len() - prefix - suffix;
+    if old_len.max(new_len) <= MAX_COMPARED_LINES {
+        return shortest_edit(old, new);
     }
     vec![
-        DiffOp::Equal { old_index: 0, new_index: 0, len: lead },
-        DiffOp::Replace { old_index: lead, old_len, new_index: lead, new_len },
-        DiffOp::Equal { old_index: lead + old_len, new_index: lead + new_len, len: tail },
+        DiffOp::Equal { old_index: 0, new_index: 0, len: prefix },
+        DiffOp::Replace { old_index: prefix, old_len, new_index: prefix, new_len },
+        DiffOp::Equal { old_index: prefix + old_len, new_index: prefix + new_len, len: suffix },
     ]
 }
 
 /// The diff of two texts. Its hunks are numbered only if the line that they start on is known.
 pub fn unified(old: &str, new: &str, first_line: Option<usize>) -> String {
-    let (old, new): (Vec<&str>, Vec<&str>) = (old.lines().collect(), new.lines().collect());
+    let old: Vec<&str> = old.lines().collect();
+    let new: Vec<&str> = new.lines().collect();
     let mut out = String::new();
-    for hunk in similar::group_diff_ops(compare(&old, &new), CONTEXT) {
-        match first_line.zip(hunk.first()) {
-            Some((line, op)) => {
-                let (old, new) = (op.old_range().start, op.new_range().start);
-                _ = writeln!(
-                    out,
-                    "@@ -{} +{} @@",
-                    line.saturating_add(old),
-                    line.saturating_add(new)
-                );
-            }
-            None => out.push_str("@@\n"),
+    for hunk in similar::group_diff_ops(compare_lines(&old, &new), CONTEXT_LINES) {
+        if let Some(first_line) = first_line
+            && let Some(first_op) = hunk.first()
+        {
+            let old_start = first_line.saturating_add(first_op.old_range().start);
+            let new_start = first_line.saturating_add(first_op.new_range().start);
+            out.push_str(&format!("@@ -{old_start} +{new_start} @@\n"));
+        } else {
+            out.push_str("@@\n");
         }
         for op in hunk {
             if op.tag() == DiffTag::Equal {
@@ -157,6 +162,7 @@ pub enum Sign {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct DiffLine {
     pub sign: Sign,
+    /// The line's number in the old file and in the new one, where it has one and that is known.
     pub old: Option<u32>,
     pub new: Option<u32>,
     pub text: String,
@@ -164,14 +170,17 @@ pub struct DiffLine {
 
 pub type Hunk = Vec<DiffLine>;
 
+/// Reads one file's unified diff.
 pub fn hunks(diff: &str) -> Vec<Hunk> {
     let mut hunks: Vec<Hunk> = Vec::new();
-    let (mut old, mut new): (Option<u32>, Option<u32>) = (None, None);
+    let mut next_old = None;
+    let mut next_new = None;
     for line in hunk_lines(diff) {
         let sign = match line.as_bytes().first() {
             Some(b'@') => {
                 let mut ranges = line.split(' ').skip(1);
-                (old, new) = (start_of(ranges.next(), '-'), start_of(ranges.next(), '+'));
+                next_old = range_start(ranges.next(), '-');
+                next_new = range_start(ranges.next(), '+');
                 hunks.push(Vec::new());
                 continue;
             }
@@ -180,13 +189,10 @@ pub fn hunks(diff: &str) -> Vec<Hunk> {
             Some(b' ') | None => Sign::Same,
             Some(_) => continue,
         };
-        let step = |number: &mut Option<u32>| {
-            std::mem::replace(number, number.and_then(|n| n.checked_add(1)))
-        };
         let line = DiffLine {
             sign,
-            old: if sign == Sign::Added { None } else { step(&mut old) },
-            new: if sign == Sign::Removed { None } else { step(&mut new) },
+            old: if sign == Sign::Added { None } else { take_line_number(&mut next_old) },
+            new: if sign == Sign::Removed { None } else { take_line_number(&mut next_new) },
             text: line.get(1..).unwrap_or_default().to_owned(),
         };
         if let Some(hunk) = hunks.last_mut() {
@@ -197,6 +203,14 @@ pub fn hunks(diff: &str) -> Vec<Hunk> {
     hunks
 }
 
-fn start_of(range: Option<&str>, sign: char) -> Option<u32> {
+/// Returns the number in `next`, and advances it by one.
+fn take_line_number(next: &mut Option<u32>) -> Option<u32> {
+    let number = (*next)?;
+    *next = number.checked_add(1);
+    Some(number)
+}
+
+/// The first line of a range in a hunk's header, such as the 12 of `-12,3`.
+fn range_start(range: Option<&str>, sign: char) -> Option<u32> {
     range?.strip_prefix(sign)?.split(',').next()?.parse().ok()
 }

@@ -4,19 +4,23 @@ use std::ops::Range;
 
 use similar::DiffTag;
 
-use crate::diff::{DiffLine, Sign};
+use crate::diff::{self, DiffLine, Sign};
 
-/// A longer line is data or minified code, in which marks say nothing.
-const MAX_LINE: usize = 500;
+/// A longer line is data or minified code, in which marks do not help.
+const MAX_MARKED_LINE_BYTES: usize = 500;
 /// How many removed lines an added line is compared with.
-const LOOK_AHEAD: usize = 4;
+const MAX_CANDIDATES: usize = 4;
+/// Two lines that share less of their text are different lines, and get no marks.
+const MIN_SIMILARITY_PERCENT: usize = 50;
 
+/// Byte ranges in one line.
 type Marks = Vec<Range<usize>>;
 
 /// For each line of the hunk, the byte ranges to mark. An added line is paired with the removed
-/// line that is most like it. A line with no such partner is new, which its colour already says.
+/// line that is most like it. A line with no such partner is new, which its colour already shows.
 pub fn changed_words(hunk: &[DiffLine]) -> Vec<Marks> {
     let mut marks = vec![Marks::new(); hunk.len()];
+    // The latest run of removed lines, from the first one that can still be paired.
     let mut unpaired = 0..0;
     for (index, line) in hunk.iter().enumerate() {
         match line.sign {
@@ -24,14 +28,10 @@ pub fn changed_words(hunk: &[DiffLine]) -> Vec<Marks> {
             Sign::Removed if unpaired.end == index => unpaired.end += 1,
             Sign::Removed => unpaired = index..index + 1,
             Sign::Added => {
-                let pairs = unpaired
-                    .clone()
-                    .take(LOOK_AHEAD)
-                    .rev()
-                    .filter_map(|old| Some((old, compare(&hunk[old].text, &line.text)?)));
-                if let Some((old, (_, sides))) = pairs.max_by_key(|(_, (likeness, _))| *likeness) {
-                    [marks[old], marks[index]] = sides;
-                    unpaired.start = old + 1;
+                if let Some((removed, comparison)) = most_similar(hunk, unpaired.clone(), line) {
+                    marks[removed] = comparison.old_marks;
+                    marks[index] = comparison.new_marks;
+                    unpaired.start = removed + 1;
                 }
             }
         }
@@ -39,40 +39,95 @@ pub fn changed_words(hunk: &[DiffLine]) -> Vec<Marks> {
     marks
 }
 
-/// How alike two lines are in percent, and what differs in each. `None` if that is most of them.
-fn compare(old: &str, new: &str) -> Option<(usize, [Marks; 2])> {
-    let lines = Some([old, new]).filter(|_| old.len().max(new.len()) <= MAX_LINE)?;
-    let places = lines.map(words);
-    let texts = [0, 1]
-        .map(|side| places[side].iter().map(|word| &lines[side][word.clone()]).collect::<Vec<_>>());
-    let (mut marks, mut kept) = ([Marks::new(), Marks::new()], 0);
-    for op in crate::diff::shortest(&texts[0], &texts[1]) {
-        for (side, range) in [op.old_range(), op.new_range()].into_iter().enumerate() {
-            if op.tag() == DiffTag::Equal {
-                kept += places[side][range].iter().map(Range::len).sum::<usize>();
-            } else if !range.is_empty() {
-                marks[side].push(places[side][range.start].start..places[side][range.end - 1].end);
-            }
+/// The index of the removed line that is most like `added`. The earliest one wins a tie.
+fn most_similar(
+    hunk: &[DiffLine],
+    removed: Range<usize>,
+    added: &DiffLine,
+) -> Option<(usize, Comparison)> {
+    let mut best: Option<(usize, Comparison)> = None;
+    for index in removed.take(MAX_CANDIDATES) {
+        let Some(comparison) = compare(&hunk[index].text, &added.text) else { continue };
+        if best.as_ref().is_none_or(|(_, best)| comparison.percent > best.percent) {
+            best = Some((index, comparison));
         }
     }
-    let likeness = (100 * kept).checked_div(places.iter().flatten().map(Range::len).sum())?;
-    (likeness >= 50).then_some((likeness, marks))
+    best
 }
 
-fn words(line: &str) -> Marks {
-    let is_word = |next: char| next.is_ascii_alphanumeric() || next == '_';
-    let (mut words, mut rest) = (Marks::new(), line.trim_start());
-    while let Some(next) = rest.chars().next() {
-        let length = if is_word(next) {
-            rest.find(|next| !is_word(next)).unwrap_or(rest.len())
-        } else {
-            next.len_utf8()
-        };
-        let start = line.len() - rest.len();
-        words.push(start..start + length);
-        rest = rest[length..].trim_start();
+struct Comparison {
+    /// How much of the two lines is the same.
+    percent: usize,
+    old_marks: Marks,
+    new_marks: Marks,
+}
+
+/// Returns `None` if the lines are too long or too different to be marked.
+fn compare(old: &str, new: &str) -> Option<Comparison> {
+    if old.len().max(new.len()) > MAX_MARKED_LINE_BYTES {
+        return None;
     }
-    words
+    let old = Words::of(old);
+    let new = Words::of(new);
+    let mut old_marks = Marks::new();
+    let mut new_marks = Marks::new();
+    let mut same_bytes = 0;
+    for op in diff::shortest_edit(&old.texts, &new.texts) {
+        if op.tag() == DiffTag::Equal {
+            same_bytes += byte_count(&old.texts[op.old_range()]);
+            same_bytes += byte_count(&new.texts[op.new_range()]);
+        } else {
+            old_marks.extend(old.span(op.old_range()));
+            new_marks.extend(new.span(op.new_range()));
+        }
+    }
+    let all_bytes = byte_count(&old.texts) + byte_count(&new.texts);
+    let percent = (100 * same_bytes).checked_div(all_bytes)?;
+    if percent < MIN_SIMILARITY_PERCENT {
+        return None;
+    }
+    Some(Comparison { percent, old_marks, new_marks })
+}
+
+fn byte_count(words: &[&str]) -> usize {
+    words.iter().map(|word| word.len()).sum()
+}
+
+/// The words of a line. Each character that is neither a space nor part of an ASCII identifier is
+/// a word by itself.
+#[derive(Default)]
+struct Words<'a> {
+    texts: Vec<&'a str>,
+    /// Where each word starts in the line.
+    starts: Vec<usize>,
+}
+
+impl<'a> Words<'a> {
+    fn of(line: &'a str) -> Self {
+        let is_in_identifier = |next: char| next.is_ascii_alphanumeric() || next == '_';
+        let mut words = Self::default();
+        let mut rest = line.trim_start();
+        while let Some(first) = rest.chars().next() {
+            let length = if is_in_identifier(first) {
+                rest.find(|next| !is_in_identifier(next)).unwrap_or(rest.len())
+            } else {
+                first.len_utf8()
+            };
+            words.starts.push(line.len() - rest.len());
+            words.texts.push(&rest[..length]);
+            rest = rest[length..].trim_start();
+        }
+        words
+    }
+
+    /// The bytes of the line that a run of words covers. Returns `None` if the run is empty.
+    fn span(&self, run: Range<usize>) -> Option<Range<usize>> {
+        if run.is_empty() {
+            return None;
+        }
+        let last = run.end - 1;
+        Some(self.starts[run.start]..self.starts[last] + self.texts[last].len())
+    }
 }
 
 #[cfg(test)]

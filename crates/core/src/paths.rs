@@ -11,7 +11,8 @@ pub fn name(path: &str) -> &str {
 }
 
 fn is_absolute(path: &str) -> bool {
-    path.starts_with(['/', '\\', '~']) || path.as_bytes().get(1) == Some(&b':')
+    let has_drive_letter = path.as_bytes().get(1) == Some(&b':');
+    has_drive_letter || path.starts_with(['/', '\\', '~'])
 }
 
 /// `path` as seen from the folder `base`, so that two spellings of one file compare equal.
@@ -25,13 +26,14 @@ pub fn join(base: &str, path: &str) -> String {
     let separator = if base.contains('\\') { '\\' } else { '/' };
     let mut joined = base.trim_end_matches(SEPARATORS).to_owned();
     for segment in path.split(['/', separator]) {
-        match (segment, joined.rfind(SEPARATORS)) {
-            ("" | ".", _) => {}
-            ("..", Some(parent)) if name(&joined) != ".." => joined.truncate(parent),
-            _ => {
-                joined.push(separator);
-                joined.push_str(segment);
-            }
+        if segment == ".."
+            && name(&joined) != ".."
+            && let Some(parent_end) = joined.rfind(SEPARATORS)
+        {
+            joined.truncate(parent_end);
+        } else if !matches!(segment, "" | ".") {
+            joined.push(separator);
+            joined.push_str(segment);
         }
     }
     joined
@@ -39,9 +41,14 @@ pub fn join(base: &str, path: &str) -> String {
 
 /// `path` without the folder `base`, if it is inside it.
 pub fn relative<'a>(base: &str, path: &'a str) -> &'a str {
-    let inside = path.strip_prefix(base.trim_end_matches(SEPARATORS));
-    let inside = inside.and_then(|rest| rest.strip_prefix(SEPARATORS));
-    inside.filter(|rest| !base.is_empty() && !rest.is_empty()).unwrap_or(path)
+    if !base.is_empty()
+        && let Some(rest) = path.strip_prefix(base.trim_end_matches(SEPARATORS))
+        && let Some(inside) = rest.strip_prefix(SEPARATORS)
+        && !inside.is_empty()
+    {
+        return inside;
+    }
+    path
 }
 
 #[cfg(test)]

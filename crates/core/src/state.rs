@@ -20,6 +20,7 @@ pub enum CallState {
 }
 
 impl CallState {
+    /// True if the call has not ended.
     pub fn is_open(self) -> bool {
         matches!(self, Self::Streaming | Self::Running | Self::Waiting)
     }
@@ -38,11 +39,12 @@ pub enum Status {
 }
 
 impl Status {
+    /// True if the turn, session or sub-agent has not ended.
     pub fn is_open(self) -> bool {
         matches!(self, Self::Running | Self::Blocked)
     }
 
-    /// Its name among the words.
+    /// The name by which its messages are looked up in `words`.
     pub fn key(self) -> &'static str {
         match self {
             Self::Running => "running",

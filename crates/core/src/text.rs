@@ -1,5 +1,8 @@
 //! Shortens text for labels. A character is a Unicode scalar value.
 
+/// How much is shown of an address that is not a URL.
+const MAX_ADDRESS_CHARS: usize = 40;
+
 /// At most `limit` characters, the last being `…` if any were dropped.
 pub fn cut_to(text: &str, limit: usize) -> String {
     if text.chars().nth(limit).is_none() { text.to_owned() } else { first(text, limit - 1) }
@@ -26,32 +29,52 @@ pub fn one_line(text: &str) -> String {
 /// Spells out the characters that show as nothing or turn text around, such as `<U+202E>`.
 /// Nobody should approve what they cannot see.
 pub fn revealed(text: &str) -> String {
-    let is_hidden = |next: char| match next {
-        '\n' | '\t' | ' ' => false,
-        '\u{AD}' | '\u{34F}' | '\u{61C}' | '\u{115F}' | '\u{1160}' | '\u{180E}' | '\u{3164}'
-        | '\u{FEFF}' | '\u{FFA0}' => true,
-        '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{206F}' => true,
-        '\u{FE00}'..='\u{FE0F}' | '\u{E0000}'..='\u{E0FFF}' => true,
-        _ => next.is_control() || next.is_whitespace(),
-    };
-    text.chars()
-        .map(|next| {
-            if is_hidden(next) { format!("<U+{:04X}>", u32::from(next)) } else { next.to_string() }
-        })
-        .collect()
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if is_invisible(character) {
+            shown.push_str(&format!("<U+{:04X}>", u32::from(character)));
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
 }
 
+fn is_invisible(character: char) -> bool {
+    match character {
+        '\n' | '\t' | ' ' => false,
+        // The soft hyphen, the grapheme joiner, the Mongolian vowel separator and the byte order mark.
+        '\u{AD}' | '\u{34F}' | '\u{180E}' | '\u{FEFF}' => true,
+        // Hangul fillers.
+        '\u{115F}' | '\u{1160}' | '\u{3164}' | '\u{FFA0}' => true,
+        // Characters of no width, and those that set the direction of text.
+        '\u{61C}' | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{206F}' => {
+            true
+        }
+        // Variation selectors and tags.
+        '\u{FE00}'..='\u{FE0F}' | '\u{E0000}'..='\u{E0FFF}' => true,
+        _ => character.is_control() || character.is_whitespace(),
+    }
+}
+
+/// The text with its first letter in upper case.
 pub fn capitalised(text: &str) -> String {
     let mut chars = text.chars();
-    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+    match chars.next() {
+        Some(initial) => initial.to_uppercase().chain(chars).collect(),
+        None => String::new(),
+    }
 }
 
 /// A URL's host and port, or the start of whatever was given instead.
 pub fn host(address: &str) -> String {
-    let url = url::Url::parse(address.trim()).ok();
-    match url.as_ref().and_then(|url| Some((url.host_str()?, url.port()))) {
-        Some((host, Some(port))) => format!("{host}:{port}"),
-        Some((host, None)) => host.to_owned(),
-        None => first(address, 40),
+    if let Ok(url) = url::Url::parse(address.trim())
+        && let Some(host) = url.host_str()
+    {
+        return match url.port() {
+            Some(port) => format!("{host}:{port}"),
+            None => host.to_owned(),
+        };
     }
+    first(address, MAX_ADDRESS_CHARS)
 }
