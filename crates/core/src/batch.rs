@@ -3,91 +3,111 @@
 use crate::json::Tape;
 use crate::lines::Piece;
 
-const BYTE_ORDER_MARK: char = '\u{FEFF}';
+const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
-/// Records share one text and one tape, so that a line costs no allocation.
+/// Parsed records. They share one text and one tape, so that a line costs no allocation.
 #[derive(Default)]
 pub struct Batch {
     pub(crate) text: String,
     pub(crate) tape: Tape,
-    /// `None` if the bytes held invalid UTF-8. The text then differs from the file.
+    /// Where the text starts in its file. It is `None` if the bytes held invalid UTF-8, because the
+    /// text then differs from the file.
     pub(crate) offset: Option<u64>,
-    /// Each record's place on the tape. `None` is a line that is too long or not a JSON object.
-    pub(crate) records: Vec<Option<usize>>,
+    pub(crate) records: Vec<Record>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Record {
+    /// The index of the record's node on the tape.
+    Parsed(usize),
+    /// A line that is too long, or is not a JSON object.
+    BadLine,
 }
 
 impl Batch {
+    /// Returns one batch, unless the piece has invalid UTF-8. Each line is then a batch of its own,
+    /// so that the valid lines keep their offsets.
     pub fn parse(piece: Piece) -> Vec<Self> {
         let Piece::Lines { bytes, mut offset } = piece else {
-            return vec![Self { records: vec![None], ..Self::default() }];
+            return vec![Self { records: vec![Record::BadLine], ..Self::default() }];
         };
         let bytes = match String::from_utf8(bytes) {
-            Ok(text) => return vec![Self::of(text, Some(offset))],
+            Ok(text) => return vec![Self::from_lines(text, Some(offset))],
             Err(invalid) => invalid.into_bytes(),
         };
-        let of_line = |line: &[u8]| {
-            let (text, start) = (String::from_utf8_lossy(line), offset);
+        let mut batches = Vec::new();
+        for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+            let text = String::from_utf8_lossy(line).into_owned();
+            let is_valid = text.as_bytes() == line;
+            batches.push(Self::from_lines(text, is_valid.then_some(offset)));
             offset += line.len() as u64;
-            Self::of(text.to_string(), (text.as_bytes() == line).then_some(start))
-        };
-        bytes.split_inclusive(|&byte| byte == b'\n').map(of_line).collect()
-    }
-
-    /// A record, or a list of them, that is laid out over many lines. `None` until it is whole.
-    pub(crate) fn document(bytes: &[u8], offset: u64) -> Option<Self> {
-        let text = String::from_utf8_lossy(bytes).into_owned();
-        let mut batch =
-            Self { offset: (text.as_bytes() == bytes).then_some(offset), ..Self::default() };
-        batch.add(
-            &text,
-            text.len() - text.trim_start_matches(BYTE_ORDER_MARK).trim_ascii_start().len(),
-        );
-        (batch.records != [None]).then_some(Self { text, ..batch })
-    }
-
-    /// Adds the record, or the list of records, from `start` to the end of `text`.
-    fn add(&mut self, text: &str, start: usize) {
-        match (text.as_bytes().get(start), self.tape.add(text, start)) {
-            (Some(b'{'), node) => self.records.push(node),
-            (Some(b'['), Some(list)) if text[start + 1..].trim_ascii_start().starts_with('{') => {
-                self.records.extend(self.tape.children(list).map(Some))
-            }
-            _ => self.records.push(None),
         }
+        batches
     }
 
-    fn of(text: String, offset: Option<u64>) -> Self {
-        let tape = Tape::for_bytes(text.len());
-        let (mut batch, mut start) = (Self { offset, tape, ..Self::default() }, 0);
+    /// Parses a record, or a list of them, that is laid out over many lines. Returns `None` until
+    /// it is whole.
+    pub(crate) fn parse_document(bytes: &[u8], offset: u64) -> Option<Self> {
+        let text = String::from_utf8_lossy(bytes).into_owned();
+        let is_valid = text.as_bytes() == bytes;
+        let mut batch = Self { offset: is_valid.then_some(offset), ..Self::default() };
+        batch.add_records(&text, text.len() - trim_start(&text).len());
+        if batch.has_bad_line() { None } else { Some(Self { text, ..batch }) }
+    }
+
+    pub(crate) fn has_bad_line(&self) -> bool {
+        self.records.contains(&Record::BadLine)
+    }
+
+    fn from_lines(text: String, offset: Option<u64>) -> Self {
+        let mut batch = Self { offset, tape: Tape::for_bytes(text.len()), ..Self::default() };
+        let mut start = 0;
         for end in memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]) {
-            let line =
-                payload(text[start..end].trim_start_matches(BYTE_ORDER_MARK).trim_ascii_start());
-            if !line.is_empty() {
-                batch.add(&text[..end], end - line.len());
+            let json = without_event_framing(trim_start(&text[start..end]));
+            if !json.is_empty() {
+                batch.add_records(&text[..end], end - json.len());
             }
             start = end + 1;
         }
         Self { text, ..batch }
     }
-}
 
-/// A line without the framing of server-sent events.
-fn payload(line: &str) -> &str {
-    match line.as_bytes() {
-        [b'{', ..] => line,
-        _ => match line.split_once(':') {
-            Some(("data", data)) if data.trim() != "[DONE]" => data.trim_ascii_start(),
-            Some(("data" | "event" | "id" | "retry" | "", _)) => "",
-            _ => line,
-        },
+    /// Adds the record, or the list of records, that reaches from `start` to the end of `text`.
+    fn add_records(&mut self, text: &str, start: usize) {
+        let Some(node) = self.tape.add(text, start) else {
+            self.records.push(Record::BadLine);
+            return;
+        };
+        match text.as_bytes()[start] {
+            b'{' => self.records.push(Record::Parsed(node)),
+            b'[' if text[start + 1..].trim_ascii_start().starts_with('{') => {
+                self.records.extend(self.tape.children(node).map(Record::Parsed));
+            }
+            _ => self.records.push(Record::BadLine),
+        }
     }
 }
 
-/// Whether the first line of `bytes` that is not blank only opens an object or a list.
+/// `text` without a byte order mark or spaces at its start.
+fn trim_start(text: &str) -> &str {
+    text.trim_start_matches('\u{FEFF}').trim_ascii_start()
+}
+
+/// A line without the framing of server-sent events. It is empty if the line is only framing.
+fn without_event_framing(line: &str) -> &str {
+    if line.starts_with('{') {
+        return line;
+    }
+    match line.split_once(':') {
+        Some(("data", data)) if data.trim() != "[DONE]" => data.trim_ascii_start(),
+        Some(("data" | "event" | "id" | "retry" | "", _)) => "",
+        _ => line,
+    }
+}
+
+/// True if the first line of `bytes` that is not blank only opens an object or a list.
 pub(crate) fn opens_document(bytes: &[u8]) -> bool {
-    let text = bytes.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(bytes).trim_ascii_start();
-    matches!(
-        text.split(|&byte| byte == b'\n').next().map(<[u8]>::trim_ascii_end),
-        Some(b"{" | b"[" | b"[{")
-    )
+    let text = bytes.strip_prefix(BYTE_ORDER_MARK.as_bytes()).unwrap_or(bytes).trim_ascii_start();
+    let first_line = text.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    matches!(first_line.trim_ascii_end(), b"{" | b"[" | b"[{")
 }

@@ -1,15 +1,15 @@
 //! Takes one file's bytes, in pieces of any size, through its reader into its log.
 
-use crate::batch::{Batch, opens_document};
-use crate::body::Place;
+use crate::batch::{Batch, Record, opens_document};
+use crate::body::RecordStore;
 use crate::event::Event;
 use crate::formats::{self, Agent, Reader};
-use crate::json::Document;
-use crate::lines::{Lines, MAX_LINE, Piece};
+use crate::json::{Document, FilePosition, Json};
+use crate::lines::{Lines, MAX_LINE_BYTES, Piece};
 use crate::model::log::Log;
 
-/// A file that has shown no known record in this many lines is something else.
-const MAX_UNKNOWN: usize = 1000;
+/// A file that has shown no known record in this many lines is not a transcript.
+const MAX_UNRECOGNISED_LINES: usize = 1000;
 
 /// Why the bytes so far are not a session.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -40,120 +40,204 @@ pub struct Feed {
     /// Once the agent is known, a host may drive this on another thread and [`read`](Self::read)
     /// each piece in order.
     pub lines: Lines,
+    /// The file's number in its session.
     file: u32,
-    reader: Option<(Agent, Box<dyn Reader>)>,
-    /// While the file is one value on many lines, and that is not whole: where it starts, and its lines.
-    document: Option<(u64, Vec<u8>)>,
-    /// Lines seen before the format was known.
-    unknown: usize,
-    binary: bool,
-    is_too_long: bool,
-    /// The first ASCII character that is not a space.
-    lead: Option<u8>,
+    detected: Option<Detected>,
+    /// Set while the file is one JSON value on many lines, and that value is not whole.
+    document: Option<PartialDocument>,
+    /// How many lines came before the format was known.
+    unrecognised_lines: usize,
+    is_binary: bool,
+    is_document_too_long: bool,
+    /// The file's first ASCII character that is not a space.
+    first_character: Option<u8>,
+}
+
+/// The format that recognised a record of the file.
+struct Detected {
+    agent: Agent,
+    reader: Box<dyn Reader>,
+}
+
+struct PartialDocument {
+    /// Where it starts in the file.
+    offset: u64,
+    /// Its whole lines so far.
+    bytes: Vec<u8>,
 }
 
 impl Feed {
     pub fn new(file: u32) -> Self {
-        let (log, lines) = (Log::default(), Lines::default());
         Self {
-            log,
+            log: Log::default(),
+            lines: Lines::default(),
             file,
-            lines,
-            reader: None,
+            detected: None,
             document: None,
-            unknown: 0,
-            binary: false,
-            is_too_long: false,
-            lead: None,
+            unrecognised_lines: 0,
+            is_binary: false,
+            is_document_too_long: false,
+            first_character: None,
         }
     }
 
+    /// Reads the lines that `bytes` complete.
     pub fn feed(&mut self, bytes: &[u8]) {
-        if self.reader.is_none() {
-            self.binary |= bytes.contains(&0);
-            let is_content = |byte: &u8| byte.is_ascii() && !byte.is_ascii_whitespace();
-            self.lead = self.lead.or_else(|| bytes.iter().copied().find(is_content));
+        if self.detected.is_none() {
+            self.is_binary |= bytes.contains(&0);
+            if self.first_character.is_none() {
+                let is_content = |byte: &u8| byte.is_ascii() && !byte.is_ascii_whitespace();
+                self.first_character = bytes.iter().copied().find(is_content);
+            }
         }
         for piece in self.lines.feed(bytes) {
-            match (piece, &mut self.document) {
-                (Piece::Lines { bytes, .. }, Some((_, held)))
-                    if held.len() + bytes.len() <= MAX_LINE =>
-                {
-                    held.extend(bytes)
+            if self.document.is_some() {
+                self.extend_document(piece);
+                continue;
+            }
+            match piece {
+                Piece::Lines { bytes, offset } if self.starts_document(&bytes) => {
+                    self.document = Some(PartialDocument { offset, bytes });
                 }
-                (_, Some(_)) => (self.document, self.is_too_long) = (None, true),
-                (Piece::Lines { bytes, offset }, None)
-                    if self.reader.is_none()
-                        && self.unknown == 0
-                        && matches!(self.lead, Some(b'{' | b'['))
-                        && opens_document(&bytes) =>
-                {
-                    self.document = Some((offset, bytes));
-                }
-                (piece, None) => Batch::parse(piece).into_iter().for_each(|batch| self.read(batch)),
+                piece => self.read_piece(piece),
             }
         }
     }
 
+    /// Passes each record of `batch` to the reader, and each of its events to the log.
     pub fn read(&mut self, batch: Batch) {
-        let place = batch.offset.map(|offset| Place { file: self.file, offset });
-        let document = Document::stored(&batch.text, batch.tape, place);
-        for record in batch.records.into_iter().map(|at| at.map(|at| document.value(at))) {
-            if self.reader.is_none() && !self.is_hopeless() {
-                self.reader = record.and_then(formats::detect);
-                self.unknown += usize::from(self.reader.is_none());
-            }
-            match (record, &mut self.reader) {
-                (Some(record), Some((_, reader))) => {
-                    let now = formats::time(record.get("timestamp"));
-                    now.into_iter().for_each(|now| self.log.apply(Event::Clock(now)));
-                    reader.read(record, now, &mut |event| self.log.apply(event));
-                    self.log.read_page_results(&record.store());
+        let position = batch.offset.map(|offset| FilePosition { file: self.file, offset });
+        let document = Document::from_tape(&batch.text, batch.tape, position);
+        for record in batch.records {
+            let is_detecting = self.detected.is_none() && !self.is_hopeless();
+            match record {
+                Record::Parsed(node) => {
+                    let record = document.value(node);
+                    if is_detecting && let Some(agent) = formats::detect(record) {
+                        let reader = (agent.format().new_reader)();
+                        self.detected = Some(Detected { agent, reader });
+                    }
+                    self.read_record(record);
                 }
-                (Some(_), None) => {}
-                (None, _) => self.log.bad_lines += 1,
+                Record::BadLine => self.log.bad_lines += 1,
+            }
+            if is_detecting && self.detected.is_none() {
+                self.unrecognised_lines += 1;
             }
         }
     }
 
     /// Reads a document, or a last line that lacks only its newline. Half a record stays held back.
     pub fn flush(&mut self) {
-        let held = self.lines.held();
-        let is_closed = |bytes: &[u8]| matches!(bytes.trim_ascii_end().last(), Some(b'}' | b']'));
-        if let Some((offset, lines)) = &mut self.document {
-            let length = lines.len();
-            lines.extend(held);
-            let whole = is_closed(lines).then(|| Batch::document(lines, *offset)).flatten();
-            lines.truncate(length);
-            if let Some(batch) = whole {
-                (self.document, _) = (None, self.lines.take());
-                self.read(batch);
-            }
-            return;
-        }
-        let trial = || Batch::parse(Piece::Lines { bytes: held.to_vec(), offset: 0 });
-        if is_closed(held) && trial().iter().all(|batch| !batch.records.contains(&None)) {
-            Batch::parse(self.lines.take()).into_iter().for_each(|batch| self.read(batch));
+        if self.document.is_some() {
+            self.flush_document();
+        } else {
+            self.flush_last_line();
         }
     }
 
     /// The agent that wrote the file.
     pub fn agent(&self) -> Result<Agent, Unreadable> {
-        let holds = |text: &str| memchr::memmem::find(self.lines.held(), text.as_bytes()).is_some();
-        match self {
-            Self { reader: Some((agent, _)), .. } => Ok(*agent),
-            Self { binary: true, .. } => Err(Unreadable::Binary),
-            Self { is_too_long: true, .. } => Err(Unreadable::TooLong),
-            Self { document: Some(_), .. } => Err(Unreadable::Unfinished),
-            Self { lead: None, unknown: 0, .. } => Err(Unreadable::Empty),
-            Self { .. } if holds("}\r{") || holds("\rdata:") => Err(Unreadable::BareReturns),
-            Self { unknown: 0, lead: Some(b'{'), .. } => Err(Unreadable::Unfinished),
-            Self { .. } => Err(Unreadable::Foreign),
+        match &self.detected {
+            Some(detected) => Ok(detected.agent),
+            None => Err(self.why_unreadable()),
         }
     }
 
-    /// Whether more bytes cannot make it a session, so that a host can stop reading.
+    /// True if more bytes cannot make it a session, so that a host can stop reading.
     pub fn is_hopeless(&self) -> bool {
-        self.reader.is_none() && (self.unknown >= MAX_UNKNOWN || self.is_too_long)
+        self.detected.is_none()
+            && (self.unrecognised_lines >= MAX_UNRECOGNISED_LINES || self.is_document_too_long)
     }
+
+    fn read_piece(&mut self, piece: Piece) {
+        for batch in Batch::parse(piece) {
+            self.read(batch);
+        }
+    }
+
+    fn read_record(&mut self, record: Json<'_>) {
+        let Some(Detected { reader, .. }) = &mut self.detected else { return };
+        let now = formats::time(record.get("timestamp"));
+        if let Some(now) = now {
+            self.log.apply(Event::Clock(now));
+        }
+        reader.read(record, now, &mut |event| self.log.apply(event));
+        self.log.read_page_results(&RecordStore(record));
+    }
+
+    /// True if `bytes` are the file's first lines, and open a value that goes on over many lines.
+    fn starts_document(&self, bytes: &[u8]) -> bool {
+        self.detected.is_none()
+            && self.unrecognised_lines == 0
+            && matches!(self.first_character, Some(b'{' | b'['))
+            && opens_document(bytes)
+    }
+
+    fn extend_document(&mut self, piece: Piece) {
+        if let Some(document) = &mut self.document
+            && let Piece::Lines { bytes, .. } = piece
+            && document.bytes.len() + bytes.len() <= MAX_LINE_BYTES
+        {
+            document.bytes.extend(bytes);
+        } else {
+            self.document = None;
+            self.is_document_too_long = true;
+        }
+    }
+
+    /// Reads the document if its unfinished last line makes it whole.
+    fn flush_document(&mut self) {
+        let Some(document) = &mut self.document else { return };
+        let whole_lines = document.bytes.len();
+        document.bytes.extend(self.lines.held());
+        if ends_in_closing_bracket(&document.bytes)
+            && let Some(batch) = Batch::parse_document(&document.bytes, document.offset)
+        {
+            self.document = None;
+            self.lines.take();
+            self.read(batch);
+        } else {
+            document.bytes.truncate(whole_lines);
+        }
+    }
+
+    fn flush_last_line(&mut self) {
+        let held = self.lines.held();
+        if !ends_in_closing_bracket(held) {
+            return;
+        }
+        // A copy is parsed first, because a line that has been taken cannot be continued.
+        let trial = Batch::parse(Piece::Lines { bytes: held.to_vec(), offset: 0 });
+        let is_whole = !trial.into_iter().any(|batch| batch.has_bad_line());
+        if is_whole {
+            let line = self.lines.take();
+            self.read_piece(line);
+        }
+    }
+
+    fn why_unreadable(&self) -> Unreadable {
+        let has_no_line = self.unrecognised_lines == 0;
+        let last_line_has =
+            |text: &str| memchr::memmem::find(self.lines.held(), text.as_bytes()).is_some();
+        if self.is_binary {
+            Unreadable::Binary
+        } else if self.is_document_too_long {
+            Unreadable::TooLong
+        } else if self.document.is_some() {
+            Unreadable::Unfinished
+        } else if has_no_line && self.first_character.is_none() {
+            Unreadable::Empty
+        } else if last_line_has("}\r{") || last_line_has("\rdata:") {
+            Unreadable::BareReturns
+        } else if has_no_line && self.first_character == Some(b'{') {
+            Unreadable::Unfinished
+        } else {
+            Unreadable::Foreign
+        }
+    }
+}
+
+fn ends_in_closing_bracket(bytes: &[u8]) -> bool {
+    matches!(bytes.trim_ascii_end().last(), Some(b'}' | b']'))
 }

@@ -5,26 +5,30 @@
 //! until its newline arrives.
 
 /// A longer line is skipped, so that memory stays bounded.
-pub const MAX_LINE: usize = 256 << 20;
-const MAX_PIECE: usize = 1 << 20;
+pub const MAX_LINE_BYTES: usize = 256 << 20;
+/// The most input that one piece is cut from.
+const MAX_CHUNK_BYTES: usize = 1 << 20;
 
 pub enum Piece {
+    /// Whole lines, and where they start in the stream.
     Lines { bytes: Vec<u8>, offset: u64 },
+    /// One line that was skipped.
     TooLong,
 }
 
 pub struct Lines {
-    limit: usize,
+    max_line_bytes: usize,
+    /// The current line so far. It is empty once the line is too long.
     held: Vec<u8>,
-    /// Where the current line starts.
+    /// Where the current line starts in the stream.
     start: u64,
-    /// The bytes seen of the current line, of which `held` has all or, past the limit, none.
+    /// How many bytes of the current line have arrived, whether or not they are held.
     seen: u64,
 }
 
 impl Default for Lines {
     fn default() -> Self {
-        Self { limit: MAX_LINE, held: Vec::new(), start: 0, seen: 0 }
+        Self { max_line_bytes: MAX_LINE_BYTES, held: Vec::new(), start: 0, seen: 0 }
     }
 }
 
@@ -33,23 +37,22 @@ impl Lines {
     pub fn feed(&mut self, bytes: &[u8]) -> Vec<Piece> {
         let mut pieces = Vec::new();
         // Within a chunk this short, only the line that began before it can be too long.
-        for chunk in bytes.chunks(self.limit.min(MAX_PIECE)) {
-            let Some((first, last)) =
-                memchr::memchr(b'\n', chunk).zip(memchr::memrchr(b'\n', chunk))
-            else {
+        for chunk in bytes.chunks(self.max_line_bytes.min(MAX_CHUNK_BYTES)) {
+            let Some(first_newline) = memchr::memchr(b'\n', chunk) else {
                 self.hold(chunk);
                 continue;
             };
-            self.held.reserve(last + 1);
-            self.hold(&chunk[..first]);
-            if self.seen > self.limit as u64 {
+            let last_newline = memchr::memrchr(b'\n', chunk).unwrap_or(first_newline);
+            self.held.reserve(last_newline + 1);
+            self.hold(&chunk[..first_newline]);
+            if self.is_too_long() {
                 self.take();
                 pieces.push(Piece::TooLong);
             }
-            self.held.extend_from_slice(&chunk[first..=last]);
+            self.held.extend_from_slice(&chunk[first_newline..=last_newline]);
             self.seen = self.held.len() as u64;
             pieces.push(self.take());
-            self.hold(&chunk[last + 1..]);
+            self.hold(&chunk[last_newline + 1..]);
         }
         pieces
     }
@@ -66,9 +69,13 @@ impl Lines {
         Piece::Lines { bytes: std::mem::take(&mut self.held), offset }
     }
 
+    fn is_too_long(&self) -> bool {
+        self.seen > self.max_line_bytes as u64
+    }
+
     fn hold(&mut self, bytes: &[u8]) {
         self.seen += bytes.len() as u64;
-        if self.seen > self.limit as u64 {
+        if self.is_too_long() {
             self.held = Vec::new();
         } else {
             self.held.extend_from_slice(bytes);
@@ -84,7 +91,8 @@ mod tests {
     fn a_line_over_the_limit_is_skipped_without_being_kept() {
         let input = b"one\n0123456789abcdef\n12345678\n";
         for size in 1..=input.len() {
-            let (mut lines, mut seen) = (Lines { limit: 8, ..Lines::default() }, Vec::new());
+            let mut lines = Lines { max_line_bytes: 8, ..Lines::default() };
+            let mut seen = Vec::new();
             for chunk in input.chunks(size) {
                 for piece in lines.feed(chunk) {
                     let Piece::Lines { bytes, offset } = piece else {

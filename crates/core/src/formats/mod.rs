@@ -56,10 +56,9 @@ agents! {
     Claude "claude" claude;
 }
 
-/// The first agent that recognises this record, and a reader for its file.
-pub fn detect(record: Json<'_>) -> Option<(Agent, Box<dyn Reader>)> {
-    let agent = Agent::ALL.into_iter().find(|agent| (agent.format().recognises)(record))?;
-    Some((agent, (agent.format().new_reader)()))
+/// The first agent whose format recognises this record.
+pub fn detect(record: Json<'_>) -> Option<Agent> {
+    Agent::ALL.into_iter().find(|agent| (agent.format().recognises)(record))
 }
 
 impl Agent {

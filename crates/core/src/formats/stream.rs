@@ -72,7 +72,7 @@ impl Run {
         input.push_str(piece);
         if input.len() <= EAGER || input.len() > *told + *told / 4 {
             *told = input.len();
-            let closed = json::closed(input);
+            let closed = json::close_partial(input);
             emit(Event::CallStarted(CallStart {
                 streaming: true,
                 ..CallStart::new(id, name, Document::parse(&closed).root())
@@ -83,7 +83,7 @@ impl Run {
     /// An input that is not JSON is kept as text.
     pub fn end_input(&mut self, id: &str, emit: &mut Emit<'_>) {
         let Some((name, input, _)) = self.inputs.remove(id) else { return };
-        let input = if input.is_empty() { "".into() } else { json::or_quoted(&input) };
+        let input = if input.is_empty() { "".into() } else { json::quote_unless_json(&input) };
         self.call(CallStart::new(id, &name, Document::parse(&input).root()), emit);
     }
 

@@ -13,6 +13,11 @@ use wide::u8x32;
 /// Deeper values stay raw text.
 const MAX_DEPTH: u32 = 128;
 
+/// A transcript has about one value in this many bytes.
+const USUAL_BYTES_PER_NODE: usize = 32;
+/// Room is reserved for at most this much text, since a longer one is mostly a single string.
+const MAX_BYTES_RESERVED_FOR: usize = 1 << 20;
+
 /// Where a value is in the text. A container's children follow it, keys and values in turn.
 pub struct Node {
     start: u32,
@@ -31,36 +36,47 @@ impl Node {
     }
 }
 
+/// The nodes of all the values in a text, in the order in which they are written.
 #[derive(Default)]
-pub struct Tape(pub(super) Vec<Node>);
+pub struct Tape(Vec<Node>);
 
 impl Tape {
-    /// With room for what this much of a transcript usually holds.
-    pub(crate) fn for_bytes(length: usize) -> Self {
-        Self(Vec::with_capacity(length.min(1 << 20) / 32))
+    /// An empty tape with room for what `length` bytes of a transcript usually hold.
+    pub fn for_bytes(length: usize) -> Self {
+        Self(Vec::with_capacity(length.min(MAX_BYTES_RESERVED_FOR) / USUAL_BYTES_PER_NODE))
     }
 
-    /// Indexes `text` from `start` to its end, and returns the value's node. `None` if it is not JSON.
+    /// Scans `text` from `start` to its end, and returns the index of the value's node. Returns
+    /// `None`, and adds nothing, if that is not JSON.
     pub fn add(&mut self, text: &str, start: usize) -> Option<usize> {
-        u32::try_from(text.len()).ok()?;
+        if text.len() > u32::MAX as usize {
+            return None;
+        }
         let root = self.0.len();
         let mut scanner = Scanner { text: text.as_bytes(), at: start, nodes: &mut self.0 };
-        let is_json = scanner.value(0).is_some() && scanner.peek().is_none();
-        if !is_json {
-            self.0.truncate(root);
+        if scanner.value(0).is_ok() && scanner.peek().is_none() {
+            return Some(root);
         }
-        is_json.then_some(root)
+        self.0.truncate(root);
+        None
     }
 
-    pub(crate) fn children(&self, of: usize) -> impl Iterator<Item = usize> {
-        let next = |&at: &usize| Some(self.0.get(at)?.next());
-        std::iter::successors(Some(of + 1), next).take_while(move |&at| at < self.0[of].next())
+    /// The indexes of the nodes directly inside the node `parent`.
+    pub fn children(&self, parent: usize) -> impl Iterator<Item = usize> {
+        let end = self.0[parent].next();
+        let next_sibling = |&index: &usize| self.0.get(index).map(Node::next);
+        std::iter::successors(Some(parent + 1), next_sibling).take_while(move |&index| index < end)
+    }
+
+    pub(super) fn into_nodes(self) -> Vec<Node> {
+        self.0
     }
 }
 
-/// The first `wanted` from `at` on. It is mostly near, and then a call to `memchr` costs more than the search.
+/// The position of the first `wanted` from `at` on. It is usually near, and then a call to `memchr`
+/// costs more than the search.
 #[inline(always)]
-pub(super) fn find(wanted: u8, text: &[u8], mut at: usize) -> Option<usize> {
+pub(super) fn find_byte(wanted: u8, text: &[u8], mut at: usize) -> Option<usize> {
     while let Some(&bytes) = text[at..].first_chunk() {
         match u8x32::from_array(bytes).simd_eq(u8x32::splat(wanted)).to_bitmask() {
             0 => at += bytes.len(),
@@ -70,6 +86,8 @@ pub(super) fn find(wanted: u8, text: &[u8], mut at: usize) -> Option<usize> {
     Some(at + text[at..].iter().position(|&byte| byte == wanted)?)
 }
 
+struct NotJson;
+
 struct Scanner<'a> {
     text: &'a [u8],
     at: usize,
@@ -77,19 +95,20 @@ struct Scanner<'a> {
 }
 
 impl Scanner<'_> {
-    /// The next byte that is not a space.
+    /// Skips spaces, and returns the byte after them.
     #[inline(always)]
     fn peek(&mut self) -> Option<u8> {
         loop {
-            match *self.text.get(self.at)? {
-                byte if byte > b' ' || !matches!(byte, b' ' | b'\t' | b'\r' | b'\n') => {
-                    return Some(byte);
-                }
-                _ => self.at += 1,
+            let byte = *self.text.get(self.at)?;
+            // The first comparison settles nearly every byte.
+            if byte > b' ' || !matches!(byte, b' ' | b'\t' | b'\r' | b'\n') {
+                return Some(byte);
             }
+            self.at += 1;
         }
     }
 
+    /// Skips `wanted` if it comes next, and returns whether it did.
     fn eat(&mut self, wanted: u8) -> bool {
         let found = self.peek() == Some(wanted);
         self.at += usize::from(found);
@@ -97,58 +116,70 @@ impl Scanner<'_> {
     }
 
     #[inline(always)]
-    fn value(&mut self, depth: u32) -> Option<()> {
-        match self.peek()? {
+    fn value(&mut self, depth: u32) -> Result<(), NotJson> {
+        match self.peek().ok_or(NotJson)? {
             b'"' => self.string(),
-            lead @ (b'{' | b'[') if depth < MAX_DEPTH => self.container(lead, depth),
-            _ => self.other(),
+            bracket @ (b'{' | b'[') if depth < MAX_DEPTH => self.container(bracket, depth),
+            _ => self.other_value(),
         }
     }
 
+    /// Adds a node without children that reaches from here to `end`, and moves past it.
     #[inline(always)]
-    fn leaf(&mut self, end: usize) -> Option<()> {
+    fn push_node(&mut self, end: usize) {
         let next = self.nodes.len() as u32 + 1;
         self.nodes.push(Node { start: self.at as u32, end: end as u32, next });
         self.at = end;
-        Some(())
     }
 
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
-    fn string(&mut self) -> Option<()> {
-        let mut end = self.at;
+    fn string(&mut self) -> Result<(), NotJson> {
+        let mut quote = self.at;
         loop {
-            end = find(b'"', self.text, end + 1)?;
-            let backslashes = || self.text[..end].iter().rev().take_while(|&&byte| byte == b'\\');
-            if self.text[end - 1] != b'\\' || backslashes().count() % 2 == 0 {
-                return self.leaf(end + 1);
+            quote = find_byte(b'"', self.text, quote + 1).ok_or(NotJson)?;
+            // A quote is escaped if an odd number of backslashes come before it.
+            let backslashes = || self.text[..quote].iter().rev().take_while(|&&byte| byte == b'\\');
+            if self.text[quote - 1] != b'\\' || backslashes().count() % 2 == 0 {
+                self.push_node(quote + 1);
+                return Ok(());
             }
         }
     }
 
-    /// A number, a literal, or a container too deep to index.
+    /// Scans a number, a literal, or a container that is too deep to index.
     #[inline(never)]
-    fn other(&mut self) -> Option<()> {
+    fn other_value(&mut self) -> Result<(), NotJson> {
         let mut values =
             serde_json::Deserializer::from_slice(&self.text[self.at..]).into_iter::<IgnoredAny>();
-        values.next()?.ok()?;
-        self.leaf(self.at + values.byte_offset())
+        let Some(Ok(_)) = values.next() else { return Err(NotJson) };
+        self.push_node(self.at + values.byte_offset());
+        Ok(())
     }
 
-    fn container(&mut self, open: u8, depth: u32) -> Option<()> {
-        let (index, close) = (self.nodes.len(), if open == b'{' { b'}' } else { b']' });
-        self.leaf(self.at + 1)?;
+    fn container(&mut self, open: u8, depth: u32) -> Result<(), NotJson> {
+        let is_object = open == b'{';
+        let close = if is_object { b'}' } else { b']' };
+        let index = self.nodes.len();
+        self.push_node(self.at + 1);
         let mut has_more = !self.eat(close);
         while has_more {
-            if open == b'{' {
-                (self.peek()? == b'"').then_some(())?;
+            if is_object {
+                if self.peek() != Some(b'"') {
+                    return Err(NotJson);
+                }
                 self.string()?;
-                self.eat(b':').then_some(())?;
+                if !self.eat(b':') {
+                    return Err(NotJson);
+                }
             }
             self.value(depth + 1)?;
             has_more = self.eat(b',');
-            (has_more || self.eat(close)).then_some(())?;
+            if !has_more && !self.eat(close) {
+                return Err(NotJson);
+            }
         }
-        (self.nodes[index].end, self.nodes[index].next) = (self.at as u32, self.nodes.len() as u32);
-        Some(())
+        self.nodes[index].end = self.at as u32;
+        self.nodes[index].next = self.nodes.len() as u32;
+        Ok(())
     }
 }

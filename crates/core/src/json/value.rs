@@ -1,81 +1,91 @@
-//! A forgiving, borrowed view of one JSON record.
-//!
-//! Invariant: looking something up never fails. Agents change their records
-//! from one version to the next, so a missing or mistyped field reads as
-//! empty and the rest of the record is still used.
-
-mod partial;
-mod tape;
+//! A parsed text, and the values in it.
 
 use std::borrow::Cow;
-use std::fmt;
 
-use serde::Deserializer as _;
-use serde::de::Visitor;
+use super::escapes::{unescape, without_cut_escape};
+use super::tape::{Node, Tape};
 
-use crate::body::{Body, Decode, Place, Record};
-pub use partial::closed;
-use tape::Node;
-pub use tape::Tape;
+/// A position in one of a session's files.
+#[derive(Clone, Copy, Debug)]
+pub struct FilePosition {
+    pub file: u32,
+    pub offset: u64,
+}
 
-/// A parsed record. It holds positions in the text and copies nothing.
+/// One or more parsed records. It holds positions in the text and copies nothing.
 pub struct Document<'a> {
     text: &'a str,
     nodes: Vec<Node>,
-    place: Option<Place>,
+    /// Where the text starts, if a file holds exactly these bytes.
+    position: Option<FilePosition>,
 }
 
-static ABSENT: Document<'static> = Document { text: "", nodes: Vec::new(), place: None };
+static EMPTY_DOCUMENT: Document<'static> = Document { text: "", nodes: Vec::new(), position: None };
 
 impl<'a> Document<'a> {
     /// Parses `text`. If it is not JSON, the root is missing.
     pub fn parse(text: &'a str) -> Self {
         let mut tape = Tape::default();
         tape.add(text, 0);
-        Self::stored(text, tape, None)
+        Self::from_tape(text, tape, None)
     }
 
-    /// Parsed lines. If they have a place from which a store can read them again, bodies are handles.
-    pub(crate) fn stored(text: &'a str, tape: Tape, place: Option<Place>) -> Self {
-        Self { text, nodes: tape.0, place }
+    /// A text that has been parsed into `tape`. With a `position`, its values can be read again
+    /// from the file, so their bodies are handles.
+    pub(crate) fn from_tape(text: &'a str, tape: Tape, position: Option<FilePosition>) -> Self {
+        Self { text, nodes: tape.into_nodes(), position }
     }
 
     pub fn root(&self) -> Json<'_> {
         self.value(0)
     }
 
-    pub(crate) fn value(&self, at: usize) -> Json<'_> {
-        Json { doc: self, at }
+    /// The value whose node has this index on the tape.
+    pub(crate) fn value(&self, index: usize) -> Json<'_> {
+        Json { document: self, index }
     }
 }
 
 /// One value of a [`Document`], or the lack of one.
 #[derive(Clone, Copy)]
 pub struct Json<'a> {
-    doc: &'a Document<'a>,
-    at: usize,
+    document: &'a Document<'a>,
+    index: usize,
 }
 
 impl<'a> Json<'a> {
     pub fn missing() -> Self {
-        ABSENT.root()
+        EMPTY_DOCUMENT.root()
+    }
+
+    fn node(self) -> Option<&'a Node> {
+        self.document.nodes.get(self.index)
     }
 
     /// The value as written; empty if it is missing.
     pub fn raw(self) -> &'a str {
-        self.doc.nodes.get(self.at).map_or("", |node| &self.doc.text[node.range()])
+        self.node().map_or("", |node| &self.document.text[node.range()])
     }
 
-    fn lead(self) -> u8 {
-        self.doc
-            .nodes
-            .get(self.at)
-            .map_or(b'n', |node| self.doc.text.as_bytes()[node.range().start])
+    /// Where the value is, if it can be read again from a file.
+    pub(crate) fn position(self) -> Option<FilePosition> {
+        let FilePosition { file, offset } = self.document.position?;
+        Some(FilePosition { file, offset: offset + self.node()?.range().start as u64 })
+    }
+
+    /// The first byte, which shows the value's type. A missing value has that of `null`.
+    fn first_byte(self) -> u8 {
+        self.node().map_or(b'n', |node| self.document.text.as_bytes()[node.range().start])
+    }
+
+    /// Whether the value is present, even as `null`.
+    pub fn is_present(self) -> bool {
+        self.node().is_some()
     }
 
     /// Whether the value is present and not `null`.
     pub fn exists(self) -> bool {
-        self.lead() != b'n'
+        self.first_byte() != b'n'
     }
 
     /// Whether the value is written as `null`.
@@ -84,23 +94,23 @@ impl<'a> Json<'a> {
     }
 
     pub fn is_object(self) -> bool {
-        self.lead() == b'{'
+        self.first_byte() == b'{'
     }
 
     pub fn is_array(self) -> bool {
-        self.lead() == b'['
+        self.first_byte() == b'['
     }
 
     pub fn is_string(self) -> bool {
-        self.lead() == b'"'
+        self.first_byte() == b'"'
     }
 
     pub fn is_true(self) -> bool {
-        self.lead() == b't'
+        self.first_byte() == b't'
     }
 
     pub fn is_false(self) -> bool {
-        self.lead() == b'f'
+        self.first_byte() == b'f'
     }
 
     /// The number, also if it is written as `"2"` or `2.0`.
@@ -120,7 +130,7 @@ impl<'a> Json<'a> {
     }
 
     pub fn str(self) -> Option<Cow<'a, str>> {
-        self.is_string().then(|| unescape(self.raw()))
+        if self.is_string() { Some(unescape(self.raw())) } else { None }
     }
 
     /// The string; empty for any other value.
@@ -140,28 +150,41 @@ impl<'a> Json<'a> {
             return self.text();
         }
         let head = &content[..content.floor_char_boundary(bytes)];
-        // A cut inside an escape is moved back to before it.
-        let end = match head.rfind('\\') {
-            None => return Cow::Borrowed(head),
-            Some(at) if head.len() - at < 6 => head[..at].trim_end_matches('\\').len(),
-            Some(_) => head.len(),
-        };
-        Cow::Owned(unescape(&format!("\"{}\"", &head[..end])).into_owned())
+        if !head.contains('\\') {
+            return Cow::Borrowed(head);
+        }
+        let quoted = format!("\"{}\"", without_cut_escape(head));
+        Cow::Owned(unescape(&quoted).into_owned())
     }
 
-    fn children(self, lead: u8) -> impl Iterator<Item = Json<'a>> {
-        let doc = self.doc;
-        let end = if self.lead() == lead { doc.nodes[self.at].next() } else { 0 };
-        let mut at = self.at + 1;
+    /// The values directly inside this one, if it starts with `bracket`.
+    fn children(self, bracket: u8) -> impl Iterator<Item = Json<'a>> {
+        let document = self.document;
+        let end = if self.first_byte() == bracket { document.nodes[self.index].next() } else { 0 };
+        let mut index = self.index + 1;
         std::iter::from_fn(move || {
-            let child = (at < end).then_some(Json { doc, at })?;
-            at = doc.nodes[at].next();
+            if index >= end {
+                return None;
+            }
+            let child = Json { document, index };
+            index = document.nodes[index].next();
             Some(child)
         })
     }
 
+    /// The items of an array; none for any other value.
     pub fn items(self) -> impl Iterator<Item = Json<'a>> {
         self.children(b'[')
+    }
+
+    /// Whether the value is an array that is not empty.
+    pub fn has_items(self) -> bool {
+        self.items().next().is_some()
+    }
+
+    /// Whether the value is an array with an item whose `type` is `kind`.
+    pub fn has_item_of(self, kind: &str) -> bool {
+        self.items().any(|item| item.kind() == kind)
     }
 
     /// The items of an array whose `type` is `kind`.
@@ -175,21 +198,26 @@ impl<'a> Json<'a> {
         std::iter::from_fn(move || Some((children.next()?, children.next()?)))
     }
 
-    // Inlined, the comparison with a literal key needs no call.
+    /// An object's value under `key`.
+    // When this is inlined, the comparison with a literal key needs no call.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn get(self, key: &str) -> Json<'a> {
         if !self.is_object() {
             return Self::missing();
         }
-        let (nodes, text) = (&self.doc.nodes, self.doc.text.as_bytes());
-        let (mut at, end) = (self.at + 1, nodes[self.at].next());
-        while at < end {
-            let name = nodes[at].range();
-            if name.len() == key.len() + 2 && &text[name.start + 1..name.end - 1] == key.as_bytes()
+        let nodes = &self.document.nodes;
+        let text = self.document.text.as_bytes();
+        let end = nodes[self.index].next();
+        let mut key_index = self.index + 1;
+        while key_index < end {
+            let quoted = nodes[key_index].range();
+            let value_index = key_index + 1;
+            if quoted.len() == key.len() + 2
+                && &text[quoted.start + 1..quoted.end - 1] == key.as_bytes()
             {
-                return Json { doc: self.doc, at: at + 1 };
+                return Json { document: self.document, index: value_index };
             }
-            at = nodes[at + 1].next();
+            key_index = nodes[value_index].next();
         }
         Self::missing()
     }
@@ -199,11 +227,12 @@ impl<'a> Json<'a> {
         self.get("type").tag()
     }
 
+    /// This value, or `other` if this one is missing or `null`.
     pub fn or(self, other: Json<'a>) -> Json<'a> {
         if self.exists() { self } else { other }
     }
 
-    /// The first of `keys` that is present.
+    /// The value under the first of `keys` that is present and not `null`.
     pub fn any(self, keys: &[&str]) -> Json<'a> {
         keys.iter().map(|key| self.get(key)).find(|value| value.exists()).unwrap_or(Self::missing())
     }
@@ -223,84 +252,6 @@ impl<'a> Json<'a> {
             }
         }
         read(self)
-    }
-
-    /// The store for the bodies that are made of this value.
-    pub(crate) fn store(self) -> Record<'a> {
-        let start = self.doc.nodes.get(self.at).map_or(0, |node| node.range().start as u64);
-        Record(self.doc.place.map_or(0, |place| place.offset) + start, self.raw())
-    }
-
-    /// Keeps the value for later, to be turned into text by `decode`.
-    pub fn body(self, decode: Decode) -> Body {
-        match self.doc.place {
-            _ if !self.exists() => Body::Empty,
-            Some(line) => {
-                Body::stored(line, self.doc.nodes[self.at].range().start, self.raw(), decode)
-            }
-            None => Body::from(decode(self)),
-        }
-    }
-}
-
-/// `text` if it is JSON, and else a JSON string that holds it.
-pub(crate) fn or_quoted(text: &str) -> Cow<'_, str> {
-    match Document::parse(text).root().exists() {
-        true => Cow::Borrowed(text),
-        false => Cow::Owned(serde_json::Value::from(text).to_string()),
-    }
-}
-
-/// Decodes a quoted string. Half of a surrogate pair, which agents write when they cut an
-/// emoji, becomes U+FFFD.
-fn unescape(quoted: &str) -> Cow<'_, str> {
-    let content = &quoted[1..quoted.len() - 1];
-    let Some(first) = memchr::memchr(b'\\', content.as_bytes()) else {
-        return Cow::Borrowed(content);
-    };
-    if let Some(text) = unescape_lines(content, first) {
-        return Cow::Owned(text);
-    }
-    let decoded = serde_json::Deserializer::from_str(quoted).deserialize_bytes(Wtf8);
-    // With an escape that JSON does not have, the text is kept as it was written.
-    decoded.map_or(Cow::Borrowed(content), Cow::Owned)
-}
-
-/// Decodes the escapes that most code and output have alone, in one pass and one allocation.
-fn unescape_lines(mut rest: &str, mut escape: usize) -> Option<String> {
-    let mut text = String::with_capacity(rest.len());
-    loop {
-        text.push_str(&rest[..escape]);
-        text.push(match rest.as_bytes().get(escape + 1)? {
-            b'n' => '\n',
-            b't' => '\t',
-            b'"' => '"',
-            b'\\' => '\\',
-            _ => return None,
-        });
-        rest = &rest[escape + 2..];
-        match tape::find(b'\\', rest.as_bytes(), 0) {
-            Some(next) => escape = next,
-            None => return Some(text + rest),
-        }
-    }
-}
-
-struct Wtf8;
-
-impl Visitor<'_> for Wtf8 {
-    type Value = String;
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("a string")
-    }
-
-    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
-        Ok(String::from_utf8(bytes.to_vec()).unwrap_or_else(|_| {
-            // A lone surrogate is three invalid bytes, of which only the first is 0xED.
-            let mark = |invalid: &[u8]| if invalid == [0xED] { "\u{FFFD}" } else { "" };
-            bytes.utf8_chunks().flat_map(|chunk| [chunk.valid(), mark(chunk.invalid())]).collect()
-        }))
     }
 }
 
@@ -330,10 +281,14 @@ mod tests {
     fn a_string_reads_as_the_library_reads_it() {
         let pieces =
             ["", "应", r"\n", r"\t", r#"\""#, r"\\", r"\r", r"\/", r"\u001b", &"n".repeat(31)];
-        for (a, b, c) in (0..1000).map(|n| (pieces[n / 100], pieces[n / 10 % 10], pieces[n % 10])) {
-            let quoted = format!("\"{a}{b}{c}\"");
-            let expected: String = serde_json::from_str(&quoted).unwrap();
-            assert_eq!(Document::parse(&quoted).root().str().as_deref(), Some(&*expected));
+        for first in pieces {
+            for second in pieces {
+                for third in pieces {
+                    let quoted = format!("\"{first}{second}{third}\"");
+                    let expected: String = serde_json::from_str(&quoted).unwrap();
+                    assert_eq!(Document::parse(&quoted).root().str().as_deref(), Some(&*expected));
+                }
+            }
         }
     }
 

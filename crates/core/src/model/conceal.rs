@@ -3,7 +3,7 @@
 use super::call::Call;
 use super::log::Log;
 use super::thread::Block;
-use crate::body::Body;
+use crate::body::{Body, EmptyStore};
 use crate::browser::secrets::Secrets;
 use crate::classify::Act;
 use crate::event::{CallStart, Event, Notice};
@@ -44,7 +44,7 @@ impl Log {
             match block {
                 Block::Reply { text: said, .. } => *said = text(said),
                 Block::Thinking(body) => {
-                    body.text(&Vec::new()).into_iter().for_each(|said| *body = text(&said).into())
+                    body.text(&EmptyStore).into_iter().for_each(|said| *body = text(&said).into())
                 }
                 Block::Prompt(_) | Block::Call(_) | Block::Notice(_) => {}
             }

@@ -8,7 +8,7 @@ use super::call::Call;
 use super::facts::Facts;
 use super::thread::{Block, Thread};
 use super::usage::Tally;
-use crate::body;
+use crate::body::{self, EmptyStore};
 use crate::browser::secrets::Secrets;
 use crate::classify::{self, Act, Bucket, tools::Aliases, tools::Tool};
 use crate::event::{Amendment, CallStart, Event, Fact, Lane, Millis, Notice, Outcome, Tokens};
@@ -238,7 +238,7 @@ impl Log {
         match thread.blocks.last_mut().filter(|_| is_open) {
             Some(Block::Reply { text, .. }) if !is_thinking => text.push_str(chunk),
             Some(Block::Thinking(body)) if is_thinking => {
-                *body = (body.text(&Vec::new()).unwrap_or_default() + chunk).into()
+                *body = (body.text(&EmptyStore).unwrap_or_default() + chunk).into()
             }
             _ if chunk.trim().is_empty() => return,
             _ if is_thinking => return self.push(Block::Thinking(chunk.to_owned().into())),

@@ -1,6 +1,7 @@
 //! For a host that has calls, and no format.
 
 use super::Transcript;
+use crate::body::EmptyStore;
 use crate::browser::Area;
 use crate::classify::change::Op;
 use crate::diff::Counts;
@@ -19,7 +20,7 @@ impl Transcript {
         self.set_finished(false);
         self.log().apply(Event::Lane(None));
         self.log().apply(event);
-        self.log().read_page_results(&Vec::new());
+        self.log().read_page_results(&EmptyStore);
     }
 
     fn amend(&mut self, id: &str, amendment: Amendment) {
@@ -50,7 +51,7 @@ impl Transcript {
 
     /// Starts a call, or replaces the input of the one with this `id`. The input is JSON, or else text.
     pub fn call(&mut self, id: &str, name: &str, input: &str) {
-        let input = json::or_quoted(input);
+        let input = json::quote_unless_json(input);
         let input = Document::parse(&input);
         self.apply(Event::CallStarted(CallStart {
             revises: true,

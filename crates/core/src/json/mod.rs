@@ -1,0 +1,14 @@
+//! A forgiving, borrowed view of one JSON record.
+//!
+//! Invariant: looking something up never fails. Agents change their records
+//! from one version to the next, so a missing or mistyped field reads as
+//! empty and the rest of the record is still used.
+
+mod escapes;
+mod repair;
+mod tape;
+mod value;
+
+pub(crate) use repair::{close_partial, quote_unless_json};
+pub(crate) use tape::Tape;
+pub use value::{Document, FilePosition, Json};
