@@ -2,6 +2,7 @@
 
 use crate::batch::{Batch, Record, opens_document};
 use crate::body::RecordStore;
+use crate::classify::tools::Aliases;
 use crate::event::Event;
 use crate::formats::{self, Agent, Reader};
 use crate::json::{Document, FilePosition, Json};
@@ -69,7 +70,7 @@ struct PartialDocument {
 impl Feed {
     pub fn new(file: u32) -> Self {
         Self {
-            log: Log::default(),
+            log: Log::new(Aliases::default()),
             lines: Lines::default(),
             file,
             detected: None,

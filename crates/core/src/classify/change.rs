@@ -2,9 +2,6 @@
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashSet;
-
-use super::{Act, Bucket};
 use crate::body::{self, Body};
 use crate::diff::{self, Counts};
 use crate::json::Json;
@@ -37,21 +34,25 @@ pub struct Change {
     pub path: Option<String>,
     pub op: Op,
     pub basis: Basis,
-    /// Unified text.
+    /// A unified diff.
     pub diff: Body,
 }
 
 impl Change {
+    /// The change that a tool makes when it writes `content` as a whole file.
     pub fn write(path: Option<String>, content: Json<'_>) -> Self {
         let basis = Basis::WholeFile(content.str().map(|text| Counts::added(&text)));
-        Self { path, op: Op::Create, basis, diff: content.body(all_added) }
+        Self { path, op: Op::Create, basis, diff: content.body(diff_adding_all) }
     }
 
+    /// The change that an edit tool makes with this `input`. Its size is known only if each
+    /// replacement has both its texts.
     pub fn edit(path: Option<String>, input: Json<'_>) -> Self {
-        let each = replacements(input).map(|(old, new)| Some(Counts::between(&old?, &new?)));
-        Self { path, op: Op::Edit, basis: Basis::Input(each.sum()), diff: input.body(edit_diff) }
+        let counts = replacements(input).map(|replacement| replacement.counts()).sum();
+        Self { path, op: Op::Edit, basis: Basis::Input(counts), diff: input.body(diff_of_edit) }
     }
 
+    /// A change as the call's result reports it.
     pub fn reported(path: Option<String>, op: Op, counts: Option<Counts>, diff: Body) -> Self {
         Self { path, op, basis: Basis::Reported(counts), diff }
     }
@@ -60,13 +61,15 @@ impl Change {
     pub fn reported_whole(path: Option<String>, op: Op, content: Json<'_>) -> Self {
         let text = content.str();
         if op == Op::Delete {
-            let diff = content.body(|content| diff::whole('-', &content.text()));
-            return Self::reported(path, op, text.as_deref().map(Counts::removed), diff);
+            let counts = text.as_deref().map(Counts::removed);
+            Self::reported(path, op, counts, content.body(diff_removing_all))
+        } else {
+            let counts = text.as_deref().map(Counts::added);
+            Self::reported(path, op, counts, content.body(diff_adding_all))
         }
-        Self::reported(path, op, text.as_deref().map(Counts::added), content.body(all_added))
     }
 
-    /// An edit that a result reports as unified text.
+    /// An edit that a result reports as a unified diff.
     pub fn reported_diff(path: Option<String>, diff: Json<'_>) -> Self {
         let counts = diff.str().as_deref().map(Counts::of_unified);
         Self::reported(path, Op::Edit, counts, diff.body(body::plain))
@@ -80,49 +83,46 @@ impl Change {
     pub fn counts_as(&self, op: Op) -> Option<Counts> {
         match self.basis {
             Basis::Input(counts) | Basis::Reported(counts) => counts,
-            Basis::WholeFile(counts) => counts.filter(|_| op == Op::Create),
+            Basis::WholeFile(counts) if op == Op::Create => counts,
+            // What the write replaced is not known.
+            Basis::WholeFile(_) => None,
         }
     }
 }
 
-fn all_added(content: Json<'_>) -> String {
+fn diff_adding_all(content: Json<'_>) -> String {
     diff::whole('+', &content.text())
 }
 
-type Text<'a> = Option<Cow<'a, str>>;
-
-/// The old and new text of each replacement that an edit tool was given.
-fn replacements(input: Json<'_>) -> impl Iterator<Item = (Text<'_>, Text<'_>)> {
-    let list = input.get("edits");
-    let single = list.items().next().is_none().then_some(input);
-    list.items().chain(single).map(|edit| {
-        let old = edit.any(&["old_string", "oldText", "oldString", "old_str"]);
-        let new = edit.any(&["new_string", "newText", "newString", "new_str", "new_source"]);
-        (old.str(), new.str())
-    })
+fn diff_removing_all(content: Json<'_>) -> String {
+    diff::whole('-', &content.text())
 }
 
-fn edit_diff(input: Json<'_>) -> String {
-    let each = replacements(input);
-    each.map(|(old, new)| diff::unified(&old.unwrap_or_default(), &new.unwrap_or_default(), None))
-        .collect()
-}
-
-/// The paths that a turn's calls have named so far.
-#[derive(Default)]
-pub struct NamedPaths(FxHashSet<u64>);
-
-impl NamedPaths {
-    /// Adds the next call's paths. A write of a whole file that was named before is an edit.
-    pub fn add(&mut self, acts: &mut [Act]) {
-        for act in acts {
-            let is_file = act.change().is_some() || act.bucket() == Bucket::Read;
-            let Some(path) = act.target().filter(|_| is_file) else { continue };
-            if !self.0.insert(body::hash(path))
-                && let Act::Change(change @ Change { basis: Basis::WholeFile(_), .. }) = act
-            {
-                change.op = Op::Edit;
-            }
-        }
+fn diff_of_edit(input: Json<'_>) -> String {
+    let mut diff = String::new();
+    for Replacement { old, new } in replacements(input) {
+        diff += &diff::unified(&old.unwrap_or_default(), &new.unwrap_or_default(), None);
     }
+    diff
+}
+
+struct Replacement<'a> {
+    old: Option<Cow<'a, str>>,
+    new: Option<Cow<'a, str>>,
+}
+
+impl Replacement<'_> {
+    fn counts(&self) -> Option<Counts> {
+        Some(Counts::between(self.old.as_ref()?, self.new.as_ref()?))
+    }
+}
+
+/// The replacements that an edit tool was given: a list under `edits`, or the input itself.
+fn replacements(input: Json<'_>) -> impl Iterator<Item = Replacement<'_>> {
+    let list = input.get("edits");
+    let single = if list.has_items() { None } else { Some(input) };
+    list.items().chain(single).map(|edit| Replacement {
+        old: edit.any(&["old_string", "oldText", "oldString", "old_str"]).str(),
+        new: edit.any(&["new_string", "newText", "newString", "new_str", "new_source"]).str(),
+    })
 }

@@ -1,51 +1,83 @@
 //! Reads the `*** Begin Patch` format into one change per file.
 
+use super::act::{Act, Bucket};
 use super::change::{Basis, Change, Op};
-use super::{Act, Bucket};
 use crate::diff::Counts;
 use crate::json::Json;
 use crate::paths;
 
-const HEADERS: [(&str, Op); 3] = [
-    ("*** Add File:", Op::Create),
-    ("*** Update File:", Op::Edit),
-    ("*** Delete File:", Op::Delete),
-];
+const ADD_HEADER: &str = "*** Add File:";
+const UPDATE_HEADER: &str = "*** Update File:";
+const DELETE_HEADER: &str = "*** Delete File:";
 
+/// The part of a patch that is about one file.
+struct Section<'a> {
+    op: Op,
+    path: &'a str,
+    /// Its lines so far, as a unified diff.
+    diff: String,
+}
+
+impl<'a> Section<'a> {
+    /// The section that `line` starts, if it is a header.
+    fn from_header(line: &'a str) -> Option<Self> {
+        let headers =
+            [(ADD_HEADER, Op::Create), (UPDATE_HEADER, Op::Edit), (DELETE_HEADER, Op::Delete)];
+        for (header, op) in headers {
+            if let Some(path) = line.strip_prefix(header) {
+                // A patch has no line numbers, but a whole file is known to start at 1.
+                let hunk_header = if op == Op::Edit { "@@\n" } else { "@@ -1 +1 @@\n" };
+                return Some(Self { op, path: path.trim(), diff: hunk_header.to_owned() });
+            }
+        }
+        None
+    }
+
+    fn into_change(self, cwd: &str) -> Change {
+        let counts = Counts::of_unified(&self.diff);
+        // A patch need not list the lines of a file that it deletes.
+        let is_size_known = self.op != Op::Delete || counts.removed > 0;
+        Change {
+            path: if self.path.is_empty() { None } else { Some(paths::join(cwd, self.path)) },
+            op: self.op,
+            basis: Basis::Input(is_size_known.then_some(counts)),
+            diff: self.diff.into(),
+        }
+    }
+}
+
+/// What `patch` does when it is applied in the folder `cwd`. There is always at least one act.
 pub fn acts(patch: &str, cwd: &str) -> Vec<Act> {
-    let mut sections: Vec<(Op, &str, String)> = Vec::new();
+    let mut sections: Vec<Section<'_>> = Vec::new();
     for line in patch.lines() {
-        let header =
-            HEADERS.iter().find_map(|(mark, op)| Some((*op, line.strip_prefix(mark)?.trim())));
-        if let Some((op, path)) = header {
-            let start = if op == Op::Edit { "@@\n" } else { "@@ -1 +1 @@\n" };
-            sections.push((op, path, start.to_owned()));
-        } else if let Some((.., diff)) = sections.last_mut().filter(|_| !line.starts_with("***")) {
-            diff.push_str(line);
-            diff.push('\n');
+        if let Some(section) = Section::from_header(line) {
+            sections.push(section);
+        } else if !line.starts_with("***")
+            && let Some(section) = sections.last_mut()
+        {
+            section.diff.push_str(line);
+            section.diff.push('\n');
         }
     }
     if sections.is_empty() {
         return vec![Act::Use(Bucket::Edit, None)];
     }
-    let change = |(op, path, diff): (Op, &str, String)| {
-        let counts =
-            Some(Counts::of_unified(&diff)).filter(|counts| op != Op::Delete || counts.removed > 0);
-        let path = (!path.is_empty()).then(|| paths::join(cwd, path));
-        Act::Change(Change { path, op, basis: Basis::Input(counts), diff: diff.into() })
-    };
-    sections.into_iter().map(change).collect()
+    sections.into_iter().map(|section| Act::Change(section.into_change(cwd))).collect()
 }
 
-/// OpenAI's own tool gives one file's change as an object.
-pub fn operation(operation: Json<'_>, cwd: &str) -> Vec<Act> {
+/// What a call of a patch tool does.
+pub(super) fn acts_of_input(input: Json<'_>, cwd: &str) -> Vec<Act> {
+    // The patch tool of OpenAI's API gives one file's change as an object.
+    let operation = input.get("operation");
+    if !operation.is_object() {
+        return acts(&input.any(&["input", "patch", "patchText"]).or(input).text(), cwd);
+    }
     let header = match operation.kind() {
-        "create_file" => HEADERS[0].0,
-        "delete_file" => HEADERS[2].0,
-        _ => HEADERS[1].0,
+        "create_file" => ADD_HEADER,
+        "delete_file" => DELETE_HEADER,
+        _ => UPDATE_HEADER,
     };
-    acts(
-        &format!("{header} {}\n{}", operation.get("path").text(), operation.get("diff").text()),
-        cwd,
-    )
+    let path = operation.get("path").text();
+    let diff = operation.get("diff").text();
+    acts(&format!("{header} {path}\n{diff}"), cwd)
 }

@@ -6,15 +6,17 @@
 use rustc_hash::FxHashMap;
 use serde_json::{Map, Value};
 
-const MAX_DEPTH: usize = 32;
+/// A literal that is nested deeper reads as `null`.
+const MAX_LITERAL_DEPTH: usize = 32;
 
-pub struct Planned {
+/// A call as it is written in a script's source.
+pub struct ScriptedCall {
     pub name: String,
     /// The first argument, as JSON.
     pub input: String,
 }
 
-pub fn calls(source: &str) -> Vec<Planned> {
+pub fn calls(source: &str) -> Vec<ScriptedCall> {
     let mut scanner = Scanner { rest: source, constants: FxHashMap::default() };
     let mut found = Vec::new();
     while let Some(next) = scanner.peek() {
@@ -22,31 +24,35 @@ pub fn calls(source: &str) -> Vec<Planned> {
             "tools" if scanner.eat('.') => {
                 let name = scanner.word().to_owned();
                 if scanner.eat('(') {
-                    found.push(Planned { name, input: scanner.literal(0).to_string() });
+                    found.push(ScriptedCall { name, input: scanner.literal(0).to_string() });
                 }
             }
             "const" => {
                 let name = scanner.word();
-                if scanner.eat('=') && matches!(scanner.peek(), Some('"' | '\'' | '`')) {
+                if scanner.eat('=') && scanner.peek().is_some_and(is_quote) {
                     let value = scanner.literal(0);
                     scanner.constants.insert(name, value);
                 }
             }
-            "" if matches!(next, '"' | '\'' | '`') => _ = scanner.string(next),
-            "" => _ = scanner.eat(next),
+            "" => scanner.skip(next),
             _ => {}
         }
     }
     found
 }
 
+fn is_quote(character: char) -> bool {
+    matches!(character, '"' | '\'' | '`')
+}
+
 struct Scanner<'a> {
     rest: &'a str,
+    /// The strings that the script has named with `const`.
     constants: FxHashMap<&'a str, Value>,
 }
 
 impl<'a> Scanner<'a> {
-    /// The next character after spaces and comments.
+    /// Skips spaces and comments, and returns the character after them.
     fn peek(&mut self) -> Option<char> {
         loop {
             self.rest = self.rest.trim_start();
@@ -59,6 +65,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// Skips `wanted` if it comes next, and returns whether it did.
     fn eat(&mut self, wanted: char) -> bool {
         let found = self.peek() == Some(wanted);
         if found {
@@ -67,6 +74,16 @@ impl<'a> Scanner<'a> {
         found
     }
 
+    /// Skips the character `next`, or the whole string that it opens.
+    fn skip(&mut self, next: char) {
+        if is_quote(next) {
+            self.string(next);
+        } else {
+            self.eat(next);
+        }
+    }
+
+    /// Reads an identifier or a whole number. It is empty if something else comes next.
     fn word(&mut self) -> &'a str {
         self.peek();
         let end = self.rest.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '$');
@@ -78,8 +95,11 @@ impl<'a> Scanner<'a> {
     /// Reads a string. A template with a substitution has no known value.
     fn string(&mut self, quote: char) -> Option<String> {
         let mut chars = self.rest[1..].chars();
-        let (mut text, mut known) = (String::new(), true);
-        while let Some(next) = chars.next().filter(|&c| c != quote) {
+        let mut text = String::new();
+        let mut has_substitution = false;
+        while let Some(next) = chars.next()
+            && next != quote
+        {
             match next {
                 '\\' => match chars.next() {
                     Some('n') => text.push('\n'),
@@ -87,26 +107,26 @@ impl<'a> Scanner<'a> {
                     Some('r') => text.push('\r'),
                     Some('\n') | None => {}
                     Some('u') => {
-                        let code =
-                            u32::from_str_radix(&chars.by_ref().take(4).collect::<String>(), 16);
-                        text.push(code.ok().and_then(char::from_u32).unwrap_or('\u{FFFD}'));
+                        let digits: String = chars.by_ref().take(4).collect();
+                        let decoded =
+                            u32::from_str_radix(&digits, 16).ok().and_then(char::from_u32);
+                        text.push(decoded.unwrap_or(char::REPLACEMENT_CHARACTER));
                     }
                     Some(other) => text.push(other),
                 },
-                '$' if quote == '`' && chars.as_str().starts_with('{') => known = false,
+                '$' if quote == '`' && chars.as_str().starts_with('{') => has_substitution = true,
                 _ => text.push(next),
             }
         }
         self.rest = chars.as_str();
-        known.then_some(text)
+        if has_substitution { None } else { Some(text) }
     }
 
+    /// Reads a value. One that is computed reads as `null`.
     fn literal(&mut self, depth: usize) -> Value {
         let value = match self.peek() {
-            _ if depth == MAX_DEPTH => Value::Null,
-            Some(quote @ ('"' | '\'' | '`')) => {
-                self.string(quote).map_or(Value::Null, Value::String)
-            }
+            _ if depth == MAX_LITERAL_DEPTH => Value::Null,
+            Some(quote) if is_quote(quote) => self.string(quote).map_or(Value::Null, Value::String),
             Some('[') => {
                 let mut items = Vec::new();
                 self.list('[', ']', |scanner| items.push(scanner.literal(depth + 1)));
@@ -119,10 +139,10 @@ impl<'a> Scanner<'a> {
             }
             _ => {
                 let word = self.word();
-                self.constants
-                    .get(word)
-                    .cloned()
-                    .unwrap_or_else(|| word.parse().unwrap_or_default())
+                match self.constants.get(word) {
+                    Some(value) => value.clone(),
+                    None => word.parse().unwrap_or(Value::Null),
+                }
             }
         };
         // In `"cat " + name` the string is not the whole value.
@@ -130,6 +150,7 @@ impl<'a> Scanner<'a> {
         if is_operand { Value::Null } else { value }
     }
 
+    /// Reads `key: value`, or a `key` alone that names a constant.
     fn field(&mut self, depth: usize) -> Option<(String, Value)> {
         let key = match self.peek()? {
             quote @ ('"' | '\'') => self.string(quote)?,
@@ -140,23 +161,28 @@ impl<'a> Scanner<'a> {
         Some((key, value))
     }
 
-    /// Reads items between brackets, passing over whatever `item` leaves of each.
-    fn list(&mut self, open: char, close: char, mut item: impl FnMut(&mut Self)) {
+    /// Calls `read_item` at the start of each item between the brackets `open` and `close`.
+    fn list(&mut self, open: char, close: char, mut read_item: impl FnMut(&mut Self)) {
         self.eat(open);
         while self.peek().is_some() && !self.eat(close) {
-            item(self);
-            let mut nesting = 0_usize;
-            while let Some(next) = self.peek().filter(|&next| nesting > 0 || next != close) {
-                match next {
-                    '"' | '\'' | '`' => _ = self.string(next),
-                    _ => _ = self.eat(next),
-                }
-                match next {
-                    '(' | '[' | '{' => nesting += 1,
-                    ')' | ']' | '}' => nesting = nesting.saturating_sub(1),
-                    ',' if nesting == 0 => break,
-                    _ => {}
-                }
+            read_item(self);
+            self.skip_rest_of_item(close);
+        }
+    }
+
+    /// Skips to just after the item's comma, or to just before the list's `close`.
+    fn skip_rest_of_item(&mut self, close: char) {
+        let mut nesting = 0_usize;
+        while let Some(next) = self.peek() {
+            if nesting == 0 && next == close {
+                return;
+            }
+            self.skip(next);
+            match next {
+                '(' | '[' | '{' => nesting += 1,
+                ')' | ']' | '}' => nesting = nesting.saturating_sub(1),
+                ',' if nesting == 0 => return,
+                _ => {}
             }
         }
     }

@@ -1,5 +1,6 @@
 //! What the rest of the program knows about one agent's format.
 
+use crate::classify::tools::NamedTool;
 use crate::event::{Emit, Millis};
 use crate::json::Json;
 use crate::model::log::Log;
@@ -13,7 +14,7 @@ pub trait Reader: Send + Sync {
     fn read(&mut self, record: Json<'_>, now: Option<Millis>, emit: &mut Emit<'_>);
 }
 
-/// The description of one format. Each folder beside this file defines one, named `FORMAT`.
+/// The description of one format. Each agent's folder defines one, named `FORMAT`.
 pub struct Format {
     /// The name that people see.
     pub name: &'static str,
@@ -24,6 +25,9 @@ pub struct Format {
     /// Returns true if a record shows that its file is in this format.
     pub recognises: fn(Json<'_>) -> bool,
     pub new_reader: fn() -> Box<dyn Reader>,
+    /// The tools that only this agent has. Names match ignoring case and underscores. Those that
+    /// several agents share, such as `bash` and `read`, are in `classify/tools/names.rs`.
+    pub tools: &'static [NamedTool],
     /// The command that resumes a session when it is followed by the session's id.
     pub resume_command: fn(&Log) -> Option<&'static str>,
     /// True if an agent that waits in its own terminal could be answered here once hooks are installed.

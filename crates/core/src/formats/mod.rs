@@ -1,4 +1,10 @@
-//! The registry of agents' formats. All that the core knows about an agent is in its folder here.
+//! The formats of agents' transcripts. All that the core knows about an agent is in its folder here.
+//!
+//! To add one, write a folder whose `mod.rs` defines a [`Format`] named `FORMAT`. Declare it here,
+//! and give it a line in `agents!`.
+
+mod common;
+mod format;
 
 mod acp;
 mod ag_ui;
@@ -6,17 +12,17 @@ mod ai_sdk;
 mod claude;
 mod codex;
 mod copilot;
-mod format;
 mod gemini;
-mod markup;
 mod opencode;
 mod pi;
-mod stream;
+
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use crate::event::{Emit, Event, Millis};
+use crate::classify::tools::{Aliases, ToolNames};
 use crate::json::Json;
+pub use common::time;
 pub use format::{Format, ListingRules, Reader};
 
 /// Defines [`Agent`] from lines that each have a variant, its key and its folder.
@@ -79,25 +85,14 @@ impl Agent {
     }
 }
 
-/// A time that is written as text, or in milliseconds.
-pub fn time(value: Json<'_>) -> Option<Millis> {
-    match value.str() {
-        Some(text) => Some(text.parse::<jiff::Timestamp>().ok()?.as_millisecond()),
-        None => value.number().filter(|millis| (0..1 << 47).contains(millis)),
-    }
-}
+/// Every agent's tools are known in every session, because an agent can be run through ACP or a
+/// stream, and a host can give its own tools any agent's names.
+static ALL_TOOLS: LazyLock<ToolNames> = LazyLock::new(|| {
+    ToolNames::with_shared(Agent::ALL.into_iter().flat_map(|agent| agent.format().tools))
+});
 
-fn tell_time(value: Json<'_>, emit: &mut Emit<'_>) {
-    time(value).into_iter().for_each(|now| emit(Event::Clock(now)));
-}
-
-/// The sentence in a service's error, which agents often store as `429 {"error":{"message":…}}`.
-fn error_text(error: &str) -> String {
-    let (before, json) = error.split_at(error.find('{').unwrap_or(error.len()));
-    let document = crate::json::Document::parse(json);
-    let root = document.root();
-    match root.get("error").or(root).first_filled(&["message", "detail"]) {
-        Some(message) => format!("{before}{message}"),
-        None => error.trim().to_owned(),
+impl Default for Aliases {
+    fn default() -> Self {
+        Self::new(&ALL_TOOLS)
     }
 }

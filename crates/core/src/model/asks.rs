@@ -14,7 +14,17 @@ use crate::json::Document;
 /// The file of the calls that are made from asks.
 pub const ASKED: usize = u32::MAX as usize;
 
-#[derive(Default)]
+impl Default for Asks {
+    fn default() -> Self {
+        Self {
+            log: Log::new(Default::default()),
+            held: Vec::new(),
+            tail: None,
+            takes: Capabilities::default(),
+        }
+    }
+}
+
 pub struct Asks {
     pub(super) log: Log,
     held: Vec<PlacedAsk>,

@@ -76,8 +76,9 @@ enum Update {
     End(Outcome),
 }
 
-impl Default for Log {
-    fn default() -> Self {
+impl Log {
+    /// An empty log that classifies calls by the tools in `aliases`.
+    pub fn new(aliases: Aliases) -> Self {
         Self {
             facts: Facts::default(),
             threads: vec![Thread::default()],
@@ -92,7 +93,7 @@ impl Default for Log {
             has_agent_news: false,
             inherited: None,
             bad_lines: 0,
-            aliases: Aliases::default(),
+            aliases,
             secrets: Secrets::default(),
             page_results: Vec::new(),
             by_id: FxHashMap::default(),
@@ -328,7 +329,7 @@ impl Log {
             call.page = thread
                 .story
                 .start(
-                    self.aliases.page_name(start.full_name),
+                    self.aliases.known_browser_tool(start.full_name),
                     classified.tool,
                     input,
                     !start.streaming,

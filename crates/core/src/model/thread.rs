@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::body::Body;
 use crate::browser::state::BrowserState;
-use crate::classify::change::NamedPaths;
+use crate::classify::NamedPaths;
 use crate::event::{Lane, Millis, Notice, Prompt};
 use crate::state::Ending;
 use crate::summary::LedgerRow;

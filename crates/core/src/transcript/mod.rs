@@ -55,7 +55,7 @@ impl Transcript {
     /// call only reads the page. The input has its target under `selector`, `ref`, `name`, `element` or `url`,
     /// and its value under `value`, `text` or `key`.
     pub fn add_page_tool(&mut self, name: &str, verb: Option<&str>) {
-        self.log().aliases.add_page_tool(name, verb);
+        self.log().aliases.add_browser_tool(name, verb);
         self.group_page_sessions();
     }
 }

@@ -1,9 +1,9 @@
 //! The summary line's rules, as data: `summary-cases.json` holds groups and their rows.
 
 use serde_json::{Value, json};
-use tooltrail_core::classify::change::{NamedPaths, Op};
+use tooltrail_core::classify::change::Op;
 use tooltrail_core::classify::tools::Aliases;
-use tooltrail_core::classify::{Act, Bucket, classify};
+use tooltrail_core::classify::{Act, Bucket, NamedPaths, classify};
 use tooltrail_core::diff::Counts;
 use tooltrail_core::json::Document;
 use tooltrail_core::state::{CallState, Status};

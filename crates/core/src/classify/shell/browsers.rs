@@ -2,13 +2,15 @@
 //!
 //! Invariant: a command that does anything else as well stays a command.
 
-use super::lex::{self, Joint, Stage};
-use super::programs::{self, Effect};
+use super::lex::{self, Operator, SimpleCommand};
+use super::programs::{self, Effect, flag_value};
 use crate::browser::{Area, BrowserCall, Step, Verb};
 use crate::paths;
 
+/// The words that may come before the program's name.
+const LAUNCHER_WORDS: &[&str] = &["npx", "bunx", "-y", "--yes"];
 /// The flags whose value is the next word.
-const VALUED: &[&str] = &[
+const VALUE_FLAGS: &[&str] = &[
     "-s",
     "-p",
     "-d",
@@ -46,7 +48,8 @@ const VALUED: &[&str] = &[
     "--init-script",
     "--idle-timeout",
 ];
-const READS: &[&str] = &[
+/// The subcommands that are not shown as steps.
+const READING_SUBCOMMANDS: &[&str] = &[
     "snapshot",
     "screenshot",
     "get",
@@ -73,122 +76,177 @@ const READS: &[&str] = &[
     "generate-locator",
 ];
 
-pub fn read(command: &str) -> Option<BrowserCall> {
-    if !command.contains("agent-browser") && !command.contains("playwright") {
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Program {
+    AgentBrowser,
+    PlaywrightCli,
+}
+
+/// One run of a browser program.
+struct Invocation<'a> {
+    program: Program,
+    /// The arguments that are not flags, starting with the subcommand.
+    operands: Vec<&'a str>,
+    command: &'a SimpleCommand,
+}
+
+/// What an invocation does in the browser.
+enum Action {
+    Step(Step),
+    /// It only reads the page, or does too little to be shown as a step.
+    Read,
+    /// It may do something outside the browser, as `install` does.
+    Unknown,
+}
+
+/// The browser call that a command line is, if it does nothing else.
+pub fn read(text: &str) -> Option<BrowserCall> {
+    if !text.contains("agent-browser") && !text.contains("playwright") {
         return None;
     }
-    let script = Some(lex::split(command)).filter(|script| !script.opaque)?;
-    let (mut call, mut has_browser) = (BrowserCall::default(), false);
-    for stage in &script.stages {
-        match (arguments(stage), programs::effect(stage)) {
-            (Some((program, words)), _) => {
-                call.steps.extend(step(program, &words, stage)?);
-                has_browser = true;
+    let line = lex::split(text);
+    if line.is_opaque {
+        return None;
+    }
+    let mut call = BrowserCall::default();
+    let mut uses_browser = false;
+    for command in &line.commands {
+        if let Some(invocation) = Invocation::parse(command) {
+            uses_browser = true;
+            match invocation.action() {
+                Action::Step(step) => call.steps.push(step),
+                Action::Read => {}
+                Action::Unknown => return None,
             }
-            (None, Effect::Nothing | Effect::Enters(_)) => {}
-            (None, Effect::Searches { .. }) if stage.joint == Joint::Pipe => {}
-            (None, Effect::Reads(files)) if files.is_empty() => {}
-            (None, _) if stage.words[0] == "sleep" => {}
-            (None, _) => return None,
+        } else if !is_incidental(command) {
+            return None;
         }
     }
-    has_browser.then_some(call)
+    uses_browser.then_some(call)
 }
 
-/// The browser program that a stage runs, and the words given to it that are not flags.
-fn arguments(stage: &Stage) -> Option<(&str, Vec<&str>)> {
-    let is_launcher = |word: &&str| {
-        ["npx", "bunx", "-y", "--yes"].contains(word)
-            || (word.contains('=') && !word.starts_with('-'))
-    };
-    let mut words = stage.words.iter().map(String::as_str).skip_while(is_launcher);
-    let program = words.next().map(|word| {
-        if word.starts_with("@playwright/cli") { "playwright-cli" } else { paths::name(word) }
-    })?;
-    let program = program
-        .split('@')
-        .next()
-        .filter(|name| ["agent-browser", "playwright-cli"].contains(name))?;
-    let mut plain = Vec::new();
-    while let Some(word) = words.next() {
-        if VALUED.contains(&word) {
-            words.next();
-        } else if !word.starts_with('-')
-            || word.contains(char::is_whitespace)
-            || word.parse::<f32>().is_ok()
-        {
-            plain.push(word);
+/// True if the command only changes folder, prints, waits or filters another's output.
+fn is_incidental(command: &SimpleCommand) -> bool {
+    match programs::effect(command) {
+        Effect::Nothing | Effect::Enters(_) => true,
+        Effect::Searches { .. } => command.operator == Operator::Pipe,
+        Effect::Reads(files) => files.is_empty(),
+        Effect::Lists(_) | Effect::Unknown | Effect::MayWrite => command.program() == "sleep",
+    }
+}
+
+impl Program {
+    /// The program that a word such as `./bin/agent-browser` or `@playwright/cli@latest` runs.
+    fn named(word: &str) -> Option<Self> {
+        if word.starts_with("@playwright/cli") {
+            return Some(Self::PlaywrightCli);
+        }
+        match paths::name(word).split('@').next()? {
+            "agent-browser" => Some(Self::AgentBrowser),
+            "playwright-cli" => Some(Self::PlaywrightCli),
+            _ => None,
         }
     }
-    Some((program, plain))
 }
 
-/// `None` for what is not about the page, and `Some(None)` for a read.
-fn step(program: &str, words: &[&str], stage: &Stage) -> Option<Option<Step>> {
-    let text = |words: &[&str]| (!words.is_empty()).then(|| words.join(" "));
-    let with = |verb: Verb, value: &[&str]| Step { value: text(value), ..Step::new(verb) };
-    let on = |verb: Verb, target: &str, value: &[&str]| {
-        let reference = target.trim_start_matches('@').trim_start_matches("ref=");
-        Step { reference: Some(reference.to_owned()), ..with(verb, value) }
-    };
-    let at = |x: &str, y: &str| Step {
-        area: x.parse().ok().zip(y.parse().ok()).and_then(|(x, y)| Area::point(x, y)),
-        ..Step::new(Verb::Hover)
-    };
-    Some(Some(match *words {
-        ["open" | "goto" | "navigate" | "tab-new", url, ..] | ["tab", "new", url] => {
-            Step::navigate(text(&[url]))
-        }
-        ["open" | "tab-new"] => return Some(None),
-        [way @ ("back" | "forward" | "reload" | "go-back" | "go-forward")] => {
-            Step::navigate(text(&[way.trim_start_matches("go-")]))
-        }
-        ["type", ref value @ ..] if program == "playwright-cli" => with(Verb::Fill, value),
-        ["upload", ref files @ ..] if program == "playwright-cli" => with(Verb::Upload, files),
-        ["keyboard", "type" | "inserttext", ref value @ ..] => with(Verb::Fill, value),
-        ["press" | "key" | "keydown", key] => with(Verb::Press, &[key]),
-        ["scroll", ref way @ ..]
-        | ["mouse", "wheel", ref way @ ..]
-        | ["mousewheel", ref way @ ..] => with(Verb::Scroll, way),
-        ["mouse", "move", x, y] | ["mousemove", x, y] => at(x, y),
-        ["mouse", "down", ..] | ["mousedown", ..] => Step::new(Verb::Drag),
-        ["mouse", "up", ..] | ["dialog", "status"] => return Some(None),
-        ["dialog", ref answer @ ..] => with(Verb::Dialog, answer),
-        [answer @ ("dialog-accept" | "dialog-dismiss"), ..] => {
-            with(Verb::Dialog, &[answer.trim_start_matches("dialog-")])
-        }
-        ["eval" | "run-code", ref code @ ..] => Step {
-            value: text(&code[..code.len().min(1)]).or(stage.heredoc.clone()),
-            ..Step::new(Verb::Eval)
-        },
-        ["find", "nth", _, target, ref rest @ ..] | ["find", _, target, ref rest @ ..]
-            if program == "agent-browser" =>
-        {
-            let (action, value) = rest.split_first().unwrap_or((&"click", &[]));
-            let Some(verb) = verb_of(action) else { return Some(None) };
-            let named =
-                stage.words.windows(2).find(|pair| pair[0] == "--name").map(|pair| pair[1].clone());
-            let is_name = ["text", "label", "placeholder", "alt", "title"].contains(&words[1]);
-            Step {
-                description: named.or(is_name.then(|| target.to_owned())),
-                ..on(verb, target, value)
+impl<'a> Invocation<'a> {
+    fn parse(command: &'a SimpleCommand) -> Option<Self> {
+        let is_assignment = |word: &str| word.contains('=') && !word.starts_with('-');
+        let is_prefix = |word: &&str| LAUNCHER_WORDS.contains(word) || is_assignment(word);
+        let mut words = command.words.iter().map(String::as_str).skip_while(is_prefix);
+        let program = Program::named(words.next()?)?;
+        let mut operands = Vec::new();
+        while let Some(word) = words.next() {
+            let is_flag = word.starts_with('-')
+                && !word.contains(char::is_whitespace)
+                && word.parse::<f32>().is_err();
+            if VALUE_FLAGS.contains(&word) {
+                words.next();
+            } else if !is_flag {
+                operands.push(word);
             }
         }
-        [action, ..] if READS.contains(&action) => return Some(None),
-        [action, target, ref value @ ..] => {
-            let verb = verb_of(action)?;
-            on(
-                verb,
-                target,
-                if matches!(verb, Verb::Fill | Verb::Select | Verb::Upload) { value } else { &[] },
-            )
-        }
-        _ => return None,
-    }))
+        Some(Self { program, operands, command })
+    }
+
+    fn action(&self) -> Action {
+        let is_playwright = self.program == Program::PlaywrightCli;
+        let step = match self.operands.as_slice() {
+            ["open" | "goto" | "navigate" | "tab-new", url, ..] | ["tab", "new", url] => {
+                Step::navigate(Some(url.to_string()))
+            }
+            ["open" | "tab-new"] => return Action::Read,
+            [direction @ ("back" | "forward" | "reload" | "go-back" | "go-forward")] => {
+                Step::navigate(Some(direction.trim_start_matches("go-").to_owned()))
+            }
+            ["type", text @ ..] if is_playwright => step_with_value(Verb::Fill, text),
+            ["upload", files @ ..] if is_playwright => step_with_value(Verb::Upload, files),
+            ["keyboard", "type" | "inserttext", text @ ..] => step_with_value(Verb::Fill, text),
+            ["press" | "key" | "keydown", key] => step_with_value(Verb::Press, &[key]),
+            ["scroll" | "mousewheel", amount @ ..] | ["mouse", "wheel", amount @ ..] => {
+                step_with_value(Verb::Scroll, amount)
+            }
+            ["mouse", "move", x, y] | ["mousemove", x, y] => {
+                Step { area: point(x, y), ..Step::new(Verb::Hover) }
+            }
+            ["mouse", "down", ..] | ["mousedown", ..] => Step::new(Verb::Drag),
+            ["mouse", "up", ..] | ["dialog", "status"] => return Action::Read,
+            ["dialog", answer @ ..] => step_with_value(Verb::Dialog, answer),
+            [answer @ ("dialog-accept" | "dialog-dismiss"), ..] => {
+                step_with_value(Verb::Dialog, &[answer.trim_start_matches("dialog-")])
+            }
+            ["eval" | "run-code", code, ..] => step_with_value(Verb::Eval, &[code]),
+            ["eval" | "run-code"] => {
+                Step { value: self.command.heredoc.clone(), ..Step::new(Verb::Eval) }
+            }
+            ["find", locator @ "nth", _, target, rest @ ..]
+            | ["find", locator, target, rest @ ..]
+                if !is_playwright =>
+            {
+                return self.find_action(locator, target, rest);
+            }
+            [subcommand, ..] if READING_SUBCOMMANDS.contains(subcommand) => return Action::Read,
+            [subcommand, target, value @ ..] => match verb_of(subcommand) {
+                Some(verb @ (Verb::Fill | Verb::Select | Verb::Upload)) => {
+                    step_on(verb, target, value)
+                }
+                Some(verb) => step_on(verb, target, &[]),
+                None => return Action::Unknown,
+            },
+            _ => return Action::Unknown,
+        };
+        Action::Step(step)
+    }
+
+    /// The action of `agent-browser find LOCATOR TARGET [SUBCOMMAND [VALUE]]`, which clicks by default.
+    fn find_action(&self, locator: &str, target: &str, rest: &[&str]) -> Action {
+        let (subcommand, value) = rest.split_first().unwrap_or((&"click", &[]));
+        let Some(verb) = verb_of(subcommand) else { return Action::Read };
+        let is_target_a_name =
+            matches!(locator, "text" | "label" | "placeholder" | "alt" | "title");
+        let name =
+            flag_value(&self.command.words, &["--name"]).or(is_target_a_name.then_some(target));
+        Action::Step(Step { description: name.map(str::to_owned), ..step_on(verb, target, value) })
+    }
 }
 
-fn verb_of(action: &str) -> Option<Verb> {
-    Some(match action {
+fn step_with_value(verb: Verb, words: &[&str]) -> Step {
+    let value = if words.is_empty() { None } else { Some(words.join(" ")) };
+    Step { value, ..Step::new(verb) }
+}
+
+/// A step on the element that `target` names: a reference such as `@e3`, or a selector.
+fn step_on(verb: Verb, target: &str, value: &[&str]) -> Step {
+    let reference = target.trim_start_matches('@').trim_start_matches("ref=");
+    Step { reference: Some(reference.to_owned()), ..step_with_value(verb, value) }
+}
+
+fn point(x: &str, y: &str) -> Option<Area> {
+    Area::point(x.parse().ok()?, y.parse().ok()?)
+}
+
+fn verb_of(subcommand: &str) -> Option<Verb> {
+    Some(match subcommand {
         "click" | "dblclick" | "tap" => Verb::Click,
         "fill" | "type" => Verb::Fill,
         "select" => Verb::Select,

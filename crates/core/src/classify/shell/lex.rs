@@ -1,75 +1,98 @@
-//! Splits a shell command into stages and words.
+//! Splits a shell command line into simple commands and their words.
 //!
 //! It does not try to understand the whole language. Anything that could write
-//! or run something unseen sets [`Script::opaque`].
+//! or run something unseen sets [`CommandLine::is_opaque`].
 
 use std::iter::Peekable;
 use std::str::Chars;
 
-/// How a stage is joined to the one before it.
+/// How a command is joined to the one before it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Joint {
+pub enum Operator {
     #[default]
-    Then,
+    /// `;` or a newline. The first command has this too.
+    Sequence,
     And,
     Or,
     Pipe,
 }
 
+/// One program with its arguments.
 #[derive(Debug, Default)]
-pub struct Stage {
-    pub joint: Joint,
+pub struct SimpleCommand {
+    pub operator: Operator,
+    /// The program, then its arguments. It is never empty.
     pub words: Vec<String>,
     pub heredoc: Option<String>,
     /// A word holds a variable, which could stand for any flag.
-    pub expands: bool,
+    pub has_variable: bool,
+}
+
+impl SimpleCommand {
+    pub fn program(&self) -> &str {
+        &self.words[0]
+    }
 }
 
 #[derive(Debug, Default)]
-pub struct Script {
-    pub stages: Vec<Stage>,
+pub struct CommandLine {
+    pub commands: Vec<SimpleCommand>,
     /// It has a redirect to a file, a substitution, a subshell, a background job or an open quote.
-    pub opaque: bool,
+    pub is_opaque: bool,
 }
 
 /// What the word being read is for.
 #[derive(Clone, Copy, Default, PartialEq)]
-enum Role {
+enum WordRole {
     #[default]
     Argument,
-    Output,
-    Delimiter,
+    /// It follows `>`.
+    OutputFile,
+    /// It follows `<<`.
+    HeredocDelimiter,
+}
+
+/// A here-document whose text starts on the next line.
+struct PendingHeredoc {
+    /// The index of the command that it is given to.
+    command: usize,
+    delimiter: String,
+    /// The shell expands nothing in the text if the delimiter is quoted.
+    is_quoted: bool,
 }
 
 struct Lexer<'a> {
     chars: Peekable<Chars<'a>>,
-    script: Script,
-    stage: Stage,
+    /// The commands that have ended.
+    line: CommandLine,
+    /// The command that is being read.
+    command: SimpleCommand,
+    /// The word that is being read, or `None` between words.
     word: Option<String>,
-    role: Role,
-    quoted: bool,
-    /// Here-documents that start on the next line: their stage, delimiter, and whether it was quoted.
-    heredocs: Vec<(usize, String, bool)>,
+    role: WordRole,
+    is_word_quoted: bool,
+    heredocs: Vec<PendingHeredoc>,
 }
 
-pub fn split(command: &str) -> Script {
+pub fn split(text: &str) -> CommandLine {
     let mut lexer = Lexer {
-        chars: command.chars().peekable(),
-        script: Script::default(),
-        stage: Stage::default(),
+        chars: text.chars().peekable(),
+        line: CommandLine::default(),
+        command: SimpleCommand::default(),
         word: None,
-        role: Role::Argument,
-        quoted: false,
+        role: WordRole::Argument,
+        is_word_quoted: false,
         heredocs: Vec::new(),
     };
     while let Some(next) = lexer.chars.next() {
-        lexer.take(next);
+        lexer.read_unquoted(next);
     }
-    lexer.end_stage(Joint::Then);
-    lexer.script
+    lexer.end_command(Operator::Sequence);
+    lexer.line
 }
 
 impl Lexer<'_> {
+    /// Skips `wanted` if it comes next, and returns whether it did.
     fn eat(&mut self, wanted: char) -> bool {
         self.chars.next_if_eq(&wanted).is_some()
     }
@@ -78,72 +101,81 @@ impl Lexer<'_> {
         self.word.get_or_insert_default().push(next);
     }
 
-    fn take(&mut self, next: char) {
+    fn read_unquoted(&mut self, next: char) {
         match next {
             ' ' | '\t' | '\r' => self.end_word(),
             '\n' => {
-                self.end_stage(Joint::Then);
+                self.end_command(Operator::Sequence);
                 self.read_heredocs();
             }
-            ';' => self.end_stage(Joint::Then),
-            '|' if self.eat('|') => self.end_stage(Joint::Or),
+            ';' => self.end_command(Operator::Sequence),
+            '|' if self.eat('|') => self.end_command(Operator::Or),
             '|' => {
                 self.eat('&');
-                self.end_stage(Joint::Pipe);
+                self.end_command(Operator::Pipe);
             }
-            '&' if self.eat('&') => self.end_stage(Joint::And),
+            '&' if self.eat('&') => self.end_command(Operator::And),
             '&' if self.chars.peek() == Some(&'>') => self.end_word(),
             '&' | '(' | ')' => {
-                self.script.opaque = true;
-                self.end_stage(Joint::Then);
+                self.line.is_opaque = true;
+                self.end_command(Operator::Sequence);
             }
             '>' => self.redirect_output(),
-            '<' => {
-                self.end_word();
-                if self.eat('<') && !self.eat('<') {
-                    self.eat('-');
-                    self.role = Role::Delimiter;
-                }
-            }
-            '#' if self.word.is_none() => while self.chars.next_if(|&c| c != '\n').is_some() {},
+            '<' => self.redirect_input(),
+            '#' if self.word.is_none() => self.skip_comment(),
             '\'' | '"' => self.read_quoted(next),
             '\\' => match self.chars.next() {
                 Some('\n') | None => {}
                 // A Windows path keeps its separators; no shell needs to escape a letter.
                 Some(letter) if letter.is_alphanumeric() => {
-                    ['\\', letter].into_iter().for_each(|c| self.push(c))
+                    self.push('\\');
+                    self.push(letter);
                 }
                 Some(escaped) => self.push(escaped),
             },
-            _ => self.push_expanding(next),
+            _ => self.push_expandable(next),
         }
     }
 
-    fn push_expanding(&mut self, next: char) {
+    fn skip_comment(&mut self) {
+        while self.chars.next_if(|&c| c != '\n').is_some() {}
+    }
+
+    /// Adds a character in a place where it may start a variable or a substitution.
+    fn push_expandable(&mut self, next: char) {
         let after = self.chars.peek().copied().unwrap_or(' ');
-        self.stage.expands |= next == '$' && (after.is_alphanumeric() || "{_@*'".contains(after));
+        if next == '$' && (after.is_alphanumeric() || "{_@*'".contains(after)) {
+            self.command.has_variable = true;
+        }
         self.push(next);
         if next == '`' || (next == '$' && after == '(') {
-            self.script.opaque = true;
-            self.read_substitution(next == '`');
+            self.line.is_opaque = true;
+            self.read_substitution(next);
         }
     }
 
-    /// Keeps a substitution in its word, so that the pipes in it do not split the stage.
-    fn read_substitution(&mut self, backticks: bool) {
+    /// Keeps a substitution in its word, so that the pipes in it do not split the command.
+    /// `opener` is `$` or a backtick.
+    fn read_substitution(&mut self, opener: char) {
         let mut depth = 0_usize;
         while let Some(next) = self.chars.next() {
             self.push(next);
-            depth = (depth + usize::from(next == '(')).saturating_sub(usize::from(next == ')'));
-            if if backticks { next == '`' } else { depth == 0 } {
+            match next {
+                '(' => depth += 1,
+                ')' => depth = depth.saturating_sub(1),
+                _ => {}
+            }
+            let has_ended = if opener == '`' { next == '`' } else { depth == 0 };
+            if has_ended {
                 return;
             }
         }
     }
 
     fn read_quoted(&mut self, quote: char) {
+        // Even empty quotes make a word.
         self.word.get_or_insert_default();
-        self.quoted = true;
+        self.is_word_quoted = true;
         while let Some(next) = self.chars.next() {
             match next {
                 _ if next == quote => return,
@@ -152,19 +184,31 @@ impl Lexer<'_> {
                     let escaped = self.chars.next_if(|&c| "\"\\$`".contains(c));
                     self.push(escaped.unwrap_or('\\'));
                 }
-                _ => self.push_expanding(next),
+                _ => self.push_expandable(next),
             }
         }
-        self.script.opaque = true;
+        // The quote was never closed.
+        self.line.is_opaque = true;
+    }
+
+    fn redirect_input(&mut self) {
+        self.end_word();
+        // `<<` starts a here-document, but `<<<` does not.
+        if self.eat('<') && !self.eat('<') {
+            self.eat('-');
+            self.role = WordRole::HeredocDelimiter;
+        }
     }
 
     fn redirect_output(&mut self) {
-        if matches!(self.word.as_deref(), Some("1" | "2")) && !self.quoted {
+        // The 2 of `2>` is a file descriptor, and not an argument.
+        if matches!(self.word.as_deref(), Some("1" | "2")) && !self.is_word_quoted {
             self.word = None;
         }
         self.end_word();
-        _ = self.eat('>') || self.eat('|');
-        self.role = Role::Output;
+        // `>>` and `>|` write as `>` does.
+        self.chars.next_if(|&c| c == '>' || c == '|');
+        self.role = WordRole::OutputFile;
         if self.eat('&') {
             self.push('&');
         }
@@ -172,30 +216,39 @@ impl Lexer<'_> {
 
     fn end_word(&mut self) {
         let Some(word) = self.word.take() else { return };
-        let quoted = std::mem::take(&mut self.quoted);
+        let is_quoted = std::mem::take(&mut self.is_word_quoted);
         match std::mem::take(&mut self.role) {
-            Role::Argument => self.stage.words.push(word),
-            Role::Output => {
-                let discards = matches!(&*word, "/dev/null" | "$null")
-                    || (!quoted && matches!(&*word, "&1" | "&2"));
-                self.script.opaque |= !discards;
+            WordRole::Argument => self.command.words.push(word),
+            WordRole::OutputFile => {
+                let is_null_device = matches!(word.as_str(), "/dev/null" | "$null");
+                let is_standard_stream = !is_quoted && matches!(word.as_str(), "&1" | "&2");
+                if !is_null_device && !is_standard_stream {
+                    self.line.is_opaque = true;
+                }
             }
-            Role::Delimiter => self.heredocs.push((self.script.stages.len(), word, quoted)),
+            WordRole::HeredocDelimiter => {
+                let command = self.line.commands.len();
+                self.heredocs.push(PendingHeredoc { command, delimiter: word, is_quoted });
+            }
         }
     }
 
-    fn end_stage(&mut self, next: Joint) {
+    /// `operator` joins the next command to this one.
+    fn end_command(&mut self, operator: Operator) {
         self.end_word();
-        self.script.opaque |= std::mem::take(&mut self.role) != Role::Argument;
-        if !self.stage.words.is_empty() {
-            let stage =
-                std::mem::replace(&mut self.stage, Stage { joint: next, ..Stage::default() });
-            self.script.stages.push(stage);
+        if self.role != WordRole::Argument {
+            // A redirect lacks its word.
+            self.role = WordRole::Argument;
+            self.line.is_opaque = true;
+        }
+        if !self.command.words.is_empty() {
+            let next = SimpleCommand { operator, ..SimpleCommand::default() };
+            self.line.commands.push(std::mem::replace(&mut self.command, next));
         }
     }
 
     fn read_heredocs(&mut self) {
-        for (stage, delimiter, quoted) in std::mem::take(&mut self.heredocs) {
+        for PendingHeredoc { command, delimiter, is_quoted } in std::mem::take(&mut self.heredocs) {
             let mut text = String::new();
             while self.chars.peek().is_some() {
                 let line: String = self.chars.by_ref().take_while(|&c| c != '\n').collect();
@@ -205,9 +258,11 @@ impl Lexer<'_> {
                 text.push_str(&line);
                 text.push('\n');
             }
-            self.script.opaque |= !quoted && (text.contains("$(") || text.contains('`'));
-            if let Some(stage) = self.script.stages.get_mut(stage) {
-                stage.heredoc = Some(text);
+            if !is_quoted && (text.contains("$(") || text.contains('`')) {
+                self.line.is_opaque = true;
+            }
+            if let Some(command) = self.line.commands.get_mut(command) {
+                command.heredoc = Some(text);
             }
         }
     }

@@ -4,7 +4,7 @@
 
 mod calls;
 
-use super::error_text;
+use super::common::error_text;
 use super::format::{self, Format, ListingRules};
 use crate::body;
 use crate::event::{
@@ -19,6 +19,7 @@ pub const FORMAT: Format = Format {
     icon: "M2.5 3h11v8H8l-3 2.5V11H2.5z",
     recognises,
     new_reader: || Box::new(Reader::default()),
+    tools: &[],
     resume_command: |_| None,
     asks_through_hooks: false,
     // A hosted agent may also write its own transcript. That one is shown only if it went on later.

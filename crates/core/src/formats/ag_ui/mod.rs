@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
+use super::common::stream::Run;
 use super::format::{self, Format, ListingRules};
-use super::stream::Run;
 use crate::body;
 use crate::event::{Emit, Event, Fact, Lane, Millis, Prompt, Tokens};
 use crate::json::Json;
@@ -15,6 +15,7 @@ pub const FORMAT: Format = Format {
     icon: "M2 3h12v10H2zM2 6h12",
     recognises,
     new_reader: || Box::new(Reader::default()),
+    tools: &[],
     resume_command: |_| None,
     asks_through_hooks: false,
     listing: ListingRules::USUAL,

@@ -1,7 +1,7 @@
 //! The AI SDK's UI message stream. It has no prompts, and no model or tokens.
 
+use super::common::stream::{self, Run};
 use super::format::{self, Format, ListingRules};
-use super::stream::{self, Run};
 use crate::event::{Amendment, CallStart, Emit, Event, Millis};
 use crate::json::Json;
 use crate::state::Ending;
@@ -12,6 +12,7 @@ pub const FORMAT: Format = Format {
     icon: "M8 3l6 10H2z",
     recognises,
     new_reader: || Box::new(Reader::default()),
+    tools: &[],
     resume_command: |_| None,
     asks_through_hooks: false,
     listing: ListingRules::USUAL,

@@ -7,7 +7,7 @@ use crate::body;
 use crate::classify::change::{Change, Op};
 use crate::diff::Counts;
 use crate::event::{Amendment, Emit, Event, Image, Outcome};
-use crate::formats::markup;
+use crate::formats::common::markup;
 use crate::json::Json;
 use crate::state::Ending;
 

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::result;
 use crate::body::{self, Body};
 use crate::event::{Emit, Event, Image, Notice, Prompt, Typed};
-use crate::formats::markup;
+use crate::formats::common::markup;
 use crate::json::Json;
 use crate::state::Ending;
 

@@ -5,7 +5,7 @@
 
 use crate::body;
 use crate::event::{Amendment, Emit, Event, Notice, Prompt};
-use crate::formats::markup;
+use crate::formats::common::markup;
 use crate::json::{Document, Json};
 use crate::state::Ending;
 

@@ -6,7 +6,7 @@
 use super::agents;
 use crate::body;
 use crate::event::{Emit, Event, Fact, Image, Notice, Prompt, Typed};
-use crate::formats::markup;
+use crate::formats::common::markup;
 use crate::json::Json;
 
 const INJECTED_STARTS: &[&str] = &[

@@ -7,7 +7,7 @@
 use super::output::Output;
 use super::processes::Processes;
 use super::reports::Report;
-use crate::classify::script::{self, Planned};
+use crate::classify::script::{self, ScriptedCall};
 use crate::classify::shell;
 use crate::event::{CallStart, Emit, Event, Outcome};
 use crate::json::{Document, Json};
@@ -25,7 +25,7 @@ pub struct Scripts {
 struct Script {
     id: String,
     /// The calls in its text that no record has told of.
-    untold: Vec<(Planned, Sketch)>,
+    untold: Vec<(ScriptedCall, Sketch)>,
     recorded: usize,
 }
 
@@ -47,7 +47,7 @@ impl Sketch {
 
 impl Scripts {
     pub fn start(&mut self, id: &str, source: &str) {
-        let sketched = |call: Planned| {
+        let sketched = |call: ScriptedCall| {
             let sketch = Sketch::new(&call.name, Document::parse(&call.input).root());
             (call, sketch)
         };

@@ -2,10 +2,11 @@
 //!
 //! What it calls a turn is one step of the model. The user's turn ends at a step that asks for no tool.
 
+use super::common::{error_text, markup};
 use super::format::{self, Format, ListingRules};
-use super::{error_text, markup};
 use crate::body;
 use crate::classify::change::Change;
+use crate::classify::tools::Tool;
 use crate::event::{
     Amendment, CallStart, Emit, Event, Fact, Lane, Millis, Notice, Outcome, Prompt, TitleRank,
     Tokens,
@@ -19,6 +20,12 @@ pub const FORMAT: Format = Format {
     icon: "M2.5 8.5a5.5 5.5 0 0 1 11 0V12c-3 2-8 2-11 0zM6.3 9v1.5M9.7 9v1.5",
     recognises,
     new_reader: || Box::new(Reader::default()),
+    tools: &[
+        ("read_bash", Tool::ShellOutput),
+        ("write_bash", Tool::ShellInput),
+        ("stop_bash", Tool::ShellKill),
+        ("read_agent", Tool::AgentWait),
+    ],
     resume_command: |_| Some("copilot --resume"),
     asks_through_hooks: false,
     listing: ListingRules::USUAL,

@@ -5,10 +5,11 @@
 
 use rustc_hash::FxHashMap;
 
+use super::common::{emit_time, error_text, markup};
 use super::format::{self, Format, ListingRules};
-use super::{error_text, markup, tell_time};
 use crate::body;
 use crate::classify::change::{Change, Op};
+use crate::classify::tools::Tool;
 use crate::event::{
     Amendment, CallStart, Emit, Event, Fact, Image, Millis, Notice, Outcome, Prompt, TitleRank,
     Tokens,
@@ -25,6 +26,20 @@ pub const FORMAT: Format = Format {
     icon: "M8 2c0 3 3 6 6 6-3 0-6 3-6 6 0-3-3-6-6-6 3 0 6-3 6-6z",
     recognises,
     new_reader: || Box::new(Reader::default()),
+    tools: &[
+        ("run_shell_command", Tool::Command),
+        ("read_many_files", Tool::Read),
+        ("write_file", Tool::Write),
+        ("replace", Tool::Edit),
+        ("list_directory", Tool::List),
+        ("grep_search", Tool::Grep),
+        ("search_file_content", Tool::Grep),
+        ("google_web_search", Tool::WebSearch),
+        ("invoke_agent", Tool::Agent),
+        ("write_todos", Tool::Todo),
+        ("activate_skill", Tool::Skill),
+        ("save_memory", Tool::Memory),
+    ],
     resume_command: |_| Some("gemini --resume"),
     asks_through_hooks: false,
     // Its file names have only the start of the id, and it leaves an empty file at each start.
@@ -51,7 +66,7 @@ impl format::Reader for Reader {
             return self.read_message(record, emit);
         }
         let fields = record.get("$set").or(record);
-        tell_time(fields.get("startTime"), emit);
+        emit_time(fields.get("startTime"), emit);
         emit(Event::Fact(Fact::Id(&fields.get("sessionId").text())));
         emit(Event::Fact(Fact::Title(TitleRank::Agent, &fields.get("summary").text())));
         if fields.get("kind").tag() == "subagent" {
@@ -59,7 +74,7 @@ impl format::Reader for Reader {
         }
         let is_history = !self.has_prompt;
         for message in fields.get("messages").items() {
-            tell_time(message.get("timestamp"), emit);
+            emit_time(message.get("timestamp"), emit);
             if is_history {
                 self.read_message(message, emit)
             } else {
@@ -256,6 +271,6 @@ fn read_call(call: Json<'_>, emit: &mut Emit<'_>) {
         (outcome.output, outcome.silent, outcome.exit) =
             (result.body(|result| shell(result).0), output.is_empty(), exit);
     }
-    tell_time(call.get("timestamp"), emit);
+    emit_time(call.get("timestamp"), emit);
     emit(Event::CallEnded(&id, outcome));
 }

@@ -5,10 +5,11 @@
 
 use rustc_hash::FxHashSet;
 
+use super::common::{emit_time, error_text, time};
 use super::format::{self, Format, ListingRules};
-use super::{error_text, tell_time, time};
 use crate::body;
 use crate::classify::change::{Change, Op};
+use crate::classify::tools::Tool;
 use crate::event::{
     Amendment, CallStart, Emit, Event, Fact, Image, Millis, Notice, Outcome, Prompt, TitleRank,
     Tokens,
@@ -24,6 +25,7 @@ pub const FORMAT: Format = Format {
     icon: "M3.5 2.5h9v11h-9zM6.5 7h3v3.5h-3z",
     recognises,
     new_reader: || Box::new(Reader::default()),
+    tools: &[("patch", Tool::Patch), ("list", Tool::List), ("question", Tool::Ask)],
     resume_command: |_| Some("opencode --session"),
     asks_through_hooks: false,
     // It exports and imports a sub-agent's session by itself.
@@ -71,7 +73,7 @@ impl Reader {
 
     fn read_message(&mut self, message: Json<'_>, emit: &mut Emit<'_>) {
         let (info, parts) = (message.get("info"), message.get("parts"));
-        tell_time(info.get("time").get("created"), emit);
+        emit_time(info.get("time").get("created"), emit);
         if self.is_new(info) {
             emit(Event::Anchor(body::hash(info.get("id").tag())));
         }
@@ -92,7 +94,7 @@ impl Reader {
         emit(Event::Fact(Fact::Model(&info.get("modelID").text())));
         for part in parts.items() {
             let text = part.get("text");
-            tell_time(part.get("time").get("start"), emit);
+            emit_time(part.get("time").get("start"), emit);
             match part.kind() {
                 "tool" => read_call(part, emit),
                 "text" | "reasoning" if text.tag().is_empty() || !self.is_new(part) => {}
@@ -118,7 +120,7 @@ fn read_end(info: Json<'_>, emit: &mut Emit<'_>) {
     };
     emit(Event::Usage(Some(body::hash(info.get("id").tag())), tokens));
     (tokens.input_total() > 0).then(|| emit(Event::Fact(Fact::ContextUsed(tokens.input_total()))));
-    tell_time(info.get("time").get("completed"), emit);
+    emit_time(info.get("time").get("completed"), emit);
     match (error.get("name").tag(), info.get("finish").tag()) {
         ("MessageAbortedError", _) => emit(Event::TurnEnded(Ending::Cancelled)),
         ("", "" | "tool-calls" | "unknown") => {}
@@ -156,7 +158,7 @@ fn read_call(part: Json<'_>, emit: &mut Emit<'_>) {
     let (id, name, state) = (part.get("callID").text(), part.get("tool").text(), part.get("state"));
     let (status, meta, times) =
         (state.get("status").tag(), state.get("metadata"), state.get("time"));
-    tell_time(times.get("start"), emit);
+    emit_time(times.get("start"), emit);
     emit(Event::CallStarted(CallStart {
         streaming: status == "pending",
         ..CallStart::new(&id, &name, state.get("input"))
@@ -192,6 +194,6 @@ fn read_call(part: Json<'_>, emit: &mut Emit<'_>) {
             .filter(|_| name == "bash" || name == "task"),
         ..Outcome::default()
     };
-    tell_time(times.get("end"), emit);
+    emit_time(times.get("end"), emit);
     emit(Event::CallEnded(&id, outcome));
 }

@@ -5,9 +5,10 @@
 
 mod result;
 
+use super::common::{error_text, markup};
 use super::format::{self, Format, ListingRules};
-use super::{error_text, markup};
 use crate::body;
+use crate::classify::tools::Tool;
 use crate::event::{
     CallStart, Emit, Event, Fact, Image, Millis, Notice, Prompt, TitleRank, Tokens, Typed,
 };
@@ -23,6 +24,12 @@ pub const FORMAT: Format = Format {
     icon: "M2.5 4h11M5.5 4v9M10.5 4v7.5c0 1.5 1.3 1.7 2.5 1",
     recognises,
     new_reader: || Box::new(Reader::default()),
+    tools: &[
+        ("ipython", Tool::Cell),
+        ("codemode", Tool::Script),
+        ("find", Tool::Glob),
+        ("subagent", Tool::Agent),
+    ],
     resume_command,
     asks_through_hooks: false,
     listing: ListingRules::USUAL,

@@ -1,0 +1,78 @@
+//! The things that a call can do.
+
+use super::change::{Change, Op};
+
+/// A kind of act. The summary line has one phrase for each kind that a group has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bucket {
+    Command,
+    Read,
+    Create,
+    Edit,
+    Delete,
+    List,
+    Search,
+    WebSearch,
+    Fetch,
+    Browser,
+    Computer,
+    Agent,
+    AgentWait,
+    AgentMessage,
+    AgentClose,
+    Todo,
+    TodoCheck,
+    Plan,
+    PlanMode,
+    Ask,
+    Skill,
+    Memory,
+    ImageMake,
+    ImageView,
+    Publish,
+    ToolSearch,
+    Script,
+    Wait,
+    Other,
+}
+
+/// One thing that a call does. A patch or a shell command can do several.
+#[derive(Clone, Debug)]
+pub enum Act {
+    /// Anything but a known change to a file, with its target: a path, a pattern or a name.
+    Use(Bucket, Option<String>),
+    Change(Change),
+}
+
+impl Act {
+    pub fn bucket(&self) -> Bucket {
+        match self {
+            Self::Use(bucket, _) => *bucket,
+            Self::Change(change) => change.op.into(),
+        }
+    }
+
+    pub fn target(&self) -> Option<&str> {
+        match self {
+            Self::Use(_, target) => target.as_deref(),
+            Self::Change(change) => change.path.as_deref(),
+        }
+    }
+
+    pub fn change(&self) -> Option<&Change> {
+        match self {
+            Self::Use(..) => None,
+            Self::Change(change) => Some(change),
+        }
+    }
+}
+
+impl From<Op> for Bucket {
+    fn from(op: Op) -> Self {
+        match op {
+            Op::Create => Self::Create,
+            Op::Edit => Self::Edit,
+            Op::Delete => Self::Delete,
+        }
+    }
+}

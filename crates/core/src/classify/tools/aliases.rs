@@ -1,0 +1,70 @@
+//! What a host has said about its own tools, on top of the names that are built in.
+
+use rustc_hash::FxHashMap;
+
+use super::kind::Tool;
+use super::names::{ToolNames, normalised};
+use super::row::ToolRow;
+
+/// The tools that one session knows. Each map is keyed by a normalised name.
+///
+/// `Aliases::default()` knows the tools of every agent. It is defined in `formats`, which has them.
+pub struct Aliases {
+    built_in: &'static ToolNames,
+    kinds: FxHashMap<String, Tool>,
+    /// For each of the host's browser tools, the known tool that takes the same input.
+    browser_tools: FxHashMap<String, String>,
+    rows: FxHashMap<String, ToolRow>,
+}
+
+impl Aliases {
+    pub fn new(built_in: &'static ToolNames) -> Self {
+        Self {
+            built_in,
+            kinds: FxHashMap::default(),
+            browser_tools: FxHashMap::default(),
+            rows: FxHashMap::default(),
+        }
+    }
+
+    /// Gives the tool `name` the kind of the known tool `like`.
+    pub fn add(&mut self, name: &str, like: &str) {
+        self.kinds.insert(normalised(name), self.kind_of(like));
+    }
+
+    /// Adds a tool that acts in a browser. With no `verb`, each call has its own in its input's
+    /// `action`.
+    pub fn add_browser_tool(&mut self, name: &str, verb: Option<&str>) {
+        let known_tool = match verb {
+            Some(verb) => format!("browser_{verb}"),
+            None => "computer".to_owned(),
+        };
+        self.kinds.insert(normalised(name), Tool::Browser);
+        self.browser_tools.insert(normalised(name), known_tool);
+    }
+
+    pub fn describe(&mut self, name: &str, row: ToolRow) {
+        self.rows.insert(normalised(name), row);
+    }
+
+    pub fn row_of(&self, name: &str) -> Option<&ToolRow> {
+        self.rows.get(&normalised(name))
+    }
+
+    /// The known tool that a host's browser tool is read as. Any other name is returned as it is.
+    pub fn known_browser_tool<'a>(&'a self, name: &'a str) -> &'a str {
+        // This spares nearly every call the cost of normalising its name.
+        if self.browser_tools.is_empty() {
+            return name;
+        }
+        self.browser_tools.get(&normalised(name)).map_or(name, String::as_str)
+    }
+
+    pub fn kind_of(&self, name: &str) -> Tool {
+        let key = normalised(name);
+        match self.kinds.get(&key) {
+            Some(&kind) => kind,
+            None => self.built_in.kind_of(name, &key),
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The kinds of tools.
+
+/// What a tool is for, whatever an agent calls it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Command,
+    /// Reads the output of a command that runs in the background.
+    ShellOutput,
+    /// Writes to the input of a command that still runs.
+    ShellInput,
+    ShellKill,
+    /// Runs code in a notebook.
+    Cell,
+    /// A program that calls other tools.
+    Script,
+    Read,
+    Write,
+    Edit,
+    Patch,
+    List,
+    Grep,
+    Glob,
+    WebSearch,
+    Fetch,
+    Browser,
+    Computer,
+    /// Starts a sub-agent.
+    Agent,
+    AgentWait,
+    AgentMessage,
+    AgentClose,
+    /// Replaces the whole to-do list.
+    Todo,
+    TodoAdd,
+    TodoUpdate,
+    /// Reads the to-do list.
+    TodoCheck,
+    /// Presents a plan for approval.
+    Plan,
+    /// Enters the mode in which the agent only plans.
+    PlanMode,
+    /// Asks the user a question.
+    Ask,
+    Skill,
+    Memory,
+    ImageMake,
+    ImageView,
+    Publish,
+    ToolSearch,
+    Wait,
+    Thinking,
+    Other,
+}

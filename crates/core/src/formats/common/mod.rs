@@ -1,0 +1,9 @@
+//! What the readers of several formats share.
+
+mod errors;
+pub mod markup;
+pub mod stream;
+mod times;
+
+pub use errors::{error_text, fail_turn};
+pub use times::{emit_time, time};
