@@ -62,7 +62,9 @@ impl Call {
         Self {
             id: start.id.to_owned(),
             name: start.name.to_owned(),
-            full_name: (start.full_name != start.name).then(|| start.full_name.to_owned()),
+            full_name: Some(start.tool.and_then(Tool::search_name).unwrap_or(start.full_name))
+                .filter(|full_name| *full_name != start.name)
+                .map(str::to_owned),
             tool: Tool::Other,
             acts: Vec::new(),
             input: Body::Empty,
@@ -118,15 +120,15 @@ impl Call {
                     change.op = op;
                 }
             }
-            Amendment::Reading(acts) if self.shell.open_to_reading && !acts.is_empty() => {
+            Amendment::ParsedCommand(acts) if self.shell.open_to_reading && !acts.is_empty() => {
                 self.acts = acts
             }
-            Amendment::Reading(_) => {}
+            Amendment::ParsedCommand(_) => {}
             Amendment::Ended(ending) => self.verdict = Some(ending),
             Amendment::Asking(is_asking) => self.is_asking = is_asking,
             Amendment::Approval(id) => (self.is_asking, self.approval) = (true, Some(id)),
             Amendment::Heading(text) => self.heading = Some(text),
-            Amendment::Capture(name, area) => {
+            Amendment::Element { name, area } => {
                 if let Some(step) = self.page.as_mut().and_then(|page| page.steps.first_mut()) {
                     (step.name, step.area) = (name.or(step.name.take()), area.or(step.area));
                     crate::browser::state::mark_password(step);

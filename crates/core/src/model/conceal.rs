@@ -116,7 +116,7 @@ impl Block {
     pub(super) fn conceal(&mut self, secrets: &Secrets) {
         match self {
             Self::Prompt(prompt) => {
-                prompt.original = Some(prompt.hash());
+                prompt.original_hash = Some(prompt.hash());
                 secrets.hide(&mut prompt.text);
             }
             Self::Reply { text, .. }

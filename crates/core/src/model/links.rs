@@ -127,6 +127,5 @@ fn running_cell(session: &Session, child: ThreadId) -> Option<CallId> {
 /// An agent that was only started to fill the model's cache has no work to show.
 fn is_warm_up(session: &Session, child: ThreadId) -> bool {
     let has_calls = || session.log(child.file).calls.iter().any(|call| call.thread == child.index);
-    session.thread(child).first_prompt().is_some_and(|prompt| prompt.text == "Warmup")
-        && !has_calls()
+    session.thread(child).first_prompt().is_some_and(|prompt| prompt.is_warm_up) && !has_calls()
 }

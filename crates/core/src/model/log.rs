@@ -11,7 +11,9 @@ use super::usage::Tally;
 use crate::body::{self, EmptyStore};
 use crate::browser::secrets::Secrets;
 use crate::classify::{self, Act, Bucket, tools::Aliases, tools::Tool};
-use crate::event::{Amendment, CallStart, Event, Fact, Lane, Millis, Notice, Outcome, Tokens};
+use crate::event::{
+    Amendment, CallStart, Event, Fact, InlineAgent, Millis, Notice, Outcome, Tokens,
+};
 use crate::state::Ending;
 
 #[derive(Clone, Copy)]
@@ -119,7 +121,7 @@ impl Log {
                 self.facts.started.get_or_insert(now);
                 self.facts.updated = self.facts.updated.max(self.now);
             }
-            Event::Lane(lane) => self.enter(lane),
+            Event::ThreadSwitched(lane) => self.enter(lane),
             Event::Fact(fact) => self.learn(fact),
             Event::TurnStarted => self.thread().announce_turn(),
             Event::TurnEnded(ending) => self.thread().end_turn(ending),
@@ -142,7 +144,7 @@ impl Log {
                 self.end_agent(key, Some(ending), duration)
             }
             Event::AgentResumed(key) => self.end_agent(key, None, None),
-            Event::Usage(key, tokens) => self.usage.add(key, tokens),
+            Event::Usage { response, tokens } => self.usage.add(response, tokens),
             Event::UsageTotal(tokens) => self.usage.set_total(tokens),
             Event::UsageInherited(tokens) => self.usage.set_inherited_total(tokens),
             Event::Anchor(key) => {
@@ -152,8 +154,15 @@ impl Log {
                     Anchor { tip: self.threads[0].tip(), responses: self.usage.responses() },
                 );
             }
-            Event::Branch { from: None, exact } => self.threads[0].branch(None, exact),
-            Event::Branch { from: Some(key), exact } => {
+            Event::Branch(point) => {
+                let (from, exact) = match point {
+                    crate::event::BranchPoint::At(from) => (from, true),
+                    crate::event::BranchPoint::AfterTurnOf(from) => (from, false),
+                };
+                if from.is_none() {
+                    self.threads[0].branch(None, exact);
+                }
+                let key = from.unwrap_or_default();
                 if let Some(anchor) = self.anchors.get(&key) {
                     self.threads[0].branch(anchor.tip, exact);
                 }
@@ -249,7 +258,7 @@ impl Log {
         thread.blocks.last_mut().into_iter().for_each(|block| block.conceal(&self.secrets.rare()));
     }
 
-    fn enter(&mut self, lane: Option<Lane>) {
+    fn enter(&mut self, lane: Option<InlineAgent>) {
         let Some(lane) = lane else { return self.lane = 0 };
         self.lane = *self.lanes.entry(lane.key.clone()).or_insert(self.threads.len());
         if self.lane == self.threads.len() {
@@ -390,7 +399,7 @@ impl Log {
         let call = &mut self.calls[index];
         call.edits += 1;
         self.threads[call.thread].touch(call.block);
-        let is_capture = matches!(update, Update::Amend(Amendment::Capture(..)));
+        let is_capture = matches!(update, Update::Amend(Amendment::Element { .. }));
         match update {
             Update::Amend(amendment) => call.amend(amendment, &self.cwd),
             Update::End(outcome) => {

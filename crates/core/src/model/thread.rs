@@ -8,7 +8,7 @@ use std::ops::Range;
 use crate::body::Body;
 use crate::browser::state::BrowserState;
 use crate::classify::NamedPaths;
-use crate::event::{Lane, Millis, Notice, Prompt};
+use crate::event::{InlineAgent, Millis, Notice, Prompt};
 use crate::state::Ending;
 use crate::summary::LedgerRow;
 
@@ -46,7 +46,7 @@ pub struct Turn {
 
 #[derive(Default)]
 pub struct Thread {
-    pub lane: Option<Lane>,
+    pub lane: Option<InlineAgent>,
     pub blocks: Vec<Block>,
     /// When each block was written, where its file says.
     pub times: Vec<Option<Millis>>,
@@ -71,7 +71,7 @@ pub struct Thread {
 }
 
 impl Thread {
-    pub fn inline(lane: Lane) -> Self {
+    pub fn inline(lane: InlineAgent) -> Self {
         Self { lane: Some(lane), ..Self::default() }
     }
 

@@ -18,7 +18,7 @@ use crate::summary::LedgerRow;
 impl Transcript {
     fn apply(&mut self, event: Event<'_>) {
         self.set_finished(false);
-        self.log().apply(Event::Lane(None));
+        self.log().apply(Event::ThreadSwitched(None));
         self.log().apply(event);
         self.log().read_page_results(&EmptyStore);
     }
@@ -88,7 +88,10 @@ impl Transcript {
         let area = area.map(|[x, y, width, height]| Area { x, y, width, height });
         self.amend(
             id,
-            Amendment::Capture(Some(name.to_owned()).filter(|name| !name.is_empty()), area),
+            Amendment::Element {
+                name: Some(name.to_owned()).filter(|name| !name.is_empty()),
+                area,
+            },
         );
     }
 

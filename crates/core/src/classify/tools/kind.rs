@@ -51,3 +51,20 @@ pub enum Tool {
     Thinking,
     Other,
 }
+
+impl Tool {
+    /// The name by which search knows a call whose format states its kind. Such a call's own name
+    /// may be missing, or one that nobody would look for.
+    pub fn search_name(self) -> Option<&'static str> {
+        match self {
+            Self::Command => Some("shell"),
+            Self::Read => Some("read"),
+            Self::Write => Some("write"),
+            Self::Edit => Some("edit"),
+            Self::Grep => Some("grep"),
+            Self::Fetch => Some("webfetch"),
+            Self::Agent => Some("agent"),
+            _ => None,
+        }
+    }
+}

@@ -6,191 +6,211 @@
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
+use super::content;
 use crate::body::{self, Body};
 use crate::classify::PATH_KEYS;
-use crate::classify::change::{Change, Op};
-use crate::diff::{self, Counts};
+use crate::classify::change::Change;
+use crate::classify::tools::Tool;
 use crate::event::{Amendment, CallStart, Emit, Event, Image, Outcome};
 use crate::json::{Document, Json};
 use crate::state::Ending;
 
+/// Every call so far, by its id.
 #[derive(Default)]
-pub struct Calls(FxHashMap<String, Known>);
+pub struct Calls(FxHashMap<String, CallFields>);
 
+/// The latest value of each of a call's fields.
 #[derive(Default)]
-struct Known {
+struct CallFields {
     name: Option<String>,
     kind: Option<String>,
     title: Option<String>,
     path: Option<String>,
+    /// The agent has given a usable input, which a made-up one must not replace.
     has_own_input: bool,
-    /// A hash of the input that was last told.
-    told: Option<u64>,
+    /// A hash of the input that was last emitted.
+    emitted_input: Option<u64>,
     changes: Vec<Change>,
     output: Body,
     images: Vec<Image>,
     exit: Option<i32>,
 }
 
-impl Known {
-    /// A name that tells the tool's kind, and the key of what it is aimed at.
-    fn tool(&self) -> (&str, &'static str) {
-        let (like, key) = match self.kind.as_deref().unwrap_or_default() {
-            "execute" => ("shell", "command"),
-            "read" => ("read", "path"),
-            "edit" => ("edit", "path"),
-            "search" => ("grep", "query"),
-            "fetch" => ("webfetch", "url"),
-            _ => (self.title.as_deref().unwrap_or_default(), ""),
-        };
-        (self.name.as_deref().unwrap_or(like), key)
-    }
-
-    fn tell_input(&mut self, id: &str, update: Json<'_>, emit: &mut Emit<'_>) {
-        let (raw, key) = (update.get("rawInput"), self.tool().1);
-        let is_usable = raw.entries().next().is_some()
-            && (key != "path" || self.name.is_some() || raw.first_filled(PATH_KEYS).is_some());
-        let is_usable = is_usable || (raw.is_string() && key == "command");
-        self.has_own_input |= is_usable;
-        let made = match key {
-            "" => json!({}),
-            "path" => json!({key: self.path}),
-            _ => json!({key: self.title}),
-        };
-        let made = made.to_string();
-        let (made, streaming) = (
-            Document::parse(&made),
-            raw.raw() == "{}"
-                && update.get("status").tag() == "pending"
-                && self.name.is_some()
-                && self.told.is_none(),
-        );
-        let input = if is_usable || streaming { raw } else { made.root() };
-        let hash = Some(body::hash(&format!("{}{streaming}", input.raw())));
-        if (is_usable || !self.has_own_input) && std::mem::replace(&mut self.told, hash) != hash {
-            let name = self.name.as_deref().or(self.kind.as_deref()).unwrap_or("other");
-            let start = CallStart::new(id, name, input);
-            emit(Event::CallStarted(CallStart {
-                full_name: self.tool().0,
-                streaming,
-                revises: true,
-                ..start
-            }));
-        }
-    }
-}
-
 impl Calls {
-    pub fn read(&mut self, update: Json<'_>, emit: &mut Emit<'_>) {
+    /// Reads a `tool_call` or a `tool_call_update`.
+    pub fn read_update(&mut self, update: Json<'_>, emit: &mut Emit<'_>) {
         let id = update.get("toolCallId").text();
-        let (known, content) = (self.0.entry(id.to_string()).or_default(), update.get("content"));
-        let location = update.get("locations").items().chain(content.items_of("diff")).next();
-        for (field, given) in [
-            (&mut known.name, update.get("name")),
-            (&mut known.kind, update.get("kind")),
-            (&mut known.title, update.get("title")),
-            (&mut known.path, location.map_or(Json::missing(), |location| location.get("path"))),
-        ] {
-            *field = given.filled().or(field.take());
-        }
-        let (status, is_new) = (update.get("status").tag(), known.told.is_none());
-        let has_ended = matches!(status, "completed" | "failed" | "cancelled");
-        if is_new || !has_ended || update.get("rawInput").exists() {
-            known.tell_input(&id, update, emit);
-        }
-        if content.items_of("diff").next().is_some() {
-            known.changes = content.items_of("diff").map(change).collect();
-        }
-        emit(Event::CallAmended(&id, Amendment::Changes(known.changes.clone())));
-        let (meta, raw) = (update.get("_meta"), update.get("rawOutput"));
-        known.exit = meta.get("terminal_exit").get("exit_code").number().or(known.exit);
-        let plain = Some(raw)
-            .filter(|raw| raw.is_string())
-            .unwrap_or(meta.get("terminal_output").get("data"));
-        // Until a call runs, its content describes it.
-        let has_text = content.items_of("content").next().is_some()
-            && (has_ended || (!is_new && status == "in_progress"));
-        if plain.exists() || has_text || raw.exists() {
-            known.output = if plain.exists() || !has_text {
-                plain.or(raw).body(body::plain)
-            } else {
-                content.body(text)
-            };
-            known.images =
-                blocks(content).filter(|block| block.kind() == "image").map(super::image).collect();
-            emit(Event::CallAmended(&id, Amendment::Progress(known.output.clone())));
-        }
+        let status = update.get("status").tag();
         let ending = match status {
-            "completed" => Ending::Success,
-            "failed" => Ending::Error,
-            "cancelled" => Ending::Cancelled,
-            "in_progress" => return emit(Event::CallAmended(&id, Amendment::Asking(false))),
-            _ => return,
+            "completed" => Some(Ending::Success),
+            "failed" => Some(Ending::Error),
+            "cancelled" => Some(Ending::Cancelled),
+            _ => None,
         };
-        let (output, images) = (known.output.clone(), known.images.clone());
-        emit(Event::CallEnded(
-            &id,
-            Outcome {
-                ending,
-                exit: known.exit,
-                silent: !output.has_text(),
-                output,
-                images,
-                ..Outcome::default()
-            },
-        ));
+        let call = self.0.entry(id.to_string()).or_default();
+        let is_new = call.emitted_input.is_none();
+        call.merge(update);
+        if is_new || ending.is_none() || update.get("rawInput").exists() {
+            call.emit_input_if_changed(&id, update, emit);
+        }
+        emit(Event::CallAmended(&id, Amendment::Changes(call.changes.clone())));
+        // Until a call runs, its content describes it and is not its output.
+        let has_run = ending.is_some() || (!is_new && status == "in_progress");
+        if let Some(output) = output_in(update, has_run) {
+            call.output = output;
+            call.images = content::images(update.get("content"));
+            emit(Event::CallAmended(&id, Amendment::Progress(call.output.clone())));
+        }
+        if let Some(ending) = ending {
+            emit(Event::CallEnded(&id, call.outcome(ending)));
+        } else if status == "in_progress" {
+            emit(Event::CallAmended(&id, Amendment::Asking(false)));
+        }
     }
 
-    pub fn ask(&mut self, call: Json<'_>, emit: &mut Emit<'_>) {
-        self.read(call, emit);
+    /// Reads the `toolCall` of a request for permission.
+    pub fn read_permission_request(&mut self, call: Json<'_>, emit: &mut Emit<'_>) {
+        self.read_update(call, emit);
         emit(Event::CallAmended(&call.get("toolCallId").text(), Amendment::Asking(true)));
     }
+}
 
-    /// Reads the client's response to a request with these `params`.
-    pub fn answered(&mut self, params: Json<'_>, outcome: Json<'_>, emit: &mut Emit<'_>) {
-        let Some(id) = params.get("toolCall").get("toolCallId").str() else { return };
-        emit(Event::CallAmended(&id, Amendment::Asking(false)));
-        let chosen = params
-            .get("options")
-            .items()
-            .find(|option| option.get("optionId").raw() == outcome.get("optionId").raw());
-        if !chosen.is_some_and(|option| option.get("kind").tag().starts_with("allow")) {
-            // Not every agent tells the end of a call that it was refused.
-            emit(Event::CallAmended(&id, Amendment::Ended(Ending::Cancelled)));
-            emit(Event::CallEnded(
-                &id,
-                Outcome { ending: Ending::Cancelled, ..Outcome::default() },
-            ));
+/// Reads the client's response to a request with these `params`, if that was for a permission.
+pub fn read_permission_response(params: Json<'_>, outcome: Json<'_>, emit: &mut Emit<'_>) {
+    let Some(id) = params.get("toolCall").get("toolCallId").str() else { return };
+    emit(Event::CallAmended(&id, Amendment::Asking(false)));
+    let chosen_id = outcome.get("optionId").raw();
+    let chosen =
+        params.get("options").items().find(|option| option.get("optionId").raw() == chosen_id);
+    let is_allowed = chosen.is_some_and(|option| option.get("kind").tag().starts_with("allow"));
+    if !is_allowed {
+        // Not every agent reports the end of a call that was refused.
+        emit(Event::CallAmended(&id, Amendment::Ended(Ending::Cancelled)));
+        emit(Event::CallEnded(&id, Outcome { ending: Ending::Cancelled, ..Outcome::default() }));
+    }
+}
+
+/// The output that an update gives, from the best of the places where agents put it.
+fn output_in(update: Json<'_>, has_run: bool) -> Option<Body> {
+    let raw = update.get("rawOutput");
+    let terminal = update.get("_meta").get("terminal_output").get("data");
+    let content = update.get("content");
+    if raw.is_string() {
+        Some(raw.body(body::plain))
+    } else if terminal.exists() {
+        Some(terminal.body(body::plain))
+    } else if has_run && content.has_item_of("content") {
+        Some(content.body(content::text))
+    } else if raw.exists() {
+        Some(raw.body(body::plain))
+    } else {
+        None
+    }
+}
+
+impl CallFields {
+    /// Takes the fields that `update` gives, apart from the input and the output.
+    fn merge(&mut self, update: Json<'_>) {
+        let replace = |field: &mut Option<String>, given: Json<'_>| {
+            if let Some(text) = given.filled() {
+                *field = Some(text);
+            }
+        };
+        replace(&mut self.name, update.get("name"));
+        replace(&mut self.kind, update.get("kind"));
+        replace(&mut self.title, update.get("title"));
+        let content = update.get("content");
+        if let Some(location) =
+            update.get("locations").items().chain(content.items_of("diff")).next()
+        {
+            replace(&mut self.path, location.get("path"));
+        }
+        if content.has_item_of("diff") {
+            self.changes = content.items_of("diff").map(content::change).collect();
+        }
+        if let Some(exit) = update.get("_meta").get("terminal_exit").get("exit_code").number() {
+            self.exit = Some(exit);
         }
     }
-}
 
-fn blocks(content: Json<'_>) -> impl Iterator<Item = Json<'_>> {
-    content.items_of("content").map(|item| item.get("content"))
-}
-
-/// Agents fence an output, since clients take content for Markdown.
-fn text(content: Json<'_>) -> String {
-    let unfenced = |text: &str| {
-        let inside = text
-            .strip_prefix("```")
-            .and_then(|rest| rest.split_once('\n')?.1.trim_end().strip_suffix("```"));
-        inside.map_or(text, str::trim_end).to_owned()
-    };
-    blocks(content)
-        .filter_map(|block| block.get("text").str())
-        .map(|text| unfenced(&text))
-        .collect::<Vec<_>>()
-        .join("\n")
-}
-
-fn change(item: Json<'_>) -> Change {
-    let (path, old, new) =
-        (item.get("path").filled(), item.get("oldText").text(), item.get("newText"));
-    if old.is_empty() {
-        return Change::reported_whole(path, Op::Create, new);
+    /// The kind of tool that the call's `kind` stands for.
+    fn stated_tool(&self) -> Option<Tool> {
+        match self.kind.as_deref()? {
+            "execute" => Some(Tool::Command),
+            "read" => Some(Tool::Read),
+            "edit" => Some(Tool::Edit),
+            "search" => Some(Tool::Grep),
+            "fetch" => Some(Tool::Fetch),
+            _ => None,
+        }
     }
-    let diff = item
-        .body(|item| diff::unified(&item.get("oldText").text(), &item.get("newText").text(), None));
-    Change::reported(path, Op::Edit, Some(Counts::between(&old, &new.text())), diff)
+
+    /// True if the call can be classified from the agent's own input.
+    fn is_usable_input(&self, input: Json<'_>) -> bool {
+        let has_keys = input.entries().next().is_some();
+        match self.stated_tool() {
+            Some(Tool::Command) => has_keys || input.is_string(),
+            Some(Tool::Read | Tool::Edit) if self.name.is_none() => {
+                input.first_filled(PATH_KEYS).is_some()
+            }
+            _ => has_keys,
+        }
+    }
+
+    /// An input, as JSON, for a call that has no usable one.
+    fn made_up_input(&self) -> String {
+        let input = match self.stated_tool() {
+            Some(Tool::Command) => json!({"command": self.title}),
+            Some(Tool::Read | Tool::Edit) => json!({"path": self.path}),
+            Some(Tool::Grep) => json!({"query": self.title}),
+            Some(Tool::Fetch) => json!({"url": self.title}),
+            _ => json!({}),
+        };
+        input.to_string()
+    }
+
+    fn emit_input_if_changed(&mut self, id: &str, update: Json<'_>, emit: &mut Emit<'_>) {
+        let own_input = update.get("rawInput");
+        let is_usable = self.is_usable_input(own_input);
+        if is_usable {
+            self.has_own_input = true;
+        } else if self.has_own_input {
+            return;
+        }
+        // A named tool is announced with an empty input while the model still writes it.
+        let streaming = own_input.raw() == "{}"
+            && update.get("status").tag() == "pending"
+            && self.name.is_some()
+            && self.emitted_input.is_none();
+        let made_up = self.made_up_input();
+        let made_up = Document::parse(&made_up);
+        let input = if is_usable || streaming { own_input } else { made_up.root() };
+        let hash = body::hash(&format!("{}{streaming}", input.raw()));
+        if self.emitted_input == Some(hash) {
+            return;
+        }
+        self.emitted_input = Some(hash);
+        let name = self.name.as_deref().or(self.kind.as_deref()).unwrap_or("other");
+        let mut start = CallStart { streaming, revises: true, ..CallStart::new(id, name, input) };
+        // A tool's name says more than ACP's few kinds do, so the kind counts only without one.
+        if self.name.is_none() {
+            start.tool = self.stated_tool();
+            if start.tool.is_none() {
+                // The title of a call of no known kind is often its tool's name.
+                start.full_name = self.title.as_deref().unwrap_or_default();
+            }
+        }
+        emit(Event::CallStarted(start));
+    }
+
+    fn outcome(&self, ending: Ending) -> Outcome {
+        Outcome {
+            ending,
+            exit: self.exit,
+            output: self.output.clone(),
+            silent: !self.output.has_text(),
+            images: self.images.clone(),
+            ..Outcome::default()
+        }
+    }
 }

@@ -2,12 +2,15 @@
 
 use rustc_hash::FxHashSet;
 
-use super::common::stream::Run;
+use super::common::stream::StreamState;
 use super::format::{self, Format, ListingRules};
 use crate::body;
-use crate::event::{Emit, Event, Fact, Lane, Millis, Prompt, Tokens};
+use crate::event::{Emit, Event, Fact, InlineAgent, Millis, Notice, Prompt, Tokens};
 use crate::json::Json;
 use crate::state::Ending;
+
+const USAGE_KEYS: [&str; 4] =
+    ["inputTokens", "cachedInputTokens", "cacheWriteInputTokens", "outputTokens"];
 
 pub const FORMAT: Format = Format {
     name: "AG-UI",
@@ -26,86 +29,77 @@ fn recognises(record: Json<'_>) -> bool {
 }
 
 #[derive(Default)]
-pub struct Reader {
-    run: Run,
-    /// The user's messages that have been told.
-    prompts: FxHashSet<u64>,
-    /// The text so far of a message that is the user's.
-    typed: Option<String>,
-    /// The message and the call that the last chunks were of.
-    chunked: (String, String),
+struct Reader {
+    stream: StreamState,
+    /// Hashes of the ids of the user's messages that have been emitted.
+    emitted_prompts: FxHashSet<u64>,
+    /// The text so far, while a message of the user's is arriving.
+    partial_prompt: Option<String>,
+    /// The id of the message that the last `TEXT_MESSAGE_CHUNK` belonged to.
+    chunked_message: String,
+    /// The id of the call whose input is arriving as `TOOL_CALL_CHUNK`s. It is empty if there is none.
+    chunked_call: String,
 }
 
 impl format::Reader for Reader {
     fn read(&mut self, record: Json<'_>, _now: Option<Millis>, emit: &mut Emit<'_>) {
-        let (id, delta, kind) =
-            (record.get("toolCallId").text(), record.get("delta").text(), record.kind());
-        emit(Event::Lane(
-            record
-                .get("subagentRunId")
-                .filled()
-                .map(|key| Lane { key, call: record.get("parentToolCallId").filled() }),
-        ));
-        // Chunks have no end but the next thing.
-        if kind != "TOOL_CALL_CHUNK" || (!id.is_empty() && id != self.chunked.1) {
-            self.run.end_input(&std::mem::take(&mut self.chunked.1), emit);
+        let kind = record.kind();
+        let call = record.get("toolCallId").text();
+        let delta = record.get("delta").text();
+        emit(Event::ThreadSwitched(inline_agent(record)));
+        // No event marks the last chunk of a call, so any other event ends its input.
+        let continues_call =
+            kind == "TOOL_CALL_CHUNK" && (call.is_empty() || call == self.chunked_call);
+        if !continues_call {
+            self.stream.end_input(&self.chunked_call, emit);
+            self.chunked_call.clear();
         }
         match kind {
-            "RUN_STARTED" => {
-                emit(Event::Fact(Fact::Id(&record.get("threadId").text())));
-                let last = record
-                    .get("input")
-                    .get("messages")
-                    .items()
-                    .last()
-                    .filter(|last| last.get("role").tag() == "user");
-                last.into_iter().for_each(|message| {
-                    self.prompt(message.get("id"), body::content(message.get("content")), emit)
-                });
-                self.run.start(emit);
-            }
-            "RUN_FINISHED" => self.finish(record, emit),
-            "RUN_ERROR" => self.run.fail(&record.get("message").text(), emit),
+            "RUN_STARTED" => self.start_run(record, emit),
+            "RUN_FINISHED" => self.finish_run(record, emit),
+            "RUN_ERROR" => self.stream.fail_turn(&record.get("message").text(), emit),
             "TEXT_MESSAGE_START" if record.get("role").tag() == "user" => {
-                self.typed = Some(String::new())
+                self.partial_prompt = Some(String::new());
             }
             "TEXT_MESSAGE_START" => emit(Event::ReplyChunk("\n\n")),
-            "TEXT_MESSAGE_CONTENT" if let Some(typed) = &mut self.typed => *typed += &delta,
-            "TEXT_MESSAGE_CONTENT" => emit(Event::ReplyChunk(&delta)),
-            "TEXT_MESSAGE_END" => self
-                .typed
-                .take()
-                .into_iter()
-                .for_each(|text| self.prompt(record.get("messageId"), text, emit)),
+            "TEXT_MESSAGE_CONTENT" => match &mut self.partial_prompt {
+                Some(prompt) => prompt.push_str(&delta),
+                None => emit(Event::ReplyChunk(&delta)),
+            },
+            "TEXT_MESSAGE_END" => {
+                if let Some(prompt) = self.partial_prompt.take() {
+                    self.emit_prompt_once(record.get("messageId"), prompt, emit);
+                }
+            }
             "TEXT_MESSAGE_CHUNK" => {
-                if let Some(message) =
-                    record.get("messageId").filled().filter(|message| *message != self.chunked.0)
+                if let Some(message) = record.get("messageId").filled()
+                    && message != self.chunked_message
                 {
-                    self.chunked.0 = message;
+                    self.chunked_message = message;
                     emit(Event::ReplyChunk("\n\n"));
                 }
                 emit(Event::ReplyChunk(&delta));
             }
             "REASONING_MESSAGE_START" | "THINKING_TEXT_MESSAGE_START" => {
-                emit(Event::ThinkingChunk("\n\n"))
+                emit(Event::ThinkingChunk("\n\n"));
             }
             "REASONING_MESSAGE_CONTENT"
             | "REASONING_MESSAGE_CHUNK"
             | "THINKING_TEXT_MESSAGE_CONTENT" => emit(Event::ThinkingChunk(&delta)),
             "TOOL_CALL_START" => {
-                self.run.begin_input(&id, &record.get("toolCallName").text(), emit)
+                self.stream.begin_input(&call, &record.get("toolCallName").text(), emit);
             }
-            "TOOL_CALL_ARGS" => self.run.add_input(&id, &delta, emit),
-            "TOOL_CALL_END" => self.run.end_input(&id, emit),
+            "TOOL_CALL_ARGS" => self.stream.add_input(&call, &delta, emit),
+            "TOOL_CALL_END" => self.stream.end_input(&call, emit),
             "TOOL_CALL_CHUNK" => {
-                if self.chunked.1.is_empty() && !id.is_empty() {
-                    self.chunked.1 = id.to_string();
-                    self.run.begin_input(&id, &record.get("toolCallName").text(), emit);
+                if self.chunked_call.is_empty() && !call.is_empty() {
+                    self.chunked_call = call.to_string();
+                    self.stream.begin_input(&call, &record.get("toolCallName").text(), emit);
                 }
-                self.run.add_input(&self.chunked.1, &delta, emit);
+                self.stream.add_input(&self.chunked_call, &delta, emit);
             }
             "TOOL_CALL_RESULT" => {
-                self.run.result(&id, Ending::Success, record.get("content"), emit)
+                self.stream.end_call(&call, Ending::Success, record.get("content"), emit);
             }
             "SUBAGENT_FINISHED" => emit(Event::TurnEnded(Ending::Success)),
             "SUBAGENT_ERROR" => emit(Event::TurnEnded(Ending::Error)),
@@ -114,32 +108,47 @@ impl format::Reader for Reader {
     }
 }
 
+/// The sub-agent that a record belongs to, if any.
+fn inline_agent(record: Json<'_>) -> Option<InlineAgent> {
+    let key = record.get("subagentRunId").filled()?;
+    Some(InlineAgent { key, call: record.get("parentToolCallId").filled() })
+}
+
 impl Reader {
-    fn prompt(&mut self, id: Json<'_>, text: String, emit: &mut Emit<'_>) {
-        if self.prompts.insert(body::hash(id.tag())) {
-            emit(Event::Prompt(Prompt { text, ..Prompt::default() }));
+    fn emit_prompt_once(&mut self, id: Json<'_>, text: String, emit: &mut Emit<'_>) {
+        if self.emitted_prompts.insert(body::hash(id.tag())) {
+            emit(Event::Prompt(Prompt::new(text, Vec::new())));
         }
     }
 
-    fn finish(&mut self, record: Json<'_>, emit: &mut Emit<'_>) {
-        for usage in record.get("usage").items() {
-            let tokens = Tokens::read(
-                usage,
-                ["inputTokens", "cachedInputTokens", "cacheWriteInputTokens", "outputTokens"],
-            );
-            emit(Event::Usage(None, tokens.without_cached()));
+    fn start_run(&mut self, record: Json<'_>, emit: &mut Emit<'_>) {
+        emit(Event::Fact(Fact::Id(&record.get("threadId").text())));
+        if let Some(last) = record.get("input").get("messages").items().last()
+            && last.get("role").tag() == "user"
+        {
+            self.emit_prompt_once(last.get("id"), body::content(last.get("content")), emit);
         }
-        for interrupt in record.get("outcome").get("interrupts").items() {
-            match interrupt.get("toolCallId").filled() {
-                Some(call) => self.run.ask(&call, &interrupt.get("id").text(), emit),
-                None => emit(Event::Notice(crate::event::Notice::Info(
-                    interrupt.first_filled(&["message", "reason"]).unwrap_or_default(),
-                ))),
+        self.stream.start_run(emit);
+    }
+
+    fn finish_run(&mut self, record: Json<'_>, emit: &mut Emit<'_>) {
+        for usage in record.get("usage").items() {
+            let tokens = Tokens::read(usage, USAGE_KEYS).without_cached();
+            emit(Event::Usage { response: None, tokens });
+        }
+        let outcome = record.get("outcome");
+        for interrupt in outcome.get("interrupts").items() {
+            if let Some(call) = interrupt.get("toolCallId").filled() {
+                self.stream.request_approval(&call, &interrupt.get("id").text(), emit);
+            } else {
+                let text = interrupt.first_filled(&["message", "reason"]).unwrap_or_default();
+                emit(Event::Notice(Notice::Info(text)));
             }
         }
-        match record.get("outcome").kind() {
-            "cancelled" => self.run.end(Ending::Cancelled, emit),
-            _ => self.run.finish(emit),
+        if outcome.kind() == "cancelled" {
+            self.stream.end_turn(Ending::Cancelled, emit);
+        } else {
+            self.stream.finish_run(emit);
         }
     }
 }

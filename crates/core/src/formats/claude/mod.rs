@@ -3,23 +3,22 @@
 //! `parentUuid` makes a tree, but parallel calls fork it too. So records are
 //! read in file order, and only a prompt's parent can mean a rewind.
 
+mod assistant;
+mod commands;
+mod content;
 mod result;
+mod system;
+mod tasks;
 mod user;
-
-use std::borrow::Cow;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::common::error_text;
 use super::format::{self, Format, ListingRules};
-use crate::body::{self, Body};
+use crate::body;
 use crate::classify::tools::Tool;
-use crate::event::{Amendment, CallStart, Emit, Event, Fact, Lane, Notice, TitleRank, Tokens};
+use crate::event::{Amendment, BranchPoint, Emit, Event, Fact, InlineAgent, Millis, TitleRank};
 use crate::json::Json;
-use crate::state::Ending;
-
-const USAGE_KEYS: [&str; 4] =
-    ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens", "output_tokens"];
+use user::{UserRecords, WARM_UP_PROMPT};
 
 pub const FORMAT: Format = Format {
     name: "Claude Code",
@@ -55,7 +54,7 @@ pub const FORMAT: Format = Format {
 };
 
 fn recognises(record: Json<'_>) -> bool {
-    let has = |key: &str| !record.get(key).raw().is_empty();
+    let has = |key: &str| record.get(key).is_present();
     match record.kind() {
         "" => false,
         "user" | "assistant" => {
@@ -74,115 +73,141 @@ fn recognises(record: Json<'_>) -> bool {
     }
 }
 
+/// Records are keyed by a hash of their `uuid`.
 #[derive(Default)]
-pub struct Reader {
-    /// Whether the whole file is a sub-agent's, which its first message tells.
+struct Reader {
+    /// Whether the whole file is a sub-agent's. Its first message shows that.
     is_sub_agent: Option<bool>,
-    seen: FxHashSet<u64>,
-    /// The inline sub-agent of each record, where only `parentUuid` ties them together.
-    lanes: FxHashMap<u64, String>,
+    seen_records: FxHashSet<u64>,
+    /// The key of each record's inline sub-agent, where only `parentUuid` ties its records together.
+    inline_agent_keys: FxHashMap<u64, String>,
+    /// The ids that the file's messages have had. A fork starts with its parent's.
     session_ids: Vec<String>,
-    /// Titles for records not seen yet, which may be another session's.
-    summaries: Vec<(u64, String)>,
-    cwd: String,
-    is_chained: bool,
+    pending_titles: Vec<PendingTitle>,
+    /// The last `cwd`, as it was written.
+    raw_cwd: String,
+    /// Some record has named a parent. From then on, a prompt without one starts over.
+    has_parent_links: bool,
     is_inheriting: bool,
-    user: user::Reader,
+    user_records: UserRecords,
+}
+
+/// A title for a record that has not been seen, and may be in another session.
+struct PendingTitle {
+    record: u64,
+    title: String,
 }
 
 impl format::Reader for Reader {
-    fn read(&mut self, record: Json<'_>, _now: Option<crate::event::Millis>, emit: &mut Emit<'_>) {
-        let uuid = Some(record.get("uuid").tag()).filter(|uuid| !uuid.is_empty()).map(body::hash);
-        if uuid.is_some_and(|uuid| !self.seen.insert(uuid)) {
-            return;
-        }
-        let parent = record.get("parentUuid");
-        let is_saved = !parent.raw().is_empty();
-        let lane = self.lane(record, uuid);
-        let is_main = lane.is_none();
-        emit(Event::Lane(lane));
-        if is_main && (is_saved || self.session_ids.is_empty()) {
-            self.read_session(record, emit);
-        }
-        let title = |key: &str, rank: TitleRank, emit: &mut Emit<'_>| {
-            emit(Event::Fact(Fact::Title(rank, &record.get(key).text())));
+    fn read(&mut self, record: Json<'_>, _now: Option<Millis>, emit: &mut Emit<'_>) {
+        let uuid = match record.get("uuid").tag() {
+            "" => None,
+            uuid => Some(body::hash(uuid)),
         };
+        if let Some(uuid) = uuid {
+            let is_new = self.seen_records.insert(uuid);
+            if !is_new {
+                return;
+            }
+        }
+        let inline_agent = self.inline_agent(record, uuid);
+        let is_main_thread = inline_agent.is_none();
+        emit(Event::ThreadSwitched(inline_agent));
+        // A stream's records, and a file's bookkeeping, have no `parentUuid` at all.
+        let parent = record.get("parentUuid");
+        let is_in_main_tree = is_main_thread && parent.is_present();
+        if is_in_main_tree || (is_main_thread && self.session_ids.is_empty()) {
+            self.read_session_facts(record, emit);
+        }
         match record.kind() {
             "user" => {
-                let from = parent.str().map(|uuid| body::hash(&uuid));
-                let can_rewind = is_main && is_saved && (from.is_some() || self.is_chained);
-                self.user.read(record, can_rewind.then_some(from), emit);
+                let parent = parent.str().map(|uuid| body::hash(&uuid));
+                let can_rewind = is_in_main_tree && (parent.is_some() || self.has_parent_links);
+                let branch_point = can_rewind.then_some(BranchPoint::AfterTurnOf(parent));
+                self.user_records.read(record, branch_point, emit);
             }
             "assistant" => {
-                read_assistant(record, emit);
-                // A stream's messages hold counts from before they ended. Its result has the true ones.
-                let is_stream = !is_saved && record.get("session_id").exists();
-                read_usage(record.get("message"), !is_stream, emit);
+                assistant::read(record, emit);
+                assistant::read_usage(record, emit);
             }
-            "system" => read_system(record, emit),
-            "attachment" => self.user.read_attachment(record.get("attachment"), emit),
-            "queue-operation" => user::read_queued(&record.get("content").text(), emit),
+            "system" => system::read(record, emit),
+            "attachment" => self.user_records.read_attachment(record.get("attachment"), emit),
+            "queue-operation" => tasks::read_notification(&record.get("content").text(), emit),
             "progress" => self.read_progress(record, emit),
-            "stream_event" => read_partial(record.get("event"), emit),
-            "result" => read_result(record, emit),
-            "custom-title" => title("customTitle", TitleRank::User, emit),
-            "ai-title" => title("aiTitle", TitleRank::Agent, emit),
-            "summary" if self.seen.contains(&body::hash(record.get("leafUuid").tag())) => {
-                title("summary", TitleRank::Agent, emit);
+            "stream_event" => system::read_stream_event(record.get("event"), emit),
+            "result" => system::read_stream_result(record, emit),
+            "custom-title" => {
+                emit(Event::Fact(Fact::Title(TitleRank::User, &record.get("customTitle").text())));
             }
-            "summary" => self.summaries.push((
-                body::hash(record.get("leafUuid").tag()),
-                record.get("summary").text().into(),
-            )),
-            "pr-link" => self.user.read_pull_request(record, emit),
+            "ai-title" => {
+                emit(Event::Fact(Fact::Title(TitleRank::Agent, &record.get("aiTitle").text())));
+            }
+            "summary" => self.read_summary(record, emit),
+            "pr-link" => self.user_records.read_pull_request(record, emit),
             _ => {}
         }
-        if let Some(uuid) = uuid.filter(|_| is_main && is_saved) {
-            self.is_chained |= parent.exists();
+        if is_in_main_tree && let Some(uuid) = uuid {
+            self.has_parent_links |= parent.exists();
             emit(Event::Anchor(uuid));
-            for (_, summary) in self.summaries.iter().filter(|(leaf, _)| *leaf == uuid) {
-                emit(Event::Fact(Fact::Title(TitleRank::Agent, summary)));
+            for pending in self.pending_titles.iter().filter(|pending| pending.record == uuid) {
+                emit(Event::Fact(Fact::Title(TitleRank::Agent, &pending.title)));
             }
         }
     }
 }
 
 impl Reader {
-    fn lane(&mut self, record: Json<'_>, uuid: Option<u64>) -> Option<Lane> {
+    /// The inline sub-agent that a record belongs to, if any.
+    fn inline_agent(&mut self, record: Json<'_>, uuid: Option<u64>) -> Option<InlineAgent> {
         let sidechain = record.get("isSidechain");
         if !sidechain.exists() {
+            // In a stream, a sub-agent's records name the call that started it.
             let call = record.get("parent_tool_use_id").filled()?;
-            return Some(Lane { key: call.clone(), call: Some(call) });
+            return Some(InlineAgent { key: call.clone(), call: Some(call) });
         }
-        // Some versions start a session's own file by warming up a sub-agent inline.
-        let is_warm_up = || {
-            !record.get("agentId").exists()
-                && body::content(record.get("message").get("content")) == "Warmup"
-        };
-        if *self.is_sub_agent.get_or_insert_with(|| sidechain.is_true() && !is_warm_up())
-            || !sidechain.is_true()
-        {
+        let is_sidechain = sidechain.is_true();
+        let is_sub_agents_file =
+            *self.is_sub_agent.get_or_insert_with(|| is_sidechain && !is_inline_warm_up(record));
+        if is_sub_agents_file || !is_sidechain {
             return None;
         }
-        let key = record.get("agentId").filled().unwrap_or_else(|| {
-            let inherited = self.lanes.get(&body::hash(record.get("parentUuid").tag())).cloned();
-            let key = inherited.unwrap_or_else(|| record.get("uuid").text().into_owned());
-            self.lanes.extend(uuid.map(|uuid| (uuid, key.clone())));
-            key
-        });
-        Some(Lane { key, call: None })
+        if let Some(key) = record.get("agentId").filled() {
+            return Some(InlineAgent { key, call: None });
+        }
+        // Without an id, a sub-agent is known by the `uuid` of its first record.
+        let key = match self.inline_agent_keys.get(&body::hash(record.get("parentUuid").tag())) {
+            Some(parents_key) => parents_key.clone(),
+            None => record.get("uuid").text().into_owned(),
+        };
+        if let Some(uuid) = uuid {
+            self.inline_agent_keys.insert(uuid, key.clone());
+        }
+        Some(InlineAgent { key, call: None })
     }
 
-    fn read_session(&mut self, record: Json<'_>, emit: &mut Emit<'_>) {
+    /// A summary is the title of the session that has the record which it names.
+    fn read_summary(&mut self, summary: Json<'_>, emit: &mut Emit<'_>) {
+        let record = body::hash(summary.get("leafUuid").tag());
+        let title = summary.get("summary").text();
+        if self.seen_records.contains(&record) {
+            emit(Event::Fact(Fact::Title(TitleRank::Agent, &title)));
+        } else {
+            self.pending_titles.push(PendingTitle { record, title: title.into_owned() });
+        }
+    }
+
+    /// Reads the fields that every message repeats.
+    fn read_session_facts(&mut self, record: Json<'_>, emit: &mut Emit<'_>) {
         let cwd = record.get("cwd");
-        if cwd.raw() != self.cwd {
-            cwd.raw().clone_into(&mut self.cwd);
+        if cwd.raw() != self.raw_cwd {
+            cwd.raw().clone_into(&mut self.raw_cwd);
             emit(Event::Fact(Fact::Cwd(&cwd.text())));
         }
         emit(Event::Fact(Fact::Branch(&record.get("gitBranch").text())));
-        if record.get("forkedFrom").exists() != self.is_inheriting {
-            self.is_inheriting = !self.is_inheriting;
-            emit(Event::Inheriting(self.is_inheriting));
+        let is_copy = record.get("forkedFrom").exists();
+        if is_copy != self.is_inheriting {
+            self.is_inheriting = is_copy;
+            emit(Event::Inheriting(is_copy));
         }
         let id = record.any(&["sessionId", "session_id"]).tag();
         if id.is_empty() || self.session_ids.iter().any(|known| known == id) {
@@ -205,156 +230,36 @@ impl Reader {
         }
     }
 
+    /// Reads a command's output so far, or a copy of one of a sub-agent's records.
     fn read_progress(&mut self, record: Json<'_>, emit: &mut Emit<'_>) {
-        let (data, call) = (record.get("data"), record.get("parentToolUseID").text());
+        let data = record.get("data");
+        let call = record.get("parentToolUseID").text();
         match data.kind() {
             "bash_progress" => {
                 let output = data.any(&["fullOutput", "output"]).body(body::plain);
                 emit(Event::CallAmended(&call, Amendment::Progress(output)));
             }
             "agent_progress" => {
-                let (inner, agent) = (data.get("message"), data.get("agentId").filled());
-                if let Some(agent) = agent {
+                if let Some(agent) = data.get("agentId").filled() {
                     emit(Event::CallAmended(&call, Amendment::Handle(agent)));
                 }
-                emit(Event::Lane(Some(Lane {
-                    key: call.to_string(),
-                    call: Some(call.into_owned()),
-                })));
-                match inner.kind() {
-                    "assistant" => read_assistant(inner, emit),
-                    "user" => self.user.read(inner, None, emit),
+                let agent = InlineAgent { key: call.to_string(), call: Some(call.into_owned()) };
+                emit(Event::ThreadSwitched(Some(agent)));
+                let copy = data.get("message");
+                match copy.kind() {
+                    "assistant" => assistant::read(copy, emit),
+                    "user" => self.user_records.read(copy, None, emit),
                     _ => {}
                 }
-                emit(Event::Lane(None));
+                emit(Event::ThreadSwitched(None));
             }
             _ => {}
         }
     }
 }
 
-fn read_assistant(record: Json<'_>, emit: &mut Emit<'_>) {
-    let message = record.get("message");
-    let (content, model, stop) =
-        (message.get("content"), message.get("model").tag(), message.get("stop_reason").tag());
-    if model == "<synthetic>" || record.get("isApiErrorMessage").is_true() {
-        let text = body::content(content);
-        if record.get("isApiErrorMessage").is_true()
-            || record.get("error").exists()
-            || text.starts_with("API Error")
-        {
-            emit(Event::Notice(Notice::Error(error_text(&text))));
-            return emit(Event::TurnEnded(Ending::Error));
-        }
-        if text == "No response requested." {
-            return;
-        }
-    } else {
-        emit(Event::Fact(Fact::Model(model)));
-    }
-    let reply =
-        |text: Cow<'_, str>| Event::Reply { text: text.into_owned(), may_end: stop != "tool_use" };
-    if let Some(text) = content.str() {
-        emit(reply(text));
-    }
-    for block in content.items() {
-        match block.kind() {
-            "text" if block.get("text").tag() == "(no content)" => {}
-            "text" => emit(reply(block.get("text").text())),
-            "thinking" | "redacted_thinking" => {
-                emit(Event::Thinking(block.get("thinking").body(body::plain)))
-            }
-            "tool_use" | "server_tool_use" | "mcp_tool_use" => {
-                let (id, name) = (block.get("id").text(), block.get("name").text());
-                // A toolset is to its tools what an MCP server is.
-                let full_name =
-                    block.get("toolset_name").str().map(|set| format!("mcp__{set}__{name}"));
-                let start = CallStart::new(&id, &name, block.get("input"));
-                emit(Event::CallStarted(CallStart {
-                    full_name: full_name.as_deref().unwrap_or(&name),
-                    ..start
-                }));
-            }
-            kind if kind.ends_with("tool_result") => result::read(block, Json::missing(), emit),
-            kind => emit(Event::Notice(Notice::Unknown(kind.to_owned()))),
-        }
-    }
-    match stop {
-        "end_turn" | "stop_sequence" if content.items_of("tool_use").next().is_none() => {
-            emit(Event::TurnEnded(Ending::Success));
-        }
-        "refusal" => emit(Event::TurnEnded(Ending::Error)),
-        _ => {}
-    }
-}
-
-/// One response is written as several records, each of which repeats its usage.
-fn read_usage(message: Json<'_>, is_final: bool, emit: &mut Emit<'_>) {
-    let usage = message.get("usage");
-    let tokens = Tokens::read(usage, USAGE_KEYS);
-    if tokens.input_total() > 0 {
-        emit(Event::Fact(Fact::ContextUsed(tokens.input_total())));
-    }
-    if is_final && usage.is_object() {
-        emit(Event::Usage(message.get("id").str().map(|id| body::hash(&id)), tokens));
-    }
-}
-
-fn read_system(record: Json<'_>, emit: &mut Emit<'_>) {
-    let content = record.get("content");
-    match record.get("subtype").tag() {
-        "init" => {
-            emit(Event::Fact(Fact::Cwd(&record.get("cwd").text())));
-            emit(Event::Fact(Fact::Model(&record.get("model").text())));
-        }
-        "turn_duration" | "stop_hook_summary" => emit(Event::TurnEnded(Ending::Success)),
-        "compact_boundary" => emit(Event::Notice(Notice::Compacted { summary: Body::Empty })),
-        "local_command" => _ = user::read_command(content, emit),
-        "away_summary" => {
-            let text = content.text();
-            emit(Event::Notice(Notice::Recap(
-                text.trim_end_matches("(disable recaps in /config)").trim().to_owned(),
-            )));
-        }
-        "task_started" => {
-            let handle = Amendment::Handle(record.get("task_id").text().into_owned());
-            emit(Event::CallAmended(record.get("tool_use_id").tag(), handle));
-        }
-        "task_notification" => {
-            let duration = record.get("usage").get("duration_ms").number();
-            result::end_task(
-                record.get("task_id").tag(),
-                record.get("status").tag(),
-                duration,
-                emit,
-            );
-        }
-        _ => {}
-    }
-}
-
-/// With `--include-partial-messages`, a call is announced before its input is written.
-fn read_partial(event: Json<'_>, emit: &mut Emit<'_>) {
-    let block = event.get("content_block");
-    if event.kind() == "content_block_start" && block.kind() == "tool_use" {
-        let start = CallStart::new(block.get("id").tag(), block.get("name").tag(), Json::missing());
-        emit(Event::CallStarted(CallStart { streaming: true, ..start }));
-    }
-}
-
-fn read_result(record: Json<'_>, emit: &mut Emit<'_>) {
-    if record.get("usage").is_object() {
-        emit(Event::Usage(None, Tokens::read(record.get("usage"), USAGE_KEYS)));
-    }
-    let subtype = record.get("subtype").tag();
-    if !record.get("is_error").is_true() && !subtype.starts_with("error") {
-        return emit(Event::TurnEnded(Ending::Success));
-    }
-    let said = body::content(record.any(&["result", "errors"]));
-    emit(Event::Notice(Notice::Error(if said.is_empty() {
-        subtype.to_owned()
-    } else {
-        error_text(&said)
-    })));
-    emit(Event::TurnEnded(Ending::Error));
+/// Some versions start a session's own file by warming up a sub-agent inline.
+fn is_inline_warm_up(record: Json<'_>) -> bool {
+    !record.get("agentId").exists()
+        && body::content(record.get("message").get("content")) == WARM_UP_PROMPT
 }

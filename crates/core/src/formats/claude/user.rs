@@ -2,190 +2,160 @@
 
 use rustc_hash::FxHashSet;
 
-use super::result;
-use crate::body::{self, Body};
-use crate::event::{Emit, Event, Image, Notice, Prompt, Typed};
+use super::content::{INTERRUPTED, first_text, images};
+use super::{commands, result, tasks};
+use crate::event::{BranchPoint, Emit, Event, Notice, Prompt};
 use crate::formats::common::markup;
 use crate::json::Json;
 use crate::state::Ending;
+use crate::{ask, body};
 
-/// Context that is added around a prompt, or sent in place of one.
-const INJECTED: &[&str] = &[
-    "system-reminder",
-    "ide_opened_file",
-    "ide_selection",
-    "ide_diagnostics",
-    "local-command-caveat",
-    "user-prompt-submit-hook",
-    "session-start-hook",
-    "post-tool-use-hook",
-    "system_instruction",
-    "tick",
-];
+/// The prompt of a sub-agent that is started only to fill the model's cache.
+pub const WARM_UP_PROMPT: &str = "Warmup";
+/// The starts of the texts without a tag that are sent in place of a prompt.
 const INJECTED_STARTS: &[&str] =
     &["Caveat: The messages below were generated", "Stop hook feedback:"];
 const COMPACTION_START: &str = "This session is being continued from a previous conversation";
-pub const INTERRUPT: &str = "[Request interrupted by user";
+/// How much of a text is decoded to look for `COMPACTION_START`.
+const COMPACTION_HEAD_BYTES: usize = 80;
 
 #[derive(Default)]
-pub struct Reader {
-    /// News that has been shown. The agent writes the same news more than once.
-    told: FxHashSet<u64>,
+pub struct UserRecords {
+    /// Hashes of the notifications and pull requests that have been shown. Claude Code writes each
+    /// of them more than once.
+    shown_notices: FxHashSet<u64>,
 }
 
-impl Reader {
-    /// `rewind` is the record's parent, if it can tell of a rewind.
-    pub fn read(&mut self, record: Json<'_>, rewind: Option<Option<u64>>, emit: &mut Emit<'_>) {
+impl UserRecords {
+    /// Reads a record of the type `user`. If it is a prompt, it goes on from `parent`.
+    pub fn read(&mut self, record: Json<'_>, parent: Option<BranchPoint>, emit: &mut Emit<'_>) {
         let content = record.get("message").get("content");
         let mut has_results = false;
         for block in content.items_of("tool_result") {
             has_results = true;
             result::read(block, record, emit);
         }
-        if has_results && content.items_of("text").next().is_none() {
+        if has_results && !content.has_item_of("text") {
             return;
         }
-        let first = content.items_of("text").next().map_or(content, |block| block.get("text"));
-        if record.get("isCompactSummary").is_true() || first.head(80).starts_with(COMPACTION_START)
+        if record.get("isCompactSummary").is_true()
+            || first_text(content).head(COMPACTION_HEAD_BYTES).starts_with(COMPACTION_START)
         {
-            return emit(Event::Notice(Notice::Compacted { summary: content.body(body::content) }));
+            emit(Event::Notice(Notice::Compacted { summary: content.body(body::content) }));
+            return;
         }
         let origin = record.get("origin").get("kind").tag();
-        let is_meta =
+        let is_synthetic =
             record.any(&["isMeta", "isSynthetic"]).is_true() || !matches!(origin, "" | "human");
-        if let Some(prompt) = self.read_content(content, is_meta, emit) {
-            if let Some(from) = rewind.filter(|_| !has_results) {
-                emit(Event::Branch { from, exact: false });
-            }
-            emit(Event::Prompt(Prompt { steering: has_results, ..prompt }));
+        let Some(prompt) = self.read_content(content, is_synthetic, emit) else { return };
+        if !has_results && let Some(parent) = parent {
+            emit(Event::Branch(parent));
         }
+        emit(Event::Prompt(Prompt { steering: has_results, ..prompt }));
     }
 
-    /// What arrives while the agent works is attached to its next request.
+    /// Reads what arrived while the agent worked, which is attached to its next request.
     pub fn read_attachment(&mut self, attachment: Json<'_>, emit: &mut Emit<'_>) {
         if attachment.kind() != "queued_command" {
             return;
         }
-        let is_meta = attachment.get("isMeta").is_true()
+        let is_synthetic = attachment.get("isMeta").is_true()
             || !matches!(attachment.get("commandMode").tag(), "" | "prompt");
-        if let Some(prompt) = self.read_content(attachment.get("prompt"), is_meta, emit) {
+        if let Some(prompt) = self.read_content(attachment.get("prompt"), is_synthetic, emit) {
             emit(Event::Prompt(Prompt { steering: true, ..prompt }));
         }
     }
 
     pub fn read_pull_request(&mut self, record: Json<'_>, emit: &mut Emit<'_>) {
-        if let Some(url) =
-            record.get("prUrl").filled().filter(|url| self.told.insert(body::hash(url)))
+        if let Some(url) = record.get("prUrl").filled()
+            && self.shown_notices.insert(body::hash(&url))
         {
             emit(Event::Notice(Notice::PullRequest(url)));
         }
     }
 
-    /// Emits what the content reports, and returns what is left for a prompt.
+    /// Emits what the content reports, and returns what is left for a prompt. `is_synthetic` is
+    /// true if the record says that the user did not write it.
     fn read_content(
         &mut self,
         content: Json<'_>,
-        is_meta: bool,
+        is_synthetic: bool,
         emit: &mut Emit<'_>,
     ) -> Option<Prompt> {
-        let texts = content.items_of("text").map(|block| block.get("text"));
-        let mut said = Vec::new();
-        for value in texts.chain(content.is_string().then_some(content)) {
-            let whole = value.text();
-            if let Some(prompt) = follow_up(&whole) {
-                said.push(prompt.to_owned());
-                continue;
-            }
-            let text = markup::trim(&whole, INJECTED);
-            let notice = match markup::leading_tag(text) {
-                Some("task-notification") => {
-                    read_queued(text, emit);
-                    let is_news = self.told.insert(body::hash(text));
-                    let summary = markup::inside(text, "summary").filter(|_| is_news);
-                    summary.map(|summary| Notice::Info(markup::unescape(summary.trim())))
-                }
-                Some(tag @ ("teammate-message" | "cross-session-message" | "channel")) => {
-                    let from = ["teammate_id", "from", "source"]
-                        .iter()
-                        .find_map(|key| markup::attribute(text, key));
-                    let text = markup::inside(text, tag).unwrap_or(text).trim().to_owned();
-                    Some(Notice::Message { from: from.unwrap_or(tag).to_owned(), text })
-                }
-                _ if text.starts_with(INTERRUPT) => {
-                    emit(Event::TurnEnded(Ending::Cancelled));
-                    None
-                }
-                _ if is_meta || read_command(value, emit) => None,
-                _ if text.is_empty() || text == "Tool loaded." => None,
-                _ if INJECTED_STARTS.iter().any(|start| text.starts_with(start)) => None,
-                _ => {
-                    said.push(text.to_owned());
-                    None
-                }
-            };
-            if let Some(notice) = notice {
-                emit(Event::Notice(notice));
-            }
+        let mut texts = Vec::new();
+        if content.is_string() {
+            texts.extend(self.read_text(content, is_synthetic, emit));
         }
-        let images: Vec<Image> = if is_meta { Vec::new() } else { result::images(content) };
-        (!said.is_empty() || !images.is_empty()).then(|| Prompt {
-            text: said.join("\n\n"),
-            images,
-            ..Prompt::default()
-        })
+        for block in content.items_of("text") {
+            texts.extend(self.read_text(block.get("text"), is_synthetic, emit));
+        }
+        let images = if is_synthetic { Vec::new() } else { images(content) };
+        if texts.is_empty() && images.is_empty() {
+            return None;
+        }
+        let text = texts.join("\n\n");
+        Some(Prompt { is_warm_up: text == WARM_UP_PROMPT, ..Prompt::new(text, images) })
+    }
+
+    /// Emits what one text reports, or returns it if the user wrote it as a prompt.
+    fn read_text(
+        &mut self,
+        value: Json<'_>,
+        is_synthetic: bool,
+        emit: &mut Emit<'_>,
+    ) -> Option<String> {
+        let whole = value.text();
+        if let Some(prompt) = follow_up(&whole) {
+            return Some(prompt.to_owned());
+        }
+        let text = commands::without_injected_context(&whole);
+        match markup::leading_tag(text) {
+            Some(tasks::NOTIFICATION_TAG) => self.read_task_notification(text, emit),
+            Some(tag @ ("teammate-message" | "cross-session-message" | "channel")) => {
+                emit(Event::Notice(message_notice(text, tag)));
+            }
+            _ if text.starts_with(INTERRUPTED) => emit(Event::TurnEnded(Ending::Cancelled)),
+            _ if is_synthetic => {}
+            _ => match commands::notice(value) {
+                Some(notice) => emit(Event::Notice(notice)),
+                None if is_prompt(text) => return Some(text.to_owned()),
+                None => {}
+            },
+        }
+        None
+    }
+
+    fn read_task_notification(&mut self, text: &str, emit: &mut Emit<'_>) {
+        tasks::read_notification(text, emit);
+        let is_new = self.shown_notices.insert(body::hash(text));
+        if is_new && let Some(summary) = markup::inside(text, "summary") {
+            emit(Event::Notice(Notice::Info(markup::unescape(summary.trim()))));
+        }
     }
 }
 
-/// The prompt in what tooltrail's hook woke the agent with.
+fn is_prompt(text: &str) -> bool {
+    !text.is_empty()
+        && text != "Tool loaded."
+        && !INJECTED_STARTS.iter().any(|start| text.starts_with(start))
+}
+
+/// The notice for a message from another agent or a channel, which is wrapped in `tag`.
+fn message_notice(text: &str, tag: &str) -> Notice {
+    let sender_keys = ["teammate_id", "from", "source"];
+    let from = sender_keys.iter().find_map(|key| markup::attribute(text, key)).unwrap_or(tag);
+    let message = markup::inside(text, tag).unwrap_or(text).trim();
+    Notice::Message { from: from.to_owned(), text: message.to_owned() }
+}
+
+/// The prompt that tooltrail's hook woke the agent with. It is stored as a task's notification,
+/// followed by a reminder.
 fn follow_up(text: &str) -> Option<&str> {
-    let (_, _, rest) =
-        markup::split(text, "task-notification").filter(|(before, ..)| before.is_empty())?;
-    let reminder =
-        rest.trim().strip_prefix("<system-reminder>")?.strip_suffix("</system-reminder>")?;
-    Some(reminder.trim_start().strip_prefix(crate::ask::FOLLOW_UP)?.trim())
-}
-
-/// Reads the end of a background task, which is queued as soon as it happens.
-pub fn read_queued(text: &str, emit: &mut Emit<'_>) {
-    if markup::leading_tag(text) == Some("task-notification") {
-        let field = |tag: &str| markup::inside(text, tag).unwrap_or_default().trim();
-        for key in [field("task-id"), field("tool-use-id")] {
-            result::end_task(key, field("status"), field("duration_ms").parse().ok(), emit);
-        }
+    let notification = markup::split(text, tasks::NOTIFICATION_TAG)?;
+    if !notification.before.is_empty() {
+        return None;
     }
-}
-
-/// Reads a command that the user typed, or its output. Returns false for any other text.
-pub fn read_command(value: Json<'_>, emit: &mut Emit<'_>) -> bool {
-    let whole = value.text();
-    let text = markup::trim(&whole, INJECTED);
-    let field = |tag: &str| markup::inside(text, tag).unwrap_or_default().trim();
-    let typed =
-        |shell: bool, command: String| Typed { shell, command, output: Body::Empty, exit: None };
-    emit(Event::Notice(Notice::Typed(match markup::leading_tag(text) {
-        Some("bash-input") => typed(true, field("bash-input").to_owned()),
-        Some("user-memory-input") => typed(false, format!("# {}", field("user-memory-input"))),
-        Some("command-name" | "command-message") => {
-            let name = field("command-name").trim_start_matches('/');
-            typed(false, format!("/{name} {}", field("command-args")).trim_end().to_owned())
-        }
-        Some("bash-stdout" | "bash-stderr" | "local-command-stdout" | "local-command-stderr") => {
-            Typed {
-                output: value.body(command_output),
-                exit: field("bash-exit-code").parse().ok(),
-                ..Typed::default()
-            }
-        }
-        _ => return false,
-    })));
-    true
-}
-
-fn command_output(value: Json<'_>) -> String {
-    let text = value.text();
-    let tags = ["bash-stdout", "bash-stderr", "local-command-stdout", "local-command-stderr"];
-    let parts = tags.iter().filter_map(|tag| markup::inside(&text, tag)).map(str::trim_end);
-    markup::unescape(
-        &parts.filter(|part| !matches!(*part, "" | "(no content)")).collect::<Vec<_>>().join("\n"),
-    )
+    let rest = notification.after.trim();
+    let reminder = rest.strip_prefix("<system-reminder>")?.strip_suffix("</system-reminder>")?;
+    Some(reminder.trim_start().strip_prefix(ask::FOLLOW_UP)?.trim())
 }

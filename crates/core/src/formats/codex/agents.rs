@@ -12,12 +12,14 @@ use crate::state::Ending;
 /// Reads the result of `spawn_agent`. Returns whether it started one.
 pub fn read_spawned(call: &str, result: Json<'_>, emit: &mut Emit<'_>) -> bool {
     let handle = result.first_filled(&["agent_id", "task_name"]);
-    let started = handle.is_some();
-    let nickname = result.get("nickname").filled().map(Amendment::Nickname);
-    for amendment in handle.map(Amendment::Handle).into_iter().chain(nickname) {
-        emit(Event::CallAmended(call, amendment));
+    let has_started = handle.is_some();
+    if let Some(handle) = handle {
+        emit(Event::CallAmended(call, Amendment::Handle(handle)));
     }
-    started
+    if let Some(nickname) = result.get("nickname").filled() {
+        emit(Event::CallAmended(call, Amendment::Nickname(nickname)));
+    }
+    has_started
 }
 
 /// Reads an object of statuses by agent.
@@ -28,7 +30,9 @@ pub fn read_statuses(statuses: Json<'_>, emit: &mut Emit<'_>) {
 }
 
 fn read_status(key: &str, status: Json<'_>, emit: &mut Emit<'_>) {
-    let ending = match status.entries().next().map_or(status, |(name, _)| name).tag() {
+    // A status is a string, or an object whose only key is that string.
+    let name = status.entries().next().map_or(status, |(name, _)| name);
+    let ending = match name.tag() {
         "completed" => Ending::Success,
         "errored" => Ending::Error,
         "interrupted" => Ending::Cancelled,
@@ -41,29 +45,34 @@ pub fn read_notification(text: &str, emit: &mut Emit<'_>) {
     let document =
         Document::parse(markup::inside(text, "subagent_notification").unwrap_or_default());
     let notification = document.root();
-    read_status(
-        &notification.any(&["agent_path", "agent_id"]).text(),
-        notification.get("status"),
-        emit,
-    );
+    let agent = notification.any(&["agent_path", "agent_id"]).text();
+    read_status(&agent, notification.get("status"), emit);
 }
 
+/// Reads an event, if it is about a sub-agent.
 pub fn read_event(event: Json<'_>, emit: &mut Emit<'_>) {
-    let call = event.any(&["call_id", "event_id", "id"]).text();
-    let mut name = |key: &str| {
+    let emit_handle = |key: &str, emit: &mut Emit<'_>| {
         if let Some(handle) = event.get(key).filled() {
+            let call = event.any(&["call_id", "event_id", "id"]).text();
             emit(Event::CallAmended(&call, Amendment::Handle(handle)));
         }
     };
-    match (event.kind(), event.get("kind")) {
-        ("collab_agent_spawn_end", _) => name("new_thread_id"),
-        ("collab_waiting_end", _) => read_statuses(event.get("statuses"), emit),
-        ("CollabAgentToolCall", _) => read_statuses(event.get("agents_states"), emit),
-        ("sub_agent_activity" | "SubAgentActivity", kind) => match kind.tag() {
-            "started" => ["agent_thread_id", "agent_path"].into_iter().for_each(name),
-            "interacted" => emit(Event::AgentResumed(event.get("agent_thread_id").tag())),
-            _ => read_status(event.get("agent_thread_id").tag(), kind, emit),
-        },
+    match event.kind() {
+        "collab_agent_spawn_end" => emit_handle("new_thread_id", emit),
+        "collab_waiting_end" => read_statuses(event.get("statuses"), emit),
+        "CollabAgentToolCall" => read_statuses(event.get("agents_states"), emit),
+        "sub_agent_activity" | "SubAgentActivity" => {
+            let agent = event.get("agent_thread_id").tag();
+            let activity = event.get("kind");
+            match activity.tag() {
+                "started" => {
+                    emit_handle("agent_thread_id", emit);
+                    emit_handle("agent_path", emit);
+                }
+                "interacted" => emit(Event::AgentResumed(agent)),
+                _ => read_status(agent, activity, emit),
+            }
+        }
         _ => {}
     }
 }
@@ -72,10 +81,11 @@ pub fn read_event(event: Json<'_>, emit: &mut Emit<'_>) {
 pub fn read_message(item: Json<'_>, emit: &mut Emit<'_>) {
     let whole = body::content(item.get("content"));
     let (header, text) = whole.split_once("Payload:").unwrap_or(("", &whole));
-    let (from, text) = (item.get("author").text().into_owned(), text.trim().to_owned());
-    // The payload can be encrypted, which leaves only the sender to tell of.
+    let from = item.get("author").text().into_owned();
+    let text = text.trim().to_owned();
+    // An encrypted payload reads as empty, and then only its sender is shown.
     if header.contains("NEW_TASK") && !text.is_empty() {
-        emit(Event::Prompt(Prompt { text, ..Prompt::default() }));
+        emit(Event::Prompt(Prompt::new(text, Vec::new())));
     } else if header.contains("FINAL_ANSWER") {
         emit(Event::AgentEnded { key: &from, ending: Ending::Success, duration: None });
     } else {

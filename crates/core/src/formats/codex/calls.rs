@@ -3,104 +3,127 @@
 use rustc_hash::FxHashMap;
 
 use super::agents;
+use super::end_event::EndEvent;
 use super::output::Output;
 use super::processes::Processes;
-use super::reports::Report;
 use super::scripts::Scripts;
 use crate::body;
 use crate::event::{Amendment, CallStart, Emit, Event, Image, Outcome};
 use crate::json::{Document, Json};
 use crate::state::Ending;
 
-/// What a call's output is read for.
+/// The kinds of calls whose outputs are read in different ways.
 #[derive(Clone, Copy)]
-enum Role {
-    Plain,
+enum CallKind {
     Script,
-    Spawn,
-    Wait,
+    SpawnAgent,
+    WaitForAgents,
     /// It writes to, or polls, the process with this number.
-    Poll(Option<u64>),
+    Poll {
+        process: Option<u64>,
+    },
+    Other,
 }
 
 #[derive(Default)]
 pub struct Calls {
-    known: FxHashMap<u64, Role>,
+    /// The calls that the model made itself, by a hash of their ids.
+    kinds: FxHashMap<u64, CallKind>,
     scripts: Scripts,
     processes: Processes,
 }
 
 impl Calls {
-    pub fn start(&mut self, item: Json<'_>, index: usize, emit: &mut Emit<'_>) {
-        let kind = item.kind().trim_end_matches("_call");
-        let id = item.first_filled(&["call_id", "id"]).unwrap_or_else(|| format!("#{index}"));
-        let name = item.get("name").filled().unwrap_or_else(|| kind.to_owned());
+    /// Reads a call. One without an id gets one from `record_index`.
+    pub fn start(&mut self, item: Json<'_>, record_index: usize, emit: &mut Emit<'_>) {
+        let item_type = item.kind().trim_end_matches("_call");
+        let id =
+            item.first_filled(&["call_id", "id"]).unwrap_or_else(|| format!("#{record_index}"));
+        let name = item.get("name").filled().unwrap_or_else(|| item_type.to_owned());
         let input = item.any(&["arguments", "input", "action", "revised_prompt"]);
         let full_name = full_name(item.get("namespace").tag(), &name);
-        emit(Event::CallStarted(CallStart {
-            full_name: &full_name,
-            ..CallStart::new(&id, &name, input)
-        }));
-        let role = match &*full_name {
-            "exec" => Role::Script,
-            "spawn_agent" => Role::Spawn,
-            "wait_agent" | "wait" => Role::Wait,
-            "write_stdin" => Role::Poll(input.unwrapped(|input| input.get("session_id").number())),
-            _ => Role::Plain,
+        let start = CallStart::new(&id, &name, input);
+        emit(Event::CallStarted(CallStart { full_name: &full_name, ..start }));
+        let kind = match full_name.as_str() {
+            "exec" => CallKind::Script,
+            "spawn_agent" => CallKind::SpawnAgent,
+            "wait_agent" | "wait" => CallKind::WaitForAgents,
+            "write_stdin" => {
+                let process = input.unwrapped(|input| input.get("session_id").number());
+                CallKind::Poll { process }
+            }
+            _ => CallKind::Other,
         };
-        if self.known.insert(body::hash(&id), role).is_none() && matches!(role, Role::Script) {
+        let is_new = self.kinds.insert(body::hash(&id), kind).is_none();
+        if is_new && matches!(kind, CallKind::Script) {
             self.scripts.start(&id, &input.text());
         }
-        // The service runs these itself, so the call is its own result.
-        if matches!(kind, "web_search" | "image_generation") {
-            let ending =
-                if item.get("status").tag() == "failed" { Ending::Error } else { Ending::Success };
-            let image = Some(item.get("result")).filter(|data| data.is_string());
-            let images =
-                image.map(|data| Image::base64(Json::missing(), data)).into_iter().collect();
-            emit(Event::CallEnded(&id, Outcome { ending, images, ..Outcome::default() }));
+        // The service runs these itself, so the call holds its own result.
+        if matches!(item_type, "web_search" | "image_generation") {
+            emit(Event::CallEnded(&id, service_outcome(item)));
         }
     }
 
+    /// Reads a call's output.
     pub fn end(&mut self, item: Json<'_>, emit: &mut Emit<'_>) {
-        let (id, value) = (item.get("call_id").text(), item.get("output"));
-        let output = Output::of(value);
-        let mut outcome = output.outcome(value);
-        match self.known.get(&body::hash(&id)) {
-            Some(Role::Script) => self.scripts.end(&id, value, &output, &mut self.processes, emit),
-            Some(Role::Spawn) => {
-                outcome.background =
-                    agents::read_spawned(&id, Document::parse(&output.text).root(), emit);
+        let id = item.get("call_id").text();
+        let raw_output = item.get("output");
+        let output = Output::parse(raw_output);
+        let mut outcome = output.outcome(raw_output);
+        match self.kinds.get(&body::hash(&id)).copied().unwrap_or(CallKind::Other) {
+            CallKind::Script => {
+                self.scripts.end(&id, raw_output, &output, &mut self.processes, emit)
             }
-            Some(Role::Wait) => {
-                agents::read_statuses(Document::parse(&output.text).root().get("status"), emit)
+            CallKind::SpawnAgent => {
+                let result = Document::parse(&output.text);
+                outcome.background = agents::read_spawned(&id, result.root(), emit);
             }
-            Some(Role::Poll(process)) => self.processes.polled(*process, &output, emit),
-            Some(Role::Plain) | None => self.processes.started(&id, &output),
+            CallKind::WaitForAgents => {
+                let result = Document::parse(&output.text);
+                agents::read_statuses(result.root().get("status"), emit);
+            }
+            CallKind::Poll { process } => self.processes.read_poll(process, &output, emit),
+            CallKind::Other => self.processes.add_if_running(&id, &output),
         }
         emit(Event::CallEnded(&id, outcome));
     }
 
-    /// Reads an event that tells how a call went: one of the model's, or one that a script made.
-    pub fn read_report(&mut self, event: Json<'_>, emit: &mut Emit<'_>) {
-        let Some(report) = Report::of(event) else { return };
+    /// Reads an event, if it says how a call went: one of the model's, or one that a script made.
+    pub fn read_event(&mut self, event: Json<'_>, emit: &mut Emit<'_>) {
+        let Some(end) = EndEvent::parse(event) else { return };
         let id = event.any(&["call_id", "id"]).text();
-        if !self.known.contains_key(&body::hash(&id)) {
-            return self.scripts.read_inner(&id, report, emit);
+        if !self.kinds.contains_key(&body::hash(&id)) {
+            self.scripts.read_inner_call(&id, end, emit);
+            return;
         }
-        self.processes.reported(&id, emit);
-        // A command's own output gives its exit code. If it ends later, that fails the call that saw it end.
-        let Outcome { ending, exit, .. } = report.outcome;
+        self.processes.end_started_by(&id, emit);
+        // An exit code is taken from the call's own output instead. If the command outlives its
+        // call, the code thus fails the poll that saw it end.
+        let Outcome { ending, exit, .. } = end.outcome;
         if ending == Ending::Cancelled || (ending == Ending::Error && exit.is_none()) {
             emit(Event::CallAmended(&id, Amendment::Ended(ending)));
         }
-        if let Some(amendment) = report.amendment {
+        if let Some(amendment) = end.amendment {
             emit(Event::CallAmended(&id, amendment));
         }
     }
 }
 
-/// The name in the form that tells the tool's kind.
+/// The outcome of a call that the model's service ran.
+fn service_outcome(item: Json<'_>) -> Outcome {
+    let mut outcome = Outcome::default();
+    if item.get("status").tag() == "failed" {
+        outcome.ending = Ending::Error;
+    }
+    let image_data = item.get("result");
+    if image_data.is_string() {
+        outcome.images.push(Image::base64(Json::missing(), image_data));
+    }
+    outcome
+}
+
+/// A tool's name with its namespace. An MCP tool's is always `mcp__server__tool`, although versions
+/// write that in different ways.
 fn full_name(namespace: &str, name: &str) -> String {
     if namespace.starts_with("mcp__") {
         format!("{}__{}", namespace.trim_end_matches('_'), name.trim_start_matches('_'))

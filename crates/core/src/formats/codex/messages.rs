@@ -9,6 +9,7 @@ use crate::event::{Emit, Event, Fact, Image, Notice, Prompt, Typed};
 use crate::formats::common::markup;
 use crate::json::Json;
 
+/// The starts of the texts without an opening tag that are sent to the model as the user's.
 const INJECTED_STARTS: &[&str] = &[
     "# AGENTS.md instructions",
     "Warning: apply_patch was requested",
@@ -18,114 +19,135 @@ const INJECTED_STARTS: &[&str] = &[
 ];
 const REQUEST_HEADING: &str = "## My request for Codex:";
 
+/// Whom a copy of a message was written for.
 #[derive(Clone, Copy, PartialEq)]
-enum Source {
+enum Audience {
     Model,
     Screen,
+}
+
+/// A reply of which only one copy has come.
+struct UnpairedReply {
+    /// A hash of its text without whitespace.
+    hash: u64,
+    audience: Audience,
 }
 
 #[derive(Default)]
 pub struct Messages {
     /// The model's copy of a prompt, until it is clear that no event follows.
-    held: Option<Prompt>,
+    held_prompt: Option<Prompt>,
+    /// The file has events for its prompts, so the model's copies are not needed.
     has_prompt_events: bool,
-    /// Replies of this turn whose second copy has not come.
-    unpaired: Vec<(u64, Source)>,
+    /// The replies of this turn whose second copy has not come.
+    unpaired_replies: Vec<UnpairedReply>,
 }
 
 impl Messages {
-    /// What the model was sent between turns is context, whatever it looks like.
+    /// Forgets a held prompt, because all that the model was sent between turns is context.
     pub fn start_turn(&mut self) {
-        self.held = None;
-        self.unpaired.clear();
+        self.held_prompt = None;
+        self.unpaired_replies.clear();
     }
 
-    pub fn flush(&mut self, emit: &mut Emit<'_>) {
-        if let Some(prompt) = self.held.take().filter(|_| !self.has_prompt_events) {
+    /// Emits the held prompt, unless the file has events for its prompts.
+    pub fn flush_prompt(&mut self, emit: &mut Emit<'_>) {
+        let held = self.held_prompt.take();
+        if !self.has_prompt_events
+            && let Some(prompt) = held
+        {
             emit(Event::Prompt(prompt));
         }
     }
 
-    /// Reads a message that the model was sent.
-    pub fn read_input(&mut self, item: Json<'_>, is_bare: bool, emit: &mut Emit<'_>) {
-        if item.get("role").tag() != "user" {
-            return;
-        }
+    /// Reads a message that the model was sent as the user's, and holds any prompt in it.
+    pub fn read_user_item(&mut self, item: Json<'_>, emit: &mut Emit<'_>) {
         let content = item.get("content");
-        let mut said = Vec::new();
-        for value in content.items().map(|block| block.get("text")).filter(|text| text.is_string())
-        {
-            let text = value.text();
+        let mut prompt_texts = Vec::new();
+        for block in content.items() {
+            let value = block.get("text");
+            let Some(text) = value.str() else { continue };
             match markup::leading_tag(&text) {
                 Some("user_shell_command") => {
-                    emit(Event::Notice(Notice::Typed(shell_command(value, &text))))
+                    emit(Event::Notice(Notice::Typed(shell_command(value, &text))));
                 }
                 Some("subagent_notification") => agents::read_notification(&text, emit),
                 Some("environment_context") => {
-                    let cwd = markup::inside(&text, "cwd");
-                    let old_form = || {
-                        text.lines()
-                            .find_map(|line| line.strip_prefix("Current working directory: "))
-                    };
-                    emit(Event::Fact(Fact::Cwd(cwd.or_else(old_form).unwrap_or_default())));
+                    emit(Event::Fact(Fact::Cwd(cwd_in_context(&text).unwrap_or_default())));
                 }
+                // An image's label is context, and so is any text that is all one element.
                 Some(tag) if tag == "image" || text.trim_end().ends_with(&format!("</{tag}>")) => {}
                 _ if INJECTED_STARTS.iter().any(|start| text.starts_with(start)) => {}
-                _ => said.push(request(&text).to_owned()),
+                _ => prompt_texts.push(without_editor_context(&text).to_owned()),
             }
         }
         let images = images(content);
-        if !said.is_empty() || !images.is_empty() {
-            self.held = Some(Prompt { text: said.join("\n\n"), images, ..Prompt::default() });
-        }
-        if is_bare {
-            self.flush(emit);
+        if !prompt_texts.is_empty() || !images.is_empty() {
+            self.held_prompt = Some(Prompt::new(prompt_texts.join("\n\n"), images));
         }
     }
 
-    pub fn read_prompt(&mut self, event: Json<'_>, emit: &mut Emit<'_>) {
+    pub fn read_prompt_event(&mut self, event: Json<'_>, emit: &mut Emit<'_>) {
         if !matches!(event.get("kind").tag(), "" | "plain") {
             return;
         }
         self.has_prompt_events = true;
-        let images = self.held.take().map(|held| held.images).unwrap_or_default();
+        let images = self.held_prompt.take().map(|held| held.images).unwrap_or_default();
         let text = body::content(event.any(&["message", "content"]));
-        emit(Event::Prompt(Prompt {
-            text: request(&text).to_owned(),
-            images,
-            ..Prompt::default()
-        }));
+        emit(Event::Prompt(Prompt::new(without_editor_context(&text).to_owned(), images)));
     }
 
-    pub fn read_reply(&mut self, item: Json<'_>, emit: &mut Emit<'_>) {
-        self.reply(item.get("content"), item, Source::Model, emit);
+    pub fn read_reply_item(&mut self, item: Json<'_>, emit: &mut Emit<'_>) {
+        self.read_reply(item, item.get("content"), Audience::Model, emit);
     }
 
-    pub fn read_shown_reply(&mut self, event: Json<'_>, emit: &mut Emit<'_>) {
-        self.flush(emit);
-        self.reply(event.any(&["message", "content", "text"]), event, Source::Screen, emit);
+    pub fn read_reply_event(&mut self, event: Json<'_>, emit: &mut Emit<'_>) {
+        self.flush_prompt(emit);
+        self.read_reply(event, event.any(&["message", "content", "text"]), Audience::Screen, emit);
     }
 
-    fn reply(&mut self, content: Json<'_>, message: Json<'_>, source: Source, emit: &mut Emit<'_>) {
+    fn read_reply(
+        &mut self,
+        message: Json<'_>,
+        content: Json<'_>,
+        audience: Audience,
+        emit: &mut Emit<'_>,
+    ) {
         let may_end = message.get("phase").tag() != "commentary";
-        let blocks = content.items().map(|block| block.get("text"));
-        for value in blocks.chain(content.is_string().then_some(content)) {
-            let whole = value.text();
-            let whole = markup::trim(&whole, &["oai-mem-citation"]);
-            // The screen gets a plan apart from the text around it.
-            let (before, plan, after) =
-                markup::split(whole, "proposed_plan").unwrap_or((whole, "", ""));
-            for text in [&format!("{before}{after}"), plan].map(str::trim) {
-                let key = body::hash(&text.split_whitespace().collect::<String>());
-                match self.unpaired.iter().position(|&(seen, from)| seen == key && from != source) {
-                    _ if text.is_empty() => {}
-                    Some(index) => _ = self.unpaired.swap_remove(index),
-                    None => {
-                        self.unpaired.push((key, source));
-                        emit(Event::Reply { text: text.to_owned(), may_end });
-                    }
-                }
+        let block_texts = content.items().map(|block| block.get("text").text());
+        for whole in block_texts.chain(content.str()) {
+            let text = markup::trim(&whole, &["oai-mem-citation"]);
+            // The screen gets a plan apart from the text around it, so both copies are split so.
+            if let Some(plan) = markup::split(text, "proposed_plan") {
+                let around = format!("{}{}", plan.before, plan.after);
+                self.emit_first_copy(&around, audience, may_end, emit);
+                self.emit_first_copy(plan.inside, audience, may_end, emit);
+            } else {
+                self.emit_first_copy(text, audience, may_end, emit);
             }
+        }
+    }
+
+    /// Emits a reply, unless its other copy has been emitted.
+    fn emit_first_copy(
+        &mut self,
+        text: &str,
+        audience: Audience,
+        may_end: bool,
+        emit: &mut Emit<'_>,
+    ) {
+        let text = text.trim();
+        if text.is_empty() {
+            return;
+        }
+        let hash = body::hash(&text.split_whitespace().collect::<String>());
+        let is_other_copy =
+            |reply: &UnpairedReply| reply.hash == hash && reply.audience != audience;
+        if let Some(index) = self.unpaired_replies.iter().position(is_other_copy) {
+            self.unpaired_replies.swap_remove(index);
+        } else {
+            self.unpaired_replies.push(UnpairedReply { hash, audience });
+            emit(Event::Reply { text: text.to_owned(), may_end });
         }
     }
 }
@@ -134,21 +156,37 @@ pub fn images(content: Json<'_>) -> Vec<Image> {
     content.items_of("input_image").map(|block| Image::data_url(block.get("image_url"))).collect()
 }
 
-/// What the user wrote, without the open files that an editor lists above it.
-fn request(text: &str) -> &str {
-    let split = text.split_once(REQUEST_HEADING).filter(|_| text.trim_start().starts_with("# "));
-    split.map_or(text, |(_, request)| request).trim()
+/// The folder in an `environment_context`. Early versions give it as a line, and not in a tag.
+fn cwd_in_context(context: &str) -> Option<&str> {
+    markup::inside(context, "cwd").or_else(|| {
+        context.lines().find_map(|line| line.strip_prefix("Current working directory: "))
+    })
 }
 
+/// What the user wrote, without the open files that an editor lists above it.
+fn without_editor_context(text: &str) -> &str {
+    if text.trim_start().starts_with("# ")
+        && let Some((_, request)) = text.split_once(REQUEST_HEADING)
+    {
+        return request.trim();
+    }
+    text.trim()
+}
+
+/// Reads a `user_shell_command`. `text` is the decoded `value`.
 fn shell_command(value: Json<'_>, text: &str) -> Typed {
     let command = markup::inside(text, "command").unwrap_or_default().trim().to_owned();
     let result = markup::inside(text, "result").unwrap_or_default();
     let exit = result.lines().find_map(|line| line.strip_prefix("Exit code: ")?.parse().ok());
-    let output = value.body(|value| {
-        let text = value.text();
-        let output =
-            text.split_once("\nOutput:\n").and_then(|(_, rest)| rest.rsplit_once("</result>"));
-        output.map_or("", |(output, _)| output.trim_end()).to_owned()
-    });
-    Typed { shell: true, command, output, exit }
+    Typed { shell: true, command, output: value.body(shell_output), exit }
+}
+
+fn shell_output(value: Json<'_>) -> String {
+    let text = value.text();
+    if let Some((_, rest)) = text.split_once("\nOutput:\n")
+        && let Some((output, _)) = rest.rsplit_once("</result>")
+    {
+        return output.trim_end().to_owned();
+    }
+    String::new()
 }

@@ -1,22 +1,22 @@
 //! Codex rollouts, in the bare layout of early versions and the wrapped one since.
 //!
-//! A rollout tells most things twice: as the items that the model saw, and as
+//! A rollout records most things twice: as the items that the model saw, and as
 //! events for the user's screen. Calls come from the items, and the events add
 //! what the items leave out.
 
 mod agents;
 mod calls;
+mod end_event;
 mod messages;
 mod output;
 mod processes;
-mod reports;
 mod scripts;
 
-use super::common::error_text;
+use super::common::fail_turn;
 use super::format::{self, Format, ListingRules};
 use crate::body::{self, Body};
 use crate::classify::tools::Tool;
-use crate::event::{Emit, Event, Fact, Notice, TitleRank, Tokens, Typed};
+use crate::event::{Emit, Event, Fact, Millis, Notice, TitleRank, Tokens, Typed};
 use crate::json::Json;
 use crate::state::Ending;
 
@@ -64,22 +64,22 @@ fn recognises(record: Json<'_>) -> bool {
         "session_meta" | "response_item" | "event_msg" | "turn_context" => {
             record.get("payload").is_object()
         }
-        "" => {
-            ["id", "timestamp", "instructions"].iter().all(|key| !record.get(key).raw().is_empty())
-        }
+        // The header of the bare layout has no type.
+        "" => ["id", "timestamp", "instructions"].iter().all(|key| record.get(key).is_present()),
         _ => false,
     }
 }
 
 #[derive(Default)]
-pub struct Reader {
+struct Reader {
     /// The number of records before this one.
-    index: usize,
-    id: String,
-    /// A fork replays its parent, until its first own turn.
+    record_index: usize,
+    session_id: String,
+    /// It is set while a fork replays its parent, which it does until its first own turn.
     fork: Option<Fork>,
-    /// Its first token total includes history that is kept in another file.
-    continues: bool,
+    /// The session's history is kept in another file, and the first token total, which has not
+    /// come yet, includes it.
+    continues_other_file: bool,
     messages: messages::Messages,
     calls: calls::Calls,
 }
@@ -89,53 +89,63 @@ struct Fork {
     first_own_ordinal: Option<u64>,
 }
 
+/// How a rollout writes the items that the model saw.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Layout {
+    /// Each item is a record, and there are no events.
+    Bare,
+    /// Each item is the payload of a `response_item` record.
+    Wrapped,
+}
+
 impl format::Reader for Reader {
-    fn read(&mut self, record: Json<'_>, _now: Option<crate::event::Millis>, emit: &mut Emit<'_>) {
+    fn read(&mut self, record: Json<'_>, _now: Option<Millis>, emit: &mut Emit<'_>) {
+        if let Some(Fork { first_own_ordinal: Some(first), .. }) = self.fork
+            && record.get("ordinal").number::<u64>().is_some_and(|ordinal| ordinal >= first)
+        {
+            self.end_replay(emit);
+        }
         let payload = record.get("payload");
-        let ordinal = record.get("ordinal").number::<u64>();
-        self.end_replay(
-            |fork| fork.first_own_ordinal.is_some_and(|first| ordinal >= Some(first)),
-            emit,
-        );
         match record.kind() {
             // A fork also replays its parent's header. The first one is the file's own.
-            "session_meta" | "" if self.id.is_empty() => self.read_header(payload.or(record), emit),
+            "session_meta" | "" if self.session_id.is_empty() => {
+                self.read_header(payload.or(record), emit);
+            }
             "turn_context" => {
                 emit(Event::Fact(Fact::Model(&payload.get("model").text())));
                 emit(Event::Fact(Fact::Cwd(&payload.get("cwd").text())));
             }
             "compacted" => {
-                let summary = payload.get("message");
+                let message = payload.get("message");
                 let summary =
-                    if summary.tag().is_empty() { Body::Empty } else { summary.body(body::plain) };
+                    if message.tag().is_empty() { Body::Empty } else { message.body(body::plain) };
                 emit(Event::Notice(Notice::Compacted { summary }));
             }
             "event_msg" => self.read_event(payload, emit),
-            "response_item" => self.read_item(payload, false, emit),
-            _ if !payload.exists() => self.read_item(record, true, emit),
+            "response_item" => self.read_item(payload, Layout::Wrapped, emit),
+            _ if !payload.exists() => self.read_item(record, Layout::Bare, emit),
             _ => {}
         }
-        self.index += 1;
+        self.record_index += 1;
     }
 }
 
 impl Reader {
     fn read_header(&mut self, header: Json<'_>, emit: &mut Emit<'_>) {
-        self.id = header.get("id").text().into_owned();
-        emit(Event::Fact(Fact::Id(&self.id)));
+        self.session_id = header.get("id").text().into_owned();
+        emit(Event::Fact(Fact::Id(&self.session_id)));
         emit(Event::Fact(Fact::Cwd(&header.get("cwd").text())));
         emit(Event::Fact(Fact::Branch(&header.get("git").get("branch").text())));
-        let source = header.get("source").get("subagent");
-        if source.exists() {
-            let spawn = source.get("thread_spawn");
-            emit(Event::Fact(Fact::Parent(
-                &spawn.get("parent_thread_id").or(header.get("parent_thread_id")).text(),
-            )));
-            emit(Event::Fact(Fact::Handle(&self.id)));
+        let sub_agent = header.get("source").get("subagent");
+        if sub_agent.exists() {
+            let spawn = sub_agent.get("thread_spawn");
+            let parent = spawn.get("parent_thread_id").or(header.get("parent_thread_id"));
+            emit(Event::Fact(Fact::Parent(&parent.text())));
+            emit(Event::Fact(Fact::Handle(&self.session_id)));
             emit(Event::Fact(Fact::Handle(&spawn.get("agent_path").text())));
         }
         if let Some(base) = header.get("history_base").get("thread_id").filled() {
-            self.continues = true;
+            self.continues_other_file = true;
             emit(Event::Notice(Notice::Continues(base)));
         }
         let first_own_ordinal = header.get("subagent_history_start_ordinal").number();
@@ -143,30 +153,37 @@ impl Reader {
             header.get("forked_from_id").filled().map(|parent| Fork { parent, first_own_ordinal });
     }
 
-    fn end_replay(&mut self, has_ended: impl FnOnce(&mut Fork) -> bool, emit: &mut Emit<'_>) {
-        if let Some(fork) = self.fork.take_if(has_ended).filter(|_| !self.continues) {
+    /// Marks all so far as inherited, if the file is a fork that has been replaying its parent.
+    fn end_replay(&mut self, emit: &mut Emit<'_>) {
+        let Some(fork) = self.fork.take() else { return };
+        // A fork whose history is in another file has replayed nothing.
+        if !self.continues_other_file {
             emit(Event::Inherited(&fork.parent));
         }
     }
 
-    fn read_item(&mut self, item: Json<'_>, is_bare: bool, emit: &mut Emit<'_>) {
+    fn read_item(&mut self, item: Json<'_>, layout: Layout, emit: &mut Emit<'_>) {
         let kind = item.kind();
-        if kind == "message" && item.get("role").tag() != "assistant" {
-            return self.messages.read_input(item, is_bare, emit);
+        let role = item.get("role").tag();
+        if kind == "message" && role != "assistant" {
+            if role == "user" {
+                self.messages.read_user_item(item, emit);
+                if layout == Layout::Bare {
+                    self.messages.flush_prompt(emit);
+                }
+            }
+            return;
         }
-        self.messages.flush(emit);
+        self.messages.flush_prompt(emit);
         match kind {
-            "message" => self.messages.read_reply(item, emit),
+            "message" => self.messages.read_reply_item(item, emit),
             "agent_message" => agents::read_message(item, emit),
             "reasoning" => {
-                let text = if item.get("summary").items().next().is_some() {
-                    "summary"
-                } else {
-                    "content"
-                };
-                emit(Event::Thinking(item.get(text).body(body::content)));
+                let summary = item.get("summary");
+                let text = if summary.has_items() { summary } else { item.get("content") };
+                emit(Event::Thinking(text.body(body::content)));
             }
-            _ if kind.ends_with("_call") => self.calls.start(item, self.index, emit),
+            _ if kind.ends_with("_call") => self.calls.start(item, self.record_index, emit),
             _ if kind.ends_with("_output") => self.calls.end(item, emit),
             _ => {}
         }
@@ -174,76 +191,85 @@ impl Reader {
 
     fn read_event(&mut self, event: Json<'_>, emit: &mut Emit<'_>) {
         match event.kind() {
-            "task_started" | "turn_started" => {
-                // Both ids are UUIDv7, so they sort by time.
-                let turn = event.get("turn_id").tag();
-                let is_own = turn.get(14..15) == Some("7") && *turn > *self.id;
-                self.end_replay(|_| is_own, emit);
-                self.messages.start_turn();
-                emit(Event::TurnStarted);
-                if let Some(window) = event.get("model_context_window").number() {
-                    emit(Event::Fact(Fact::ContextWindow(window)));
-                }
-            }
+            "task_started" | "turn_started" => self.start_turn(event, emit),
             "task_complete" | "turn_complete" if !event.get("error").exists() => {
-                self.end_turn(Ending::Success, emit)
+                self.end_turn(Ending::Success, emit);
             }
             "task_complete" | "turn_complete" | "error" => {
-                self.messages.flush(emit);
+                self.messages.flush_prompt(emit);
                 let error = event.get("error").or(event);
-                emit(Event::Notice(Notice::Error(error_text(
-                    &error.get("message").or(error).text(),
-                ))));
-                self.end_turn(Ending::Error, emit);
+                fail_turn(&error.get("message").or(error).text(), emit);
             }
             "turn_aborted" => self.end_turn(Ending::Cancelled, emit),
             "token_count" => self.read_usage(event.get("info"), emit),
             "thread_rolled_back" => {
-                emit(Event::RolledBack(event.get("num_turns").number().unwrap_or(0)))
+                emit(Event::RolledBack(event.get("num_turns").number().unwrap_or(0)));
             }
             "thread_name_updated" => {
-                emit(Event::Fact(Fact::Title(TitleRank::User, &event.get("thread_name").text())))
+                emit(Event::Fact(Fact::Title(TitleRank::User, &event.get("thread_name").text())));
             }
             "item_completed" => self.read_event(event.get("item"), emit),
-            "user_message" | "UserMessage" => self.messages.read_prompt(event, emit),
+            "user_message" | "UserMessage" => self.messages.read_prompt_event(event, emit),
             "agent_message" | "AgentMessage" | "Plan" => {
-                self.messages.read_shown_reply(event, emit)
+                self.messages.read_reply_event(event, emit)
             }
             "entered_review_mode" | "EnteredReviewMode" => {
-                let command = format!("/review {}", event.get("user_facing_hint").text())
-                    .trim_end()
-                    .to_owned();
+                let hint = event.get("user_facing_hint").text();
+                let command = format!("/review {hint}").trim_end().to_owned();
                 emit(Event::Notice(Notice::Typed(Typed { command, ..Typed::default() })));
             }
             _ => {
                 agents::read_event(event, emit);
-                self.calls.read_report(event, emit);
+                self.calls.read_event(event, emit);
             }
         }
     }
 
+    fn start_turn(&mut self, event: Json<'_>, emit: &mut Emit<'_>) {
+        // Version 7 UUIDs sort by time, so a turn with a greater id than the session's is its own.
+        let turn_id = event.get("turn_id").tag();
+        if is_uuid_v7(turn_id) && turn_id > self.session_id.as_str() {
+            self.end_replay(emit);
+        }
+        self.messages.start_turn();
+        emit(Event::TurnStarted);
+        if let Some(window) = event.get("model_context_window").number() {
+            emit(Event::Fact(Fact::ContextWindow(window)));
+        }
+    }
+
     fn end_turn(&mut self, ending: Ending, emit: &mut Emit<'_>) {
-        self.messages.flush(emit);
+        self.messages.flush_prompt(emit);
         emit(Event::TurnEnded(ending));
     }
 
     fn read_usage(&mut self, info: Json<'_>, emit: &mut Emit<'_>) {
-        let read = |key: &str| {
-            let given = Tokens::read(
-                info.get(key),
-                ["input_tokens", "cached_input_tokens", "", "output_tokens"],
-            );
-            Tokens { input: given.input.saturating_sub(given.cache_read), ..given }
-        };
         if !info.get("total_token_usage").is_object() {
             return;
         }
-        let (total, last) = (read("total_token_usage"), read("last_token_usage"));
-        if std::mem::take(&mut self.continues) {
+        let total = tokens(info.get("total_token_usage"));
+        let last_response = tokens(info.get("last_token_usage"));
+        if self.continues_other_file {
+            self.continues_other_file = false;
             self.fork = None;
-            emit(Event::UsageInherited(total.combine(last, u64::saturating_sub)));
+            emit(Event::UsageInherited(total.combine(last_response, u64::saturating_sub)));
         }
         emit(Event::UsageTotal(total));
-        emit(Event::Fact(Fact::ContextUsed(last.input_total())));
+        emit(Event::Fact(Fact::ContextUsed(last_response.input_total())));
     }
+}
+
+/// A UUID has its version at the start of its third group.
+fn is_uuid_v7(id: &str) -> bool {
+    id.as_bytes().get("00000000-0000-".len()) == Some(&b'7')
+}
+
+fn tokens(usage: Json<'_>) -> Tokens {
+    let tokens = Tokens {
+        input: usage.get("input_tokens").count(),
+        cache_read: usage.get("cached_input_tokens").count(),
+        cache_write: 0,
+        output: usage.get("output_tokens").count(),
+    };
+    tokens.without_cached()
 }

@@ -1,4 +1,4 @@
-//! Reads a Codex call's output. There is no error flag: the text is all there is to go by.
+//! Reads a Codex call's output. It has no error flag, so only its text shows how the call ended.
 
 use super::messages;
 use crate::body;
@@ -6,8 +6,8 @@ use crate::event::Outcome;
 use crate::json::{Document, Json};
 use crate::state::Ending;
 
-const DECLINED: &[&str] = &["aborted", "exec command rejected", "patch rejected"];
-const FAILED: &[&str] = &[
+const CANCELLED_STARTS: &[&str] = &["aborted", "exec command rejected", "patch rejected"];
+const FAILED_STARTS: &[&str] = &[
     "apply_patch verification failed",
     "collab spawn failed",
     "exec_command failed",
@@ -27,73 +27,81 @@ pub struct Output {
     pub exit: Option<i32>,
     pub seconds: Option<f64>,
     /// The process or script had not ended yet.
-    pub running: bool,
+    pub is_running: bool,
     /// The number by which later calls name that process.
     pub process: Option<u64>,
 }
 
 impl Output {
-    pub fn of(value: Json<'_>) -> Self {
-        let whole = body::content(value.get("content").or(value));
+    pub fn parse(raw: Json<'_>) -> Self {
+        let whole = body::content(raw.get("content").or(raw));
         Self::from_json(&whole).unwrap_or_else(|| Self::from_text(&whole))
     }
 
-    /// The envelope of the `shell` tool, or of a command whose result a script printed.
+    /// Reads the JSON envelope of the `shell` tool, or of a command whose result a script printed.
     pub fn from_json(whole: &str) -> Option<Self> {
-        let document = Document::parse(if whole.starts_with('{') { whole } else { "" });
-        let root = document.root();
-        let facts = root.get("metadata").or(root);
-        let seconds = facts.any(&["duration_seconds", "wall_time_seconds"]).number();
-        let exit = facts.get("exit_code").number();
-        let text =
-            root.get("output").str().filter(|_| exit.is_some() || seconds.is_some())?.into_owned();
+        if !whole.starts_with('{') {
+            return None;
+        }
+        let document = Document::parse(whole);
+        let envelope = document.root();
+        let metadata = envelope.get("metadata").or(envelope);
+        let seconds = metadata.any(&["duration_seconds", "wall_time_seconds"]).number();
+        let exit = metadata.get("exit_code").number();
+        if exit.is_none() && seconds.is_none() {
+            return None;
+        }
         Some(Self {
-            text,
+            text: envelope.get("output").str()?.into_owned(),
             ending: Ending::Success,
             exit,
             seconds,
-            running: exit.is_none(),
-            process: root.get("session_id").number(),
+            is_running: exit.is_none(),
+            process: envelope.get("session_id").number(),
         })
     }
 
+    /// Reads plain text, which may have a header of lines such as `Exit code: 2` before `Output:`.
     fn from_text(whole: &str) -> Self {
-        let starts = |starts: &[&str]| starts.iter().any(|start| whole.starts_with(start));
-        let split = whole.split_once("\nOutput:").filter(|_| starts(HEADER_STARTS));
-        let (header, text) = split.unwrap_or(("", whole));
-        let field = |name: &str| header.lines().rev().find_map(|line| line.strip_prefix(name));
-        let stopped =
-            whole.starts_with("Wall time") && whole.lines().nth(1) == Some("aborted by user");
-        let ending = match () {
-            () if starts(DECLINED) || stopped => Ending::Cancelled,
-            () if starts(FAILED) && text.contains("rejected by user") => Ending::Cancelled,
-            () if starts(FAILED) => Ending::Error,
-            () => Ending::Success,
+        let starts_with_any = |starts: &[&str]| starts.iter().any(|start| whole.starts_with(start));
+        let (header, text) = match whole.split_once("\nOutput:") {
+            Some(parts) if starts_with_any(HEADER_STARTS) => parts,
+            _ => ("", whole),
         };
-        let seconds = field("Wall time")
-            .and_then(|time| time.split([':', ' ']).find_map(|word| word.parse().ok()));
+        let field = |name: &str| header.lines().rev().find_map(|line| line.strip_prefix(name));
+        let has_failed = starts_with_any(FAILED_STARTS);
+        let is_cancelled = starts_with_any(CANCELLED_STARTS)
+            || (whole.starts_with("Wall time") && whole.lines().nth(1) == Some("aborted by user"))
+            || (has_failed && text.contains("rejected by user"));
+        let ending = if is_cancelled {
+            Ending::Cancelled
+        } else if has_failed {
+            Ending::Error
+        } else {
+            Ending::Success
+        };
+        let exit = field("Exit code: ").or(field("Process exited with code "));
+        let mut time_words = field("Wall time").unwrap_or_default().split([':', ' ']);
         Self {
             text: text.trim_start_matches('\n').to_owned(),
             ending,
-            exit: field("Exit code: ")
-                .or(field("Process exited with code "))
-                .and_then(|code| code.parse().ok()),
-            seconds,
-            running: field("Process running").or(field("Script running")).is_some(),
+            exit: exit.and_then(|code| code.parse().ok()),
+            seconds: time_words.find_map(|word| word.parse().ok()),
+            is_running: field("Process running").or(field("Script running")).is_some(),
             process: field("Process running with session ID ").and_then(|id| id.parse().ok()),
         }
     }
 
-    /// The outcome of a call whose output is `value`.
-    pub fn outcome(&self, value: Json<'_>) -> Outcome {
+    /// The outcome of the call. `raw` is the value that this was parsed from.
+    pub fn outcome(&self, raw: Json<'_>) -> Outcome {
         Outcome {
             ending: self.ending,
             exit: self.exit,
-            output: value.body(|value| Self::of(value).text),
+            output: raw.body(|raw| Self::parse(raw).text),
             silent: self.text.trim().is_empty(),
-            images: messages::images(value),
+            images: messages::images(raw),
             duration: self.seconds.map(|seconds| (seconds * 1000.0) as u64),
-            background: self.running,
+            background: self.is_running,
             ..Outcome::default()
         }
     }

@@ -1,34 +1,44 @@
-//! The commands that outlive their calls, until a poll or a report sees them end.
+//! The commands that outlive their calls, until a poll or an event shows that they have ended.
 
 use super::output::Output;
 use crate::event::{Emit, Event};
 use crate::state::Ending;
 
-/// Each process's number, and the call that started it.
 #[derive(Default)]
-pub struct Processes(Vec<(u64, String)>);
+pub struct Processes(Vec<Process>);
+
+struct Process {
+    /// The number by which polls name it.
+    number: u64,
+    /// The id of the call that started it.
+    call: String,
+}
 
 impl Processes {
-    pub fn started(&mut self, call: &str, output: &Output) {
-        self.0.extend(
-            output.process.filter(|_| output.running).map(|process| (process, call.to_owned())),
-        );
-    }
-
-    pub fn polled(&mut self, process: Option<u64>, output: &Output, emit: &mut Emit<'_>) {
-        // A poll that the user stopped says nothing of the process.
-        if !output.running && output.ending != Ending::Cancelled {
-            self.end(|(number, _)| Some(*number) == process, emit);
+    /// Remembers the process that a call started, if its output says that it still runs.
+    pub fn add_if_running(&mut self, call: &str, output: &Output) {
+        if output.is_running
+            && let Some(number) = output.process
+        {
+            self.0.push(Process { number, call: call.to_owned() });
         }
     }
 
-    pub fn reported(&mut self, call: &str, emit: &mut Emit<'_>) {
-        self.end(|(_, starter)| starter == call, emit);
+    /// Ends the process with this number, if the output of a poll shows that it has ended.
+    pub fn read_poll(&mut self, number: Option<u64>, output: &Output, emit: &mut Emit<'_>) {
+        // A poll that the user stopped says nothing about the process.
+        if !output.is_running && output.ending != Ending::Cancelled {
+            self.end_matching(|process| Some(process.number) == number, emit);
+        }
     }
 
-    fn end(&mut self, is_it: impl Fn(&mut (u64, String)) -> bool, emit: &mut Emit<'_>) {
-        for (_, call) in self.0.extract_if(.., is_it) {
-            emit(Event::AgentEnded { key: &call, ending: Ending::Success, duration: None });
+    pub fn end_started_by(&mut self, call: &str, emit: &mut Emit<'_>) {
+        self.end_matching(|process| process.call == call, emit);
+    }
+
+    fn end_matching(&mut self, matches: impl Fn(&Process) -> bool, emit: &mut Emit<'_>) {
+        for process in self.0.extract_if(.., |process| matches(process)) {
+            emit(Event::AgentEnded { key: &process.call, ending: Ending::Success, duration: None });
         }
     }
 }

@@ -1,12 +1,12 @@
 //! The calls made inside a code-mode script.
 //!
-//! Some versions record each inner call, some only patches, and none records a
-//! to-do update. So the calls written in the script fill in for those that no
-//! record tells of, and each is shown once whichever is learnt first.
+//! Some versions record each inner call, some only patches, and none records a to-do update. So a
+//! call that has no record is inferred from the script's source. Each call is shown once, whether
+//! its record or the script's end comes first.
 
+use super::end_event::EndEvent;
 use super::output::Output;
 use super::processes::Processes;
-use super::reports::Report;
 use crate::classify::script::{self, ScriptedCall};
 use crate::classify::shell;
 use crate::event::{CallStart, Emit, Event, Outcome};
@@ -16,129 +16,163 @@ use crate::state::Ending;
 #[derive(Default)]
 pub struct Scripts {
     /// The scripts that have no output yet.
-    open: Vec<Script>,
+    open: Vec<OpenScript>,
+    /// The id of the script that started last. It gets the records that match no source.
     latest: Option<String>,
-    /// Calls filled in for work that was still going on, whose record may yet come.
-    unfinished: Vec<(String, Sketch)>,
+    /// Inferred calls whose work was still going on, so that their record may yet come.
+    unfinished: Vec<InferredCall>,
 }
 
-struct Script {
+struct OpenScript {
     id: String,
-    /// The calls in its text that no record has told of.
-    untold: Vec<(ScriptedCall, Sketch)>,
-    recorded: usize,
+    /// The calls in its source that have had no record.
+    unrecorded: Vec<(ScriptedCall, MatchKey)>,
+    /// Some call in its source has had a record.
+    has_records: bool,
 }
 
-/// What a record and a call in the script's text can be matched by.
+struct InferredCall {
+    id: String,
+    key: MatchKey,
+}
+
+/// What a record and a call in a script's source are matched by.
 #[derive(Clone, PartialEq)]
-struct Sketch {
+struct MatchKey {
     name: String,
-    /// Empty if it is computed, or the call is not a command.
+    /// It is empty if the script computes the command, or the call is not a command.
     command: String,
 }
 
-impl Sketch {
+impl MatchKey {
     fn new(name: &str, input: Json<'_>) -> Self {
         let command =
             if name == "exec_command" { shell::command_text(input) } else { String::new() };
+        // A hyphen in a tool's name is an underscore in a script.
         Self { name: name.replace('-', "_"), command: command.trim().to_owned() }
     }
 }
 
 impl Scripts {
     pub fn start(&mut self, id: &str, source: &str) {
-        let sketched = |call: ScriptedCall| {
-            let sketch = Sketch::new(&call.name, Document::parse(&call.input).root());
-            (call, sketch)
-        };
-        let untold = script::calls(source).into_iter().map(sketched).collect();
-        self.open.push(Script { id: id.to_owned(), untold, recorded: 0 });
+        let mut unrecorded = Vec::new();
+        for call in script::calls(source) {
+            let key = MatchKey::new(&call.name, Document::parse(&call.input).root());
+            unrecorded.push((call, key));
+        }
+        self.open.push(OpenScript { id: id.to_owned(), unrecorded, has_records: false });
         self.latest = Some(id.to_owned());
     }
 
     /// Reads the record of a call that the model did not make itself.
-    pub fn read_inner(&mut self, id: &str, report: Report<'_>, emit: &mut Emit<'_>) {
-        let sketch = Sketch::new(&report.name, report.input);
-        let owner = self.cross_off(|planned| *planned == sketch);
-        let late =
-            self.unfinished.iter().position(|(_, planned)| owner.is_none() && *planned == sketch);
-        let id = match late {
-            Some(index) => self.unfinished.remove(index).0,
-            None => {
-                let owner = owner.or_else(|| {
-                    self.cross_off(|planned| {
-                        planned.name == sketch.name && planned.command.is_empty()
-                    })
-                });
-                let Some(script) = owner.or_else(|| self.latest.clone()) else { return };
-                emit(Event::CallStarted(CallStart {
-                    parent: Some(&script),
-                    ..CallStart::new(id, &report.name, report.input)
-                }));
-                id.to_owned()
+    pub fn read_inner_call(&mut self, id: &str, event: EndEvent<'_>, emit: &mut Emit<'_>) {
+        let key = MatchKey::new(&event.name, event.input);
+        let mut script = self.mark_recorded(|written| *written == key);
+        if script.is_none() {
+            if let Some(index) = self.unfinished.iter().position(|inferred| inferred.key == key) {
+                // The call is already shown, under an id that was made up for it.
+                let inferred = self.unfinished.remove(index);
+                end_inner_call(&inferred.id, event, emit);
+                return;
             }
-        };
-        if let Some(amendment) = report.amendment {
-            emit(Event::CallAmended(&id, amendment));
+            script = self
+                .mark_recorded(|written| written.name == key.name && written.command.is_empty());
         }
-        emit(Event::CallEnded(&id, report.outcome));
+        let Some(script) = script.as_ref().or(self.latest.as_ref()) else { return };
+        let start = CallStart::new(id, &event.name, event.input);
+        emit(Event::CallStarted(CallStart { parent: Some(script), ..start }));
+        end_inner_call(id, event, emit);
     }
 
-    /// Removes the first untold call that matches, and returns its script's id.
-    fn cross_off(&mut self, matches: impl Fn(&Sketch) -> bool) -> Option<String> {
-        self.open.iter_mut().rev().find_map(|script| {
-            script.untold.remove(script.untold.iter().position(|(_, sketch)| matches(sketch))?);
-            script.recorded += 1;
-            Some(script.id.clone())
-        })
+    /// Marks the first matching call of the latest script that has one, and returns that script's id.
+    fn mark_recorded(&mut self, matches: impl Fn(&MatchKey) -> bool) -> Option<String> {
+        for script in self.open.iter_mut().rev() {
+            if let Some(index) = script.unrecorded.iter().position(|(_, key)| matches(key)) {
+                script.unrecorded.remove(index);
+                script.has_records = true;
+                return Some(script.id.clone());
+            }
+        }
+        None
     }
 
+    /// Emits the calls of a script that have had no record. `output` is parsed from `raw_output`.
     pub fn end(
         &mut self,
         id: &str,
-        value: Json<'_>,
+        raw_output: Json<'_>,
         output: &Output,
         processes: &mut Processes,
         emit: &mut Emit<'_>,
     ) {
         let Some(index) = self.open.iter().position(|script| script.id == id) else { return };
-        let Script { untold, recorded, .. } = self.open.remove(index);
-        let is_alone = untold.len() == 1 && recorded == 0;
-        // Nothing tells how far a script got before it failed.
-        if output.ending != Ending::Success && !is_alone {
+        let script = self.open.remove(index);
+        let has_one_call = script.unrecorded.len() == 1 && !script.has_records;
+        // Nothing shows how far a script got before it failed.
+        if output.ending != Ending::Success && !has_one_call {
             return;
         }
-        let is_command = |name: &str| matches!(name, "exec_command" | "write_stdin");
-        let texts = value.items().map(|block| block.get("text"));
-        let printed: Vec<(Output, Json<'_>)> =
-            texts.filter_map(|text| Some((Output::from_json(&text.text())?, text))).collect();
-        let pairs_up =
-            printed.len() == untold.iter().filter(|(call, _)| is_command(&call.name)).count();
-        let mut printed = printed.iter().filter(|_| pairs_up && recorded == 0);
-        for (number, (call, sketch)) in untold.into_iter().enumerate() {
-            let inner = format!("{id}#{}", number + 1);
+        let mut command_results = script.printed_results(raw_output).into_iter();
+        for (index, (call, key)) in script.unrecorded.into_iter().enumerate() {
+            let call_id = format!("{id}#{}", index + 1);
             let input = Document::parse(&call.input);
-            emit(Event::CallStarted(CallStart {
-                parent: Some(id),
-                ..CallStart::new(&inner, &call.name, input.root())
-            }));
-            let outcome = match is_command(&call.name).then(|| printed.next()).flatten() {
-                Some((own, text)) => {
-                    match &*call.name {
-                        "write_stdin" => {
-                            processes.polled(input.root().get("session_id").number(), own, emit)
-                        }
-                        _ => processes.started(&inner, own),
+            let start = CallStart::new(&call_id, &call.name, input.root());
+            emit(Event::CallStarted(CallStart { parent: Some(id), ..start }));
+            let printed = if is_command(&call) { command_results.next() } else { None };
+            let outcome = match printed {
+                Some(printed) => {
+                    if call.name == "write_stdin" {
+                        let process = input.root().get("session_id").number();
+                        processes.read_poll(process, &printed.output, emit);
+                    } else {
+                        processes.add_if_running(&call_id, &printed.output);
                     }
-                    own.outcome(*text)
+                    printed.output.outcome(printed.raw)
                 }
-                None if is_alone => output.outcome(value),
+                None if has_one_call => output.outcome(raw_output),
                 None => Outcome::default(),
             };
-            if output.running || (outcome.exit.is_none() && !sketch.command.is_empty()) {
-                self.unfinished.push((inner.clone(), sketch));
+            let is_command_without_exit = !key.command.is_empty() && outcome.exit.is_none();
+            if output.is_running || is_command_without_exit {
+                self.unfinished.push(InferredCall { id: call_id.clone(), key });
             }
-            emit(Event::CallEnded(&inner, outcome));
+            emit(Event::CallEnded(&call_id, outcome));
         }
     }
+}
+
+/// A command's result that a script printed.
+struct PrintedResult<'a> {
+    raw: Json<'a>,
+    output: Output,
+}
+
+impl OpenScript {
+    /// The printed result of each of its commands, in order. There are none unless results and
+    /// commands can be paired with certainty.
+    fn printed_results<'a>(&self, raw_output: Json<'a>) -> Vec<PrintedResult<'a>> {
+        if self.has_records {
+            return Vec::new();
+        }
+        let mut results = Vec::new();
+        for block in raw_output.items() {
+            let raw = block.get("text");
+            if let Some(output) = Output::from_json(&raw.text()) {
+                results.push(PrintedResult { raw, output });
+            }
+        }
+        let command_count = self.unrecorded.iter().filter(|(call, _)| is_command(call)).count();
+        if results.len() == command_count { results } else { Vec::new() }
+    }
+}
+
+fn is_command(call: &ScriptedCall) -> bool {
+    matches!(call.name.as_str(), "exec_command" | "write_stdin")
+}
+
+fn end_inner_call(id: &str, event: EndEvent<'_>, emit: &mut Emit<'_>) {
+    if let Some(amendment) = event.amendment {
+        emit(Event::CallAmended(id, amendment));
+    }
+    emit(Event::CallEnded(id, event.outcome));
 }

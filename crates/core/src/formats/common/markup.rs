@@ -4,22 +4,35 @@
 pub fn leading_tag(text: &str) -> Option<&str> {
     let rest = text.trim_start().strip_prefix('<')?;
     let end = rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '-' && c != '_')?;
-    (end > 0 && rest[end..].starts_with(['>', ' ', '\n'])).then(|| &rest[..end])
+    let (name, after) = rest.split_at(end);
+    if !name.is_empty() && after.starts_with(['>', ' ', '\n']) { Some(name) } else { None }
 }
 
-/// The text before the first `tag` element, inside it, and after it.
-pub fn split<'a>(text: &'a str, tag: &str) -> Option<(&'a str, &'a str, &'a str)> {
-    let start = text
-        .match_indices('<')
-        .map(|(at, _)| at)
-        .find(|&at| leading_tag(&text[at..]) == Some(tag))?;
+/// The name of the closing tag that `text` ends with.
+fn trailing_tag(text: &str) -> Option<&str> {
+    let (_, name) = text.trim_end().strip_suffix('>')?.rsplit_once("</")?;
+    Some(name)
+}
+
+/// A text that is split around one element. The element's own tags are in no part.
+pub struct Split<'a> {
+    pub before: &'a str,
+    pub inside: &'a str,
+    pub after: &'a str,
+}
+
+/// Splits `text` around its first `tag` element.
+pub fn split<'a>(text: &'a str, tag: &str) -> Option<Split<'a>> {
+    let mut brackets = text.match_indices('<').map(|(at, _)| at);
+    let start = brackets.find(|&at| leading_tag(&text[at..]) == Some(tag))?;
     let (_, rest) = text[start..].split_once('>')?;
     let (inside, after) = rest.split_once(&format!("</{tag}>"))?;
-    Some((&text[..start], inside, after))
+    Some(Split { before: &text[..start], inside, after })
 }
 
+/// The content of the first `tag` element.
 pub fn inside<'a>(text: &'a str, tag: &str) -> Option<&'a str> {
-    split(text, tag).map(|(_, inside, _)| inside)
+    Some(split(text, tag)?.inside)
 }
 
 /// An attribute of the tag that `text` starts with.
@@ -31,13 +44,13 @@ pub fn attribute<'a>(text: &'a str, name: &str) -> Option<&'a str> {
 
 /// `text` without the `tags` elements at its start and end. One in the middle is being quoted.
 pub fn trim<'a>(mut text: &'a str, tags: &[&str]) -> &'a str {
-    while let Some(tag) = leading_tag(text).filter(|tag| tags.contains(tag))
-        && let Some((.., after)) = split(text, tag)
+    while let Some(tag) = leading_tag(text)
+        && tags.contains(&tag)
+        && let Some(element) = split(text, tag)
     {
-        text = after.trim_start();
+        text = element.after.trim_start();
     }
-    while let Some((_, tag)) =
-        text.trim_end().strip_suffix('>').and_then(|rest| rest.rsplit_once("</"))
+    while let Some(tag) = trailing_tag(text)
         && tags.contains(&tag)
         && let Some(start) = text.rfind(&format!("<{tag}>"))
     {

@@ -3,130 +3,161 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::errors::error_text;
 use crate::body;
 use crate::event::{Amendment, CallStart, Emit, Event, Notice, Outcome};
 use crate::json::{self, Document, Json};
 use crate::state::Ending;
 
-/// Up to this many bytes, each piece of an input is told. After that, each time that it has grown by a quarter.
-const EAGER: usize = 512;
+/// Up to this many bytes, an input is emitted again after each piece. A longer one is emitted each
+/// time that it has grown by a quarter, so that the cost stays linear.
+const MAX_BYTES_EMITTED_PER_PIECE: usize = 512;
 
+/// The state of a stream's turn. Calls are keyed by their ids.
 #[derive(Default)]
-pub struct Run {
-    /// By the call's id: its name, its input so far, and how much of that has been told.
-    inputs: FxHashMap<String, (String, String, usize)>,
-    /// The calls that have no result, and those of them that wait for an approval.
-    open: FxHashSet<String>,
-    asking: FxHashSet<String>,
-    ended: FxHashSet<u64>,
+pub struct StreamState {
+    partial_inputs: FxHashMap<String, PartialInput>,
+    /// The calls that have no result.
+    open_calls: FxHashSet<String>,
+    /// Those of them that wait for an approval.
+    asking_calls: FxHashSet<String>,
+    /// Hashes of the ids of all calls that have a result, from earlier turns too.
+    ended_calls: FxHashSet<u64>,
     is_in_turn: bool,
+    /// An error or an abort has ended the turn during this run.
     has_failed: bool,
 }
 
-impl Run {
-    /// A run that brings the outcome of the last one's calls is the same turn.
-    pub fn start(&mut self, emit: &mut Emit<'_>) {
-        (self.has_failed, self.open, self.asking) = Default::default();
-        match std::mem::replace(&mut self.is_in_turn, true) {
-            true => emit(Event::TurnPaused(false)),
-            false => emit(Event::TurnStarted),
+struct PartialInput {
+    tool_name: String,
+    text: String,
+    /// How long `text` was when it was last emitted.
+    emitted_len: usize,
+}
+
+impl StreamState {
+    /// A run that brings the outcome of the last one's calls belongs to the same turn.
+    pub fn start_run(&mut self, emit: &mut Emit<'_>) {
+        self.has_failed = false;
+        self.open_calls.clear();
+        self.asking_calls.clear();
+        if self.is_in_turn {
+            emit(Event::TurnPaused(false));
+        } else {
+            self.is_in_turn = true;
+            emit(Event::TurnStarted);
         }
     }
 
-    /// The turn goes on if the app has a call to make, or the user one to approve.
-    pub fn finish(&mut self, emit: &mut Emit<'_>) {
-        self.inputs
-            .keys()
-            .cloned()
-            .collect::<Vec<_>>()
-            .iter()
-            .for_each(|id| self.end_input(id, emit));
-        match (self.has_failed, self.open.is_empty()) {
-            (true, _) => {}
-            (false, true) => self.end(Ending::Success, emit),
-            (false, false) => emit(Event::TurnPaused(!self.asking.is_empty())),
+    /// Ends the turn too, unless the app has a call to make or the user has one to approve.
+    pub fn finish_run(&mut self, emit: &mut Emit<'_>) {
+        let unfinished: Vec<String> = self.partial_inputs.keys().cloned().collect();
+        for id in unfinished {
+            self.end_input(&id, emit);
+        }
+        if self.has_failed {
+            return;
+        }
+        if self.open_calls.is_empty() {
+            self.end_turn(Ending::Success, emit);
+        } else {
+            emit(Event::TurnPaused(!self.asking_calls.is_empty()));
         }
     }
 
-    pub fn end(&mut self, ending: Ending, emit: &mut Emit<'_>) {
+    pub fn end_turn(&mut self, ending: Ending, emit: &mut Emit<'_>) {
         *self = Self {
-            ended: std::mem::take(&mut self.ended),
+            ended_calls: std::mem::take(&mut self.ended_calls),
             has_failed: ending != Ending::Success,
             ..Self::default()
         };
         emit(Event::TurnEnded(ending));
     }
 
-    pub fn fail(&mut self, message: &str, emit: &mut Emit<'_>) {
-        emit(Event::Notice(Notice::Error(super::error_text(message))));
-        self.end(Ending::Error, emit);
+    pub fn fail_turn(&mut self, error: &str, emit: &mut Emit<'_>) {
+        emit(Event::Notice(Notice::Error(error_text(error))));
+        self.end_turn(Ending::Error, emit);
     }
 
     pub fn begin_input(&mut self, id: &str, name: &str, emit: &mut Emit<'_>) {
-        self.inputs.insert(id.to_owned(), (name.to_owned(), String::new(), 0));
-        self.call(CallStart { streaming: true, ..CallStart::new(id, name, Json::missing()) }, emit);
+        let input =
+            PartialInput { tool_name: name.to_owned(), text: String::new(), emitted_len: 0 };
+        self.partial_inputs.insert(id.to_owned(), input);
+        let start = CallStart::new(id, name, Json::missing());
+        self.start_call(CallStart { streaming: true, ..start }, emit);
     }
 
     pub fn add_input(&mut self, id: &str, piece: &str, emit: &mut Emit<'_>) {
-        let Some((name, input, told)) = self.inputs.get_mut(id) else { return };
-        input.push_str(piece);
-        if input.len() <= EAGER || input.len() > *told + *told / 4 {
-            *told = input.len();
-            let closed = json::close_partial(input);
-            emit(Event::CallStarted(CallStart {
-                streaming: true,
-                ..CallStart::new(id, name, Document::parse(&closed).root())
-            }));
+        let Some(input) = self.partial_inputs.get_mut(id) else { return };
+        input.text.push_str(piece);
+        let len = input.text.len();
+        let has_grown_by_a_quarter = len > input.emitted_len + input.emitted_len / 4;
+        if len <= MAX_BYTES_EMITTED_PER_PIECE || has_grown_by_a_quarter {
+            input.emitted_len = len;
+            let closed = json::close_partial(&input.text);
+            let document = Document::parse(&closed);
+            let start = CallStart::new(id, &input.tool_name, document.root());
+            emit(Event::CallStarted(CallStart { streaming: true, ..start }));
         }
     }
 
-    /// An input that is not JSON is kept as text.
+    /// Emits the whole input, if the call has one in pieces. One that is not JSON is kept as text.
     pub fn end_input(&mut self, id: &str, emit: &mut Emit<'_>) {
-        let Some((name, input, _)) = self.inputs.remove(id) else { return };
-        let input = if input.is_empty() { "".into() } else { json::quote_unless_json(&input) };
-        self.call(CallStart::new(id, &name, Document::parse(&input).root()), emit);
+        let Some(PartialInput { tool_name, text, .. }) = self.partial_inputs.remove(id) else {
+            return;
+        };
+        let input = if text.is_empty() { "".into() } else { json::quote_unless_json(&text) };
+        self.start_call(CallStart::new(id, &tool_name, Document::parse(&input).root()), emit);
     }
 
-    pub fn call(&mut self, start: CallStart<'_>, emit: &mut Emit<'_>) {
-        (!start.streaming).then(|| self.inputs.remove(start.id));
-        self.open
-            .extend((!self.ended.contains(&body::hash(start.id))).then(|| start.id.to_owned()));
+    pub fn start_call(&mut self, start: CallStart<'_>, emit: &mut Emit<'_>) {
+        if !start.streaming {
+            self.partial_inputs.remove(start.id);
+        }
+        if !self.ended_calls.contains(&body::hash(start.id)) {
+            self.open_calls.insert(start.id.to_owned());
+        }
         emit(Event::CallStarted(start));
     }
 
-    /// `approval` is what the app knows the request by.
-    pub fn ask(&mut self, id: &str, approval: &str, emit: &mut Emit<'_>) {
+    /// `approval` is the id by which the app knows the request.
+    pub fn request_approval(&mut self, id: &str, approval: &str, emit: &mut Emit<'_>) {
         self.end_input(id, emit);
-        self.asking.insert(id.to_owned());
+        self.asking_calls.insert(id.to_owned());
         emit(Event::CallAmended(id, Amendment::Approval(approval.to_owned())));
     }
 
-    pub fn result(&mut self, id: &str, ending: Ending, output: Json<'_>, emit: &mut Emit<'_>) {
+    pub fn end_call(&mut self, id: &str, ending: Ending, output: Json<'_>, emit: &mut Emit<'_>) {
         self.end_input(id, emit);
-        _ = (self.open.remove(id), self.asking.remove(id), self.ended.insert(body::hash(id)));
+        self.open_calls.remove(id);
+        self.asking_calls.remove(id);
+        self.ended_calls.insert(body::hash(id));
         let exit = output.unwrapped(|output| output.any(&["exitCode", "exit_code"]).number());
-        emit(Event::CallEnded(
-            id,
-            Outcome { ending, exit, output: output.body(text), ..Outcome::default() },
-        ));
+        let outcome =
+            Outcome { ending, exit, output: output.body(output_text), ..Outcome::default() };
+        emit(Event::CallEnded(id, outcome));
     }
 }
 
-/// An app's result is any JSON, which may have been made a string once more.
-pub fn text(output: Json<'_>) -> String {
+/// The text of an app's result. That is any JSON, which may itself be inside a string.
+pub fn output_text(output: Json<'_>) -> String {
     let plain = body::plain(output);
-    let inner = Document::parse(&plain);
-    let (value, blocks) = (inner.root(), inner.root().get("content").or(inner.root()));
-    match value.str() {
-        Some(text) => text.into_owned(),
-        None if blocks.items_of("text").next().is_some() => body::content(blocks),
-        None if value.get("stdout").is_string() => {
-            [value.get("stdout").text(), value.get("stderr").text()].concat()
-        }
-        None if value.is_object() || value.is_array() => {
-            serde_json::from_str::<serde_json::Value>(&plain)
-                .map_or(plain.clone(), |json| format!("{json:#}"))
-        }
-        None => plain.clone(),
+    let document = Document::parse(&plain);
+    let value = document.root();
+    if let Some(text) = value.str() {
+        return text.into_owned();
     }
+    let blocks = value.get("content").or(value);
+    if blocks.has_item_of("text") {
+        return body::content(blocks);
+    }
+    if value.get("stdout").is_string() {
+        return [value.get("stdout").text(), value.get("stderr").text()].concat();
+    }
+    if (value.is_object() || value.is_array())
+        && let Ok(json) = serde_json::from_str::<serde_json::Value>(&plain)
+    {
+        return format!("{json:#}");
+    }
+    plain
 }

@@ -3,22 +3,25 @@
 //! A message is written again when it gains calls, which are written once they have ended. Nothing
 //! marks a turn's end, so a reply with no calls is taken for it, and a later call opens the turn again.
 
+mod calls;
+mod parts;
+
 use rustc_hash::FxHashMap;
 
-use super::common::{emit_time, error_text, markup};
+use super::common::{emit_time, fail_turn, markup};
 use super::format::{self, Format, ListingRules};
 use crate::body;
-use crate::classify::change::{Change, Op};
 use crate::classify::tools::Tool;
-use crate::event::{
-    Amendment, CallStart, Emit, Event, Fact, Image, Millis, Notice, Outcome, Prompt, TitleRank,
-    Tokens,
-};
+use crate::event::{BranchPoint, Emit, Event, Fact, Millis, Notice, Prompt, TitleRank, Tokens};
 use crate::json::Json;
 use crate::state::Ending;
 
-const CONTEXT: &[&str] = &["session_context", "hook_context"];
-const FOLDER: &str = "Workspace Directories:**\n  - ";
+/// The tags of the context that is added around a prompt, or sent in place of one.
+const INJECTED_TAGS: &[&str] = &["session_context", "hook_context"];
+/// In the injected context, this comes right before the session's folder.
+const CWD_HEADING: &str = "Workspace Directories:**\n  - ";
+/// The files that a prompt names are added to it under this heading.
+const ATTACHMENTS_HEADING: &str = "\n--- Content from referenced files ---";
 
 pub const FORMAT: Format = Format {
     name: "Gemini CLI",
@@ -51,226 +54,144 @@ fn recognises(record: Json<'_>) -> bool {
 }
 
 #[derive(Default)]
-pub struct Reader {
-    /// By each message's id, whether its text has been told, and how many of its thoughts.
-    told: FxHashMap<u64, (bool, usize)>,
+struct Reader {
+    /// How much of each message has been emitted, by a hash of its id.
+    emitted: FxHashMap<u64, Emitted>,
     has_prompt: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Emitted {
+    has_text: bool,
+    thought_count: usize,
+}
+
+impl Emitted {
+    const ALL: Self = Self { has_text: true, thought_count: usize::MAX };
 }
 
 impl format::Reader for Reader {
     fn read(&mut self, record: Json<'_>, _now: Option<Millis>, emit: &mut Emit<'_>) {
         if let Some(id) = record.get("$rewindTo").str() {
-            return emit(Event::Branch { from: Some(body::hash(&id)), exact: true });
-        }
-        if record.get("id").is_string() {
-            return self.read_message(record, emit);
-        }
-        let fields = record.get("$set").or(record);
-        emit_time(fields.get("startTime"), emit);
-        emit(Event::Fact(Fact::Id(&fields.get("sessionId").text())));
-        emit(Event::Fact(Fact::Title(TitleRank::Agent, &fields.get("summary").text())));
-        if fields.get("kind").tag() == "subagent" {
-            emit(Event::Fact(Fact::Handle(&fields.get("sessionId").text())));
-        }
-        let is_history = !self.has_prompt;
-        for message in fields.get("messages").items() {
-            emit_time(message.get("timestamp"), emit);
-            if is_history {
-                self.read_message(message, emit)
-            } else {
-                self.pass_over(message, emit)
-            }
+            emit(Event::Branch(BranchPoint::At(Some(body::hash(&id)))));
+        } else if record.get("id").is_string() {
+            self.read_message(record, emit);
+        } else {
+            self.read_session_fields(record.get("$set").or(record), emit);
         }
     }
 }
 
 impl Reader {
-    /// A later list repeats the history, under new ids if it has been compacted.
-    fn pass_over(&mut self, message: Json<'_>, emit: &mut Emit<'_>) {
-        let is_new =
-            self.told.insert(body::hash(message.get("id").tag()), (true, usize::MAX)).is_none();
-        if is_new
-            && message.kind() == "user"
-            && message.get("content").raw().contains("<state_snapshot>")
-        {
-            emit(Event::Notice(Notice::Compacted { summary: message.get("content").body(text) }));
+    fn read_session_fields(&mut self, fields: Json<'_>, emit: &mut Emit<'_>) {
+        let id = fields.get("sessionId").text();
+        emit_time(fields.get("startTime"), emit);
+        emit(Event::Fact(Fact::Id(&id)));
+        emit(Event::Fact(Fact::Title(TitleRank::Agent, &fields.get("summary").text())));
+        if fields.get("kind").tag() == "subagent" {
+            emit(Event::Fact(Fact::Handle(&id)));
+        }
+        // A list that comes after a prompt only repeats the history.
+        let is_repeat = self.has_prompt;
+        for message in fields.get("messages").items() {
+            emit_time(message.get("timestamp"), emit);
+            if is_repeat {
+                self.read_repeated_message(message, emit);
+            } else {
+                self.read_message(message, emit);
+            }
         }
     }
 
+    /// A repeated history has new ids if it has been compacted. Only its summary is then shown.
+    fn read_repeated_message(&mut self, message: Json<'_>, emit: &mut Emit<'_>) {
+        let key = body::hash(message.get("id").tag());
+        let is_new = self.emitted.insert(key, Emitted::ALL).is_none();
+        let content = message.get("content");
+        if is_new && message.kind() == "user" && content.raw().contains("<state_snapshot>") {
+            emit(Event::Notice(Notice::Compacted { summary: content.body(parts::text) }));
+        }
+    }
+
+    /// Emits what a message has gained since it was last written.
     fn read_message(&mut self, message: Json<'_>, emit: &mut Emit<'_>) {
-        let (key, content) = (body::hash(message.get("id").tag()), message.get("content"));
-        let (has_text, thoughts) = self.told.get(&key).copied().unwrap_or_else(|| {
+        let key = body::hash(message.get("id").tag());
+        if !self.emitted.contains_key(&key) {
             emit(Event::Anchor(key));
-            (false, 0)
-        });
-        let said =
-            if has_text { String::new() } else { text(message.get("displayContent").or(content)) };
-        self.told.insert(
-            key,
-            (
-                has_text || !said.trim().is_empty(),
-                thoughts.max(message.get("thoughts").items().count()),
-            ),
-        );
+        }
+        let content = message.get("content");
+        let emitted = self.emitted.entry(key).or_default();
+        let mut text = String::new();
+        if !emitted.has_text {
+            text = parts::text(message.get("displayContent").or(content));
+            emitted.has_text = !text.trim().is_empty();
+        }
+        let earlier_thoughts = emitted.thought_count;
+        emitted.thought_count = earlier_thoughts.max(message.get("thoughts").items().count());
         match message.kind() {
-            "gemini" => read_response(message, said, thoughts, emit),
-            _ if said.trim().is_empty() => {}
-            "user" => {
-                let folder = said.split_once(FOLDER).and_then(|(_, rest)| rest.lines().next());
-                emit(Event::Fact(Fact::Cwd(
-                    folder.filter(|_| said.starts_with('<')).unwrap_or_default(),
-                )));
-                // Files that the prompt names are added after it.
-                let text = markup::trim(
-                    said.split("\n--- Content from referenced files ---")
-                        .next()
-                        .unwrap_or_default(),
-                    CONTEXT,
-                );
-                if !text.is_empty()
-                    && content.items().all(|part| !part.get("functionResponse").exists())
-                {
-                    self.has_prompt = true;
-                    emit(Event::Prompt(Prompt {
-                        text: text.to_owned(),
-                        images: images(content),
-                        ..Prompt::default()
-                    }));
-                }
-            }
-            "error" => {
-                emit(Event::Notice(Notice::Error(error_text(&said))));
-                emit(Event::TurnEnded(Ending::Error));
-            }
-            _ if said == "Request cancelled." => emit(Event::TurnEnded(Ending::Cancelled)),
-            // Before the first prompt, it only greets the user and tells of updates.
-            _ if self.has_prompt => emit(Event::Notice(Notice::Info(said))),
+            "gemini" => read_response(message, text, earlier_thoughts, emit),
+            _ if text.trim().is_empty() => {}
+            "user" => self.read_user_message(&text, content, emit),
+            "error" => fail_turn(&text, emit),
+            _ if text == "Request cancelled." => emit(Event::TurnEnded(Ending::Cancelled)),
+            // Before the first prompt, such messages only greet the user and announce updates.
+            _ if self.has_prompt => emit(Event::Notice(Notice::Info(text))),
             _ => {}
         }
     }
-}
 
-fn text(content: Json<'_>) -> String {
-    let parts = content.items().filter(|part| !part.get("thought").is_true());
-    content.str().map_or_else(
-        || parts.map(|part| part.get("text").or(part).text()).collect(),
-        |text| text.into_owned(),
-    )
-}
-
-fn images(parts: Json<'_>) -> Vec<Image> {
-    let data = parts
-        .items()
-        .map(|part| part.get("inlineData"))
-        .filter(|data| data.get("mimeType").tag().starts_with("image"));
-    data.map(|data| Image::base64(data.get("mimeType"), data.get("data"))).collect()
-}
-
-fn read_response(message: Json<'_>, text: String, told_thoughts: usize, emit: &mut Emit<'_>) {
-    let (usage, calls) = (message.get("tokens"), message.get("toolCalls"));
-    emit(Event::Fact(Fact::Model(&message.get("model").text())));
-    for thought in message.get("thoughts").items().skip(told_thoughts) {
-        emit(Event::Thinking(thought.body(|thought| {
-            let description = thought.get("description").text().replace("\\n", "\n");
-            thought
-                .get("subject")
-                .filled()
-                .map(|subject| format!("**{subject}**\n\n"))
-                .unwrap_or_default()
-                + description.trim()
-        })));
+    fn read_user_message(&mut self, text: &str, content: Json<'_>, emit: &mut Emit<'_>) {
+        if text.starts_with('<')
+            && let Some((_, rest)) = text.split_once(CWD_HEADING)
+            && let Some(cwd) = rest.lines().next()
+        {
+            emit(Event::Fact(Fact::Cwd(cwd)));
+        }
+        let without_files = text.split_once(ATTACHMENTS_HEADING).map_or(text, |(before, _)| before);
+        let prompt = markup::trim(without_files, INJECTED_TAGS);
+        let is_tool_result = content.items().any(|part| part.get("functionResponse").exists());
+        if !prompt.is_empty() && !is_tool_result {
+            self.has_prompt = true;
+            emit(Event::Prompt(Prompt::new(prompt.to_owned(), parts::images(content))));
+        }
     }
-    let is_last_word = !text.trim().is_empty() && calls.items().next().is_none();
+}
+
+/// Reads a message of the model's, skipping the `earlier_thoughts` that have been emitted.
+fn read_response(message: Json<'_>, text: String, earlier_thoughts: usize, emit: &mut Emit<'_>) {
+    emit(Event::Fact(Fact::Model(&message.get("model").text())));
+    for thought in message.get("thoughts").items().skip(earlier_thoughts) {
+        emit(Event::Thinking(thought.body(thought_text)));
+    }
+    let calls = message.get("toolCalls");
+    let ends_turn = !text.trim().is_empty() && !calls.has_items();
     emit(Event::Reply { text, may_end: false });
-    calls.items().for_each(|call| read_call(call, emit));
+    for call in calls.items() {
+        calls::read(call, emit);
+    }
+    let usage = message.get("tokens");
     if usage.is_object() {
-        let [input, cached, output, thoughts] =
-            ["input", "cached", "output", "thoughts"].map(|key| usage.get(key).count());
+        let input = usage.get("input").count();
         let tokens = Tokens {
-            input: input.saturating_sub(cached),
-            cache_read: cached,
+            input,
+            cache_read: usage.get("cached").count(),
             cache_write: 0,
-            output: output.saturating_add(thoughts),
+            output: usage.get("output").count().saturating_add(usage.get("thoughts").count()),
         };
-        emit(Event::Usage(Some(body::hash(message.get("id").tag())), tokens));
+        let response = Some(body::hash(message.get("id").tag()));
+        emit(Event::Usage { response, tokens: tokens.without_cached() });
         emit(Event::Fact(Fact::ContextUsed(input)));
     }
-    if is_last_word {
+    if ends_turn {
         emit(Event::TurnEnded(Ending::Success));
     }
 }
 
-fn response(result: Json<'_>) -> String {
-    let each = result.items().map(|part| {
-        part.get("functionResponse").get("response").any(&["output", "error"]).or(part.get("text"))
-    });
-    each.filter_map(Json::str).collect::<Vec<_>>().join("\n")
-}
-
-/// What a command printed, and its exit code.
-fn shell(result: Json<'_>) -> (String, Option<i32>) {
-    let text = response(result);
-    let (mut rest, mut exit) =
-        (markup::inside(&text, "untrusted_context").unwrap_or(&text).trim(), None);
-    while let Some((before, last)) = rest.rsplit_once('\n')
-        && let Some((
-            label @ ("Exit Code" | "Signal" | "Background PIDs" | "Process Group PGID"),
-            value,
-        )) = last.split_once(": ")
-    {
-        (rest, exit) = (before, exit.or(value.parse().ok().filter(|_| label == "Exit Code")));
+/// A thought as Markdown, with its subject in bold.
+fn thought_text(thought: Json<'_>) -> String {
+    let description = thought.get("description").text().replace("\\n", "\n");
+    match thought.get("subject").filled() {
+        Some(subject) => format!("**{subject}**\n\n{}", description.trim()),
+        None => description.trim().to_owned(),
     }
-    (
-        Some(rest.strip_prefix("Output: ").unwrap_or(rest))
-            .filter(|output| *output != "(empty)")
-            .unwrap_or_default()
-            .to_owned(),
-        exit,
-    )
-}
-
-fn read_call(call: Json<'_>, emit: &mut Emit<'_>) {
-    let (id, name, result, shown) = (
-        call.get("id").text(),
-        call.get("name").text(),
-        call.get("result"),
-        call.get("resultDisplay"),
-    );
-    let agent = call.get("agentId").filled();
-    // Each sub-agent was once a tool of its own name.
-    let full_name = if agent.is_some() { "agent" } else { &name };
-    emit(Event::CallStarted(CallStart {
-        full_name,
-        ..CallStart::new(&id, &name, call.get("args"))
-    }));
-    agent.into_iter().for_each(|agent| emit(Event::CallAmended(&id, Amendment::Handle(agent))));
-    let ending = match call.get("status").tag() {
-        "success" => Ending::Success,
-        "error" => Ending::Error,
-        "cancelled" => Ending::Cancelled,
-        _ => return,
-    };
-    if shown.get("fileDiff").is_string() && ending == Ending::Success {
-        let op = if shown.get("isNewFile").is_true() { Op::Create } else { Op::Edit };
-        emit(Event::CallAmended(
-            &id,
-            Amendment::Changes(vec![Change {
-                op,
-                ..Change::reported_diff(None, shown.get("fileDiff"))
-            }]),
-        ));
-    }
-    let mut outcome = Outcome {
-        ending,
-        output: result.body(response),
-        images: images(result),
-        ..Outcome::default()
-    };
-    if name == "run_shell_command" {
-        let (output, exit) = shell(result);
-        (outcome.output, outcome.silent, outcome.exit) =
-            (result.body(|result| shell(result).0), output.is_empty(), exit);
-    }
-    emit_time(call.get("timestamp"), emit);
-    emit(Event::CallEnded(&id, outcome));
 }

@@ -3,21 +3,22 @@
 //! An export is one such document. A host that follows the database gives a message as a record of
 //! its own, and again with the parts that have changed.
 
+mod calls;
+
 use rustc_hash::FxHashSet;
 
-use super::common::{emit_time, error_text, time};
+use super::common::{emit_time, fail_turn};
 use super::format::{self, Format, ListingRules};
 use crate::body;
-use crate::classify::change::{Change, Op};
 use crate::classify::tools::Tool;
 use crate::event::{
-    Amendment, CallStart, Emit, Event, Fact, Image, Millis, Notice, Outcome, Prompt, TitleRank,
-    Tokens,
+    BranchPoint, Emit, Event, Fact, Image, Millis, Notice, Prompt, TitleRank, Tokens,
 };
 use crate::json::Json;
 use crate::state::Ending;
 
-const DECLINED: [&str; 3] = ["rejected permission", "execution aborted", "dismissed this question"];
+/// Until the model has named a session, its title is this and the time.
+const PLACEHOLDER_TITLE_START: &str = "New session - ";
 
 pub const FORMAT: Format = Format {
     name: "OpenCode",
@@ -37,163 +38,136 @@ fn recognises(record: Json<'_>) -> bool {
 }
 
 #[derive(Default)]
-pub struct Reader {
-    /// The parts of text that have been told.
-    told: FxHashSet<u64>,
+struct Reader {
+    /// Hashes of the ids of the messages, texts and images that have been emitted.
+    emitted: FxHashSet<u64>,
 }
 
 impl format::Reader for Reader {
     fn read(&mut self, record: Json<'_>, _now: Option<Millis>, emit: &mut Emit<'_>) {
-        let info = record.get("info");
-        if !record.get("messages").is_array() {
-            return self.read_message(record, emit);
+        if record.get("messages").is_array() {
+            self.read_session(record, emit);
+        } else {
+            self.read_message(record, emit);
         }
-        emit(Event::Fact(Fact::Id(&info.get("id").text())));
-        emit(Event::Fact(Fact::Cwd(&info.get("directory").text())));
-        // Until the model has named it, it is called by its time.
-        let title = info.get("title").filled().filter(|title| !title.starts_with("New session - "));
-        emit(Event::Fact(Fact::Title(TitleRank::Agent, &title.unwrap_or_default())));
-        if let Some(parent) = info.get("parentID").filled() {
-            emit(Event::Fact(Fact::Parent(&parent)));
-            emit(Event::Fact(Fact::Handle(&info.get("id").text())));
-        }
-        record.get("messages").items().for_each(|message| self.read_message(message, emit));
-        // Undone messages are kept until the next prompt.
-        let undone = info.get("revert").get("messageID").str();
-        undone
-            .into_iter()
-            .for_each(|id| emit(Event::Branch { from: Some(body::hash(&id)), exact: true }));
     }
 }
 
 impl Reader {
-    fn is_new(&mut self, part: Json<'_>) -> bool {
-        self.told.insert(body::hash(part.get("id").tag()))
+    /// Notes that a message or a part is emitted. Returns false if it was before.
+    fn mark_emitted(&mut self, item: Json<'_>) -> bool {
+        self.emitted.insert(body::hash(item.get("id").tag()))
+    }
+
+    fn read_session(&mut self, session: Json<'_>, emit: &mut Emit<'_>) {
+        let info = session.get("info");
+        let id = info.get("id").text();
+        emit(Event::Fact(Fact::Id(&id)));
+        emit(Event::Fact(Fact::Cwd(&info.get("directory").text())));
+        let title = info.get("title").text();
+        if !title.starts_with(PLACEHOLDER_TITLE_START) {
+            emit(Event::Fact(Fact::Title(TitleRank::Agent, &title)));
+        }
+        if let Some(parent) = info.get("parentID").filled() {
+            emit(Event::Fact(Fact::Parent(&parent)));
+            emit(Event::Fact(Fact::Handle(&id)));
+        }
+        for message in session.get("messages").items() {
+            self.read_message(message, emit);
+        }
+        // Messages that were undone stay in the list until the next prompt.
+        if let Some(first_undone) = info.get("revert").get("messageID").str() {
+            emit(Event::Branch(BranchPoint::At(Some(body::hash(&first_undone)))));
+        }
     }
 
     fn read_message(&mut self, message: Json<'_>, emit: &mut Emit<'_>) {
-        let (info, parts) = (message.get("info"), message.get("parts"));
+        let info = message.get("info");
+        let parts = message.get("parts");
         emit_time(info.get("time").get("created"), emit);
-        if self.is_new(info) {
+        if self.mark_emitted(info) {
             emit(Event::Anchor(body::hash(info.get("id").tag())));
         }
         if info.get("role").tag() == "user" {
-            let typed = parts
-                .items_of("text")
-                .filter(|part| !part.get("synthetic").is_true() && self.is_new(*part));
-            let text = typed.map(|part| part.get("text").text()).collect::<Vec<_>>().join("\n");
-            let files = parts.items_of("file").filter(|file| {
-                file.get("url").tag().starts_with("data:image") && self.is_new(*file)
-            });
-            let images: Vec<Image> = files.map(|file| Image::data_url(file.get("url"))).collect();
-            if !text.is_empty() || !images.is_empty() {
-                emit(Event::Prompt(Prompt { text, images, ..Prompt::default() }));
-            }
-            return;
+            self.read_prompt(parts, emit);
+        } else {
+            self.read_response(info, parts, emit);
         }
+    }
+
+    fn read_prompt(&mut self, parts: Json<'_>, emit: &mut Emit<'_>) {
+        let mut texts = Vec::new();
+        for part in parts.items_of("text") {
+            if !part.get("synthetic").is_true() && self.mark_emitted(part) {
+                texts.push(part.get("text").text());
+            }
+        }
+        let mut images = Vec::new();
+        for file in parts.items_of("file") {
+            if calls::is_image(file) && self.mark_emitted(file) {
+                images.push(Image::data_url(file.get("url")));
+            }
+        }
+        let text = texts.join("\n");
+        if !text.is_empty() || !images.is_empty() {
+            emit(Event::Prompt(Prompt::new(text, images)));
+        }
+    }
+
+    fn read_response(&mut self, info: Json<'_>, parts: Json<'_>, emit: &mut Emit<'_>) {
         emit(Event::Fact(Fact::Model(&info.get("modelID").text())));
         for part in parts.items() {
-            let text = part.get("text");
             emit_time(part.get("time").get("start"), emit);
             match part.kind() {
-                "tool" => read_call(part, emit),
-                "text" | "reasoning" if text.tag().is_empty() || !self.is_new(part) => {}
-                "text" if info.get("summary").is_true() => {
-                    emit(Event::Notice(Notice::Compacted { summary: text.body(body::plain) }))
-                }
-                "text" => emit(Event::Reply { text: text.text().into_owned(), may_end: false }),
-                "reasoning" => emit(Event::Thinking(text.body(body::plain))),
+                "tool" => calls::read(part, emit),
+                "text" | "reasoning" => self.read_text(part, info, emit),
                 _ => {}
             }
         }
-        read_end(info, emit);
+        read_usage(info, emit);
+        emit_time(info.get("time").get("completed"), emit);
+        read_ending(info, emit);
+    }
+
+    fn read_text(&mut self, part: Json<'_>, info: Json<'_>, emit: &mut Emit<'_>) {
+        let text = part.get("text");
+        if text.tag().is_empty() || !self.mark_emitted(part) {
+            return;
+        }
+        if part.kind() == "reasoning" {
+            emit(Event::Thinking(text.body(body::plain)));
+        } else if info.get("summary").is_true() {
+            emit(Event::Notice(Notice::Compacted { summary: text.body(body::plain) }));
+        } else {
+            emit(Event::Reply { text: text.text().into_owned(), may_end: false });
+        }
     }
 }
 
-fn read_end(info: Json<'_>, emit: &mut Emit<'_>) {
-    let (usage, error) = (info.get("tokens"), info.get("error"));
+fn read_usage(info: Json<'_>, emit: &mut Emit<'_>) {
+    let usage = info.get("tokens");
     let tokens = Tokens {
         input: usage.get("input").count(),
         cache_read: usage.get("cache").get("read").count(),
         cache_write: usage.get("cache").get("write").count(),
         output: usage.get("output").count().saturating_add(usage.get("reasoning").count()),
     };
-    emit(Event::Usage(Some(body::hash(info.get("id").tag())), tokens));
-    (tokens.input_total() > 0).then(|| emit(Event::Fact(Fact::ContextUsed(tokens.input_total()))));
-    emit_time(info.get("time").get("completed"), emit);
-    match (error.get("name").tag(), info.get("finish").tag()) {
-        ("MessageAbortedError", _) => emit(Event::TurnEnded(Ending::Cancelled)),
-        ("", "" | "tool-calls" | "unknown") => {}
-        ("", _) => emit(Event::TurnEnded(Ending::Success)),
-        (name, _) => {
-            emit(Event::Notice(Notice::Error(error_text(
-                &error.get("data").get("message").str().unwrap_or(name.into()),
-            ))));
-            emit(Event::TurnEnded(Ending::Error));
-        }
+    emit(Event::Usage { response: Some(body::hash(info.get("id").tag())), tokens });
+    if tokens.input_total() > 0 {
+        emit(Event::Fact(Fact::ContextUsed(tokens.input_total())));
     }
 }
 
-fn changes(meta: Json<'_>) -> Vec<Change> {
-    let each = meta
-        .get("files")
-        .items()
-        .filter(|file| file.any(&["patch", "diff"]).is_string())
-        .map(|file| {
-            let op = match file.kind() {
-                "add" => Op::Create,
-                "delete" => Op::Delete,
-                _ => Op::Edit,
-            };
-            Change {
-                op,
-                ..Change::reported_diff(file.get("filePath").filled(), file.any(&["patch", "diff"]))
-            }
-        });
-    let only = meta.get("diff").is_string() && !meta.get("files").exists();
-    each.chain(only.then(|| Change::reported_diff(None, meta.get("diff")))).collect()
-}
-
-fn read_call(part: Json<'_>, emit: &mut Emit<'_>) {
-    let (id, name, state) = (part.get("callID").text(), part.get("tool").text(), part.get("state"));
-    let (status, meta, times) =
-        (state.get("status").tag(), state.get("metadata"), state.get("time"));
-    emit_time(times.get("start"), emit);
-    emit(Event::CallStarted(CallStart {
-        streaming: status == "pending",
-        ..CallStart::new(&id, &name, state.get("input"))
-    }));
-    let mut amend = |amendment: Amendment| emit(Event::CallAmended(&id, amendment));
-    meta.get("sessionId").filled().into_iter().for_each(|child| amend(Amendment::Handle(child)));
-    let ending = match status {
-        "completed" => Ending::Success,
-        "error" if DECLINED.iter().any(|words| state.get("error").tag().contains(words)) => {
-            Ending::Cancelled
+/// Ends the turn, if this response is its last.
+fn read_ending(info: Json<'_>, emit: &mut Emit<'_>) {
+    let error = info.get("error");
+    match error.get("name").tag() {
+        "" if matches!(info.get("finish").tag(), "" | "tool-calls" | "unknown") => {}
+        "" => emit(Event::TurnEnded(Ending::Success)),
+        "MessageAbortedError" => emit(Event::TurnEnded(Ending::Cancelled)),
+        name => {
+            let message = error.get("data").get("message").str();
+            fail_turn(message.as_deref().unwrap_or(name), emit);
         }
-        "error" => Ending::Error,
-        _ => return amend(Amendment::Progress(meta.get("output").body(body::plain))),
-    };
-    amend(Amendment::Changes(changes(meta)));
-    if meta.get("exists").exists() {
-        amend(Amendment::Wrote(if meta.get("exists").is_true() { Op::Edit } else { Op::Create }));
     }
-    let (output, files) = (state.any(&["output", "error"]), state.get("attachments").items());
-    let outcome = Outcome {
-        ending,
-        exit: meta.get("exit").number(),
-        output: output.body(body::plain),
-        silent: matches!(output.tag(), "" | "(no output)"),
-        images: files
-            .map(|file| file.get("url"))
-            .filter(|url| url.tag().starts_with("data:image"))
-            .map(Image::data_url)
-            .collect(),
-        duration: time(times.get("end"))
-            .zip(time(times.get("start")))
-            .map(|(end, start)| end.abs_diff(start))
-            .filter(|_| name == "bash" || name == "task"),
-        ..Outcome::default()
-    };
-    emit_time(times.get("end"), emit);
-    emit(Event::CallEnded(&id, outcome));
 }

@@ -3,20 +3,25 @@
 //! Entries form a tree by `id` and `parentId`. An entry whose parent is not the
 //! entry before it starts a branch, and what it leaves behind is rewound.
 
+mod changes;
+mod images;
 mod result;
 
-use super::common::{error_text, markup};
+use super::common::{fail_turn, markup};
 use super::format::{self, Format, ListingRules};
 use crate::body;
 use crate::classify::tools::Tool;
 use crate::event::{
-    CallStart, Emit, Event, Fact, Image, Millis, Notice, Prompt, TitleRank, Tokens, Typed,
+    BranchPoint, CallStart, Emit, Event, Fact, Millis, Notice, Prompt, TitleRank, Tokens, Typed,
 };
 use crate::json::Json;
+use crate::model::log::Log;
 use crate::state::Ending;
+use images::images;
 
 /// A prompt written this soon after a result was queued while the agent worked.
-const STEERING_GAP: Millis = 2000;
+const MAX_STEERING_DELAY: Millis = 2000;
+const USAGE_KEYS: [&str; 4] = ["input", "cacheRead", "cacheWrite", "output"];
 
 pub const FORMAT: Format = Format {
     name: "pi",
@@ -36,8 +41,8 @@ pub const FORMAT: Format = Format {
 };
 
 /// Only Prime Agent has cells, and pi cannot open its sessions.
-fn resume_command(log: &crate::model::log::Log) -> Option<&'static str> {
-    log.cells.is_empty().then_some("pi --session")
+fn resume_command(log: &Log) -> Option<&'static str> {
+    if log.cells.is_empty() { Some("pi --session") } else { None }
 }
 
 fn recognises(record: Json<'_>) -> bool {
@@ -51,28 +56,39 @@ fn recognises(record: Json<'_>) -> bool {
 }
 
 #[derive(Default)]
-pub struct Reader {
+struct Reader {
+    /// A hash of the last entry's id.
     last_entry: Option<u64>,
-    last_result: Option<Millis>,
-    /// When and from what the file was forked, until its first own message. Copied entries keep
-    /// their times. A fork with nothing of its own is shown as it is, or there would be nothing to see.
-    fork: Option<(Millis, String)>,
+    /// When the last message was written, if it was a result.
+    last_result_time: Option<Millis>,
+    /// It is set until a fork's first own message. A fork with nothing of its own is thus shown as
+    /// it is, or there would be nothing to see.
+    fork: Option<Fork>,
+}
+
+struct Fork {
+    /// When the file was forked. Copied entries keep their times, which are earlier.
+    time: Millis,
+    parent: String,
 }
 
 impl format::Reader for Reader {
     fn read(&mut self, record: Json<'_>, now: Option<Millis>, emit: &mut Emit<'_>) {
         if record.kind() == "session" {
-            return self.read_header(record, now, emit);
+            self.read_header(record, now, emit);
+            return;
         }
-        let is_own =
-            |(time, _): &mut (Millis, String)| record.kind() == "message" && now >= Some(*time);
-        if let Some((_, parent)) = self.fork.take_if(is_own) {
-            emit(Event::Inherited(&parent));
+        if let Some(fork) = &self.fork
+            && record.kind() == "message"
+            && now.is_some_and(|now| now >= fork.time)
+        {
+            emit(Event::Inherited(&fork.parent));
+            self.fork = None;
         }
-        let parent = record.get("parentId");
-        let from = parent.str().map(|id| body::hash(&id));
-        if !parent.raw().is_empty() && from != self.last_entry {
-            emit(Event::Branch { from, exact: true });
+        let parent_id = record.get("parentId");
+        let parent = parent_id.str().map(|id| body::hash(&id));
+        if parent_id.is_present() && parent != self.last_entry {
+            emit(Event::Branch(BranchPoint::At(parent)));
         }
         let summary = || record.get("summary").body(body::plain);
         match record.kind() {
@@ -100,30 +116,27 @@ impl Reader {
         emit(Event::Fact(Fact::Cwd(&header.get("cwd").text())));
         emit(Event::Fact(Fact::Branch(&header.get("git").get("branch").text())));
         let parent = header.any(&["parentSession", "branchedFrom"]);
-        if header.get("rlmDepth").count() > 0 {
+        let is_sub_agent = header.get("rlmDepth").count() > 0;
+        if is_sub_agent {
             emit(Event::Fact(Fact::Parent(&parent.text())));
         } else {
-            self.fork = now.zip(parent.filled());
+            self.fork = now.zip(parent.filled()).map(|(time, parent)| Fork { time, parent });
         }
     }
 
     fn read_message(&mut self, message: Json<'_>, now: Option<Millis>, emit: &mut Emit<'_>) {
         let content = message.get("content");
-        let last_result = self.last_result.take();
+        let last_result_time = self.last_result_time.take();
         match message.get("role").tag() {
             "user" => {
-                let steering =
-                    now.zip(last_result).is_some_and(|(now, result)| now - result < STEERING_GAP);
-                emit(Event::Prompt(Prompt {
-                    original: None,
-                    text: prompt_text(content),
-                    images: images(content),
-                    steering,
-                }));
+                let delay = now.zip(last_result_time).map(|(now, result)| now - result);
+                let steering = delay.is_some_and(|delay| delay < MAX_STEERING_DELAY);
+                let prompt = Prompt::new(prompt_text(content), images(content));
+                emit(Event::Prompt(Prompt { steering, ..prompt }));
             }
             "assistant" => read_assistant(message, emit),
             "toolResult" => {
-                self.last_result = now;
+                self.last_result_time = now;
                 result::read(message, emit);
             }
             "bashExecution" => emit(Event::Notice(Notice::Typed(Typed {
@@ -143,21 +156,14 @@ fn prompt_text(content: Json<'_>) -> String {
     let text = body::content(content);
     if markup::leading_tag(&text) == Some("skill")
         && let Some(name) = markup::attribute(&text, "name")
-        && let Some((.., after)) = markup::split(&text, "skill")
+        && let Some(skill) = markup::split(&text, "skill")
     {
-        return format!("/skill:{name} {}", after.trim()).trim_end().to_owned();
+        return format!("/skill:{name} {}", skill.after.trim()).trim_end().to_owned();
     }
     text
 }
 
-fn images(content: Json<'_>) -> Vec<Image> {
-    content
-        .items_of("image")
-        .map(|block| Image::base64(block.get("mimeType"), block.get("data")))
-        .collect()
-}
-
-/// An extension's message, which is for the model alone unless it is marked for display.
+/// Reads an extension's message, which is for the model alone unless it is marked for display.
 fn read_custom(message: Json<'_>, emit: &mut Emit<'_>) {
     if message.get("display").is_true() {
         let from = message.get("customType").text().into_owned();
@@ -166,37 +172,34 @@ fn read_custom(message: Json<'_>, emit: &mut Emit<'_>) {
 }
 
 fn read_assistant(message: Json<'_>, emit: &mut Emit<'_>) {
-    let stop = message.get("stopReason").tag();
+    let stop_reason = message.get("stopReason").tag();
     emit(Event::Fact(Fact::Model(&message.get("model").text())));
     for block in message.get("content").items() {
         match block.kind() {
             "text" => emit(Event::Reply {
                 text: block.get("text").text().into_owned(),
-                may_end: stop != "toolUse",
+                may_end: stop_reason != "toolUse",
             }),
             "thinking" => emit(Event::Thinking(block.get("thinking").body(body::plain))),
             "toolCall" => {
-                let (id, name) = (block.get("id").text(), block.get("name").text());
+                let id = block.get("id").text();
+                let name = block.get("name").text();
                 emit(Event::CallStarted(CallStart::new(&id, &name, block.get("arguments"))));
             }
             kind => emit(Event::Notice(Notice::Unknown(kind.to_owned()))),
         }
     }
     if message.get("usage").is_object() {
-        let tokens =
-            Tokens::read(message.get("usage"), ["input", "cacheRead", "cacheWrite", "output"]);
-        emit(Event::Usage(None, tokens));
+        let tokens = Tokens::read(message.get("usage"), USAGE_KEYS);
+        emit(Event::Usage { response: None, tokens });
         if tokens.input_total() > 0 {
             emit(Event::Fact(Fact::ContextUsed(tokens.input_total())));
         }
     }
-    match stop {
+    match stop_reason {
         "stop" | "length" => emit(Event::TurnEnded(Ending::Success)),
         "aborted" => emit(Event::TurnEnded(Ending::Cancelled)),
-        "error" => {
-            emit(Event::Notice(Notice::Error(error_text(&message.get("errorMessage").text()))));
-            emit(Event::TurnEnded(Ending::Error));
-        }
+        "error" => fail_turn(&message.get("errorMessage").text(), emit),
         _ => {}
     }
 }

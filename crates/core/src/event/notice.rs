@@ -1,0 +1,38 @@
+//! What a transcript shows besides prompts, replies and calls.
+
+use crate::body::Body;
+
+#[derive(Clone, Debug)]
+pub enum Notice {
+    /// A command that the user typed.
+    Typed(Typed),
+    /// The agent replaced the history with a summary, to free its context.
+    Compacted { summary: Body },
+    /// The agent summarised a branch of the conversation that the user left.
+    BranchSummary { summary: Body },
+    /// The model's service, or the agent itself, failed.
+    Error(String),
+    /// What the agent program said, as when a background task ends.
+    Info(String),
+    /// What the agent did while the user was away.
+    Recap(String),
+    /// A message from another agent, or from an extension.
+    Message { from: String, text: String },
+    /// The address of a pull request that the session opened.
+    PullRequest(String),
+    /// The history before this file is in the session with this id.
+    Continues(String),
+    /// A block of a type that a newer agent added.
+    Unknown(String),
+}
+
+/// A command that the user typed, and its output.
+#[derive(Clone, Debug, Default)]
+pub struct Typed {
+    /// It ran in the shell, rather than being one of the agent's slash commands.
+    pub shell: bool,
+    /// Empty if this is only the output of the command before.
+    pub command: String,
+    pub output: Body,
+    pub exit: Option<i32>,
+}
