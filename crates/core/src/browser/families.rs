@@ -9,8 +9,8 @@ use crate::body;
 use crate::classify::tools::{Tool, mcp_parts};
 use crate::json::Json;
 
-/// Names that only a page tool has.
-const DISTINCT: &[&str] = &[
+/// Names that no tool but a browser's has.
+const BROWSER_ONLY_TOOLS: &[&str] = &[
     "navigate_page",
     "new_page",
     "list_pages",
@@ -25,61 +25,72 @@ const DISTINCT: &[&str] = &[
     "form_input",
     "tabs_context_mcp",
 ];
-const REFERENCES: &[&str] =
+/// The keys under which an input names its element.
+const REFERENCE_KEYS: &[&str] =
     &["target", "ref", "uid", "from_uid", "startTarget", "startRef", "index", "selector", "name"];
 
-/// `kind` is what the tool's name and its server's say that it is.
+/// Reads a call, if it is of a browser tool. `kind` is what the tool's name and its server's suggest.
 pub fn read(full_name: &str, kind: Tool, input: Json<'_>) -> Option<BrowserCall> {
     let tool = mcp_parts(full_name).map_or(full_name, |(_, tool)| tool);
-    let has_uid = || {
-        let mut all = [input].into_iter().chain(input.get("elements").items());
-        verb_of(tool).is_some() && all.any(|each| each.any(&["uid", "from_uid"]).is_string())
-    };
-    let is_page_tool = match kind {
+    let is_browser_tool = match kind {
         Tool::Browser | Tool::Computer => true,
-        Tool::Other => tool.starts_with("browser_") || DISTINCT.contains(&tool) || has_uid(),
+        Tool::Other => looks_like_browser_tool(tool, input),
         _ => false,
     };
-    let mut call = is_page_tool
-        .then(|| BrowserCall { is_desktop: kind == Tool::Computer, ..BrowserCall::default() })?;
-    if !tool.ends_with("_batch") {
-        add(tool, input, 0, &mut call);
-        call.shots.push((shot(tool, input), call.steps.len()));
-        return Some(call);
+    if !is_browser_tool {
+        return None;
     }
-    for (action, each) in input.get("actions").items().enumerate() {
-        // The desktop's batch has each input as the action itself.
-        let (tool, input) =
-            (each.get("name").str().unwrap_or("computer".into()), each.get("input").or(each));
-        add(&tool, input, action, &mut call);
-        if ["screenshot", "zoom"].contains(&action_of(&tool, input)) {
-            call.shots.push((shot(&tool, input), call.steps.len()));
-        }
+    let mut call = BrowserCall { is_desktop: kind == Tool::Computer, ..BrowserCall::default() };
+    if tool.ends_with("_batch") {
+        read_batch(input.get("actions"), &mut call);
+    } else {
+        call.steps = steps(tool, input);
+        call.shots.push((screenshot_kind(tool, input), call.steps.len()));
     }
     Some(call)
 }
 
-/// What a tool does. For `computer` that is its `action`, which may be all of the input that has come.
-fn action_of<'a>(tool: &'a str, input: Json<'a>) -> &'a str {
-    let partial = || {
-        input
-            .tag()
-            .split_once("action")?
-            .1
-            .split('"')
-            .nth(2)
-            .map(|action| action.trim_end_matches('\\'))
-    };
-    match tool {
-        "computer" => Some(input.get("action").tag())
-            .filter(|action| !action.is_empty())
-            .or_else(partial)
-            .unwrap_or_default(),
-        _ => ["browser_", "puppeteer_", "preview_"]
-            .iter()
-            .find_map(|start| tool.strip_prefix(start))
-            .unwrap_or(tool),
+fn looks_like_browser_tool(tool: &str, input: Json<'_>) -> bool {
+    if tool.starts_with("browser_") || BROWSER_ONLY_TOOLS.contains(&tool) {
+        return true;
     }
+    // Chrome DevTools has general names such as `click`, but only it calls an element a `uid`.
+    let has_uid = |object: Json<'_>| object.any(&["uid", "from_uid"]).is_string();
+    verb_of(tool).is_some() && (has_uid(input) || input.get("elements").items().any(has_uid))
+}
+
+fn read_batch(actions: Json<'_>, call: &mut BrowserCall) {
+    for (index, action) in actions.items().enumerate() {
+        // In the desktop's batch an action has no name, and is itself the input of `computer`.
+        let tool = action.get("name").str().unwrap_or("computer".into());
+        let input = action.get("input").or(action);
+        for step in steps(&tool, input) {
+            call.steps.push(Step { action: index, ..step });
+        }
+        if matches!(action_name(&tool, input), "screenshot" | "zoom") {
+            call.shots.push((screenshot_kind(&tool, input), call.steps.len()));
+        }
+    }
+}
+
+/// What a call does: its tool's name without the family's prefix or, for `computer`, its `action`.
+fn action_name<'a>(tool: &'a str, input: Json<'a>) -> &'a str {
+    if tool != "computer" {
+        let prefixes = ["browser_", "puppeteer_", "preview_"];
+        return prefixes.iter().find_map(|prefix| tool.strip_prefix(prefix)).unwrap_or(tool);
+    }
+    match input.get("action").tag() {
+        "" => action_in_partial_input(input.tag()).unwrap_or_default(),
+        action => action,
+    }
+}
+
+/// The action in an input that was cut short, and so is a string such as `{\"action\": \"type\", \"te`.
+fn action_in_partial_input(escaped: &str) -> Option<&str> {
+    let (_, after_key) = escaped.split_once("action")?;
+    // The first quote closes the key, and the second opens its value.
+    let value = after_key.split('"').nth(2)?;
+    Some(value.trim_end_matches('\\'))
 }
 
 fn verb_of(action: &str) -> Option<Verb> {
@@ -105,95 +116,106 @@ fn verb_of(action: &str) -> Option<Verb> {
     })
 }
 
-fn add(tool: &str, input: Json<'_>, action: usize, call: &mut BrowserCall) {
-    let name = action_of(tool, input);
-    let opens = ["tabs", "tab_new", "start"].contains(&name) && input.get("url").is_string();
-    let Some(verb) = verb_of(name).or(opens.then_some(Verb::Navigate)) else { return };
-    let mut steps: Vec<Step> = input.any(&["fields", "elements"]).items().map(field).collect();
-    if steps.is_empty() {
-        steps.push(match verb {
-            Verb::Navigate => {
-                let way = name
-                    .rsplit('_')
-                    .next()
-                    .filter(|way| ["back", "forward"].contains(way))
-                    .map(str::to_owned);
-                Step::navigate(
-                    input
-                        .get("url")
-                        .filled()
-                        .or(way)
-                        .or(input.get("type").filled().filter(|way| way != "url")),
-                )
-            }
-            _ => Step {
-                value: value(verb, input),
-                is_form: !name.starts_with("type"),
-                ..aimed(verb, input)
-            },
-        });
+/// The steps of one action. A form has one for each field, and a read has none.
+fn steps(tool: &str, input: Json<'_>) -> Vec<Step> {
+    let action = action_name(tool, input);
+    let opens_tab = matches!(action, "tabs" | "tab_new" | "start") && input.get("url").is_string();
+    let verb = match verb_of(action) {
+        Some(verb) => verb,
+        None if opens_tab => Verb::Navigate,
+        None => return Vec::new(),
+    };
+    let fields = input.any(&["fields", "elements"]);
+    if fields.has_items() {
+        return fields.items().map(form_field_step).collect();
     }
-    call.steps.extend(steps.into_iter().map(|step| Step { action, ..step }));
+    if verb == Verb::Navigate {
+        return vec![Step::navigate(destination(action, input))];
+    }
+    let sets_any_field = !action.starts_with("type");
+    vec![Step { value: value(verb, input), sets_any_field, ..step_on_element(verb, input) }]
 }
 
-fn field(field: Json<'_>) -> Step {
-    let mut step = Step { is_form: true, ..aimed(Verb::Fill, field) };
-    (step.description, step.value) =
-        (field.get("name").filled().or(step.description), value(Verb::Fill, field));
-    step.fit_to(field.kind());
+/// An address, or a direction such as `back`.
+fn destination(action: &str, input: Json<'_>) -> Option<String> {
+    if let Some(url) = input.get("url").filled() {
+        return Some(url);
+    }
+    match action.rsplit('_').next() {
+        Some(direction @ ("back" | "forward")) => Some(direction.to_owned()),
+        _ => input.get("type").filled().filter(|direction| direction != "url"),
+    }
+}
+
+fn form_field_step(field: Json<'_>) -> Step {
+    let mut step = step_on_element(Verb::Fill, field);
+    step.sets_any_field = true;
+    step.value = value(Verb::Fill, field);
+    if let Some(name) = field.get("name").filled() {
+        step.description = Some(name);
+    }
+    step.fit_verb_to(field.kind());
     step
 }
 
-fn aimed(verb: Verb, input: Json<'_>) -> Step {
-    let place = input.any(&["from", "target"]);
-    let reference = REFERENCES
-        .iter()
-        .map(|key| input.get(key))
-        .chain([place.get("ref")])
-        .find(|each| each.exists() && !each.is_object());
+/// A step with all that `input` says about its element, and no value.
+fn step_on_element(verb: Verb, input: Json<'_>) -> Step {
+    // Anthropic's toolsets describe the element in an object.
+    let target = input.any(&["from", "target"]);
+    let mut candidates = REFERENCE_KEYS.iter().map(|key| input.get(key)).chain([target.get("ref")]);
+    let reference = candidates.find(|value| value.exists() && !value.is_object());
     let reference = reference.map(body::plain).filter(|reference| !reference.is_empty());
-    let mut pair = input.any(&["start_coordinate", "coordinate"]).items();
-    let x = pair.next().unwrap_or(input.any(&["x", "coordinate_x", "startX"]).or(place.get("x")));
-    let y = pair.next().unwrap_or(input.any(&["y", "coordinate_y", "startY"]).or(place.get("y")));
-    Step {
-        description: input
-            .first_filled(&["element", "startElement"])
-            .or_else(|| results::name_in_code(reference.as_deref()?)),
-        area: x.number().zip(y.number()).and_then(|(x, y)| Area::point(x, y)),
-        reference,
-        ..Step::new(verb)
-    }
+    let description = input
+        .first_filled(&["element", "startElement"])
+        .or_else(|| results::name_in_code(reference.as_deref()?));
+    Step { description, reference, area: point(input, target), ..Step::new(verb) }
 }
 
+fn point(input: Json<'_>, target: Json<'_>) -> Option<Area> {
+    let mut pair = input.any(&["start_coordinate", "coordinate"]).items();
+    let x = pair.next().unwrap_or(input.any(&["x", "coordinate_x", "startX"]).or(target.get("x")));
+    let y = pair.next().unwrap_or(input.any(&["y", "coordinate_y", "startY"]).or(target.get("y")));
+    Area::point(x.number()?, y.number()?)
+}
+
+/// What a step types, selects, presses or runs.
 fn value(verb: Verb, input: Json<'_>) -> Option<String> {
-    let given = input.any(match verb {
+    let keys: &[&str] = match verb {
         Verb::Fill | Verb::Select => &["value", "text", "values"],
         Verb::Press => &["key", "text"],
         Verb::Eval => &["function", "code", "text", "script", "expression"],
         Verb::Scroll => &["scroll_direction", "direction"],
         Verb::Upload => &["paths", "filePaths", "filePath"],
         Verb::Dialog if input.get("accept").exists() => {
-            let way = if input.get("accept").is_true() { "accept" } else { "dismiss" };
-            return Some(input.get("promptText").filled().unwrap_or_else(|| way.to_owned()));
+            let answer = if input.get("accept").is_true() { "accept" } else { "dismiss" };
+            return Some(input.get("promptText").filled().unwrap_or_else(|| answer.to_owned()));
         }
         Verb::Dialog => &["promptText", "action"],
         // The `text` of a click is the keys that are held.
         Verb::Click | Verb::Check | Verb::Uncheck | Verb::Hover | Verb::Navigate | Verb::Drag => {
             &[]
         }
-    });
-    let listed = || given.items().map(body::plain).collect::<Vec<_>>().join(", ");
-    given.exists().then(|| if given.is_array() { listed() } else { body::plain(given) })
+    };
+    let given = input.any(keys);
+    if given.is_array() {
+        Some(given.items().map(body::plain).collect::<Vec<_>>().join(", "))
+    } else if given.exists() {
+        Some(body::plain(given))
+    } else {
+        None
+    }
 }
 
-fn shot(tool: &str, input: Json<'_>) -> Shot {
-    let (action, scale) = (action_of(tool, input), input.get("scale"));
+/// What an image in the result of this action would show.
+fn screenshot_kind(tool: &str, input: Json<'_>) -> Shot {
+    let action = action_name(tool, input);
     let is_of_element =
         action.ends_with("screenshot") && input.any(&["target", "ref", "uid", "selector"]).exists();
-    if action == "zoom" || is_of_element || input.any(&["fullPage", "full_page", "full"]).is_true()
-    {
+    let is_of_whole_page = input.any(&["fullPage", "full_page", "full"]).is_true();
+    if action == "zoom" || is_of_element || is_of_whole_page {
         return Shot::Partial;
     }
+    let scale = input.get("scale");
     // Chrome DevTools gives device pixels, and takes CSS pixels.
     let is_scaled = tool == "take_screenshot"
         || input.get("max_dim").exists()

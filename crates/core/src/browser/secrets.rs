@@ -1,99 +1,125 @@
 //! Hides the values that were typed into password fields.
 //!
 //! A value that could be an ordinary word, such as `test`, is hidden only in the
-//! calls of page tools. Hiding it everywhere would spoil the session, and give it away.
+//! calls of browser tools. Hiding it everywhere would spoil the session, and give it away.
 
 use std::sync::Arc;
 
 use url::form_urlencoded::byte_serialize;
 
 pub const MASK: &str = "••••••";
-/// A shorter value counts as a word, whatever is in it.
-const SHORTEST_RARE: usize = 6;
+/// A shorter password counts as an ordinary word, whatever is in it.
+const MIN_DISTINCTIVE_CHARS: usize = 6;
+/// A password this long is not an ordinary word, even if it is all lower-case letters.
+const ALWAYS_DISTINCTIVE_BYTES: usize = 12;
 
+/// One way in which a password may be written.
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Form {
+struct Spelling {
     text: String,
+    /// The password could be an ordinary word.
     is_word: bool,
 }
 
-/// Every way in which each password may be written, longest first.
+/// Every spelling of each password, longest first.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Secrets(Arc<[Form]>);
+pub struct Secrets(Arc<[Spelling]>);
 
 impl Secrets {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
+    /// The number of spellings.
     pub fn count(&self) -> usize {
         self.0.len()
     }
 
     pub fn of(password: &str) -> Self {
-        let is_rare = password.chars().count() >= SHORTEST_RARE
-            && !password.chars().all(|next| next.is_ascii_lowercase());
-        let is_word = !is_rare && password.len() < 2 * SHORTEST_RARE;
-        let in_url: String = byte_serialize(password.as_bytes()).collect();
-        let in_script = password.replace('\\', "\\\\").replace('\'', "\\'");
-        let in_shell =
-            ['"', '$', '`'].iter().fold(password.replace('\\', "\\\\"), |text, special| {
-                text.replace(*special, &format!("\\{special}"))
-            });
-        let quoted = [
-            password.to_owned(),
-            in_url.replace('+', "%20"),
-            in_url,
-            in_script,
-            in_shell,
-            password.replace('\'', "''"),
-            password.replace('\'', r"'\''"),
-        ];
-        let in_json = |text: &String| {
-            serde_json::to_string(text).ok().map(|json| json[1..json.len() - 1].to_owned())
-        };
-        let twice =
-            quoted.into_iter().flat_map(|text| std::iter::successors(Some(text), in_json).take(3));
-        Self::default()
-            .with(twice.filter(|text| !text.trim().is_empty()).map(|text| Form { text, is_word }))
-    }
-
-    pub fn and(&self, other: &Self) -> Self {
-        self.with(other.0.iter().cloned())
-    }
-
-    /// Those that are hidden outside the calls of page tools too.
-    pub fn rare(&self) -> Self {
-        Self(self.0.iter().filter(|form| !form.is_word).cloned().collect())
-    }
-
-    fn with(&self, more: impl Iterator<Item = Form>) -> Self {
-        let mut forms: Vec<Form> = self.0.iter().cloned().chain(more).collect();
-        forms.sort_by(|a, b| (b.text.len(), &b.text).cmp(&(a.text.len(), &a.text)));
-        forms.dedup();
-        Self(forms.into())
-    }
-
-    pub fn hide(&self, text: &mut String) {
-        for form in self.0.iter() {
-            let mut hidden = String::new();
-            let mut end = 0;
-            for (at, _) in text.match_indices(&form.text) {
-                let is_inside = |next: Option<char>| next.is_some_and(char::is_alphanumeric);
-                // In JSON, a word can follow `\n`.
-                let before =
-                    text[..at].chars().next_back().filter(|_| !text[..at].ends_with("\\n"));
-                if !form.is_word
-                    || !(is_inside(before)
-                        || is_inside(text[at + form.text.len()..].chars().next()))
-                {
-                    hidden.extend([&text[end..at], MASK]);
-                    end = at + form.text.len();
+        let is_word = could_be_word(password);
+        let mut spellings = Vec::new();
+        for quoted in quoted_spellings(password) {
+            // It may be in a JSON string, and that in another.
+            let in_json = escape_for_json(&quoted);
+            let in_nested_json = escape_for_json(&in_json);
+            for text in [quoted, in_json, in_nested_json] {
+                if !text.trim().is_empty() {
+                    spellings.push(Spelling { text, is_word });
                 }
             }
-            if end > 0 {
-                *text = hidden + &text[end..];
-            }
+        }
+        Self::from_unsorted(spellings)
+    }
+
+    pub fn union(&self, other: &Self) -> Self {
+        Self::from_unsorted([&*self.0, &*other.0].concat())
+    }
+
+    /// The passwords that are not ordinary words, and so are hidden outside browser calls too.
+    pub fn distinctive(&self) -> Self {
+        Self(self.0.iter().filter(|spelling| !spelling.is_word).cloned().collect())
+    }
+
+    fn from_unsorted(mut spellings: Vec<Spelling>) -> Self {
+        spellings.sort_by(|a, b| b.text.len().cmp(&a.text.len()).then_with(|| b.text.cmp(&a.text)));
+        spellings.dedup();
+        Self(spellings.into())
+    }
+
+    /// Replaces each password in `text` with the mask.
+    pub fn hide(&self, text: &mut String) {
+        for spelling in self.0.iter() {
+            spelling.hide(text);
         }
     }
+}
+
+impl Spelling {
+    fn hide(&self, text: &mut String) {
+        let mut hidden = String::new();
+        let mut copied_up_to = 0;
+        for (start, _) in text.match_indices(&self.text) {
+            let end = start + self.text.len();
+            if self.is_word && is_inside_word(&text[..start], &text[end..]) {
+                continue;
+            }
+            hidden.push_str(&text[copied_up_to..start]);
+            hidden.push_str(MASK);
+            copied_up_to = end;
+        }
+        if copied_up_to > 0 {
+            *text = hidden + &text[copied_up_to..];
+        }
+    }
+}
+
+/// True if the text between `before` and `after` is only part of a longer word.
+fn is_inside_word(before: &str, after: &str) -> bool {
+    // In JSON a word can follow `\n`, whose `n` is not part of it.
+    let joins_before = before.ends_with(char::is_alphanumeric) && !before.ends_with("\\n");
+    joins_before || after.starts_with(char::is_alphanumeric)
+}
+
+fn could_be_word(password: &str) -> bool {
+    let is_short = password.chars().count() < MIN_DISTINCTIVE_CHARS;
+    let is_lower_case = password.chars().all(|c| c.is_ascii_lowercase());
+    (is_short || is_lower_case) && password.len() < ALWAYS_DISTINCTIVE_BYTES
+}
+
+/// The password as it is, and as it is written in a URL, a script, YAML and the shell.
+fn quoted_spellings(password: &str) -> [String; 7] {
+    let in_query: String = byte_serialize(password.as_bytes()).collect();
+    let in_path = in_query.replace('+', "%20");
+    let escaped = password.replace('\\', "\\\\");
+    let in_script = escaped.replace('\'', "\\'");
+    let in_yaml = password.replace('\'', "''");
+    let in_double_quotes = escaped.replace('"', "\\\"").replace('$', "\\$").replace('`', "\\`");
+    let in_single_quotes = password.replace('\'', r"'\''");
+    [password.to_owned(), in_query, in_path, in_script, in_yaml, in_double_quotes, in_single_quotes]
+}
+
+/// `text` as it is written between the quotes of a JSON string.
+fn escape_for_json(text: &str) -> String {
+    let quoted = serde_json::Value::from(text).to_string();
+    quoted[1..quoted.len() - 1].to_owned()
 }

@@ -1,7 +1,7 @@
-//! What one agent knows of its page, which gives each step its element's name and place.
+//! What one agent knows of its browser, which gives each step its element's name and area.
 //!
 //! A *scene* lasts while things stay where they are: until the page navigates, scrolls or runs
-//! a script. A place is only ever drawn on a picture of its own scene.
+//! a script. An area is only ever drawn on a screenshot of its own scene.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,151 +11,193 @@ use crate::classify::shell;
 use crate::classify::tools::{Tool, mcp_parts};
 use crate::json::Json;
 
+/// The path of a snapshot that was saved to a file has one of these in it.
+const SNAPSHOT_PATH_WORDS: &[&str] = &["playwright", "tool-results", "snapshot", "agent-browser"];
+
 #[derive(Default)]
 pub struct BrowserState {
-    /// By reference, each with the scene in which it was seen.
-    elements: FxHashMap<String, (Element, u32)>,
+    /// The elements in the snapshots of the current page, by their references.
+    elements: FxHashMap<String, SeenElement>,
     url: Option<String>,
     scene: u32,
-    /// The keyboard's focus is in a password field.
-    is_in_password: bool,
-    /// The servers that have shown themselves to be a browser's.
-    servers: FxHashSet<String>,
-    has_begun: bool,
+    is_focus_in_password: bool,
+    /// The MCP servers that have had a browser call. All their tools then count as a browser's.
+    browser_servers: FxHashSet<String>,
+    has_browser_calls: bool,
+}
+
+struct SeenElement {
+    element: Element,
+    /// The scene of the snapshot that had it.
+    scene: u32,
 }
 
 impl BrowserState {
-    /// The page call that a call is, with what is known so far of its steps.
-    pub fn start(
+    /// Reads the start of a call. If it is a browser call, returns it with what is known so far of
+    /// its steps.
+    pub fn start_call(
         &mut self,
         full_name: &str,
         kind: Tool,
         input: Json<'_>,
-        is_whole: bool,
+        is_input_whole: bool,
     ) -> Option<BrowserCall> {
         let server = mcp_parts(full_name).map(|(server, _)| server);
         let mut call = match kind {
             Tool::Command => shell::browsers::read(&shell::command_text(input))?,
-            Tool::Other if server.is_some_and(|server| self.servers.contains(server)) => {
+            Tool::Other if server.is_some_and(|server| self.browser_servers.contains(server)) => {
                 families::read(full_name, Tool::Browser, input)?
             }
             _ => families::read(full_name, kind, input)?,
         };
-        self.servers.extend(server.map(str::to_owned));
-        self.has_begun = true;
-        if is_whole {
-            call.steps.iter_mut().for_each(|step| self.aim(step));
+        if let Some(server) = server {
+            self.browser_servers.insert(server.to_owned());
         }
-        (call.url, call.scene) = (self.url.clone(), self.scene);
+        self.has_browser_calls = true;
+        if is_input_whole {
+            for step in &mut call.steps {
+                self.start_step(step);
+            }
+        }
+        call.url.clone_from(&self.url);
+        call.scene = self.scene;
         Some(call)
     }
 
-    /// Whether another tool's call may be reading a snapshot that was saved to a file.
-    pub fn may_show_snapshot(&self, input: Json<'_>) -> bool {
-        self.has_begun
-            && ["playwright", "tool-results", "snapshot", "agent-browser"]
-                .iter()
-                .any(|word| input.raw().contains(word))
+    /// True if another tool's call may be reading a snapshot that was saved to a file.
+    pub fn may_read_snapshot(&self, input: Json<'_>) -> bool {
+        self.has_browser_calls && SNAPSHOT_PATH_WORDS.iter().any(|word| input.raw().contains(word))
     }
 
-    fn aim(&mut self, step: &mut Step) {
-        step.scene = self.scene;
-        if let Some((element, scene)) =
-            step.reference.as_ref().and_then(|reference| self.elements.get_mut(reference))
-        {
-            step.name.clone_from(&element.name);
-            step.is_password = element.is_password;
-            step.area = element.area.filter(|_| *scene == self.scene).or(step.area);
-            step.fit_to(&element.role);
-            if let (Verb::Click, "checkbox" | "switch", Some(is_checked)) =
-                (step.verb, &*element.role, element.is_checked)
-            {
-                step.verb = if is_checked { Verb::Uncheck } else { Verb::Check };
-            }
-            // Until the call is known to have worked, its state is not.
-            element.is_checked.take_if(|_| step.verb != Verb::Hover);
-        }
-        mark_password(step);
-        match (step.verb, step.reference.is_some() || step.area.is_some()) {
-            (Verb::Click | Verb::Fill, true) => self.is_in_password = step.is_password,
-            (Verb::Fill, false) => step.is_password |= self.is_in_password,
-            (Verb::Press | Verb::Navigate, _) => {
-                self.is_in_password &= step.verb == Verb::Press
-                    && !matches!(step.value.as_deref(), Some("Tab" | "Enter" | "Return"))
-            }
-            _ => {}
-        }
-        if step.verb == Verb::Navigate {
-            self.elements.clear();
-        }
-        self.scene += u32::from(matches!(step.verb, Verb::Navigate | Verb::Scroll | Verb::Eval));
-    }
-
-    /// Reads a page call's result. `url` is the address, if the result gives it apart from its text.
-    pub fn end(
+    /// Reads a browser call's result. `stated_url` is the address, if the result gives it apart
+    /// from its text.
+    pub fn end_call(
         &mut self,
         call: &mut BrowserCall,
         output: &str,
-        url: Option<String>,
-        has_worked: bool,
+        stated_url: Option<String>,
+        has_succeeded: bool,
     ) {
-        let echoed = results::echoed_names(output);
-        let is_paired = echoed.len() == call.steps.len() || call.steps.len() == 1;
-        for (step, name) in call
-            .steps
-            .iter_mut()
-            .zip(echoed)
-            .filter(|(step, _)| is_paired && step.verb != Verb::Eval)
-        {
-            step.name = step.name.take().or(name);
-            mark_password(step);
+        name_steps_from_echo(&mut call.steps, output);
+        let mut requested_url = None;
+        if has_succeeded {
+            self.remember_ticks(&call.steps);
+            requested_url = call.steps.iter().rev().find_map(|step| step.url.clone());
         }
-        for step in call
-            .steps
-            .iter()
-            .filter(|step| has_worked && matches!(step.verb, Verb::Check | Verb::Uncheck))
-        {
-            if let Some((element, _)) =
-                step.reference.as_ref().and_then(|reference| self.elements.get_mut(reference))
-            {
-                element.is_checked = Some(step.verb == Verb::Check);
-            }
-        }
-        let asked =
-            call.steps.iter().rev().find_map(|step| step.url.clone()).filter(|_| has_worked);
-        // One browser reports only a page's origin.
-        let is_vaguer = |said: &String| {
-            asked
-                .as_ref()
-                .or(self.url.as_ref())
-                .is_some_and(|known| known.starts_with(said) && said.matches('/').count() == 2)
-        };
-        let url = url.or_else(|| results::url(output)).filter(|said| !is_vaguer(said)).or(asked);
-        let document = |url: &Option<String>| {
-            url.as_ref().map(|url| {
-                url.split('#').next().unwrap_or_default().trim_end_matches('/').to_owned()
-            })
-        };
-        if url.is_some() && self.url.is_some() && document(&url) != document(&self.url) {
-            self.elements.clear();
-            self.scene += 1;
-        }
-        self.url = url.or(self.url.take());
+        self.update_url(stated_url.or_else(|| results::url(output)), requested_url);
         self.read_snapshot(output);
-        (call.url, call.scene) = (self.url.clone(), self.scene);
-        call.failed_action = results::failed_action(output).filter(|_| !has_worked);
+        call.url.clone_from(&self.url);
+        call.scene = self.scene;
+        call.failed_action = if has_succeeded { None } else { results::failed_action(output) };
     }
 
     pub fn read_snapshot(&mut self, output: &str) {
         results::elements(output, |reference, element| {
-            _ = self.elements.insert(reference.to_owned(), (element, self.scene))
+            self.elements.insert(reference.to_owned(), SeenElement { element, scene: self.scene });
         });
+    }
+
+    fn start_step(&mut self, step: &mut Step) {
+        step.scene = self.scene;
+        self.describe_element(step);
+        step.detect_password();
+        self.follow_focus(step);
+        if step.verb == Verb::Navigate {
+            self.elements.clear();
+        }
+        if matches!(step.verb, Verb::Navigate | Verb::Scroll | Verb::Eval) {
+            self.scene += 1;
+        }
+    }
+
+    fn element_of(&mut self, step: &Step) -> Option<&mut SeenElement> {
+        self.elements.get_mut(step.reference.as_ref()?)
+    }
+
+    /// Adds to a step what the snapshots say about its element.
+    fn describe_element(&mut self, step: &mut Step) {
+        let Some(SeenElement { element, scene }) = self.element_of(step) else { return };
+        step.name.clone_from(&element.name);
+        step.is_password = element.is_password;
+        if *scene == step.scene && element.area.is_some() {
+            step.area = element.area;
+        }
+        step.fit_verb_to(&element.role);
+        if step.verb == Verb::Click
+            && matches!(element.role.as_str(), "checkbox" | "switch")
+            && let Some(is_checked) = element.is_checked
+        {
+            step.verb = if is_checked { Verb::Uncheck } else { Verb::Check };
+        }
+        // Whether it is checked is unknown until the call has succeeded.
+        if step.verb != Verb::Hover {
+            element.is_checked = None;
+        }
+    }
+
+    /// Tracks the keyboard's focus, so that typing with no element can be known for a password.
+    fn follow_focus(&mut self, step: &mut Step) {
+        let has_element = step.reference.is_some() || step.area.is_some();
+        match step.verb {
+            Verb::Click | Verb::Fill if has_element => self.is_focus_in_password = step.is_password,
+            Verb::Fill => step.is_password |= self.is_focus_in_password,
+            Verb::Press if matches!(step.value.as_deref(), Some("Tab" | "Enter" | "Return")) => {
+                self.is_focus_in_password = false;
+            }
+            Verb::Navigate => self.is_focus_in_password = false,
+            _ => {}
+        }
+    }
+
+    /// Notes the checkboxes that the steps of a successful call ticked or unticked.
+    fn remember_ticks(&mut self, steps: &[Step]) {
+        for step in steps {
+            if matches!(step.verb, Verb::Check | Verb::Uncheck)
+                && let Some(seen) = self.element_of(step)
+            {
+                seen.element.is_checked = Some(step.verb == Verb::Check);
+            }
+        }
+    }
+
+    /// Takes the address that a result `reported`, or else the one that its call `requested`.
+    fn update_url(&mut self, reported: Option<String>, requested: Option<String>) {
+        // One browser reports only a page's origin, which must not replace a whole address.
+        let known = requested.as_ref().or(self.url.as_ref());
+        let reported = reported.filter(|url| !known.is_some_and(|known| is_origin_of(url, known)));
+        let Some(url) = reported.or(requested) else { return };
+        if self.url.as_ref().is_some_and(|old| document_of(old) != document_of(&url)) {
+            self.elements.clear();
+            self.scene += 1;
+        }
+        self.url = Some(url);
     }
 }
 
-pub(crate) fn mark_password(step: &mut Step) {
-    let says_so =
-        |text: &String| ["password", "密码"].iter().any(|word| text.to_lowercase().contains(word));
-    step.is_password |=
-        [&step.name, &step.description, &step.reference].into_iter().flatten().any(says_so);
+/// Gives the steps that have no name the one in the code that Playwright echoed.
+fn name_steps_from_echo(steps: &mut [Step], output: &str) {
+    let names = results::echoed_names(output);
+    let can_be_paired = names.len() == steps.len() || steps.len() == 1;
+    if !can_be_paired {
+        return;
+    }
+    for (step, name) in steps.iter_mut().zip(names) {
+        if step.verb == Verb::Eval {
+            continue;
+        }
+        if step.name.is_none() {
+            step.name = name;
+        }
+        step.detect_password();
+    }
+}
+
+/// True if `origin` has no path, as in `https://a.example`, and `url` starts with it.
+fn is_origin_of(origin: &str, url: &str) -> bool {
+    origin.matches('/').count() == 2 && url.starts_with(origin)
+}
+
+/// An address without its fragment and its last slash. Two with the same one are the same page.
+fn document_of(url: &str) -> &str {
+    url.split('#').next().unwrap_or_default().trim_end_matches('/')
 }

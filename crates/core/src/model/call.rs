@@ -131,7 +131,7 @@ impl Call {
             Amendment::Element { name, area } => {
                 if let Some(step) = self.page.as_mut().and_then(|page| page.steps.first_mut()) {
                     (step.name, step.area) = (name.or(step.name.take()), area.or(step.area));
-                    crate::browser::state::mark_password(step);
+                    step.detect_password();
                 }
             }
             Amendment::Progress(output) => self.progress = output,

@@ -12,11 +12,11 @@ use crate::json::Document;
 impl Log {
     /// Hides more passwords, in what has been read and in what will be.
     pub fn conceal(&mut self, more: &Secrets) {
-        let all = self.secrets.and(more);
+        let all = self.secrets.union(more);
         if all == self.secrets {
             return;
         }
-        let rare = all.rare();
+        let rare = all.distinctive();
         self.calls.iter_mut().for_each(|call| call.conceal(&all));
         for thread in &mut self.threads {
             thread.blocks.iter_mut().for_each(|block| block.conceal(&rare));
@@ -82,8 +82,11 @@ impl Call {
         if all.is_empty() {
             return;
         }
-        let secrets =
-            if self.page.is_some() || !self.nested.is_empty() { all.clone() } else { all.rare() };
+        let secrets = if self.page.is_some() || !self.nested.is_empty() {
+            all.clone()
+        } else {
+            all.distinctive()
+        };
         let ended =
             self.outcome.iter_mut().flat_map(|outcome| [&mut outcome.output, &mut outcome.detail]);
         [&mut self.input, &mut self.progress]
@@ -98,7 +101,7 @@ impl Call {
         }
         self.todo.iter_mut().flat_map(|todo| &mut todo.text).for_each(|text| secrets.hide(text));
         if let Some(page) = &mut self.page {
-            let rare = all.rare();
+            let rare = all.distinctive();
             for step in &mut page.steps {
                 step.value.iter_mut().for_each(|value| secrets.hide(value));
                 [&mut step.name, &mut step.description, &mut step.url]

@@ -232,7 +232,7 @@ impl Log {
 
     fn push(&mut self, mut block: Block) {
         if !self.secrets.is_empty() {
-            block.conceal(&self.secrets.rare());
+            block.conceal(&self.secrets.distinctive());
         }
         // The turn that the agent left may go on.
         if self.exited == Some(self.threads[0].blocks.len()) {
@@ -255,7 +255,11 @@ impl Log {
             _ => return self.push(Block::Reply { text: chunk.to_owned(), may_end: false }),
         }
         thread.touch_last();
-        thread.blocks.last_mut().into_iter().for_each(|block| block.conceal(&self.secrets.rare()));
+        thread
+            .blocks
+            .last_mut()
+            .into_iter()
+            .for_each(|block| block.conceal(&self.secrets.distinctive()));
     }
 
     fn enter(&mut self, lane: Option<InlineAgent>) {
@@ -279,7 +283,7 @@ impl Log {
                 .title
                 .iter_mut()
                 .filter(|_| is_title)
-                .for_each(|(_, title)| self.secrets.rare().hide(title));
+                .for_each(|(_, title)| self.secrets.distinctive().hide(title));
         }
     }
 
@@ -310,7 +314,7 @@ impl Log {
             (Some(Block::Notice(Notice::Error(said))), Notice::Error(text)) if *said == text => {}
             (_, notice) => self.push(Block::Notice(notice)),
         }
-        let secrets = self.secrets.rare();
+        let secrets = self.secrets.distinctive();
         self.thread().blocks.last_mut().into_iter().for_each(|block| block.conceal(&secrets));
     }
 
@@ -337,14 +341,14 @@ impl Log {
             thread.named.add(&mut classified.acts);
             call.page = thread
                 .story
-                .start(
+                .start_call(
                     self.aliases.known_browser_tool(start.full_name),
                     classified.tool,
                     input,
                     !start.streaming,
                 )
                 .map(Box::new);
-            call.tells_of_page = call.page.is_some() || thread.story.may_show_snapshot(input);
+            call.tells_of_page = call.page.is_some() || thread.story.may_read_snapshot(input);
             if call.page.is_some() && classified.tool == Tool::Other {
                 (classified.tool, classified.acts) =
                     (Tool::Browser, vec![Act::Use(Bucket::Browser, None)]);

@@ -19,7 +19,7 @@ impl Log {
                 (&mut self.threads[call.thread].story, call.ending() == Some(Ending::Success));
             let url = call.outcome.as_ref().and_then(|outcome| outcome.url.clone());
             match &mut call.page {
-                Some(page) => story.end(page, &output, url, has_worked),
+                Some(page) => story.end_call(page, &output, url, has_worked),
                 None => story.read_snapshot(&output),
             }
             self.learn_passwords(index);
@@ -41,7 +41,7 @@ impl Log {
         if let Some(secrets) = typed
             .filter(|value| !is_variable(value) && *value != MASK)
             .map(Secrets::of)
-            .reduce(|a, b| a.and(&b))
+            .reduce(|a, b| a.union(&b))
         {
             self.conceal(&secrets);
         }

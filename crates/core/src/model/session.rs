@@ -103,7 +103,7 @@ impl Session {
             .logs()
             .filter(|(_, log)| !log.secrets.is_empty())
             .map(|(_, log)| log.secrets.clone())
-            .reduce(|a, b| a.and(&b));
+            .reduce(|a, b| a.union(&b));
         if let Some(all) = all {
             self.feeds.iter_mut().for_each(|feed| feed.log.conceal(&all));
         }

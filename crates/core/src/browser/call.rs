@@ -1,0 +1,155 @@
+//! A call of a browser tool, and its steps.
+
+use serde::Serialize;
+
+/// An element is taken for a password field if its name, description or selector has one of these.
+const PASSWORD_WORDS: &[&str] = &["password", "密码"];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Verb {
+    #[default]
+    Click,
+    Fill,
+    Select,
+    Check,
+    Uncheck,
+    Press,
+    Hover,
+    Scroll,
+    Navigate,
+    Drag,
+    Upload,
+    Dialog,
+    Eval,
+}
+
+impl Verb {
+    /// Its name in JSON, by which its messages are also looked up in `words`.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Click => "click",
+            Self::Fill => "fill",
+            Self::Select => "select",
+            Self::Check => "check",
+            Self::Uncheck => "uncheck",
+            Self::Press => "press",
+            Self::Hover => "hover",
+            Self::Scroll => "scroll",
+            Self::Navigate => "navigate",
+            Self::Drag => "drag",
+            Self::Upload => "upload",
+            Self::Dialog => "dialog",
+            Self::Eval => "eval",
+        }
+    }
+}
+
+/// Pixels from the top left of the viewport. A point has no size.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Area {
+    pub x: f32,
+    pub y: f32,
+    pub width: f32,
+    pub height: f32,
+}
+
+/// One thing that a call does to the page.
+#[derive(Clone, Debug, Default)]
+pub struct Step {
+    pub verb: Verb,
+    /// The element's name, from a snapshot or the call's result.
+    pub name: Option<String>,
+    /// The input's own words for the element.
+    pub description: Option<String>,
+    /// A snapshot's reference, or a selector.
+    pub reference: Option<String>,
+    pub area: Option<Area>,
+    pub value: Option<String>,
+    /// Where it goes, if it navigates.
+    pub url: Option<String>,
+    pub is_password: bool,
+    /// Its tool can set a field of any kind, such as a checkbox. Other tools that fill only type.
+    pub sets_any_field: bool,
+    /// The index of its action in a batch.
+    pub action: usize,
+    /// The scene that it was aimed at. A scene lasts until the page navigates, scrolls or runs a script.
+    pub scene: u32,
+}
+
+/// What an image in a call's result shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shot {
+    /// The viewport, in the pixels that areas are given in.
+    Aligned,
+    /// The viewport, at a scale that is not known.
+    Scaled,
+    /// An element, or the page's whole length.
+    Partial,
+}
+
+/// A call of a browser tool. With no steps it only reads the page.
+#[derive(Clone, Debug, Default)]
+pub struct BrowserCall {
+    pub steps: Vec<Step>,
+    pub is_desktop: bool,
+    /// For each image of its result: what it shows, and how many of the steps came before it.
+    /// The last stands for any further images.
+    pub shots: Vec<(Shot, usize)>,
+    /// The page's address and scene once it had ended.
+    pub url: Option<String>,
+    pub scene: u32,
+    /// The action at which a batch failed.
+    pub failed_action: Option<usize>,
+}
+
+impl Area {
+    pub fn point(x: f32, y: f32) -> Option<Self> {
+        (x.is_finite() && y.is_finite()).then_some(Self { x, y, width: 0.0, height: 0.0 })
+    }
+
+    pub fn centre(self) -> (f32, f32) {
+        (self.x + self.width / 2.0, self.y + self.height / 2.0)
+    }
+}
+
+impl Step {
+    pub fn new(verb: Verb) -> Self {
+        Self { verb, ..Self::default() }
+    }
+
+    /// A step to an address, or to `back`, `forward` or `reload`.
+    pub fn navigate(destination: Option<String>) -> Self {
+        let step = Self::new(Verb::Navigate);
+        match destination.as_deref() {
+            Some("back" | "forward" | "reload") => Self { value: destination, ..step },
+            _ => Self { url: destination, ..step },
+        }
+    }
+
+    /// Corrects the verb for an element with this `role`. Filling a checkbox ticks or unticks it,
+    /// and filling a list selects from it.
+    pub fn fit_verb_to(&mut self, role: &str) {
+        if self.verb != Verb::Fill || !self.sets_any_field {
+            return;
+        }
+        match role {
+            "checkbox" | "radio" | "switch" => {
+                let is_ticked = self.value.take().is_some_and(|value| value == "true");
+                self.verb = if is_ticked { Verb::Check } else { Verb::Uncheck };
+            }
+            "combobox" | "listbox" => self.verb = Verb::Select,
+            _ => {}
+        }
+    }
+
+    /// Sets `is_password` if the words for its element suggest a password field.
+    pub(crate) fn detect_password(&mut self) {
+        for text in [&self.name, &self.description, &self.reference].into_iter().flatten() {
+            let text = text.to_lowercase();
+            if PASSWORD_WORDS.iter().any(|word| text.contains(word)) {
+                self.is_password = true;
+            }
+        }
+    }
+}
