@@ -1,6 +1,6 @@
-//! The `+A −R` of a group. It is shown only when it is the whole truth.
+//! The `+A −R` of a group. It is shown only if the size of every change is known.
 
-use super::Group;
+use super::group::Group;
 use crate::classify::Act;
 use crate::classify::change::{Basis, Change};
 use crate::diff::Counts;
@@ -13,17 +13,29 @@ pub fn counts(group: &Group<'_>) -> Option<Counts> {
     if changes.is_empty() {
         return None;
     }
-    let each = changes.iter().enumerate().map(|(index, change)| {
-        let on_path = || changes.iter().enumerate().filter(|(_, other)| other.path == change.path);
-        let row = group.ledger_row(change).filter(|row| !row.shared).and_then(|row| row.counts);
-        match row.filter(|_| {
-            on_path().any(|(_, other)| !matches!(other.basis, Basis::Reported(Some(_))))
-        }) {
-            // The ledger's row covers all of the path's changes, so it is counted once.
-            Some(_) if on_path().any(|(earlier, _)| earlier < index) => Some(Counts::default()),
-            Some(counts) => Some(counts),
-            None => change.counts_as(group.op(change)),
+    let mut sizes = Vec::new();
+    for (index, change) in changes.iter().enumerate() {
+        if let Some(counts) = ledger_counts(group, change, &changes) {
+            // The ledger's row covers all of the file's changes, so it is counted once.
+            let is_first_of_file =
+                changes[..index].iter().all(|earlier| earlier.path != change.path);
+            if is_first_of_file {
+                sizes.push(counts);
+            }
+        } else {
+            sizes.push(change.counts_as(group.op_of(change))?);
         }
-    });
-    each.sum()
+    }
+    Some(sizes.into_iter().sum())
+}
+
+/// The ledger's counts for the file of `change`, if they are this group's alone and the results do
+/// not already give the size of every change to that file.
+fn ledger_counts(group: &Group<'_>, change: &Change, all: &[&Change]) -> Option<Counts> {
+    let row = group.ledger_row(change)?;
+    let mut of_file = all.iter().filter(|other| other.path == change.path);
+    if row.shared || of_file.all(|other| matches!(other.basis, Basis::Reported(Some(_)))) {
+        return None;
+    }
+    row.counts
 }

@@ -1,4 +1,4 @@
-//! Words one bucket of a group.
+//! The words for all of a group's acts of one kind, such as `read 3 files`.
 
 use rustc_hash::FxHashSet;
 
@@ -6,12 +6,18 @@ use crate::classify::{Act, Bucket};
 use crate::words::Words;
 use crate::{paths, text};
 
+const MAX_PATTERN_CHARS: usize = 24;
+
 pub struct Phrase<'a> {
     bucket: Bucket,
-    /// One for each call.
+    /// The target of each act, if it has one.
     pub targets: Vec<Option<&'a str>>,
-    /// The target of the call that is running, if one is.
-    pub running: Option<Option<&'a str>>,
+    pub running: Option<Running<'a>>,
+}
+
+/// An act that has not ended.
+pub struct Running<'a> {
+    pub target: Option<&'a str>,
 }
 
 /// What a bucket's number counts.
@@ -20,7 +26,7 @@ enum Counting {
     /// Distinct targets, and each call that has none.
     Targets,
     /// Distinct targets alone.
-    Named,
+    NamedTargets,
 }
 
 impl<'a> Phrase<'a> {
@@ -33,58 +39,75 @@ impl<'a> Phrase<'a> {
         &mut phrases[index]
     }
 
-    pub fn running(act: &'a Act) -> Self {
-        Self { bucket: act.bucket(), targets: Vec::new(), running: Some(act.target()) }
+    /// A phrase for one act that has not ended.
+    pub fn in_progress(act: &'a Act) -> Self {
+        let running = Some(Running { target: act.target() });
+        Self { bucket: act.bucket(), targets: Vec::new(), running }
     }
 
+    /// The phrase in the past form, from the most specific message that its bucket has.
     pub fn past(&self, words: &Words) -> String {
         let (key, counting) = wording(self.bucket);
-        let mut seen = FxHashSet::default();
-        let named: Vec<&str> =
-            self.targets.iter().flatten().copied().filter(|name| seen.insert(*name)).collect();
+        let distinct = self.distinct_targets();
         let calls = self.targets.len();
         let count = match counting {
             Counting::Calls => calls,
             Counting::Targets => {
-                named.len() + self.targets.iter().filter(|target| target.is_none()).count()
+                distinct.len() + self.targets.iter().filter(|target| target.is_none()).count()
             }
-            Counting::Named => named.len().max(1),
+            Counting::NamedTargets => distinct.len().max(1),
         };
-        let said = match (self.bucket, count, &*named) {
-            (Bucket::Other, 1, &[tool]) if calls > 1 => {
+        let is_unknown_tool = self.bucket == Bucket::Other;
+        let specific = match *distinct.as_slice() {
+            [tool] if is_unknown_tool && count == 1 && calls > 1 => {
                 words.find("other.repeated", &[("x", tool.into()), ("n", calls.into())])
             }
-            (Bucket::Other, 2, &[a, b]) => {
-                words.find("other.two", &[("x", a.into()), ("y", b.into())])
+            [first, second] if is_unknown_tool && count == 2 => {
+                words.find("other.two", &[("x", first.into()), ("y", second.into())])
             }
-            (_, 1, &[target]) => {
-                words.find(&format!("{key}.one"), &[("x", self.shown(target).into())])
+            [target] if count == 1 => {
+                words.find(&format!("{key}.one"), &[("x", self.shortened(target).into())])
             }
-            (_, 1, _) => None,
+            _ if count == 1 => None,
             _ => words.find(&format!("{key}.many"), &[("n", count.into())]),
         };
-        said.unwrap_or_else(|| words.say(&format!("{key}.any")))
+        specific.unwrap_or_else(|| words.say(&format!("{key}.any")))
     }
 
+    /// The phrase in the present form, which names only the target of the act that runs.
     pub fn present(&self, words: &Words) -> String {
         let (key, _) = wording(self.bucket);
-        let target = self.running.flatten().map(|target| self.shown(target));
-        let said =
-            target.and_then(|target| words.find(&format!("{key}.now"), &[("x", target.into())]));
-        said.unwrap_or_else(|| words.say(&format!("{key}.now-any")))
+        if let Some(Running { target: Some(target) }) = self.running
+            && let Some(phrase) =
+                words.find(&format!("{key}.now"), &[("x", self.shortened(target).into())])
+        {
+            return phrase;
+        }
+        words.say(&format!("{key}.now-any"))
     }
 
-    fn shown(&self, target: &str) -> String {
-        if [Bucket::Read, Bucket::Create, Bucket::Edit, Bucket::Delete, Bucket::Publish]
-            .contains(&self.bucket)
-        {
-            paths::name(target).to_owned()
-        } else if self.bucket == Bucket::Search {
-            format!("\"{}\"", text::first(&text::one_line(target), 24))
-        } else if self.bucket == Bucket::Fetch {
-            text::host(target)
-        } else {
-            text::one_line(target)
+    /// Each target once, in the order of their first acts.
+    fn distinct_targets(&self) -> Vec<&'a str> {
+        let mut seen = FxHashSet::default();
+        let mut distinct = Vec::new();
+        for &target in self.targets.iter().flatten() {
+            if seen.insert(target) {
+                distinct.push(target);
+            }
+        }
+        distinct
+    }
+
+    fn shortened(&self, target: &str) -> String {
+        match self.bucket {
+            Bucket::Read | Bucket::Create | Bucket::Edit | Bucket::Delete | Bucket::Publish => {
+                paths::name(target).to_owned()
+            }
+            Bucket::Search => {
+                format!("\"{}\"", text::first(&text::one_line(target), MAX_PATTERN_CHARS))
+            }
+            Bucket::Fetch => text::host(target),
+            _ => text::one_line(target),
         }
     }
 }
@@ -102,7 +125,7 @@ fn wording(bucket: Bucket) -> (&'static str, Counting) {
         Bucket::WebSearch => ("web-search", Counting::Calls),
         Bucket::Fetch => ("fetch", Counting::Targets),
         Bucket::Browser => ("browser", Counting::Calls),
-        Bucket::Computer => ("computer", Counting::Named),
+        Bucket::Computer => ("computer", Counting::NamedTargets),
         Bucket::Agent => ("agent", Counting::Calls),
         Bucket::AgentWait => ("agent-wait", Counting::Calls),
         Bucket::AgentMessage => ("agent-message", Counting::Calls),

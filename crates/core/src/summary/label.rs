@@ -1,0 +1,106 @@
+//! Joins a group's phrases into one line, such as `Read 2 files, running a command…`.
+
+use super::group::{Group, SubAgent};
+use super::phrase::{Phrase, Running};
+use crate::classify::{Act, Bucket};
+use crate::state::Status;
+use crate::text;
+use crate::words::Words;
+
+/// The order in which sub-agents are counted. One that is blocked counts as running.
+const STATUS_ORDER: [Status; 5] =
+    [Status::Success, Status::Running, Status::Error, Status::Cancelled, Status::Interrupted];
+
+/// What a call is doing or was about to do, each act in the present form: `Editing a.rs, creating b.rs`.
+pub fn in_progress(acts: &[Act], words: &Words) -> String {
+    let parts: Vec<String> =
+        acts.iter().map(|act| Phrase::in_progress(act).present(words)).collect();
+    sentence(&parts, words)
+}
+
+pub fn of_group(group: &Group<'_>, words: &Words) -> String {
+    let mut phrases = phrases(group);
+    if phrases.is_empty() {
+        let key = if !group.has_thinking {
+            "group.empty"
+        } else if group.live {
+            "group.thinking"
+        } else {
+            "group.thought"
+        };
+        return words.say(key);
+    }
+    // Only one phrase is in the present form, and it goes last.
+    let last_running = phrases.iter().rposition(|phrase| phrase.running.is_some());
+    let running = last_running.map(|index| phrases.remove(index));
+    let mut parts: Vec<String> = phrases.iter().map(|phrase| phrase.past(words)).collect();
+    if let Some(phrase) = running {
+        parts.push(phrase.present(words) + "…");
+    }
+    let label = sentence(&parts, words);
+    let statuses = agent_statuses(&group.agents, words);
+    if statuses.is_empty() { label } else { format!("{label} · {statuses}") }
+}
+
+fn sentence(parts: &[String], words: &Words) -> String {
+    text::capitalised(&parts.join(&words.say("group.comma")))
+}
+
+/// One phrase for each bucket, in the order in which the buckets first occur.
+fn phrases<'a>(group: &Group<'a>) -> Vec<Phrase<'a>> {
+    let mut phrases = Vec::new();
+    for call in &group.calls {
+        for act in call.acts {
+            let bucket = match act.change() {
+                Some(change) => group.op_of(change).into(),
+                None => act.bucket(),
+            };
+            let phrase = Phrase::find_or_add(&mut phrases, bucket);
+            phrase.targets.push(act.target());
+            if group.live && call.state.is_open() {
+                phrase.running = Some(Running { target: act.target() });
+            }
+        }
+    }
+    if !group.agents.is_empty() {
+        let phrase = Phrase::find_or_add(&mut phrases, Bucket::Agent);
+        if group.agents.len() >= phrase.targets.len() {
+            phrase.targets = group.agents.iter().map(|agent| agent.name).collect();
+        }
+        match group.agents.as_slice() {
+            // A single sub-agent is shown as running even if its group is not live.
+            [only] if only.status.is_some_and(Status::is_open) => {
+                phrase.running = Some(Running { target: only.name });
+            }
+            [_] => {}
+            // Several are shown in the past form, followed by how many of them run.
+            _ => phrase.running = None,
+        }
+    }
+    phrases
+}
+
+/// How the sub-agents stand, such as `2 done, 1 running`. It is empty for a single one that runs.
+fn agent_statuses(agents: &[SubAgent<'_>], words: &Words) -> String {
+    if let [only] = agents {
+        return match only.status {
+            Some(status) if !status.is_open() => words.say(&format!("lone-agent.{}", status.key())),
+            _ => String::new(),
+        };
+    }
+    let counted_as = |agent: &SubAgent<'_>| {
+        agent.status.map(|status| if status.is_open() { Status::Running } else { status })
+    };
+    let mut line = String::new();
+    for status in STATUS_ORDER {
+        let count = agents.iter().filter(|agent| counted_as(agent) == Some(status)).count();
+        if count == 0 {
+            continue;
+        }
+        if !line.is_empty() {
+            line += &words.say("group.comma");
+        }
+        line += &words.counted(&format!("agents.{}", status.key()), count);
+    }
+    line
+}
