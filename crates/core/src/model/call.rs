@@ -1,7 +1,7 @@
 //! One call, merged from all the records that carry its id.
 
 use crate::body::{self, Body};
-use crate::browser::BrowserCall;
+use crate::browser::{Area, BrowserCall};
 use crate::classify::change::{Basis, Change};
 use crate::classify::shell::{self, ExitOne};
 use crate::classify::tools::Tool;
@@ -14,40 +14,49 @@ use crate::state::Ending;
 pub struct Call {
     pub id: String,
     pub name: String,
-    /// The name with its namespace, if that differs.
+    /// What [`full_name`](Self::full_name) returns, if that differs from `name`.
     full_name: Option<String>,
     pub tool: Tool,
+    /// The tool's kind, if the format stated it.
+    pub(super) stated_tool: Option<Tool>,
     pub acts: Vec<Act>,
     /// JSON, or the text that a free-form tool was given.
     pub input: Body,
+    /// More of its input is to come.
     pub streaming: bool,
+    /// The agent made no such call. It only reported what one would set, such as its to-do list.
     pub is_implied: bool,
     /// Its file says that it waits for a permission.
     pub is_asking: bool,
+    /// The id by which the app knows the request for that permission.
     pub approval: Option<String>,
+    /// A host's own line for the call's group.
     pub heading: Option<String>,
-    /// How many records have told of it.
+    /// A counter that grows whenever the call changes.
     pub edits: u32,
+    /// Its output so far, while it has no result.
     pub progress: Body,
     pub outcome: Option<Outcome>,
     pub started: Option<Millis>,
     pub ended: Option<Millis>,
-    /// Its thread, and its block there or that of the script that made it.
+    /// An index into its file's threads.
     pub thread: usize,
+    /// Its block in that thread, or the block of the script that made it.
     pub block: usize,
     /// The calls that it made as a script.
     pub nested: Vec<usize>,
     /// Names for the sub-agent or task that it started.
     pub handles: Vec<String>,
     /// A hash of the prompt that it gave a sub-agent.
-    pub prompt: Option<u64>,
+    pub(super) prompt_hash: Option<u64>,
     pub todo: Option<Box<TodoEdit>>,
-    /// What it does to a web page or reads of one, if that is all that it does.
+    /// What it does or reads in a browser, if that is all that it does.
     pub page: Option<Box<BrowserCall>>,
-    /// Its result may tell of the page.
-    pub(super) tells_of_page: bool,
+    /// Its output may hold a snapshot or the address of a browser's page.
+    pub(super) may_describe_page: bool,
     shell: shell::Traits,
-    verdict: Option<Ending>,
+    /// How a record other than its result says that it ended.
+    reported_ending: Option<Ending>,
 }
 
 /// A change to one item of a to-do list. Unset fields stay as they were.
@@ -59,13 +68,13 @@ pub struct TodoEdit {
 
 impl Call {
     pub fn new(start: &CallStart<'_>, started: Option<Millis>) -> Self {
+        let full_name = start.tool.and_then(Tool::search_name).unwrap_or(start.full_name);
         Self {
             id: start.id.to_owned(),
             name: start.name.to_owned(),
-            full_name: Some(start.tool.and_then(Tool::search_name).unwrap_or(start.full_name))
-                .filter(|full_name| *full_name != start.name)
-                .map(str::to_owned),
+            full_name: if full_name == start.name { None } else { Some(full_name.to_owned()) },
             tool: Tool::Other,
+            stated_tool: start.tool,
             acts: Vec::new(),
             input: Body::Empty,
             streaming: true,
@@ -82,86 +91,108 @@ impl Call {
             block: 0,
             nested: Vec::new(),
             handles: Vec::new(),
-            prompt: None,
+            prompt_hash: None,
             todo: None,
             page: None,
-            tells_of_page: false,
+            may_describe_page: false,
             shell: shell::Traits::default(),
-            verdict: None,
+            reported_ending: None,
         }
     }
 
+    /// The name with its namespace. If the format stated the tool's kind, it is that kind's
+    /// [`search_name`](Tool::search_name).
     pub fn full_name(&self) -> &str {
         self.full_name.as_deref().unwrap_or(&self.name)
     }
 
-    pub fn set_input(&mut self, input: Json<'_>, classified: Classified) {
-        Classified { tool: self.tool, acts: self.acts, shell: self.shell } = classified;
+    /// Takes what the call was found to do, and the parts of its `input` that its kind needs.
+    pub(super) fn set_classification(&mut self, classified: Classified, input: Json<'_>) {
+        self.tool = classified.tool;
+        self.acts = classified.acts;
+        self.shell = classified.shell;
         if self.tool == Tool::Agent {
-            self.prompt =
-                input.first_filled(&["prompt", "message"]).map(|text| body::hash(text.trim()));
+            let prompt = input.first_filled(&["prompt", "message"]);
+            self.prompt_hash = prompt.map(|text| body::hash(text.trim()));
         }
         if matches!(self.tool, Tool::TodoAdd | Tool::TodoUpdate) {
+            let id = input.get("taskId");
             self.todo = Some(Box::new(TodoEdit {
-                id: Some(input.get("taskId")).filter(|id| id.exists()).map(body::plain),
+                id: if id.exists() { Some(body::plain(id)) } else { None },
                 text: input.get("subject").filled(),
                 status: input.get("status").filled(),
             }));
         }
     }
 
-    pub fn amend(&mut self, amendment: Amendment, cwd: &str) {
+    pub(super) fn amend(&mut self, amendment: Amendment, cwd: &str) {
         match amendment {
             Amendment::Changes(changes) => self.replace_changes(changes, cwd),
             Amendment::Wrote(op) => {
-                if let [Act::Change(change @ Change { basis: Basis::WholeFile(_), .. })] =
-                    &mut *self.acts
+                if let [Act::Change(change)] = self.acts.as_mut_slice()
+                    && matches!(change.basis, Basis::WholeFile(_))
                 {
                     change.op = op;
                 }
             }
-            Amendment::ParsedCommand(acts) if self.shell.open_to_reading && !acts.is_empty() => {
-                self.acts = acts
-            }
-            Amendment::ParsedCommand(_) => {}
-            Amendment::Ended(ending) => self.verdict = Some(ending),
-            Amendment::Asking(is_asking) => self.is_asking = is_asking,
-            Amendment::Approval(id) => (self.is_asking, self.approval) = (true, Some(id)),
-            Amendment::Heading(text) => self.heading = Some(text),
-            Amendment::Element { name, area } => {
-                if let Some(step) = self.page.as_mut().and_then(|page| page.steps.first_mut()) {
-                    (step.name, step.area) = (name.or(step.name.take()), area.or(step.area));
-                    step.detect_password();
+            Amendment::ParsedCommand(acts) => {
+                if self.shell.open_to_reading && !acts.is_empty() {
+                    self.acts = acts;
                 }
             }
-            Amendment::Progress(output) => self.progress = output,
-            Amendment::Handle(handle) if !self.handles.contains(&handle) => {
-                self.handles.push(handle)
+            Amendment::Ended(ending) => self.reported_ending = Some(ending),
+            Amendment::Asking(is_asking) => self.is_asking = is_asking,
+            Amendment::Approval(id) => {
+                self.is_asking = true;
+                self.approval = Some(id);
             }
-            Amendment::Handle(_) => {}
-            Amendment::Nickname(name) => {
-                if let [Act::Use(Bucket::Agent, target @ None)] = &mut *self.acts {
-                    *target = Some(name);
+            Amendment::Heading(text) => self.heading = Some(text),
+            Amendment::Element { name, area } => self.set_element(name, area),
+            Amendment::Progress(output) => self.progress = output,
+            Amendment::Handle(handle) => {
+                if !self.handles.contains(&handle) {
+                    self.handles.push(handle);
+                }
+            }
+            Amendment::Nickname(nickname) => {
+                if let [Act::Use(Bucket::Agent, name)] = self.acts.as_mut_slice() {
+                    name.get_or_insert(nickname);
                 }
             }
         }
     }
 
-    fn replace_changes(&mut self, changes: Vec<Change>, cwd: &str) {
+    /// Describes the element of a browser call's first step.
+    fn set_element(&mut self, name: Option<String>, area: Option<Area>) {
+        let Some(step) = self.page.as_mut().and_then(|call| call.steps.first_mut()) else { return };
+        if name.is_some() {
+            step.name = name;
+        }
+        if area.is_some() {
+            step.area = area;
+        }
+        step.detect_password();
+    }
+
+    /// Puts the changes that a result reports in the place of those guessed from the input.
+    fn replace_changes(&mut self, mut changes: Vec<Change>, cwd: &str) {
         if changes.is_empty() {
             return;
         }
-        let order: Vec<String> = self.changes().filter_map(|change| change.path.clone()).collect();
-        let locate = |change: Change| {
-            let path =
-                change.path.map(|path| paths::join(cwd, &path)).or_else(|| order.first().cloned());
-            Change { path, ..change }
+        let input_paths: Vec<String> =
+            self.changes().filter_map(|change| change.path.clone()).collect();
+        for change in &mut changes {
+            change.path = match &change.path {
+                Some(path) => Some(paths::join(cwd, path)),
+                None => input_paths.first().cloned(),
+            };
+        }
+        // A result may list files in any order. With the input's order, the summary does not change
+        // when the result comes.
+        let position = |change: &Change| {
+            input_paths.iter().position(|path| change.path.as_ref() == Some(path))
         };
-        let mut changes: Vec<Change> = changes.into_iter().map(locate).collect();
-        // A result may list files in any order. Keeping the input's keeps the summary still.
-        let place =
-            |change: &Change| order.iter().position(|path| change.path.as_ref() == Some(path));
-        changes.sort_by(|a, b| (place(a), &a.path).cmp(&(place(b), &b.path)));
+        changes.sort_by(|a, b| position(a).cmp(&position(b)).then_with(|| a.path.cmp(&b.path)));
         self.acts.retain(|act| act.change().is_none() && act.bucket() != Bucket::Edit);
         self.acts.extend(changes.into_iter().map(Act::Change));
     }
@@ -185,19 +216,24 @@ impl Call {
         self.outcome.as_ref().is_some_and(|outcome| outcome.background)
     }
 
+    /// How it ended, taking its exit code into account. Returns `None` until it has a result.
     pub fn ending(&self) -> Option<Ending> {
         let outcome = self.outcome.as_ref()?;
-        let found_nothing = match self.shell.exit_one {
+        if matches!(outcome.ending, Ending::Cancelled | Ending::Interrupted) {
+            return Some(outcome.ending);
+        }
+        if self.reported_ending.is_some() {
+            return self.reported_ending;
+        }
+        let one_means_no_match = match self.shell.exit_one {
             ExitOne::Failure => false,
             ExitOne::NoMatch => true,
             ExitOne::NoMatchIfSilent => outcome.silent,
         };
-        Some(match (outcome.ending, outcome.exit, self.verdict) {
-            (Ending::Cancelled | Ending::Interrupted, ..) => outcome.ending,
-            (.., Some(verdict)) => verdict,
-            (_, Some(1), None) if found_nothing => Ending::Success,
-            (_, None | Some(0), None) => outcome.ending,
-            (_, Some(_), None) => Ending::Error,
+        Some(match outcome.exit {
+            None | Some(0) => outcome.ending,
+            Some(1) if one_means_no_match => Ending::Success,
+            Some(_) => Ending::Error,
         })
     }
 }

@@ -3,11 +3,10 @@
 use super::call::Call;
 use super::log::Log;
 use super::thread::Block;
-use crate::body::{Body, EmptyStore};
+use crate::browser::BrowserCall;
 use crate::browser::secrets::Secrets;
 use crate::classify::Act;
-use crate::event::{CallStart, Event, Notice};
-use crate::json::Document;
+use crate::event::Notice;
 
 impl Log {
     /// Hides more passwords, in what has been read and in what will be.
@@ -16,64 +15,20 @@ impl Log {
         if all == self.secrets {
             return;
         }
-        let rare = all.distinctive();
-        self.calls.iter_mut().for_each(|call| call.conceal(&all));
+        for call in &mut self.calls {
+            call.conceal(&all);
+        }
+        let distinctive = all.distinctive();
         for thread in &mut self.threads {
-            thread.blocks.iter_mut().for_each(|block| block.conceal(&rare));
-            thread.touch(0);
+            for block in &mut thread.blocks {
+                block.conceal(&distinctive);
+            }
+            thread.mark_changed(0);
         }
-        self.facts.title.iter_mut().for_each(|(_, title)| rare.hide(title));
+        if let Some((_, title)) = &mut self.facts.title {
+            distinctive.hide(title);
+        }
         self.secrets = all;
-    }
-}
-
-impl Log {
-    /// Rewrites what was put together from pieces, in each of which a secret was only partly.
-    /// `json` is for inputs, and `text` for the rest.
-    pub fn rewrite_assembled(
-        &mut self,
-        json: &dyn Fn(&str) -> String,
-        text: &dyn Fn(&str) -> String,
-    ) {
-        for block in self
-            .threads
-            .iter_mut()
-            .filter(|thread| thread.is_chunked)
-            .flat_map(|thread| &mut thread.blocks)
-        {
-            match block {
-                Block::Reply { text: said, .. } => *said = text(said),
-                Block::Thinking(body) => {
-                    body.text(&EmptyStore).into_iter().for_each(|said| *body = text(&said).into())
-                }
-                Block::Prompt(_) | Block::Call(_) | Block::Notice(_) => {}
-            }
-        }
-        for index in 0..self.calls.len() {
-            let call = &self.calls[index];
-            let Body::Inline(given) = call.input.unconcealed() else { continue };
-            let is_json = Document::parse(given).root().exists();
-            let input = if is_json {
-                json(given)
-            } else {
-                serde_json::Value::from(text(given)).to_string()
-            };
-            if input != **given {
-                let (id, name, full_name, streaming) = (
-                    call.id.clone(),
-                    call.name.clone(),
-                    call.full_name().to_owned(),
-                    call.streaming,
-                );
-                let input = Document::parse(&input);
-                self.apply(Event::CallStarted(CallStart {
-                    full_name: &full_name,
-                    streaming,
-                    revises: true,
-                    ..CallStart::new(&id, &name, input.root())
-                }));
-            }
-        }
     }
 }
 
@@ -82,36 +37,46 @@ impl Call {
         if all.is_empty() {
             return;
         }
-        let secrets = if self.page.is_some() || !self.nested.is_empty() {
-            all.clone()
-        } else {
-            all.distinctive()
-        };
-        let ended =
-            self.outcome.iter_mut().flat_map(|outcome| [&mut outcome.output, &mut outcome.detail]);
-        [&mut self.input, &mut self.progress]
-            .into_iter()
-            .chain(ended)
-            .for_each(|body| body.conceal(&secrets));
+        // Ordinary words are hidden only in a browser call, or in a script, which may make one.
+        let may_type_password = self.page.is_some() || !self.nested.is_empty();
+        let secrets = if may_type_password { all.clone() } else { all.distinctive() };
+        self.input.conceal(&secrets);
+        self.progress.conceal(&secrets);
+        if let Some(outcome) = &mut self.outcome {
+            outcome.output.conceal(&secrets);
+            outcome.detail.conceal(&secrets);
+        }
         for act in &mut self.acts {
             match act {
-                Act::Use(_, target) => target.iter_mut().for_each(|target| secrets.hide(target)),
+                Act::Use(_, target) => hide_if_present(target, &secrets),
                 Act::Change(change) => change.diff.conceal(&secrets),
             }
         }
-        self.todo.iter_mut().flat_map(|todo| &mut todo.text).for_each(|text| secrets.hide(text));
-        if let Some(page) = &mut self.page {
-            let rare = all.distinctive();
-            for step in &mut page.steps {
-                step.value.iter_mut().for_each(|value| secrets.hide(value));
-                [&mut step.name, &mut step.description, &mut step.url]
-                    .into_iter()
-                    .flatten()
-                    .for_each(|text| rare.hide(text));
-            }
-            page.url.iter_mut().for_each(|url| rare.hide(url));
+        if let Some(todo) = &mut self.todo {
+            hide_if_present(&mut todo.text, &secrets);
+        }
+        if let Some(browser_call) = &mut self.page {
+            conceal_browser_call(browser_call, all);
         }
         self.edits += 1;
+    }
+}
+
+/// Ordinary words are hidden only in the values that steps type, and not in names or addresses.
+fn conceal_browser_call(call: &mut BrowserCall, all: &Secrets) {
+    let distinctive = all.distinctive();
+    for step in &mut call.steps {
+        hide_if_present(&mut step.value, all);
+        hide_if_present(&mut step.name, &distinctive);
+        hide_if_present(&mut step.description, &distinctive);
+        hide_if_present(&mut step.url, &distinctive);
+    }
+    hide_if_present(&mut call.url, &distinctive);
+}
+
+fn hide_if_present(text: &mut Option<String>, secrets: &Secrets) {
+    if let Some(text) = text {
+        secrets.hide(text);
     }
 }
 
@@ -122,23 +87,29 @@ impl Block {
                 prompt.original_hash = Some(prompt.hash());
                 secrets.hide(&mut prompt.text);
             }
-            Self::Reply { text, .. }
-            | Self::Notice(
-                Notice::Error(text)
-                | Notice::Info(text)
-                | Notice::Recap(text)
-                | Notice::Message { text, .. },
-            ) => secrets.hide(text),
-            Self::Thinking(body)
-            | Self::Notice(
-                Notice::Compacted { summary: body } | Notice::BranchSummary { summary: body },
-            ) => body.conceal(secrets),
-            Self::Notice(Notice::Typed(typed)) => {
-                secrets.hide(&mut typed.command);
-                typed.output.conceal(secrets);
-            }
-            Self::Call(_)
-            | Self::Notice(Notice::PullRequest(_) | Notice::Continues(_) | Notice::Unknown(_)) => {}
+            Self::Reply { text, .. } => secrets.hide(text),
+            Self::Thinking(body) => body.conceal(secrets),
+            Self::Notice(notice) => conceal_notice(notice, secrets),
+            Self::Call(_) => {}
         }
+    }
+}
+
+fn conceal_notice(notice: &mut Notice, secrets: &Secrets) {
+    match notice {
+        Notice::Error(text)
+        | Notice::Info(text)
+        | Notice::Recap(text)
+        | Notice::Message { text, .. } => {
+            secrets.hide(text);
+        }
+        Notice::Compacted { summary } | Notice::BranchSummary { summary } => {
+            summary.conceal(secrets)
+        }
+        Notice::Typed(typed) => {
+            secrets.hide(&mut typed.command);
+            typed.output.conceal(secrets);
+        }
+        Notice::PullRequest(_) | Notice::Continues(_) | Notice::Unknown(_) => {}
     }
 }

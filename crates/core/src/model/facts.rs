@@ -10,7 +10,7 @@ pub struct Facts {
     /// The folder that the session started in.
     pub cwd: Option<String>,
     pub branch: Option<String>,
-    /// The address of each pull request that it opened, after the branch that it was then on.
+    /// For each pull request that it opened: the branch that it was then on, and the address.
     pub pull_requests: Vec<(String, String)>,
     pub model: Option<String>,
     pub agent_name: Option<String>,
@@ -26,7 +26,8 @@ pub struct Facts {
 }
 
 impl Facts {
-    pub fn learn(&mut self, fact: Fact<'_>) {
+    pub(super) fn add(&mut self, fact: Fact<'_>) {
+        // Most records repeat these facts, so a value is copied only if it is new.
         let set = |slot: &mut Option<String>, value: &str| {
             if !value.is_empty() && slot.as_deref() != Some(value) {
                 *slot = Some(value.to_owned());
@@ -44,9 +45,8 @@ impl Facts {
             Fact::ContextWindow(tokens) => self.context_window = Some(tokens),
             Fact::ContextUsed(tokens) => self.context_used = Some(tokens),
             Fact::Title(rank, title) => {
-                if !title.trim().is_empty()
-                    && self.title.as_ref().is_none_or(|(held, _)| *held <= rank)
-                {
+                let is_outranked = self.title.as_ref().is_some_and(|(current, _)| *current > rank);
+                if !is_outranked && !title.trim().is_empty() {
                     self.title = Some((rank, title.to_owned()));
                 }
             }

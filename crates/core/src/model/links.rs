@@ -5,7 +5,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::session::{CallId, Session, ThreadId};
+use super::call::Call;
+use super::ids::{CallId, ThreadId};
+use super::log::Log;
+use super::thread::Thread;
 
 #[derive(Default)]
 pub struct Links {
@@ -15,51 +18,24 @@ pub struct Links {
     pub unclaimed: Vec<ThreadId>,
 }
 
-#[derive(Default)]
-struct Spawns<'s> {
-    by_handle: FxHashMap<&'s str, Vec<CallId>>,
-    by_prompt: FxHashMap<u64, Vec<CallId>>,
-}
-
 impl Links {
-    pub fn of(session: &Session) -> Self {
-        let mut spawns = Spawns::default();
-        for (file, log) in session.logs() {
-            for &index in &log.spawns {
-                let (id, call) = (CallId { file, index }, &log.calls[index]);
-                if file > 0 && session.is_inherited(id) {
-                    continue;
-                }
-                for handle in call.handles.iter().chain([&call.id]) {
-                    spawns.by_handle.entry(handle).or_default().push(id);
-                }
-                if let Some(prompt) = call.prompt {
-                    spawns.by_prompt.entry(prompt).or_default().push(id);
-                }
-            }
-        }
-        let files = session.logs().skip(1).map(|(file, _)| ThreadId { file, index: 0 });
-        let inline = session.logs().flat_map(|(file, log)| {
-            (1..log.threads.len()).map(move |index| ThreadId { file, index })
-        });
+    /// Links the threads of a session whose files have these `logs`.
+    pub fn of(logs: &[&Log]) -> Self {
+        let finder = CallFinder::new(logs);
         let mut links = Self::default();
+        // Names are certain, so every named sub-agent is linked before any guess is made.
         let mut unnamed = Vec::new();
-        for child in files.chain(inline) {
-            match named_call(session, &spawns, child) {
+        for child in sub_agent_threads(logs) {
+            match finder.by_name(child) {
                 Some(call) => links.add(call, child),
                 None => unnamed.push(child),
             }
         }
         for child in unnamed {
-            match links
-                .prompted_call(session, &spawns, child)
-                .or_else(|| running_cell(session, child))
-            {
-                Some(call) => links.add(call, child),
-                None if child.index > 0 && !is_warm_up(session, child) => {
-                    links.unclaimed.push(child)
-                }
-                None => {}
+            if let Some(call) = finder.by_prompt(child, &links).or_else(|| finder.by_time(child)) {
+                links.add(call, child);
+            } else if child.is_inline() && !finder.is_warm_up(child) {
+                links.unclaimed.push(child);
             }
         }
         links
@@ -68,64 +44,128 @@ impl Links {
     /// A sub-agent's own file is whole, so it replaces the copy that some versions keep inline.
     fn add(&mut self, call: CallId, child: ThreadId) {
         let children = self.children.entry(call).or_default();
-        if child.index == 0 {
-            children.retain(|other| other.index == 0);
+        if !child.is_inline() {
+            children.retain(|other| !other.is_inline());
+        } else if children.iter().any(|other| !other.is_inline()) {
+            return;
         }
-        if child.index == 0 || children.iter().all(|other| other.index > 0) {
-            children.push(child);
-            self.parents.insert(child, call);
-        }
+        children.push(child);
+        self.parents.insert(child, call);
     }
 
-    fn prompted_call(
-        &self,
-        session: &Session,
-        spawns: &Spawns<'_>,
-        child: ThreadId,
-    ) -> Option<CallId> {
-        let prompt = session.thread(child).first_prompt()?.hash();
-        let is_free = |call: &CallId| {
-            let mut taken = self.children.get(call).into_iter().flatten();
-            taken.all(|other| child.index == 0 && other.index > 0)
-                && session.thread_of(*call) != child
+    /// True if `call` has no child, or only inline copies that the file `child` would replace.
+    fn has_room(&self, call: CallId, child: ThreadId) -> bool {
+        let Some(children) = self.children.get(&call) else { return true };
+        children.iter().all(|other| other.is_inline() && !child.is_inline())
+    }
+}
+
+/// Every thread but the main one: first those that have their own files, then the inline ones.
+fn sub_agent_threads(logs: &[&Log]) -> Vec<ThreadId> {
+    let mut threads: Vec<ThreadId> =
+        (1..logs.len()).map(|file| ThreadId { file, index: 0 }).collect();
+    for (file, log) in logs.iter().enumerate() {
+        threads.extend((1..log.threads.len()).map(|index| ThreadId { file, index }));
+    }
+    threads
+}
+
+/// An index of the calls that start sub-agents.
+struct CallFinder<'s> {
+    logs: &'s [&'s Log],
+    /// By the call's id, and by each of its handles.
+    calls_by_name: FxHashMap<&'s str, Vec<CallId>>,
+    /// By a hash of the prompt that the call gave.
+    calls_by_prompt: FxHashMap<u64, Vec<CallId>>,
+}
+
+impl<'s> CallFinder<'s> {
+    fn new(logs: &'s [&'s Log]) -> Self {
+        let mut finder = Self {
+            logs,
+            calls_by_name: FxHashMap::default(),
+            calls_by_prompt: FxHashMap::default(),
         };
-        spawns.by_prompt.get(&prompt)?.iter().copied().find(is_free)
+        for (file, log) in logs.iter().enumerate() {
+            for &index in &log.spawns {
+                // A sub-agent's file may start with a copy of its parent's calls.
+                if file > 0 && log.is_call_inherited(index) {
+                    continue;
+                }
+                let id = CallId { file, index };
+                let call = &log.calls[index];
+                for name in call.handles.iter().chain([&call.id]) {
+                    finder.calls_by_name.entry(name).or_default().push(id);
+                }
+                if let Some(prompt) = call.prompt_hash {
+                    finder.calls_by_prompt.entry(prompt).or_default().push(id);
+                }
+            }
+        }
+        finder
     }
-}
 
-fn named_call(session: &Session, spawns: &Spawns<'_>, child: ThreadId) -> Option<CallId> {
-    let handles: Vec<&String> = match &session.thread(child).lane {
-        Some(lane) => lane.call.iter().chain([&lane.key]).collect(),
-        None => session.log(child.file).facts.handles.iter().collect(),
-    };
-    let started = session.log(child.file).facts.started;
-    handles.into_iter().find_map(|handle| {
-        let calls = spawns.by_handle.get(&**handle)?.iter().copied();
-        let calls = calls.filter(|call| session.thread_of(*call) != child);
-        // A name can be used again. It then means the latest call before the child began, in the
-        // file nearest the top, so that a cycle cannot carry the child away.
-        let first = calls.clone().next()?;
-        let is_earlier =
-            |call: &CallId| call.file == first.file && session.call(*call).started <= started;
-        calls.clone().rfind(is_earlier).or(Some(first))
-    })
-}
+    fn call(&self, id: CallId) -> &Call {
+        &self.logs[id.file].calls[id.index]
+    }
 
-/// Code in a notebook cell starts sub-agents without a call, so the time is all there is to go by.
-fn running_cell(session: &Session, child: ThreadId) -> Option<CallId> {
-    let facts = &session.log(child.file).facts;
-    let parent = facts.parent.as_deref().filter(|_| child.index == 0)?;
-    let is_parent = |id: &String| parent.contains(&**id);
-    let found = session
-        .logs()
-        .find(|(file, log)| *file != child.file && log.facts.id.as_ref().is_some_and(is_parent));
-    let (file, log) = found.unwrap_or((0, session.log(0)));
-    let index = *log.cells.iter().rfind(|&&index| log.calls[index].started <= facts.started)?;
-    Some(CallId { file, index })
-}
+    fn thread(&self, id: ThreadId) -> &Thread {
+        &self.logs[id.file].threads[id.index]
+    }
 
-/// An agent that was only started to fill the model's cache has no work to show.
-fn is_warm_up(session: &Session, child: ThreadId) -> bool {
-    let has_calls = || session.log(child.file).calls.iter().any(|call| call.thread == child.index);
-    session.thread(child).first_prompt().is_some_and(|prompt| prompt.is_warm_up) && !has_calls()
+    fn is_made_by(&self, call: CallId, thread: ThreadId) -> bool {
+        call.file == thread.file && self.call(call).thread == thread.index
+    }
+
+    /// The call that has one of the child's names.
+    fn by_name(&self, child: ThreadId) -> Option<CallId> {
+        let call_named = |name: &String| self.call_named(name, child);
+        match &self.thread(child).inline_agent {
+            Some(agent) => agent.call.iter().chain([&agent.key]).find_map(call_named),
+            None => self.logs[child.file].facts.handles.iter().find_map(call_named),
+        }
+    }
+
+    /// A name can be used again. It then means the latest call before the child began, in the first
+    /// file that has the name. Keeping to that file stops a cycle from detaching the child.
+    fn call_named(&self, name: &str, child: ThreadId) -> Option<CallId> {
+        let child_started = self.logs[child.file].facts.started;
+        let named = self.calls_by_name.get(name)?.iter().copied();
+        let mut candidates = named.filter(|&call| !self.is_made_by(call, child));
+        let first = candidates.next()?;
+        let latest = candidates
+            .rfind(|&call| call.file == first.file && self.call(call).started <= child_started);
+        Some(latest.unwrap_or(first))
+    }
+
+    /// The first call that gave the child's prompt and is not taken.
+    fn by_prompt(&self, child: ThreadId, links: &Links) -> Option<CallId> {
+        let prompt = self.thread(child).first_prompt()?.hash();
+        let mut calls = self.calls_by_prompt.get(&prompt)?.iter().copied();
+        calls.find(|&call| links.has_room(call, child) && !self.is_made_by(call, child))
+    }
+
+    /// The last notebook cell that began before the child did. Code in a cell starts sub-agents
+    /// without a call, so only the time links them.
+    fn by_time(&self, child: ThreadId) -> Option<CallId> {
+        if child.is_inline() {
+            return None;
+        }
+        let facts = &self.logs[child.file].facts;
+        // The parent may be given as a path, which has its id in it.
+        let parent = facts.parent.as_deref()?;
+        let is_parent = |&file: &usize| {
+            let id = self.logs[file].facts.id.as_deref();
+            file != child.file && id.is_some_and(|id| parent.contains(id))
+        };
+        let file = (0..self.logs.len()).find(is_parent).unwrap_or(0);
+        let mut cells = self.logs[file].cells.iter().map(|&index| CallId { file, index });
+        cells.rfind(|&cell| self.call(cell).started <= facts.started)
+    }
+
+    /// True if the child was only started to fill the model's cache, and has no work to show.
+    fn is_warm_up(&self, child: ThreadId) -> bool {
+        self.thread(child).first_prompt().is_some_and(|prompt| prompt.is_warm_up)
+            && self.logs[child.file].calls.iter().all(|call| call.thread != child.index)
+    }
 }

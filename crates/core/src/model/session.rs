@@ -6,30 +6,16 @@ use rustc_hash::FxHashMap;
 
 use super::asks::{ASKED, Asks};
 use super::call::Call;
+pub use super::ids::{CallId, ThreadId};
 use super::links::Links;
 use super::log::{AgentEnd, Log};
-use super::thread::{Standing, Thread};
+use super::thread::Thread;
+use crate::browser::secrets::Secrets;
 use crate::event::Millis;
 use crate::feed::Feed;
 
-/// More than any view descends, and an end to a cycle.
-const MAX_HOPS: usize = 64;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct CallId {
-    pub file: usize,
-    pub index: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct ThreadId {
-    pub file: usize,
-    pub index: usize,
-}
-
-impl ThreadId {
-    pub const MAIN: Self = Self { file: 0, index: 0 };
-}
+/// How far a sub-agent's ancestors are followed. It is deeper than any view goes, and ends a cycle.
+const MAX_SUB_AGENT_DEPTH: usize = 64;
 
 /// What the agent's process says of itself, which its transcript does not show.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -43,12 +29,13 @@ pub enum ProcessStatus {
 
 pub struct Session {
     pub asks: Asks,
-    report: ProcessStatus,
+    process_status: ProcessStatus,
     /// The session's own file comes first.
     feeds: Vec<Feed>,
+    /// They are worked out when they are first needed after a file has changed.
     links: OnceLock<Links>,
-    /// The sub-agents of each call, when changes were last taken.
-    taken_children: FxHashMap<CallId, Vec<ThreadId>>,
+    /// The sub-agents that each call had when changes were last taken.
+    previous_children: FxHashMap<CallId, Vec<ThreadId>>,
 }
 
 impl Default for Session {
@@ -61,10 +48,10 @@ impl From<Feed> for Session {
     fn from(feed: Feed) -> Self {
         Self {
             asks: Asks::default(),
-            report: ProcessStatus::None,
+            process_status: ProcessStatus::None,
             feeds: vec![feed],
             links: OnceLock::new(),
-            taken_children: FxHashMap::default(),
+            previous_children: FxHashMap::default(),
         }
     }
 }
@@ -76,36 +63,41 @@ impl Session {
         self.feeds.len() - 1
     }
 
-    pub fn set_report(&mut self, report: ProcessStatus) {
-        if std::mem::replace(&mut self.report, report) != report {
-            self.feeds[0].log.threads[0].touch_turn();
+    pub fn set_report(&mut self, status: ProcessStatus) {
+        if self.process_status != status {
+            self.process_status = status;
+            self.main_thread_mut().mark_turn_changed();
         }
     }
 
     pub fn report(&self) -> ProcessStatus {
-        self.report
+        self.process_status
     }
 
+    /// True if the agent waits for the user.
     pub fn is_waiting(&self) -> bool {
-        self.report == ProcessStatus::Waiting || self.asks.waiting().next().is_some()
+        self.process_status == ProcessStatus::Waiting || self.asks.waiting().next().is_some()
     }
 
-    /// Whether the agent went idle after its last block. A turn that is stopped before the model
+    /// True if the agent went idle after its last block. A turn that is stopped before the model
     /// answers leaves no other trace.
     pub fn has_stopped(&self) -> bool {
-        let last = self.thread(ThreadId::MAIN).times.last().copied().flatten();
-        matches!(self.report, ProcessStatus::IdleSince(since) if last.is_some_and(|last| last <= since))
+        let ProcessStatus::IdleSince(idle_since) = self.process_status else { return false };
+        let last_block_time = self.thread(ThreadId::MAIN).times.last().copied().flatten();
+        last_block_time.is_some_and(|time| time <= idle_since)
     }
 
     /// Hides in every file the passwords that any of them knows.
     pub fn share_secrets(&mut self) {
-        let all = self
-            .logs()
-            .filter(|(_, log)| !log.secrets.is_empty())
-            .map(|(_, log)| log.secrets.clone())
-            .reduce(|a, b| a.union(&b));
-        if let Some(all) = all {
-            self.feeds.iter_mut().for_each(|feed| feed.log.conceal(&all));
+        let mut all = Secrets::default();
+        for feed in self.feeds.iter().filter(|feed| !feed.log.secrets.is_empty()) {
+            all = all.union(&feed.log.secrets);
+        }
+        if all.is_empty() {
+            return;
+        }
+        for feed in &mut self.feeds {
+            feed.log.conceal(&all);
         }
     }
 
@@ -114,7 +106,7 @@ impl Session {
     }
 
     pub fn feeds_mut(&mut self) -> &mut [Feed] {
-        self.links.take();
+        self.links = OnceLock::new();
         &mut self.feeds
     }
 
@@ -122,6 +114,7 @@ impl Session {
         if file == ASKED { &self.asks.log } else { &self.feeds[file].log }
     }
 
+    /// Each file's number and its log.
     pub fn logs(&self) -> impl Iterator<Item = (usize, &Log)> {
         self.feeds.iter().map(|feed| &feed.log).enumerate()
     }
@@ -139,8 +132,7 @@ impl Session {
     }
 
     pub fn is_inherited(&self, id: CallId) -> bool {
-        let thread = self.thread(self.thread_of(id));
-        thread.turns[thread.turn_of(self.call(id).block)].standing == Standing::Inherited
+        self.log(id.file).is_call_inherited(id.index)
     }
 
     /// The sub-agents that a call started.
@@ -153,62 +145,82 @@ impl Session {
         self.links().parents.get(&thread).copied()
     }
 
+    /// The call to which the agent gave this id.
     pub fn find_call(&self, id: &str) -> Option<CallId> {
-        // A sub-agent's own file is whole, where its parent's may have a copy that is not shown.
-        let found =
-            self.logs().filter_map(|(file, log)| Some(CallId { file, index: log.find_call(id)? }));
-        found.min_by_key(|call| self.call(*call).thread > 0)
+        let mut inline_copy = None;
+        for (file, log) in self.logs() {
+            let Some(index) = log.find_call(id) else { continue };
+            let call = CallId { file, index };
+            // A sub-agent's own file is preferred to the copy in its parent's, which is not shown.
+            if !self.thread_of(call).is_inline() {
+                return Some(call);
+            }
+            inline_copy.get_or_insert(call);
+        }
+        inline_copy
     }
 
-    /// The block of the session's own thread that holds a block of any thread.
-    pub fn top_block(&self, thread: ThreadId, block: usize) -> Option<usize> {
-        let up = |&(thread, _): &(ThreadId, usize)| {
-            self.parent(thread).map(|call| (self.thread_of(call), self.call(call).block))
-        };
-        let mut chain = std::iter::successors(Some((thread, block)), up).take(MAX_HOPS);
-        chain.find(|(thread, _)| *thread == ThreadId::MAIN).map(|(_, block)| block)
+    /// The block of the main thread that holds a block of any thread.
+    pub fn top_block(&self, mut thread: ThreadId, mut block: usize) -> Option<usize> {
+        for _ in 0..MAX_SUB_AGENT_DEPTH {
+            if thread == ThreadId::MAIN {
+                return Some(block);
+            }
+            let parent = self.parent(thread)?;
+            thread = self.thread_of(parent);
+            block = self.call(parent).block;
+        }
+        None
     }
 
-    /// Notes a change to one of its own blocks, or at its end.
-    pub(super) fn touch(&mut self, block: usize) {
-        let thread = &mut self.feeds[0].log.threads[0];
-        thread.touch(block);
-        thread.touch_last();
+    fn main_thread_mut(&mut self) -> &mut Thread {
+        &mut self.feeds[0].log.threads[0]
     }
 
-    /// The earliest of the session's own blocks whose view may have changed since the last call.
+    /// Notes a change to a block of the main thread. One past its end counts as its last.
+    pub(super) fn mark_changed(&mut self, block: usize) {
+        let thread = self.main_thread_mut();
+        thread.mark_changed(block);
+        thread.mark_last_changed();
+    }
+
+    /// The earliest block of the main thread whose view may have changed since this was last called.
     pub fn take_touched(&mut self) -> Option<usize> {
-        let mut touched = Vec::new();
+        let mut changed: Vec<(ThreadId, usize)> = Vec::new();
         for (file, Feed { log, .. }) in self.feeds.iter_mut().enumerate() {
-            // Such news is rare, and names an agent that any turn may have started.
-            touched.extend(std::mem::take(&mut log.has_agent_news).then_some((ThreadId::MAIN, 0)));
-            let threads = log.threads.iter_mut().enumerate();
-            touched.extend(threads.filter_map(|(index, thread)| {
-                Some((ThreadId { file, index }, thread.touched.take()?))
-            }));
+            // Any turn may have started the agent that ended. This is rare, so all count as changed.
+            if std::mem::take(&mut log.agent_ends_changed) {
+                changed.push((ThreadId::MAIN, 0));
+            }
+            for (index, thread) in log.threads.iter_mut().enumerate() {
+                if let Some(block) = thread.take_first_changed() {
+                    changed.push((ThreadId { file, index }, block));
+                }
+            }
         }
         // A sub-agent that was matched by its prompt moves, once a record names its call.
-        let (old, new) = (&self.taken_children, &self.links().children);
+        let old = &self.previous_children;
+        let new = &self.links().children;
         if old != new {
-            let moved = old.keys().chain(new.keys()).filter(|call| old.get(call) != new.get(call));
-            touched.extend(moved.map(|&call| (self.thread_of(call), self.call(call).block)));
-            self.taken_children = new.clone();
+            for &call in old.keys().chain(new.keys()) {
+                if old.get(&call) != new.get(&call) {
+                    changed.push((self.thread_of(call), self.call(call).block));
+                }
+            }
+            self.previous_children = new.clone();
         }
-        touched.into_iter().filter_map(|(thread, block)| self.top_block(thread, block)).min()
+        changed.into_iter().filter_map(|(thread, block)| self.top_block(thread, block)).min()
     }
 
     /// The latest report on how the sub-agent that a call started has ended.
     pub fn agent_end(&self, id: CallId) -> Option<AgentEnd> {
         let call = self.call(id);
-        // News of a nested sub-agent may go to the session's own agent.
-        [id.file, 0].into_iter().find_map(|file| {
-            let reports = call
-                .handles
-                .iter()
-                .chain([&call.id])
-                .filter_map(|key| self.log(file).agent_ends.get(key));
-            reports.max_by_key(|end| end.order).copied()
-        })
+        let latest_in = |log: &Log| {
+            let names = call.handles.iter().chain([&call.id]);
+            names.filter_map(|name| log.agent_ends.get(name)).max_by_key(|end| end.order).copied()
+        };
+        // The end of a nested sub-agent may be reported to the session's own agent.
+        latest_in(self.log(id.file)).or_else(|| latest_in(self.log(0)))
     }
 
     /// Inline sub-agents whose call is not in the file.
@@ -217,6 +229,9 @@ impl Session {
     }
 
     fn links(&self) -> &Links {
-        self.links.get_or_init(|| Links::of(self))
+        self.links.get_or_init(|| {
+            let logs: Vec<&Log> = self.feeds.iter().map(|feed| &feed.log).collect();
+            Links::of(&logs)
+        })
     }
 }

@@ -3,6 +3,7 @@
 //! Invariant: blocks are only appended or lengthened, and no turn is empty. A block's index
 //! is therefore an identity that a live view can keep.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use crate::body::Body;
@@ -16,6 +17,7 @@ pub enum Block {
     Prompt(Prompt),
     Reply {
         text: String,
+        /// Nothing says that the agent goes on, so the turn may end with this reply.
         may_end: bool,
     },
     Thinking(Body),
@@ -24,73 +26,69 @@ pub enum Block {
     Notice(Notice),
 }
 
+impl Block {
+    /// True for a call or thinking. A run of such blocks is shown as one group.
+    pub fn is_work(&self) -> bool {
+        matches!(self, Self::Call(_) | Self::Thinking(_))
+    }
+}
+
+/// How a turn relates to the conversation as it is now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Standing {
     Current,
+    /// The user went back to before it.
     Rewound,
+    /// It was copied from an earlier session.
     Inherited,
 }
 
 #[derive(Clone)]
 pub struct Turn {
+    /// The index of its first block.
     pub start: usize,
     pub standing: Standing,
     pub ending: Option<Ending>,
-    /// It waits for an answer, whether or not its agent lives.
+    /// It waits for an answer, whether or not its agent still runs.
     pub is_paused: bool,
     /// The agent's own account of what it did to files.
     pub ledger: Vec<LedgerRow>,
     /// The block that it goes on from.
-    after: Option<usize>,
+    parent_block: Option<usize>,
 }
 
 #[derive(Default)]
 pub struct Thread {
-    pub lane: Option<InlineAgent>,
+    /// It is `None` for the thread of the file's own agent.
+    pub(super) inline_agent: Option<InlineAgent>,
     pub blocks: Vec<Block>,
     /// When each block was written, where its file says.
     pub times: Vec<Option<Millis>>,
     pub turns: Vec<Turn>,
-    pub named: NamedPaths,
-    pub story: BrowserState,
-    /// A turn has ended since each block before this one, so none of them is still running.
+    pub(super) named_paths: NamedPaths,
+    pub(super) browser: BrowserState,
+    /// How many blocks there were when a turn last ended. None of those is still running.
     pub settled: usize,
-    /// Its last block may still grow.
+    /// Its text comes in pieces, so its last block may still grow.
     pub is_chunked: bool,
-    /// How many times it has changed.
+    /// A counter that grows whenever the thread changes.
     pub edits: u64,
-    /// The earliest block that has changed since a host last took this.
-    pub touched: Option<usize>,
+    /// The earliest block that has changed since this was last taken.
+    first_changed: Option<usize>,
     /// The block that the conversation goes on from: the last, unless it was rewound.
     tip: Option<usize>,
-    /// The next block starts a turn.
-    cut: bool,
-    /// The agent announced the current turn, and has not ended it.
-    announced: bool,
-    inheriting: bool,
+    next_block_starts_turn: bool,
+    /// The agent said that the current turn started, and has not ended it.
+    is_turn_announced: bool,
+    is_inheriting: bool,
 }
 
+/// # Looking things up
 impl Thread {
-    pub fn inline(lane: InlineAgent) -> Self {
-        Self { lane: Some(lane), ..Self::default() }
-    }
-
-    pub fn touch(&mut self, block: usize) {
-        self.edits += 1;
-        self.touched = Some(self.touched.map_or(block, |earlier| earlier.min(block)));
-    }
-
-    pub fn touch_last(&mut self) {
-        self.touch(self.blocks.len().saturating_sub(1));
-    }
-
-    pub fn tip(&self) -> Option<usize> {
-        self.tip
-    }
-
+    /// The blocks of a turn.
     pub fn range(&self, turn: usize) -> Range<usize> {
-        self.turns[turn].start
-            ..self.turns.get(turn + 1).map_or(self.blocks.len(), |next| next.start)
+        let end = self.turns.get(turn + 1).map_or(self.blocks.len(), |next| next.start);
+        self.turns[turn].start..end
     }
 
     pub fn turn_of(&self, block: usize) -> usize {
@@ -99,16 +97,15 @@ impl Thread {
 
     /// The run of calls and thinking that a block is in, or else the block alone.
     pub fn run_around(&self, block: usize) -> Range<usize> {
-        let (turn, is_work) = (self.range(self.turn_of(block)), |block: &&Block| {
-            matches!(block, Block::Call(_) | Block::Thinking(_))
-        });
-        match self.blocks[block..turn.end].iter().take_while(is_work).count() {
-            0 => block..block + 1,
-            after => {
-                block - self.blocks[turn.start..block].iter().rev().take_while(is_work).count()
-                    ..block + after
-            }
+        let turn = self.range(self.turn_of(block));
+        let from_here =
+            self.blocks[block..turn.end].iter().take_while(|block| block.is_work()).count();
+        if from_here == 0 {
+            return block..block + 1;
         }
+        let earlier = self.blocks[turn.start..block].iter().rev();
+        let before = earlier.take_while(|block| block.is_work()).count();
+        block - before..block + from_here
     }
 
     pub fn has_prompt(&self, turn: usize) -> bool {
@@ -117,143 +114,227 @@ impl Thread {
 
     /// The first prompt that was not inherited.
     pub fn first_prompt(&self) -> Option<&Prompt> {
-        let own = self.turns.iter().find(|turn| turn.standing != Standing::Inherited)?;
-        self.blocks[own.start..].iter().find_map(|block| match block {
+        let first_own = self.turns.iter().find(|turn| turn.standing != Standing::Inherited)?;
+        self.blocks[first_own.start..].iter().find_map(|block| match block {
             Block::Prompt(prompt) => Some(prompt),
             Block::Reply { .. } | Block::Thinking(_) | Block::Call(_) | Block::Notice(_) => None,
         })
     }
+}
 
-    pub fn announce_turn(&mut self) {
-        let only_prompt = self.turns.last().is_some_and(|turn| {
-            turn.ending.is_none() && matches!(self.blocks[turn.start..], [Block::Prompt(_)])
-        });
-        self.cut |= self.announced || !only_prompt;
-        self.announced = true;
+/// # Recording what has changed
+impl Thread {
+    pub(crate) fn mark_changed(&mut self, block: usize) {
+        self.edits += 1;
+        self.first_changed = Some(self.first_changed.map_or(block, |earlier| earlier.min(block)));
     }
 
-    pub fn end_turn(&mut self, ending: Ending) {
-        self.announced = false;
+    pub(super) fn mark_last_changed(&mut self) {
+        self.mark_changed(self.blocks.len().saturating_sub(1));
+    }
+
+    /// Marks the whole of the last turn.
+    pub(crate) fn mark_turn_changed(&mut self) {
+        self.mark_changed(self.turns.last().map_or(0, |turn| turn.start));
+    }
+
+    pub(super) fn take_first_changed(&mut self) -> Option<usize> {
+        self.first_changed.take()
+    }
+}
+
+/// # Adding blocks and turns
+impl Thread {
+    pub(super) fn inline(agent: InlineAgent) -> Self {
+        Self { inline_agent: Some(agent), ..Self::default() }
+    }
+
+    /// Notes that the agent says that a turn starts. Its prompt may have come just before.
+    pub(super) fn announce_turn(&mut self) {
+        let has_only_prompt = self.turns.last().is_some_and(|turn| {
+            turn.ending.is_none() && matches!(self.blocks[turn.start..], [Block::Prompt(_)])
+        });
+        if self.is_turn_announced || !has_only_prompt {
+            self.next_block_starts_turn = true;
+        }
+        self.is_turn_announced = true;
+    }
+
+    pub(super) fn end_turn(&mut self, ending: Ending) {
+        self.is_turn_announced = false;
         self.settled = self.blocks.len();
-        self.touch_turn();
+        self.mark_turn_changed();
+        // The turn that ends has no block, so the last turn is an earlier one.
+        if self.next_block_starts_turn {
+            return;
+        }
         // A routine end marker often follows the record that said how the turn really ended.
-        if let Some(turn) = self.turns.last_mut().filter(|_| !self.cut)
+        if let Some(turn) = self.turns.last_mut()
             && (turn.ending.is_none() || ending != Ending::Success)
         {
             turn.ending = Some(ending);
         }
     }
 
-    pub fn pause(&mut self, is_paused: bool) {
-        if let Some(turn) = self.turns.last_mut().filter(|turn| turn.is_paused != is_paused) {
+    pub(super) fn set_paused(&mut self, is_paused: bool) {
+        if let Some(turn) = self.turns.last_mut()
+            && turn.is_paused != is_paused
+        {
             turn.is_paused = is_paused;
-            self.touch_turn();
+            self.mark_turn_changed();
         }
     }
 
-    pub fn touch_turn(&mut self) {
-        self.touch(self.turns.last().map_or(0, |turn| turn.start));
+    /// The last block, unless a turn has ended since it was added.
+    pub(super) fn unsettled_last_block(&mut self) -> Option<&mut Block> {
+        self.blocks[self.settled..].last_mut()
     }
 
-    pub fn push(&mut self, block: Block, time: Option<Millis>) {
-        // A new turn also closes the one before.
-        self.touch_last();
-        let is_open = self.turns.last().is_some_and(|turn| turn.ending.is_none());
-        let starts_turn = match &block {
-            Block::Prompt(prompt) => !(is_open && (self.announced || prompt.steering)),
-            Block::Notice(Notice::Typed(_)) => !(is_open && self.announced),
-            Block::Notice(_) => !is_open,
-            // Work after the end, as when a hook sends the agent back, is the same turn's.
-            Block::Reply { .. } | Block::Thinking(_) | Block::Call(_) => self.turns.is_empty(),
-        };
-        if std::mem::take(&mut self.cut) || starts_turn {
-            let standing = if self.inheriting { Standing::Inherited } else { Standing::Current };
-            self.turns.push(Turn {
-                start: self.blocks.len(),
-                standing,
-                ending: None,
-                is_paused: false,
-                ledger: Vec::new(),
-                after: self.tip,
-            });
-            self.named = NamedPaths::default();
-        } else if self.turns.last_mut().and_then(|turn| turn.ending.take()).is_some() {
-            self.touch_turn();
+    pub(super) fn push(&mut self, block: Block, time: Option<Millis>) {
+        // The view of the last block depends on what follows it, as when a new turn closes its turn.
+        self.mark_last_changed();
+        if self.next_block_starts_turn || self.starts_turn(&block) {
+            self.start_turn();
+        } else if let Some(turn) = self.turns.last_mut()
+            && turn.ending.is_some()
+        {
+            turn.ending = None;
+            self.mark_turn_changed();
         }
         self.tip = Some(self.blocks.len());
         self.blocks.push(block);
         self.times.push(time);
     }
 
-    /// Makes the conversation go on after the block `from`, or after that block's turn.
-    pub fn branch(&mut self, from: Option<usize>, exact: bool) {
-        let end_of_turn = |block: usize| self.range(self.turn_of(block)).end - 1;
-        let tip = if exact { from } else { from.map(end_of_turn) };
+    fn starts_turn(&self, block: &Block) -> bool {
+        let is_turn_open = self.turns.last().is_some_and(|turn| turn.ending.is_none());
+        let joins_turn = match block {
+            Block::Prompt(prompt) => is_turn_open && (self.is_turn_announced || prompt.steering),
+            Block::Notice(Notice::Typed(_)) => is_turn_open && self.is_turn_announced,
+            Block::Notice(_) => is_turn_open,
+            // Work after a turn's end, as when a hook sends the agent back, opens that turn again.
+            Block::Reply { .. } | Block::Thinking(_) | Block::Call(_) => !self.turns.is_empty(),
+        };
+        !joins_turn
+    }
+
+    fn start_turn(&mut self) {
+        self.next_block_starts_turn = false;
+        self.named_paths = NamedPaths::default();
+        self.turns.push(Turn {
+            start: self.blocks.len(),
+            standing: if self.is_inheriting { Standing::Inherited } else { Standing::Current },
+            ending: None,
+            is_paused: false,
+            ledger: Vec::new(),
+            parent_block: self.tip,
+        });
+    }
+}
+
+/// # Rewinding and inheriting
+///
+/// Where a block is optional, `None` is the start of the conversation.
+impl Thread {
+    pub(super) fn tip(&self) -> Option<usize> {
+        self.tip
+    }
+
+    /// Makes the conversation go on right after `block`.
+    pub(super) fn branch_at(&mut self, block: Option<usize>) {
+        if block == self.tip {
+            return;
+        }
+        self.mark_changed(0);
+        if let Some(block) = block {
+            self.split_turn_after(block);
+        }
+        let kept = self.turns_leading_to(block);
+        // The turn that is taken up again was not cut off.
+        if let Some(&last) = kept.last() {
+            self.turns[last].ending.get_or_insert(Ending::Success);
+        }
+        self.move_tip(block, &kept);
+    }
+
+    /// Makes the conversation go on after the turn that has `block`, if that leaves a prompt behind.
+    /// Bookkeeping records are not always chained, so leaving only those behind is not a rewind.
+    pub(super) fn branch_after_turn_of(&mut self, block: Option<usize>) {
+        let tip = block.map(|block| self.range(self.turn_of(block)).end - 1);
         if tip == self.tip {
             return;
         }
-        self.touch(0);
-        if let Some(block) = tip {
-            self.split_after(block);
-        }
-        let kept = self.ancestors(tip);
-        let is_left =
+        self.mark_changed(0);
+        let kept = self.turns_leading_to(tip);
+        let is_left_behind =
             |turn: usize| self.turns[turn].standing == Standing::Current && !kept.contains(&turn);
-        // Bookkeeping is not always chained, so only leaving a prompt behind is a rewind.
-        if !exact && !(0..self.turns.len()).any(|turn| is_left(turn) && self.has_prompt(turn)) {
-            return;
+        if (0..self.turns.len()).any(|turn| is_left_behind(turn) && self.has_prompt(turn)) {
+            self.move_tip(tip, &kept);
         }
+    }
+
+    /// Takes back the last `count` turns that have a prompt.
+    pub(super) fn roll_back(&mut self, count: usize) {
+        let newest_first = self.turns_leading_to(self.tip).into_iter().rev();
+        if let Some(earliest) =
+            newest_first.filter(|&turn| self.has_prompt(turn)).take(count).last()
+        {
+            self.branch_at(self.turns[earliest].parent_block);
+        }
+    }
+
+    pub(super) fn set_inheriting(&mut self, is_inheriting: bool) {
+        if self.is_inheriting != is_inheriting {
+            self.is_inheriting = is_inheriting;
+            self.next_block_starts_turn = true;
+        }
+    }
+
+    pub(super) fn is_inheriting(&self) -> bool {
+        self.is_inheriting
+    }
+
+    /// Marks every block up to and including `last` as inherited.
+    pub(super) fn inherit_until(&mut self, last: usize) {
+        self.mark_changed(0);
+        self.split_turn_after(last);
+        if last + 1 == self.blocks.len() {
+            self.next_block_starts_turn = true;
+        }
+        for turn in self.turns.iter_mut().take_while(|turn| turn.start <= last) {
+            turn.standing = Standing::Inherited;
+        }
+    }
+
+    /// Makes the `kept` turns current and all others rewound, apart from those that are inherited.
+    fn move_tip(&mut self, tip: Option<usize>, kept: &BTreeSet<usize>) {
         for (index, turn) in self.turns.iter_mut().enumerate() {
             if turn.standing != Standing::Inherited {
                 turn.standing =
                     if kept.contains(&index) { Standing::Current } else { Standing::Rewound };
             }
         }
-        // The turn that is taken up again was not cut off.
-        if let Some(&last) = kept.last().filter(|_| exact) {
-            self.turns[last].ending.get_or_insert(Ending::Success);
+        self.tip = tip;
+        self.next_block_starts_turn = true;
+    }
+
+    /// The turn of `block`, the turn that that one goes on from, and so on back to the start.
+    fn turns_leading_to(&self, mut block: Option<usize>) -> BTreeSet<usize> {
+        let mut turns = BTreeSet::new();
+        while let Some(index) = block {
+            let turn = self.turn_of(index);
+            turns.insert(turn);
+            block = self.turns[turn].parent_block;
         }
-        (self.tip, self.cut) = (tip, true);
+        turns
     }
 
-    /// Takes back the last `count` turns that have a prompt.
-    pub fn roll_back(&mut self, count: usize) {
-        let prompted =
-            self.ancestors(self.tip).into_iter().rev().filter(|&turn| self.has_prompt(turn));
-        if let Some(earliest) = prompted.take(count).last() {
-            self.branch(self.turns[earliest].after, true);
-        }
-    }
-
-    pub fn set_inheriting(&mut self, inheriting: bool) {
-        self.cut |= self.inheriting != inheriting;
-        self.inheriting = inheriting;
-    }
-
-    pub fn is_inheriting(&self) -> bool {
-        self.inheriting
-    }
-
-    /// Marks every block up to `last` as inherited.
-    pub fn inherit(&mut self, last: usize) {
-        self.touch(0);
-        self.split_after(last);
-        self.cut |= last + 1 == self.blocks.len();
-        for turn in self.turns.iter_mut().take_while(|turn| turn.start <= last) {
-            turn.standing = Standing::Inherited;
-        }
-    }
-
-    /// The turns that lead to `tip`.
-    fn ancestors(&self, tip: Option<usize>) -> std::collections::BTreeSet<usize> {
-        let turn_of = |block: Option<usize>| block.map(|block| self.turn_of(block));
-        std::iter::successors(turn_of(tip), |&turn| turn_of(self.turns[turn].after)).collect()
-    }
-
-    fn split_after(&mut self, block: usize) {
+    /// Makes `block` the last of its turn. Any blocks after it become a turn of their own.
+    fn split_turn_after(&mut self, block: usize) {
         let index = self.turn_of(block);
         if block + 1 < self.range(index).end {
-            let rest = Turn { start: block + 1, after: Some(block), ..self.turns[index].clone() };
+            let rest =
+                Turn { start: block + 1, parent_block: Some(block), ..self.turns[index].clone() };
             self.turns[index].ending = Some(Ending::Success);
             self.turns.insert(index + 1, rest);
         }

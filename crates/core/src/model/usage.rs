@@ -4,23 +4,30 @@ use rustc_hash::FxHashMap;
 
 use crate::event::Tokens;
 
+/// An agent gives either the tokens of each response, or a running total.
 #[derive(Default)]
-pub struct Tally {
+pub struct UsageCounter {
     responses: Vec<Tokens>,
-    by_key: FxHashMap<u64, usize>,
+    /// The index of each response that has a key.
+    indexes_by_key: FxHashMap<u64, usize>,
     /// The responses before this one are inherited.
-    own_from: usize,
+    first_own_response: usize,
     total: Option<Tokens>,
     inherited_total: Tokens,
 }
 
-impl Tally {
-    pub fn add(&mut self, key: Option<u64>, tokens: Tokens) {
+impl UsageCounter {
+    /// Adds a response's tokens, or replaces those of the earlier one with the same `key`.
+    pub fn add_response(&mut self, key: Option<u64>, tokens: Tokens) {
         let next = self.responses.len();
-        let index = key.map_or(next, |key| *self.by_key.entry(key).or_insert(next));
-        match self.responses.get_mut(index) {
-            Some(earlier) => *earlier = tokens,
-            None => self.responses.push(tokens),
+        let index = match key {
+            Some(key) => *self.indexes_by_key.entry(key).or_insert(next),
+            None => next,
+        };
+        if index == next {
+            self.responses.push(tokens);
+        } else {
+            self.responses[index] = tokens;
         }
     }
 
@@ -32,22 +39,28 @@ impl Tally {
         self.inherited_total = total;
     }
 
-    pub fn responses(&self) -> usize {
+    pub fn response_count(&self) -> usize {
         self.responses.len()
     }
 
-    /// Leaves out the first `responses`, and the running total as it stands.
-    pub fn inherit(&mut self, responses: usize) {
-        self.own_from = self.own_from.max(responses);
+    /// Marks the first `response_count` responses, and the running total so far, as inherited.
+    pub fn inherit(&mut self, response_count: usize) {
+        self.first_own_response = self.first_own_response.max(response_count);
         self.inherited_total = self.total.unwrap_or_default();
     }
 
+    /// The tokens that were not inherited. Returns `None` if the file gives no figures.
     pub fn own(&self) -> Option<Tokens> {
         if let Some(total) = self.total {
             return Some(total.combine(self.inherited_total, u64::saturating_sub));
         }
-        let add = |sum: Tokens, next: &Tokens| sum.combine(*next, u64::saturating_add);
-        let sum = self.responses[self.own_from..].iter().fold(Tokens::default(), add);
-        (!self.responses.is_empty()).then_some(sum)
+        if self.responses.is_empty() {
+            return None;
+        }
+        let mut sum = Tokens::default();
+        for &tokens in &self.responses[self.first_own_response..] {
+            sum = sum.combine(tokens, u64::saturating_add);
+        }
+        Some(sum)
     }
 }

@@ -14,12 +14,19 @@ pub struct Transcript {
     session: Session,
     bytes: Vec<u8>,
     is_finished: bool,
-    groups_pages: bool,
-    /// The earliest block that has changed: since [`changes`](Self::changes), and since it was drawn.
-    touched: [Option<usize>; 2],
-    /// The language of the entries that have been reported, and the last block of each.
-    reported: (Lang, Vec<usize>),
+    groups_browser_calls: bool,
+    /// The earliest block that has changed since [`changes`](Self::changes) was last called.
+    first_unreported: Option<usize>,
+    /// The earliest block that has changed since `take_undrawn` was last called.
+    first_undrawn: Option<usize>,
+    /// The language of the entries that `changes` has reported.
+    reported_lang: Lang,
+    /// The last block of each of those entries.
+    reported_blocks: Vec<usize>,
 }
+
+/// A block index beyond any block, from which on nothing needs to be made again.
+const PAST_THE_END: usize = usize::MAX;
 
 /// # Setting up
 ///
@@ -44,8 +51,8 @@ impl Transcript {
     /// Tells each run of actions on a web page as one [`Entry::Page`](crate::Entry::Page), as tooltrail does.
     /// Without this, they are calls of a group like any others.
     pub fn group_page_sessions(&mut self) {
-        self.groups_pages = true;
-        self.log().threads[0].touch(0);
+        self.groups_browser_calls = true;
+        self.log().threads[0].mark_changed(0);
     }
 
     /// Takes `name` for a tool that acts on a web page, and turns [page sessions](Self::group_page_sessions) on.
@@ -103,30 +110,36 @@ impl Transcript {
     /// How the [entries](Self::entries) differ from the last time that this was called. While a turn runs,
     /// it costs as much as the entries that have changed, however long the transcript is.
     pub fn changes(&mut self, lang: Lang) -> report::Changes {
-        let (touched, (last_lang, mut blocks)) =
-            (self.take_touched(0), std::mem::take(&mut self.reported));
+        self.collect_changes();
+        let mut first_changed = self.first_unreported.take().unwrap_or(PAST_THE_END);
+        let mut blocks = std::mem::take(&mut self.reported_blocks);
+        if lang != self.reported_lang || blocks.is_empty() {
+            first_changed = 0;
+        }
         let viewer = self.viewer(lang);
-        let start = viewer.first_affected(if lang == last_lang && !blocks.is_empty() {
-            touched
-        } else {
-            0
-        });
-        let (first, entries) =
-            (blocks.partition_point(|&block| block < start), viewer.entries_from(start));
-        blocks.splice(first.., entries.iter().map(|entry| entry.key.block()));
+        let start = viewer.first_affected(first_changed);
+        let first = blocks.partition_point(|&block| block < start);
+        let entries = viewer.entries_from(start);
+        blocks.truncate(first);
+        blocks.extend(entries.iter().map(|entry| entry.key.block()));
         let entries = report::to_end(&viewer, entries);
-        self.reported = (lang, blocks);
+        self.reported_lang = lang;
+        self.reported_blocks = blocks;
         report::Changes { first, entries }
     }
 
     /// The card of the call with this id.
     pub fn card(&self, id: &str, lang: Lang) -> Option<report::Card> {
-        let (viewer, id) = (self.viewer(lang), self.session.find_call(id)?);
-        let (card, call) =
-            (viewer.card(viewer.call(id)?, &self.bytes).ok()?, self.session.call(id));
-        let diffs = call.changes().filter_map(|change| {
-            Some((change.path.clone().unwrap_or_default(), change.diff.text(&self.bytes).ok()?))
-        });
+        let id = self.session.find_call(id)?;
+        let call = self.session.call(id);
+        let viewer = self.viewer(lang);
+        let card = viewer.card(viewer.call(id)?, &self.bytes).ok()?;
+        let mut diffs = Vec::new();
+        for change in call.changes() {
+            if let Ok(diff) = change.diff.text(&self.bytes) {
+                diffs.push((change.path.clone().unwrap_or_default(), diff));
+            }
+        }
         Some(report::Card {
             state: report::name_of(card.state),
             title: card.head.title,
@@ -134,7 +147,7 @@ impl Transcript {
             status: card.status,
             input: call.input.text(&self.bytes).ok()?,
             output: call.output().text(&self.bytes).ok()?,
-            diffs: diffs.collect(),
+            diffs,
         })
     }
 
@@ -144,9 +157,9 @@ impl Transcript {
     ///
     /// If it has no entries, and its bytes are of no known format.
     pub fn to_json(&self, lang: Lang) -> Result<String, Unreadable> {
-        self.check().or_else(|why| {
-            if self.session.thread(ThreadId::MAIN).blocks.is_empty() { Err(why) } else { Ok(()) }
-        })?;
+        if self.session.thread(ThreadId::MAIN).blocks.is_empty() {
+            self.check()?;
+        }
         Ok(report::to_json(&self.viewer(lang)))
     }
 }
@@ -155,7 +168,8 @@ impl Transcript {
 #[doc(hidden)]
 impl Transcript {
     pub fn viewer(&self, lang: Lang) -> Viewer<'_> {
-        Viewer::new(&self.session, lang, !self.is_finished).grouping_pages(self.groups_pages)
+        Viewer::new(&self.session, lang, !self.is_finished)
+            .grouping_pages(self.groups_browser_calls)
     }
 
     pub fn store(&self) -> &Vec<u8> {
@@ -168,16 +182,16 @@ impl Transcript {
 
     /// The earliest block that has changed since this was last called.
     pub fn take_undrawn(&mut self) -> usize {
-        self.take_touched(1)
+        self.collect_changes();
+        self.first_undrawn.take().unwrap_or(PAST_THE_END)
     }
 
-    fn take_touched(&mut self, reader: usize) -> usize {
-        if let Some(block) = self.session.take_touched() {
-            self.touched = self
-                .touched
-                .map(|earlier| Some(earlier.map_or(block, |earlier| earlier.min(block))));
+    /// Takes the session's changes, which can be done only once, on behalf of both their users.
+    fn collect_changes(&mut self) {
+        let Some(block) = self.session.take_touched() else { return };
+        for first in [&mut self.first_unreported, &mut self.first_undrawn] {
+            *first = Some(first.map_or(block, |earlier| earlier.min(block)));
         }
-        self.touched[reader].take().unwrap_or(usize::MAX)
     }
 
     fn log(&mut self) -> &mut Log {
@@ -185,11 +199,15 @@ impl Transcript {
     }
 
     fn set_finished(&mut self, is_finished: bool) {
-        if std::mem::replace(&mut self.is_finished, is_finished) != is_finished {
-            // It bears on the last turn, and on any sub-agent that was left in the background.
-            let log = self.log();
-            log.has_agent_news |= log.spawns.iter().any(|&index| log.calls[index].in_background());
-            log.threads[0].touch_turn();
+        if self.is_finished == is_finished {
+            return;
+        }
+        self.is_finished = is_finished;
+        // This changes the state of the last turn, and of any sub-agent in the background.
+        let log = self.log();
+        log.threads[0].mark_turn_changed();
+        if log.spawns.iter().any(|&index| log.calls[index].in_background()) {
+            log.agent_ends_changed = true;
         }
     }
 }

@@ -1,4 +1,4 @@
-//! For a host that has calls, and no format.
+//! The methods for a host that passes its calls directly, without any format.
 
 use super::Transcript;
 use crate::body::EmptyStore;
@@ -7,6 +7,7 @@ use crate::classify::change::Op;
 use crate::diff::Counts;
 use crate::event::{Amendment, CallStart, Event, Outcome, Prompt};
 use crate::json::{self, Document};
+use crate::model::log::Log;
 use crate::model::thread::Block;
 use crate::paths;
 use crate::state::Ending;
@@ -20,7 +21,7 @@ impl Transcript {
         self.set_finished(false);
         self.log().apply(Event::ThreadSwitched(None));
         self.log().apply(event);
-        self.log().read_page_results(&EmptyStore);
+        self.log().read_browser_results(&EmptyStore);
     }
 
     fn amend(&mut self, id: &str, amendment: Amendment) {
@@ -86,34 +87,32 @@ impl Transcript {
     /// width and height in the viewport's pixels.
     pub fn capture(&mut self, id: &str, name: &str, area: Option<[f32; 4]>) {
         let area = area.map(|[x, y, width, height]| Area { x, y, width, height });
-        self.amend(
-            id,
-            Amendment::Element {
-                name: Some(name.to_owned()).filter(|name| !name.is_empty()),
-                area,
-            },
-        );
+        let name = if name.is_empty() { None } else { Some(name.to_owned()) };
+        self.amend(id, Amendment::Element { name, area });
     }
 
     /// Tells what the last turn did to one file, once all its calls are known. When the turn has ended, this
     /// corrects the verbs and counts that were guessed from the calls' inputs.
     pub fn ledger(&mut self, path: &str, op: Op, added: u64, removed: u64) {
         let log = self.log();
-        let (path, thread) =
-            (paths::join(log.facts.cwd.as_deref().unwrap_or_default(), path), &log.threads[0]);
-        let Some(turn) = thread.turns.len().checked_sub(1) else { return };
-        let writes = |block: &Block| matches!(block, Block::Call(index) if log.calls[*index].changes().any(|change| change.path.as_ref() == Some(&path)));
-        let groups = thread.blocks[thread.range(turn)]
-            .split(|block| !matches!(block, Block::Call(_) | Block::Thinking(_)));
-        let shared = groups.filter(|group| group.iter().any(writes)).count() > 1;
+        let Some(turn) = log.threads[0].turns.len().checked_sub(1) else { return };
+        let path = paths::join(log.facts.cwd.as_deref().unwrap_or_default(), path);
+        let shared = groups_that_write(log, turn, &path) > 1;
         let thread = &mut log.threads[0];
-        thread.turns[turn].ledger.retain(|row| row.path != path);
-        thread.turns[turn].ledger.push(LedgerRow {
-            path,
-            op,
-            counts: Some(Counts { added, removed }),
-            shared,
-        });
-        thread.touch_turn();
+        let ledger = &mut thread.turns[turn].ledger;
+        ledger.retain(|row| row.path != path);
+        ledger.push(LedgerRow { path, op, counts: Some(Counts { added, removed }), shared });
+        thread.mark_turn_changed();
     }
+}
+
+/// How many groups in a turn of the main thread change the file at `path`.
+fn groups_that_write(log: &Log, turn: usize, path: &str) -> usize {
+    let writes = |block: &Block| {
+        let Block::Call(index) = block else { return false };
+        log.calls[*index].changes().any(|change| change.path.as_deref() == Some(path))
+    };
+    let thread = &log.threads[0];
+    let groups = thread.blocks[thread.range(turn)].split(|block| !block.is_work());
+    groups.filter(|group| group.iter().any(writes)).count()
 }

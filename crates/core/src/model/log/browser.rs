@@ -1,0 +1,55 @@
+//! Passes results to each thread's browser state, and finds the passwords that steps type.
+
+use super::Log;
+use crate::ansi;
+use crate::body::BodyStore;
+use crate::browser::secrets::{MASK, Secrets};
+use crate::browser::{Step, Verb};
+use crate::state::Ending;
+
+impl Log {
+    /// Reads the results that have just come. `record` has their bytes.
+    pub(crate) fn read_browser_results(&mut self, record: &dyn BodyStore) {
+        for index in std::mem::take(&mut self.unread_browser_results) {
+            let call = &mut self.calls[index];
+            // A result that came before its call is in another record, and so reads as empty.
+            let mut output = call.output().unconcealed().text(record).unwrap_or_default();
+            if output.contains('\x1b') {
+                output = ansi::plain(&output);
+            }
+            let has_succeeded = call.ending() == Some(Ending::Success);
+            let url = call.outcome.as_ref().and_then(|outcome| outcome.url.clone());
+            let browser = &mut self.threads[call.thread].browser;
+            match &mut call.page {
+                Some(browser_call) => browser.end_call(browser_call, &output, url, has_succeeded),
+                None => browser.read_snapshot(&output),
+            }
+            self.hide_typed_passwords(index);
+        }
+    }
+
+    /// Hides everywhere what a call has typed into password fields, and hides all known passwords
+    /// in the call.
+    pub(super) fn hide_typed_passwords(&mut self, index: usize) {
+        if let Some(browser_call) = &self.calls[index].page {
+            let passwords = browser_call.steps.iter().filter_map(typed_password);
+            if let Some(secrets) = passwords.map(Secrets::of).reduce(|all, next| all.union(&next)) {
+                self.conceal(&secrets);
+            }
+        }
+        self.calls[index].conceal(&self.secrets);
+    }
+}
+
+/// The password that a step types, unless it has been hidden already.
+fn typed_password(step: &Step) -> Option<&str> {
+    let value = step.value.as_deref()?;
+    let is_password = step.is_password && step.verb == Verb::Fill;
+    if is_password && value != MASK && !is_shell_variable(value) { Some(value) } else { None }
+}
+
+/// True for a text such as `$PASSWORD`. A variable's name is not a secret.
+fn is_shell_variable(value: &str) -> bool {
+    let Some(name) = value.strip_prefix('$') else { return false };
+    name.chars().all(|c| c.is_ascii_uppercase() || "_{}".contains(c))
+}

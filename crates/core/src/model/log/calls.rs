@@ -1,0 +1,131 @@
+//! Merges the events that carry one call's id into one call, in whatever order they come.
+
+use super::{CallUpdate, Log};
+use crate::body;
+use crate::classify::tools::Tool;
+use crate::classify::{self, Act, Bucket};
+use crate::event::{Amendment, CallStart, Outcome};
+use crate::json::Json;
+use crate::model::call::Call;
+use crate::model::thread::{Block, Standing};
+
+impl Log {
+    /// True if the call at `index` was copied from an earlier session.
+    pub fn is_call_inherited(&self, index: usize) -> bool {
+        let call = &self.calls[index];
+        let thread = &self.threads[call.thread];
+        thread.turns[thread.turn_of(call.block)].standing == Standing::Inherited
+    }
+
+    /// Adds a call, or gives a known one its new input.
+    pub(super) fn start_call(&mut self, start: &CallStart<'_>) {
+        let index = self.find_call(start.id).unwrap_or_else(|| self.add_call(start));
+        let call = &mut self.calls[index];
+        let is_repeat = !call.streaming && !start.revises;
+        if is_repeat {
+            return;
+        }
+        call.streaming = start.streaming;
+        call.stated_tool = start.tool;
+        call.input = start.input.body(body::plain);
+        self.mark_call_changed(index);
+        start.input.unwrapped(|input| self.classify_call(index, start, input));
+        self.list_by_kind(index);
+        self.hide_typed_passwords(index);
+        for update in self.early_updates.remove(start.id).unwrap_or_default() {
+            self.update_call(start.id, update);
+        }
+    }
+
+    pub(super) fn update_call(&mut self, id: &str, update: CallUpdate) {
+        let Some(index) = self.find_call(id) else {
+            self.early_updates.entry(id.to_owned()).or_default().push(update);
+            return;
+        };
+        self.mark_call_changed(index);
+        let may_reveal_password = matches!(update, CallUpdate::Amend(Amendment::Element { .. }));
+        match update {
+            CallUpdate::Amend(amendment) => self.calls[index].amend(amendment, &self.cwd),
+            CallUpdate::End(outcome) => self.end_call(index, outcome),
+        }
+        if may_reveal_password {
+            self.hide_typed_passwords(index);
+        } else {
+            self.calls[index].conceal(&self.secrets);
+        }
+    }
+
+    fn add_call(&mut self, start: &CallStart<'_>) -> usize {
+        let index = self.calls.len();
+        let mut call = Call::new(start, self.now);
+        if let Some(script) = start.parent.and_then(|id| self.find_call(id)) {
+            call.thread = self.calls[script].thread;
+            call.block = self.calls[script].block;
+            // A script's calls are nested in the outermost script, which bounds how deep views go.
+            if let Block::Call(outermost) = self.threads[call.thread].blocks[call.block] {
+                self.calls[outermost].nested.push(index);
+            }
+        } else {
+            call.thread = self.current_thread;
+            call.block = self.threads[call.thread].blocks.len();
+            self.push_block(Block::Call(index));
+        }
+        self.calls_by_id.insert(start.id.to_owned(), index);
+        self.unended.insert(index);
+        self.calls.push(call);
+        index
+    }
+
+    /// Works out what a call does from its `input`.
+    fn classify_call(&mut self, index: usize, start: &CallStart<'_>, input: Json<'_>) {
+        let call = &mut self.calls[index];
+        let thread = &mut self.threads[call.thread];
+        let name = start.full_name;
+        let tool = start.tool.unwrap_or_else(|| self.aliases.kind_of(name));
+        let mut classified = classify::classify_as(tool, name, input, &self.cwd, &self.aliases);
+        thread.named_paths.add(&mut classified.acts);
+
+        let browser_tool = self.aliases.known_browser_tool(name);
+        let browser_call =
+            thread.browser.start_call(browser_tool, classified.tool, input, !start.streaming);
+        if browser_call.is_some() && classified.tool == Tool::Other {
+            classified.tool = Tool::Browser;
+            classified.acts = vec![Act::Use(Bucket::Browser, None)];
+        }
+        call.may_describe_page = browser_call.is_some() || thread.browser.may_read_snapshot(input);
+        call.page = browser_call.map(Box::new);
+        call.set_classification(classified, input);
+    }
+
+    /// Adds a call to the sorted list of its kind, if there is one.
+    fn list_by_kind(&mut self, index: usize) {
+        let list = match self.calls[index].tool {
+            Tool::Cell => &mut self.cells,
+            Tool::Agent => &mut self.spawns,
+            Tool::Todo | Tool::TodoAdd | Tool::TodoUpdate => &mut self.todos,
+            _ => return,
+        };
+        if let Err(position) = list.binary_search(&index) {
+            list.insert(position, index);
+        }
+    }
+
+    fn end_call(&mut self, index: usize, outcome: Outcome) {
+        let call = &mut self.calls[index];
+        if outcome.background && call.tool == Tool::Command && !call.in_background() {
+            self.background.push(index);
+        }
+        call.outcome = Some(outcome);
+        call.ended = self.now;
+        self.unended.remove(&index);
+        if call.may_describe_page {
+            self.unread_browser_results.push(index);
+        }
+    }
+
+    fn mark_call_changed(&mut self, index: usize) {
+        let call = &mut self.calls[index];
+        call.edits += 1;
+        self.threads[call.thread].mark_changed(call.block);
+    }
+}

@@ -1,0 +1,228 @@
+//! All that one file says. [`Log::apply`] takes each event, and the files beside this one handle
+//! the events about blocks, calls, browsers and branches.
+
+mod blocks;
+mod browser;
+mod calls;
+mod history;
+mod rewrite;
+
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
+
+use super::call::Call;
+use super::facts::Facts;
+use super::thread::{Block, Thread};
+use super::usage::UsageCounter;
+use crate::browser::secrets::Secrets;
+use crate::classify::tools::Aliases;
+use crate::event::{Amendment, Event, Fact, InlineAgent, Millis, Outcome, Tokens};
+use crate::state::Ending;
+
+pub struct Log {
+    pub facts: Facts,
+    /// The file's own agent, then each inline sub-agent.
+    pub threads: Vec<Thread>,
+    /// Every call, in the order of the file. The lists below hold indexes into it.
+    pub calls: Vec<Call>,
+    /// The calls that are notebook cells.
+    pub cells: Vec<usize>,
+    /// The calls that write to the to-do list.
+    pub todos: Vec<usize>,
+    /// The calls that start sub-agents.
+    pub spawns: Vec<usize>,
+    /// The commands whose result said that they go on in the background.
+    pub background: Vec<usize>,
+    /// The calls that have no result.
+    pub unended: BTreeSet<usize>,
+    /// How many blocks there were when its agent's process ended.
+    pub exited: Option<usize>,
+    /// How sub-agents and background commands ended, by a call's id or one of its handles.
+    pub(super) agent_ends: FxHashMap<String, AgentEnd>,
+    /// `agent_ends` has changed since the session's changes were last taken.
+    pub(crate) agent_ends_changed: bool,
+    /// How many lines were too long, or were not JSON objects.
+    pub bad_lines: usize,
+    pub aliases: Aliases,
+    /// The passwords that are hidden in it.
+    pub secrets: Secrets,
+
+    calls_by_id: FxHashMap<String, usize>,
+    /// The thread of each inline sub-agent, by its key.
+    inline_threads: FxHashMap<String, usize>,
+    /// The updates to calls that have not been seen yet, by the calls' ids.
+    early_updates: FxHashMap<String, Vec<CallUpdate>>,
+    /// The calls that ended in the record that is being read, and whose output may describe a page.
+    unread_browser_results: Vec<usize>,
+    anchors: FxHashMap<u64, HistoryPoint>,
+    first_anchor: Option<u64>,
+    /// The end of the history that another file showed to be inherited.
+    inherited_until: Option<HistoryPoint>,
+    usage: UsageCounter,
+
+    /// The thread that events go to now.
+    current_thread: usize,
+    /// The folder that the agent is in now.
+    cwd: String,
+    now: Option<Millis>,
+    event_count: usize,
+}
+
+/// The latest report on a sub-agent or a background command.
+#[derive(Clone, Copy)]
+pub struct AgentEnd {
+    /// It is `None` once the sub-agent has been given more work.
+    pub ending: Option<Ending>,
+    pub duration: Option<u64>,
+    /// The number of the report's event, which orders reports that came under different names.
+    pub order: usize,
+}
+
+/// A point in the main thread's history.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct HistoryPoint {
+    /// The last block before it.
+    block: Option<usize>,
+    /// How many responses had given their tokens by then.
+    response_count: usize,
+}
+
+enum CallUpdate {
+    Amend(Amendment),
+    End(Outcome),
+}
+
+impl Log {
+    /// An empty log that classifies calls by the tools in `aliases`.
+    pub fn new(aliases: Aliases) -> Self {
+        Self {
+            facts: Facts::default(),
+            threads: vec![Thread::default()],
+            calls: Vec::new(),
+            cells: Vec::new(),
+            todos: Vec::new(),
+            spawns: Vec::new(),
+            background: Vec::new(),
+            unended: BTreeSet::new(),
+            exited: None,
+            agent_ends: FxHashMap::default(),
+            agent_ends_changed: false,
+            bad_lines: 0,
+            aliases,
+            secrets: Secrets::default(),
+            calls_by_id: FxHashMap::default(),
+            inline_threads: FxHashMap::default(),
+            early_updates: FxHashMap::default(),
+            unread_browser_results: Vec::new(),
+            anchors: FxHashMap::default(),
+            first_anchor: None,
+            inherited_until: None,
+            usage: UsageCounter::default(),
+            current_thread: 0,
+            cwd: String::new(),
+            now: None,
+            event_count: 0,
+        }
+    }
+
+    pub fn apply(&mut self, event: Event<'_>) {
+        self.event_count += 1;
+        match event {
+            Event::Clock(now) => {
+                self.now = Some(now);
+                self.facts.started.get_or_insert(now);
+                self.facts.updated = self.facts.updated.max(self.now);
+            }
+            Event::ThreadSwitched(None) => self.current_thread = 0,
+            Event::ThreadSwitched(Some(agent)) => self.current_thread = self.inline_thread(agent),
+            Event::Fact(fact) => self.add_fact(fact),
+            Event::TurnStarted => self.thread_mut().announce_turn(),
+            Event::TurnEnded(ending) => self.thread_mut().end_turn(ending),
+            Event::TurnPaused(is_paused) => self.thread_mut().set_paused(is_paused),
+            Event::Exited => {
+                self.thread_mut().mark_last_changed();
+                self.exited = Some(self.threads[0].blocks.len());
+            }
+            Event::Prompt(prompt) => self.push_block(Block::Prompt(prompt)),
+            Event::Reply { text, .. } if text.trim().is_empty() => {}
+            Event::Reply { text, may_end } => self.push_block(Block::Reply { text, may_end }),
+            Event::Thinking(body) => self.push_block(Block::Thinking(body)),
+            Event::ReplyChunk(text) => self.add_reply_chunk(text),
+            Event::ThinkingChunk(text) => self.add_thinking_chunk(text),
+            Event::Notice(notice) => self.add_notice(notice),
+            Event::CallStarted(start) => self.start_call(&start),
+            Event::CallAmended(id, amendment) => self.update_call(id, CallUpdate::Amend(amendment)),
+            Event::CallEnded(id, outcome) => self.update_call(id, CallUpdate::End(outcome)),
+            Event::AgentEnded { key, ending, duration } => {
+                self.set_agent_end(key, Some(ending), duration);
+            }
+            Event::AgentResumed(key) => self.set_agent_end(key, None, None),
+            Event::Usage { response, tokens } => self.usage.add_response(response, tokens),
+            Event::UsageTotal(tokens) => self.usage.set_total(tokens),
+            Event::UsageInherited(tokens) => self.usage.set_inherited_total(tokens),
+            Event::Anchor(key) => self.add_anchor(key),
+            Event::Branch(point) => self.branch(point),
+            Event::RolledBack(count) => self.threads[0].roll_back(count),
+            Event::Inheriting(is_inheriting) => self.threads[0].set_inheriting(is_inheriting),
+            Event::Inherited(from) => self.inherit_all_from(from),
+        }
+        if self.threads[0].is_inheriting() {
+            self.usage.inherit(self.usage.response_count());
+        }
+    }
+
+    /// The tokens that the file's agent spent, leaving out those that it inherited.
+    pub fn usage(&self) -> Option<Tokens> {
+        self.usage.own()
+    }
+
+    /// False if it has only notices, as when an agent was opened and closed again.
+    pub fn has_work(&self) -> bool {
+        self.threads[0].blocks.iter().any(|block| !matches!(block, Block::Notice(_)))
+    }
+
+    /// The index of the call to which the agent gave this id.
+    pub fn find_call(&self, id: &str) -> Option<usize> {
+        self.calls_by_id.get(id).copied()
+    }
+
+    /// The thread that events go to now.
+    fn thread_mut(&mut self) -> &mut Thread {
+        &mut self.threads[self.current_thread]
+    }
+
+    /// The index of an inline sub-agent's thread, which is added if it is new.
+    fn inline_thread(&mut self, agent: InlineAgent) -> usize {
+        if let Some(&index) = self.inline_threads.get(&agent.key) {
+            return index;
+        }
+        let index = self.threads.len();
+        self.inline_threads.insert(agent.key.clone(), index);
+        self.threads.push(Thread::inline(agent));
+        index
+    }
+
+    fn add_fact(&mut self, fact: Fact<'_>) {
+        if let Fact::Cwd(cwd) = fact
+            && !cwd.is_empty()
+        {
+            cwd.clone_into(&mut self.cwd);
+        }
+        // An inline sub-agent's model, for example, is not the session's.
+        if self.current_thread != 0 {
+            return;
+        }
+        let is_title = matches!(fact, Fact::Title(..));
+        self.facts.add(fact);
+        if is_title && let Some((_, title)) = &mut self.facts.title {
+            self.secrets.distinctive().hide(title);
+        }
+    }
+
+    fn set_agent_end(&mut self, key: &str, ending: Option<Ending>, duration: Option<u64>) {
+        self.agent_ends_changed = true;
+        self.agent_ends
+            .insert(key.to_owned(), AgentEnd { ending, duration, order: self.event_count });
+    }
+}

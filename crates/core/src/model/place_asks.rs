@@ -1,0 +1,108 @@
+//! Gives each ask that a host supplies a card in its session.
+//!
+//! Invariant: an ask's controls are on one card, and that card shows what is asked. It is the
+//! transcript's own where the ask names it. Otherwise the ask has a card of its own at the end.
+
+use super::asks::{ASKED, PlacedAsk};
+use super::ids::{CallId, ThreadId};
+use super::session::Session;
+use super::thread::Block;
+use crate::ask::{Ask, AskContent, Capabilities};
+use crate::classify::NamedPaths;
+use crate::classify::tools::Tool;
+use crate::event::{CallStart, Event, Fact};
+use crate::json::Document;
+
+impl Session {
+    /// Replaces the session's asks. A host calls it after any change to them or to the files.
+    /// Returns true if any view changes.
+    pub fn set_asks(&mut self, asks: Vec<Ask>, capabilities: Capabilities) -> bool {
+        let before = std::mem::take(&mut self.asks.placed);
+        for ask in asks {
+            let earlier = before.iter().find(|placed| placed.ask.id == ask.id);
+            let placed = self.place(ask, earlier);
+            self.asks.placed.push(placed);
+        }
+        let mut changed_blocks = self.blocks_of_changed_asks(&before);
+        let own_cards_turn = self.turn_with_own_cards();
+        if own_cards_turn != self.asks.own_cards_turn {
+            // The turn that had the cards at its end has lost them.
+            changed_blocks.extend(self.asks.own_cards_turn);
+            self.asks.own_cards_turn = own_cards_turn;
+        }
+        if let Some(&first) = changed_blocks.iter().min() {
+            self.mark_changed(first);
+        }
+        let has_changed = !changed_blocks.is_empty() || self.asks.takes != capabilities;
+        self.asks.takes = capabilities;
+        has_changed
+    }
+
+    /// The block of each ask that has come, gone or changed. One without a block is at the end.
+    fn blocks_of_changed_asks(&self, before: &[PlacedAsk]) -> Vec<usize> {
+        let now = &self.asks.placed;
+        let end = self.thread(ThreadId::MAIN).blocks.len();
+        let gone = before.iter().filter(|placed| !now.contains(placed));
+        let new = now.iter().filter(|placed| !before.contains(placed));
+        gone.chain(new).map(|placed| placed.top.unwrap_or(end)).collect()
+    }
+
+    /// The first block of the last turn, if any waiting ask has a card of its own after that turn.
+    fn turn_with_own_cards(&self) -> Option<usize> {
+        let last_turn = self.thread(ThreadId::MAIN).turns.last()?;
+        let has_own_cards = self.asks.waiting().any(|placed| placed.card.file == ASKED);
+        has_own_cards.then_some(last_turn.start)
+    }
+
+    /// `earlier` is how the same ask was placed the last time.
+    fn place(&mut self, ask: Ask, earlier: Option<&PlacedAsk>) -> PlacedAsk {
+        let call = ask.call.as_deref().and_then(|id| self.find_call(id));
+        let is_waiting = ask.is_waiting() && call.is_none_or(|id| self.call(id).outcome.is_none());
+        let top = match call {
+            Some(id) => self.top_block(self.thread_of(id), self.call(id).block),
+            None if is_waiting => self.last_block_if_call(),
+            None => earlier.and_then(|placed| placed.top),
+        };
+        let card = match call {
+            Some(id) if !ask.stands_alone && self.can_hold_controls(id) => id,
+            _ => self.own_card(&ask),
+        };
+        PlacedAsk { ask, card, call, top, is_waiting }
+    }
+
+    /// A card holds the controls of one ask at most. A sub-agent's holds none, because it may be
+    /// folded away, or far up the transcript.
+    fn can_hold_controls(&self, call: CallId) -> bool {
+        self.thread_of(call) == ThreadId::MAIN
+            && self.asks.waiting().all(|other| other.card != call)
+    }
+
+    fn last_block_if_call(&self) -> Option<usize> {
+        let blocks = &self.thread(ThreadId::MAIN).blocks;
+        if let Some(Block::Call(_)) = blocks.last() { Some(blocks.len() - 1) } else { None }
+    }
+
+    /// The call that stands for `ask` on a card of its own. It is made when it is first needed.
+    fn own_card(&mut self, ask: &Ask) -> CallId {
+        if let Some(index) = self.asks.log.find_call(&ask.id) {
+            return CallId { file: ASKED, index };
+        }
+        let (name, input, tool) = match &ask.content {
+            AskContent::Call { tool, input } => (tool.as_str(), input.as_str(), None),
+            // The cards of these two are made from the ask's own content.
+            AskContent::Plan { .. } => ("", "", Some(Tool::Plan)),
+            AskContent::Questions(_) => ("", "", Some(Tool::Ask)),
+        };
+        let input = Document::parse(input);
+        let cwd = self.log(0).facts.cwd.clone().unwrap_or_default();
+        let log = &mut self.asks.log;
+        log.apply(Event::Fact(Fact::Cwd(&cwd)));
+        // A file that an earlier ask named must not turn this one's "create" into "edit".
+        log.threads[0].named_paths = NamedPaths::default();
+        log.apply(Event::CallStarted(CallStart {
+            tool,
+            ..CallStart::new(&ask.id, name, input.root())
+        }));
+        CallId { file: ASKED, index: log.calls.len() - 1 }
+    }
+}
