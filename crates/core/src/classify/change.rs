@@ -23,7 +23,7 @@ pub enum Op {
 pub enum Basis {
     /// Worked out from the call's input.
     Input(Option<Counts>),
-    /// A write of a whole file with these lines. Only the operation tells what it replaced.
+    /// A write of a whole file with these lines. Its counts hold only if it created the file.
     WholeFile(Option<Counts>),
     /// Given in the call's result, which nothing overrides.
     Reported(Option<Counts>),

@@ -198,10 +198,13 @@ fn ran(id: &str, command: &str, code: i32) -> Value {
 }
 
 #[test]
-fn a_script_is_told_by_its_calls_whether_or_not_they_were_recorded() {
-    let (script, done) =
-        (custom("s", "exec", SCRIPT), "Script completed\nWall time 0.1 seconds\nOutput:\n");
-    let printed = |code: i32| json!({"type": "input_text", "text": json!({"exit_code": code, "output": ""}).to_string()});
+fn a_script_is_summarised_by_its_calls_whether_or_not_they_were_recorded() {
+    let script = custom("s", "exec", SCRIPT);
+    let done = "Script completed\nWall time 0.1 seconds\nOutput:\n";
+    let printed = |code: i32| {
+        let result = json!({"exit_code": code, "output": ""});
+        json!({"type": "input_text", "text": result.to_string()})
+    };
     let ways = [
         vec![script.clone(), ran("x", "cat a.rs", 0), ran("y", "make", 2), output("s", done)],
         vec![script.clone(), ran("x", "cat a.rs", 0), output("s", done), ran("y", "make", 2)],

@@ -17,4 +17,5 @@ mod shell;
 mod sidebar;
 mod summary;
 mod support;
+mod tools;
 mod workspace;

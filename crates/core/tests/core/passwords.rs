@@ -11,7 +11,9 @@ use crate::support::{Read, read};
 fn everything(read: &Read) -> String {
     let mut text = format!("{} {:?}", read.json(), read.cards());
     for (file, log) in read.session.logs() {
-        log.calls.iter().for_each(|call| text += &call.input.text(read).unwrap());
+        for call in &log.calls {
+            text += &call.input.text(read).unwrap();
+        }
         passage::visit(read.session.log(file), read, |passage| text += passage.text).unwrap();
     }
     text

@@ -90,7 +90,8 @@ proptest! {
         let read = if live { read_bytes([prefix]).live() } else { read_bytes([prefix]) };
         prop_assert!(read.session.feeds()[0].agent().is_ok() || !prefix.contains(&b'\n'));
         prop_assert_eq!(&read.json()["session"]["bad_lines"], 0);
-        let (some, all) = (ids(&read.json()), ids(&read_bytes([&**bytes]).json()));
+        let some = ids(&read.json());
+        let all = ids(&read_bytes([&**bytes]).json());
         prop_assert!(all.starts_with(&some));
         prop_assert_eq!(read.cards().len(), some.len());
     }
@@ -110,10 +111,16 @@ proptest! {
 
     #[test]
     fn page_sessions_lose_no_call_and_show_none_twice(parts in prop::collection::vec((0..9_usize, 0..4_usize), 0..40), live: bool) {
-        let (mut records, mut late, mut acts) = (vec![user("go")], Vec::new(), 0);
+        let mut records = vec![user("go")];
+        let mut late = Vec::new();
+        let mut acts = 0;
         for (index, (kind, ending)) in parts.into_iter().enumerate() {
             let id = format!("c{index}");
-            acts += [1, 2, 1].get(kind).unwrap_or(&0);
+            acts += match kind {
+                0 | 2 => 1,
+                1 => 2,
+                _ => 0,
+            };
             records.push(match kind {
                 0 => call(&id, "mcp__p__browser_click", json!({"target": "e1"})),
                 1 => call(&id, "mcp__p__browser_fill_form", json!({"fields": [{}, {}]})),
@@ -145,7 +152,8 @@ proptest! {
         let [old, new] = &texts;
         let input = json!({"file_path": "a", "old_string": old.join("\n"), "new_string": new.join("\n")});
         let read = read(&session([call("a", "Edit", input), result("a", "")]));
-        let (summary, kept) = (&read.json()["entries"][0]["summary"], common(old, new));
+        let summary = &read.json()["entries"][0]["summary"];
+        let kept = common(old, new);
         prop_assert_eq!([&summary["added"], &summary["removed"]], [new.len() - kept, old.len() - kept]);
         let card = format!("{:?}", read.cards()[0].body);
         prop_assert_eq!([card.matches("Added").count(), card.matches("Removed").count()], [new.len() - kept, old.len() - kept]);

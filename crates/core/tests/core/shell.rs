@@ -44,7 +44,7 @@ fn reads_name_their_file() {
 }
 
 #[test]
-fn listings_and_searches_are_told() {
+fn listings_and_searches_are_recognised() {
     check(
         &[
             "ls",

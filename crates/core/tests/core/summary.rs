@@ -49,20 +49,25 @@ fn list(value: &Value) -> impl Iterator<Item = &Value> {
 fn summarize(case: &Value, lang: Lang) -> Summary {
     let options = &case["options"];
     let mut named = NamedPaths::default();
-    let [before, own, after] =
-        [&options["before"], &case["blocks"], &options["after"]].map(|blocks| {
-            let mut all: Vec<Vec<Act>> = list(blocks).map(acts).collect();
-            all.iter_mut().for_each(|acts| named.add(acts));
-            all
-        });
+    let mut acts_of_next = |blocks: &Value| {
+        let mut all: Vec<Vec<Act>> = list(blocks).map(acts).collect();
+        for acts in &mut all {
+            named.add(acts);
+        }
+        all
+    };
+    let before = acts_of_next(&options["before"]);
+    let own = acts_of_next(&case["blocks"]);
+    let after = acts_of_next(&options["after"]);
     let row = |row: &Value| {
         let path = row["path"].as_str().unwrap();
         let writes = |act: &Act| act.change().is_some() && act.target() == Some(path);
-        let op = [("create", Op::Create), ("modify", Op::Edit), ("delete", Op::Delete)]
-            .iter()
-            .find(|(name, _)| row["op"] == *name)
-            .unwrap()
-            .1;
+        let op = match row["op"].as_str().unwrap() {
+            "create" => Op::Create,
+            "modify" => Op::Edit,
+            "delete" => Op::Delete,
+            other => panic!("unknown operation {other}"),
+        };
         let counts = row["added"]
             .as_u64()
             .zip(row["removed"].as_u64())
@@ -108,10 +113,11 @@ fn every_case_holds_in_both_languages() {
     let cases: Vec<Value> = serde_json::from_str(include_str!("summary-cases.json")).unwrap();
     assert_eq!(cases.len(), 69);
     for case in &cases {
-        let (en, zh) = (summarize(case, Lang::En), summarize(case, Lang::Zh));
+        let en = summarize(case, Lang::En);
+        let zh = summarize(case, Lang::Zh);
         assert_eq!((en.failed, en.counts), (zh.failed, zh.counts));
-        let (added, removed) =
-            (en.counts.map(|counts| counts.added), en.counts.map(|counts| counts.removed));
+        let added = en.counts.map(|counts| counts.added);
+        let removed = en.counts.map(|counts| counts.removed);
         let ours = json!({"en": en.label, "zh": zh.label, "failed": en.failed, "added": added, "removed": removed});
         assert_eq!(ours, case["expected"], "{}", case["name"]);
     }
