@@ -18,4 +18,5 @@ mod shell;
 mod sidebar;
 mod summary;
 mod support;
+mod tools;
 mod workspace;
