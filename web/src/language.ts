@@ -1,7 +1,7 @@
 // The document's language, and the words that came in it.
 
 import { effect } from "@preact/signals";
-import { embedded, store, stored } from "./stored";
+import { embedded, store, stored } from "./storage";
 import { type Lang, lang, vocabularies } from "./words";
 
 /** An export holds a session in one language, so it cannot change to another. */

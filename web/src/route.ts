@@ -1,7 +1,7 @@
 // Where the reader is. It lives in the address's fragment, so links work in an export too.
 
 import { signal } from "@preact/signals";
-import { store, stored } from "./stored";
+import { store, stored } from "./storage";
 
 /** `at` names a message, and `q` is the text to mark in it or in the call. */
 export type Route = {

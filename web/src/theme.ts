@@ -1,5 +1,5 @@
 import { effect, signal } from "@preact/signals";
-import { store, stored } from "./stored";
+import { store, stored } from "./storage";
 
 export const THEMES = ["system", "light", "dark"] as const;
 export type Theme = (typeof THEMES)[number];

@@ -2,17 +2,17 @@
 
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { matchesIn } from "../marking";
-import { Clip, Pictures, Spans, Text } from "../parts/Code";
-import { absolute, copy } from "../parts/Copy";
-import { Badge, Mark } from "../parts/Icon";
-import { Markdown } from "../parts/Markdown";
-import { usePart, useSession } from "../session";
+import { Footer } from "../asks/AskFooter";
+import { usePart, useSession } from "../session/Session";
+import { matchesIn } from "../transcript/highlights";
+import { Clip, Pictures, Spans, Text } from "../widgets/Code";
+import { absolute, copy } from "../widgets/CopyButton";
+import { Badge, Mark } from "../widgets/Icon";
+import { Markdown } from "../widgets/Markdown";
 import type { Card as CardView, Ref } from "../wire";
 import { elapsed, say } from "../words";
-import { Body, hasBody } from "./Body";
-import { Footer } from "./Footer";
-import { useRevealedWork } from "./Steps";
+import { Body, hasBody } from "./CardBody";
+import { useRevealedWork } from "./NestedSteps";
 
 /** A sub-agent that ends this soon never opens, so it does not flicker. */
 const AGENT_OPENS_MS = 60;

@@ -2,23 +2,23 @@
 
 import { signal } from "@preact/signals";
 import { type JSX, render } from "preact";
-import { Transcript as List } from "../chrome/Transcript";
-import { toast } from "../parts/Copy";
-import { Reading } from "../reading";
-import { Session, SessionContext } from "../session";
+import { Session, SessionContext } from "../session/Session";
+import { Reading } from "../session/ViewState";
+import chrome from "../styles/app.css?inline";
 import base from "../styles/base.css?inline";
+import pages from "../styles/browser.css?inline";
 import cards from "../styles/cards.css?inline";
-import chrome from "../styles/chrome.css?inline";
 import code from "../styles/code.css?inline";
 import entries from "../styles/entries.css?inline";
-import pages from "../styles/pages.css?inline";
+import { Transcript as List } from "../transcript/TranscriptView";
+import { toast } from "../widgets/CopyButton";
 import type { Card } from "../wire";
 import { lang, vocabularies } from "../words";
+import { Own } from "./CustomCardBody";
 import frame from "./element.css?inline";
 import { Transcript } from "./index";
 import { type Message, Messages } from "./messages";
-import { Own } from "./Own";
-import { TranscriptSource } from "./source";
+import { TranscriptSource } from "./WasmSource";
 
 export type { Message };
 

@@ -1,7 +1,7 @@
 // The package's main entry: the core, with no DOM.
 
-import { send } from "./core";
 import type { Card, Changes, Entry, Session } from "./views";
+import { send } from "./wasm";
 
 export type * from "./views";
 

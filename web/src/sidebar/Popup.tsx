@@ -1,6 +1,6 @@
 import type { ComponentChild, JSX } from "preact";
 import { useId, useRef, useState } from "preact/hooks";
-import { Icon, type IconName } from "../parts/Icon";
+import { Icon, type IconName } from "../widgets/Icon";
 
 type Props = { icon: IconName; label: string; children: (close: () => void) => ComponentChild };
 

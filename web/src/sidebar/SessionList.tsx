@@ -2,13 +2,13 @@
 
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { Icon } from "../parts/Icon";
 import { link } from "../route";
 import { request } from "../source/http";
+import { Icon } from "../widgets/Icon";
 import type { Sessions } from "../wire";
 import { lang, say, when } from "../words";
-import { glance, PAGE } from "./glance";
-import { Kinds, Line, Tail } from "./Lines";
+import { Kinds, Line, Tail } from "./ItemLine";
+import { glance, PAGE } from "./state";
 
 type Props = { workspace: string; selected?: string; onBack: () => void };
 

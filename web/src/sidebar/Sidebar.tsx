@@ -2,17 +2,17 @@
 
 import type { JSX } from "preact";
 import { useRef, useState } from "preact/hooks";
-import { isNarrow, panel, SEARCH_KEY, showsActivity, sidebarOpen } from "../chrome/panels";
-import { Icon } from "../parts/Icon";
+import { isNarrow, panel, SEARCH_KEY, showsActivity, sidebarOpen } from "../panels";
 import { link, route } from "../route";
+import { Icon } from "../widgets/Icon";
 import type { SidebarItem, SidebarState } from "../wire";
 import { say } from "../words";
-import { canNotify, notifies, setNotifying } from "./attention";
-import { Card } from "./Card";
-import { filter, glance, limit, PAGE } from "./glance";
-import { useHeld } from "./held";
+import { canNotify, notifies, setNotifying } from "./notifications";
 import { Popup } from "./Popup";
 import { SessionList } from "./SessionList";
+import { Card } from "./SidebarItem";
+import { filter, glance, limit, PAGE } from "./state";
+import { useHeld } from "./useStableOrder";
 import { ViewSettings } from "./ViewSettings";
 
 export function Sidebar(): JSX.Element {

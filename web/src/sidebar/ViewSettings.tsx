@@ -3,8 +3,8 @@
 import type { JSX } from "preact";
 import type { PreferenceChange, ViewSettings as Settings, Sidebar, Word } from "../wire";
 import { say } from "../words";
-import { canNotify, notifies, setNotifying } from "./attention";
-import { choose } from "./glance";
+import { canNotify, notifies, setNotifying } from "./notifications";
+import { choose } from "./state";
 
 type Choice = "view_as" | "workspace_item" | "density" | "title_as" | "metadata";
 
