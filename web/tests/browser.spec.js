@@ -35,7 +35,7 @@ test("a live card is open and acting, folds when it settles, and equals a reload
 }) => {
   await app.show(opened + tool("b", "click", { target: "e4" }));
   const card = page.locator(".browser");
-  await expect(card.locator(".chrome")).toHaveText("Editing the page2 actionslocalhost:3000/formacting");
+  await expect(card.locator(".browser-bar")).toHaveText("Editing the page2 actionslocalhost:3000/formacting");
   await expect(card.locator(".step")).toHaveText(["Openedlocalhost:3000/form", "Checking “Accept terms”…"]);
   await expect(card.locator("[data-shimmer]")).toHaveCount(1);
   app.append(
@@ -52,7 +52,7 @@ test("a live card is open and acting, folds when it settles, and equals a reload
 
 test("a reader's click pins the card open", async ({ page, app }) => {
   await app.show(opened);
-  await page.locator(".chrome").click();
+  await page.locator(".browser-bar").click();
   await page.locator(".outcome").click();
   app.append(reply("Open.") + end());
   await expect(page.locator(".step")).toHaveText(["1Openedlocalhost:3000/form"]);
@@ -66,7 +66,7 @@ for (const surface of ["served", "exported"]) {
     await expect(failed.getByRole("img", { name: "Failed" })).toBeVisible();
     await page.keyboard.press("f");
     await expect(failed.locator('.step[data-state="error"]')).toHaveText("1ClickApply coupon");
-    await expect(failed.locator(".trouble")).toContainText("Timeout");
+    await expect(failed.locator(".browser-error")).toContainText("Timeout");
     // Until the reader takes over, the page keeps scrolling back to the failure.
     await page.keyboard.press("Shift");
     await filled.locator(".outcome").click();
@@ -84,20 +84,20 @@ for (const surface of ["served", "exported"]) {
     await expect(filled).toContainText("The name and the email are required.");
     await filled.getByRole("button", { name: "6 other calls" }).click();
     await filled.getByRole("button", { name: "Browser Snapshot" }).last().click();
-    await expect(filled.locator(".folded").last()).toContainText(/textbox "Password".*••••••/);
+    await expect(filled.locator(".folded-cards").last()).toContainText(/textbox "Password".*••••••/);
     expect(await page.content()).not.toContain("Tr0ub4dor");
   });
 }
 
 test("the poster has dots, and the replay goes through each step's phases in time", async ({ page, app }) => {
   await app.show(RECORDED);
-  const dots = page.locator(".browser").first().locator(".spot");
+  const dots = page.locator(".browser").first().locator(".action-dot");
   await expect(dots).toHaveCount(3);
   await expect(dots.last()).toHaveCSS("opacity", "1");
-  await expect(page.locator(".browser").last().locator(".spot")).toHaveCount(0);
+  await expect(page.locator(".browser").last().locator(".action-dot")).toHaveCount(0);
   const card = await watch(page, app);
   const screen = card.locator(".screen");
-  await expect(card.locator(".chrome")).toContainText("replay");
+  await expect(card.locator(".browser-bar")).toContainText("replay");
   for (const [phase, position, millis] of [
     ["start", 0, 620],
     ["travel", 1, 680],
@@ -123,7 +123,7 @@ test("a replay pauses, seeks, and ends on the whole page", async ({ page, app })
   await expect(card.locator(".position")).toHaveText("0/6");
   await card.getByRole("button", { name: "Gift wrap" }).click();
   await expect(card.locator(".controls")).toHaveText("CheckedGift wrap6/6");
-  await expect(card.locator(".chrome")).toContainText("edits page");
+  await expect(card.locator(".browser-bar")).toContainText("edits page");
   await page.clock.resume();
   await card.getByRole("button", { name: "Play" }).click();
   await expect(card.locator(".screen")).toHaveAttribute("data-phase", "end");

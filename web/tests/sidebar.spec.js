@@ -82,7 +82,7 @@ test("background commands and sessions come and go, and the rest are behind + N 
   await open(page, app);
   const lines = cards(page).locator(".line");
   await expect(lines).toHaveText(["One", "npm run dev", "/shop"]);
-  await expect(cards(page).locator(".slot")).toHaveCount(1);
+  await expect(cards(page).locator(".status-spacer")).toHaveCount(1);
   await expect(cards(page).locator(".kinds")).toHaveAccessibleName("Claude Code, Background command");
   for (const id of ["Two", "Three", "Four"]) session(app, id, "/shop");
   await expect(lines).toHaveText(["One", "Two", "Three", "+ 2 more", "/shop"]);
@@ -122,7 +122,7 @@ test("a branch has its counts and its pull request, and the filter sees them", a
     "https://example.com/pull/482",
   );
   const [box, text] = await Promise.all(
-    [".tail", ".tail bdi"].map((each) => card(page, "Limit").locator(each).boundingBox()),
+    [".cut-start", ".cut-start bdi"].map((each) => card(page, "Limit").locator(each).boundingBox()),
   );
   expect([text.x < box.x, Math.round(text.x + text.width - box.x - box.width)]).toEqual([true, 0]);
   for (const [query, count] of [

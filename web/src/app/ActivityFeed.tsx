@@ -49,7 +49,7 @@ export function Activity(): JSX.Element {
         {all?.map((latest) => (
           <Agent key={latest.session.id} latest={latest} />
         ))}
-        {all?.length === 0 && <p class="dim blank">{say("no-activity")}</p>}
+        {all?.length === 0 && <p class="dim empty-note">{say("no-activity")}</p>}
       </div>
     </div>
   );

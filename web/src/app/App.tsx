@@ -147,7 +147,7 @@ function Content({ hasSession }: { hasSession: boolean }): JSX.Element | null {
   return (
     <>
       {trouble && (
-        <p class="offline" role="alert">
+        <p class="banner" role="alert">
           {trouble}
         </p>
       )}

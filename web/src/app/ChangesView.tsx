@@ -25,7 +25,7 @@ export function Changes({ of }: { of: Ref }): JSX.Element {
           <FileList id={of.key} files={part.files} open={edits <= FEW} />
         </div>
       ) : (
-        <p class="column dim blank">{say(part ? "no-changes" : "loading")}</p>
+        <p class="column dim empty-note">{say(part ? "no-changes" : "loading")}</p>
       )}
     </section>
   );

@@ -18,7 +18,7 @@ function Tool({ icon, word, named, pressed, onClick }: ToolProps): JSX.Element {
   return (
     <button
       type="button"
-      class={named ? "button row named" : "tool"}
+      class={named ? "button row labelled" : "icon-button"}
       aria-label={say(word)}
       title={say(word)}
       aria-pressed={pressed}
@@ -71,7 +71,7 @@ export function Header(): JSX.Element {
           <>
             <Tool icon="search" word="find" onClick={() => panel.open("find")} />
             {resume && (
-              <span class="roomy">
+              <span class="wide-screen-only">
                 <CopyButton icon="terminal" label={say("key-resume")} text={() => resume} />
               </span>
             )}

@@ -53,7 +53,7 @@ export function ToLeftOff(): JSX.Element | null {
   const index = leftOff.value ? session.rows.value.findIndex((row) => row.key === leftOff.value) : -1;
   if (index < 0 || index >= topRow.value || !following.value) return null;
   return (
-    <button type="button" class="button latest earlier row" onClick={() => toLeftOff(session)}>
+    <button type="button" class="button jump-button at-top row" onClick={() => toLeftOff(session)}>
       <Icon name="up" />
       {say("left-off")}
     </button>

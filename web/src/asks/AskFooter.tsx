@@ -76,7 +76,7 @@ function Options({
 }: Omit<Buttons, "draft"> & { children?: ComponentChild }): JSX.Element {
   return (
     <details class="menu">
-      <summary class="tool" aria-label={say("more-options")}>
+      <summary class="icon-button" aria-label={say("more-options")}>
         <Icon name="down" />
       </summary>
       <div>

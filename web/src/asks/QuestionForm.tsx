@@ -85,7 +85,7 @@ export function Questions({
             <>
               <button
                 type="button"
-                class="tool"
+                class="icon-button"
                 aria-label={say("previous-question")}
                 disabled={at === 0}
                 onClick={() => set(reply, -1)}
@@ -95,7 +95,7 @@ export function Questions({
               <span class="dim small">{question.position}</span>
               <button
                 type="button"
-                class="tool"
+                class="icon-button"
                 aria-label={say("next-question")}
                 disabled={isLast}
                 onClick={() => set(reply, 1)}

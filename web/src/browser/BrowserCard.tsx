@@ -48,13 +48,13 @@ export function BrowserCard({ id, page }: Props): JSX.Element {
       {hasBar && (
         <button
           type="button"
-          class="row chrome"
+          class="row browser-bar"
           data-stop={open || undefined}
           tabIndex={open ? 0 : -1}
           aria-expanded={open}
           onClick={toggle}
         >
-          <span class="lights" />
+          <span class="window-buttons" />
           <Icon name="globe" />
           {open && <span class="title">{page.title}</span>}
           {open && <span class="dim count">{page.count}</span>}
@@ -71,7 +71,7 @@ export function BrowserCard({ id, page }: Props): JSX.Element {
         (open ? <Screen page={page} player={player} /> : <Poster page={page} onPlay={watch} />)}
       {open && <Details id={id} page={page} player={frames.length > 0 ? player : null} />}
       {asks.length > 0 && (
-        <div class="asking">
+        <div class="browser-asks">
           {asks.map((ask) => (
             <Card key={ask.key} of={ask} />
           ))}
@@ -97,7 +97,7 @@ export function BrowserCard({ id, page }: Props): JSX.Element {
 function Details({ id, page, player }: Props & { player: Player | null }): JSX.Element {
   const { steps, error, asks } = page;
   return (
-    <div class="story">
+    <div class="browser-details">
       <Many items={steps} keyOf={(step) => step.card.key}>
         {(step, index) => (
           <Row
@@ -113,7 +113,7 @@ function Details({ id, page, player }: Props & { player: Player | null }): JSX.E
         )}
       </Many>
       {error && (
-        <div class="trouble">
+        <div class="browser-error">
           <Clip id={`${id}:error`} owner={id} height={100}>
             {() => (
               <pre>
@@ -155,7 +155,7 @@ function Row({ step: { said, state, card }, number, isCurrent, showsCall, onSeek
     <>
       <div class="row step" data-state={state} aria-current={isCurrent ? "step" : undefined}>
         <button type="button" class="row grow" data-stop onClick={onSeek ?? reveal}>
-          <span class="place" role="img" aria-label={say(STATES[state])}>
+          <span class="step-number" role="img" aria-label={say(STATES[state])}>
             {number ?? <Icon name={MARKS[state]} />}
           </span>
           <span
@@ -169,7 +169,7 @@ function Row({ step: { said, state, card }, number, isCurrent, showsCall, onSeek
         </button>
         <button
           type="button"
-          class="tool"
+          class="icon-button"
           aria-label={say("show-call")}
           title={say("show-call")}
           aria-expanded={isRevealed}
@@ -202,7 +202,7 @@ function Folded({
   );
   if (cards.length === 0) return null;
   return (
-    <div class="folded">
+    <div class="folded-cards">
       <Fold id={id} open={open}>
         {label}
       </Fold>

@@ -69,7 +69,10 @@ export function Poster({
       <Stage size={size}>
         {last && <Frame frame={last} state="shown" />}
         {dots.map((dot, index) => (
-          <i class="spot" style={{ ...centre(dot, size), opacity: 1 - 0.3 * (dots.length - 1 - index) }} />
+          <i
+            class="action-dot"
+            style={{ ...centre(dot, size), opacity: 1 - 0.3 * (dots.length - 1 - index) }}
+          />
         ))}
       </Stage>
       <span class="start">
@@ -121,7 +124,7 @@ export function Screen({
       <div class="row controls">
         <button
           type="button"
-          class="tool"
+          class="icon-button"
           aria-label={say(isPlaying ? "pause" : "play")}
           onClick={isPlaying ? player.pause : player.play}
         >

@@ -161,7 +161,7 @@ function Unshown({ id, card: { input, output } }: { id: string; card: CardView }
         <Text of={text} owner={id} />
       </pre>
     );
-  return isMissing ? <div class="unshown">{[whole(input, "command"), whole(output, "output")]}</div> : null;
+  return isMissing ? <div class="raw-text">{[whole(input, "command"), whole(output, "output")]}</div> : null;
 }
 
 function Actions({ card: { input, output, call } }: { card: CardView }): JSX.Element | null {

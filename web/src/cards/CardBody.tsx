@@ -122,7 +122,7 @@ export function Body({ id, card }: { id: string; card: Card }): JSX.Element {
     case "thinking":
       return (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-        <div class={isFound ? "thought pad" : "thought pad scrolls"} tabIndex={0}>
+        <div class={isFound ? "thought pad" : "thought pad limited-height"} tabIndex={0}>
           <Markdown nodes={body.markdown} />
         </div>
       );

@@ -24,7 +24,12 @@ export function Dialog({ title, children }: { title: Word; children: ComponentCh
     <dialog ref={dialog} aria-label={say(title)} closedby="any" onClose={() => panel.close()}>
       <div class="row">
         <h2 class="grow">{say(title)}</h2>
-        <button type="button" class="tool" aria-label={say("close")} onClick={() => dialog.current?.close()}>
+        <button
+          type="button"
+          class="icon-button"
+          aria-label={say("close")}
+          onClick={() => dialog.current?.close()}
+        >
           <Icon name="cross" />
         </button>
       </div>

@@ -58,7 +58,7 @@ export function Hooks(): JSX.Element {
     <Dialog title="hooks">
       <p class="dim">{say("hooks-hint")}</p>
       <p class="mono">{path}</p>
-      <pre class="change">
+      <pre class="hooks-diff">
         {diff.split("\n").map((line) => (
           <div class={{ "+": "green", "-": "red" }[line.charAt(0)] ?? "dim"}>{line}</div>
         ))}

@@ -51,5 +51,5 @@ export function Own({ element, transcript, card, renderer }: Props): JSX.Element
       reportError(error);
     }
   }, [card, renderer]);
-  return <slot class="own" name={box.slot} />;
+  return <slot class="custom-body" name={box.slot} />;
 }

@@ -72,13 +72,13 @@ export function Find(): JSX.Element {
         onKeyDown={onKeyDown}
       />
       <output class="dim small">{position}</output>
-      <button type="button" class="tool" aria-label={say("previous")} onClick={() => step(-1)}>
+      <button type="button" class="icon-button" aria-label={say("previous")} onClick={() => step(-1)}>
         <Icon name="up" />
       </button>
-      <button type="button" class="tool" aria-label={say("next")} onClick={() => step(1)}>
+      <button type="button" class="icon-button" aria-label={say("next")} onClick={() => step(1)}>
         <Icon name="down" />
       </button>
-      <button type="button" class="tool" aria-label={say("close")} onClick={() => panel.close()}>
+      <button type="button" class="icon-button" aria-label={say("close")} onClick={() => panel.close()}>
         <Icon name="cross" />
       </button>
     </search>

@@ -201,7 +201,7 @@ export function Search(): JSX.Element {
         />
         <button
           type="button"
-          class="tool mono"
+          class="icon-button mono"
           aria-label={say("regex")}
           title={say("regex")}
           aria-pressed={"regex" in asked.value}
@@ -211,7 +211,7 @@ export function Search(): JSX.Element {
         </button>
         <button
           type="button"
-          class="tool"
+          class="icon-button"
           aria-label={say("filters")}
           title={say("filters")}
           aria-pressed={isFiltered}
@@ -220,7 +220,12 @@ export function Search(): JSX.Element {
         >
           <Icon name="filter" />
         </button>
-        <button type="button" class="tool" aria-label={say("close")} onClick={() => dialog.current?.close()}>
+        <button
+          type="button"
+          class="icon-button"
+          aria-label={say("close")}
+          onClick={() => dialog.current?.close()}
+        >
           <Icon name="cross" />
         </button>
       </div>
@@ -236,7 +241,7 @@ export function Search(): JSX.Element {
         {sessions.map(({ session, hits }) => (
           // biome-ignore lint/a11y/useSemanticElements: a listbox holds only groups and options
           <div key={session.id} role="group" aria-label={session.title}>
-            <div class="row of" aria-hidden="true">
+            <div class="row hit-session" aria-hidden="true">
               <Kinds kinds={[session.agent]} />
               <b class="cut grow">{session.title}</b>
               <Tail text={session.directory} />

@@ -27,7 +27,7 @@ export function Unread(): JSX.Element {
 /** A path, cut at its start. */
 export function Tail({ text }: { text: string }): JSX.Element {
   return (
-    <span class="cut tail">
+    <span class="cut cut-start">
       <bdi dir="ltr">{text}</bdi>
     </span>
   );
@@ -47,7 +47,7 @@ export function Line({ line, onMore }: { line: ItemLine; onMore: () => void }): 
           draggable={false}
           aria-current={isOpen ? "page" : undefined}
         >
-          {status ? <Pill status={status} /> : line.slot && <span class="slot" />}
+          {status ? <Pill status={status} /> : line.slot && <span class="status-spacer" />}
           <span class="cut">{text}</span>
           {is_unread && !isOpen && <Unread />}
         </a>
@@ -77,7 +77,7 @@ export function Line({ line, onMore }: { line: ItemLine; onMore: () => void }): 
     }
     case "more":
       return (
-        <button type="button" class="line others" onClick={onMore}>
+        <button type="button" class="line more-members" onClick={onMore}>
           {line.text}
         </button>
       );

@@ -20,7 +20,14 @@ export function Popup({ icon, label, children }: Props): JSX.Element {
   };
   return (
     <>
-      <button ref={button} type="button" class="tool" aria-label={label} title={label} popovertarget={id}>
+      <button
+        ref={button}
+        type="button"
+        class="icon-button"
+        aria-label={label}
+        title={label}
+        popovertarget={id}
+      >
         <Icon name={icon} />
       </button>
       <div

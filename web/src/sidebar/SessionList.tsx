@@ -27,7 +27,7 @@ export function SessionList({ workspace, selected, onBack }: Props): JSX.Element
   return (
     <>
       <div class="row bar">
-        <button ref={back} type="button" class="tool" aria-label={say("back")} onClick={onBack}>
+        <button ref={back} type="button" class="icon-button" aria-label={say("back")} onClick={onBack}>
           <Icon name="left" />
         </button>
         <h2>{say("all-sessions")}</h2>
@@ -36,7 +36,7 @@ export function SessionList({ workspace, selected, onBack }: Props): JSX.Element
         <ul>
           {list?.sessions.map(({ id, agent, title, status, is_unread, directory, updated }) => (
             <li key={id} class="item" title={title} data-selected={id === selected || undefined}>
-              <a class="whole" href={link({ session: id })}>
+              <a class="item-link" href={link({ session: id })}>
                 <Kinds kinds={[agent]} />
               </a>
               <div class="lines">

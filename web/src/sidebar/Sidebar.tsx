@@ -24,7 +24,7 @@ export function Sidebar(): JSX.Element {
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: it hears the clicks of links, which Enter makes too
     <nav class="sidebar" aria-label={say("sessions")} onClick={onClick}>
-      <button type="button" class="row everything" onClick={() => panel.open("search")}>
+      <button type="button" class="row search-button" onClick={() => panel.open("search")}>
         <Icon name="search" />
         <span class="grow">{say("search")}</span>
         <span aria-hidden="true">{SEARCH_KEY}</span>
@@ -35,12 +35,12 @@ export function Sidebar(): JSX.Element {
         glance.value && <Workspaces glance={glance.value} onList={setListed} />
       )}
       {trouble && (
-        <p class="aside red" role="alert">
+        <p class="sidebar-note red" role="alert">
           {trouble}
         </p>
       )}
       {typeof indexing === "number" && (
-        <label class="aside row">
+        <label class="sidebar-note row">
           {say("indexing", { x: indexing })}
           <progress class="grow" max={100} value={indexing} />
         </label>
@@ -90,13 +90,18 @@ function Workspaces({ glance: { sidebar, indexing }, onList }: Props): JSX.Eleme
           />
         </label>
         {offersNotes && (
-          <button type="button" class="row offer" title={say("notify")} onClick={() => setNotifying(true)}>
+          <button
+            type="button"
+            class="row notify-offer"
+            title={say("notify")}
+            onClick={() => setNotifying(true)}
+          >
             <Icon name="bell" />
             {say("notify-offer")}
           </button>
         )}
         <a
-          class="row tool activity"
+          class="row icon-button activity"
           href={link({ view: "activity" })}
           aria-label={say("activity")}
           title={say("activity")}
@@ -115,7 +120,7 @@ function Workspaces({ glance: { sidebar, indexing }, onList }: Props): JSX.Eleme
           <ul aria-label={label}>{items.map(card)}</ul>,
         ])}
         {all.length === 0 && indexing === null && (
-          <p class="aside">{say(filter.value ? "no-workspaces" : "all-closed")}</p>
+          <p class="sidebar-note">{say(filter.value ? "no-workspaces" : "all-closed")}</p>
         )}
         {sidebar.has_more && (
           <button type="button" class="more" onClick={showMore}>

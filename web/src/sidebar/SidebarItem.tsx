@@ -105,7 +105,7 @@ export function Card({ item, neighbours, onList, onArrange }: Props): JSX.Elemen
       onDragLeave={() => setDrop(undefined)}
       onDrop={onDrop}
     >
-      <a class="whole" href={link({ session: item.session })} draggable={false}>
+      <a class="item-link" href={link({ session: item.session })} draggable={false}>
         <Kinds kinds={item.kinds} />
         {hidesUnread && <Unread />}
       </a>

@@ -32,7 +32,7 @@ function content(id: string, part: Part, link?: string): ComponentChild {
       return <Prompt id={id} part={part} link={link} />;
     case "reply":
       return (
-        <div class="reply hover" data-stop tabIndex={-1}>
+        <div class="reply has-copy-button" data-stop tabIndex={-1}>
           <Markdown nodes={part.markdown} />
           <CopyButton text={() => part.text} />
         </div>
@@ -56,7 +56,7 @@ function content(id: string, part: Part, link?: string): ComponentChild {
 
 function Prompt({ id, part, link }: Of<"prompt"> & { link?: string }): JSX.Element {
   return (
-    <div class="prompt hover">
+    <div class="prompt has-copy-button">
       {link && <CopyButton icon="link" label={say("copy-link")} text={() => absolute(link)} />}
       <CopyButton text={() => part.text} />
       <div class="bubble" data-stop tabIndex={-1}>

@@ -191,11 +191,11 @@ export function Transcript({ covered, takesFocus, children }: Props): JSX.Elemen
             />
           )}
         </Virtualizer>
-        {rows.value.length === 0 && <p class="column dim blank">{say("empty")}</p>}
+        {rows.value.length === 0 && <p class="column dim empty-note">{say("empty")}</p>}
       </section>
       {children}
       {isAway && !covered && !following.value && (
-        <button type="button" class="button latest row" onClick={follow}>
+        <button type="button" class="button jump-button row" onClick={follow}>
           <Icon name="down" />
           {say("latest")}
         </button>

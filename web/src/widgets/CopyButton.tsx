@@ -35,7 +35,7 @@ type Props = { text: () => string | Promise<string>; label?: string; icon?: Icon
 
 export function CopyButton({ text, label = say("copy"), icon = "copy" }: Props): JSX.Element {
   return (
-    <button type="button" class="tool" aria-label={label} title={label} onClick={() => copy(text())}>
+    <button type="button" class="icon-button" aria-label={label} title={label} onClick={() => copy(text())}>
       <Icon name={icon} />
     </button>
   );

@@ -49,7 +49,7 @@ function Stretch({ isKept, children }: { isKept: boolean; children: ComponentChi
   }, [isKept]);
   const isDrawn = isKept || isNear;
   return (
-    <div class="stretch" ref={box} style={{ height: isDrawn ? "auto" : `${height.current}px` }}>
+    <div class="chunk" ref={box} style={{ height: isDrawn ? "auto" : `${height.current}px` }}>
       {isDrawn && children}
     </div>
   );

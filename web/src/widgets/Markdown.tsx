@@ -11,7 +11,7 @@ function draw(node: Node): ComponentChild {
   if (typeof node === "string") return node;
   if ("code" in node) {
     return (
-      <div class="code-block hover">
+      <div class="code-block has-copy-button">
         <pre>
           <Spans code={node.code} />
         </pre>
@@ -37,7 +37,7 @@ function draw(node: Node): ComponentChild {
     case "table":
       return (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll, so the keyboard must reach it
-        <div class="wide" tabIndex={0}>
+        <div class="table-scroller" tabIndex={0}>
           <table>{children}</table>
         </div>
       );
