@@ -1,6 +1,11 @@
+// The page's entry point.
+
 import { render } from "preact";
-import "./language";
 import { App } from "./app/App";
+import { keepTabUpToDate } from "./app/tab";
+import { loadLanguage } from "./language";
+import { notifyOfWaitingSessions } from "./sidebar/notifications";
+import { applyTheme } from "./theme";
 import "./styles/base.css";
 import "./styles/app.css";
 import "./styles/sidebar.css";
@@ -11,7 +16,12 @@ import "./styles/browser.css";
 import "./styles/activity.css";
 import "./styles/code.css";
 
-render(
-  <App />,
-  document.body.appendChild(Object.assign(document.createElement("div"), { className: "app" })),
-);
+loadLanguage();
+applyTheme();
+keepTabUpToDate();
+notifyOfWaitingSessions();
+
+const root = document.createElement("div");
+root.className = "app";
+document.body.append(root);
+render(<App />, root);

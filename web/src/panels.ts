@@ -1,43 +1,51 @@
-// Which of the things that lie over the transcript is open.
+// Which panels and views are open over the transcript or beside it.
 
 import { computed, signal } from "@preact/signals";
-import { isExport } from "./language";
-import { go, isGallery, route } from "./route";
+import { isExport, isGallery } from "./page";
+import { navigate, route } from "./route";
 
-export type Panel = "find" | "search" | "export" | "details" | "help" | "hooks";
+/** The find bar, or one of the dialogs. Only one panel is open at a time. */
+export type Panel = "find" | "search" | "export" | "details" | "settings" | "hooks";
 
-export const SEARCH_KEY: string = /Mac|iP/.test(navigator.platform) ? "⌘K" : "Ctrl+K";
+export const currentPanel = signal<Panel | null>(null);
 
-const current = signal<Panel | null>(null);
+export function openPanel(panel: Panel): void {
+  currentPanel.value = panel;
+  // Find shows its matches in the transcript, so any view that covers the transcript is closed.
+  if (panel === "find" && route.value.view) navigate({});
+  // If the find bar was already open, its text is selected so that typing replaces it.
+  document.querySelector<HTMLInputElement>(".find input")?.select();
+}
 
-export const panel = {
-  current,
-  open(next: Panel): void {
-    current.value = next;
-    if (next === "find" && route.value.view) go({});
-    document.querySelector<HTMLInputElement>(".find input")?.select();
-  },
-  close(): void {
-    const wasFind = current.value === "find";
-    current.value = null;
-    if (wasFind) document.querySelector<HTMLElement>(".scroller")?.focus();
-  },
-};
+export function closePanel(): void {
+  const wasFind = currentPanel.value === "find";
+  currentPanel.value = null;
+  if (wasFind) document.querySelector<HTMLElement>(".scroller")?.focus();
+}
 
-/** On a narrow screen the list of sessions lies over the transcript, and starts closed. */
-export const isNarrow = (): boolean => matchMedia("(max-width: 900px)").matches;
-export const sidebarOpen = signal(!isNarrow());
+/** On a narrow screen the sidebar covers the transcript, so it starts closed. */
+function isNarrowScreen(): boolean {
+  return matchMedia("(max-width: 900px)").matches;
+}
+
+export const isSidebarOpen = signal<boolean>(!isNarrowScreen());
 
 export function toggleSidebar(): void {
-  sidebarOpen.value = !sidebarOpen.value;
+  isSidebarOpen.value = !isSidebarOpen.value;
+}
+
+export function closeSidebarOnNarrowScreen(): void {
+  if (isNarrowScreen()) isSidebarOpen.value = false;
 }
 
 export function toggleChanges(): void {
-  go({ view: route.value.view ? undefined : "changes" });
+  navigate({ view: route.value.view ? undefined : "changes" });
 }
 
-export const showsActivity = computed(() => route.value.view === "activity" && !isExport && !isGallery);
+export const showsActivity = computed<boolean>(
+  () => route.value.view === "activity" && !isExport && !isGallery,
+);
 
 export function toggleActivity(): void {
-  go({ session: undefined, view: showsActivity.value ? undefined : "activity" });
+  navigate({ session: undefined, view: showsActivity.value ? undefined : "activity" });
 }

@@ -1,56 +1,56 @@
-// Where the reader is. It lives in the address's fragment, so links work in an export too.
+// Where the user is. The route is kept in the address's fragment, so that links work in an export too.
 
 import { signal } from "@preact/signals";
-import { store, stored } from "./storage";
+import { readSetting, saveSetting } from "./storage";
 
-/** `at` names a message, and `q` is the text to mark in it or in the call. */
 export type Route = {
   session?: string;
+  /** A turn's number, counting from 1. */
   turn?: string;
+  /** The agent's id for a call. */
   call?: string;
+  /** The location of a message, as a search result gives it. */
   at?: string;
+  /** The text to highlight in that call or message. */
   q?: string;
+  /** Either `changes` or `activity`. Without it, the transcript is shown. */
   view?: string;
 };
 
-export const isGallery: boolean = location.pathname === "/gallery";
-export const token = signal<string | null>(stored("token"));
-export const route = signal<Route>(read());
-
-/** Reads the fragment, and takes the token out of it so that a copied address does not carry it. */
-function read(): Route {
-  const { token: given, ...rest } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
-  if (given !== undefined) {
-    token.value = given;
-    store("token", given);
-    history.replaceState(null, "", link(rest));
-  }
-  return rest;
-}
+/** The secret that the server requires with each request. It first arrives in the fragment. */
+export const token = signal<string | null>(readSetting("token"));
+export const route = signal<Route>(readFragment());
 
 addEventListener("hashchange", () => {
-  route.value = read();
+  route.value = readFragment();
 });
 
-export function link(to: Route): string {
-  const given = Object.entries(to).filter(([, value]) => value !== undefined);
-  return `#${new URLSearchParams(given)}`;
+/** Parses the fragment. A token in it is saved and removed, so that a copied address does not carry it. */
+function readFragment(): Route {
+  const parameters = new URLSearchParams(location.hash.slice(1));
+  const { token: givenToken, ...givenRoute } = Object.fromEntries(parameters);
+  if (givenToken !== undefined) {
+    token.value = givenToken;
+    saveSetting("token", givenToken);
+    history.replaceState(null, "", hrefOf(givenRoute));
+  }
+  return givenRoute;
 }
 
-/** A link to a place in the open session. */
-export function linkHere(place: Route): string {
-  return link({ session: route.value.session, ...place });
+export function hrefOf(destination: Route): string {
+  const parameters = Object.entries(destination).filter(([, value]) => value !== undefined);
+  return `#${new URLSearchParams(parameters)}`;
 }
 
-/** Goes to a place in the open session, or in the one that `place` names. */
-export function go(place: Route): void {
-  const fragment = linkHere(place);
+/** Adds a step to the history. The open session stays open unless `destination` has a `session` key. */
+export function navigate(destination: Route): void {
+  const fragment = hrefOf({ session: route.value.session, ...destination });
   if (fragment !== location.hash) history.pushState(null, "", fragment);
-  route.value = read();
+  route.value = readFragment();
 }
 
-/** Names the session in the address, without adding a step to the history. */
-export function settleOn(session: string): void {
-  history.replaceState(null, "", link({ ...route.value, session }));
-  route.value = read();
+/** Puts a session's id in the address without adding a step to the history. */
+export function redirectToSession(session: string): void {
+  history.replaceState(null, "", hrefOf({ ...route.value, session }));
+  route.value = readFragment();
 }

@@ -1,84 +1,117 @@
-// Every key. The list that `?` shows is made from this one.
+// The keyboard shortcuts. The settings dialog lists them from the same table.
 
-import { isExport, setLang } from "./language";
-import { panel, SEARCH_KEY, toggleActivity, toggleChanges, toggleSidebar } from "./panels";
-import { linkHere, route } from "./route";
-import { stepFailure, stepLine, stepTurn, toLeftOff, toStart } from "./session/navigation";
+import { toggleLanguage } from "./language";
+import { isExport } from "./page";
+import { closePanel, currentPanel, openPanel, toggleActivity, toggleChanges, toggleSidebar } from "./panels";
+import { hrefOf, route } from "./route";
+import {
+  type Direction,
+  goToFirstUnread,
+  goToStart,
+  moveByFailure,
+  moveByLine,
+  moveByTurn,
+} from "./session/navigation";
 import type { Session } from "./session/Session";
-import { nextWaiting } from "./sidebar/state";
-import { flipTheme } from "./theme";
-import { absolute, copy } from "./widgets/CopyButton";
+import { goToNextWaitingSession } from "./sidebar/state";
+import { toggleTheme } from "./theme";
+import { absoluteUrl, copyToClipboard } from "./widgets/clipboard";
 import type { Word } from "./wire";
-import { lang } from "./words";
 
-/** `step` is 1 for the first of `keys`, and -1 for the second. */
-type Binding = {
+type Shortcut = {
   keys: string[];
-  word: Word;
+  description: Word;
+  /** True if the shortcut is left out of an export. */
   needsServer?: true;
-  run?: (session: Session, step: 1 | -1) => void;
+  /**
+   * `direction` is 1 for the first of `keys`, and -1 for the second.
+   * A shortcut that has no `run` is only listed, and is handled elsewhere.
+   */
+  run?: (session: Session, direction: Direction) => void;
 };
 
+const isApple: boolean = /Mac|iP/.test(navigator.platform);
+export const SEARCH_KEY: string = isApple ? "⌘K" : "Ctrl+K";
+
+function goToStartOrEnd(session: Session, direction: Direction): void {
+  if (direction > 0) goToStart(session);
+  else session.view.isFollowing.value = true;
+}
+
+function focusComposer(): void {
+  document.querySelector<HTMLElement>(".composer textarea")?.focus();
+}
+
+/** Copies a link to the focused call or turn. If there is none, it copies the current address. */
 function copyLink(): void {
-  const line = document.activeElement?.closest<HTMLElement>("[data-link]");
-  void copy(absolute(line?.dataset.link ?? linkHere(route.value)));
+  const focused = document.activeElement?.closest<HTMLElement>("[data-link]");
+  const fragment = focused?.dataset.link ?? hrefOf({ session: route.value.session, ...route.value });
+  void copyToClipboard(absoluteUrl(fragment));
 }
 
-function toEnd({ reading }: Session): void {
-  reading.following.value = true;
+function copyResumeCommand(session: Session): void {
+  const command = session.header.value?.resume;
+  if (command) void copyToClipboard(command);
 }
 
-const ALL: Binding[] = [
-  { keys: ["j", "k"], word: "key-row", run: stepLine },
-  { keys: ["Enter"], word: "key-toggle" },
-  { keys: ["e"], word: "key-expand", run: ({ reading }) => reading.toggleAll() },
-  { keys: ["n", "p"], word: "key-turn", run: stepTurn },
-  { keys: ["f", "F"], word: "key-failure", run: stepFailure },
-  { keys: ["g", "G"], word: "key-ends", run: (session, step) => (step > 0 ? toStart : toEnd)(session) },
-  { keys: ["/"], word: "find", run: () => panel.open("find") },
-  { keys: [SEARCH_KEY], word: "search", needsServer: true, run: () => panel.open("search") },
-  { keys: ["a"], word: "key-activity", needsServer: true, run: toggleActivity },
-  { keys: ["w"], word: "key-waiting", needsServer: true, run: nextWaiting },
-  { keys: ["u"], word: "key-left-off", needsServer: true, run: toLeftOff },
-  { keys: ["c"], word: "changes", run: toggleChanges },
-  { keys: ["i"], word: "details", run: () => panel.open("details") },
-  {
-    keys: ["m"],
-    word: "follow-up",
-    needsServer: true,
-    run: () => document.querySelector<HTMLElement>(".composer textarea")?.focus(),
-  },
-  { keys: ["x"], word: "export", needsServer: true, run: () => panel.open("export") },
-  { keys: ["s"], word: "sessions", needsServer: true, run: toggleSidebar },
-  { keys: ["y"], word: "key-link", run: copyLink },
-  { keys: ["r"], word: "key-resume", run: ({ header }) => header.value?.resume && copy(header.value.resume) },
-  { keys: ["t"], word: "key-theme", run: flipTheme },
-  {
-    keys: ["l"],
-    word: "key-language",
-    needsServer: true,
-    run: () => setLang(lang.value === "en" ? "zh" : "en"),
-  },
-  { keys: ["?"], word: "keys", run: () => panel.open("help") },
-  { keys: ["Esc"], word: "close" },
+const ALL_SHORTCUTS: Shortcut[] = [
+  { keys: ["j", "k"], description: "key-row", run: moveByLine },
+  { keys: ["Enter"], description: "key-toggle" },
+  { keys: ["e"], description: "key-expand", run: (session) => session.view.toggleAllGroups() },
+  { keys: ["n", "p"], description: "key-turn", run: moveByTurn },
+  { keys: ["f", "F"], description: "key-failure", run: moveByFailure },
+  { keys: ["g", "G"], description: "key-ends", run: goToStartOrEnd },
+  { keys: ["/"], description: "find", run: () => openPanel("find") },
+  { keys: [SEARCH_KEY], description: "search", needsServer: true, run: () => openPanel("search") },
+  { keys: ["a"], description: "key-activity", needsServer: true, run: toggleActivity },
+  { keys: ["w"], description: "key-waiting", needsServer: true, run: goToNextWaitingSession },
+  { keys: ["u"], description: "key-left-off", needsServer: true, run: goToFirstUnread },
+  { keys: ["c"], description: "changes", run: toggleChanges },
+  { keys: ["i"], description: "details", run: () => openPanel("details") },
+  { keys: ["m"], description: "follow-up", needsServer: true, run: focusComposer },
+  { keys: ["x"], description: "export", needsServer: true, run: () => openPanel("export") },
+  { keys: ["s"], description: "sessions", needsServer: true, run: toggleSidebar },
+  { keys: ["y"], description: "key-link", run: copyLink },
+  { keys: ["r"], description: "key-resume", run: copyResumeCommand },
+  { keys: ["t"], description: "key-theme", run: toggleTheme },
+  { keys: ["l"], description: "key-language", needsServer: true, run: toggleLanguage },
+  { keys: ["?"], description: "keys", run: () => openPanel("settings") },
+  { keys: ["Esc"], description: "close" },
 ];
 
-export const BINDINGS: Binding[] = ALL.filter((binding) => !(isExport && binding.needsServer));
+export const SHORTCUTS: Shortcut[] = ALL_SHORTCUTS.filter((shortcut) => !(isExport && shortcut.needsServer));
 
-export function onKey(session: Session, event: KeyboardEvent): void {
-  if (event.isComposing || event.altKey || document.querySelector("dialog[open], :popover-open")) return;
+/** Closes the open panel, or else the open view, or else removes the highlights of a search. */
+function handleEscape(session: Session): void {
+  if (currentPanel.value) closePanel();
+  else if (route.value.view) toggleChanges();
+  else session.view.searchText.value = "";
+}
+
+/** Returns the name under which Ctrl or ⌘ with `key` is listed, or null if it is not a shortcut. */
+function nameWithModifier(key: string): string | null {
+  // Ctrl+F opens our find bar, because the browser's own would see only the rows that are drawn.
+  if (key === "f") return "/";
+  if (key === "k") return SEARCH_KEY;
+  return null;
+}
+
+export function handleShortcut(session: Session, event: KeyboardEvent): void {
+  if (event.isComposing || event.altKey) return;
+  if (document.querySelector("dialog[open], :popover-open")) return;
   if (event.key === "Escape") {
-    if (panel.current.value) panel.close();
-    else if (route.value.view) toggleChanges();
-    else session.reading.query.value = "";
+    handleEscape(session);
     return;
   }
+
   const hasModifier = event.ctrlKey || event.metaKey;
-  // The browser's own search would see only the rows that are drawn.
-  const key = hasModifier ? ({ f: "/", k: SEARCH_KEY }[event.key] ?? "") : event.key;
   const isTyping = event.target instanceof Element && event.target.matches("input, textarea, select");
-  const binding = BINDINGS.find(({ keys }) => keys.includes(key));
-  if (!binding?.run || (isTyping && !hasModifier)) return;
+  if (isTyping && !hasModifier) return;
+
+  const key = hasModifier ? nameWithModifier(event.key) : event.key;
+  if (key === null) return;
+  const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(key));
+  if (!shortcut?.run) return;
   event.preventDefault();
-  binding.run(session, key === binding.keys[0] ? 1 : -1);
+  shortcut.run(session, key === shortcut.keys[0] ? 1 : -1);
 }

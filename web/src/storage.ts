@@ -1,22 +1,23 @@
-// What the page keeps in its origin's storage, which a browser may refuse to a saved file.
+// The settings that the page keeps in `localStorage`. A browser may refuse that storage to a saved file.
 
-export function stored(name: string): string | null {
+import { warn } from "./log";
+
+/** Released versions have stored values under these names, so they must not change. */
+type SettingName = "hooks" | "lang" | "notify" | "theme" | "token";
+
+export function readSetting(name: SettingName): string | null {
   try {
     return localStorage.getItem(`tooltrail.${name}`);
-  } catch {
+  } catch (error) {
+    warn(`The setting "${name}" could not be read.`, error);
     return null;
   }
 }
 
-export function store(name: string, value: string): void {
+export function saveSetting(name: SettingName, value: string): void {
   try {
     localStorage.setItem(`tooltrail.${name}`, value);
-  } catch {
-    // The choice then lasts until the page is closed.
+  } catch (error) {
+    warn(`The setting "${name}" could not be saved, so it lasts only until the page is closed.`, error);
   }
-}
-
-/** The JSON that came inside the document under `id`. */
-export function embedded<T>(id: string): T | null {
-  return JSON.parse(document.getElementById(id)?.textContent ?? "null");
 }

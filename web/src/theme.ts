@@ -1,22 +1,35 @@
+// Chooses light or dark colours, and remembers the user's choice.
+
 import { effect, signal } from "@preact/signals";
-import { store, stored } from "./storage";
+import { readSetting, saveSetting } from "./storage";
 
 export const THEMES = ["system", "light", "dark"] as const;
 export type Theme = (typeof THEMES)[number];
 
-export const theme = signal<Theme>(THEMES.find((each) => each === stored("theme")) ?? "system");
+export const theme = signal<Theme>(savedTheme());
 
-effect(() => {
-  document.documentElement.dataset.theme = theme.value;
-});
+function savedTheme(): Theme {
+  const saved = readSetting("theme");
+  return THEMES.find((name) => name === saved) ?? "system";
+}
+
+/** Keeps the root element's `data-theme` up to date. The style sheet picks its colours from that. */
+export function applyTheme(): void {
+  effect(() => {
+    document.documentElement.dataset.theme = theme.value;
+  });
+}
 
 export function setTheme(next: Theme): void {
-  store("theme", next);
+  saveSetting("theme", next);
   theme.value = next;
 }
 
-export function flipTheme(): void {
-  const isDark =
-    theme.value === "system" ? matchMedia("(prefers-color-scheme: dark)").matches : theme.value === "dark";
-  setTheme(isDark ? "light" : "dark");
+function isDark(): boolean {
+  if (theme.value === "system") return matchMedia("(prefers-color-scheme: dark)").matches;
+  return theme.value === "dark";
+}
+
+export function toggleTheme(): void {
+  setTheme(isDark() ? "light" : "dark");
 }

@@ -1,56 +1,68 @@
-// The newest segment of every session that is at work, in one feed.
+// One feed with the newest entry of every session that is at work.
 
 import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
-import { link } from "../route";
-import { Session, SessionContext } from "../session/Session";
-import { Reading } from "../session/ViewState";
-import { Kinds, Tail } from "../sidebar/ItemLine";
-import { listen, onVisibility } from "../source/http";
+import { hrefOf } from "../route";
+import { SessionContext } from "../session/context";
+import { Session } from "../session/Session";
+import { ViewState } from "../session/ViewState";
+import { subscribe } from "../source/eventStream";
 import { ServerSource } from "../source/ServerSource";
 import { Entry } from "../transcript/Entry";
-import { Pill } from "../widgets/Icon";
+import { whileVisible } from "../visibility";
+import { AgentIcons } from "../widgets/AgentIcons";
+import { CutAtStart } from "../widgets/CutAtStart";
+import { StatusPill } from "../widgets/StatusMark";
 import type { Latest } from "../wire";
-import { lang, say } from "../words";
+import { lang, translate } from "../words";
 
-function Agent({ latest: { session: row, entry } }: { latest: Latest }): JSX.Element {
-  const session = useMemo(
-    () =>
-      new Session(new ServerSource(row.id, lang.value), new Reading(false, false), {
-        link: (place) => link({ session: row.id, ...place }),
-      }),
-    [lang.value],
-  );
-  return (
-    <article aria-label={row.title}>
-      <a class="row" href={session.href({})}>
-        {row.status && <Pill status={row.status} />}
-        <b class="cut grow">{row.title}</b>
-        <Tail text={row.directory} />
-        <Kinds kinds={[row.agent]} />
-      </a>
-      <SessionContext.Provider value={session}>{entry && <Entry of={entry} />}</SessionContext.Provider>
-    </article>
-  );
-}
-
-export function Activity(): JSX.Element {
-  const [all, setAll] = useState<Latest[] | null>(null);
+export function ActivityFeed(): JSX.Element {
+  const [items, setItems] = useState<Latest[] | null>(null);
   useEffect(() => {
     const stop = new AbortController();
-    onVisibility(stop.signal, (until) => {
-      if (!document.hidden) void listen("activity", { lang: lang.value }, setAll, () => {}, until);
+    whileVisible(stop.signal, (until) => {
+      void subscribe<Latest[]>({
+        path: "activity",
+        query: { lang: lang.value },
+        onEvent: setItems,
+        stop: until,
+      });
     });
     return () => stop.abort();
   }, [lang.value]);
   return (
     <div class="scroller feed">
       <div class="column">
-        {all?.map((latest) => (
-          <Agent key={latest.session.id} latest={latest} />
+        {items?.map((item) => (
+          <FeedItem key={item.session.id} item={item} />
         ))}
-        {all?.length === 0 && <p class="dim empty-note">{say("no-activity")}</p>}
+        {items?.length === 0 && <p class="dim empty-note">{translate("no-activity")}</p>}
       </div>
     </div>
+  );
+}
+
+/** The session only loads parts. It is not followed, because the feed's own stream names its newest entry. */
+function createSession(id: string): Session {
+  return new Session(new ServerSource(id, lang.value), new ViewState(), {
+    hrefOf: (destination) => hrefOf({ session: id, ...destination }),
+  });
+}
+
+function FeedItem({ item }: { item: Latest }): JSX.Element {
+  const { id, title, status, directory, agent } = item.session;
+  const session = useMemo(() => createSession(id), [lang.value]);
+  return (
+    <article aria-label={title}>
+      <a class="row" href={hrefOf({ session: id })}>
+        {status && <StatusPill status={status} />}
+        <b class="cut grow">{title}</b>
+        <CutAtStart text={directory} />
+        <AgentIcons kinds={[agent]} />
+      </a>
+      <SessionContext.Provider value={session}>
+        {item.entry && <Entry partRef={item.entry} />}
+      </SessionContext.Provider>
+    </article>
   );
 }

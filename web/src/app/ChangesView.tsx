@@ -1,32 +1,40 @@
-// All that the session did to files, by file.
+// Lists every edit that the session made, by file.
 
 import type { JSX } from "preact";
-import { usePart } from "../session/Session";
-import { FileList } from "../widgets/Diff";
-import { Badge } from "../widgets/Icon";
+import { usePart } from "../session/context";
+import { ChangeCounts } from "../widgets/ChangeCounts";
+import { ChangedFiles } from "../widgets/ChangedFiles";
 import type { Ref } from "../wire";
-import { say } from "../words";
+import { translate } from "../words";
 
 /** With more edits than this, the files start closed. */
-const FEW = 30;
+const MAX_EDITS_SHOWN_OPEN = 30;
 
-export function Changes({ of }: { of: Ref }): JSX.Element {
-  const part = usePart(of);
-  const edits = part?.kind === "files" ? part.files.reduce((sum, file) => sum + file.edits.length, 0) : 0;
+export function ChangesView({ partRef }: { partRef: Ref }): JSX.Element {
   return (
-    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-    <section class="changes" tabIndex={0} aria-label={say("changes")}>
-      {part?.kind === "files" && edits > 0 ? (
-        <div class="column">
-          <h2 class="row">
-            {part.label}
-            <Badge counts={part.counts} />
-          </h2>
-          <FileList id={of.key} files={part.files} open={edits <= FEW} />
-        </div>
-      ) : (
-        <p class="column dim empty-note">{say(part ? "no-changes" : "loading")}</p>
-      )}
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: It scrolls, so the keyboard must reach it.
+    <section class="changes" tabIndex={0} aria-label={translate("changes")}>
+      <ChangesContent partRef={partRef} />
     </section>
+  );
+}
+
+function ChangesContent({ partRef }: { partRef: Ref }): JSX.Element {
+  const part = usePart(partRef);
+  if (!part) return <p class="column dim empty-note">{translate("loading")}</p>;
+
+  const files = part.kind === "files" ? part.files : [];
+  const editCount = files.reduce((sum, file) => sum + file.edits.length, 0);
+  if (part.kind !== "files" || editCount === 0) {
+    return <p class="column dim empty-note">{translate("no-changes")}</p>;
+  }
+  return (
+    <div class="column">
+      <h2 class="row">
+        {part.label}
+        <ChangeCounts counts={part.counts} />
+      </h2>
+      <ChangedFiles id={partRef.key} files={files} startsOpen={editCount <= MAX_EDITS_SHOWN_OPEN} />
+    </div>
   );
 }

@@ -1,102 +1,122 @@
+// The bar at the top of the page: the session's title and facts, and the buttons that open panels.
+
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { isExport } from "../language";
-import { panel, showsActivity, sidebarOpen, toggleChanges, toggleSidebar } from "../panels";
+import { isExport } from "../page";
+import { isSidebarOpen, openPanel, showsActivity, toggleChanges, toggleSidebar } from "../panels";
 import { route } from "../route";
-import { stepFailure } from "../session/navigation";
-import { useSession } from "../session/Session";
+import { useSession } from "../session/context";
+import { moveByFailure } from "../session/navigation";
 import { hasSidebar } from "../sidebar/state";
+import { formatTimeOrDate } from "../time";
 import { CopyButton } from "../widgets/CopyButton";
-import { Icon, type IconName, Pill } from "../widgets/Icon";
-import type { Word } from "../wire";
-import { say, when } from "../words";
-
-type ToolProps = { icon: IconName; word: Word; named?: boolean; pressed?: boolean; onClick: () => void };
-
-/** A `named` button shows its name where there is room. */
-function Tool({ icon, word, named, pressed, onClick }: ToolProps): JSX.Element {
-  return (
-    <button
-      type="button"
-      class={named ? "button row labelled" : "icon-button"}
-      aria-label={say(word)}
-      title={say(word)}
-      aria-pressed={pressed}
-      onClick={onClick}
-    >
-      <Icon name={icon} />
-      {named && <span>{say(word)}</span>}
-    </button>
-  );
-}
+import { Icon, type IconName } from "../widgets/Icon";
+import { StatusPill } from "../widgets/StatusMark";
+import type { Header as HeaderData, Word } from "../wire";
+import { translate } from "../words";
 
 export function Header(): JSX.Element {
   const session = useSession();
   const header = session.header.value;
   const rows = session.rows.value;
-  const failed = useMemo(() => rows.reduce((sum, row) => sum + row.failures.length, 0), [rows]);
-  const started = header?.started && when(header.started);
-  const facts = [
-    header?.agent,
-    header?.model,
-    header?.folder,
-    header?.branch,
-    started,
-    header?.duration,
-    header?.tokens,
-    header?.context,
-  ];
-  const resume = header?.resume;
+  const failureCount = useMemo(() => rows.reduce((sum, row) => sum + row.failures.length, 0), [rows]);
+  const fallbackTitle = showsActivity.value ? translate("activity") : "tooltrail";
   return (
     <header class="top">
       <div class="row">
-        {hasSidebar() && (
-          <Tool icon="menu" word="sessions" pressed={sidebarOpen.value} onClick={toggleSidebar} />
+        {hasSidebar.value && (
+          <HeaderButton
+            icon="menu"
+            label="sessions"
+            isPressed={isSidebarOpen.value}
+            onClick={toggleSidebar}
+          />
         )}
         <div class="grow heading row">
-          {header?.status && <Pill status={header.status} />}
-          <h1 class="cut">{header?.title ?? (showsActivity.value ? say("activity") : "tooltrail")}</h1>
+          {header?.status && <StatusPill status={header.status} />}
+          <h1 class="cut">{header?.title ?? fallbackTitle}</h1>
         </div>
-        {failed > 0 && (
+        {failureCount > 0 && (
           <button
             type="button"
             class="chip red failures"
-            title={say("next-failure")}
-            onClick={() => stepFailure(session, 1)}
+            title={translate("next-failure")}
+            onClick={() => moveByFailure(session, 1)}
           >
-            {say("failures", { x: failed })}
+            {translate("failures", { x: failureCount })}
           </button>
         )}
-        {header && (
-          <>
-            <Tool icon="search" word="find" onClick={() => panel.open("find")} />
-            {resume && (
-              <span class="wide-screen-only">
-                <CopyButton icon="terminal" label={say("key-resume")} text={() => resume} />
-              </span>
-            )}
-            <Tool
-              icon="diff"
-              word="changes"
-              named
-              pressed={route.value.view === "changes"}
-              onClick={toggleChanges}
-            />
-            {!isExport && <Tool icon="save" word="export" named onClick={() => panel.open("export")} />}
-          </>
-        )}
-        <Tool icon="sliders" word="settings" onClick={() => panel.open("help")} />
+        {header && <SessionButtons resumeCommand={header.resume} />}
+        <HeaderButton icon="sliders" label="settings" onClick={() => openPanel("settings")} />
       </div>{" "}
       {header && (
         <button
           type="button"
           class="facts cut small"
-          title={say("details")}
-          onClick={() => panel.open("details")}
+          title={translate("details")}
+          onClick={() => openPanel("details")}
         >
-          {facts.filter(Boolean).join(" · ")}
+          {factsOf(header)}
         </button>
       )}
     </header>
+  );
+}
+
+function factsOf(header: HeaderData): string {
+  const facts = [
+    header.agent,
+    header.model,
+    header.folder,
+    header.branch,
+    header.started ? formatTimeOrDate(header.started) : null,
+    header.duration,
+    header.tokens,
+    header.context,
+  ];
+  return facts.filter(Boolean).join(" · ");
+}
+
+function SessionButtons({ resumeCommand }: { resumeCommand: string | null }): JSX.Element {
+  const showsChanges = route.value.view === "changes";
+  return (
+    <>
+      <HeaderButton icon="search" label="find" onClick={() => openPanel("find")} />
+      {resumeCommand && (
+        <span class="wide-screen-only">
+          <CopyButton icon="terminal" label={translate("key-resume")} text={resumeCommand} />
+        </span>
+      )}
+      <HeaderButton icon="diff" label="changes" showsLabel isPressed={showsChanges} onClick={toggleChanges} />
+      {!isExport && (
+        <HeaderButton icon="save" label="export" showsLabel onClick={() => openPanel("export")} />
+      )}
+    </>
+  );
+}
+
+type HeaderButtonProps = {
+  icon: IconName;
+  label: Word;
+  /** True to show the label beside the icon, if the screen is wide enough. */
+  showsLabel?: boolean;
+  isPressed?: boolean;
+  onClick: () => void;
+};
+
+function HeaderButton({ icon, label, showsLabel, isPressed, onClick }: HeaderButtonProps): JSX.Element {
+  const text = translate(label);
+  return (
+    <button
+      type="button"
+      class={showsLabel ? "button row labelled" : "icon-button"}
+      aria-label={text}
+      title={text}
+      aria-pressed={isPressed}
+      onClick={onClick}
+    >
+      <Icon name={icon} />
+      {showsLabel && <span>{text}</span>}
+    </button>
   );
 }

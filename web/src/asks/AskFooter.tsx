@@ -1,173 +1,76 @@
-// The foot of a card with an ask.
+// The footer of a card whose call has an ask: its status, and the controls that answer it.
 
-import type { Signal } from "@preact/signals";
-import type { ComponentChild, JSX } from "preact";
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useSession } from "../session/Session";
-import { Icon } from "../widgets/Icon";
-import type { Card, Controls, Footer as FooterView } from "../wire";
-import { say } from "../words";
-import { Questions } from "./QuestionForm";
-import { type Sending, useSending } from "./useAnswerSender";
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { useSession } from "../session/context";
+import type { Body, Footer } from "../wire";
+import { PermissionButtons, PlanButtons } from "./buttons";
+import { QuestionForm } from "./QuestionForm";
+import { RejectionForm } from "./RejectionForm";
+import { useAnswerSender } from "./useAnswerSender";
 
-type Props = { footer: FooterView; card: Card };
-/** `draft` is the text that will go with a rejection, while its box is open. */
-type Buttons = { controls: Controls; sending: Sending; draft: Signal<string | null> };
+/** New controls ignore input for this long, so that a click meant for what was there before cannot answer. */
+const NEW_CONTROLS_DISABLED_MS = 400;
 
-/** New controls wait this long, so that a click that was meant for what was there before cannot answer. */
-const SETTLING_MS = 400;
-
-function useSettled(ask: string): boolean {
-  const [settled, setSettled] = useState("");
+/** Returns true until the controls of this ask have been shown for long enough to take input. */
+function useAreControlsNew(askId: string): boolean {
+  const [enabledAskId, setEnabledAskId] = useState("");
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(ask), SETTLING_MS);
+    const timer = setTimeout(() => setEnabledAskId(askId), NEW_CONTROLS_DISABLED_MS);
     return () => clearTimeout(timer);
-  }, [ask]);
-  return settled === ask;
+  }, [askId]);
+  return enabledAskId !== askId;
 }
 
-export function Footer({ footer, card: { body } }: Props): JSX.Element {
-  const { reading, source } = useSession();
+export function AskFooter({ footer, body }: { footer: Footer; body: Body }): JSX.Element {
+  const { view, source } = useSession();
   const controls = source.answer ? footer.controls : null;
-  const ask = controls?.ask ?? "";
-  const sending = useSending(ask);
-  const draft = reading.kept<string | null>(`draft:${ask}`, null);
-  const isPlan = controls?.kind === "plan";
+  const askId = controls?.ask ?? "";
+  const sender = useAnswerSender(askId);
+  const areControlsNew = useAreControlsNew(askId);
+  // This is the reason that is being typed for a rejection. It is null while the form for it is closed.
+  const reasonDraft = view.remember<string | null>(`reason:${askId}`, null);
+
+  function openRejectionForm(): void {
+    reasonDraft.value = "";
+  }
+
+  function renderControls(): JSX.Element {
+    if (controls?.kind === "question" && body.kind === "question") {
+      return <QuestionForm askId={askId} questions={body.questions} sender={sender} />;
+    }
+    if (controls && reasonDraft.value !== null) {
+      return <RejectionForm isPlan={controls.kind === "plan"} draft={reasonDraft} sender={sender} />;
+    }
+    return (
+      <div class="foot">
+        <span class="dot" />
+        <span class="dim grow">{footer.status ?? footer.outcome}</span>
+        {footer.status && footer.outcome && <span class="chip">{footer.outcome}</span>}
+        {controls?.kind === "plan" && (
+          <PlanButtons controls={controls} sender={sender} onWriteReason={openRejectionForm} />
+        )}
+        {controls?.kind === "permission" && (
+          <PermissionButtons controls={controls} sender={sender} onWriteReason={openRejectionForm} />
+        )}
+      </div>
+    );
+  }
+
   return (
     <fieldset
       class="ask"
       data-waiting={footer.open}
-      disabled={!useSettled(ask) || sending.busy !== null}
+      disabled={areControlsNew || sender.sent !== null}
       aria-label={footer.status ?? footer.outcome ?? undefined}
     >
       {footer.details.length > 0 && <pre class="details">{footer.details.join("\n")}</pre>}
-      {controls?.kind === "question" && body.kind === "question" ? (
-        <Questions id={ask} questions={body.questions} sending={sending} />
-      ) : controls && draft.value !== null ? (
-        <Reason controls={controls} sending={sending} draft={draft} />
-      ) : (
-        <div class="foot">
-          <span class="dot" />
-          <span class="dim grow">{footer.status ?? footer.outcome}</span>
-          {footer.status && footer.outcome && <span class="chip">{footer.outcome}</span>}
-          {isPlan && <PlanButtons controls={controls} sending={sending} draft={draft} />}
-          {controls?.kind === "permission" && (
-            <Permission controls={controls} sending={sending} draft={draft} />
-          )}
-        </div>
-      )}
-      {footer.open && sending.error && (
+      {renderControls()}
+      {footer.open && sender.error && (
         <p class="red pad" role="alert">
-          {sending.error}
+          {sender.error}
         </p>
       )}
     </fieldset>
-  );
-}
-
-function openBox(draft: Signal<string | null>): void {
-  draft.value = "";
-}
-
-function Options({
-  controls,
-  sending: { send },
-  children,
-}: Omit<Buttons, "draft"> & { children?: ComponentChild }): JSX.Element {
-  return (
-    <details class="menu">
-      <summary class="icon-button" aria-label={say("more-options")}>
-        <Icon name="down" />
-      </summary>
-      <div>
-        {controls.options.map((label, option) => (
-          <button type="button" onClick={() => send("option", { kind: "approve", option })}>
-            {label}
-          </button>
-        ))}
-        {children}
-      </div>
-    </details>
-  );
-}
-
-function Permission({ controls, sending, draft }: Buttons): JSX.Element {
-  const { send } = sending;
-  return (
-    <span class="buttons">
-      <Options controls={controls} sending={sending}>
-        <button type="button" onClick={() => openBox(draft)}>
-          {say("reject-with-reason")}
-        </button>
-      </Options>
-      <button type="button" class="button" onClick={() => send("reject", { kind: "reject", reason: "" })}>
-        {controls.reject}
-      </button>
-      <button
-        type="button"
-        class="button main"
-        onClick={() => send("approve", { kind: "approve", option: null })}
-      >
-        {controls.approve}
-      </button>
-    </span>
-  );
-}
-
-function PlanButtons({ controls, sending, draft }: Buttons): JSX.Element {
-  const { send, busy } = sending;
-  return (
-    <span class="buttons">
-      {controls.options.length > 0 && <Options controls={controls} sending={sending} />}
-      <button type="button" class="button" onClick={() => openBox(draft)}>
-        {say("refine")}
-      </button>
-      <button type="button" class="button" onClick={() => send("stay", { kind: "reject", reason: "" })}>
-        {busy === "stay" ? say("saving") : controls.reject}
-      </button>
-      <button
-        type="button"
-        class="button main"
-        onClick={() => send("execute", { kind: "approve", option: null })}
-      >
-        {busy === "execute" ? say("executing") : controls.approve}
-      </button>
-    </span>
-  );
-}
-
-function Reason({ controls, sending: { send, busy }, draft }: Buttons): JSX.Element {
-  const isPlan = controls.kind === "plan";
-  const hint = say(isPlan ? "refine-hint" : "reason-hint");
-  const reason = (draft.value ?? "").trim();
-  const box = useRef<HTMLTextAreaElement>(null);
-  useLayoutEffect(() => box.current?.focus({ preventScroll: true }), []);
-  const write = (text: string | null): void => {
-    draft.value = text;
-  };
-  return (
-    <div class="foot">
-      <textarea
-        ref={box}
-        rows={3}
-        placeholder={hint}
-        aria-label={hint}
-        value={draft.value ?? ""}
-        onInput={(event) => write(event.currentTarget.value)}
-      />
-      <span class="buttons">
-        <button type="button" class="button" onClick={() => write(null)}>
-          {say("cancel")}
-        </button>
-        <button
-          type="button"
-          class="button main"
-          disabled={!reason}
-          onClick={() => send("reason", { kind: "reject", reason })}
-        >
-          {say(busy ? "submitting" : isPlan ? "submit-refinement" : "send")}
-        </button>
-      </span>
-    </div>
   );
 }

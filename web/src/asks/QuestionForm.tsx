@@ -1,81 +1,58 @@
-// An agent's questions: as a form while they can be answered, and otherwise as a record.
+// The form that answers an agent's questions. It shows one question at a time, and sends all replies together.
 
-import type { ComponentChild, JSX } from "preact";
-import { useSession } from "../session/Session";
+import type { JSX } from "preact";
+import { useSession } from "../session/context";
 import { Icon } from "../widgets/Icon";
-import type { Choice, Question, Reply } from "../wire";
-import { say } from "../words";
-import type { Sending } from "./useAnswerSender";
+import type { Question, Reply } from "../wire";
+import { translate } from "../words";
+import { ChoiceLabel } from "./QuestionRecord";
+import type { AnswerSender } from "./useAnswerSender";
 
-const SKIPPED: Reply = { choices: [], text: "" };
+/** An empty reply tells the agent that the question was skipped. */
+const EMPTY_REPLY: Reply = { choices: [], text: "" };
 
-function label({ letter, label, description }: Choice): ComponentChild {
-  return (
-    <>
-      <span class="letter">{letter}</span>
-      <span>
-        {label} <span class="dim">{description}</span>
-      </span>
-    </>
-  );
+type FormState = { questionIndex: number; replies: Reply[] };
+
+function isComplete(reply: Reply, question: Question): boolean {
+  const count = reply.choices.length;
+  if (count === 0) return reply.text.trim() !== "" || question.min === 0;
+  return count >= question.min && count <= question.max;
 }
 
-export function Asked({
-  questions,
-  answers,
-}: {
-  questions: Question[];
-  answers: string | null;
-}): JSX.Element {
-  return (
-    <div class="pad questions">
-      {questions.map(({ position, text, choices }) => (
-        <div>
-          <p>
-            {text} <span class="dim small">{position}</span>
-          </p>
-          {choices.map((choice) => (
-            <div class="choice" data-chosen={choice.chosen}>
-              {label(choice)}
-            </div>
-          ))}
-        </div>
-      ))}
-      {answers && <p class="answers">{answers}</p>}
-    </div>
-  );
+/** Returns the chosen indexes after a click on one choice. */
+function toggleChoice(chosen: number[], clicked: number, question: Question): number[] {
+  if (chosen.includes(clicked)) return chosen.filter((index) => index !== clicked);
+  if (question.max === 1) return [clicked];
+  return [...chosen, clicked].sort((a, b) => a - b);
 }
 
-export function Questions({
-  id,
-  questions,
-  sending,
-}: {
-  id: string;
-  questions: Question[];
-  sending: Sending;
-}): JSX.Element | null {
-  const form = useSession().reading.kept(`form:${id}`, { at: 0, replies: questions.map(() => SKIPPED) });
-  const { at, replies } = form.value;
-  const [question, reply = SKIPPED] = [questions[at], replies[at]];
+type Props = { askId: string; questions: Question[]; sender: AnswerSender };
+
+export function QuestionForm({ askId, questions, sender }: Props): JSX.Element | null {
+  const form = useSession().view.remember<FormState>(`form:${askId}`, {
+    questionIndex: 0,
+    replies: questions.map(() => EMPTY_REPLY),
+  });
+  const { questionIndex, replies } = form.value;
+  const question = questions[questionIndex];
   if (!question) return null;
-  const { choices, text } = reply;
-  const isLast = at === questions.length - 1;
-  const isReady =
-    choices.length === 0
-      ? text.trim() !== "" || question.min === 0
-      : choices.length >= question.min && choices.length <= question.max;
-  const set = (next: Reply, step = 0): void => {
-    form.value = { at: at + step, replies: replies.with(at, next) };
-  };
-  const advance = (next: Reply): void => {
-    set(next, isLast ? 0 : 1);
-    if (isLast) void sending.send("send", { kind: "replies", replies: form.value.replies });
-  };
-  const pick = (index: number): void => {
-    const others = question.max === 1 ? [] : choices.filter((each) => each !== index);
-    set({ text, choices: choices.includes(index) ? others : [...others, index].sort((a, b) => a - b) });
-  };
+  const reply = replies[questionIndex] ?? EMPTY_REPLY;
+  const isLast = questionIndex === questions.length - 1;
+
+  function setReply(next: Reply): void {
+    form.value = { questionIndex, replies: replies.with(questionIndex, next) };
+  }
+
+  function showQuestion(index: number): void {
+    form.value = { ...form.value, questionIndex: index };
+  }
+
+  function submitReply(finalReply: Reply): void {
+    setReply(finalReply);
+    if (isLast) void sender.send({ kind: "replies", replies: form.value.replies });
+    else showQuestion(questionIndex + 1);
+  }
+
   return (
     <>
       <div class="pad questions">
@@ -86,9 +63,9 @@ export function Questions({
               <button
                 type="button"
                 class="icon-button"
-                aria-label={say("previous-question")}
-                disabled={at === 0}
-                onClick={() => set(reply, -1)}
+                aria-label={translate("previous-question")}
+                disabled={questionIndex === 0}
+                onClick={() => showQuestion(questionIndex - 1)}
               >
                 <Icon name="left" />
               </button>
@@ -96,9 +73,9 @@ export function Questions({
               <button
                 type="button"
                 class="icon-button"
-                aria-label={say("next-question")}
+                aria-label={translate("next-question")}
                 disabled={isLast}
-                onClick={() => set(reply, 1)}
+                onClick={() => showQuestion(questionIndex + 1)}
               >
                 <Icon name="right" />
               </button>
@@ -109,32 +86,37 @@ export function Questions({
           <button
             type="button"
             class="choice"
-            aria-pressed={choices.includes(index)}
-            data-chosen={choices.includes(index)}
-            onClick={() => pick(index)}
+            aria-pressed={reply.choices.includes(index)}
+            data-chosen={reply.choices.includes(index)}
+            onClick={() => setReply({ ...reply, choices: toggleChoice(reply.choices, index, question) })}
           >
-            {label(choice)}
+            <ChoiceLabel choice={choice} />
           </button>
         ))}
         {question.free_text && (
           <input
             type="text"
-            placeholder={say("type-answer")}
-            aria-label={say("type-answer")}
-            value={text}
-            onInput={(event) => set({ choices, text: event.currentTarget.value })}
+            placeholder={translate("type-answer")}
+            aria-label={translate("type-answer")}
+            value={reply.text}
+            onInput={(event) => setReply({ ...reply, text: event.currentTarget.value })}
           />
         )}
       </div>
       <div class="foot">
         <span class="dot" />
-        <span class="dim grow">{say("state-waiting")}</span>
+        <span class="dim grow">{translate("state-waiting")}</span>
         <span class="buttons">
-          <button type="button" class="button" onClick={() => advance(SKIPPED)}>
-            {say("skip")}
+          <button type="button" class="button" onClick={() => submitReply(EMPTY_REPLY)}>
+            {translate("skip")}
           </button>
-          <button type="button" class="button main" disabled={!isReady} onClick={() => advance(reply)}>
-            {say(isLast ? "send" : "next")}
+          <button
+            type="button"
+            class="button main"
+            disabled={!isComplete(reply, question)}
+            onClick={() => submitReply(reply)}
+          >
+            {translate(isLast ? "send" : "next")}
           </button>
         </span>
       </div>

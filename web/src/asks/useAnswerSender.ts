@@ -1,29 +1,32 @@
-import { useSession } from "../session/Session";
-import { Refusal } from "../source/source";
+import { warn } from "../log";
+import { useSession } from "../session/context";
+import { errorMessage } from "../source/errors";
 import type { Answer } from "../wire";
-import { say } from "../words";
 
-export type Sending = {
-  /** The control whose answer is on its way. While there is one, all are disabled. */
-  busy: string | null;
+type SendingState = {
+  /** The answer that the user has given. While there is one, all of the ask's controls are disabled. */
+  sent: Answer | null;
+  /** Why the last answer could not be sent. */
   error: string | null;
-  send: (control: string, answer: Answer) => Promise<void>;
 };
 
-/** The first choice is final. Only a failure to send it unlocks the controls. */
-export function useSending(ask: string): Sending {
-  const { reading, source } = useSession();
-  const state = reading.kept<Omit<Sending, "send">>(`sending:${ask}`, { busy: null, error: null });
-  const send = async (control: string, answer: Answer): Promise<void> => {
-    if (state.value.busy) return;
-    state.value = { busy: control, error: null };
-    await source.answer?.(ask, answer).catch((error: unknown) => {
-      state.value = { busy: null, error: whyNotSent(error) };
-    });
-  };
-  return { ...state.value, send };
-}
+export type AnswerSender = SendingState & { send: (answer: Answer) => Promise<void> };
 
-export function whyNotSent(error: unknown): string {
-  return error instanceof Refusal ? error.message : say("not-sent");
+/** The user's first answer to an ask is final. Only a failure to send it lets them answer again. */
+export function useAnswerSender(askId: string): AnswerSender {
+  const { view, source } = useSession();
+  const state = view.remember<SendingState>(`sending:${askId}`, { sent: null, error: null });
+
+  async function send(answer: Answer): Promise<void> {
+    if (state.value.sent) return;
+    state.value = { sent: answer, error: null };
+    try {
+      await source.answer?.(askId, answer);
+    } catch (error) {
+      warn("The answer could not be sent.", error);
+      state.value = { sent: null, error: errorMessage(error, "not-sent") };
+    }
+  }
+
+  return { ...state.value, send };
 }

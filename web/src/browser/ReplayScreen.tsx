@@ -1,80 +1,42 @@
-// A page session's screenshots: the poster, and the screen that replays its steps.
+// A browser card's screenshots: the poster of a closed card, and the screen that replays the steps of an open one.
 
-import type { ComponentChild, JSX } from "preact";
-import { usePart } from "../session/Session";
+import type { JSX } from "preact";
+import { usePart } from "../session/context";
 import { Icon } from "../widgets/Icon";
 import type { Area, BrowserCard, Picture } from "../wire";
-import { say } from "../words";
+import { translate } from "../words";
+import { cameraStyle, markPosition, sizeOf } from "./camera";
 import type { Player } from "./usePlayer";
 
-/** The screen's height, in its widths. */
-const HEIGHT = 9.6 / 16;
-type Size = [number, number];
+/** On the poster, each dot is this much fainter than the dot of the next action. */
+const DOT_OPACITY_STEP = 0.3;
 
-const sizeOf = (frame?: Picture): Size => frame?.size ?? [1600, 960];
+/** The `shown` frame fades in over the one `under` it. A `ready` frame is invisible, and is loaded to be shown next. */
+type FrameLayer = "shown" | "under" | "ready";
 
-/** Moves and scales a frame, which is as wide as the screen, so that the screen shows `view`. */
-function camera(
-  [width, height]: Size,
-  view: Area = { x: 0, y: 0, width, height },
-): Record<string, string | number> {
-  const zoom = Math.min(width / view.width, (HEIGHT * width) / view.height);
-  const shift = (centre: number, whole: number, room: number): number => {
-    const spare = room - (whole / width) * zoom;
-    return spare >= 0 ? spare / 2 : Math.min(0, Math.max(spare, room / 2 - (centre / width) * zoom));
-  };
-  const [x, y] = [shift(view.x + view.width / 2, width, 1), shift(view.y + view.height / 2, height, HEIGHT)];
-  return {
-    aspectRatio: width / height,
-    transform: `translate(${x * 100}cqw, ${y * 100}cqw) scale(${zoom})`,
-    "--zoom": zoom,
-  };
-}
-
-function centre(area: Area, [width, height]: Size): Record<string, string> {
-  return {
-    left: `${((area.x + area.width / 2) / width) * 100}%`,
-    top: `${((area.y + area.height / 2) / height) * 100}%`,
-  };
-}
-
-function Frame({ frame, state }: { frame: Picture; state: "shown" | "under" | "ready" }): JSX.Element {
+function Frame({ frame, layer }: { frame: Picture; layer: FrameLayer }): JSX.Element {
   const part = usePart(frame.data);
-  return part?.kind === "image" ? (
-    <img src={part.url} alt={state === "shown" ? frame.label : ""} data-frame={state} draggable={false} />
-  ) : (
-    <span data-frame={state} />
+  if (part?.kind !== "image") return <span data-frame={layer} />;
+  return (
+    <img src={part.url} alt={layer === "shown" ? frame.label : ""} data-frame={layer} draggable={false} />
   );
 }
 
-function Stage({ size, view, children }: { size: Size; view?: Area; children: ComponentChild }): JSX.Element {
+/** The last screenshot, with a dot where each of the last actions took place. */
+export function Poster({ browser, onPlay }: { browser: BrowserCard; onPlay: () => void }): JSX.Element {
+  const { frames, dots } = browser;
+  const lastFrame = frames.at(-1);
+  const size = sizeOf(lastFrame);
   return (
-    <div class="stage" style={camera(size, view)}>
-      {children}
-    </div>
-  );
-}
-
-export function Poster({
-  page: { frames, dots },
-  onPlay,
-}: {
-  page: BrowserCard;
-  onPlay: () => void;
-}): JSX.Element {
-  const last = frames.at(-1);
-  const size = sizeOf(last);
-  return (
-    <button type="button" class="screen poster" aria-label={say("play")} onClick={onPlay}>
-      <Stage size={size}>
-        {last && <Frame frame={last} state="shown" />}
-        {dots.map((dot, index) => (
-          <i
-            class="action-dot"
-            style={{ ...centre(dot, size), opacity: 1 - 0.3 * (dots.length - 1 - index) }}
-          />
-        ))}
-      </Stage>
+    <button type="button" class="screen poster" aria-label={translate("play")} onClick={onPlay}>
+      <div class="stage" style={cameraStyle(size)}>
+        {lastFrame && <Frame frame={lastFrame} layer="shown" />}
+        {dots.map((dot, index) => {
+          const laterDots = dots.length - 1 - index;
+          const opacity = 1 - DOT_OPACITY_STEP * laterDots;
+          return <i class="action-dot" style={{ ...markPosition(dot, size), opacity }} />;
+        })}
+      </div>
       <span class="start">
         <Icon name="play" />
       </span>
@@ -82,60 +44,89 @@ export function Poster({
   );
 }
 
-export function Screen({
-  page: { frames, takes, steps },
-  player,
-}: {
-  page: BrowserCard;
-  player: Player;
-}): JSX.Element {
-  const { phase, step, isPlaying } = player;
-  const take = step === null ? undefined : takes[step];
-  const said = step === null ? undefined : steps[step]?.said;
-  // A reader who has stopped on a step sees where it acted, even if that page is then left.
-  const shows = phase === "dwell" && (isPlaying || !take?.place || take.stays) ? "after" : "before";
-  const shown = take?.[shows] ?? (phase === "start" ? 0 : frames.length - 1);
-  const place = take && (shows === "before" || take.stays) ? take.place : null;
-  const size = sizeOf(frames[shown]);
-  const under = shows === "after" ? take?.before : undefined;
-  const drawn = new Set([under, shown, take?.after].filter((index) => index !== undefined));
+/** What the screen shows at one moment of a replay. Frames are given by their indexes. */
+type Scene = {
+  shownFrame: number;
+  underFrame?: number;
+  readyFrame?: number;
+  /** Where the step acted. The pointer is drawn there. */
+  actionArea?: Area;
+  /** The area that the camera zooms in on. */
+  cameraArea?: Area;
+};
+
+function sceneOf({ frames, takes }: BrowserCard, { phase, stepIndex, isPlaying }: Player): Scene {
+  const take = stepIndex === null ? undefined : takes[stepIndex];
+  if (!take) return { shownFrame: phase === "start" ? 0 : frames.length - 1 };
+
+  const [actionArea, cameraArea] = take.place ?? [];
+  // A user who has paused on a step sees where it acted, even if the step then left that web page.
+  const holdsFrameBefore = !isPlaying && take.place !== null && !take.stays;
+  if (phase !== "dwell" || holdsFrameBefore) {
+    return { shownFrame: take.before, readyFrame: take.after, actionArea, cameraArea };
+  }
+  if (take.stays) return { shownFrame: take.after, underFrame: take.before, actionArea, cameraArea };
+  return { shownFrame: take.after, underFrame: take.before };
+}
+
+function layerOf(frameIndex: number, scene: Scene): FrameLayer | null {
+  if (frameIndex === scene.shownFrame) return "shown";
+  if (frameIndex === scene.underFrame) return "under";
+  if (frameIndex === scene.readyFrame) return "ready";
+  return null;
+}
+
+type ReplayProps = { browser: BrowserCard; player: Player };
+
+export function ReplayScreen({ browser, player }: ReplayProps): JSX.Element {
+  const scene = sceneOf(browser, player);
+  const size = sizeOf(browser.frames[scene.shownFrame]);
   return (
     <>
-      <div class="screen" data-phase={phase}>
-        <Stage size={size} view={place?.[1]}>
-          {frames.map(
-            (frame, index) =>
-              drawn.has(index) && (
-                <Frame
-                  key={index}
-                  frame={frame}
-                  state={index === shown ? "shown" : index === under ? "under" : "ready"}
-                />
-              ),
-          )}
-          {place && (
-            <span class="pointer" style={centre(place[0], size)}>
-              {phase === "ripple" && <i class="ripple" />}
+      <div class="screen" data-phase={player.phase}>
+        <div class="stage" style={cameraStyle(size, scene.cameraArea)}>
+          {browser.frames.map((frame, index) => {
+            const layer = layerOf(index, scene);
+            return layer && <Frame key={index} frame={frame} layer={layer} />;
+          })}
+          {scene.actionArea && (
+            <span class="pointer" style={markPosition(scene.actionArea, size)}>
+              {player.phase === "ripple" && <i class="ripple" />}
               <Icon name="pointer" />
             </span>
           )}
-        </Stage>
+        </div>
       </div>
-      <div class="row controls">
-        <button
-          type="button"
-          class="icon-button"
-          aria-label={say(isPlaying ? "pause" : "play")}
-          onClick={isPlaying ? player.pause : player.play}
-        >
-          <Icon name={isPlaying ? "pause" : "play"} />
-        </button>
-        {said && <span class="chip">{said.verb}</span>}
-        <span class="cut grow">{said?.target ?? said?.value}</span>
-        <span class="dim position">
-          {step === null ? (phase === "start" ? 0 : steps.length) : step + 1}/{steps.length}
-        </span>
-      </div>
+      <ReplayControls browser={browser} player={player} />
     </>
+  );
+}
+
+/** Returns the current step's number, counting from 1. It is 0 before the first step. */
+function currentStepNumber({ stepIndex, phase }: Player, stepCount: number): number {
+  if (stepIndex !== null) return stepIndex + 1;
+  return phase === "start" ? 0 : stepCount;
+}
+
+function ReplayControls({ browser, player }: ReplayProps): JSX.Element {
+  const { steps } = browser;
+  const words = player.stepIndex === null ? undefined : steps[player.stepIndex]?.said;
+  const action = player.isPlaying ? "pause" : "play";
+  return (
+    <div class="row controls">
+      <button
+        type="button"
+        class="icon-button"
+        aria-label={translate(action)}
+        onClick={player.isPlaying ? player.pause : player.play}
+      >
+        <Icon name={action} />
+      </button>
+      {words && <span class="chip">{words.verb}</span>}
+      <span class="cut grow">{words?.target ?? words?.value}</span>
+      <span class="dim position">
+        {currentStepNumber(player, steps.length)}/{steps.length}
+      </span>
+    </div>
   );
 }

@@ -1,55 +1,94 @@
-// The clock of a replay.
+// Moves a replay through its steps as time passes.
 
 import { useLayoutEffect, useState } from "preact/hooks";
 import type { Take } from "../wire";
 
-/** `start` and `end` show the whole page. A step travels to its place, ripples, and dwells on its outcome. */
+/**
+ * At the `start` and the `end`, the whole screenshot is shown. In each step the pointer first has to `travel`
+ * to where the step acted, then makes a `ripple` there, and then the replay will `dwell` on the outcome.
+ */
 export type Phase = "start" | "travel" | "ripple" | "dwell" | "end";
-type Moment = { phase: Phase; step: number };
 
 export type Player = {
   phase: Phase;
-  /** `null` before the first step and after the last. */
-  step: number | null;
+  /** This is null before the first step and after the last. */
+  stepIndex: number | null;
   isPlaying: boolean;
   play(): void;
   pause(): void;
-  seek(step: number): void;
+  seek(stepIndex: number): void;
 };
 
-const LASTS: Record<Phase, number> = { start: 620, travel: 680, ripple: 240, dwell: 620, end: 680 };
-const END: Moment = { phase: "end", step: 0 };
+type Position = { phase: Phase; stepIndex: number };
 
-const isCalm = (): boolean => matchMedia("(prefers-reduced-motion: reduce)").matches;
+const PHASE_DURATION_MS: Record<Phase, number> = {
+  start: 620,
+  travel: 680,
+  ripple: 240,
+  dwell: 620,
+  end: 680,
+};
+const START: Position = { phase: "start", stepIndex: 0 };
+const END: Position = { phase: "end", stepIndex: 0 };
 
-function after({ phase, step }: Moment, takes: Take[]): Moment {
-  if (phase === "travel" && takes[step]?.place) return { phase: "ripple", step };
-  if (phase === "travel" || phase === "ripple") return { phase: "dwell", step };
-  const next = phase === "start" ? 0 : step + 1;
-  return next < takes.length ? { phase: isCalm() ? "dwell" : "travel", step: next } : END;
+function prefersReducedMotion(): boolean {
+  return matchMedia("(prefers-reduced-motion: reduce)").matches;
 }
 
-export function usePlayer(takes: Take[], isShown: boolean): Player {
-  const [moment, setMoment] = useState(END);
-  const [isPlaying, setPlaying] = useState(false);
+/** With reduced motion the travel is skipped. Its time is added, so that a step stays for about as long. */
+function durationOf(phase: Phase): number {
+  const skippedTravel = prefersReducedMotion() ? PHASE_DURATION_MS.travel : 0;
+  return PHASE_DURATION_MS[phase] + skippedTravel;
+}
+
+function startOfStep(stepIndex: number): Position {
+  return { phase: prefersReducedMotion() ? "dwell" : "travel", stepIndex };
+}
+
+function nextPosition({ phase, stepIndex }: Position, takes: Take[]): Position {
+  switch (phase) {
+    case "start":
+      return takes.length > 0 ? startOfStep(0) : END;
+    case "travel":
+      return { phase: takes[stepIndex]?.place ? "ripple" : "dwell", stepIndex };
+    case "ripple":
+      return { phase: "dwell", stepIndex };
+    case "dwell":
+      return stepIndex + 1 < takes.length ? startOfStep(stepIndex + 1) : END;
+    case "end":
+      return END;
+  }
+}
+
+/** The player starts paused at the end. It pauses whenever `isVisible` turns false. */
+export function usePlayer(takes: Take[], isVisible: boolean): Player {
+  const [position, setPosition] = useState<Position>(END);
+  const [isPlaying, setIsPlaying] = useState(false);
+  const { phase } = position;
+
   useLayoutEffect(() => {
-    if (!isShown) setPlaying(false);
-    if (!isPlaying || !isShown) return;
-    const next = (): void => (moment.phase === "end" ? setPlaying(false) : setMoment(after(moment, takes)));
-    // With nothing moving, a step stays for as long as it would have taken.
-    const timer = setTimeout(next, LASTS[moment.phase] + (isCalm() ? LASTS.travel : 0));
+    if (!isVisible) setIsPlaying(false);
+    if (!isVisible || !isPlaying) return;
+    const timer = setTimeout(() => {
+      if (phase === "end") setIsPlaying(false);
+      else setPosition(nextPosition(position, takes));
+    }, durationOf(phase));
     return () => clearTimeout(timer);
-  }, [moment, isPlaying, isShown]);
-  const { phase, step } = moment;
+  }, [position, isPlaying, isVisible]);
+
   return {
     phase,
-    step: phase === "start" || phase === "end" ? null : step,
+    stepIndex: phase === "start" || phase === "end" ? null : position.stepIndex,
     isPlaying,
-    play() {
-      if (phase === "end") setMoment({ phase: "start", step: 0 });
-      setPlaying(true);
+    play(): void {
+      if (phase === "end") setPosition(START);
+      setIsPlaying(true);
     },
-    pause: () => setPlaying(false),
-    seek: (to) => setMoment({ phase: isPlaying && !isCalm() ? "travel" : "dwell", step: to }),
+    pause(): void {
+      setIsPlaying(false);
+    },
+    seek(stepIndex: number): void {
+      setPosition(isPlaying ? startOfStep(stepIndex) : { phase: "dwell", stepIndex });
+    },
   };
 }

@@ -1,23 +1,28 @@
-// What each kind of card shows when it is open.
+// What each kind of card shows while it is open.
 
-import type { ComponentChild, JSX } from "preact";
-import { Asked } from "../asks/QuestionForm";
-import { useSession } from "../session/Session";
-import { Clip, Spans, Text } from "../widgets/Code";
+import type { JSX } from "preact";
+import { QuestionRecord } from "../asks/QuestionRecord";
+import { useSession } from "../session/context";
+import { Clip } from "../widgets/Clip";
+import { HighlightedCode } from "../widgets/Code";
 import { Diff } from "../widgets/Diff";
 import { Icon, type IconName } from "../widgets/Icon";
+import { LongText } from "../widgets/LongText";
 import { Markdown } from "../widgets/Markdown";
-import type { Card, Code, Hit, Ref, Todo, TodoState, Word } from "../wire";
-import { say } from "../words";
-import { Steps } from "./NestedSteps";
+import type { Body, Card, Ref, Todo, TodoState, Word } from "../wire";
+import { translate } from "../words";
+import { NestedSteps } from "./NestedSteps";
+import {
+  CodeSection,
+  InputSection,
+  isWaitingForAnswer,
+  OutputSection,
+  type Owner,
+  outputToShow,
+  Section,
+} from "./sections";
 
-const TODOS: Record<TodoState, [IconName, Word]> = {
-  pending: ["circle", "todo-pending"],
-  in_progress: ["arrow", "todo-in-progress"],
-  completed: ["check", "todo-completed"],
-};
-
-/** Whether opening the card would show anything of its own. */
+/** Returns true if opening the card would show more than its input. */
 export function hasBody({ body, output, reason, images, state }: Card): boolean {
   if (reason || images.length > 0) return true;
   switch (body.kind) {
@@ -30,7 +35,7 @@ export function hasBody({ body, output, reason, images, state }: Card): boolean 
     case "thinking":
       return body.markdown.length > 0;
     case "agent":
-      return body.steps.length + body.result.length > 0;
+      return body.steps.length > 0 || body.result.length > 0;
     case "mcp":
     case "generic":
       return output !== null;
@@ -43,188 +48,234 @@ export function hasBody({ body, output, reason, images, state }: Card): boolean 
   }
 }
 
-export function Body({ id, card }: { id: string; card: Card }): JSX.Element {
-  const { body, state } = card;
-  const isFound = useSession().reading.isFoundIn(id);
-  // What is being approved is shown whole.
-  const isAsked = card.footer?.open === true;
-  const clipped = (name: string, height: number, content: ComponentChild, tail = false): ComponentChild =>
-    isAsked ? (
-      content
-    ) : (
-      <Clip id={`${id}:${name}`} owner={id} height={height} tail={tail}>
-        {() => content}
-      </Clip>
-    );
-  const code = (name: string, text: Code | null, height: number, prefix?: string): ComponentChild =>
-    text &&
-    clipped(
-      name,
-      height,
-      <pre data-role={name} data-prefix={prefix}>
-        <Spans code={text} />
-      </pre>,
-    );
-  const stream = (name: string, text: Ref | null, height: number, tail = false): ComponentChild =>
-    text &&
-    clipped(
-      name,
-      height,
-      <pre data-role={name}>
-        <Text of={text} owner={id} />
-      </pre>,
-      tail,
-    );
-  const result = card.reason ? null : card.output;
-  const diffs = (all: Ref[], named: boolean): ComponentChild =>
-    all.map((diff) => <Diff key={diff.key} of={diff} owner={id} named={named} whole={isAsked} />);
-
+export function CardBody({ id, card }: Owner): JSX.Element | null {
+  const owner: Owner = { id, card };
+  const { body } = card;
   switch (body.kind) {
     case "command":
-      return (
-        <>
-          {code("command", body.command, 80, "$")}
-          {stream("output", result, state === "success" ? 80 : 200, state !== "success")}
-        </>
-      );
+      return <CommandBody owner={owner} body={body} />;
     case "cell":
-      return (
-        <>
-          <div class="row small cell-label">
-            <span class="mono">{body.label}</span>
-            <span class="chip">{body.language}</span>
-          </div>
-          {code("command", body.code, 160)}
-          {body.steps.length > 0 && <Steps id={id} steps={body.steps} since={card.since} />}
-          {code("output", body.output, 160)}
-          {code("error", body.error, 320)}
-          {body.placeholder && <p class="dim pad">{body.placeholder}</p>}
-          {diffs(body.diffs, true)}
-        </>
-      );
+      return <CellBody owner={owner} body={body} />;
     case "script":
-      return (
-        <>
-          {code("command", body.code, 160)}
-          {body.has_output && stream("output", result, 80)}
-        </>
-      );
+      return <ScriptBody owner={owner} body={body} />;
     case "diff":
-      return <>{diffs(body.diffs, body.diffs.length > 1 || isAsked)}</>;
+      return (
+        <Diffs
+          owner={owner}
+          diffs={body.diffs}
+          showsPaths={body.diffs.length > 1 || isWaitingForAnswer(card)}
+        />
+      );
     case "search":
-      return (
-        <>
-          {body.hits.length > 0
-            ? clipped("hits", 200, <Hits heading={body.heading} hits={body.hits} />)
-            : stream("output", result, 160)}
-        </>
-      );
+      return <SearchBody owner={owner} body={body} />;
     case "thinking":
-      return (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-        <div class={isFound ? "thought pad" : "thought pad limited-height"} tabIndex={0}>
-          <Markdown nodes={body.markdown} />
-        </div>
-      );
+      return <ThinkingBody owner={owner} body={body} />;
     case "todo":
-      return (
-        <ul class="todos pad">
-          {body.todos.map((todo) => (
-            <TodoRow todo={todo} />
-          ))}
-        </ul>
-      );
+      return <TodoList todos={body.todos} />;
     case "plan":
-      return (
-        <>
-          <div class="pad plan-title">
-            <strong>{body.title}</strong> {body.progress && <span class="chip">{body.progress}</span>}
-          </div>
-          <Clip id={`${id}:plan`} owner={id} height={94} labels={[say("read-plan"), say("hide-plan")]}>
-            {() => (
-              <div class="pad">
-                <Markdown nodes={body.markdown} />
-              </div>
-            )}
-          </Clip>
-        </>
-      );
+      return <PlanBody owner={owner} body={body} />;
     case "question":
-      return <>{!card.footer?.controls && <Asked questions={body.questions} answers={body.answers} />}</>;
+      // While the questions can be answered, the footer shows them as a form.
+      if (card.footer?.controls) return null;
+      return <QuestionRecord questions={body.questions} answers={body.answers} />;
     case "mcp":
-      return (
-        <>
-          {!isAsked && stream("command", card.input, 120)}
-          {body.json ? (
-            <Clip id={`${id}:json`} owner={id} height={260} partial={body.clipped}>
-              {(whole) => (
-                <pre data-role="output">
-                  {whole && body.clipped && result ? (
-                    <Text of={result} owner={id} />
-                  ) : (
-                    body.json && <Spans code={body.json} />
-                  )}
-                </pre>
-              )}
-            </Clip>
-          ) : (
-            stream("output", result, 260)
-          )}
-        </>
-      );
+      return <McpBody owner={owner} body={body} />;
     case "agent":
-      return (
-        <>
-          {body.steps.length > 0 && <Steps id={id} steps={body.steps} since={card.since} />}
-          {!hasBody(card) && !isAsked && stream("command", card.input, 160)}
-          {body.result.length > 0 &&
-            clipped(
-              "result",
-              260,
-              <div class="pad">
-                <Markdown nodes={body.result} />
-              </div>,
-            )}
-        </>
-      );
+      return <SubAgentBody owner={owner} body={body} />;
     case "generic":
-      return (
-        <>
-          {body.shows_input && stream("command", card.input, 120)}
-          {stream("output", result, 260)}
-        </>
-      );
+      return <GenericBody owner={owner} body={body} />;
   }
 }
 
-function Hits({ heading, hits }: { heading: string; hits: Hit[] }): JSX.Element {
+type BodyProps<Kind extends Body["kind"]> = { owner: Owner; body: Extract<Body, { kind: Kind }> };
+
+/** A command that is running or has failed shows more of its output, and shows the end of it. */
+function CommandBody({ owner, body }: BodyProps<"command">): JSX.Element {
+  const succeeded = owner.card.state === "success";
   return (
-    <div class="pad hits">
-      <p class="dim small">{heading}</p>
-      {hits.map(({ title, note, url }) => (
-        <div class="row">
-          {url ? (
-            <a class="cut" href={url} target="_blank" rel="noopener noreferrer">
-              {title}
-            </a>
-          ) : (
-            <span class="mono cut">{title}</span>
-          )}
-          <span class="dim small">{note}</span>
-        </div>
+    <>
+      <CodeSection owner={owner} name="command" height={80} code={body.command} prefix="$" />
+      <OutputSection owner={owner} height={succeeded ? 80 : 200} keepsEnd={!succeeded} />
+    </>
+  );
+}
+
+function CellBody({ owner, body }: BodyProps<"cell">): JSX.Element {
+  return (
+    <>
+      <div class="row small cell-label">
+        <span class="mono">{body.label}</span>
+        <span class="chip">{body.language}</span>
+      </div>
+      <CodeSection owner={owner} name="command" height={160} code={body.code} />
+      {body.steps.length > 0 && (
+        <NestedSteps cardKey={owner.id} steps={body.steps} since={owner.card.since} />
+      )}
+      <CodeSection owner={owner} name="output" height={160} code={body.output} />
+      <CodeSection owner={owner} name="error" height={320} code={body.error} />
+      {body.placeholder && <p class="dim pad">{body.placeholder}</p>}
+      <Diffs owner={owner} diffs={body.diffs} showsPaths />
+    </>
+  );
+}
+
+function ScriptBody({ owner, body }: BodyProps<"script">): JSX.Element {
+  return (
+    <>
+      <CodeSection owner={owner} name="command" height={160} code={body.code} />
+      {body.has_output && <OutputSection owner={owner} height={80} />}
+    </>
+  );
+}
+
+function Diffs({
+  owner,
+  diffs,
+  showsPaths,
+}: {
+  owner: Owner;
+  diffs: Ref[];
+  showsPaths: boolean;
+}): JSX.Element {
+  const isUnclipped = isWaitingForAnswer(owner.card);
+  return (
+    <>
+      {diffs.map((diff) => (
+        <Diff
+          key={diff.key}
+          partRef={diff}
+          ownerKey={owner.id}
+          showsPath={showsPaths}
+          isUnclipped={isUnclipped}
+        />
       ))}
+    </>
+  );
+}
+
+function SearchBody({ owner, body }: BodyProps<"search">): JSX.Element {
+  if (body.hits.length === 0) return <OutputSection owner={owner} height={160} />;
+  return (
+    <Section owner={owner} name="hits" height={200}>
+      <div class="pad hits">
+        <p class="dim small">{body.heading}</p>
+        {body.hits.map(({ title, note, url }) => (
+          <div class="row">
+            {url ? (
+              <a class="cut" href={url} target="_blank" rel="noopener noreferrer">
+                {title}
+              </a>
+            ) : (
+              <span class="mono cut">{title}</span>
+            )}
+            <span class="dim small">{note}</span>
+          </div>
+        ))}
+      </div>
+    </Section>
+  );
+}
+
+function ThinkingBody({ owner, body }: BodyProps<"thinking">): JSX.Element {
+  const isShownWhole = useSession().view.isSearchTarget(owner.id);
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: It scrolls, so the keyboard must reach it.
+    <div class={isShownWhole ? "thought pad" : "thought pad limited-height"} tabIndex={0}>
+      <Markdown nodes={body.markdown} />
     </div>
   );
 }
 
-function TodoRow({ todo: { text, state } }: { todo: Todo }): JSX.Element {
-  const [icon, word] = TODOS[state];
+const TODO_MARKS: Record<TodoState, { icon: IconName; label: Word }> = {
+  pending: { icon: "circle", label: "todo-pending" },
+  in_progress: { icon: "arrow", label: "todo-in-progress" },
+  completed: { icon: "check", label: "todo-completed" },
+};
+
+function TodoList({ todos }: { todos: Todo[] }): JSX.Element {
   return (
-    <li data-todo={state}>
-      <span role="img" aria-label={say(word)}>
-        <Icon name={icon} />
-      </span>
-      <span>{text}</span>
-    </li>
+    <ul class="todos pad">
+      {todos.map(({ text, state }) => (
+        <li data-todo={state}>
+          <span role="img" aria-label={translate(TODO_MARKS[state].label)}>
+            <Icon name={TODO_MARKS[state].icon} />
+          </span>
+          <span>{text}</span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function PlanBody({ owner, body }: BodyProps<"plan">): JSX.Element {
+  return (
+    <>
+      <div class="pad plan-title">
+        <strong>{body.title}</strong> {body.progress && <span class="chip">{body.progress}</span>}
+      </div>
+      <Clip
+        id={`${owner.id}:plan`}
+        ownerKey={owner.id}
+        height={94}
+        expandLabel={translate("read-plan")}
+        collapseLabel={translate("hide-plan")}
+      >
+        <div class="pad">
+          <Markdown nodes={body.markdown} />
+        </div>
+      </Clip>
+    </>
+  );
+}
+
+function McpBody({ owner, body }: BodyProps<"mcp">): JSX.Element {
+  const { json, clipped: isJsonIncomplete } = body;
+  const output = outputToShow(owner.card);
+  return (
+    <>
+      {!isWaitingForAnswer(owner.card) && <InputSection owner={owner} height={120} />}
+      {json ? (
+        <Clip id={`${owner.id}:json`} ownerKey={owner.id} height={260} hasMore={isJsonIncomplete}>
+          {(isExpanded) => (
+            <pre data-role="output">
+              {isExpanded && isJsonIncomplete && output ? (
+                <LongText partRef={output} ownerKey={owner.id} />
+              ) : (
+                <HighlightedCode code={json} />
+              )}
+            </pre>
+          )}
+        </Clip>
+      ) : (
+        <OutputSection owner={owner} height={260} />
+      )}
+    </>
+  );
+}
+
+function SubAgentBody({ owner, body }: BodyProps<"agent">): JSX.Element {
+  const { id, card } = owner;
+  const showsInput = !hasBody(card) && !isWaitingForAnswer(card);
+  return (
+    <>
+      {body.steps.length > 0 && <NestedSteps cardKey={id} steps={body.steps} since={card.since} />}
+      {showsInput && <InputSection owner={owner} height={160} />}
+      {body.result.length > 0 && (
+        <Section owner={owner} name="result" height={260}>
+          <div class="pad">
+            <Markdown nodes={body.result} />
+          </div>
+        </Section>
+      )}
+    </>
+  );
+}
+
+function GenericBody({ owner, body }: BodyProps<"generic">): JSX.Element {
+  return (
+    <>
+      {body.shows_input && <InputSection owner={owner} height={120} />}
+      <OutputSection owner={owner} height={260} />
+    </>
   );
 }

@@ -1,80 +1,60 @@
-// A sub-agent's work. While it runs, its rows come at a pace that can be read.
+// The list inside a card of what a sub-agent did, or of the calls that a script made.
 
-import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
-import { useSession } from "../session/Session";
-import type { Reading } from "../session/ViewState";
-import { Entry } from "../transcript/Entry";
-import { Many } from "../widgets/LazyList";
-import type { Card as CardView, Step } from "../wire";
-import { Card } from "./Card";
+import { useSession } from "../session/context";
+import { LazyList } from "../widgets/LazyList";
+import type { Step } from "../wire";
+import { type StepPosition, useNestedComponents } from "./nesting";
+import { isPaced, MS_PER_REVEALED_STEP, revealedStepCount } from "./pacing";
 
-const PACE_MS = 450;
-
-/** A sub-agent's subtitle, which counts only the rows that have been revealed. */
-export function useRevealedWork(id: string, { body, since, head }: CardView, open: boolean): string | null {
-  const { reading } = useSession();
-  if (body.kind !== "agent" || since === null || !open || reading.target.value?.place.includes(id))
-    return head.subtitle;
-  return body.so_far[Math.max(revealedOf(reading, id, body.so_far.length, since).value, 1) - 1] ?? null;
-}
-
-/** Rows that would have come before the reader did are shown at once. */
-function revealedOf(reading: Reading, id: string, calls: number, since: number | null): Signal<number> {
-  return reading.kept(
-    `revealed:${id}`,
-    since === null ? calls : Math.min(calls, Math.floor((Date.now() - since) / PACE_MS)),
-  );
-}
-
-/** `since` is when the sub-agent began, if it is running. */
-export function Steps({
-  id,
-  steps,
-  since,
-}: {
-  id: string;
+type Props = {
+  cardKey: string;
   steps: Step[];
+  /** The time at which the card's call began, or null if it is not running. */
   since: number | null;
-}): JSX.Element {
-  const { reading } = useSession();
-  const running = since !== null;
-  const calls = steps.filter((step) => step.is_work);
-  const revealed = revealedOf(reading, id, calls.length, since);
-  const count = Math.max(revealed.value, 1);
-  const isBehind = running && count < calls.length;
-  useEffect(() => {
-    const next = (): void => {
-      revealed.value = count + 1;
-    };
-    const timer = isBehind ? setTimeout(next, PACE_MS) : 0;
-    return () => clearTimeout(timer);
-  }, [isBehind, count]);
+};
 
+export function NestedSteps({ cardKey, steps, since }: Props): JSX.Element {
+  const { view } = useSession();
+  const { Card, Entry } = useNestedComponents();
   const list = useRef<HTMLDivElement>(null);
-  useLayoutEffect(() => {
-    if (running) list.current?.scrollTo({ top: list.current.scrollHeight });
-  }, [running, count]);
+  const isRunning = since !== null;
+  const workSteps = steps.filter((step) => step.is_work);
+  const revealed = revealedStepCount(view, cardKey, workSteps.length, since);
+  const revealedCount = revealed.value;
+  const hasMoreToReveal = isRunning && revealedCount < workSteps.length;
 
-  // What a search or a link leads to cannot be held back.
-  const paced = running && !reading.target.value?.place.includes(id);
-  const shown = paced ? calls.slice(0, count) : steps;
+  useEffect(() => {
+    if (!hasMoreToReveal) return;
+    const timer = setTimeout(() => {
+      revealed.value = revealedCount + 1;
+    }, MS_PER_REVEALED_STEP);
+    return () => clearTimeout(timer);
+  }, [hasMoreToReveal, revealedCount]);
+
+  useLayoutEffect(() => {
+    if (isRunning) list.current?.scrollTo({ top: list.current.scrollHeight });
+  }, [isRunning, revealedCount]);
+
+  const paced = isPaced(view, cardKey, since);
+  const shownSteps = paced ? workSteps.slice(0, revealedCount) : steps;
+
+  function positionOf(index: number): StepPosition {
+    if (!paced) return "unpaced";
+    return index === shownSteps.length - 1 ? "latest" : "earlier";
+  }
+
+  function renderStep({ part, is_call }: Step, index: number): JSX.Element {
+    if (is_call) return <Card key={part.key} partRef={part} stepPosition={positionOf(index)} />;
+    return <Entry key={part.key} partRef={part} />;
+  }
+
   return (
     <div class="steps" data-paced={paced || undefined} ref={list}>
-      <Many items={shown} keyOf={(step) => step.part.key}>
-        {({ part, is_call }, index) =>
-          is_call ? (
-            <Card
-              key={part.key}
-              of={part}
-              step={!paced ? "settled" : index === shown.length - 1 ? "last" : "earlier"}
-            />
-          ) : (
-            <Entry key={part.key} of={part} />
-          )
-        }
-      </Many>
+      <LazyList items={shownSteps} keyOf={(step) => step.part.key}>
+        {renderStep}
+      </LazyList>
     </div>
   );
 }

@@ -1,71 +1,92 @@
-// Offers to install Claude Code's hooks, and does so once the user has seen the change and agreed.
+// Offers to install Claude Code's hooks, and installs them once the user has seen the change and agreed.
 
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
 import { useEffect } from "preact/hooks";
-import { whyNotSent } from "../asks/useAnswerSender";
-import { panel } from "../panels";
-import { isGallery } from "../route";
-import { request } from "../source/http";
-import { store, stored } from "../storage";
-import { announce } from "../widgets/CopyButton";
+import { warn } from "../log";
+import { isGallery } from "../page";
+import { closePanel, openPanel } from "../panels";
+import { errorMessage } from "../source/errors";
+import { getJson, post } from "../source/http";
+import { readSetting, saveSetting } from "../storage";
+import { showToast } from "../widgets/toast";
 import type { Offer } from "../wire";
-import { say } from "../words";
+import { translate } from "../words";
 import { Dialog } from "./Dialog";
 
+/** The change to the settings file that would install the hooks. It is null if there is nothing to offer. */
 const offer = signal<Offer | null>(null);
 
-async function look(): Promise<void> {
-  if (stored("hooks") || isGallery) return;
-  offer.value = await request("hooks", {}).then(
-    (response) => response.json(),
-    () => null,
-  );
+async function loadOffer(): Promise<void> {
+  const hasDeclined = Boolean(readSetting("hooks"));
+  if (hasDeclined || isGallery) return;
+  try {
+    offer.value = await getJson<Offer | null>("hooks", {});
+  } catch (error) {
+    warn("The offer to install hooks could not be loaded.", error);
+    offer.value = null;
+  }
 }
 
-function dismiss(): void {
-  store("hooks", "declined");
+function declineOffer(): void {
+  saveSetting("hooks", "declined");
   offer.value = null;
 }
 
+/** The server is sent the diff that the user saw, and refuses if the file has changed since. */
+async function install(diff: string): Promise<void> {
+  try {
+    await post("hooks", {}, diff);
+    showToast(translate("hooks-done"));
+  } catch (error) {
+    warn("The hooks could not be installed.", error);
+    showToast(errorMessage(error, "not-sent"));
+  }
+  closePanel();
+  await loadOffer();
+}
+
+/** The line under the transcript that leads to the dialog. */
 export function HooksOffer(): JSX.Element | null {
-  useEffect(() => void look(), []);
+  useEffect(() => {
+    void loadOffer();
+  }, []);
+  if (!offer.value) return null;
   return (
-    offer.value && (
-      <div class="column below hooks-offer small">
-        <span class="dim">{say("hooks-offer")}</span>
-        <span class="buttons">
-          <button type="button" class="button" onClick={dismiss}>
-            {say("dismiss")}
-          </button>
-          <button type="button" class="button" onClick={() => panel.open("hooks")}>
-            {say("hooks-set-up")}
-          </button>
-        </span>
-      </div>
-    )
+    <div class="column below hooks-offer small">
+      <span class="dim">{translate("hooks-offer")}</span>
+      <span class="buttons">
+        <button type="button" class="button" onClick={declineOffer}>
+          {translate("dismiss")}
+        </button>
+        <button type="button" class="button" onClick={() => openPanel("hooks")}>
+          {translate("hooks-set-up")}
+        </button>
+      </span>
+    </div>
   );
 }
 
-export function Hooks(): JSX.Element {
-  const { path, diff = "" } = offer.value ?? {};
-  const install = async (): Promise<void> => {
-    announce(await request("hooks", {}, diff).then(() => say("hooks-done"), whyNotSent));
-    panel.close();
-    await look();
-  };
+function colourOfDiffLine(line: string): string {
+  if (line.startsWith("+")) return "green";
+  if (line.startsWith("-")) return "red";
+  return "dim";
+}
+
+export function HooksDialog(): JSX.Element {
+  const diff = offer.value?.diff ?? "";
   return (
     <Dialog title="hooks">
-      <p class="dim">{say("hooks-hint")}</p>
-      <p class="mono">{path}</p>
+      <p class="dim">{translate("hooks-hint")}</p>
+      <p class="mono">{offer.value?.path}</p>
       <pre class="hooks-diff">
         {diff.split("\n").map((line) => (
-          <div class={{ "+": "green", "-": "red" }[line.charAt(0)] ?? "dim"}>{line}</div>
+          <div class={colourOfDiffLine(line)}>{line}</div>
         ))}
       </pre>
       <div class="buttons">
-        <button type="button" class="button main" onClick={install}>
-          {say("hooks-install")}
+        <button type="button" class="button main" onClick={() => install(diff)}>
+          {translate("hooks-install")}
         </button>
       </div>
     </Dialog>

@@ -1,55 +1,62 @@
-// A card's body that the host draws. It stands in the host's own DOM, where the host's styles reach it.
+// A card's body that the app draws with its own renderer. The body is a child of the element in the app's
+// own DOM, where the app's styles reach it, and is shown inside the card through a slot.
 
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Card } from "../wire";
-import type { Renderer, ToolCall } from "./element";
 import type { Transcript } from "./index";
+import { parseJsonOr } from "./json";
+import type { Renderer, ToolCall } from "./renderer";
+
+let slotCount = 0;
+
+function createContainer(): HTMLElement {
+  slotCount += 1;
+  const container = document.createElement("div");
+  container.slot = `call-${slotCount}`;
+  return container;
+}
+
+function parseInputOrOutput(text: string | undefined): unknown {
+  return text ? parseJsonOr(text, text) : undefined;
+}
+
+function toolCallOf(card: Card, transcript: Transcript): ToolCall {
+  const id = card.call ?? "";
+  const texts = transcript.card(id);
+  return {
+    id,
+    name: card.tool ?? "",
+    state: card.state,
+    input: parseInputOrOutput(texts?.input),
+    output: parseInputOrOutput(texts?.output),
+  };
+}
 
 type Props = { element: HTMLElement; transcript: Transcript; card: Card; renderer: Renderer };
 
-let slots = 0;
+export function CustomCardBody({ element, transcript, card, renderer }: Props): JSX.Element {
+  const container = useMemo(createContainer, []);
+  const removal = useMemo(() => new AbortController(), []);
 
-function parsed(text = ""): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text || undefined;
-  }
-}
-
-export function Own({ element, transcript, card, renderer }: Props): JSX.Element {
-  const [box, life] = useMemo(
-    () =>
-      [
-        Object.assign(document.createElement("div"), { slot: `call-${++slots}` }),
-        new AbortController(),
-      ] as const,
-    [],
-  );
   useLayoutEffect(() => {
-    element.append(box);
+    element.append(container);
     return () => {
-      life.abort();
-      box.remove();
+      removal.abort();
+      container.remove();
     };
   }, []);
+
   useLayoutEffect(() => {
-    const texts = transcript.card(card.call ?? "");
-    const call: ToolCall = {
-      id: card.call ?? "",
-      name: card.tool ?? "",
-      state: card.state,
-      input: parsed(texts?.input),
-      output: parsed(texts?.output),
-    };
-    // One renderer's fault must not take the transcript with it.
+    const call = toolCallOf(card, transcript);
+    // An error in one renderer must not break the rest of the transcript.
     try {
-      const drawn = renderer(call, box, life.signal);
-      if (typeof drawn === "string" || drawn instanceof Node) box.replaceChildren(drawn);
+      const content = renderer(call, container, removal.signal);
+      if (typeof content === "string" || content instanceof Node) container.replaceChildren(content);
     } catch (error) {
       reportError(error);
     }
   }, [card, renderer]);
-  return <slot class="custom-body" name={box.slot} />;
+
+  return <slot class="custom-body" name={container.slot} />;
 }

@@ -1,39 +1,51 @@
-// A transcript in WebAssembly, as the source of the page's own list.
+// Lets the page's own transcript view draw a transcript that is held in WebAssembly.
 
-import type { Link, Source } from "../source/source";
+import type { Connection, Source } from "../source/source";
 import type { Answer, Loaded, Update } from "../wire";
 import type { Lang, Transcript } from "./index";
 
-export class TranscriptSource implements Source {
+export class WasmSource implements Source {
   constructor(
     private readonly transcript: Transcript,
     private readonly lang: Lang,
-    private readonly answered: (detail: unknown) => void,
+    /** This is given the `detail` for the element's `answer` event. */
+    private readonly onAnswer: (detail: unknown) => void,
   ) {}
 
-  /** However many changes come, it draws once a frame. */
-  follow(update: (update: Update) => void, link: (link: Link) => void, stop: AbortSignal): void {
-    let frame = 0;
-    const draw = (): void => {
-      frame = 0;
-      if (!stop.aborted) update(this.transcript.send("update", [], this.lang));
-    };
-    const schedule = (): void => {
-      if (frame === 0) frame = requestAnimationFrame(draw);
-    };
-    this.transcript.addEventListener("change", schedule, { signal: stop });
-    this.transcript.send("redraw");
-    draw();
-    link({ state: "open" });
+  /** However many changes come, there is at most one update in each frame. */
+  follow(
+    onUpdate: (update: Update) => void,
+    onConnection: (connection: Connection) => void,
+    stop: AbortSignal,
+  ): void {
+    const { transcript, lang } = this;
+    let isUpdateScheduled = false;
+
+    function sendUpdate(): void {
+      isUpdateScheduled = false;
+      if (!stop.aborted) onUpdate(transcript.send("update", [], lang));
+    }
+
+    function scheduleUpdate(): void {
+      if (isUpdateScheduled) return;
+      isUpdateScheduled = true;
+      requestAnimationFrame(sendUpdate);
+    }
+
+    transcript.addEventListener("change", scheduleUpdate, { signal: stop });
+    // This makes the next update hold the whole outline, and not only what has changed.
+    transcript.send("redraw");
+    sendUpdate();
+    onConnection({ state: "open" });
   }
 
-  async load(keys: string[]): Promise<Loaded[]> {
+  async loadParts(keys: string[]): Promise<Loaded[]> {
     return this.transcript.send("load", [keys], this.lang);
   }
 
-  async answer(ask: string, answer: Answer): Promise<void> {
-    const detail = this.transcript.send("answer", [ask, answer]);
+  async answer(askId: string, answer: Answer): Promise<void> {
+    const detail = this.transcript.send("answer", [askId, answer]);
     this.transcript.dispatchEvent(new Event("change"));
-    if (detail) this.answered(detail);
+    if (detail) this.onAnswer(detail);
   }
 }

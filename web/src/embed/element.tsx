@@ -1,74 +1,69 @@
-// `<tool-trail>`: the page's own transcript, in someone else's page.
+// `<tool-trail>` shows the same transcript view as our own page does, inside someone else's page.
 
 import { signal } from "@preact/signals";
 import { type JSX, render } from "preact";
-import { Session, SessionContext } from "../session/Session";
-import { Reading } from "../session/ViewState";
-import chrome from "../styles/app.css?inline";
-import base from "../styles/base.css?inline";
-import pages from "../styles/browser.css?inline";
-import cards from "../styles/cards.css?inline";
-import code from "../styles/code.css?inline";
-import entries from "../styles/entries.css?inline";
-import { Transcript as List } from "../transcript/TranscriptView";
-import { toast } from "../widgets/CopyButton";
+import { SessionContext } from "../session/context";
+import { Session } from "../session/Session";
+import { ViewState } from "../session/ViewState";
+import { TranscriptView } from "../transcript/TranscriptView";
+import { Toast } from "../widgets/toast";
 import type { Card } from "../wire";
 import { lang, vocabularies } from "../words";
-import { Own } from "./CustomCardBody";
-import frame from "./element.css?inline";
+import { CustomCardBody } from "./CustomCardBody";
 import { Transcript } from "./index";
-import { type Message, Messages } from "./messages";
-import { TranscriptSource } from "./WasmSource";
+import { type Message, MessageFeeder } from "./messages";
+import type { Renderer, ToolCall } from "./renderer";
+import { sharedStyleSheet } from "./styleSheet";
+import { WasmSource } from "./WasmSource";
 
-export type { Message };
-
-/** An input or an output that is JSON has been parsed. */
-export type ToolCall = { id: string; name: string; state: string; input: unknown; output: unknown };
-
-/**
- * Draws a call's body, again at each change. It returns a node or text, or else draws into `container`
- * itself. `gone` is aborted once that has left the page.
- */
-export type Renderer = (call: ToolCall, container: HTMLElement, gone: AbortSignal) => unknown;
+export type { Message, Renderer, ToolCall };
 
 /** The `detail` of an `answer` event. */
 export type Answer = {
-  /** The approval's id, or if it has none the call's. */
+  /** The approval's id, or the call's id if the approval has none. */
   id: string;
   call: string;
   approved: boolean;
   reason?: string;
-  /** One for each question. A skipped one's is null. */
+  /** There is one answer for each question. It is null if the question was skipped. */
   answers?: (string | null)[];
 };
 
 type Chunk = string | Uint8Array | object;
-const PROPERTIES = ["setup", "renderers", "running", "messages"] as const;
 
-/** On a server there is no DOM, and importing this does nothing. */
-const Base: typeof HTMLElement = globalThis.HTMLElement ?? class {};
-let sheet: CSSStyleSheet | undefined;
+const SETTABLE_PROPERTIES = ["setup", "renderers", "running", "messages"] as const;
 
-export class ToolTrailElement extends Base {
+/** A server has no DOM. This stand-in lets it import the module, which then does nothing. */
+const BaseElement: typeof HTMLElement = globalThis.HTMLElement ?? class {};
+
+function createTranscript(): Transcript {
+  const transcript = new Transcript();
+  transcript.groupPageSessions();
+  return transcript;
+}
+
+export class ToolTrailElement extends BaseElement {
   static observedAttributes: string[] = ["lang", "expanded"];
 
   readonly #root: ShadowRoot = this.attachShadow({ mode: "open" });
   readonly #renderers = signal<Record<string, Renderer>>({});
-  #transcript: Transcript = this.#fresh();
-  #reading: Reading = new Reading(false, false);
-  #drawing: AbortController | undefined;
+  #transcript: Transcript = createTranscript();
+  #view: ViewState = new ViewState();
+  /** This stops the updates of what is drawn. It is undefined while the element is not in a document. */
+  #mount: AbortController | undefined;
   #setup: ((transcript: Transcript) => void) | undefined;
-  #list: Messages | undefined;
+  /** This is undefined until `messages` have been fed to the current transcript. */
+  #feeder: MessageFeeder | undefined;
   #messages: readonly Message[] = [];
   #isRunning = false;
-  #isDue = false;
+  #isFeedScheduled = false;
 
-  /** What is shown. It can be fed, and told of plain calls. */
+  /** The transcript that is shown. You can feed it records, or give it plain calls. */
   get transcript(): Transcript {
     return this.#transcript;
   }
 
-  /** It is given this transcript and each new one, to name tools in. */
+  /** A function that is given the current transcript and each new one, so that it can describe your tools. */
   get setup(): ((transcript: Transcript) => void) | undefined {
     return this.#setup;
   }
@@ -77,7 +72,7 @@ export class ToolTrailElement extends Base {
     setup?.(this.#transcript);
   }
 
-  /** By the tool's name. A tool that has a card of its own kind keeps that. */
+  /** Your own cards, by the tool's name. A tool that has a built-in card of its own kind keeps that card. */
   get renderers(): Record<string, Renderer> {
     return this.#renderers.peek();
   }
@@ -85,35 +80,40 @@ export class ToolTrailElement extends Base {
     this.#renderers.value = renderers ?? {};
   }
 
-  /** The AI SDK's UI messages, or AG-UI's. Set it again at each change. */
+  /** The AI SDK's UI messages, or AG-UI's messages. Set this again at each change. */
   get messages(): readonly Message[] {
     return this.#messages;
   }
   set messages(messages: readonly Message[]) {
     this.#messages = messages ?? [];
-    this.#takeMessages();
+    this.#scheduleFeed();
   }
 
-  /** Whether more of the last of `messages` is on its way. */
+  /** True while more of the last of `messages` is still to come. */
   get running(): boolean {
     return this.#isRunning;
   }
   set running(isRunning: boolean) {
     this.#isRunning = isRunning;
-    if (this.#list) this.#takeMessages();
+    if (this.#feeder) this.#scheduleFeed();
   }
 
-  /** Shows a run as it comes, after all that is there. It rejects if the stream fails or is of no known format. */
+  /** Shows a run as it arrives, after what is already shown. It rejects if the stream fails or has no known format. */
   async stream(source: Response | ReadableStream<Chunk> | AsyncIterable<Chunk>): Promise<void> {
-    if (source instanceof Response && !source.ok)
+    if (source instanceof Response && !source.ok) {
       throw new Error(`tooltrail: the response is ${source.status}`);
-    const [transcript, chunks] = [this.#transcript, source instanceof Response ? source.body : source];
+    }
+    const transcript = this.#transcript;
+    const chunks = source instanceof Response ? source.body : source;
     try {
       if (chunks instanceof ReadableStream) {
-        // Not every browser can iterate a stream.
+        // Not every browser can iterate over a stream, so it is piped.
         await chunks.pipeTo(new WritableStream<Chunk>({ write: (chunk) => transcript.feed(chunk) }));
-      } else for await (const chunk of chunks ?? []) transcript.feed(chunk);
+      } else if (chunks) {
+        for await (const chunk of chunks) transcript.feed(chunk);
+      }
     } finally {
+      // The last line is read only once it has ended.
       transcript.feed("\n");
       transcript.finish();
     }
@@ -122,93 +122,99 @@ export class ToolTrailElement extends Base {
 
   /** Starts again with a new, empty transcript. */
   clear(): void {
-    [this.#transcript, this.#list] = [this.#fresh(), undefined];
-    this.#reading = new Reading(false, false);
+    this.#transcript = createTranscript();
+    this.#feeder = undefined;
+    this.#view = new ViewState();
     this.#setup?.(this.#transcript);
-    this.#draw();
+    this.#remount();
   }
 
   /** @internal */
   connectedCallback(): void {
-    // What was set before the element was defined hides its setters.
-    for (const name of PROPERTIES.filter((name) => Object.hasOwn(this, name))) {
+    // A property that was set before the element was defined hides its setter, so it is removed and set again.
+    for (const name of SETTABLE_PROPERTIES) {
+      if (!Object.hasOwn(this, name)) continue;
       const value = this[name];
-      delete this[name as "setup"];
-      Object.assign(this, { [name]: value });
+      Reflect.deleteProperty(this, name);
+      Reflect.set(this, name, value);
     }
-    this.#draw();
+    this.#remount();
   }
 
   /** @internal */
   disconnectedCallback(): void {
-    this.#draw();
+    this.#remount();
   }
 
   /** @internal */
   attributeChangedCallback(): void {
-    if (this.#drawing) this.#draw();
+    if (this.#mount) this.#remount();
   }
 
-  #fresh(): Transcript {
-    const transcript = new Transcript();
-    transcript.groupPageSessions();
-    return transcript;
-  }
-
-  /** Properties that are set together are taken together. */
-  #takeMessages(): void {
-    if (this.#isDue) return;
-    this.#isDue = true;
+  /** Waits for a microtask, so that `messages` and `running` take effect together if they are set together. */
+  #scheduleFeed(): void {
+    if (this.#isFeedScheduled) return;
+    this.#isFeedScheduled = true;
     queueMicrotask(() => {
-      this.#isDue = false;
-      for (const isLastTry of [false, true]) {
-        this.#list ??= new Messages(this.#transcript);
-        if (this.#list.tell(this.#messages, this.#isRunning) || isLastTry) return;
-        this.clear();
-      }
+      this.#isFeedScheduled = false;
+      if (this.#feedMessages()) return;
+      // Earlier messages were rewritten. A transcript can only grow, so they all go into a new one.
+      this.clear();
+      this.#feedMessages();
     });
   }
 
-  #draw(): void {
-    this.#drawing?.abort();
-    this.#drawing = this.isConnected ? new AbortController() : undefined;
+  #feedMessages(): boolean {
+    if (!this.#feeder) this.#feeder = new MessageFeeder(this.#transcript);
+    return this.#feeder.feed(this.#messages, this.#isRunning);
+  }
+
+  /** Removes what is drawn, and draws it afresh if the element is in a document. */
+  #remount(): void {
+    this.#mount?.abort();
+    this.#mount = this.isConnected ? new AbortController() : undefined;
     render(null, this.#root);
-    if (!this.#drawing) return;
+    if (!this.#mount) return;
+
     const transcript = this.#transcript;
-    lang.value = this.closest("[lang]")?.getAttribute("lang")?.startsWith("zh") ? "zh" : "en";
-    vocabularies[lang.value] ??= transcript.send("words", [], lang.value);
-    if (!sheet) {
-      sheet = new CSSStyleSheet();
-      sheet.replaceSync([base, chrome, entries, cards, pages, code, frame].join("\n"));
-    }
-    this.#root.adoptedStyleSheets = [sheet];
-    this.#reading.unfoldAll.value = this.hasAttribute("expanded");
-    const answered = (detail: unknown): void =>
-      void this.dispatchEvent(new CustomEvent("answer", { detail, bubbles: true, composed: true }));
-    const draw = (card: Card): JSX.Element | null => {
-      const renderer = Object.entries(this.#renderers.value).find(
-        ([name]) => card.tool === name || card.tool?.endsWith(`__${name}`),
-      )?.[1];
-      return renderer ? <Own element={this} transcript={transcript} card={card} renderer={renderer} /> : null;
-    };
-    const session = new Session(new TranscriptSource(transcript, lang.value, answered), this.#reading, {
-      draw,
+    const languageTag = this.closest("[lang]")?.getAttribute("lang") ?? "";
+    lang.value = languageTag.startsWith("zh") ? "zh" : "en";
+    if (!vocabularies[lang.value]) vocabularies[lang.value] = transcript.send("words", [], lang.value);
+    this.#root.adoptedStyleSheets = [sharedStyleSheet()];
+    this.#view.groupsStartOpen.value = this.hasAttribute("expanded");
+
+    const source = new WasmSource(transcript, lang.value, (detail) => {
+      this.dispatchEvent(new CustomEvent("answer", { detail, bubbles: true, composed: true }));
     });
-    session.follow(this.#drawing.signal);
+    const session = new Session(source, this.#view, {
+      renderCustomBody: (card) => this.#renderCustomBody(card, transcript),
+    });
+    session.follow(this.#mount.signal);
     render(
       <SessionContext.Provider value={session}>
         <div class="element">
-          <List />
-          <output class="toast">{toast}</output>
+          <TranscriptView />
+          <Toast />
         </div>
       </SessionContext.Provider>,
       this.#root,
     );
   }
+
+  #renderCustomBody(card: Card, transcript: Transcript): JSX.Element | null {
+    for (const [name, renderer] of Object.entries(this.#renderers.value)) {
+      // An MCP tool's full name ends in two underscores and its own name.
+      if (card.tool !== name && !card.tool?.endsWith(`__${name}`)) continue;
+      if (!renderer) return null;
+      return <CustomCardBody element={this} transcript={transcript} card={card} renderer={renderer} />;
+    }
+    return null;
+  }
 }
 
-if (globalThis.customElements && !customElements.get("tool-trail"))
+if (globalThis.customElements && !customElements.get("tool-trail")) {
   customElements.define("tool-trail", ToolTrailElement);
+}
 
 declare global {
   interface HTMLElementTagNameMap {

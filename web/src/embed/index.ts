@@ -1,7 +1,7 @@
-// The package's main entry: the core, with no DOM.
+// The package's main entry. It offers the core's transcript, and needs no DOM.
 
 import type { Card, Changes, Entry, Session } from "./views";
-import { send } from "./wasm";
+import { callWasm } from "./wasm";
 
 export type * from "./views";
 
@@ -9,11 +9,11 @@ export type Lang = "en" | "zh";
 /** A call that the user rejected is `cancelled`. */
 export type Ending = "success" | "error" | "cancelled" | "interrupted";
 
-/** How a tool's card reads. In its texts, `{key}` stands for the input's value under that key. */
+/** The words and the icon of a tool's card. In each text, `{key}` stands for the input's value under that key. */
 export type ToolRow = {
-  /** Once it has succeeded. */
+  /** The title once the call has succeeded. */
   title: string;
-  /** Until then, if that differs. */
+  /** The title until the call has succeeded, if that differs. */
   running?: string;
   subtitle?: string;
   icon?:
@@ -33,64 +33,82 @@ export type ToolRow = {
     | "plug"
     | "thought"
     | "tool";
-  /** It is a row that does not open to its input and output. */
+  /** True if the card is only a row, which does not open to show the input and output. */
   plain?: boolean;
 };
 
-const freeing = new FinalizationRegistry<number>((number) => send(number, "", "free", []));
-const asText = (value: unknown): string =>
-  typeof value === "string" ? value : (JSON.stringify(value, null, 2) ?? "");
-let made = 0;
+/** Frees a transcript's memory in the WebAssembly once JavaScript has collected the transcript. */
+const finalizer = new FinalizationRegistry<number>((id) => callWasm(id, "", "free", []));
+
+let transcriptCount = 0;
+
+function nextTranscriptId(): number {
+  transcriptCount += 1;
+  return transcriptCount;
+}
+
+function toText(value: unknown): string {
+  if (typeof value === "string") return value;
+  return JSON.stringify(value, null, 2) ?? "";
+}
+
+function toBytes(chunk: string | Uint8Array | object): Uint8Array {
+  if (chunk instanceof Uint8Array) return chunk;
+  const text = typeof chunk === "string" ? chunk : `${JSON.stringify(chunk)}\n`;
+  return new TextEncoder().encode(text);
+}
 
 /** One session, read as it arrives. It raises `change` whenever it is given something. */
 export class Transcript extends EventTarget {
-  readonly #number: number = ++made;
+  readonly #id: number = nextTranscriptId();
 
   constructor() {
     super();
-    freeing.register(this, this.#number);
+    finalizer.register(this, this.#id);
   }
 
-  /** @internal */
+  /**
+   * Calls a method of the core, and returns its result.
+   * @internal
+   */
   send<T>(method: string, args: unknown[] = [], lang: Lang = "en"): T {
-    return send(this.#number, lang, method, args);
+    return callWasm(this.#id, lang, method, args);
   }
 
-  #tell(method: string, args: unknown[] = [], bytes?: Uint8Array): void {
-    send(this.#number, "", method, args, bytes);
+  /** Calls a method that changes the transcript, and raises `change`. */
+  #change(method: string, args: unknown[] = [], bytes?: Uint8Array): void {
+    callWasm(this.#id, "", method, args, bytes);
     this.dispatchEvent(new Event("change"));
   }
 
   /** Treats later calls of `name` as calls of the known tool `like`, such as `Bash`, `Read` or `Edit`. */
   mapTool(name: string, like: string): void {
-    this.#tell("mapTool", [name, like]);
+    this.#change("mapTool", [name, like]);
   }
 
-  /** Gives words and an icon to the card of a tool that is like no known one. */
+  /** Sets the words and the icon for a tool that is not like any known tool. */
   describeTool(name: string, row: ToolRow): void {
-    this.#tell("describeTool", [name, row]);
+    this.#change("describeTool", [name, row]);
   }
 
-  /** Tells each run of actions on a web page as one entry. */
+  /** Shows each run of actions in a browser as one entry. */
   groupPageSessions(): void {
-    this.#tell("groupPageSessions");
+    this.#change("groupPageSessions");
   }
 
-  /** Takes `name` for a tool that acts on a web page. With no `verb`, each call has its own under `action`. */
+  /** Treats `name` as a browser tool. Without a `verb`, each call gives its own in its input's `action`. */
   addPageTool(name: string, verb?: string): void {
-    this.#tell("addPageTool", [name, verb ?? null]);
+    this.#change("addPageTool", [name, verb ?? null]);
   }
 
   /** Reads more of a transcript or a stream. Text and bytes may end anywhere. An object is one whole record. */
   feed(more: string | Uint8Array | object): void {
-    const text =
-      typeof more === "string" ? more : more instanceof Uint8Array ? "" : `${JSON.stringify(more)}\n`;
-    this.#tell("feed", [], more instanceof Uint8Array ? more : new TextEncoder().encode(text));
+    this.#change("feed", [], toBytes(more));
   }
 
-  /** Says that nothing more is on its way, so that a call with no result was interrupted. */
+  /** Says that nothing more will come. A call that has no result then counts as interrupted. */
   finish(): void {
-    this.#tell("finish");
+    this.#change("finish");
   }
 
   /** Throws unless what has been fed is of a known format. */
@@ -100,50 +118,50 @@ export class Transcript extends EventTarget {
 
   /** Starts a turn with what the user wrote. */
   prompt(text: string): void {
-    this.#tell("prompt", [text]);
+    this.#change("prompt", [text]);
   }
 
   /** Adds to the agent's reply, which is Markdown. */
   reply(text: string): void {
-    this.#tell("reply", [text]);
+    this.#change("reply", [text]);
   }
 
   /** Adds to the agent's reasoning. */
   think(text: string): void {
-    this.#tell("think", [text]);
+    this.#change("think", [text]);
   }
 
   /** Starts a call, or replaces the input of the one with this `id`. */
   call(id: string, name: string, input?: unknown): void {
-    this.#tell("call", [id, name, asText(input ?? {})]);
+    this.#change("call", [id, name, toText(input ?? {})]);
   }
 
   /** Says that a call waits for an approval. */
   ask(id: string, approval: string = id): void {
-    this.#tell("ask", [id, approval]);
+    this.#change("ask", [id, approval]);
   }
 
   result(id: string, ending: Ending, output?: unknown): void {
-    this.#tell("result", [id, ending, asText(output)]);
+    this.#change("result", [id, ending, toText(output)]);
   }
 
   endTurn(ending: Ending = "success"): void {
-    this.#tell("endTurn", [ending]);
+    this.#change("endTurn", [ending]);
   }
 
-  /** Puts your own words in the place of the summary of the group that a call is in. */
+  /** Replaces the summary of the group that holds the call `id` with your own words. */
   heading(id: string, text: string): void {
-    this.#tell("heading", [id, text]);
+    this.#change("heading", [id, text]);
   }
 
-  /** Names the element that a page tool's call acted on. `area` is its left, top, width and height. */
+  /** Names the element that a browser tool's call acted on. `area` is its left, top, width and height. */
   capture(id: string, name: string, area?: [number, number, number, number]): void {
-    this.#tell("capture", [id, name, area ?? null]);
+    this.#change("capture", [id, name, area ?? null]);
   }
 
-  /** Tells what the last turn did to one file, which corrects what was guessed from its calls. */
+  /** Records what the last turn did to one file. This corrects what was guessed from its calls. */
   ledger(path: string, op: "create" | "edit" | "delete", added: number, removed: number): void {
-    this.#tell("ledger", [path, op, added, removed]);
+    this.#change("ledger", [path, op, added, removed]);
   }
 
   session(lang?: Lang): Session {
@@ -154,7 +172,7 @@ export class Transcript extends EventTarget {
     return this.send("entries", [], lang);
   }
 
-  /** How the entries differ from the last time that this was called. */
+  /** Returns how the entries have changed since this was last called. */
   changes(lang?: Lang): Changes {
     return this.send("changes", [], lang);
   }

@@ -1,9 +1,11 @@
-// Takes a list of messages that an app keeps, and tells a transcript only what is new in it.
+// Feeds a transcript from the list of messages that an app keeps. The app gives the whole list each time,
+// so this works out what is new, and feeds that as chunks of the AI SDK's stream.
 
 import type { Transcript } from "./index";
+import { parseJsonOr } from "./json";
 
 /** A part of the AI SDK's `UIMessage`. */
-type Part = {
+type MessagePart = {
   type: string;
   text?: string;
   toolCallId?: string;
@@ -27,136 +29,165 @@ export type Message = {
   error?: string;
 };
 
-/** For each part, its text or its state as it was last told. */
-type Told = { message: Message; parts: string[] };
+/** A message as it was last fed. `snapshots` has a string for each part: its text, or the state of its call. */
+type FedMessage = { message: Message; snapshots: string[] };
 
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+const AGENT_ROLES = ["assistant", "tool", "reasoning"];
+/** The type of a tool's part is this prefix followed by the tool's name. */
+const TOOL_TYPE_PREFIX = "tool-";
+/** The type that is given to the part for an AG-UI tool message, which has a call's result but not its input. */
+const RESULT_ONLY_TYPE = "result";
+
+/** Returns the parts of an AI SDK message. An AG-UI message is converted to the same form. */
+function partsOf(message: Message): readonly MessagePart[] {
+  if (message.parts) return message.parts;
+  if (message.role === "tool") return [agUiResultPart(message)];
+  return [...agUiTextParts(message), ...agUiCallParts(message)];
 }
 
-function partsOf({ parts, content, role, toolCalls = [], toolCallId, error }: Message): readonly Part[] {
-  if (parts) return parts;
-  if (role === "tool")
-    return [
-      {
-        type: "result",
-        toolCallId,
-        state: error ? "output-error" : "output-available",
-        output: content,
-        errorText: error,
-      },
-    ];
-  const said: Part[] = Array.isArray(content)
-    ? content
-    : [{ type: role === "reasoning" ? role : "text", text: typeof content === "string" ? content : "" }];
-  const calls = toolCalls.map(({ id, function: { name, arguments: given } }) => {
-    const input = parsed(given);
-    return {
-      type: `tool-${name}`,
-      toolCallId: id,
-      input,
-      state: input === undefined ? "input-streaming" : "input-available",
-    };
+function agUiResultPart({ toolCallId, content, error }: Message): MessagePart {
+  const state = error ? "output-error" : "output-available";
+  return { type: RESULT_ONLY_TYPE, toolCallId, state, output: content, errorText: error };
+}
+
+function agUiTextParts({ role, content }: Message): MessagePart[] {
+  if (Array.isArray(content)) return content;
+  const type = role === "reasoning" ? "reasoning" : "text";
+  return [{ type, text: typeof content === "string" ? content : "" }];
+}
+
+function agUiCallParts({ toolCalls = [] }: Message): MessagePart[] {
+  return toolCalls.map((call) => {
+    // The arguments are not valid JSON until all of them have arrived.
+    const input = parseJsonOr(call.function.arguments, undefined);
+    const state = input === undefined ? "input-streaming" : "input-available";
+    return { type: TOOL_TYPE_PREFIX + call.function.name, toolCallId: call.id, input, state };
   });
-  return [...said, ...calls];
 }
 
-export class Messages {
-  readonly #told: Told[] = [];
-  #isRunning = false;
+/** Returns a string that changes whenever the call's part has something new to feed. */
+function snapshotOfCall({ state, input, output, preliminary }: MessagePart): string {
+  const changesWithinState = state === "input-streaming" || preliminary;
+  return changesWithinState ? JSON.stringify([state, input, output]) : (state ?? "");
+}
+
+/** Each `feed` method returns false if something that was already fed has been rewritten or removed. */
+export class MessageFeeder {
+  readonly #fed: FedMessage[] = [];
+  #isRunOpen = false;
 
   constructor(private readonly transcript: Transcript) {}
 
-  /** Returns false if the list is not the last one grown, so that it needs a new transcript. */
-  tell(all: readonly Message[], isRunning: boolean): boolean {
-    const last = this.#told.length - 1;
-    const isSame = ({ message }: Told, index: number): boolean =>
-      all[index] === message ||
-      (all[index] !== undefined &&
-        all[index].id === message.id &&
-        (index === last || JSON.stringify(all[index]) === JSON.stringify(message)));
-    if (!this.#told.every(isSame)) return false;
-    for (let index = Math.max(last, 0); index < all.length; index++) {
-      const message = all[index] as Message;
-      const told = this.#told[index] ?? { message, parts: [] };
-      if (!this.#tellMessage(message, told.parts)) return false;
-      this.#told[index] = { message, parts: told.parts };
+  /** Feeds what is new in `messages`. If this returns false, they need a new transcript and a new feeder. */
+  feed(messages: readonly Message[], isRunning: boolean): boolean {
+    if (!this.#continuesFedMessages(messages)) return false;
+
+    // The last message that was fed may have grown since, so it is looked at again.
+    const firstToFeed = Math.max(this.#fed.length - 1, 0);
+    for (const [offset, message] of messages.slice(firstToFeed).entries()) {
+      const index = firstToFeed + offset;
+      const snapshots = this.#fed[index]?.snapshots ?? [];
+      if (!this.#feedMessage(message, snapshots)) return false;
+      this.#fed[index] = { message, snapshots };
     }
-    if (!isRunning) {
-      this.#setRunning(false);
+
+    if (isRunning) {
+      // Feeding nothing still tells the transcript that more is to come.
+      this.transcript.feed("");
+    } else {
+      this.#setRunOpen(false);
       this.transcript.finish();
-    } else this.transcript.feed("");
+    }
     return true;
   }
 
-  #setRunning(isRunning: boolean): void {
-    if (isRunning !== this.#isRunning) this.transcript.feed({ type: isRunning ? "start" : "finish" });
-    this.#isRunning = isRunning;
+  /** Returns true if `messages` starts with those that were fed. Only the last of those may have changed. */
+  #continuesFedMessages(messages: readonly Message[]): boolean {
+    for (const [index, { message: before }] of this.#fed.entries()) {
+      const now = messages[index];
+      if (now === before) continue;
+      if (now === undefined || now.id !== before.id) return false;
+      const isLast = index === this.#fed.length - 1;
+      if (!isLast && JSON.stringify(now) !== JSON.stringify(before)) return false;
+    }
+    return true;
   }
 
-  #chunk(chunk: object): void {
-    this.#setRunning(true);
+  #setRunOpen(isOpen: boolean): void {
+    if (isOpen !== this.#isRunOpen) this.transcript.feed({ type: isOpen ? "start" : "finish" });
+    this.#isRunOpen = isOpen;
+  }
+
+  #sendChunk(chunk: object): void {
+    this.#setRunOpen(true);
     this.transcript.feed(chunk);
   }
 
-  #tellMessage(message: Message, told: string[]): boolean {
+  #feedMessage(message: Message, snapshots: string[]): boolean {
     const parts = partsOf(message);
-    if (message.role === "user") {
-      const text = parts.flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
-      if (told.length > 0) return told[0] === text;
-      this.#setRunning(false);
-      this.transcript.prompt(text);
-      told.push(text);
-    } else if (["assistant", "tool", "reasoning"].includes(message.role)) {
-      return parts.length >= told.length && parts.every((part, index) => this.#tellPart(part, index, told));
+    if (message.role === "user") return this.#feedPrompt(parts, snapshots);
+    if (!AGENT_ROLES.includes(message.role)) return true;
+    if (parts.length < snapshots.length) return false;
+
+    for (const [index, part] of parts.entries()) {
+      if (part.type === "text" || part.type === "reasoning") {
+        if (!this.#feedText(part, index, snapshots)) return false;
+      } else {
+        const snapshot = snapshotOfCall(part);
+        if (part.toolCallId && snapshot !== snapshots[index]) this.#sendCall(part);
+        snapshots[index] = snapshot;
+      }
     }
     return true;
   }
 
-  #tellPart(part: Part, index: number, told: string[]): boolean {
-    const [before, { type, text = "", state }] = [told[index], part];
-    if (type !== "text" && type !== "reasoning") {
-      const isChanging = state === "input-streaming" || part.preliminary;
-      told[index] = isChanging ? JSON.stringify([state, part.input, part.output]) : (state ?? "");
-      if (part.toolCallId && told[index] !== before) this.#tellCall(part);
-      return true;
-    }
-    if (text === before) return true;
-    // Text can only be added at the end.
-    if (before !== undefined && (index < told.length - 1 || !text.startsWith(before))) return false;
-    if (before === undefined) this.#chunk({ type: `${type}-start` });
-    this.#chunk({ type: `${type}-delta`, delta: text.slice(before?.length) });
-    told[index] = text;
+  /** A prompt is fed whole, so it has only one snapshot and cannot grow. */
+  #feedPrompt(parts: readonly MessagePart[], snapshots: string[]): boolean {
+    const textParts = parts.filter((part) => part.type === "text");
+    const text = textParts.map((part) => part.text).join("\n");
+    if (snapshots.length > 0) return snapshots[0] === text;
+    this.#setRunOpen(false);
+    this.transcript.prompt(text);
+    snapshots.push(text);
     return true;
   }
 
-  #tellCall({
-    type,
-    toolCallId,
-    toolName = type.slice("tool-".length),
-    state,
-    input,
-    approval,
-    ...end
-  }: Part): void {
+  #feedText({ type, text = "" }: MessagePart, index: number, snapshots: string[]): boolean {
+    const fedText = snapshots[index];
+    if (text === fedText) return true;
+    if (fedText === undefined) {
+      this.#sendChunk({ type: `${type}-start` });
+    } else {
+      // Text can only be added at the end of the last part.
+      const isLastPart = index === snapshots.length - 1;
+      if (!isLastPart || !text.startsWith(fedText)) return false;
+    }
+    this.#sendChunk({ type: `${type}-delta`, delta: text.slice(fedText?.length ?? 0) });
+    snapshots[index] = text;
+    return true;
+  }
+
+  #sendCall(part: MessagePart): void {
+    const { type, toolCallId, state, input, approval, output, errorText, preliminary } = part;
+    const toolName = part.toolName ?? type.slice(TOOL_TYPE_PREFIX.length);
     if (state === "input-streaming") {
-      this.#chunk({ type: "tool-input-start", toolCallId, toolName });
-      this.#chunk({ type: "tool-input-delta", toolCallId, inputTextDelta: JSON.stringify(input) ?? "" });
+      this.#sendChunk({ type: "tool-input-start", toolCallId, toolName });
+      this.#sendChunk({ type: "tool-input-delta", toolCallId, inputTextDelta: JSON.stringify(input) ?? "" });
       return;
     }
-    if (type !== "result") this.#chunk({ type: "tool-input-available", toolCallId, toolName, input });
-    if (state === "approval-requested")
-      this.#chunk({ type: "tool-approval-request", toolCallId, approvalId: approval?.id });
-    if (state === "approval-responded" && approval?.approved)
-      this.#chunk({ type: "tool-output-available", toolCallId, preliminary: true });
-    if (state === "approval-responded" && !approval?.approved)
-      this.#chunk({ type: "tool-output-denied", toolCallId });
-    const { output, errorText, preliminary } = end;
-    if (state?.startsWith("output-"))
-      this.#chunk({ type: `tool-${state}`, toolCallId, output, errorText, preliminary });
+
+    if (type !== RESULT_ONLY_TYPE)
+      this.#sendChunk({ type: "tool-input-available", toolCallId, toolName, input });
+
+    if (state === "approval-requested") {
+      this.#sendChunk({ type: "tool-approval-request", toolCallId, approvalId: approval?.id });
+    } else if (state === "approval-responded" && approval?.approved) {
+      // The stream has no chunk for an approval. A preliminary output shows that the call is now running.
+      this.#sendChunk({ type: "tool-output-available", toolCallId, preliminary: true });
+    } else if (state === "approval-responded") {
+      this.#sendChunk({ type: "tool-output-denied", toolCallId });
+    } else if (state?.startsWith("output-")) {
+      this.#sendChunk({ type: `tool-${state}`, toolCallId, output, errorText, preliminary });
+    }
   }
 }

@@ -1,84 +1,115 @@
-// Find in session. The source does the looking, so it covers what is folded or not loaded.
+// Finds text in the open session. The source does the searching, so it covers what is closed or not loaded.
 
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { panel } from "../panels";
-import { useSession } from "../session/Session";
+import { warn } from "../log";
+import { closePanel } from "../panels";
+import { useSession } from "../session/context";
+import type { Direction } from "../session/navigation";
+import type { Session } from "../session/Session";
 import { Icon } from "../widgets/Icon";
 import type { Found } from "../wire";
-import { say } from "../words";
+import { translate } from "../words";
 
-const TYPING_MS = 150;
+/** The search starts once the user has stopped typing for this long. */
+const DEBOUNCE_MS = 150;
 
-export function Find(): JSX.Element {
-  const { source, reading, rows } = useSession();
+type FindResult = { found: Found; currentIndex: number };
+
+async function find({ source }: Session, text: string): Promise<Found | null> {
+  if (text === "" || !source.find) return null;
+  try {
+    return await source.find(text);
+  } catch (error) {
+    warn("The session could not be searched.", error);
+    return null;
+  }
+}
+
+/** Returns the index of the first match from the top of the screen onwards, or else that of the last match. */
+function indexOfNearestMatch({ rows, view }: Session, found: Found): number {
+  const rowsAhead = rows.peek().slice(view.topRow.peek());
+  const keysAhead = new Set(rowsAhead.map((row) => row.key));
+  const index = found.places.findIndex(([rowKey = ""]) => keysAhead.has(rowKey));
+  return index >= 0 ? index : found.places.length - 1;
+}
+
+function positionText({ found, currentIndex }: FindResult): string {
+  const count = found.places.length;
+  if (count === 0) return translate("no-matches");
+  return translate("position", { x: currentIndex + 1, y: found.more ? `${count}+` : count });
+}
+
+export function FindBar(): JSX.Element {
+  const session = useSession();
+  const { view } = session;
   const [text, setText] = useState("");
-  const [result, setResult] = useState<(Found & { at: number }) | null>(null);
+  const [result, setResult] = useState<FindResult | null>(null);
   const input = useRef<HTMLInputElement>(null);
-  const show = (found: Found, at: number): void => {
-    const place = found.places[at];
-    setResult({ ...found, at });
-    if (place) reading.reveal({ place });
-  };
+
+  function showMatch(found: Found, index: number): void {
+    setResult({ found, currentIndex: index });
+    const path = found.places[index];
+    if (path) view.jumpToPart(path);
+  }
+
+  function moveByMatch(direction: Direction): void {
+    if (!result) return;
+    const count = result.found.places.length;
+    if (count > 0) showMatch(result.found, (result.currentIndex + direction + count) % count);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.key === "Enter" && !event.isComposing) moveByMatch(event.shiftKey ? -1 : 1);
+  }
+
   useLayoutEffect(() => {
     input.current?.focus();
     return () => {
-      reading.query.value = "";
+      view.searchText.value = "";
     };
   }, []);
+
   useEffect(() => {
-    let isWanted = true;
+    let isOutdated = false;
     const timer = setTimeout(async () => {
-      const found = text ? ((await source.find?.(text).catch(() => null)) ?? null) : null;
-      if (!isWanted) return;
-      reading.query.value = text;
-      if (!found) return setResult(null);
-      // Start at the first match from here on, or else at the last.
-      const ahead = new Set(
-        rows
-          .peek()
-          .slice(reading.topRow.peek())
-          .map((row) => row.key),
-      );
-      const first = found.places.findIndex(([row = ""]) => ahead.has(row));
-      show(found, first < 0 ? found.places.length - 1 : first);
-    }, TYPING_MS);
+      const found = await find(session, text);
+      if (isOutdated) return;
+      view.searchText.value = text;
+      if (found) showMatch(found, indexOfNearestMatch(session, found));
+      else setResult(null);
+    }, DEBOUNCE_MS);
     return () => {
-      isWanted = false;
+      isOutdated = true;
       clearTimeout(timer);
     };
   }, [text]);
 
-  const count = result?.places.length ?? 0;
-  const step = (by: number): void => {
-    if (result && count > 0) show(result, (result.at + by + count) % count);
-  };
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.key === "Enter" && !event.isComposing) step(event.shiftKey ? -1 : 1);
-  };
-  const position =
-    result &&
-    say(count ? "position" : "no-matches", { x: result.at + 1, y: `${count}${result.more ? "+" : ""}` });
   return (
     <search class="find row">
       <Icon name="search" />
       <input
         ref={input}
         type="text"
-        placeholder={say("find")}
-        aria-label={say("find")}
+        placeholder={translate("find")}
+        aria-label={translate("find")}
         value={text}
         onInput={(event) => setText(event.currentTarget.value)}
         onKeyDown={onKeyDown}
       />
-      <output class="dim small">{position}</output>
-      <button type="button" class="icon-button" aria-label={say("previous")} onClick={() => step(-1)}>
+      <output class="dim small">{result && positionText(result)}</output>
+      <button
+        type="button"
+        class="icon-button"
+        aria-label={translate("previous")}
+        onClick={() => moveByMatch(-1)}
+      >
         <Icon name="up" />
       </button>
-      <button type="button" class="icon-button" aria-label={say("next")} onClick={() => step(1)}>
+      <button type="button" class="icon-button" aria-label={translate("next")} onClick={() => moveByMatch(1)}>
         <Icon name="down" />
       </button>
-      <button type="button" class="icon-button" aria-label={say("close")} onClick={() => panel.close()}>
+      <button type="button" class="icon-button" aria-label={translate("close")} onClick={closePanel}>
         <Icon name="cross" />
       </button>
     </search>

@@ -1,75 +1,110 @@
-// What the reader has done to a session. It outlives updates, and rows that scroll out of the list.
+// What the user has done in a session: what they opened, typed and jumped to, and how far they scrolled.
+// It is kept apart from the components, so that it survives updates and rows that scroll out of the document.
 
 import { batch, type Signal, signal } from "@preact/signals";
+import type { KeyPath } from "../source/source";
 
-export type Target = { place: string[]; toStart?: boolean };
+export type JumpTarget = {
+  path: KeyPath;
+  /** True to put the row at the top of the screen as it is. Otherwise the target is opened and flashes. */
+  alignsToTop?: boolean;
+};
 
-export class Reading {
-  /** The list keeps to the end. */
-  readonly following: Signal<boolean>;
-  readonly unfoldAll: Signal<boolean>;
-  /** The place that was last jumped to. */
-  readonly target = signal<Target | null>(null);
-  /** The rows at the top and the foot of the screen. */
-  readonly topRow = signal(0);
-  readonly bottomRow = signal(0);
-  readonly query = signal("");
-  /** The first row that was new when the reader came. */
-  readonly leftOff = signal<string | null>(null);
-  /** The address has just named a turn or a call. */
-  wasAnchored = false;
-  private readonly values = new Map<string, Signal<unknown>>();
-  private readonly groups = new Set<string>();
+type Options = {
+  groupsStartOpen?: boolean;
+  /** True to open the transcript at its first row. By default it opens at its end. */
+  startsAtTop?: boolean;
+};
 
-  constructor(unfolded: boolean, fromStart: boolean) {
-    this.following = signal(!fromStart);
-    this.unfoldAll = signal(unfolded);
+export class ViewState {
+  /** True while the transcript scrolls by itself to keep its end in view. */
+  readonly isFollowing: Signal<boolean>;
+  /** True if a group is open unless the user has closed it. */
+  readonly groupsStartOpen: Signal<boolean>;
+  /** The target of the latest jump. The transcript scrolls to it whenever it is set. */
+  readonly jumpTarget = signal<JumpTarget | null>(null);
+  /** The index of the row at the top of the screen. */
+  readonly topRow = signal<number>(0);
+  /** The index of the row at the bottom of the screen. */
+  readonly bottomRow = signal<number>(0);
+  /** The text that is highlighted in the transcript. */
+  readonly searchText = signal<string>("");
+  /** The key of the first row that was unread when the user opened the session. */
+  readonly firstUnreadKey = signal<string | null>(null);
+  /** True if the previous address named a turn, a call or a message. */
+  hadLinkTarget = false;
+
+  private readonly remembered = new Map<string, Signal<unknown>>();
+  private readonly groupKeys = new Set<string>();
+
+  constructor({ groupsStartOpen = false, startsAtTop = false }: Options = {}) {
+    this.isFollowing = signal(!startsAtTop);
+    this.groupsStartOpen = signal(groupsStartOpen);
   }
 
-  /** A value kept under `key`, such as a half-typed answer. */
-  kept<T>(key: string, initial: T): Signal<T> {
-    const value = this.values.get(key) ?? signal<unknown>(initial);
-    this.values.set(key, value);
+  /** Returns the signal that is kept under `key`, such as a half-typed answer. The first call creates it. */
+  remember<T>(key: string, initial: T): Signal<T> {
+    let value = this.remembered.get(key);
+    if (!value) {
+      value = signal<unknown>(initial);
+      this.remembered.set(key, value);
+    }
     return value as Signal<T>;
   }
 
-  private choice(key: string): Signal<boolean | undefined> {
-    return this.kept<boolean | undefined>(`fold:${key}`, undefined);
-  }
-
   isOpen(key: string, byDefault: boolean): boolean {
-    return this.choice(key).value ?? byDefault;
+    return this.openChoice(key).value ?? byDefault;
   }
 
+  /** This is like `isOpen`, for the things that `toggleAllGroups` opens and closes. */
   isGroupOpen(key: string): boolean {
-    this.groups.add(key);
-    return this.isOpen(key, this.unfoldAll.value);
+    this.groupKeys.add(key);
+    return this.isOpen(key, this.groupsStartOpen.value);
   }
 
-  setOpen(key: string, open: boolean): void {
-    // What was just opened must not scroll away.
-    if (open) this.following.value = false;
-    this.choice(key).value = open;
+  setOpen(key: string, isOpen: boolean): void {
+    // What the user has just opened must not scroll away.
+    if (isOpen) this.isFollowing.value = false;
+    this.openChoice(key).value = isOpen;
   }
 
-  toggleAll(): void {
+  /** Opens or closes every group, and forgets what the user chose for single groups. */
+  toggleAllGroups(): void {
     batch(() => {
-      for (const key of this.groups) this.choice(key).value = undefined;
-      this.unfoldAll.value = !this.unfoldAll.value;
+      for (const key of this.groupKeys) this.openChoice(key).value = undefined;
+      this.groupsStartOpen.value = !this.groupsStartOpen.value;
     });
   }
 
-  /** Opens everything on the way to a place, and asks the list to go there. */
-  reveal(target: Target): void {
+  /** Opens everything on the path, and scrolls to the part at its end. */
+  jumpToPart(path: KeyPath): void {
     batch(() => {
-      this.following.value = false;
-      if (!target.toStart) for (const key of target.place) this.setOpen(key, true);
-      this.target.value = target;
+      this.isFollowing.value = false;
+      for (const key of path) this.setOpen(key, true);
+      this.jumpTarget.value = { path };
     });
   }
 
-  /** Whether a search has led to the part with this key, which must then be shown whole. */
-  isFoundIn(key: string): boolean {
-    return this.query.value !== "" && this.target.value?.place.at(-1) === key;
+  /** Scrolls a row to the top of the screen, without opening it. */
+  jumpToRow(key: string): void {
+    batch(() => {
+      this.isFollowing.value = false;
+      this.jumpTarget.value = { path: [key], alignsToTop: true };
+    });
+  }
+
+  /** True if the latest jump led to the part with this key, or to something inside it. */
+  isOnJumpPath(key: string): boolean {
+    return this.jumpTarget.value?.path.includes(key) ?? false;
+  }
+
+  /** True if a search has led to the part with this key, which must then be shown whole. */
+  isSearchTarget(key: string): boolean {
+    return this.searchText.value !== "" && this.jumpTarget.value?.path.at(-1) === key;
+  }
+
+  /** The value is undefined until the user has opened or closed the thing with this key. */
+  private openChoice(key: string): Signal<boolean | undefined> {
+    return this.remember<boolean | undefined>(`open:${key}`, undefined);
   }
 }

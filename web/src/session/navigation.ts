@@ -1,76 +1,108 @@
-// Moving about a session: by line, by turn and by failure.
+// Moves through a session by line, by turn and by failure.
 
-import { go } from "../route";
+import { navigate } from "../route";
 import type { Session } from "./Session";
 
-export type Step = 1 | -1;
+/** Forwards is 1, and backwards is -1. */
+export type Direction = 1 | -1;
 
-/** The index of the turn that holds `row`, or -1 before the first. */
-export function turnAt(session: Session, row: number): number {
-  return session.turns.value.findLastIndex((turn) => turn.row <= row);
+type Failure = { rowIndex: number; rowKey: string; cardKey: string };
+
+/** Stands for the position of a user who is following the session, which is after every row. */
+const AFTER_LAST_ROW = Number.POSITIVE_INFINITY;
+
+/** Returns the index of the turn that holds a row, or -1 if the row comes before the first turn. */
+export function turnIndexOfRow(session: Session, rowIndex: number): number {
+  return session.turns.value.findLastIndex((turn) => turn.row <= rowIndex);
 }
 
-/** The row that was last jumped to, if it is still on screen. */
-function targetRow(session: Session): number | undefined {
-  const key = session.reading.target.value?.place[0];
+export function goToTurn(turnIndex: number): void {
+  navigate({ turn: String(turnIndex + 1) });
+}
+
+/** Returns the index of the row that was last jumped to, or null if that row is not on screen. */
+function visibleJumpRow(session: Session): number | null {
+  const key = session.view.jumpTarget.value?.path[0];
   const box = document.querySelector(`[data-row="${key}"]`)?.getBoundingClientRect();
-  if (!box || box.bottom < 0 || box.top > innerHeight) return undefined;
+  if (!box || box.bottom < 0 || box.top > innerHeight) return null;
   return session.rows.value.findIndex((row) => row.key === key);
 }
 
-export function stepTurn(session: Session, step: Step): void {
-  const { turns, reading } = session;
-  const row =
-    targetRow(session) ?? (reading.following.value ? Number.POSITIVE_INFINITY : reading.topRow.value);
-  const next = step > 0 ? turnAt(session, row) + 1 : turnAt(session, row - 1);
-  if (turns.value[next]) go({ turn: String(next + 1) });
+function currentRow(session: Session): number {
+  const jumpRow = visibleJumpRow(session);
+  if (jumpRow !== null) return jumpRow;
+  return session.view.isFollowing.value ? AFTER_LAST_ROW : session.view.topRow.value;
 }
 
-export function failures(session: Session): { row: number; place: string[] }[] {
-  return session.rows.value.flatMap(({ key, failures }, row) =>
-    failures.map((card) => ({ row, place: [key, card] })),
-  );
+/** Going backwards from the middle of a turn leads to the start of that same turn. */
+export function moveByTurn(session: Session, direction: Direction): void {
+  const row = currentRow(session);
+  const turnIndex = direction > 0 ? turnIndexOfRow(session, row) + 1 : turnIndexOfRow(session, row - 1);
+  if (session.turns.value[turnIndex]) goToTurn(turnIndex);
 }
 
-/** Goes to the next failure, and from the last one round to the first. */
-export function stepFailure(session: Session, step: Step): void {
-  const { reading } = session;
-  const all = failures(session);
-  const card = targetRow(session) === undefined ? undefined : reading.target.value?.place[1];
-  const current = all.findIndex(({ place }) => place[1] === card);
-  const from = reading.following.value && step < 0 ? Number.POSITIVE_INFINITY : reading.topRow.value;
-  const nearest =
-    step > 0
-      ? Math.max(
-          0,
-          all.findIndex(({ row }) => row >= from),
-        )
-      : all.findLastIndex(({ row }) => row < from);
-  const next = all.at(current < 0 ? nearest : (current + step) % all.length);
-  if (next) reading.reveal({ place: next.place });
+function listFailures(session: Session): Failure[] {
+  const failures: Failure[] = [];
+  for (const [rowIndex, row] of session.rows.value.entries()) {
+    for (const cardKey of row.failures) failures.push({ rowIndex, rowKey: row.key, cardKey });
+  }
+  return failures;
 }
 
-/** Moves the focus among the lines that are drawn. Scrolling to one draws those beyond it. */
-export function stepLine(session: Session, step: Step): void {
-  const stops = [...document.querySelectorAll<HTMLElement>("[data-stop]")].filter(
-    (stop) => !stop.closest("[inert]"),
-  );
-  const top = document.querySelector(".scroller")?.getBoundingClientRect().top ?? 0;
-  const visible = stops.filter(
-    (stop) => stop.getBoundingClientRect().bottom > top && stop.getBoundingClientRect().top < innerHeight,
-  );
-  const focused = visible.find((stop) => stop === document.activeElement);
-  const next = focused ? stops[stops.indexOf(focused) + step] : visible.at(step > 0 ? 0 : -1);
-  if (step < 0) session.reading.following.value = false;
+function nextFailure(session: Session, direction: Direction): Failure | undefined {
+  const { view } = session;
+  const failures = listFailures(session);
+
+  // If the last jump led to a failure that is still on screen, the next one is its neighbour.
+  if (visibleJumpRow(session) !== null) {
+    const cardKey = view.jumpTarget.value?.path[1];
+    const current = failures.findIndex((failure) => failure.cardKey === cardKey);
+    if (current >= 0) return failures.at((current + direction) % failures.length);
+  }
+
+  if (direction > 0) {
+    return failures.find((failure) => failure.rowIndex >= view.topRow.value) ?? failures[0];
+  }
+  const fromRow = view.isFollowing.value ? AFTER_LAST_ROW : view.topRow.value;
+  return failures.findLast((failure) => failure.rowIndex < fromRow) ?? failures.at(-1);
+}
+
+/** Goes to the next or previous failure. It wraps around at both ends. */
+export function moveByFailure(session: Session, direction: Direction): void {
+  const failure = nextFailure(session, direction);
+  if (failure) session.view.jumpToPart([failure.rowKey, failure.cardKey]);
+}
+
+/**
+ * Moves the focus to the next or previous line, which is an element with `data-stop`.
+ * Only lines that are drawn can be reached, but scrolling to one draws those beyond it.
+ */
+export function moveByLine(session: Session, direction: Direction): void {
+  const allLines = [...document.querySelectorAll<HTMLElement>("[data-stop]")];
+  const lines = allLines.filter((line) => !line.closest("[inert]"));
+  const viewportTop = document.querySelector(".scroller")?.getBoundingClientRect().top ?? 0;
+  const visibleLines = lines.filter((line) => {
+    const box = line.getBoundingClientRect();
+    return box.bottom > viewportTop && box.top < innerHeight;
+  });
+
+  const focused = visibleLines.find((line) => line === document.activeElement);
+  let next: HTMLElement | undefined;
+  if (focused) next = lines[lines.indexOf(focused) + direction];
+  else if (direction > 0) next = visibleLines[0];
+  else next = visibleLines.at(-1);
+
+  if (direction < 0) session.view.isFollowing.value = false;
   next?.focus({ preventScroll: true });
   next?.scrollIntoView({ block: "nearest" });
 }
 
-export function toLeftOff({ reading }: Session): void {
-  if (reading.leftOff.value) reading.reveal({ place: [reading.leftOff.value], toStart: true });
+export function goToFirstUnread({ view }: Session): void {
+  const key = view.firstUnreadKey.value;
+  if (key) view.jumpToRow(key);
 }
 
-export function toStart(session: Session): void {
-  const first = session.rows.value[0];
-  if (first) session.reading.reveal({ place: [first.key], toStart: true });
+export function goToStart(session: Session): void {
+  const firstRow = session.rows.value[0];
+  if (firstRow) session.view.jumpToRow(firstRow.key);
 }

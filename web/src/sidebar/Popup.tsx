@@ -1,23 +1,40 @@
-import type { ComponentChild, JSX } from "preact";
+import type { ComponentChild, CSSProperties, JSX } from "preact";
 import { useId, useRef, useState } from "preact/hooks";
 import { Icon, type IconName } from "../widgets/Icon";
 
-type Props = { icon: IconName; label: string; children: (close: () => void) => ComponentChild };
+const GAP_FROM_BUTTON_PX = 4;
 
-/** A button, and the panel that it opens beside itself. */
-export function Popup({ icon, label, children }: Props): JSX.Element {
+/** The popup opens downwards from a button in the upper half of the screen, and otherwise upwards. */
+function positionBeside(button: HTMLElement): CSSProperties {
+  const box = button.getBoundingClientRect();
+  const right = `${box.right}px`;
+  if (box.top < innerHeight / 2) return { top: `${box.bottom + GAP_FROM_BUTTON_PX}px`, "--right": right };
+  return { bottom: `${innerHeight - box.top + GAP_FROM_BUTTON_PX}px`, "--right": right };
+}
+
+type Props = {
+  icon: IconName;
+  label: string;
+  /** Draws the content. It is called only while the popup is open. */
+  children: (close: () => void) => ComponentChild;
+};
+
+/** A button, and the popup that it opens beside itself. */
+export function Popup({ icon, label, children: renderContent }: Props): JSX.Element {
   const id = useId();
-  const [button, panel] = [useRef<HTMLButtonElement>(null), useRef<HTMLDivElement>(null)];
-  const [place, setPlace] = useState<Record<string, string> | null>(null);
-  const onToggle = ({ newState }: { newState: string }): void => {
-    const box = button.current?.getBoundingClientRect();
-    if (!box) return;
-    const side: Record<string, string> =
-      box.top < innerHeight / 2
-        ? { top: `${box.bottom + 4}px` }
-        : { bottom: `${innerHeight - box.top + 4}px` };
-    setPlace(newState === "open" ? { ...side, "--right": `${box.right}px` } : null);
-  };
+  const button = useRef<HTMLButtonElement>(null);
+  const popup = useRef<HTMLDivElement>(null);
+  // The position is null while the popup is closed.
+  const [position, setPosition] = useState<CSSProperties | null>(null);
+
+  function onBeforeToggle({ newState }: { newState: string }): void {
+    if (button.current) setPosition(newState === "open" ? positionBeside(button.current) : null);
+  }
+
+  function close(): void {
+    popup.current?.hidePopover();
+  }
+
   return (
     <>
       <button
@@ -30,16 +47,17 @@ export function Popup({ icon, label, children }: Props): JSX.Element {
       >
         <Icon name={icon} />
       </button>
+      {/* The empty title keeps the tooltip of the item around the popup from showing over it. */}
       <div
-        ref={panel}
+        ref={popup}
         id={id}
         class="popup"
         popover="auto"
         title=""
-        style={place ?? {}}
-        onBeforeToggle={onToggle}
+        style={position ?? {}}
+        onBeforeToggle={onBeforeToggle}
       >
-        {place && children(() => panel.current?.hidePopover())}
+        {position && renderContent(close)}
       </div>
     </>
   );

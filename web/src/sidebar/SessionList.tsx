@@ -1,67 +1,80 @@
-// All of a workspace's sessions, old ones too.
+// Lists all of a workspace's sessions, including the old ones.
 
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { link } from "../route";
-import { request } from "../source/http";
+import { warn } from "../log";
+import { hrefOf, route } from "../route";
+import { getJson } from "../source/http";
+import { formatTimeOrDate } from "../time";
+import { AgentIcons } from "../widgets/AgentIcons";
+import { CutAtStart } from "../widgets/CutAtStart";
 import { Icon } from "../widgets/Icon";
-import type { Sessions } from "../wire";
-import { lang, say, when } from "../words";
-import { Kinds, Line, Tail } from "./ItemLine";
-import { glance, PAGE } from "./state";
+import type { SessionRow, Sessions } from "../wire";
+import { lang, translate } from "../words";
+import { TitleLine } from "./ItemLine";
+import { INITIAL_ITEM_LIMIT, ITEM_LIMIT_STEP, sidebarState } from "./state";
 
-type Props = { workspace: string; selected?: string; onBack: () => void };
-
-export function SessionList({ workspace, selected, onBack }: Props): JSX.Element {
+export function SessionList({ workspace, onBack }: { workspace: string; onBack: () => void }): JSX.Element {
   const [list, setList] = useState<Sessions | null>(null);
-  const [limit, setLimit] = useState(PAGE);
-  const back = useRef<HTMLButtonElement>(null);
-  useLayoutEffect(() => back.current?.focus({ focusVisible: false }), []);
+  const [limit, setLimit] = useState(INITIAL_ITEM_LIMIT);
+  const backButton = useRef<HTMLButtonElement>(null);
+  const openSessionId = route.value.session;
+
+  useLayoutEffect(() => backButton.current?.focus({ focusVisible: false }), []);
+
+  // The list has no stream of its own, so it is loaded again whenever the sidebar's stream reports a change.
   useEffect(() => {
     const stop = new AbortController();
-    request("sessions", { workspace, lang: lang.value, limit: String(limit) }, undefined, stop.signal)
-      .then((response) => response.json())
-      .then(setList, () => {});
+    getJson<Sessions>("sessions", { workspace, lang: lang.value, limit: String(limit) }, stop.signal)
+      .then(setList)
+      .catch((error: unknown) => warn("The workspace's sessions could not be loaded.", error));
     return () => stop.abort();
-  }, [workspace, limit, glance.value, selected]);
+  }, [workspace, limit, sidebarState.value, openSessionId]);
+
   return (
     <>
       <div class="row bar">
-        <button ref={back} type="button" class="icon-button" aria-label={say("back")} onClick={onBack}>
+        <button
+          ref={backButton}
+          type="button"
+          class="icon-button"
+          aria-label={translate("back")}
+          onClick={onBack}
+        >
           <Icon name="left" />
         </button>
-        <h2>{say("all-sessions")}</h2>
+        <h2>{translate("all-sessions")}</h2>
       </div>
       <div class="items">
         <ul>
-          {list?.sessions.map(({ id, agent, title, status, is_unread, directory, updated }) => (
-            <li key={id} class="item" title={title} data-selected={id === selected || undefined}>
-              <a class="item-link" href={link({ session: id })}>
-                <Kinds kinds={[agent]} />
-              </a>
-              <div class="lines">
-                <Line
-                  line={{
-                    kind: "title",
-                    title: { text: title, status, session: id, is_unread },
-                    slot: false,
-                  }}
-                  onMore={onBack}
-                />
-                <span class="line row dated">
-                  <Tail text={directory} />
-                  {when(updated)}
-                </span>
-              </div>
-            </li>
+          {list?.sessions.map((session) => (
+            <SessionItem key={session.id} session={session} isSelected={session.id === openSessionId} />
           ))}
         </ul>
         {list?.has_more && (
-          <button type="button" class="more" onClick={() => setLimit(limit + 5 * PAGE)}>
-            {say("more-sessions")}
+          <button type="button" class="more" onClick={() => setLimit(limit + ITEM_LIMIT_STEP)}>
+            {translate("more-sessions")}
           </button>
         )}
       </div>
     </>
+  );
+}
+
+function SessionItem({ session, isSelected }: { session: SessionRow; isSelected: boolean }): JSX.Element {
+  const { id, title, status, is_unread } = session;
+  return (
+    <li class="item" title={title} data-selected={isSelected || undefined}>
+      <a class="item-link" href={hrefOf({ session: id })}>
+        <AgentIcons kinds={[session.agent]} />
+      </a>
+      <div class="lines">
+        <TitleLine title={{ text: title, status, session: id, is_unread }} />
+        <span class="line row dated">
+          <CutAtStart text={session.directory} />
+          {formatTimeOrDate(session.updated)}
+        </span>
+      </div>
+    </li>
   );
 }

@@ -1,142 +1,153 @@
-// One item of the sidebar, and what can be done to it.
+// One item of the sidebar. If it stands for a workspace, it can be renamed, moved and closed.
 
-import { signal } from "@preact/signals";
 import type { JSX } from "preact";
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { link } from "../route";
-import { announce } from "../widgets/CopyButton";
-import type { PreferenceChange, SidebarItem, Word } from "../wire";
-import { say } from "../words";
-import { Kinds, Line, Unread } from "./ItemLine";
+import { useState } from "preact/hooks";
+import { hrefOf } from "../route";
+import { AgentIcons } from "../widgets/AgentIcons";
+import { showToast } from "../widgets/toast";
+import type { PreferenceChange, SidebarItem as SidebarItemData, Word } from "../wire";
+import { translate } from "../words";
+import { ItemLine, UnreadDot } from "./ItemLine";
 import { Popup } from "./Popup";
-import { choose } from "./state";
+import { RenameInput } from "./RenameInput";
+import { savePreference } from "./state";
 
-const dragged = signal<string | null>(null);
+/** The workspace whose item the user is dragging. */
+let draggedWorkspace: string | null = null;
 
 type Props = {
-  item: SidebarItem;
-  /** The workspaces above and below it. */
-  neighbours: (string | null | undefined)[];
-  onList: () => void;
-  /** The reader is about to move a card, so the list must not be held. */
-  onArrange: () => void;
+  item: SidebarItemData;
+  /** The workspaces that this one can swap places with. */
+  workspaceAbove: string | null;
+  workspaceBelow: string | null;
+  onListSessions: () => void;
+  /** This is called before the user changes the item, so that the list lets its items move. */
+  onBeforeChange: () => void;
 };
 
-function Rename({ name, onDone }: { name: string; onDone: (name: string | null) => void }): JSX.Element {
-  const input = useRef<HTMLInputElement>(null);
-  useLayoutEffect(() => {
-    if (input.current) input.current.value = name;
-    input.current?.focus();
-    input.current?.select();
-  }, []);
-  const onKeyDown = (event: KeyboardEvent): void => {
-    if (event.isComposing || !input.current) return;
-    if (event.key === "Escape") input.current.value = name;
-    if (event.key === "Enter" || event.key === "Escape") input.current.blur();
-  };
-  return (
-    <input
-      ref={input}
-      class="line label"
-      aria-label={say("workspace-name")}
-      placeholder={say("workspace-name")}
-      onKeyDown={onKeyDown}
-      onBlur={({ currentTarget: { value } }) => onDone(value === name ? null : value)}
-    />
-  );
-}
+type MenuAction = { label: Word; run: () => void };
 
-export function Card({ item, neighbours, onList, onArrange }: Props): JSX.Element {
-  const { workspace, lines, is_selected: isSelected } = item;
-  const [isRenaming, setRenaming] = useState(false);
-  const [drop, setDrop] = useState<"before" | "after" | undefined>();
-  const name = lines[0]?.kind === "name" ? lines[0].text : "";
-  const arrange = (choice: PreferenceChange): Promise<boolean> => {
-    onArrange();
-    return choose(choice);
-  };
-  const rename = (next: string | null): void => {
-    setRenaming(false);
-    if (workspace !== null && next !== null) void arrange({ kind: "rename", workspace, name: next });
-  };
-  const onDragOver = (event: DragEvent): void => {
-    if (dragged.value === null || workspace === null || dragged.value === workspace) return;
-    const box = (event.currentTarget as Element).getBoundingClientRect();
-    event.preventDefault();
-    setDrop(event.clientY > box.top + box.height / 2 ? "after" : "before");
-  };
-  const onDrop = (event: DragEvent): void => {
-    event.preventDefault();
-    if (dragged.value !== null && workspace !== null)
-      void arrange({ kind: "move", workspace: dragged.value, to: workspace, after: drop === "after" });
-    setDrop(undefined);
-  };
-  const actions = (own: string): [Word, (() => unknown) | false][] => {
-    const move = (to: string | null | undefined, after: boolean): (() => unknown) | false =>
-      typeof to === "string" && (() => arrange({ kind: "move", workspace: own, to, after }));
-    return [
-      ["all-sessions", onList],
-      ["rename", () => setRenaming(true)],
-      ["move-up", move(neighbours[0], false)],
-      ["move-down", move(neighbours[1], true)],
-      [
-        "close",
-        async () => (await arrange({ kind: "close", workspace: own })) && announce(say("workspace-closed")),
-      ],
+export function SidebarItem({
+  item,
+  workspaceAbove,
+  workspaceBelow,
+  onListSessions,
+  onBeforeChange,
+}: Props): JSX.Element {
+  const { workspace, lines } = item;
+  const [isRenaming, setIsRenaming] = useState(false);
+  const [dropSide, setDropSide] = useState<"before" | "after">();
+  const customName = lines[0]?.kind === "name" ? lines[0].text : "";
+  // The input for a new name takes the place of the line with the old one.
+  const shownLines = isRenaming && customName ? lines.slice(1) : lines;
+  const hasUnreadTitle = lines.some((line) => line.kind === "title" && line.title.is_unread);
+  const needsOwnUnreadDot = item.is_unread && !item.is_selected && !hasUnreadTitle;
+
+  function save(change: PreferenceChange): Promise<boolean> {
+    onBeforeChange();
+    return savePreference(change);
+  }
+
+  function finishRenaming(name: string): void {
+    setIsRenaming(false);
+    if (workspace !== null && name !== customName) void save({ kind: "rename", workspace, name });
+  }
+
+  async function closeWorkspace(workspace: string): Promise<void> {
+    const isSaved = await save({ kind: "close", workspace });
+    if (isSaved) showToast(translate("workspace-closed"));
+  }
+
+  function menuActions(workspace: string): MenuAction[] {
+    const actions: MenuAction[] = [
+      { label: "all-sessions", run: onListSessions },
+      { label: "rename", run: () => setIsRenaming(true) },
     ];
-  };
-  const hidesUnread =
-    item.is_unread && !isSelected && !lines.some((line) => line.kind === "title" && line.title.is_unread);
+    if (workspaceAbove !== null) {
+      actions.push({
+        label: "move-up",
+        run: () => save({ kind: "move", workspace, to: workspaceAbove, after: false }),
+      });
+    }
+    if (workspaceBelow !== null) {
+      actions.push({
+        label: "move-down",
+        run: () => save({ kind: "move", workspace, to: workspaceBelow, after: true }),
+      });
+    }
+    actions.push({ label: "close", run: () => closeWorkspace(workspace) });
+    return actions;
+  }
+
+  function onDragStart(event: DragEvent): void {
+    event.dataTransfer?.setData("application/x-tooltrail", item.key);
+    draggedWorkspace = workspace;
+  }
+
+  function onDragEnd(): void {
+    draggedWorkspace = null;
+  }
+
+  function onDragOver(event: DragEvent & { currentTarget: HTMLElement }): void {
+    if (draggedWorkspace === null || workspace === null || draggedWorkspace === workspace) return;
+    // This tells the browser that the item accepts the drop.
+    event.preventDefault();
+    const box = event.currentTarget.getBoundingClientRect();
+    setDropSide(event.clientY > box.top + box.height / 2 ? "after" : "before");
+  }
+
+  function onDrop(event: DragEvent): void {
+    event.preventDefault();
+    if (draggedWorkspace !== null && workspace !== null) {
+      void save({ kind: "move", workspace: draggedWorkspace, to: workspace, after: dropSide === "after" });
+    }
+    setDropSide(undefined);
+  }
+
   return (
     <li
       class="item"
       title={item.details}
-      data-selected={isSelected || undefined}
-      data-drop={drop}
+      data-selected={item.is_selected || undefined}
+      data-drop={dropSide}
       draggable={workspace !== null && !isRenaming}
-      onDragStart={(event) => {
-        event.dataTransfer?.setData("application/x-tooltrail", item.key);
-        dragged.value = workspace;
-      }}
-      onDragEnd={() => {
-        dragged.value = null;
-      }}
+      onDragStart={onDragStart}
+      onDragEnd={onDragEnd}
       onDragOver={onDragOver}
-      onDragLeave={() => setDrop(undefined)}
+      onDragLeave={() => setDropSide(undefined)}
       onDrop={onDrop}
     >
-      <a class="item-link" href={link({ session: item.session })} draggable={false}>
-        <Kinds kinds={item.kinds} />
-        {hidesUnread && <Unread />}
+      <a class="item-link" href={hrefOf({ session: item.session })} draggable={false}>
+        <AgentIcons kinds={item.kinds} />
+        {needsOwnUnreadDot && <UnreadDot />}
       </a>
       <div class="lines">
-        {isRenaming && <Rename name={name} onDone={rename} />}
-        {lines.slice(isRenaming && name ? 1 : 0).map((line) => (
-          <Line line={line} onMore={onList} />
+        {isRenaming && <RenameInput name={customName} onDone={finishRenaming} />}
+        {shownLines.map((line) => (
+          <ItemLine line={line} onListSessions={onListSessions} />
         ))}
       </div>
       {workspace !== null && (
-        <Popup icon="dots" label={say("workspace-actions")}>
-          {(close) =>
-            actions(workspace).map(
-              ([word, run]) =>
-                run && (
-                  <button
-                    key={word}
-                    type="button"
-                    class="action"
-                    onClick={() => {
-                      close();
-                      run();
-                    }}
-                  >
-                    {say(word)}
-                  </button>
-                ),
-            )
-          }
+        <Popup icon="dots" label={translate("workspace-actions")}>
+          {(closePopup) => <Menu actions={menuActions(workspace)} onClose={closePopup} />}
         </Popup>
       )}
     </li>
+  );
+}
+
+function Menu({ actions, onClose }: { actions: MenuAction[]; onClose: () => void }): JSX.Element {
+  function choose(action: MenuAction): void {
+    onClose();
+    action.run();
+  }
+  return (
+    <>
+      {actions.map((action) => (
+        <button key={action.label} type="button" class="action" onClick={() => choose(action)}>
+          {translate(action.label)}
+        </button>
+      ))}
+    </>
   );
 }

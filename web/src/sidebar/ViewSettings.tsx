@@ -1,74 +1,136 @@
-// How the sidebar is shown. A choice takes effect at once, and leaves the popup open.
+// The popup that sets how the sidebar is shown. A choice takes effect at once, and leaves the popup open.
 
 import type { JSX } from "preact";
-import type { PreferenceChange, ViewSettings as Settings, Sidebar, Word } from "../wire";
-import { say } from "../words";
-import { canNotify, notifies, setNotifying } from "./notifications";
-import { choose } from "./state";
-
-type Choice = "view_as" | "workspace_item" | "density" | "title_as" | "metadata";
+import type { ViewSettings as Settings, Sidebar, Word } from "../wire";
+import { translate } from "../words";
+import { canNotify, notifySetting, setNotificationsEnabled } from "./notifications";
+import { savePreference } from "./state";
 
 export function ViewSettings({ sidebar }: { sidebar: Sidebar }): JSX.Element {
-  const { view, other_fields, added_field, is_ordered, closed } = sidebar;
-  const set = (change: Partial<Settings>): void =>
-    void choose({ kind: "view", view: { ...view, ...change } });
-  const options = <Key extends Choice>(
-    word: Word,
-    key: Key,
-    values: Settings[Key][],
-    chosen = view[key],
-  ): JSX.Element => (
-    <fieldset key={key}>
-      <legend>{say(word)}</legend>
+  const settings = sidebar.view;
+  const showsWorkspaces = settings.view_as === "workspaces";
+  const showsSummaries = showsWorkspaces && settings.workspace_item === "summary";
+
+  function change(changed: Partial<Settings>): void {
+    void savePreference({ kind: "view", view: { ...settings, ...changed } });
+  }
+
+  return (
+    <div class="settings">
+      <SegmentedControl
+        label="view-as"
+        options={["sessions", "workspaces"]}
+        chosen={settings.view_as}
+        onChoose={(option) => change({ view_as: option })}
+      />
+      {showsWorkspaces && (
+        <SegmentedControl
+          label="workspace-item"
+          options={["focused", "summary"]}
+          chosen={settings.workspace_item}
+          onChoose={(option) => change({ workspace_item: option })}
+        />
+      )}
+      {!showsSummaries && (
+        <>
+          <SegmentedControl
+            label="density"
+            options={["compact", "expanded"]}
+            chosen={settings.density}
+            onChoose={(option) => change({ density: option })}
+          />
+          <SegmentedControl
+            label="title-as"
+            options={["title", "directory", "branch"]}
+            chosen={settings.title_as}
+            onChoose={(option) => change({ title_as: option })}
+          />
+          {settings.density === "compact" && (
+            <SegmentedControl
+              label="metadata"
+              options={sidebar.other_fields}
+              chosen={sidebar.added_field}
+              onChoose={(option) => change({ metadata: option })}
+            />
+          )}
+          <fieldset>
+            <legend>{translate("show")}</legend>
+            <Checkbox
+              label="change-counts"
+              isChecked={settings.show_changes}
+              onChange={(isOn) => change({ show_changes: isOn })}
+            />
+            <Checkbox
+              label="pull-request"
+              isChecked={settings.show_pull_request}
+              onChange={(isOn) => change({ show_pull_request: isOn })}
+            />
+          </fieldset>
+        </>
+      )}
+      <div class="extras">
+        {canNotify && (
+          <Checkbox
+            label="notify"
+            isChecked={notifySetting.value === "on"}
+            onChange={(isOn) => setNotificationsEnabled(isOn)}
+          />
+        )}
+        {sidebar.is_ordered && (
+          <button type="button" class="action" onClick={() => savePreference({ kind: "reset_order" })}>
+            {translate("reset-order")}
+          </button>
+        )}
+        {sidebar.closed > 0 && (
+          <button type="button" class="action" onClick={() => savePreference({ kind: "reopen_all" })}>
+            {translate("reopen", { x: sidebar.closed })}
+          </button>
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** Each option is also the word for its own label. */
+type SegmentedControlProps<Option extends Word> = {
+  label: Word;
+  options: Option[];
+  chosen: Option;
+  onChoose: (option: Option) => void;
+};
+
+function SegmentedControl<Option extends Word>({
+  label,
+  options,
+  chosen,
+  onChoose,
+}: SegmentedControlProps<Option>): JSX.Element {
+  return (
+    <fieldset>
+      <legend>{translate(label)}</legend>
       <div class="segments">
-        {values.map((value) => (
+        {options.map((option) => (
           <button
-            key={value}
+            key={option}
             type="button"
-            aria-pressed={value === chosen}
-            onClick={() => set({ [key]: value })}
+            aria-pressed={option === chosen}
+            onClick={() => onChoose(option)}
           >
-            {say(value)}
+            {translate(option)}
           </button>
         ))}
       </div>
     </fieldset>
   );
-  const box = (word: Word, isOn: boolean, flip: () => void): JSX.Element => (
-    <label class="row">
-      <input type="checkbox" checked={isOn} onChange={flip} />
-      {say(word)}
-    </label>
-  );
-  const action = (text: string, choice: PreferenceChange): JSX.Element => (
-    <button type="button" class="action" onClick={() => choose(choice)}>
-      {text}
-    </button>
-  );
-  const hasCards = view.view_as === "workspaces";
+}
+
+type CheckboxProps = { label: Word; isChecked: boolean; onChange: (isChecked: boolean) => void };
+
+function Checkbox({ label, isChecked, onChange }: CheckboxProps): JSX.Element {
   return (
-    <div class="settings">
-      {options("view-as", "view_as", ["sessions", "workspaces"])}
-      {hasCards && options("workspace-item", "workspace_item", ["focused", "summary"])}
-      {!(hasCards && view.workspace_item === "summary") && (
-        <>
-          {options("density", "density", ["compact", "expanded"])}
-          {options("title-as", "title_as", ["title", "directory", "branch"])}
-          {view.density === "compact" && options("metadata", "metadata", other_fields, added_field)}
-          <fieldset>
-            <legend>{say("show")}</legend>
-            {box("change-counts", view.show_changes, () => set({ show_changes: !view.show_changes }))}
-            {box("pull-request", view.show_pull_request, () =>
-              set({ show_pull_request: !view.show_pull_request }),
-            )}
-          </fieldset>
-        </>
-      )}
-      <div class="extras">
-        {canNotify && box("notify", notifies.value === "on", () => setNotifying(notifies.value !== "on"))}
-        {is_ordered && action(say("reset-order"), { kind: "reset_order" })}
-        {closed > 0 && action(say("reopen", { x: closed }), { kind: "reopen_all" })}
-      </div>
-    </div>
+    <label class="row">
+      <input type="checkbox" checked={isChecked} onChange={() => onChange(!isChecked)} />
+      {translate(label)}
+    </label>
   );
 }

@@ -1,70 +1,61 @@
-// Tells of those who wait, outside the page: in the tab's title and icon, and on the desktop.
+// Desktop notifications for the sessions that wait for the user.
 
 import { effect, signal } from "@preact/signals";
-import { go } from "../route";
-import { store, stored } from "../storage";
-import { announce } from "../widgets/CopyButton";
+import { warn } from "../log";
+import { navigate } from "../route";
+import { readSetting, saveSetting } from "../storage";
+import { showToast } from "../widgets/toast";
 import type { SessionRow } from "../wire";
-import { say } from "../words";
-
-/** The title of the open session. */
-export const subject = signal<string | null>(null);
-export const waiting = signal<SessionRow[]>([]);
+import { translate } from "../words";
+import { waitingSessions } from "./state";
 
 export const canNotify: boolean = "Notification" in window && isSecureContext;
-/** `null` until the reader has been asked. */
-export const notifies = signal<string | null>(stored("notify"));
 
-export async function setNotifying(wanted: boolean): Promise<void> {
-  const isOn = wanted && (await Notification.requestPermission()) === "granted";
-  if (wanted && !isOn) announce(say("notify-refused"));
-  notifies.value = isOn ? "on" : "off";
-  store("notify", notifies.value);
-}
+/** This is "on" or "off", or null until the user has chosen. */
+export const notifySetting = signal<string | null>(readSetting("notify"));
 
-const icon = document.querySelector<HTMLLinkElement>("link[rel=icon]");
-const plainIcon = icon?.href ?? "";
-
-function counting(count: number): string {
-  const text = `<text x="8" y="12.3" font-family="sans-serif" font-size="12" font-weight="700" text-anchor="middle">${count > 9 ? "9+" : count}</text>`;
-  const svg = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 16 16"><rect width="16" height="16" rx="4" fill="#f0a830"/>${text}</svg>`;
-  return `data:image/svg+xml,${encodeURIComponent(svg)}`;
-}
-
-effect(() => {
-  const count = waiting.value.length;
-  const href = count ? counting(count) : plainIcon;
-  document.title = `${count ? `(${count}) ` : ""}${subject.value ? `${subject.value} · ` : ""}tooltrail`;
-  if (icon && icon.href !== href) icon.href = href;
-});
-
-/** Those who have been told of. Each is told once, and the note is taken back when it stops waiting. */
-const told = new Map<string, Notification | null>();
-
-function notify({ id, title }: SessionRow): Notification | null {
-  if (notifies.peek() !== "on" || document.hasFocus()) return null;
-  // The tag makes one note of those that several tabs raise.
-  const note = new Notification(say("state-waiting"), { body: title, tag: id });
-  note.onclick = () => {
-    focus();
-    go({ session: id });
-  };
-  return note;
-}
-
-effect(() => {
-  for (const [id, note] of told) {
-    if (waiting.value.some((session) => session.id === id)) continue;
-    note?.close();
-    told.delete(id);
+export async function setNotificationsEnabled(isWanted: boolean): Promise<void> {
+  let setting = "off";
+  if (isWanted) {
+    const permission = await Notification.requestPermission();
+    if (permission === "granted") setting = "on";
+    else showToast(translate("notify-refused"));
   }
-  for (const session of waiting.value) {
-    if (told.has(session.id)) continue;
-    told.set(session.id, null);
-    try {
-      told.set(session.id, notify(session));
-    } catch {
-      // A phone's browser has notifications, but not for a page.
+  notifySetting.value = setting;
+  saveSetting("notify", setting);
+}
+
+/** Returns null if no notification was shown. */
+function showNotification({ id, title }: SessionRow): Notification | null {
+  if (notifySetting.peek() !== "on" || document.hasFocus()) return null;
+  try {
+    // The tag merges the notifications that several tabs show for one session.
+    const notification = new Notification(translate("state-waiting"), { body: title, tag: id });
+    notification.onclick = () => {
+      window.focus();
+      navigate({ session: id });
+    };
+    return notification;
+  } catch (error) {
+    // A phone's browser has the `Notification` class, but does not let a page construct one.
+    warn("The notification could not be shown.", error);
+    return null;
+  }
+}
+
+/** Notifies once when a session begins to wait, and closes the notification when it stops waiting. */
+export function notifyOfWaitingSessions(): void {
+  const notificationBySession = new Map<string, Notification | null>();
+  effect(() => {
+    const waiting = waitingSessions.value;
+    for (const [id, notification] of notificationBySession) {
+      if (waiting.some((session) => session.id === id)) continue;
+      notification?.close();
+      notificationBySession.delete(id);
     }
-  }
-});
+    for (const session of waiting) {
+      if (!notificationBySession.has(session.id))
+        notificationBySession.set(session.id, showNotification(session));
+    }
+  });
+}

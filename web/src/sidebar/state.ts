@@ -1,81 +1,109 @@
-// The sidebar as the server last told it, and the choices that change it.
+// The sidebar's content as the server last sent it, and the preferences that change it.
 
 import { computed, effect, signal } from "@preact/signals";
-import { go, route } from "../route";
-import { listen, onVisibility, request } from "../source/http";
-import type { Link } from "../source/source";
-import { Refusal } from "../source/source";
-import { announce } from "../widgets/CopyButton";
-import type { PreferenceChange, SidebarState } from "../wire";
-import { lang, say } from "../words";
-import { waiting } from "./notifications";
+import { warn } from "../log";
+import { navigate, route } from "../route";
+import { errorMessage } from "../source/errors";
+import { subscribe } from "../source/eventStream";
+import { post, type Query } from "../source/http";
+import type { Connection } from "../source/source";
+import { restartOnVisibilityChange } from "../visibility";
+import { showToast } from "../widgets/toast";
+import type { PreferenceChange, SessionRow, SidebarState } from "../wire";
+import { lang } from "../words";
 
-export const PAGE = 60;
+/** A list in the sidebar starts with at most this many items. */
+export const INITIAL_ITEM_LIMIT = 60;
+/** Each click on a list's "more" button adds at most this many items. */
+export const ITEM_LIMIT_STEP = 300;
 
-export const glance = signal<SidebarState | null>(null);
-export const sidebarLink = signal<Link["state"]>("opening");
-export const filter = signal("");
-export const limit = signal(PAGE);
-export const initial = computed(() => glance.value?.initial);
-const viewed = computed(() => route.value.session ?? "");
-export const isEmpty = computed(() => glance.value?.is_empty);
+export const sidebarState = signal<SidebarState | null>(null);
+export const sidebarConnection = signal<Connection["state"]>("opening");
+export const filterText = signal<string>("");
+export const itemLimit = signal<number>(INITIAL_ITEM_LIMIT);
 
-export function hasSidebar(): boolean {
-  return isEmpty.value === false;
-}
+/** The sessions that wait for the user. Unlike `sidebarState`, this stays current in every hidden tab. */
+export const waitingSessions = signal<SessionRow[]>([]);
+
+/** The session to open if the address names none. */
+export const defaultSessionId = computed<string | null>(() => sidebarState.value?.initial ?? null);
+
+// Both of these are false until the server has answered.
+export const hasNoSessions = computed<boolean>(() => sidebarState.value?.is_empty === true);
+export const hasSidebar = computed<boolean>(() => sidebarState.value?.is_empty === false);
+
+/** This is computed, so that moving within one session does not restart the sidebar's stream. */
+const openSessionId = computed<string>(() => route.value.session ?? "");
 
 /**
- * Hidden tabs still count those who wait. A browser allows six connections to a host, so they share
- * one, and its holder tells the rest.
+ * Keeps the sidebar's state up to date until `stop` is aborted.
+ *
+ * A hidden tab still counts the waiting sessions. A browser allows only six connections to a host, so the
+ * hidden tabs share one: the tab that holds a lock connects, and broadcasts the waiting sessions to the rest.
  */
 export function followSidebar(stop: AbortSignal): void {
-  const others = new BroadcastChannel("tooltrail.waiting");
-  others.onmessage = ({ data }) => {
-    if (document.hidden) waiting.value = data;
+  const otherTabs = new BroadcastChannel("tooltrail.waiting");
+  otherTabs.onmessage = (message: MessageEvent<SessionRow[]>) => {
+    if (document.hidden) waitingSessions.value = message.data;
   };
-  const take = (next: SidebarState): void => {
-    glance.value = next;
-    waiting.value = next.sidebar.waiting;
-    others.postMessage(next.sidebar.waiting);
-  };
-  const link = ({ state }: Link): void => {
-    sidebarLink.value = state;
-  };
-  const end = effect(() => {
+
+  function onEvent(state: SidebarState): void {
+    sidebarState.value = state;
+    waitingSessions.value = state.sidebar.waiting;
+    otherTabs.postMessage(state.sidebar.waiting);
+  }
+
+  function onConnection(connection: Connection): void {
+    sidebarConnection.value = connection.state;
+  }
+
+  function connect(query: Query, until: AbortSignal): void {
+    const follow = (): Promise<void> =>
+      subscribe({ path: "sidebar", query, onEvent, onConnection, stop: until });
+    if (document.hidden && navigator.locks) {
+      navigator.locks
+        .request("tooltrail.sidebar", { signal: until }, follow)
+        .catch((error: unknown) => warn("This hidden tab could not follow the sidebar.", error));
+    } else {
+      void follow();
+    }
+  }
+
+  // The effect runs again, and so reconnects, whenever the filter, the limit or the open session changes.
+  const disposeEffect = effect(() => {
     const query = {
       lang: lang.peek(),
-      filter: filter.value,
-      limit: String(limit.value),
-      viewed: viewed.value,
+      filter: filterText.value,
+      limit: String(itemLimit.value),
+      viewed: openSessionId.value,
     };
-    const asked = new AbortController();
-    onVisibility(asked.signal, (until) => {
-      const follow = (): Promise<void> => listen("sidebar", query, take, link, until);
-      if (document.hidden && navigator.locks)
-        navigator.locks.request("tooltrail.sidebar", { signal: until }, follow).catch(() => {});
-      else void follow();
-    });
-    return () => asked.abort();
+    const currentQuery = new AbortController();
+    restartOnVisibilityChange(currentQuery.signal, (until) => connect(query, until));
+    return () => currentQuery.abort();
   });
+
   stop.addEventListener("abort", () => {
-    end();
-    others.close();
+    disposeEffect();
+    otherTabs.close();
   });
 }
 
-/** Resolves to whether the choice was saved. If not, the reader is told why. */
-export async function choose(choice: PreferenceChange): Promise<boolean> {
+/** Resolves to true if the change was saved. If it was not, the user is told why. */
+export async function savePreference(change: PreferenceChange): Promise<boolean> {
   try {
-    await request("sidebar", {}, choice);
+    await post("sidebar", {}, change);
     return true;
   } catch (error) {
-    announce(error instanceof Refusal ? error.message : say("not-saved"));
+    warn("The preference could not be saved.", error);
+    showToast(errorMessage(error, "not-saved"));
     return false;
   }
 }
 
-export function nextWaiting(): void {
-  const all = waiting.value;
-  const next = all[(all.findIndex(({ id }) => id === route.value.session) + 1) % all.length];
-  if (next) go({ session: next.id });
+/** Opens the waiting session after the open one, or else the first. */
+export function goToNextWaitingSession(): void {
+  const waiting = waitingSessions.value;
+  const currentIndex = waiting.findIndex((session) => session.id === route.value.session);
+  const next = waiting[currentIndex + 1] ?? waiting[0];
+  if (next) navigate({ session: next.id });
 }

@@ -1,44 +1,74 @@
-// Keeps cards from moving under the pointer.
+// Keeps the sidebar's items from moving while the mouse is over one of them.
 
 import type { RefObject } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Section } from "../wire";
+import type { Section, SidebarItem } from "../wire";
 
-/** `before`'s places with `now`'s contents. What is new goes last, and what has gone stays. */
-function inPlace(before: Section[], now: Section[]): Section[] {
-  const items = new Map(now.flatMap((section) => section.items.map((item) => [item.key, item])));
-  const held = before.map(({ label, items: old }) => ({
+/** Returns the latest content in the previous order. New items go last, and items that have gone stay. */
+function inPreviousOrder(previous: Section[], latest: Section[]): Section[] {
+  if (previous.length === 0) return latest;
+
+  const latestByKey = new Map<string, SidebarItem>();
+  for (const section of latest) {
+    for (const item of section.items) latestByKey.set(item.key, item);
+  }
+  const sections = previous.map(({ label, items }) => ({
     label,
-    items: old.map((item) => items.get(item.key) ?? item),
+    items: items.map((item) => latestByKey.get(item.key) ?? item),
   }));
-  for (const item of before.flatMap((section) => section.items)) items.delete(item.key);
-  held.at(-1)?.items.push(...items.values());
-  return held.length > 0 ? held : now;
+
+  const previousKeys = new Set(previous.flatMap((section) => section.items.map((item) => item.key)));
+  const newItems = [...latestByKey.values()].filter((item) => !previousKeys.has(item.key));
+  sections.at(-1)?.items.push(...newItems);
+  return sections;
 }
 
-/** The sections to draw. While a mouse is over a card they keep their order, and those above it their heights. */
-export function useHeld(list: RefObject<HTMLElement | null>, sections: Section[]): [Section[], () => void] {
-  const [isHeld, setHeld] = useState(false);
-  const shown = useRef(sections);
-  shown.current = isHeld ? inPlace(shown.current, sections) : sections;
-  const pin = (pointed: Element | null): void => {
-    let isAbove = pointed !== null;
-    for (const card of list.current?.querySelectorAll<HTMLElement>(".item") ?? []) {
-      isAbove &&= card !== pointed;
-      card.style.height = isAbove ? card.style.height || `${card.offsetHeight}px` : "";
-    }
-    setHeld(pointed !== null);
-  };
+/** Fixes the height of each item above `hovered`, and frees the rest. With null, it frees them all. */
+function fixHeightsAbove(list: HTMLElement, hovered: Element | null): void {
+  let isAbove = hovered !== null;
+  for (const item of list.querySelectorAll<HTMLElement>(".item")) {
+    if (item === hovered) isAbove = false;
+    if (!isAbove) item.style.height = "";
+    else if (item.style.height === "") item.style.height = `${item.offsetHeight}px`;
+  }
+}
+
+type StableOrder = {
+  /** The sections to draw. */
+  sections: Section[];
+  /** Lets the items move again, until the mouse next moves. Call it before the user changes the list. */
+  unfreeze: () => void;
+};
+
+/** While the mouse is over an item, all items keep their order, and those above it keep their heights. */
+export function useStableOrder(list: RefObject<HTMLElement | null>, latest: Section[]): StableOrder {
+  const [isFrozen, setIsFrozen] = useState(false);
+  const shown = useRef<Section[]>(latest);
+  shown.current = isFrozen ? inPreviousOrder(shown.current, latest) : latest;
+
+  function setHovered(item: Element | null): void {
+    if (list.current) fixHeightsAbove(list.current, item);
+    setIsFrozen(item !== null);
+  }
+
+  function unfreeze(): void {
+    setHovered(null);
+  }
+
+  function onPointerMove(event: PointerEvent): void {
+    const hasMoved = event.movementX !== 0 || event.movementY !== 0;
+    if (event.pointerType !== "mouse" || !hasMoved || !(event.target instanceof Element)) return;
+    const item = event.target.closest(".item:not(:has(:popover-open))");
+    if (item) setHovered(item);
+  }
+
   useEffect(() => {
     const stop = new AbortController();
-    const onMove = ({ target, pointerType, movementX, movementY }: PointerEvent): void => {
-      const card = target instanceof Element ? target.closest(".item:not(:has(:popover-open))") : null;
-      if (card && pointerType === "mouse" && (movementX || movementY)) pin(card);
-    };
-    list.current?.addEventListener("pointermove", onMove, { signal: stop.signal });
-    list.current?.addEventListener("pointerleave", () => pin(null), { signal: stop.signal });
-    addEventListener("blur", () => pin(null), { signal: stop.signal });
+    list.current?.addEventListener("pointermove", onPointerMove, { signal: stop.signal });
+    list.current?.addEventListener("pointerleave", unfreeze, { signal: stop.signal });
+    addEventListener("blur", unfreeze, { signal: stop.signal });
     return () => stop.abort();
   }, [list.current]);
-  return [shown.current, () => pin(null)];
+
+  return { sections: shown.current, unfreeze };
 }

@@ -1,64 +1,94 @@
+// A session that the server holds.
+
+import { whileVisible } from "../visibility";
 import type { Answer, Found, Loaded, Update } from "../wire";
 import type { Lang } from "../words";
-import { listen, onVisibility, type Query, request } from "./http";
-import type { Exported, Link, Source } from "./source";
+import { subscribe } from "./eventStream";
+import { get, getJson, post, type Query } from "./http";
+import type { Connection, ExportedFile, ExportFormat, KeyPath, Source } from "./source";
+
+const MAX_EXPORT_REPORT_BYTES = 1000;
+const NEWLINE_BYTE = 0x0a;
 
 export class ServerSource implements Source {
   constructor(
-    private readonly id: string,
+    private readonly sessionId: string,
     private readonly lang: Lang,
   ) {}
 
-  private path(action: string): string {
-    return `sessions/${encodeURIComponent(this.id)}/${action}`;
-  }
-
-  private request(action: string, query: Query, body?: unknown): Promise<Response> {
-    return request(this.path(action), { lang: this.lang, ...query }, body);
-  }
-
-  follow(update: (update: Update) => void, link: (link: Link) => void, stop: AbortSignal): void {
-    // A browser allows six connections to a host, so a hidden tab gives its own up.
-    onVisibility(stop, (until) => {
-      if (!document.hidden) void listen(this.path("events"), { lang: this.lang }, update, link, until);
+  follow(
+    onUpdate: (update: Update) => void,
+    onConnection: (connection: Connection) => void,
+    stop: AbortSignal,
+  ): void {
+    const path = this.pathOf("events");
+    const query = { lang: this.lang };
+    // A browser allows only six connections to a host, so a hidden tab closes its own.
+    whileVisible(stop, (until) => {
+      void subscribe({ path, query, onEvent: onUpdate, onConnection, stop: until });
     });
   }
 
-  async load(keys: string[]): Promise<Loaded[]> {
-    return (await this.request("parts", {}, keys)).json();
+  async loadParts(keys: string[]): Promise<Loaded[]> {
+    const response = await this.post("parts", keys);
+    return response.json();
   }
 
-  async find(q: string): Promise<Found> {
-    return (await this.request("find", { q })).json();
+  find(text: string): Promise<Found> {
+    return this.getJson("find", { q: text });
   }
 
-  async locate(q: string): Promise<string[] | null> {
-    return (await this.request("locate", { q })).json();
+  locateCall(callId: string): Promise<KeyPath | null> {
+    return this.getJson("locate", { q: callId });
   }
 
-  async locateMessage(at: string): Promise<string[] | null> {
-    return (await this.request("locate", { at })).json();
+  locateMessage(location: string): Promise<KeyPath | null> {
+    return this.getJson("locate", { at: location });
   }
 
-  async leftOff(): Promise<string | null> {
-    return (await this.request("mark", {})).json();
+  loadReadMark(): Promise<string | null> {
+    return this.getJson("mark", {});
   }
 
-  async mark(firstUnseen: string | null): Promise<void> {
-    await this.request("mark", {}, firstUnseen);
+  async saveReadMark(firstUnreadKey: string | null): Promise<void> {
+    await this.post("mark", firstUnreadKey);
   }
 
-  async answer(ask: string, answer: Answer): Promise<void> {
-    await this.request("answer", {}, { ask, answer });
+  async answer(askId: string, answer: Answer): Promise<void> {
+    await this.post("answer", { ask: askId, answer });
   }
 
-  async tell(prompt: string | null): Promise<void> {
-    await this.request("tell", {}, prompt);
+  async sendPrompt(prompt: string): Promise<void> {
+    await this.post("tell", prompt);
   }
 
-  async export(format: "html" | "md", mask: boolean): Promise<Exported> {
-    const whole = await (await this.request("export", { format, mask: String(mask) })).blob();
-    const end = new Uint8Array(await whole.slice(0, 1000).arrayBuffer()).indexOf(10);
-    return { report: await whole.slice(0, end).text(), file: whole.slice(end + 1) };
+  async stopTurn(): Promise<void> {
+    // The route that takes prompts reads null as a request to stop.
+    await this.post("tell", null);
+  }
+
+  async export(format: ExportFormat, masksSecrets: boolean): Promise<ExportedFile> {
+    const response = await get(this.pathOf("export"), {
+      lang: this.lang,
+      format,
+      mask: String(masksSecrets),
+    });
+    // The body's first line is the report, and the rest is the file.
+    const body = await response.blob();
+    const firstBytes = new Uint8Array(await body.slice(0, MAX_EXPORT_REPORT_BYTES).arrayBuffer());
+    const reportEnd = firstBytes.indexOf(NEWLINE_BYTE);
+    return { report: await body.slice(0, reportEnd).text(), file: body.slice(reportEnd + 1) };
+  }
+
+  private pathOf(action: string): string {
+    return `sessions/${encodeURIComponent(this.sessionId)}/${action}`;
+  }
+
+  private getJson<T>(action: string, query: Query): Promise<T> {
+    return getJson(this.pathOf(action), { lang: this.lang, ...query });
+  }
+
+  private post(action: string, body: unknown): Promise<Response> {
+    return post(this.pathOf(action), { lang: this.lang }, body);
   }
 }

@@ -1,33 +1,43 @@
 import type { Answer, Found, Loaded, Part, Update } from "../wire";
 
-export type Link = { state: "opening" | "open" | "lost" | "locked" } | { state: "refused"; reason: string };
-export type Exported = { file: Blob; report: string };
+/** The state of a stream of updates. A lost stream is opened again, but a refused or unauthorized one is not. */
+export type Connection =
+  { state: "opening" | "open" | "lost" | "unauthorized" } | { state: "refused"; reason: string };
 
-/** Where a session comes from: the server, or the document itself in an export. */
+/** The keys from a row of the transcript down to a part inside it, such as a group's and then a card's. */
+export type KeyPath = string[];
+
+export type ExportFormat = "html" | "md";
+
+export type ExportedFile = {
+  file: Blob;
+  /** A sentence for the user, such as how many secrets were masked. */
+  report: string;
+};
+
+/**
+ * Where a session comes from: the server, an export's own HTML, or the element's WebAssembly.
+ * A source leaves out the methods for what it cannot do.
+ */
 export interface Source {
-  /** Sends updates until `stop`. */
-  follow(update: (update: Update) => void, link: (link: Link) => void, stop: AbortSignal): void;
-  /** A part that is at hand without waiting. */
-  peek?(key: string): Part;
-  load?(keys: string[]): Promise<Loaded[]>;
-  find?(query: string): Promise<Found>;
-  locate?(call: string): Promise<string[] | null>;
-  locateMessage?(at: string): Promise<string[] | null>;
-  /** The first row that the reader has not seen, if they have been here before. */
-  leftOff?(): Promise<string | null>;
-  /** Notes how far the reader has come. `null` is the end. */
-  mark?(firstUnseen: string | null): Promise<void>;
-  answer?(ask: string, answer: Answer): Promise<void>;
-  /** Sends a follow-up prompt, or with `null`, stops the turn. */
-  tell?(prompt: string | null): Promise<void>;
-  export?(format: "html" | "md", mask: boolean): Promise<Exported>;
-}
-
-export class Refusal extends Error {
-  constructor(
-    readonly status: number,
-    reason: string,
-  ) {
-    super(reason);
-  }
+  /** Reports each update, and the state of the connection, until `stop` is aborted. */
+  follow(
+    onUpdate: (update: Update) => void,
+    onConnection: (connection: Connection) => void,
+    stop: AbortSignal,
+  ): void;
+  /** Returns a part at once. A source has either this or `loadParts`. */
+  getPart?(key: string): Part;
+  loadParts?(keys: string[]): Promise<Loaded[]>;
+  find?(text: string): Promise<Found>;
+  locateCall?(callId: string): Promise<KeyPath | null>;
+  locateMessage?(location: string): Promise<KeyPath | null>;
+  /** Returns the key of the first row that the user has not seen, if they have opened the session before. */
+  loadReadMark?(): Promise<string | null>;
+  /** Saves how far the user has read. Null means that they have read to the end. */
+  saveReadMark?(firstUnreadKey: string | null): Promise<void>;
+  answer?(askId: string, answer: Answer): Promise<void>;
+  sendPrompt?(prompt: string): Promise<void>;
+  stopTurn?(): Promise<void>;
+  export?(format: ExportFormat, masksSecrets: boolean): Promise<ExportedFile>;
 }

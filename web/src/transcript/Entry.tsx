@@ -1,46 +1,65 @@
-// One entry of a transcript: a prompt, a reply, a group of calls, a file card or a notice.
+// One entry of a transcript: a prompt, a reply, a group of calls, a browser card, changed files or a notice.
 
 import type { ComponentChild, JSX } from "preact";
 import { BrowserCard } from "../browser/BrowserCard";
 import { Card } from "../cards/Card";
-import { usePart, useSession } from "../session/Session";
-import { Clip, Pictures, Spans } from "../widgets/Code";
-import { absolute, CopyButton } from "../widgets/CopyButton";
-import { FileList } from "../widgets/Diff";
-import { Badge, Icon } from "../widgets/Icon";
-import { Many } from "../widgets/LazyList";
+import { type NestedComponents, NestedComponentsContext } from "../cards/nesting";
+import { usePart, useSession } from "../session/context";
+import { ChangeCounts } from "../widgets/ChangeCounts";
+import { ChangedFiles } from "../widgets/ChangedFiles";
+import { Clip } from "../widgets/Clip";
+import { HighlightedCode } from "../widgets/Code";
+import { CopyButton } from "../widgets/CopyButton";
+import { absoluteUrl } from "../widgets/clipboard";
+import { FoldButton } from "../widgets/FoldButton";
+import { Icon } from "../widgets/Icon";
+import { LazyList } from "../widgets/LazyList";
 import { Markdown } from "../widgets/Markdown";
-import type { Line, Part, Ref } from "../wire";
-import { say } from "../words";
+import { Pictures } from "../widgets/Pictures";
+import { SummaryLine } from "../widgets/SummaryLine";
+import type { Part, Ref } from "../wire";
+import { translate } from "../words";
 
-type Of<Kind extends Part["kind"]> = { id: string; part: Extract<Part, { kind: Kind }> };
+const PROMPT_CLIP_HEIGHT_PX = 220;
+const NOTICE_CLIP_HEIGHT_PX = 120;
 
-/** `turn` is the number of the turn that the entry opens, if it does. */
-export function Entry({ of, turn }: { of: Ref; turn?: number }): JSX.Element {
-  const [part, session] = [usePart(of), useSession()];
-  const link = turn ? session.href({ turn: String(turn) }) : undefined;
+const NESTED_COMPONENTS: NestedComponents = { Card, Entry };
+
+type Props = {
+  partRef: Ref;
+  /** If the entry is the first of a turn, this is that turn's number. */
+  turnNumber?: number;
+};
+
+export function Entry({ partRef, turnNumber }: Props): JSX.Element {
+  const session = useSession();
+  const part = usePart(partRef);
+  const turnHref = turnNumber ? session.hrefOf({ turn: String(turnNumber) }) : undefined;
   return (
-    <div class="entry" data-key={of.key} data-kind={part?.kind ?? "loading"} data-link={link}>
-      {part && content(of.key, part, link)}
+    <div class="entry" data-key={partRef.key} data-kind={part?.kind ?? "loading"} data-link={turnHref}>
+      <NestedComponentsContext.Provider value={NESTED_COMPONENTS}>
+        {part && renderContent(partRef.key, part, turnHref)}
+      </NestedComponentsContext.Provider>
     </div>
   );
 }
 
-function content(id: string, part: Part, link?: string): ComponentChild {
+function renderContent(id: string, part: Part, turnHref: string | undefined): ComponentChild {
   switch (part.kind) {
     case "prompt":
-      return <Prompt id={id} part={part} link={link} />;
+      return <Prompt id={id} part={part} turnHref={turnHref} />;
     case "reply":
       return (
         <div class="reply has-copy-button" data-stop tabIndex={-1}>
           <Markdown nodes={part.markdown} />
-          <CopyButton text={() => part.text} />
+          <CopyButton text={part.text} />
         </div>
       );
     case "group":
       return <Group id={id} part={part} />;
+    // "page" is the released name for a browser card.
     case "page":
-      return <BrowserCard id={id} page={part} />;
+      return <BrowserCard id={id} browser={part} />;
     case "files":
       return <Files id={id} part={part} />;
     case "notice":
@@ -54,14 +73,17 @@ function content(id: string, part: Part, link?: string): ComponentChild {
   }
 }
 
-function Prompt({ id, part, link }: Of<"prompt"> & { link?: string }): JSX.Element {
+/** The props of a component that draws one kind of part. `id` is the part's key. */
+type PartProps<Kind extends Part["kind"]> = { id: string; part: Extract<Part, { kind: Kind }> };
+
+function Prompt({ id, part, turnHref }: PartProps<"prompt"> & { turnHref?: string }): JSX.Element {
   return (
     <div class="prompt has-copy-button">
-      {link && <CopyButton icon="link" label={say("copy-link")} text={() => absolute(link)} />}
-      <CopyButton text={() => part.text} />
+      {turnHref && <CopyButton icon="link" label={translate("copy-link")} text={absoluteUrl(turnHref)} />}
+      <CopyButton text={part.text} />
       <div class="bubble" data-stop tabIndex={-1}>
-        <Clip id={id} owner={id} height={220}>
-          {() => part.text}
+        <Clip id={id} ownerKey={id} height={PROMPT_CLIP_HEIGHT_PX}>
+          {part.text}
         </Clip>
         <Pictures pictures={part.images} />
       </div>
@@ -69,93 +91,57 @@ function Prompt({ id, part, link }: Of<"prompt"> & { link?: string }): JSX.Eleme
   );
 }
 
-/** A summary line. Only its label shrinks. */
-export function Summary({ line }: { line: Line }): JSX.Element {
-  return (
-    <>
-      <span class="cut" data-shimmer={line.live || undefined}>
-        {line.label}
-      </span>
-      {line.failure_note && <span class="red">· {line.failure_note}</span>}
-      {line.tag && <span class="chip">{line.tag}</span>}
-      {line.verdict && <span class="chip verdict">{line.verdict}</span>}
-      <Badge counts={line.counts} />
-    </>
-  );
-}
-
-export function Fold({
-  id,
-  open,
-  children,
-}: {
-  id: string;
-  open: boolean;
-  children: ComponentChild;
-}): JSX.Element {
-  const { reading } = useSession();
-  return (
-    <button
-      type="button"
-      class="row fold"
-      data-stop
-      aria-expanded={open}
-      onClick={() => reading.setOpen(id, !open)}
-    >
-      {children}
-      <Icon name="right" />
-    </button>
-  );
-}
-
-function Group({ id, part }: Of<"group">): JSX.Element {
-  const open = useSession().reading.isGroupOpen(id);
-  const cards = open ? part.cards : part.asks;
+function Group({ id, part }: PartProps<"group">): JSX.Element {
+  const isOpen = useSession().view.isGroupOpen(id);
   if (part.cards.length === 0) {
     return (
       <div class="row fold">
-        <Summary line={part.line} />
+        <SummaryLine line={part.line} />
       </div>
     );
   }
+  // The cards that wait for the user stay in view while the group is closed.
+  const shownCards = isOpen ? part.cards : part.asks;
   return (
     <>
-      <Fold id={id} open={open}>
-        <Summary line={part.line} />
-      </Fold>
-      {cards.length > 0 && (
+      <FoldButton id={id} isOpen={isOpen}>
+        <SummaryLine line={part.line} />
+      </FoldButton>
+      {shownCards.length > 0 && (
         <div class="calls">
-          <Many items={cards} keyOf={(card) => card.key}>
-            {(card) => <Card key={card.key} of={card} alone={part.cards.length === 1} />}
-          </Many>
+          <LazyList items={shownCards} keyOf={(card) => card.key}>
+            {(card) => <Card key={card.key} partRef={card} showsThinkingBare={part.cards.length === 1} />}
+          </LazyList>
         </div>
       )}
     </>
   );
 }
 
-function Files({ id, part }: Of<"files">): JSX.Element {
-  const open = useSession().reading.isOpen(id, false);
+function Files({ id, part }: PartProps<"files">): JSX.Element {
+  const isOpen = useSession().view.isOpen(id, false);
   return (
     <>
-      <Fold id={id} open={open}>
+      <FoldButton id={id} isOpen={isOpen}>
         <Icon name="diff" />
         <span class="cut">{part.label}</span>
-        <Badge counts={part.counts} />
-      </Fold>
-      {open && (
+        <ChangeCounts counts={part.counts} />
+      </FoldButton>
+      {isOpen && (
         <div class="calls">
-          <FileList id={id} files={part.files} open={part.files.length === 1} />
+          <ChangedFiles id={id} files={part.files} startsOpen={part.files.length === 1} />
         </div>
       )}
     </>
   );
 }
 
-function Notice({ id, part }: Of<"notice">): JSX.Element {
+function Notice({ id, part }: PartProps<"notice">): JSX.Element {
   const { about, detail, entries } = part;
-  const open = useSession().reading.isOpen(id, about === "shell" || about === "message");
-  const words = (
+  const startsOpen = about === "shell" || about === "message";
+  const isOpen = useSession().view.isOpen(id, startsOpen);
+  const canOpen = detail !== null || entries.length > 0;
+  const label = (
     <>
       <span class="words">{part.text}</span>
       {part.failure_note && <span class="red">· {part.failure_note}</span>}
@@ -163,31 +149,29 @@ function Notice({ id, part }: Of<"notice">): JSX.Element {
   );
   return (
     <div class="notice" data-about={about}>
-      {detail || entries.length > 0 ? (
-        <Fold id={id} open={open}>
-          {words}
-        </Fold>
+      {canOpen ? (
+        <FoldButton id={id} isOpen={isOpen}>
+          {label}
+        </FoldButton>
       ) : (
         <div class="row fold" data-stop tabIndex={-1}>
-          {words}
+          {label}
         </div>
       )}
-      {open && detail && (
+      {isOpen && detail && (
         <div class="card" data-open>
-          <Clip id={id} owner={id} height={120} tail={about === "shell"}>
-            {() => (
-              <pre>
-                <Spans code={detail} />
-              </pre>
-            )}
+          <Clip id={id} ownerKey={id} height={NOTICE_CLIP_HEIGHT_PX} keepsEnd={about === "shell"}>
+            <pre>
+              <HighlightedCode code={detail} />
+            </pre>
           </Clip>
         </div>
       )}
-      {open && entries.length > 0 && (
+      {isOpen && entries.length > 0 && (
         <div class="calls history">
-          <Many items={entries} keyOf={(entry) => entry.key}>
-            {(entry) => <Entry key={entry.key} of={entry} />}
-          </Many>
+          <LazyList items={entries} keyOf={(entry) => entry.key}>
+            {(entry) => <Entry key={entry.key} partRef={entry} />}
+          </LazyList>
         </div>
       )}
     </div>

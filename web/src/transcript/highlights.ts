@@ -1,37 +1,54 @@
-// Marks the text that a search found. It paints ranges, so the elements and the selection stay as they are.
+// Highlights the text that a search found. It uses CSS highlights, which leave the elements and the selection alone.
 
-export function matchesIn(root: Node, query: string): Range[] {
+const MAX_MATCHES = 1000;
+/** The style sheet colours the matches with `::highlight(found)`. */
+const HIGHLIGHT_NAME = "found";
+
+/** A text node, and the offset at which it starts in the text of all the nodes joined together. */
+type TextNode = { node: Node; start: number };
+
+function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+}
+
+/** Finds `searchText` under `root`, ignoring case. A match may span several elements. */
+export function findMatches(root: Node, searchText: string): Range[] {
+  if (searchText === "") return [];
+
+  const textNodes: TextNode[] = [];
+  let joinedText = "";
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-  const nodes: { node: Node; start: number }[] = [];
-  let text = "";
-  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
-    nodes.push({ node, start: text.length });
-    text += node.nodeValue;
+  while (walker.nextNode()) {
+    textNodes.push({ node: walker.currentNode, start: joinedText.length });
+    joinedText += walker.currentNode.nodeValue;
   }
-  const pattern = new RegExp(query.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"), "giu");
+
   const ranges: Range[] = [];
-  for (const { index, 0: found } of query ? text.matchAll(pattern) : []) {
-    const [first, last] = [index, index + found.length - 1].map((at) =>
-      nodes.findLast(({ start }) => start <= at),
-    );
-    if (!first || !last || ranges.length === 1000) break;
+  for (const match of joinedText.matchAll(new RegExp(escapeRegExp(searchText), "giu"))) {
+    const matchStart = match.index;
+    const matchEnd = matchStart + match[0].length;
+    const first = textNodes.findLast(({ start }) => start <= matchStart);
+    const last = textNodes.findLast(({ start }) => start < matchEnd);
+    if (!first || !last || ranges.length === MAX_MATCHES) break;
     const range = new Range();
-    range.setStart(first.node, index - first.start);
-    range.setEnd(last.node, index + found.length - last.start);
+    range.setStart(first.node, matchStart - first.start);
+    range.setEnd(last.node, matchEnd - last.start);
     ranges.push(range);
   }
   return ranges;
 }
 
-/** Keeps the matches under `root` marked as it changes. Returns how to stop. */
-export function keepMarked(root: Element, query: string): () => void {
-  if (!("highlights" in CSS) || !query) return () => {};
-  const mark = (): void => void CSS.highlights.set("found", new Highlight(...matchesIn(root, query)));
-  const observer = new MutationObserver(mark);
+/** Keeps the matches under `root` highlighted as its content changes, until `stop` is aborted. */
+export function highlightMatches(root: Element, searchText: string, stop: AbortSignal): void {
+  if (!("highlights" in CSS) || searchText === "") return;
+  function highlight(): void {
+    CSS.highlights.set(HIGHLIGHT_NAME, new Highlight(...findMatches(root, searchText)));
+  }
+  const observer = new MutationObserver(highlight);
   observer.observe(root, { childList: true, characterData: true, subtree: true });
-  mark();
-  return () => {
+  highlight();
+  stop.addEventListener("abort", () => {
     observer.disconnect();
-    CSS.highlights.delete("found");
-  };
+    CSS.highlights.delete(HIGHLIGHT_NAME);
+  });
 }

@@ -1,124 +1,71 @@
+// The changes that one call made to one file.
+
 import type { JSX } from "preact";
-import { usePart, useSession } from "../session/Session";
-import type { ChangedFile, DiffLine, Ref, Sign } from "../wire";
-import { say } from "../words";
-import { Clip, Spans } from "./Code";
-import { Badge, Icon } from "./Icon";
+import { usePart } from "../session/context";
+import type { DiffLine, Ref, Sign } from "../wire";
+import { ChangeCounts } from "./ChangeCounts";
+import { Clip } from "./Clip";
+import { HighlightedCode } from "./Code";
 
 const SIGNS: Record<Sign, string> = { same: "\u00a0", added: "+", removed: "−" };
-const HEIGHT = 260;
-/** More lines than a clipped diff can show. */
-const DRAWN = 20;
+const CLIPPED_HEIGHT_PX = 260;
+/** This is more lines than fit in a clipped diff, so the clip still overflows and offers the rest. */
+const MAX_LINES_WHILE_CLIPPED = 20;
 
-function Lines({ hunks, limit }: { hunks: DiffLine[][]; limit: number }): JSX.Element {
-  const lines = hunks.flatMap((hunk, number) =>
-    hunk.map((line, index) => ({ line, gap: number > 0 && index === 0 })),
-  );
-  const last = lines.at(-1)?.line;
-  const digits = String(Math.max(last?.old ?? 0, last?.new ?? 0) || "").length;
+type Props = {
+  partRef: Ref;
+  /** The key of the card that the diff belongs to. */
+  ownerKey: string;
+  showsPath?: boolean;
+  /** True to show every line, with no button to expand or collapse them. */
+  isUnclipped?: boolean;
+};
+
+export function Diff({ partRef, ownerKey, showsPath, isUnclipped }: Props): JSX.Element | null {
+  const part = usePart(partRef);
+  if (part?.kind !== "diff") return null;
+  const hasLines = part.hunks.length > 0;
   return (
-    <div class="diff mono" style={{ "--digits": digits }}>
-      {lines.slice(0, limit).map(({ line, gap }) => (
-        <div data-sign={line.sign} data-gap={gap || undefined}>
+    <>
+      {showsPath && (
+        <div class="row file-name">
+          <span class="mono cut">{part.path}</span>
+          <ChangeCounts counts={part.counts} />
+        </div>
+      )}
+      {hasLines && isUnclipped && <DiffLines hunks={part.hunks} showsAll />}
+      {hasLines && !isUnclipped && (
+        <Clip id={partRef.key} ownerKey={ownerKey} height={CLIPPED_HEIGHT_PX}>
+          {(isExpanded) => <DiffLines hunks={part.hunks} showsAll={isExpanded} />}
+        </Clip>
+      )}
+    </>
+  );
+}
+
+/** Returns the number of digits in the last line's number, or 0 if the lines have no numbers. */
+function lineNumberDigits(lastLine: DiffLine | undefined): number {
+  const largest = Math.max(lastLine?.old ?? 0, lastLine?.new ?? 0);
+  return largest === 0 ? 0 : String(largest).length;
+}
+
+function DiffLines({ hunks, showsAll }: { hunks: DiffLine[][]; showsAll: boolean }): JSX.Element {
+  const lines = hunks.flatMap((hunk, hunkIndex) =>
+    hunk.map((line, lineIndex) => ({ line, followsGap: hunkIndex > 0 && lineIndex === 0 })),
+  );
+  const shownLines = showsAll ? lines : lines.slice(0, MAX_LINES_WHILE_CLIPPED);
+  return (
+    <div class="diff mono" style={{ "--digits": lineNumberDigits(lines.at(-1)?.line) }}>
+      {shownLines.map(({ line, followsGap }) => (
+        <div data-sign={line.sign} data-gap={followsGap || undefined}>
           <span class="gutter" data-old={line.old} data-new={line.new}>
             {SIGNS[line.sign]}
           </span>
           <span>
-            <Spans code={line.code} />
+            <HighlightedCode code={line.code} />
           </span>
         </div>
       ))}
-    </div>
-  );
-}
-
-type Props = { of: Ref; owner: string; named?: boolean; whole?: boolean };
-
-export function Diff({ of, owner, named, whole }: Props): JSX.Element | null {
-  const part = usePart(of);
-  if (part?.kind !== "diff") return null;
-  const lines = (all: boolean): JSX.Element => (
-    <Lines hunks={part.hunks} limit={all ? Number.POSITIVE_INFINITY : DRAWN} />
-  );
-  return (
-    <>
-      {named && (
-        <div class="row file-name">
-          <span class="mono cut">{part.path}</span>
-          <Badge counts={part.counts} />
-        </div>
-      )}
-      {part.hunks.length > 0 &&
-        (whole ? (
-          lines(true)
-        ) : (
-          <Clip id={of.key} owner={owner} height={HEIGHT}>
-            {lines}
-          </Clip>
-        ))}
-    </>
-  );
-}
-
-/** A row for each file, which opens to its diffs, each with a link to the call that made it. */
-export function FileList({
-  id,
-  files,
-  open,
-}: {
-  id: string;
-  files: ChangedFile[];
-  open: boolean;
-}): JSX.Element {
-  return (
-    <>
-      {files.map((file) => (
-        <FileRow key={file.path} id={`${id}:${file.path}`} file={file} open={open} />
-      ))}
-    </>
-  );
-}
-
-function FileRow({
-  id,
-  file,
-  open: byDefault,
-}: {
-  id: string;
-  file: ChangedFile;
-  open: boolean;
-}): JSX.Element {
-  const { reading, host } = useSession();
-  const open = reading.isOpen(id, byDefault);
-  return (
-    <div class="card" data-open={open}>
-      <div class="head">
-        <button
-          type="button"
-          class="row"
-          data-stop
-          aria-expanded={open}
-          onClick={() => reading.setOpen(id, !open)}
-        >
-          <Icon name="file" />
-          <span class="mono cut path">{file.path}</span>
-          <span class="grow" />
-          <Badge counts={file.counts} />
-        </button>
-      </div>
-      {open &&
-        file.edits.map(({ call, diff, turn }) => (
-          <div key={diff.key} class="edit">
-            {host.link && (
-              <a class="row small" href={host.link({ call })}>
-                {turn !== null && `${say("turn", { x: turn })} · `}
-                {say("go-to-call")}
-                <Icon name="arrow" />
-              </a>
-            )}
-            <Diff of={diff} owner={id} />
-          </div>
-        ))}
     </div>
   );
 }

@@ -1,8 +1,11 @@
-import type { JSX } from "preact";
-import type { Agent, CallState, Icon as CardIcon, Counts, Status } from "../wire";
-import { say } from "../words";
+// The icons. Each is one SVG path on a grid of 16 by 16.
 
-const CARDS: Record<CardIcon, string> = {
+import type { JSX } from "preact";
+import type { Agent, Icon as CardIcon } from "../wire";
+import { translate } from "../words";
+
+/** The icons that the core can choose for a card. */
+const CARD_ICON_PATHS: Record<CardIcon, string> = {
   terminal: "m3 4.5 3.5 3.5L3 11.5M8.5 12H13",
   code: "M5.5 4.5 2 8l3.5 3.5M10.5 4.5 14 8l-3.5 3.5",
   file: "M4 2h5l3.5 3.5V14H4zM9 2v3.5h3.5",
@@ -21,8 +24,8 @@ const CARDS: Record<CardIcon, string> = {
   tool: "M8 2 13.2 5v6L8 14l-5.2-3V5zM8 8v.1",
 };
 
-const PATHS = {
-  ...CARDS,
+const ICON_PATHS = {
+  ...CARD_ICON_PATHS,
   right: "m6 4 4 4-4 4",
   left: "M10 4 6 8l4 4",
   down: "m4 6 4 4 4-4",
@@ -52,58 +55,18 @@ const PATHS = {
   sliders: "M2 5h6M12 5h2M10 3v4M2 11h2M8 11h6M6 9v4",
 };
 
-export type IconName = keyof typeof PATHS;
+export type IconName = keyof typeof ICON_PATHS;
+
+function isIconName(name: string): name is IconName {
+  return name in ICON_PATHS;
+}
 
 export function Icon({ name }: { name: IconName | Agent }): JSX.Element {
+  // An agent's icon comes from the core along with the words, so that the page needs no list of agents.
+  const path = isIconName(name) ? ICON_PATHS[name] : translate(`icon-${name}`);
   return (
     <svg class="icon" data-icon={name} viewBox="0 0 16 16" aria-hidden="true">
-      <path d={name in PATHS ? PATHS[name as IconName] : say(`icon-${name as Agent}`)} />
+      <path d={path} />
     </svg>
-  );
-}
-
-const MARKS: Record<CallState, IconName> = {
-  streaming: "spinner",
-  running: "spinner",
-  waiting: "alert",
-  success: "check",
-  error: "cross",
-  cancelled: "stop",
-  interrupted: "stop",
-};
-
-/** The one status mark, for calls, turns and sessions. A call that succeeded shows its own icon. */
-export function Mark({ state, icon }: { state: CallState | Status; icon?: IconName }): JSX.Element {
-  const known = state === "blocked" ? "waiting" : state;
-  const keepsIcon = known === "success" || known === "streaming";
-  return (
-    <span
-      class="mark"
-      data-mark={icon && keepsIcon ? "plain" : known}
-      role="img"
-      aria-label={say(`state-${known}`)}
-    >
-      <Icon name={(keepsIcon && icon) || MARKS[known]} />
-    </span>
-  );
-}
-
-/** A session's status, the same in its header and in the sidebar. */
-export function Pill({ status }: { status: Status }): JSX.Element {
-  return (
-    <span class="pill">
-      <Mark state={status} />
-    </span>
-  );
-}
-
-/** The one change count. */
-export function Badge({ counts }: { counts: Counts | null }): JSX.Element | null {
-  return (
-    counts && (
-      <span class="chip mono">
-        <span class="green">+{counts.added}</span> <span class="red">−{counts.removed}</span>
-      </span>
-    )
   );
 }

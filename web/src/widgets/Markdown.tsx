@@ -1,25 +1,18 @@
-// Draws the tree that Rust made of some Markdown. No string here is ever parsed as HTML.
+// Draws Markdown from the tree that the server parsed it into. No string here is ever parsed as HTML.
 
-import { type ComponentChild, h, type JSX } from "preact";
-import type { Node } from "../wire";
-import { Spans } from "./Code";
+import { type ComponentChild, createElement, type JSX } from "preact";
+import type { Code, Node, Tag } from "../wire";
+import { HighlightedCode } from "./Code";
 import { CopyButton } from "./CopyButton";
 
-const LEVELS: Record<string, string> = { h1: "1", h2: "2", h3: "3", h4: "4" };
+export function Markdown({ nodes }: { nodes: Node[] }): JSX.Element {
+  return <div class="prose">{nodes.map(renderNode)}</div>;
+}
 
-function draw(node: Node): ComponentChild {
+function renderNode(node: Node): ComponentChild {
   if (typeof node === "string") return node;
-  if ("code" in node) {
-    return (
-      <div class="code-block has-copy-button">
-        <pre>
-          <Spans code={node.code} />
-        </pre>
-        <CopyButton text={() => node.code.text} />
-      </div>
-    );
-  }
-  const children = node.children.map(draw);
+  if ("code" in node) return renderCodeBlock(node.code);
+  const children = node.children.map(renderNode);
   if ("href" in node) {
     return (
       <a href={node.href} target="_blank" rel="noopener noreferrer" title={node.href}>
@@ -27,36 +20,51 @@ function draw(node: Node): ComponentChild {
       </a>
     );
   }
-  const detail = node.detail ?? undefined;
-  switch (node.tag) {
+  return renderElement(node.tag, node.detail ?? undefined, children);
+}
+
+function renderCodeBlock(code: Code): JSX.Element {
+  return (
+    <div class="code-block has-copy-button">
+      <pre>
+        <HighlightedCode code={code} />
+      </pre>
+      <CopyButton text={code.text} />
+    </div>
+  );
+}
+
+/** `detail` is a list's first number, a table cell's alignment, or a span's tooltip. */
+function renderElement(tag: Tag, detail: string | undefined, children: ComponentChild[]): ComponentChild {
+  switch (tag) {
     case "br":
+      return <br />;
     case "hr":
-      return h(node.tag, null);
+      return <hr />;
     case "ol":
       return <ol start={Number(detail)}>{children}</ol>;
     case "table":
       return (
-        // biome-ignore lint/a11y/noNoninteractiveTabindex: it may scroll, so the keyboard must reach it
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: It may scroll, so the keyboard must reach it.
         <div class="table-scroller" tabIndex={0}>
           <table>{children}</table>
         </div>
       );
     case "th":
+      // An empty header would give a screen reader nothing to read, so it becomes an ordinary cell.
+      if (children.length === 0) return <td data-align={detail} />;
+      return <th data-align={detail}>{children}</th>;
     case "td":
-      return h(node.tag === "th" && children.length > 0 ? "th" : "td", { "data-align": detail }, children);
+      return <td data-align={detail}>{children}</td>;
     case "span":
       return <span title={detail}>{children}</span>;
-    // An agent picks its levels freely, so they set the look and stay out of the page's outline.
+    // An agent picks its heading levels freely, so a level only sets the look. In the page's outline all are `h2`.
     case "h1":
     case "h2":
     case "h3":
     case "h4":
-      return h("h2", { "data-level": LEVELS[node.tag] }, children);
+      return <h2 data-level={tag.slice("h".length)}>{children}</h2>;
     default:
-      return h(node.tag, null, children);
+      return createElement(tag, null, children);
   }
-}
-
-export function Markdown({ nodes }: { nodes: Node[] }): JSX.Element {
-  return <div class="prose">{nodes.map(draw)}</div>;
 }

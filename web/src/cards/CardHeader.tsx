@@ -1,0 +1,97 @@
+// The row at the top of a card, which opens and closes it.
+
+import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import { useSession } from "../session/context";
+import type { ViewState } from "../session/ViewState";
+import { formatDuration, millisSince } from "../time";
+import { ChangeCounts } from "../widgets/ChangeCounts";
+import { StatusMark } from "../widgets/StatusMark";
+import type { Body, CallState, Card, Head, Icon } from "../wire";
+import type { StepPosition } from "./nesting";
+import { pacedSubtitle } from "./pacing";
+
+/** A card with one of these icons has code or a path as its subtitle. */
+const ICONS_WITH_MONOSPACE_SUBTITLE: Icon[] = ["terminal", "code", "file", "folder", "search"];
+/** While closed, these cards show a short form of their content if they have no other subtitle. */
+const BODIES_WITH_PREVIEW: Body["kind"][] = ["plan", "question", "thinking"];
+/** While open, these cards hide their subtitle, because the body begins with the same text. */
+const BODIES_THAT_REPEAT_SUBTITLE: Body["kind"][] = ["command", "cell", "script"];
+
+type Props = { id: string; card: Card; canOpen: boolean; isOpen: boolean; stepPosition?: StepPosition };
+
+export function CardHeader({ id, card, canOpen, isOpen, stepPosition }: Props): JSX.Element {
+  const { view } = useSession();
+  const { body } = card;
+  const isStep = stepPosition !== undefined;
+  const head = isStep && !isOpen ? card.row : card.head;
+  const state = displayedState(card.state, stepPosition);
+  const isInProgress = state === "running" || state === "streaming";
+
+  const subtitle = subtitleOf(view, id, card, head, isOpen);
+  const bodyRepeatsSubtitle = isOpen && BODIES_THAT_REPEAT_SUBTITLE.includes(body.kind);
+  const countsReplaceSubtitle = isStep && card.counts !== null;
+  const isMonospace = ICONS_WITH_MONOSPACE_SUBTITLE.includes(card.icon);
+  const subAgentName = body.kind === "agent" && body.name !== subtitle ? body.name : null;
+  const status = statusOf(card, isOpen);
+
+  return (
+    <div class="head">
+      <button
+        type="button"
+        class="row"
+        data-stop
+        aria-expanded={canOpen ? isOpen : undefined}
+        disabled={!canOpen}
+        onClick={() => view.setOpen(id, !isOpen)}
+      >
+        <StatusMark state={state} callIcon={card.icon} />
+        <span class="title cut" data-shimmer={isInProgress || undefined}>
+          {head.title}
+        </span>
+        {subAgentName && <span class="cut name">{subAgentName}</span>}
+        {!bodyRepeatsSubtitle && !countsReplaceSubtitle && (
+          <span class={isMonospace ? "subtitle cut mono" : "subtitle cut"}>{subtitle}</span>
+        )}
+        <span class="grow" />
+        {status && <span class="status small">{status}</span>}
+        <ChangeCounts counts={card.counts} />
+        <span class="time small">
+          {card.since === null ? card.duration : <RunningTime since={card.since} />}
+        </span>
+      </button>
+    </div>
+  );
+}
+
+/** In a list that is being paced, a step's position decides whether it looks running, unless it went wrong. */
+function displayedState(state: CallState, stepPosition: StepPosition | undefined): CallState {
+  if (state !== "success" && state !== "running") return state;
+  if (stepPosition === "latest") return "running";
+  if (stepPosition === "earlier") return "success";
+  return state;
+}
+
+function subtitleOf(view: ViewState, id: string, card: Card, head: Head, isOpen: boolean): string | null {
+  if (card.body.kind === "agent") return isOpen ? pacedSubtitle(view, id, card) : card.head.subtitle;
+  if (head.subtitle !== null) return head.subtitle;
+  if (!isOpen && BODIES_WITH_PREVIEW.includes(card.body.kind)) return card.row.subtitle;
+  return null;
+}
+
+/** The header does not repeat what a visible footer says. A closed card shows its footer's outcome. */
+function statusOf({ footer, status }: Card, isOpen: boolean): string | null {
+  if (!footer) return status;
+  if (!isOpen) return footer.outcome ?? status;
+  return footer.status ? null : status;
+}
+
+/** The time for which a call has been running, which is updated every second. */
+function RunningTime({ since }: { since: number }): JSX.Element {
+  const [millis, setMillis] = useState(() => millisSince(since));
+  useEffect(() => {
+    const timer = setInterval(() => setMillis(millisSince(since)), 1000);
+    return () => clearInterval(timer);
+  }, [since]);
+  return <>{formatDuration(millis)}</>;
+}

@@ -1,0 +1,62 @@
+// Saves the open session as an HTML or a Markdown file.
+
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import { warn } from "../log";
+import { closePanel } from "../panels";
+import { useSession } from "../session/context";
+import type { ExportFormat } from "../source/source";
+import { showToast } from "../widgets/toast";
+import { translate } from "../words";
+import { Dialog } from "./Dialog";
+
+/** The file is kept in memory for this long, which gives the browser time to save it. */
+const DOWNLOAD_URL_LIFETIME_MS = 60_000;
+
+function download(file: Blob, format: ExportFormat): void {
+  const today = new Date().toISOString().slice(0, "YYYY-MM-DD".length);
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(file);
+  // The session's title could hold a secret, so it stays out of the file's name.
+  link.download = `tooltrail-${today}.${format}`;
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), DOWNLOAD_URL_LIFETIME_MS);
+}
+
+export function ExportDialog(): JSX.Element {
+  const { source } = useSession();
+  const [masksSecrets, setMasksSecrets] = useState(true);
+  const [isExporting, setIsExporting] = useState(false);
+
+  async function save(format: ExportFormat): Promise<void> {
+    if (!source.export) return;
+    setIsExporting(true);
+    try {
+      const { file, report } = await source.export(format, masksSecrets);
+      download(file, format);
+      showToast(report);
+    } catch (error) {
+      warn("The session could not be exported.", error);
+      showToast(translate("export-failed"));
+    }
+    closePanel();
+  }
+
+  return (
+    <Dialog title="export">
+      <label class="row">
+        <input type="checkbox" checked={masksSecrets} onChange={() => setMasksSecrets(!masksSecrets)} />
+        {translate("export-mask")}
+      </label>
+      <p class="dim small">{translate("export-hint")}</p>
+      <div class="buttons">
+        <button type="button" class="button" disabled={isExporting} onClick={() => save("md")}>
+          {translate("export-markdown")}
+        </button>
+        <button type="button" class="button main" disabled={isExporting} onClick={() => save("html")}>
+          {translate("export-html")}
+        </button>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,63 @@
+// Chooses the theme and the language, and lists the keyboard shortcuts.
+
+import type { JSX } from "preact";
+import { setLanguage } from "../language";
+import { isExport } from "../page";
+import { SHORTCUTS } from "../shortcuts";
+import { setTheme, THEMES, theme } from "../theme";
+import { type Lang, lang, translate } from "../words";
+import { Dialog } from "./Dialog";
+
+const LANGUAGES: { code: Lang; name: string }[] = [
+  { code: "en", name: "English" },
+  { code: "zh", name: "中文" },
+];
+
+export function SettingsDialog(): JSX.Element {
+  return (
+    <Dialog title="settings">
+      <dl>
+        <dt>{translate("theme")}</dt>
+        <dd class="options">
+          {THEMES.map((name) => (
+            <OptionButton
+              label={translate(name)}
+              isChosen={theme.value === name}
+              onClick={() => setTheme(name)}
+            />
+          ))}
+        </dd>
+        {!isExport && (
+          <>
+            <dt>{translate("language")}</dt>
+            <dd class="options">
+              {LANGUAGES.map(({ code, name }) => (
+                <OptionButton label={name} isChosen={lang.value === code} onClick={() => setLanguage(code)} />
+              ))}
+            </dd>
+          </>
+        )}
+        {SHORTCUTS.map(({ keys, description }) => (
+          <>
+            <dt>
+              {keys.map((key) => (
+                <kbd>{key}</kbd>
+              ))}
+            </dt>
+            <dd>{translate(description)}</dd>
+          </>
+        ))}
+      </dl>
+    </Dialog>
+  );
+}
+
+type OptionButtonProps = { label: string; isChosen: boolean; onClick: () => void };
+
+function OptionButton({ label, isChosen, onClick }: OptionButtonProps): JSX.Element {
+  return (
+    <button type="button" class="button" aria-pressed={isChosen} onClick={onClick}>
+      {label}
+    </button>
+  );
+}

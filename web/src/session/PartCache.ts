@@ -1,0 +1,109 @@
+// The parts of a session that have been loaded, and the queue of those that are still wanted.
+
+import { batch, type Signal, signal } from "@preact/signals";
+import { warn } from "../log";
+import type { Source } from "../source/source";
+import type { Loaded, Part, Ref } from "../wire";
+
+const MAX_KEYS_PER_REQUEST = 200;
+
+type CachedPart = {
+  part: Signal<Part | undefined>;
+  rev?: number;
+  /** The number of the latest update that carried this part, or 0 if none has. */
+  updateNumber: number;
+};
+
+export class PartCache {
+  private readonly cached = new Map<string, CachedPart>();
+  /** The keys to ask for, oldest first. */
+  private readonly queue = new Set<string>();
+  private isRequestInFlight = false;
+  private updateCount = 0;
+
+  constructor(private readonly source: Source) {}
+
+  /** Returns the latest revision that has been loaded. A component that calls this is redrawn when it changes. */
+  get(key: string): Part | undefined {
+    return this.entryFor(key).part.value;
+  }
+
+  /** Loads a part, unless that revision is already here. Parts that are wanted together share one request. */
+  want({ key, rev }: Ref): void {
+    if (this.entryFor(key).rev === rev) return;
+    this.queue.add(key);
+    queueMicrotask(() => void this.loadQueue());
+  }
+
+  /** Stores the parts that came with an update, and asks again for any that failed to load before it. */
+  applyUpdate(parts: Loaded[]): void {
+    this.updateCount += 1;
+    for (const { key, rev, part } of parts) {
+      const entry = this.entryFor(key);
+      entry.rev = rev;
+      entry.updateNumber = this.updateCount;
+      entry.part.value = part;
+    }
+    void this.loadQueue();
+  }
+
+  /** Returns a call's whole input or output, which comes as a chain of parts that begins with `first`. */
+  async loadWholeText(first: Ref): Promise<string> {
+    let text = "";
+    let next: Ref | null = first;
+    while (next) {
+      const part: Part | undefined = await this.loadUncached(next.key);
+      if (part?.kind !== "text") break;
+      text += part.code.text;
+      next = part.more;
+    }
+    return text;
+  }
+
+  private async loadUncached(key: string): Promise<Part | undefined> {
+    if (this.source.getPart) return this.source.getPart(key);
+    const loaded = await this.source.loadParts?.([key]);
+    return loaded?.[0]?.part;
+  }
+
+  private entryFor(key: string): CachedPart {
+    let entry = this.cached.get(key);
+    if (!entry) {
+      entry = { part: signal(this.source.getPart?.(key)), updateNumber: 0 };
+      this.cached.set(key, entry);
+    }
+    return entry;
+  }
+
+  /** Works through the queue, one request at a time. After a failure it waits for the next update or `want`. */
+  private async loadQueue(): Promise<void> {
+    if (this.isRequestInFlight || !this.source.loadParts) return;
+    this.isRequestInFlight = true;
+    while (this.queue.size > 0) {
+      // The newest keys go first, because they are for what is in view now.
+      const keys = [...this.queue].slice(-MAX_KEYS_PER_REQUEST);
+      for (const key of keys) this.queue.delete(key);
+      const updateCountAtRequest = this.updateCount;
+      try {
+        this.store(await this.source.loadParts(keys), updateCountAtRequest);
+      } catch (error) {
+        warn("Parts of the session could not be loaded.", error);
+        for (const key of keys) this.queue.add(key);
+        if (this.updateCount === updateCountAtRequest) break;
+      }
+    }
+    this.isRequestInFlight = false;
+  }
+
+  private store(parts: Loaded[], updateCountAtRequest: number): void {
+    batch(() => {
+      for (const { key, rev, part } of parts) {
+        const entry = this.entryFor(key);
+        // An update that came while the request was in flight may have carried a newer revision.
+        if (entry.updateNumber > updateCountAtRequest) continue;
+        entry.rev = rev;
+        entry.part.value = part;
+      }
+    });
+  }
+}
