@@ -1,12 +1,27 @@
-// Formats times for display.
+// Measures and formats times for display. Delays use `setTimeout` or `performance.now()`, which are monotonic.
 
 import { lang, translate } from "./words";
 
 const TIME_OF_DAY: Intl.DateTimeFormatOptions = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
 
-/** Returns the milliseconds that have passed since a timestamp from a transcript. */
-export function millisSince(timestamp: number): number {
-  return Date.now() - timestamp;
+/**
+ * Returns how old a timestamp from a transcript is at most, in milliseconds.
+ *
+ * The wall clock can be set back, and the monotonic clock stands still while the computer sleeps.
+ * This uses whichever is later, so that neither makes an old call look new.
+ */
+export function maxAgeOf(timestamp: number): number {
+  const monotonicNow = performance.timeOrigin + performance.now();
+  return Math.max(monotonicNow, Date.now()) - timestamp;
+}
+
+/**
+ * Returns a function that gives the milliseconds since `timestamp`, for display.
+ * The count goes on rising if the wall clock is set back, and catches up after the computer has slept.
+ */
+export function startStopwatch(timestamp: number): () => number {
+  const monotonicStart = performance.now() - (Date.now() - timestamp);
+  return () => Math.max(performance.now() - monotonicStart, Date.now() - timestamp);
 }
 
 /** Formats the duration of a running call in the same way as the core formats that of a finished one. */

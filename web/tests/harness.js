@@ -31,6 +31,14 @@ export function turns(count, failing = []) {
   return Array.from({ length: count }, (_, index) => turn(index + 1)).join("");
 }
 
+/** Stops the page's timers and animation frames. The test then moves time on with `page.clock`. */
+export async function pauseClock(page) {
+  // A running clock could pass the moment that it is told to pause at, which is an error, so it is fixed first.
+  const now = await page.evaluate(() => Date.now());
+  await page.clock.setFixedTime(now);
+  await page.clock.pauseAt(now);
+}
+
 export const test = base.extend({
   app: [
     async ({ page }, use) => {

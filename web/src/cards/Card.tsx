@@ -5,7 +5,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { AskFooter } from "../asks/AskFooter";
 import { usePart, useSession } from "../session/context";
-import { millisSince } from "../time";
+import { maxAgeOf } from "../time";
 import { Clip } from "../widgets/Clip";
 import { HighlightedCode } from "../widgets/Code";
 import { Markdown } from "../widgets/Markdown";
@@ -48,7 +48,7 @@ export function Card({ partRef, showsThinkingBare, stepPosition }: Props): JSX.E
 function useIsOpeningDelayed(card: CardData): boolean {
   const isRunningSubAgent = card.body.kind === "agent" && card.since !== null;
   const [isDelayOver, setIsDelayOver] = useState(
-    () => card.since === null || millisSince(card.since) > MAX_AGE_OF_NEW_SUB_AGENT_MS,
+    () => card.since === null || maxAgeOf(card.since) > MAX_AGE_OF_NEW_SUB_AGENT_MS,
   );
   useEffect(() => {
     if (!isRunningSubAgent) return;

@@ -1,10 +1,10 @@
 // The row at the top of a card, which opens and closes it.
 
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import { useSession } from "../session/context";
 import type { ViewState } from "../session/ViewState";
-import { formatDuration, millisSince } from "../time";
+import { formatDuration, startStopwatch } from "../time";
 import { ChangeCounts } from "../widgets/ChangeCounts";
 import { StatusMark } from "../widgets/StatusMark";
 import type { Body, CallState, Card, Head, Icon } from "../wire";
@@ -88,10 +88,11 @@ function statusOf({ footer, status }: Card, isOpen: boolean): string | null {
 
 /** The time for which a call has been running, which is updated every second. */
 function RunningTime({ since }: { since: number }): JSX.Element {
-  const [millis, setMillis] = useState(() => millisSince(since));
+  const readStopwatch = useMemo(() => startStopwatch(since), [since]);
+  const [millis, setMillis] = useState(readStopwatch);
   useEffect(() => {
-    const timer = setInterval(() => setMillis(millisSince(since)), 1000);
+    const timer = setInterval(() => setMillis(readStopwatch()), 1000);
     return () => clearInterval(timer);
-  }, [since]);
+  }, [readStopwatch]);
   return <>{formatDuration(millis)}</>;
 }

@@ -2,7 +2,7 @@
 
 import type { Signal } from "@preact/signals";
 import type { ViewState } from "../session/ViewState";
-import { millisSince } from "../time";
+import { maxAgeOf } from "../time";
 import type { Card } from "../wire";
 
 export const MS_PER_REVEALED_STEP = 450;
@@ -18,7 +18,7 @@ export function revealedStepCount(
   since: number | null,
 ): Signal<number> {
   let initial = total;
-  if (since !== null) initial = Math.min(total, Math.floor(millisSince(since) / MS_PER_REVEALED_STEP));
+  if (since !== null) initial = Math.min(total, Math.floor(maxAgeOf(since) / MS_PER_REVEALED_STEP));
   // The first step is never held back.
   return view.remember(`revealed:${cardKey}`, Math.max(initial, 1));
 }
