@@ -52,6 +52,8 @@ function createSession(id: string): Session {
 function FeedItem({ item }: { item: Latest }): JSX.Element {
   const { id, title, status, directory, agent } = item.session;
   const session = useMemo(() => createSession(id), [lang.value]);
+  // A new revision is this session's only kind of update, so it is the time to ask again for what failed to load.
+  useEffect(() => session.parts.applyUpdate([]), [item.entry?.key, item.entry?.rev]);
   return (
     <article aria-label={title}>
       <a class="row" href={hrefOf({ session: id })}>

@@ -1,7 +1,7 @@
 // Lists every edit that the session made, by file.
 
 import type { JSX } from "preact";
-import { usePart } from "../session/context";
+import { usePart, useSession } from "../session/context";
 import { ChangeCounts } from "../widgets/ChangeCounts";
 import { ChangedFiles } from "../widgets/ChangedFiles";
 import type { Ref } from "../wire";
@@ -19,8 +19,11 @@ export function ChangesView({ partRef }: { partRef: Ref }): JSX.Element {
   );
 }
 
-function ChangesContent({ partRef }: { partRef: Ref }): JSX.Element {
+function ChangesContent({ partRef }: { partRef: Ref }): JSX.Element | null {
+  const { parts } = useSession();
   const part = usePart(partRef);
+  // The banner says why the changes will not come.
+  if (!part && parts.deletionMessage.value !== null) return null;
   if (!part) return <p class="column dim empty-note">{translate("loading")}</p>;
 
   const files = part.kind === "files" ? part.files : [];

@@ -85,7 +85,7 @@ function bannerText(session: Session): string | null {
   if (connection.state === "refused") return connection.reason;
   if (connection.state === "lost") return translate("offline");
   if (!session.header.value && sidebarConnection.value === "lost") return translate("offline");
-  return null;
+  return session.parts.deletionMessage.value;
 }
 
 function Message({ title, children }: { title: string; children: ComponentChild }): JSX.Element {

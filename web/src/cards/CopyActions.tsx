@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { warn } from "../log";
 import { useSession } from "../session/context";
+import { isTranscriptDeleted } from "../source/errors";
 import { absoluteUrl, copyToClipboard } from "../widgets/clipboard";
 import { showToast } from "../widgets/toast";
 import type { Card, Ref } from "../wire";
@@ -18,7 +19,8 @@ export function CopyActions({ card }: { card: Card }): JSX.Element | null {
       await copyToClipboard(await session.parts.loadWholeText(firstPart));
     } catch (error) {
       warn("The text to copy could not be loaded.", error);
-      showToast(translate("copy-failed"));
+      if (isTranscriptDeleted(error)) session.parts.deletionMessage.value = error.message;
+      else showToast(translate("copy-failed"));
     }
   }
 

@@ -5,6 +5,7 @@ import { useState } from "preact/hooks";
 import { warn } from "../log";
 import { closePanel } from "../panels";
 import { useSession } from "../session/context";
+import { isTranscriptDeleted } from "../source/errors";
 import type { ExportFormat } from "../source/source";
 import { showToast } from "../widgets/toast";
 import { translate } from "../words";
@@ -24,7 +25,7 @@ function download(file: Blob, format: ExportFormat): void {
 }
 
 export function ExportDialog(): JSX.Element {
-  const { source } = useSession();
+  const { source, parts } = useSession();
   const [masksSecrets, setMasksSecrets] = useState(true);
   const [isExporting, setIsExporting] = useState(false);
 
@@ -37,7 +38,8 @@ export function ExportDialog(): JSX.Element {
       showToast(report);
     } catch (error) {
       warn("The session could not be exported.", error);
-      showToast(translate("export-failed"));
+      if (isTranscriptDeleted(error)) parts.deletionMessage.value = error.message;
+      else showToast(translate("export-failed"));
     }
     closePanel();
   }

@@ -2,6 +2,7 @@
 
 import { batch, type Signal, signal } from "@preact/signals";
 import { warn } from "../log";
+import { isTranscriptDeleted } from "../source/errors";
 import type { Source } from "../source/source";
 import type { Loaded, Part, Ref } from "../wire";
 
@@ -15,9 +16,14 @@ type CachedPart = {
 };
 
 export class PartCache {
+  /** The server's sentence that says the transcript has been deleted, or null if it has not said so. */
+  readonly deletionMessage = signal<string | null>(null);
+
   private readonly cached = new Map<string, CachedPart>();
   /** The keys to ask for, oldest first. */
   private readonly queue = new Set<string>();
+  /** The keys that failed to load because the transcript is deleted. They are asked for only after an update. */
+  private readonly deletedKeys = new Set<string>();
   private isRequestInFlight = false;
   private updateCount = 0;
 
@@ -30,7 +36,7 @@ export class PartCache {
 
   /** Loads a part, unless that revision is already here. Parts that are wanted together share one request. */
   want({ key, rev }: Ref): void {
-    if (this.entryFor(key).rev === rev) return;
+    if (this.entryFor(key).rev === rev || this.deletedKeys.has(key)) return;
     this.queue.add(key);
     queueMicrotask(() => void this.loadQueue());
   }
@@ -44,6 +50,9 @@ export class PartCache {
       entry.updateNumber = this.updateCount;
       entry.part.value = part;
     }
+    // The transcript may be back. If there are parts to ask for again, the message stays until they have loaded.
+    for (const key of this.deletedKeys) this.queue.add(key);
+    if (this.deletedKeys.size === 0) this.deletionMessage.value = null;
     void this.loadQueue();
   }
 
@@ -88,16 +97,33 @@ export class PartCache {
         this.store(await this.source.loadParts(keys), updateCountAtRequest);
       } catch (error) {
         warn("Parts of the session could not be loaded.", error);
-        for (const key of keys) this.queue.add(key);
-        if (this.updateCount === updateCountAtRequest) break;
+        if (isTranscriptDeleted(error)) {
+          this.deletionMessage.value = error.message;
+          this.setAsideAsDeleted(keys, updateCountAtRequest);
+        } else {
+          for (const key of keys) this.queue.add(key);
+          if (this.updateCount === updateCountAtRequest) break;
+        }
       }
     }
     this.isRequestInFlight = false;
   }
 
+  private setAsideAsDeleted(keys: string[], updateCountAtRequest: number): void {
+    // An update that came while the request was in flight counts as the next one.
+    const hasUpdateCome = this.updateCount > updateCountAtRequest;
+    for (const key of keys) {
+      this.deletedKeys.add(key);
+      if (hasUpdateCome) this.queue.add(key);
+      else this.queue.delete(key);
+    }
+  }
+
   private store(parts: Loaded[], updateCountAtRequest: number): void {
     batch(() => {
       for (const { key, rev, part } of parts) {
+        const wasDeleted = this.deletedKeys.delete(key);
+        if (wasDeleted && this.deletedKeys.size === 0) this.deletionMessage.value = null;
         const entry = this.entryFor(key);
         // An update that came while the request was in flight may have carried a newer revision.
         if (entry.updateNumber > updateCountAtRequest) continue;

@@ -11,6 +11,11 @@ export class HttpError extends Error {
   }
 }
 
+/** The server answers 410 Gone if what was asked for needs a transcript that has been deleted. */
+export function isTranscriptDeleted(error: unknown): error is HttpError {
+  return error instanceof HttpError && error.status === 410;
+}
+
 /** Returns the server's own explanation of a failure. If the server did not answer, it returns `fallback`. */
 export function errorMessage(error: unknown, fallback: Word): string {
   return error instanceof HttpError ? error.message : translate(fallback);
