@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { call, end, expect, reply, result, test, turns, user } from "./harness.js";
+import { call, end, expect, pauseClock, reply, result, test, turns, user } from "./harness.js";
 
 test("a call runs, ends, and keeps the fold that the reader gave it", async ({ app, page }) => {
   await app.show(user("go") + call("a", "Bash", { command: "make" }));
@@ -38,6 +38,19 @@ test("the page keeps to the end until the reader scrolls away, and offers the wa
   await back.click();
   await expect(page.getByText("Later.")).toBeInViewport();
   expect(await page.evaluate(() => getSelection().toString().trim())).toBe("Reply 57.");
+});
+
+test("a click just after the page has scrolled by itself is not lost", async ({ app, page }) => {
+  await app.show(turns(60));
+  await expect(page.getByText("Reply 60.")).toBeInViewport();
+  // With its timers stopped, the list never finds that the scrolling has ended.
+  await pauseClock(page);
+  app.append(turns(1).replaceAll("c1", "last").replace("Reply 1.", "Newest."));
+  await expect(page.getByText("Newest.")).toBeInViewport();
+  const group = page.getByRole("button", { name: "Ran a command" }).last();
+  // A forced click does not wait for the button to take pointer events, just as a user would not.
+  await group.click({ force: true });
+  await expect(group).toHaveAttribute("aria-expanded", "true");
 });
 
 test("the page says when the server is gone, and catches up when it returns", async ({ app, page }) => {
