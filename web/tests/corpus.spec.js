@@ -5,12 +5,17 @@ import { ROOT } from "./binary.js";
 import { expect, test } from "./harness.js";
 
 const FOLDER = `${ROOT}/../shared/corpus`;
-const index = existsSync(`${FOLDER}/expected.json`)
-  ? JSON.parse(readFileSync(`${FOLDER}/expected.json`))
-  : {};
+const hasCorpus = existsSync(`${FOLDER}/expected.json`);
+const index = hasCorpus ? JSON.parse(readFileSync(`${FOLDER}/expected.json`)) : {};
 const files = Object.keys(index).filter((name) =>
   ["claude", "claude-stream", "codex", "pi"].includes(index[name].format),
 );
+
+// The tests below are named by the corpus. Without it this one stands for them, and is reported as skipped.
+test("the corpus has sessions to open", () => {
+  test.skip(!hasCorpus, "There is no corpus in ../shared.");
+  expect(files.length).toBeGreaterThan(0);
+});
 
 for (const name of files) {
   test(name, async ({ app, page }) => {

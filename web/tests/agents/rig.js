@@ -12,7 +12,8 @@ export { expect };
 const RIG = join(ROOT, "../shared/rig");
 
 export const test = base.extend({
-  rig: async ({ app, page }, use) => {
+  rig: async ({ app, page }, use, testInfo) => {
+    testInfo.skip(!existsSync(RIG), "There is no rig in ../shared.");
     const run = join(app.home, "..");
     const tmux = (...args) =>
       execFileSync("tmux", ["-S", join(run, "tmux.sock"), ...args], { encoding: "utf8", stdio: "pipe" });

@@ -158,14 +158,21 @@ test("its types are whole, and it can be imported on a server", () => {
   expect(installed.run("node", "use.mjs")).toMatch(/^正在读取 a\ufffd\.rs… function/);
 });
 
-test("native code and WebAssembly give the same views of every transcript", async () => {
+test("native code and WebAssembly give the same views of the fixtures", async () => {
+  await compareNativeAndWasm(join(ROOT, "fixtures"));
+});
+
+test("native code and WebAssembly give the same views of the corpus", async () => {
+  const corpus = join(ROOT, "../shared/corpus");
+  test.skip(!existsSync(corpus), "There is no corpus in ../shared.");
+  await compareNativeAndWasm(corpus);
+});
+
+async function compareNativeAndWasm(folder) {
   const { Transcript } = await import(join(installed.folder, "node_modules/tooltrail/dist/index.js"));
-  const folders = ["fixtures", "../shared/corpus"].map((name) => join(ROOT, name)).filter(existsSync);
-  const files = folders.flatMap((folder) =>
-    readdirSync(folder, { recursive: true })
-      .filter((name) => /\.(jsonl?|sse)$/.test(name))
-      .map((name) => join(folder, name)),
-  );
+  const files = readdirSync(folder, { recursive: true })
+    .filter((name) => /\.(jsonl?|sse)$/.test(name))
+    .map((name) => join(folder, name));
   const [requests, replies] = [[], []];
   for (const [number, file] of files.entries()) {
     const transcript = new Transcript();
@@ -206,4 +213,4 @@ test("native code and WebAssembly give the same views of every transcript", asyn
   expect(requests.filter((_, index) => plain(JSON.parse(lines[index]).ok) !== plain(replies[index]))).toEqual(
     [],
   );
-});
+}
