@@ -7,8 +7,6 @@ export default defineConfig({
   testIgnore: process.env.RIG_AGENTS ? [] : "agents/**",
   fullyParallel: true,
   workers: 2,
-  // On a busy machine a click can land on a row as it moves. A test that needed this is reported as flaky.
-  retries: 1,
   timeout: 120_000,
   expect: { timeout: 20_000 },
   reporter: "dot",

@@ -1,9 +1,9 @@
-// The card of a page session, its replay, and the feed of what every agent is doing.
+// The browser card, its replay, and the feed of what every agent is doing.
 
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROOT } from "./binary.js";
-import { call, end, expect, reply, result, test, user } from "./harness.js";
+import { call, end, expect, pauseClock, reply, result, test, untilSettled, user } from "./harness.js";
 
 const RECORDED = readFileSync(join(ROOT, "fixtures/browser/session.jsonl"), "utf8");
 const tool = (id, name, input) => call(id, `mcp__playwright__browser_${name}`, input);
@@ -16,17 +16,10 @@ async function watch(page, app) {
   await app.show(RECORDED);
   const card = page.locator(".browser").first();
   await expect(card.locator(".poster img")).toBeVisible();
-  await page.clock.install();
-  await page.clock.pauseAt(Date.now() + 1000);
+  await untilSettled(page);
+  await pauseClock(page);
   await card.locator(".poster").click();
   return card;
-}
-
-/** Lets `millis` pass once the page has set its timer. */
-async function pass(page, millis) {
-  await page.clock.runFor(millis - 1);
-  await page.waitForTimeout(30);
-  await page.clock.runFor(1);
 }
 
 test("a live card is open and acting, folds when it settles, and equals a reloaded one", async ({
@@ -69,6 +62,7 @@ for (const surface of ["served", "exported"]) {
     await expect(failed.locator(".browser-error")).toContainText("Timeout");
     // Until the reader takes over, the page keeps scrolling back to the failure.
     await page.keyboard.press("Shift");
+    await untilSettled(page);
     await filled.locator(".outcome").click();
     await expect(filled.locator(".step")).toHaveText([
       "1Opened127.0.0.1:18082",
@@ -110,7 +104,7 @@ test("the poster has dots, and the replay goes through each step's phases in tim
     await expect(screen).toHaveAttribute("data-phase", phase);
     await expect(card.locator(".position")).toHaveText(`${position}/6`);
     await expect(card.locator(".pointer")).toHaveCount(position > 1 ? 1 : 0);
-    if (millis) await pass(page, millis);
+    if (millis) await page.clock.runFor(millis);
   }
   await expect(card.locator(".step[aria-current]")).toContainText("Email");
   await expect(card.locator(".stage")).toHaveCSS("transition", /0.68s cubic-bezier\(0.32, 0.72, 0, 1\)/);
@@ -135,7 +129,7 @@ test("with reduced motion a replay jumps from step to step", async ({ page, app 
   await page.emulateMedia({ reducedMotion: "reduce" });
   const card = await watch(page, app);
   for (const position of [1, 2, 3]) {
-    await pass(page, 1300);
+    await page.clock.runFor(1300);
     await expect(card.locator(".position")).toHaveText(`${position}/6`);
     await expect(card.locator(".screen")).toHaveAttribute("data-phase", "dwell");
   }

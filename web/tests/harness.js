@@ -39,6 +39,28 @@ export async function pauseClock(page) {
   await page.clock.pauseAt(now);
 }
 
+/**
+ * Waits until the transcript has loaded all that it draws, and its rows have stopped moving.
+ * A click is lost if a part arrives, and moves the button, between the press and the release.
+ */
+export function untilSettled(page) {
+  return page.evaluate(async () => {
+    // A part is drawn, measured and then placed over several frames, so one still frame proves nothing.
+    const STILL_FRAMES_NEEDED = 5;
+    let previousLayout = "";
+    let stillFrames = 0;
+    while (stillFrames < STILL_FRAMES_NEEDED) {
+      await new Promise(requestAnimationFrame);
+      const boxes = [...document.querySelectorAll("[data-row]")].map((row) => row.getBoundingClientRect());
+      const layout = JSON.stringify(boxes);
+      const isLoading =
+        document.querySelector(".transcript[data-loading=true], [data-kind=loading]") !== null;
+      stillFrames = !isLoading && layout === previousLayout ? stillFrames + 1 : 0;
+      previousLayout = layout;
+    }
+  });
+}
+
 export const test = base.extend({
   app: [
     async ({ page }, use) => {
@@ -77,13 +99,7 @@ export const test = base.extend({
           await page.setViewportSize({ width: 1000, height: 9000 });
           await page.goto((await app.start()).url.replace("/#", "/gallery#"));
           await expect(page.getByText("Preparing Send Comment")).toBeVisible();
-          // A click is lost if a part arrives, and moves its button, between press and release.
-          const size = () => page.locator(".scroller *").count();
-          let last;
-          do {
-            last = await size();
-            await page.waitForTimeout(200);
-          } while ((await size()) !== last);
+          await untilSettled(page);
         },
         async showExport(session = file, fragment = "") {
           execFileSync(binary(), ["export", session, "-o", "out.html"], { env: { HOME: home }, cwd: home });

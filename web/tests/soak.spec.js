@@ -7,7 +7,7 @@ import { existsSync, readFileSync, renameSync, rmSync, statSync, truncateSync } 
 import { connect } from "node:net";
 import { join } from "node:path";
 import { start } from "./binary.js";
-import { call, end, expect, reply, result, test, user } from "./harness.js";
+import { call, end, expect, reply, result, test, untilSettled, user } from "./harness.js";
 
 const MILLIS = Number(process.env.SOAK_MINUTES ?? 0.25) * 60_000;
 const SESSIONS = 20;
@@ -103,7 +103,7 @@ class Writer {
 async function said(page) {
   const at = async (key) => {
     await page.keyboard.press(key);
-    await page.waitForTimeout(300);
+    await untilSettled(page);
     return page.locator(".column[data-row]").allTextContents();
   };
   const cards = await page.locator(".sidebar .item .lines").allTextContents();

@@ -18,13 +18,14 @@ type CachedPart = {
 export class PartCache {
   /** The server's sentence that says the transcript has been deleted, or null if it has not said so. */
   readonly deletionMessage = signal<string | null>(null);
+  /** True while a request for parts is in flight. */
+  readonly isLoading = signal<boolean>(false);
 
   private readonly cached = new Map<string, CachedPart>();
   /** The keys to ask for, oldest first. */
   private readonly queue = new Set<string>();
   /** The keys that failed to load because the transcript is deleted. They are asked for only after an update. */
   private readonly deletedKeys = new Set<string>();
-  private isRequestInFlight = false;
   private updateCount = 0;
 
   constructor(private readonly source: Source) {}
@@ -86,8 +87,8 @@ export class PartCache {
 
   /** Works through the queue, one request at a time. After a failure it waits for the next update or `want`. */
   private async loadQueue(): Promise<void> {
-    if (this.isRequestInFlight || !this.source.loadParts) return;
-    this.isRequestInFlight = true;
+    if (this.isLoading.peek() || this.queue.size === 0 || !this.source.loadParts) return;
+    this.isLoading.value = true;
     while (this.queue.size > 0) {
       // The newest keys go first, because they are for what is in view now.
       const keys = [...this.queue].slice(-MAX_KEYS_PER_REQUEST);
@@ -106,7 +107,7 @@ export class PartCache {
         }
       }
     }
-    this.isRequestInFlight = false;
+    this.isLoading.value = false;
   }
 
   private setAsideAsDeleted(keys: string[], updateCountAtRequest: number): void {

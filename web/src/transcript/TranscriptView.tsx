@@ -45,7 +45,7 @@ type Props = {
 };
 
 export function TranscriptView({ isCovered, takesFocus, children }: Props): JSX.Element {
-  const { rows, turns, view } = useSession();
+  const { rows, turns, parts, view } = useSession();
   const scroller = useRef<HTMLElement>(null);
   const virtualizer = useRef<VirtualizerHandle>(null);
   const isAwayFromEnd = useFollowing(scroller, view.isFollowing);
@@ -95,7 +95,8 @@ export function TranscriptView({ isCovered, takesFocus, children }: Props): JSX.
   }
 
   return (
-    <div class="transcript" inert={isCovered}>
+    // Tests wait on `data-loading`. It is given the signal itself, so that a change does not redraw the list.
+    <div class="transcript" inert={isCovered} data-loading={parts.isLoading}>
       <section
         class="scroller"
         ref={scroller}
