@@ -62,5 +62,5 @@ test("the earlier steps of a running sub-agent are not revealed all over again",
   app.append(records + call("last", "Bash", { command: "false" }) + result("last", "", true));
   await expect(page.getByRole("banner")).toContainText("1 failed");
   await page.keyboard.press("e");
-  await expect(app.card("t").locator(".subtitle").first()).toHaveText("200 files");
+  await expect(app.card("r200")).toBeAttached();
 });
