@@ -3,8 +3,12 @@ import { chromiumPath } from "./tests/binary.js";
 
 export default defineConfig({
   testDir: "tests",
-  // `scripts/test-agents` installs the real agents, and sets this.
-  testIgnore: process.env.RIG_AGENTS ? [] : "agents/**",
+  projects: [
+    // `scripts/test-agents` installs the real agents, and sets this variable.
+    { name: "page", testIgnore: process.env.RIG_AGENTS ? "package/**" : ["package/**", "agents/**"] },
+    // Each of these files builds the package in the same folder, so they take turns.
+    { name: "package", testMatch: "package/*.spec.js", workers: 1 },
+  ],
   fullyParallel: true,
   workers: 2,
   timeout: 120_000,
