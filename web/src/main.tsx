@@ -1,17 +1,27 @@
+// The page's entry point.
+
 import { render } from "preact";
-import "./language";
-import { App } from "./chrome/App";
+import { App } from "./app/App";
+import { keepTabUpToDate } from "./app/tab";
+import { loadLanguage } from "./language";
+import { notifyOfWaitingSessions } from "./sidebar/notifications";
+import { applyTheme } from "./theme";
 import "./styles/base.css";
-import "./styles/chrome.css";
+import "./styles/app.css";
 import "./styles/sidebar.css";
 import "./styles/search.css";
 import "./styles/entries.css";
 import "./styles/cards.css";
-import "./styles/pages.css";
+import "./styles/browser.css";
 import "./styles/activity.css";
 import "./styles/code.css";
 
-render(
-  <App />,
-  document.body.appendChild(Object.assign(document.createElement("div"), { className: "app" })),
-);
+loadLanguage();
+applyTheme();
+keepTabUpToDate();
+notifyOfWaitingSessions();
+
+const root = document.createElement("div");
+root.className = "app";
+document.body.append(root);
+render(<App />, root);

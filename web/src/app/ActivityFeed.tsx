@@ -1,0 +1,70 @@
+// One feed with the newest entry of every session that is at work.
+
+import type { JSX } from "preact";
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { hrefOf } from "../route";
+import { SessionContext } from "../session/context";
+import { Session } from "../session/Session";
+import { ViewState } from "../session/ViewState";
+import { subscribe } from "../source/eventStream";
+import { ServerSource } from "../source/ServerSource";
+import { Entry } from "../transcript/Entry";
+import { whileVisible } from "../visibility";
+import { AgentIcons } from "../widgets/AgentIcons";
+import { CutAtStart } from "../widgets/CutAtStart";
+import { StatusPill } from "../widgets/StatusMark";
+import type { Latest } from "../wire";
+import { lang, translate } from "../words";
+
+export function ActivityFeed(): JSX.Element {
+  const [items, setItems] = useState<Latest[] | null>(null);
+  useEffect(() => {
+    const stop = new AbortController();
+    whileVisible(stop.signal, (until) => {
+      void subscribe<Latest[]>({
+        path: "activity",
+        query: { lang: lang.value },
+        onEvent: setItems,
+        stop: until,
+      });
+    });
+    return () => stop.abort();
+  }, [lang.value]);
+  return (
+    <div class="scroller feed">
+      <div class="column">
+        {items?.map((item) => (
+          <FeedItem key={item.session.id} item={item} />
+        ))}
+        {items?.length === 0 && <p class="dim empty-note">{translate("no-activity")}</p>}
+      </div>
+    </div>
+  );
+}
+
+/** The session only loads parts. It is not followed, because the feed's own stream names its newest entry. */
+function createSession(id: string): Session {
+  return new Session(new ServerSource(id, lang.value), new ViewState(), {
+    hrefOf: (destination) => hrefOf({ session: id, ...destination }),
+  });
+}
+
+function FeedItem({ item }: { item: Latest }): JSX.Element {
+  const { id, title, status, directory, agent } = item.session;
+  const session = useMemo(() => createSession(id), [lang.value]);
+  // A new revision is this session's only kind of update, so it is the time to ask again for what failed to load.
+  useEffect(() => session.parts.applyUpdate([]), [item.entry?.key, item.entry?.rev]);
+  return (
+    <article aria-label={title}>
+      <a class="row" href={hrefOf({ session: id })}>
+        {status && <StatusPill status={status} />}
+        <b class="cut grow">{title}</b>
+        <CutAtStart text={directory} />
+        <AgentIcons kinds={[agent]} />
+      </a>
+      <SessionContext.Provider value={session}>
+        {item.entry && <Entry partRef={item.entry} />}
+      </SessionContext.Provider>
+    </article>
+  );
+}

@@ -1,0 +1,28 @@
+import type { ComponentChild, JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { closePanel } from "../panels";
+import { Icon } from "../widgets/Icon";
+import type { Word } from "../wire";
+import { translate } from "../words";
+
+/** A modal dialog with a title and a close button. It is open for as long as it is drawn. */
+export function Dialog({ title, children }: { title: Word; children: ComponentChild }): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  useLayoutEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog ref={dialog} aria-label={translate(title)} closedby="any" onClose={closePanel}>
+      <div class="row">
+        <h2 class="grow">{translate(title)}</h2>
+        <button
+          type="button"
+          class="icon-button"
+          aria-label={translate("close")}
+          onClick={() => dialog.current?.close()}
+        >
+          <Icon name="cross" />
+        </button>
+      </div>
+      {children}
+    </dialog>
+  );
+}

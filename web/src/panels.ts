@@ -1,0 +1,51 @@
+// Which panels and views are open over the transcript or beside it.
+
+import { computed, signal } from "@preact/signals";
+import { isExport, isGallery } from "./page";
+import { navigate, route } from "./route";
+
+/** The find bar, or one of the dialogs. Only one panel is open at a time. */
+export type Panel = "find" | "search" | "export" | "details" | "settings" | "hooks";
+
+export const currentPanel = signal<Panel | null>(null);
+
+export function openPanel(panel: Panel): void {
+  currentPanel.value = panel;
+  // Find shows its matches in the transcript, so any view that covers the transcript is closed.
+  if (panel === "find" && route.value.view) navigate({});
+  // If the find bar was already open, its text is selected so that typing replaces it.
+  document.querySelector<HTMLInputElement>(".find input")?.select();
+}
+
+export function closePanel(): void {
+  const wasFind = currentPanel.value === "find";
+  currentPanel.value = null;
+  if (wasFind) document.querySelector<HTMLElement>(".scroller")?.focus();
+}
+
+/** On a narrow screen the sidebar covers the transcript, so it starts closed. */
+function isNarrowScreen(): boolean {
+  return matchMedia("(max-width: 900px)").matches;
+}
+
+export const isSidebarOpen = signal<boolean>(!isNarrowScreen());
+
+export function toggleSidebar(): void {
+  isSidebarOpen.value = !isSidebarOpen.value;
+}
+
+export function closeSidebarOnNarrowScreen(): void {
+  if (isNarrowScreen()) isSidebarOpen.value = false;
+}
+
+export function toggleChanges(): void {
+  navigate({ view: route.value.view ? undefined : "changes" });
+}
+
+export const showsActivity = computed<boolean>(
+  () => route.value.view === "activity" && !isExport && !isGallery,
+);
+
+export function toggleActivity(): void {
+  navigate({ session: undefined, view: showsActivity.value ? undefined : "activity" });
+}

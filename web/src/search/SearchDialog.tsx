@@ -1,0 +1,139 @@
+// Searches every session as the user types.
+
+import type { JSX } from "preact";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import { closePanel, closeSidebarOnNarrowScreen } from "../panels";
+import { navigate, type Route } from "../route";
+import { sidebarState } from "../sidebar/state";
+import { Icon } from "../widgets/Icon";
+import { translate } from "../words";
+import {
+  hasFilters,
+  type SearchOutcome,
+  searchQuery,
+  setSearchField,
+  setSearchFlag,
+  useSearchOutcome,
+} from "./query";
+import { SearchFilters } from "./SearchFilters";
+import { groupHits, hitElementId, RESULTS_ELEMENT_ID, SearchResults } from "./SearchResults";
+
+export function SearchDialog(): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const input = useRef<HTMLInputElement>(null);
+  const [showsFilters, setShowsFilters] = useState(hasFilters);
+  const [selectedIndex, setSelectedIndex] = useState(0);
+  const outcome = useSearchOutcome();
+  const groups = outcome.kind === "results" ? groupHits(outcome.results.sessions) : [];
+  const hits = groups.flatMap((group) => group.hits);
+  const selectedHit = hits[selectedIndex];
+  const isRegex = "regex" in searchQuery.value;
+
+  useLayoutEffect(() => {
+    dialog.current?.showModal();
+    input.current?.select();
+  }, []);
+  useLayoutEffect(() => setSelectedIndex(0), [searchQuery.value]);
+  useLayoutEffect(() => {
+    dialog.current?.querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest" });
+  }, [selectedIndex]);
+
+  function openHit(destination: Route): void {
+    dialog.current?.close();
+    closeSidebarOnNarrowScreen();
+    navigate(destination);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.isComposing || !selectedHit) return;
+    switch (event.key) {
+      case "ArrowDown":
+        setSelectedIndex((selectedIndex + 1) % hits.length);
+        break;
+      case "ArrowUp":
+        setSelectedIndex((selectedIndex - 1 + hits.length) % hits.length);
+        break;
+      case "Enter":
+        openHit(selectedHit.destination);
+        break;
+      default:
+        return;
+    }
+    event.preventDefault();
+  }
+
+  return (
+    <dialog ref={dialog} class="search" aria-label={translate("search")} closedby="any" onClose={closePanel}>
+      <div class="row query">
+        <Icon name="search" />
+        <input
+          ref={input}
+          type="text"
+          class="grow"
+          role="combobox"
+          aria-label={translate("search")}
+          aria-expanded={hits.length > 0}
+          aria-controls={RESULTS_ELEMENT_ID}
+          aria-activedescendant={selectedHit ? hitElementId(selectedIndex) : undefined}
+          placeholder={translate("search")}
+          autocomplete="off"
+          spellcheck={false}
+          value={searchQuery.value.text ?? ""}
+          onInput={(event) => setSearchField("text", event.currentTarget.value)}
+          onKeyDown={onKeyDown}
+        />
+        <button
+          type="button"
+          class="icon-button mono"
+          aria-label={translate("regex")}
+          title={translate("regex")}
+          aria-pressed={isRegex}
+          onClick={() => setSearchFlag("regex", !isRegex)}
+        >
+          .*
+        </button>
+        <button
+          type="button"
+          class="icon-button"
+          aria-label={translate("filters")}
+          title={translate("filters")}
+          aria-pressed={hasFilters()}
+          aria-expanded={showsFilters}
+          onClick={() => setShowsFilters(!showsFilters)}
+        >
+          <Icon name="filter" />
+        </button>
+        <button
+          type="button"
+          class="icon-button"
+          aria-label={translate("close")}
+          onClick={() => dialog.current?.close()}
+        >
+          <Icon name="cross" />
+        </button>
+      </div>
+      {showsFilters && <SearchFilters />}
+      <SearchResults groups={groups} selectedIndex={selectedIndex} onOpen={openHit} />
+      <output class={outcome.kind === "error" ? "red" : "dim"}>{statusText(outcome, hits.length)}</output>
+    </dialog>
+  );
+}
+
+function outcomeText(outcome: SearchOutcome, hitCount: number): string | null {
+  switch (outcome.kind) {
+    case "no-query":
+      return translate("search-hint");
+    case "error":
+      return outcome.message;
+    case "results":
+      if (hitCount === 0) return translate("no-matches");
+      return outcome.results.has_more ? translate("search-more") : null;
+  }
+}
+
+/** Returns the line under the results. It also says so if the first index is still being built. */
+function statusText(outcome: SearchOutcome, hitCount: number): string {
+  const indexedPercent = sidebarState.value?.indexing ?? null;
+  const indexingText = indexedPercent === null ? null : translate("indexing", { x: indexedPercent });
+  return [outcomeText(outcome, hitCount), indexingText].filter(Boolean).join(" ");
+}
