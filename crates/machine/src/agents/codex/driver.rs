@@ -1,244 +1,136 @@
-//! Joins Codex's daemon as a second client. Of the tooltrails that run, one does this for all.
+//! Joins Codex's daemon as a second client, beside Codex's own terminal.
 //!
-//! Invariant: a thread is subscribed to only while it works. A subscriber keeps it loaded, and
-//! Codex must be able to let it go when its terminal closes.
+//! Of all the tooltrail processes that run, the one that holds a lock does this for the others.
 
-use std::collections::HashMap;
-use std::sync::Arc;
+use std::io;
+use std::net::Shutdown;
+use std::os::fd::AsFd as _;
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
-use serde_json::{Value, json};
-use tooltrail_core::ask::{Answer, Ask, AskContent, AskKind, Capabilities};
+use tooltrail_runtime::{Logged as _, Signal, Task, lock};
 
-use super::rpc::Rpc;
-use super::{discovery, requests};
-use crate::asks::{AskPublisher, SocketFolder, UserCommand};
+use super::discovery;
+use super::messages::{ClientCapabilities, ClientInfo, Initialize, ListLoadedThreads};
+use super::rpc::{Connection, Error};
+use super::threads::Threads;
+use crate::asks::{AskPublisher, SocketFolder};
 use crate::environment::Environment;
-use tooltrail_runtime::{Signal, Task};
+use crate::platform::poll::{WakePipe, wait_readable};
+use crate::platform::sockets;
 
-/// What Codex's own terminal says to carry out a plan.
-const IMPLEMENT: &str = "Implement the plan.";
+const SOCKET_IN_HOME: &str = "app-server-control/app-server-control.sock";
+/// The daemon is polled for, because no event tells that another process has released the lock.
+const LOOK_FOR_DAEMON_EVERY: Duration = Duration::from_secs(1);
+const CONNECT_TIMEOUT: Duration = Duration::from_millis(500);
+/// A wait needs a time limit, although nothing is due when this one has passed.
+const LONGEST_WAIT_FOR_EVENT: Duration = Duration::from_secs(3600);
 
-struct Thread {
-    /// Its own id, or for a sub-agent that of the thread at the top.
-    session: String,
-    is_active: bool,
-    is_subscribed: bool,
+struct Driver {
+    socket_path: PathBuf,
+    folder: SocketFolder,
+    /// The socket that is connected to the daemon, while there is one.
+    current_socket: Arc<Mutex<Weak<UnixStream>>>,
+    /// The last failure that was logged as a warning. It is not logged again on each attempt.
+    last_warning: Option<String>,
 }
 
-struct Pending {
-    thread: String,
-    /// It is null for a plan, which is not a request.
-    request: Value,
-    decisions: Vec<Value>,
-}
-
-struct Link {
-    rpc: Rpc,
-    owner: AskPublisher,
-    threads: HashMap<String, Thread>,
-    /// By the ask's id.
-    pending: HashMap<String, Pending>,
-    /// The changes of each item that is about to make some.
-    changes: HashMap<String, Value>,
-}
-
-/// Joins the daemon whenever there is one, for as long as the process runs.
+/// Joins the daemon whenever there is one, until the task is dropped.
 pub fn start(environment: &Environment) -> Task {
-    let socket = discovery::home(environment).join("app-server-control/app-server-control.sock");
-    let folder = SocketFolder::of(environment);
-    Task::supervise("codex driver", Signal::default(), move |signal| {
+    let current_socket = Arc::new(Mutex::new(Weak::<UnixStream>::new()));
+    let mut driver = Driver {
+        socket_path: discovery::home(environment).join(SOCKET_IN_HOME),
+        folder: SocketFolder::of(environment),
+        current_socket: current_socket.clone(),
+        last_warning: None,
+    };
+    let task = Task::supervise("codex driver", Signal::default(), move |signal| {
         while !signal.is_stopped() {
-            if let Some(_held) =
-                socket.exists().then(|| folder.try_lock(&socket.to_string_lossy())).flatten()
-            {
-                Rpc::connect(&socket).and_then(|rpc| run(rpc, &folder, signal));
-            }
-            signal.sleep(Duration::from_secs(1));
+            driver.try_to_join(signal);
+            signal.sleep(LOOK_FOR_DAEMON_EVERY);
+        }
+    });
+    // Shutting the socket down ends any wait for the daemon, even one in the middle of a call.
+    task.interrupted_by(move || {
+        if let Some(socket) = lock(&current_socket).upgrade() {
+            socket.shutdown(Shutdown::Both).or_debug("close the connection to Codex");
         }
     })
 }
 
-fn run(mut rpc: Rpc, folder: &SocketFolder, signal: &Signal) -> Option<()> {
-    let about = json!({"name": "tooltrail", "version": env!("CARGO_PKG_VERSION")});
-    rpc.call(
-        "initialize",
-        json!({"clientInfo": about, "capabilities": {"experimentalApi": true}}),
-    )?;
-    rpc.send(&json!({"method": "initialized"}))?;
-    let loaded = rpc.call("thread/loaded/list", json!({}))?;
-    let owner = AskPublisher::start(folder.clone(), Arc::new(|| {})).ok()?;
-    let mut link = Link {
-        rpc,
-        owner,
-        threads: HashMap::new(),
-        pending: HashMap::new(),
-        changes: HashMap::new(),
+impl Driver {
+    /// Returns at once if there is no daemon, or if another process has joined it. Otherwise it
+    /// returns when the connection has ended.
+    fn try_to_join(&mut self, signal: &Signal) {
+        if !self.socket_path.exists() {
+            return;
+        }
+        let Some(_lock) = self.folder.try_lock(&self.socket_path.to_string_lossy()) else { return };
+        // A daemon that has ended may have left its socket behind.
+        let Some(socket) = self.connect().or_debug("connect to Codex's daemon") else { return };
+        let socket = Arc::new(socket);
+        *lock(&self.current_socket) = Arc::downgrade(&socket);
+        // If the task was dropped before that line, nothing will shut this socket down.
+        if signal.is_stopped() {
+            return;
+        }
+        if let Err(cause) = self.relay(&socket, signal) {
+            self.log_failure(&cause);
+        }
+    }
+
+    fn connect(&self) -> io::Result<UnixStream> {
+        // The path is a link, and may itself be too long for an address.
+        sockets::connect(&self.socket_path.canonicalize()?, CONNECT_TIMEOUT)
+    }
+
+    /// Passes the daemon's requests to the surfaces, and their commands to the daemon.
+    fn relay(&self, socket: &UnixStream, signal: &Signal) -> Result<(), Error> {
+        let mut daemon = Connection::open(socket.try_clone()?)?;
+        initialize(&mut daemon)?;
+        let loaded = daemon.call(ListLoadedThreads {})?.or_debug("list Codex's threads");
+        let loaded = loaded.ok_or(Error::NoThreadList)?;
+
+        let wake_pipe = WakePipe::new()?;
+        let publisher = AskPublisher::start(self.folder.clone(), wake_pipe.waker())?;
+        let mut threads = Threads::new(daemon, publisher.asks.clone());
+        for id in loaded.data {
+            threads.add(&id)?;
+        }
+        while !signal.is_stopped() {
+            for command in publisher.asks.take_commands() {
+                threads.handle_command(command)?;
+            }
+            if let Some(event) = threads.daemon.next_event()? {
+                threads.handle_event(event)?;
+            } else {
+                let sources = [threads.daemon.as_fd(), wake_pipe.as_fd()];
+                wait_readable(&sources, LONGEST_WAIT_FOR_EVENT)?;
+                wake_pipe.clear();
+            }
+        }
+        Ok(())
+    }
+
+    fn log_failure(&mut self, cause: &Error) {
+        let message = format!("could not stay connected to Codex's daemon: {cause}");
+        let is_expected = matches!(cause, Error::Disconnected(_));
+        if is_expected || self.last_warning.as_ref() == Some(&message) {
+            tracing::debug!("{message}");
+        } else {
+            tracing::warn!("{message}");
+            self.last_warning = Some(message);
+        }
+    }
+}
+
+fn initialize(daemon: &mut Connection) -> Result<(), Error> {
+    let introduction = Initialize {
+        client_info: ClientInfo { name: "tooltrail", version: env!("CARGO_PKG_VERSION") },
+        capabilities: ClientCapabilities { experimental_api: true },
     };
-    loaded["data"].as_array()?.iter().filter_map(Value::as_str).try_for_each(|id| link.meet(id))?;
-    while !signal.is_stopped() {
-        let message = link.rpc.next()?;
-        link.read(&message)?;
-        link.owner.asks.take_commands().into_iter().try_for_each(|heard| link.obey(heard))?;
-    }
-    Some(())
-}
-
-fn text(value: &Value) -> &str {
-    value.as_str().unwrap_or_default()
-}
-
-impl Link {
-    fn meet(&mut self, id: &str) -> Option<()> {
-        let thread = self.rpc.call("thread/read", json!({"threadId": id}))?["thread"].take();
-        // A short-lived thread writes the title.
-        if thread.is_null() || thread["ephemeral"] == true {
-            return Some(());
-        }
-        let parent =
-            self.threads.get(text(&thread["parentThreadId"])).map(|parent| &*parent.session);
-        let session = parent
-            .or(thread["sessionId"].as_str().filter(|_| thread["parentThreadId"].is_string()))
-            .unwrap_or(id);
-        self.threads.insert(
-            id.to_owned(),
-            Thread { session: session.to_owned(), is_active: true, is_subscribed: false },
-        );
-        self.set_status(id, &thread["status"])
-    }
-
-    fn set_status(&mut self, id: &str, status: &Value) -> Option<()> {
-        let Some(thread) = self.threads.get_mut(id) else { return self.meet(id) };
-        let (is_active, is_loaded) = (status["type"] == "active", status["type"] != "notLoaded");
-        let (has_turned, is_top) = (
-            std::mem::replace(&mut thread.is_active, is_active) != is_active,
-            thread.session == id,
-        );
-        if thread.is_subscribed != is_active {
-            let method = if is_active { "thread/resume" } else { "thread/unsubscribe" };
-            // A new thread cannot be resumed until it has a file. An ask changes its status, so this is tried again.
-            let result = self.rpc.call(method, json!({"threadId": id, "excludeTurns": true}))?;
-            thread.is_subscribed = is_active && !result.is_null();
-        }
-        if is_top {
-            self.owner
-                .asks
-                .set_capabilities(id, Capabilities { prompt: is_loaded, stop: is_active });
-        }
-        if has_turned || !is_loaded {
-            self.withdraw(|pending| pending.thread == id);
-        }
-        if !is_loaded {
-            self.threads.remove(id);
-        } else if has_turned && !is_active && is_top {
-            self.offer_plan(id)?;
-        }
-        Some(())
-    }
-
-    fn withdraw(&mut self, is_meant: impl Fn(&Pending) -> bool) {
-        self.pending
-            .extract_if(|_, pending| is_meant(pending))
-            .for_each(|(id, _)| _ = self.owner.asks.withdraw(&id));
-    }
-
-    /// A plan is no request. It is the last thing in a turn that has ended.
-    fn offer_plan(&mut self, id: &str) -> Option<()> {
-        let last = self.rpc.call(
-            "thread/items/list",
-            json!({"threadId": id, "limit": 2, "sortDirection": "desc"}),
-        )?;
-        let items = last["data"].as_array().into_iter().flatten().map(|entry| &entry["item"]);
-        let mut said =
-            items.take_while(|item| item["type"] == "plan" || item["type"] == "agentMessage");
-        if let Some(plan) = said.find(|item| item["type"] == "plan") {
-            let ask =
-                Ask::new(AskContent::Plan { text: text(&plan["text"]).to_owned(), file: None });
-            let pending =
-                Pending { thread: id.to_owned(), request: Value::Null, decisions: Vec::new() };
-            self.pending.insert(self.owner.asks.offer(id, ask), pending);
-        }
-        Some(())
-    }
-
-    fn read(&mut self, message: &Value) -> Option<()> {
-        let (params, request) = (&message["params"], &message["id"]);
-        let (id, item) = (text(&params["threadId"]), &params["item"]);
-        match text(&message["method"]) {
-            "thread/started" => self.meet(text(&params["thread"]["id"]))?,
-            "thread/status/changed" => self.set_status(id, &params["status"])?,
-            "item/started" if item["type"] == "fileChange" => {
-                self.changes.insert(text(&item["id"]).to_owned(), item["changes"].clone());
-            }
-            "item/completed" => _ = self.changes.remove(text(&item["id"])),
-            "serverRequest/resolved" => {
-                self.withdraw(|pending| pending.request == params["requestId"])
-            }
-            _ if request.is_null()
-                || self.pending.values().any(|pending| pending.request == *request) => {}
-            method => {
-                let asked =
-                    requests::ask(method, params, self.changes.get(text(&params["itemId"])));
-                if let Some(((ask, decisions), thread)) = asked.zip(self.threads.get(id)) {
-                    let pending =
-                        Pending { thread: id.to_owned(), request: request.clone(), decisions };
-                    self.pending.insert(self.owner.asks.offer(&thread.session, ask), pending);
-                }
-            }
-        }
-        Some(())
-    }
-
-    fn obey(&mut self, heard: UserCommand) -> Option<()> {
-        match heard {
-            UserCommand::Prompt { session, text, receipt } => {
-                receipt.send(self.prompt(&session, &text, None)?)
-            }
-            UserCommand::Stop { session, receipt } => {
-                let params = json!({"threadId": session, "turnId": self.turn_of(&session)?});
-                receipt.send(!self.rpc.call("turn/interrupt", params)?.is_null());
-            }
-            UserCommand::Answer(ask, answer) => {
-                let Some(Pending { thread, request, decisions }) = self.pending.remove(&ask.id)
-                else {
-                    return Some(());
-                };
-                // A refusal takes no reason, so that is said as a prompt.
-                match (&answer, ask.kind() == AskKind::Plan) {
-                    (Answer::Approve { .. }, true) => {
-                        self.prompt(&thread, IMPLEMENT, Some("default"))?
-                    }
-                    (Answer::Reject { reason }, _) if !reason.is_empty() => {
-                        self.prompt(&thread, reason, None)?
-                    }
-                    _ => false,
-                };
-                if ask.kind() != AskKind::Plan {
-                    self.rpc.send(&json!({"id": request, "result": requests::result(&ask, &answer, &decisions)}))?;
-                }
-            }
-        }
-        Some(())
-    }
-
-    fn turn_of(&mut self, id: &str) -> Option<Value> {
-        let params = json!({"threadId": id, "limit": 1, "itemsView": "notLoaded"});
-        Some(self.rpc.call("thread/turns/list", params)?["data"][0]["id"].clone())
-    }
-
-    /// Returns whether Codex took it.
-    fn prompt(&mut self, id: &str, text: &str, mode: Option<&str>) -> Option<bool> {
-        let mut params = json!({"threadId": id, "input": [{"type": "text", "text": text}]});
-        if self.threads.get(id).is_some_and(|thread| thread.is_active) {
-            params["expectedTurnId"] = self.turn_of(id)?;
-            return Some(!self.rpc.call("turn/steer", params)?.is_null());
-        }
-        if let Some(mode) = mode {
-            let thread = self.rpc.call("thread/read", json!({"threadId": id}))?["thread"].take();
-            let settings =
-                json!({"model": thread["model"], "reasoning_effort": thread["reasoningEffort"]});
-            params["collaborationMode"] = json!({"mode": mode, "settings": settings});
-        }
-        Some(!self.rpc.call("turn/start", params)?.is_null())
-    }
+    daemon.call(introduction)?.or_debug("initialize the connection to Codex");
+    daemon.notify("initialized")
 }

@@ -2,8 +2,10 @@
 
 mod discovery;
 mod driver;
+mod messages;
 mod requests;
 mod rpc;
+mod threads;
 
 use std::path::Path;
 

@@ -1,124 +1,174 @@
-//! Codex's requests as asks, and answers as its results.
+//! Turns Codex's requests into asks, and answers into its results.
+
+use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
-use tooltrail_core::ask::{Answer, ApprovalOption, Ask, AskContent, AskStage};
 use tooltrail_core::classify::shell;
-use tooltrail_core::json::Document;
+use tooltrail_protocol::{
+    Answer, ApprovalOption, Ask, AskContent, AskStage, Question, QuestionOption, Reply,
+};
 
-/// What makes a request about more than its command.
-const BEYOND_COMMAND: [&str; 2] = ["networkApprovalContext", "additionalPermissions"];
+use super::messages::{
+    self, Answers, ChangeKind, CommandApproval, Decision, FileChange, FileChangeApproval, Request,
+    RequestResult, Subject,
+};
 
-/// The ask, and the decision for each of its options. `changes` are those of the item that it is about.
-pub fn ask(method: &str, params: &Value, changes: Option<&Value>) -> Option<(Ask, Vec<Value>)> {
-    let text = |key: &str| params[key].as_str().map(str::to_owned);
-    let some = |keys: &[&str]| -> Map<String, Value> {
-        keys.iter()
-            .filter(|key| !params[**key].is_null())
-            .map(|key| ((*key).to_owned(), params[*key].clone()))
-            .collect()
-    };
-    let mut ask = Ask {
-        call: text("itemId"),
-        note: text("reason"),
-        ..Ask::new(AskContent::Questions(Vec::new()))
-    };
-    let (name, input, decisions) = match method {
-        "item/commandExecution/requestApproval" => {
-            let mut input = some(&[&["command", "cwd"][..], &BEYOND_COMMAND].concat());
-            input.extend(some(&["kind"]).into_iter().filter(|(_, kind)| kind != "command"));
-            ask.stands_alone = params["approvalId"].is_string()
-                || input.keys().any(|key| key != "command" && key != "cwd");
-            (
-                "exec_command",
-                input,
-                params["availableDecisions"].as_array().cloned().unwrap_or_default(),
-            )
-        }
-        "item/fileChange/requestApproval" => {
-            let mut input = some(&["grantRoot"]);
-            ask.stands_alone = !input.is_empty();
-            // A change that began before this link did cannot be shown.
-            ask.stage = if changes.is_some() { AskStage::Open } else { AskStage::Observed };
-            input.extend(changes.into_iter().flat_map(patch));
-            ("apply_patch", input, vec![json!("acceptForSession")])
-        }
-        "item/tool/requestUserInput" => {
-            let is_secret =
-                params["questions"].as_array()?.iter().any(|question| question["isSecret"] == true);
-            ask.stage = if is_secret { AskStage::Observed } else { AskStage::Open };
-            let questions =
-                tooltrail_core::ask::questions_in(Document::parse(&params.to_string()).root());
-            let ids = params["questions"].as_array()?.iter().map(|each| each["id"].clone());
-            return Some((Ask { content: AskContent::Questions(questions), ..ask }, ids.collect()));
-        }
-        "item/permissions/requestApproval" | "mcpServer/elicitation/request" => {
+/// What Codex calls the parts of an ask. An answer names them only by their positions.
+#[derive(Default)]
+pub struct AnswerKey {
+    /// One decision for each of the ask's further options.
+    decisions: Vec<Decision>,
+    /// One id for each of its questions.
+    question_ids: Vec<String>,
+}
+
+/// `changes` are those of the item that the request is about, if they are known.
+pub fn to_ask(request: Request, changes: Option<&[FileChange]>) -> (Ask, AnswerKey) {
+    let (mut ask, key) = match request.subject {
+        Subject::Command(approval) => command_ask(approval),
+        Subject::FileChange(approval) => file_change_ask(approval, changes),
+        Subject::Questions(asked) => questions_ask(asked.questions),
+        Subject::Permissions(approval) => {
+            let mut ask = call_ask("request_permissions", json!(approval));
             ask.stage = AskStage::Observed;
-            ("request_permissions", some(&["permissions", "serverName", "message"]), Vec::new())
+            (ask, AnswerKey::default())
         }
-        _ => return None,
     };
-    let (options, decisions) =
-        decisions.into_iter().filter_map(|decision| Some((way(&decision)?, decision))).unzip();
-    Some((
-        Ask {
-            content: AskContent::Call {
-                tool: name.to_owned(),
-                input: Value::from(input).to_string(),
-            },
-            options,
-            ..ask
-        },
-        decisions,
-    ))
+    ask.call = request.context.item_id;
+    ask.note = request.context.reason;
+    (ask, key)
 }
 
-fn way(decision: &Value) -> Option<ApprovalOption> {
-    if decision == "acceptForSession" {
-        return Some(ApprovalOption::Again);
+fn call_ask(tool: &str, input: Value) -> Ask {
+    Ask::new(AskContent::Call { tool: tool.to_owned(), input: input.to_string() })
+}
+
+fn command_ask(approval: CommandApproval) -> (Ask, AnswerKey) {
+    let mut input = approval.input;
+    if input.kind.as_deref() == Some("command") {
+        input.kind = None;
     }
-    let words = decision["acceptWithExecpolicyAmendment"]["execpolicy_amendment"].as_array()?;
-    let quoted = words.iter().map(|word| word.as_str().map(|word| shell::quoted(word).to_string()));
-    Some(ApprovalOption::Always(quoted.collect::<Option<Vec<_>>>()?.join(" ") + " …"))
+    let mut ask = call_ask("exec_command", json!(input));
+    // The call's own card shows only its command, and these requests are about something more.
+    ask.stands_alone = approval.approval_id.is_some()
+        || input.kind.is_some()
+        || input.network_approval_context.is_some()
+        || input.additional_permissions.is_some();
+
+    let mut key = AnswerKey::default();
+    for decision in approval.available_decisions.unwrap_or_default() {
+        if let Some(option) = option_for(&decision) {
+            ask.options.push(option);
+            key.decisions.push(decision);
+        }
+    }
+    (ask, key)
 }
 
-/// The input of a call to `apply_patch` that makes these changes.
-fn patch(changes: &Value) -> Map<String, Value> {
-    let (mut text, mut input) = (String::new(), Map::new());
-    for change in changes.as_array().into_iter().flatten() {
-        let (path, diff) = (
-            change["path"].as_str().unwrap_or_default(),
-            change["diff"].as_str().unwrap_or_default(),
-        );
-        let (verb, sign) = match change["kind"]["type"].as_str() {
-            Some("add") => ("Add", "+"),
-            Some("delete") => ("Delete", "-"),
-            _ => ("Update", ""),
+/// Returns `None` for a decision that is not a further way to approve, or that is not known.
+fn option_for(decision: &Decision) -> Option<ApprovalOption> {
+    match decision {
+        Decision::AcceptForSession => Some(ApprovalOption::Again),
+        Decision::AcceptWithExecpolicyAmendment { execpolicy_amendment: words, .. } => {
+            let quoted: Vec<String> =
+                words.iter().map(|word| shell::quoted(word).to_string()).collect();
+            Some(ApprovalOption::Always(format!("{} …", quoted.join(" "))))
+        }
+        Decision::Accept | Decision::Decline | Decision::Other(_) => None,
+    }
+}
+
+fn file_change_ask(
+    approval: FileChangeApproval,
+    changes: Option<&[FileChange]>,
+) -> (Ask, AnswerKey) {
+    let mut input = Map::new();
+    if let Some(folder) = &approval.grant_root {
+        input.insert("grantRoot".to_owned(), folder.as_str().into());
+    }
+    if let Some(changes) = changes {
+        input.extend(patch_input(changes));
+    }
+    let mut ask = call_ask("apply_patch", input.into());
+    ask.stands_alone = approval.grant_root.is_some();
+    ask.options.push(ApprovalOption::Again);
+    // A change that began before the driver subscribed cannot be shown, so it cannot be approved.
+    if changes.is_none() {
+        ask.stage = AskStage::Observed;
+    }
+    (ask, AnswerKey { decisions: vec![Decision::AcceptForSession], ..AnswerKey::default() })
+}
+
+/// The input of a call to `apply_patch` that makes these changes. Each move is a field of its own.
+fn patch_input(changes: &[FileChange]) -> Map<String, Value> {
+    let mut input = Map::new();
+    let mut patch = String::new();
+    for FileChange { path, kind, diff } in changes {
+        let (verb, line_prefix) = match kind {
+            ChangeKind::Add => ("Add", "+"),
+            ChangeKind::Delete => ("Delete", "-"),
+            ChangeKind::Update { .. } | ChangeKind::Other => ("Update", ""),
         };
-        text += &format!("*** {verb} File: {}\n", path.replace('\n', "␊"));
-        text.extend(diff.lines().map(|line| format!("{sign}{line}\n")));
-        input.extend(
-            change["kind"]["move_path"].as_str().map(|to| (format!("{path} →"), to.into())),
-        );
+        // A line break in a path would make the rest of it look like a line of the patch.
+        patch += &format!("*** {verb} File: {}\n", path.replace('\n', "␊"));
+        for line in diff.lines() {
+            patch += &format!("{line_prefix}{line}\n");
+        }
+        if let ChangeKind::Update { move_path: Some(new_path) } = kind {
+            input.insert(format!("{path} →"), new_path.as_str().into());
+        }
     }
-    input.insert("patch".to_owned(), text.into());
+    input.insert("patch".to_owned(), patch.into());
     input
 }
 
-pub fn result(ask: &Ask, answer: &Answer, decisions: &[Value]) -> Value {
-    match answer {
-        Answer::Approve { option: Some(option) } => json!({"decision": decisions[*option]}),
-        Answer::Approve { option: None } => json!({"decision": "accept"}),
-        Answer::Reject { .. } => json!({"decision": "decline"}),
-        Answer::Replies { replies } => {
-            let answers = ask.questions().iter().zip(replies).zip(decisions).map(
-                |((question, reply), id)| {
-                    let typed = Some(reply.text.trim().to_owned()).filter(|text| !text.is_empty());
-                    let all: Vec<String> =
-                        question.chosen_labels(reply).into_iter().chain(typed).collect();
-                    (id.as_str().unwrap_or_default().to_owned(), json!({"answers": all}))
-                },
-            );
-            json!({"answers": answers.collect::<Value>()})
+fn questions_ask(asked: Vec<messages::Question>) -> (Ask, AnswerKey) {
+    let has_secret = asked.iter().any(|question| question.is_secret == Some(true));
+    let question_ids = asked.iter().map(|question| question.id.clone()).collect();
+    let mut ask = Ask::new(AskContent::Questions(asked.into_iter().map(to_question).collect()));
+    // An answer is shown on every surface, so a secret is typed only in Codex's own terminal.
+    if has_secret {
+        ask.stage = AskStage::Observed;
+    }
+    (ask, AnswerKey { question_ids, ..AnswerKey::default() })
+}
+
+fn to_question(asked: messages::Question) -> Question {
+    let allows_text = asked.is_other != Some(false) || asked.options.is_none();
+    let mut options = Vec::new();
+    for option in asked.options.unwrap_or_default() {
+        let description = option.description.filter(|text| !text.trim().is_empty());
+        options.push(QuestionOption { label: option.label, description });
+    }
+    Question { text: asked.question, options, min_choices: 1, max_choices: 1, allows_text }
+}
+
+impl AnswerKey {
+    /// `answer` must be one of those that `ask` offers.
+    pub fn result(&self, ask: &Ask, answer: &Answer) -> RequestResult {
+        match answer {
+            Answer::Approve { option: None } => RequestResult::Decision(Decision::Accept),
+            Answer::Approve { option: Some(index) } => {
+                RequestResult::Decision(self.decisions[*index].clone())
+            }
+            Answer::Reject { .. } => RequestResult::Decision(Decision::Decline),
+            Answer::Replies { replies } => {
+                let mut answers = BTreeMap::new();
+                for (index, id) in self.question_ids.iter().enumerate() {
+                    answers
+                        .insert(id.clone(), to_answers(&ask.questions()[index], &replies[index]));
+                }
+                RequestResult::Answers(answers)
+            }
         }
     }
+}
+
+fn to_answers(question: &Question, reply: &Reply) -> Answers {
+    let mut answers = question.chosen_labels(reply);
+    let typed = reply.text.trim();
+    if !typed.is_empty() {
+        answers.push(typed.to_owned());
+    }
+    Answers { answers }
 }

@@ -1,74 +1,172 @@
 //! JSON-RPC with Codex's daemon, over a WebSocket on its Unix socket.
 
 use std::collections::VecDeque;
-use std::io::ErrorKind;
+use std::io::{self, ErrorKind};
+use std::os::fd::{AsFd, BorrowedFd};
 use std::os::unix::net::UnixStream;
-use std::path::Path;
 use std::time::{Duration, Instant};
 
+use serde::Deserialize;
 use serde_json::{Value, json};
-use tungstenite::{Error, Message, WebSocket};
+use tooltrail_runtime::Logged as _;
+use tungstenite::{HandshakeError, Message, WebSocket};
 
-const TICK: Duration = Duration::from_millis(150);
-const PATIENCE: Duration = Duration::from_secs(8);
+use super::messages::{Call, Event, RequestId, RequestResult};
 
-/// Every method returns `None` once the connection is lost.
-pub struct Rpc {
-    socket: WebSocket<UnixStream>,
-    /// What came while a response was waited for.
-    backlog: VecDeque<Value>,
-    sent: u64,
+/// The connection is given up if the daemon takes this long to respond, or to take a message.
+const RESPONSE_TIMEOUT: Duration = Duration::from_secs(8);
+/// Past this many, the connection is given up. No ask is lost by that, because the daemon sends its
+/// open requests again on the next connection.
+const MAX_QUEUED_EVENTS: usize = 10_000;
+
+/// Why the connection cannot be used any more. None of these quotes a message.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// This is how the connection ends when the daemon does.
+    #[error("the connection has ended: {0}")]
+    Disconnected(#[from] tungstenite::Error),
+    #[error("the daemon did not respond to {0} in time")]
+    NoResponse(&'static str),
+    #[error("the daemon sent more than {MAX_QUEUED_EVENTS} messages that wait to be handled")]
+    TooManyEvents,
+    #[error("the daemon did not list its threads")]
+    NoThreadList,
 }
 
-impl Rpc {
-    pub fn connect(path: &Path) -> Option<Self> {
-        // The path is a link, and may itself be too long for an address.
-        let stream = UnixStream::connect(path.canonicalize().ok()?).ok()?;
-        stream
-            .set_read_timeout(Some(PATIENCE))
-            .and(stream.set_write_timeout(Some(PATIENCE)))
-            .ok()?;
-        let (socket, _) = tungstenite::client("ws://localhost/", stream).ok()?;
-        socket.get_ref().set_read_timeout(Some(TICK)).ok()?;
-        Some(Self { socket, backlog: VecDeque::new(), sent: 0 })
+/// Why one call has no result. The connection is still usable. The text may quote a transcript, so
+/// it must be logged at debug level only.
+#[derive(Debug, thiserror::Error)]
+pub enum CallFailure {
+    #[error("the daemon refused: {0}")]
+    Refused(Value),
+    #[error("the result has an unknown form: {0}")]
+    UnknownForm(serde_json::Error),
+}
+
+/// A request, a notification or a response. Only a response has no method.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Envelope {
+    id: Option<RequestId>,
+    method: Option<String>,
+    params: Value,
+    result: Option<Value>,
+    error: Value,
+}
+
+pub struct Connection {
+    socket: WebSocket<UnixStream>,
+    /// The events that came while a response was waited for.
+    queued_events: VecDeque<Event>,
+    calls_sent: u64,
+}
+
+impl Connection {
+    pub fn open(stream: UnixStream) -> Result<Self, Error> {
+        stream.set_read_timeout(Some(RESPONSE_TIMEOUT))?;
+        stream.set_write_timeout(Some(RESPONSE_TIMEOUT))?;
+        let socket = match tungstenite::client("ws://localhost/", stream) {
+            Ok((socket, _response)) => socket,
+            Err(HandshakeError::Failure(cause)) => return Err(cause.into()),
+            Err(HandshakeError::Interrupted(_)) => return Err(Error::NoResponse("the handshake")),
+        };
+        Ok(Self { socket, queued_events: VecDeque::new(), calls_sent: 0 })
     }
 
-    pub fn send(&mut self, message: &Value) -> Option<()> {
-        self.socket.send(Message::text(message.to_string())).ok()
+    pub fn notify(&mut self, method: &str) -> Result<(), Error> {
+        self.send(&json!({"method": method}))
     }
 
-    fn read(&mut self) -> Option<Value> {
+    pub fn respond(&mut self, id: &RequestId, result: &RequestResult) -> Result<(), Error> {
+        self.send(&json!({"id": id, "result": result}))
+    }
+
+    /// Sends a request and waits for its response. The outer error ends the connection, and the
+    /// inner one concerns only this call.
+    pub fn call<C: Call>(&mut self, params: C) -> Result<Result<C::Result, CallFailure>, Error> {
+        self.calls_sent += 1;
+        let id = RequestId::Text(format!("tooltrail-{}", self.calls_sent));
+        self.send(&json!({"id": id, "method": C::METHOD, "params": params}))?;
+
+        let deadline = Instant::now() + RESPONSE_TIMEOUT;
+        loop {
+            let remaining = deadline.saturating_duration_since(Instant::now());
+            if remaining.is_zero() {
+                return Err(Error::NoResponse(C::METHOD));
+            }
+            self.socket.get_ref().set_read_timeout(Some(remaining))?;
+            let Some(message) = self.read()? else { continue };
+            if message.method.is_none() && message.id.as_ref() == Some(&id) {
+                return Ok(match message.result {
+                    Some(result) => {
+                        serde_json::from_value(result).map_err(CallFailure::UnknownForm)
+                    }
+                    None => Err(CallFailure::Refused(message.error)),
+                });
+            }
+            self.queue(message.into_event())?;
+        }
+    }
+
+    /// Returns the next event without waiting for one.
+    ///
+    /// Events may be held in memory, here or by the WebSocket, while the socket itself has nothing
+    /// to read. So the caller may wait for the socket only after this has returned `None`.
+    pub fn next_event(&mut self) -> Result<Option<Event>, Error> {
+        if let Some(event) = self.queued_events.pop_front() {
+            return Ok(Some(event));
+        }
+        self.socket.get_ref().set_nonblocking(true)?;
+        let message = self.read()?;
+        self.socket.get_ref().set_nonblocking(false)?;
+        Ok(message.map(Envelope::into_event))
+    }
+
+    fn queue(&mut self, event: Event) -> Result<(), Error> {
+        if matches!(event, Event::Other) {
+            return Ok(());
+        }
+        if self.queued_events.len() >= MAX_QUEUED_EVENTS {
+            return Err(Error::TooManyEvents);
+        }
+        self.queued_events.push_back(event);
+        Ok(())
+    }
+
+    fn send(&mut self, message: &Value) -> Result<(), Error> {
+        Ok(self.socket.send(Message::text(message.to_string()))?)
+    }
+
+    /// Returns `None` if no whole message has come. A frame that holds no JSON-RPC message, such as
+    /// a ping, gives an empty envelope.
+    fn read(&mut self) -> Result<Option<Envelope>, Error> {
         match self.socket.read() {
-            Ok(message) => Some(serde_json::from_slice(&message.into_data()).unwrap_or_default()),
-            Err(Error::Io(error))
-                if matches!(
-                    error.kind(),
-                    ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted
-                ) =>
-            {
-                Some(Value::Null)
+            Ok(frame) => {
+                let message = serde_json::from_slice(&frame.into_data());
+                Ok(Some(message.or_debug("read a frame from Codex").unwrap_or_default()))
             }
-            Err(_) => None,
+            Err(tungstenite::Error::Io(cause)) if is_temporary(&cause) => Ok(None),
+            Err(cause) => Err(cause.into()),
         }
     }
+}
 
-    /// The next request or notification, or null if none comes soon.
-    pub fn next(&mut self) -> Option<Value> {
-        self.backlog.pop_front().or_else(|| self.read())
+impl AsFd for Connection {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.socket.get_ref().as_fd()
     }
+}
 
-    /// The result, or null if the daemon refuses.
-    pub fn call(&mut self, method: &str, params: Value) -> Option<Value> {
-        self.sent += 1;
-        let (id, began) = (format!("tooltrail-{}", self.sent), Instant::now());
-        self.send(&json!({"id": id, "method": method, "params": params}))?;
-        while began.elapsed() < PATIENCE {
-            match self.read()? {
-                message if message["method"].is_string() => self.backlog.push_back(message),
-                mut response if response["id"] == id => return Some(response["result"].take()),
-                _ => {}
-            }
-        }
-        None
+impl Envelope {
+    fn into_event(self) -> Event {
+        let Some(method) = self.method else { return Event::Other };
+        let event = Event::parse(&method, self.id, self.params);
+        event.or_debug(format_args!("read Codex's {method}")).unwrap_or(Event::Other)
     }
+}
+
+fn is_temporary(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted)
 }
