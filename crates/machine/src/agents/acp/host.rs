@@ -1,255 +1,349 @@
 //! Hosts an agent that speaks the Agent Client Protocol on its standard input and output.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::VecDeque;
 use std::ffi::OsString;
-use std::io::{BufRead as _, BufReader, Write as _};
-use std::path::PathBuf;
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver};
-use std::thread;
+use std::io;
+use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
-use tooltrail_core::ask::{Answer, Capabilities};
+use agent_client_protocol_schema::ProtocolVersion;
+use agent_client_protocol_schema::v1::{
+    self as acp, AGENT_METHOD_NAMES, CancelNotification, CancelRequestNotification,
+    ClientCapabilities, ElicitationCapabilities, ElicitationFormCapabilities, Implementation,
+    InitializeRequest, InitializeResponse, NewSessionRequest, NewSessionResponse, Notification,
+    PROTOCOL_LEVEL_METHOD_NAMES, PromptRequest, Request, RequestId, Response, SessionId,
+};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use tooltrail_protocol::{Answer, Capabilities};
+use tooltrail_runtime::Logged as _;
 
 use super::journal::Journal;
-use super::requests;
+use super::process::{AgentProcess, RawMessage, Received};
+use super::requests::{self, Handling, UserRequest};
 use crate::asks::{AskPublisher, SocketFolder, UserCommand};
 use crate::environment::Environment;
 use crate::error::Error;
+use crate::platform::poll::WakePipe;
 
-const PROTOCOL: u64 = 1;
-const METHOD_NOT_FOUND: i32 = -32601;
+const PROTOCOL_VERSION: ProtocolVersion = ProtocolVersion::V1;
+/// Further prompts are refused while this many wait for the turn to end.
+const MAX_QUEUED_PROMPTS: usize = 64;
+/// Further requests are cancelled while this many wait for an answer.
+const MAX_OPEN_REQUESTS: usize = 1024;
 
-enum Wake {
-    Agent(Value),
-    User,
-    Closed,
+/// Dropping it kills the agent.
+pub struct Host {
+    /// The session's id in tooltrail.
+    pub id: String,
+    /// The file in which the session is saved.
+    pub path: PathBuf,
+    /// The agent's program, for messages.
+    name: String,
+    process: AgentProcess,
+    publisher: AskPublisher,
+    /// It is woken by a command from a surface.
+    wake_pipe: WakePipe,
+    journal: Journal,
+    /// The session's id at the agent. It is empty until the session has started.
+    agents_session_id: SessionId,
+    requests_sent: u64,
+    /// The id of the prompt that the agent works on.
+    current_turn: Option<RequestId>,
+    queued_prompts: VecDeque<String>,
+    open_requests: Vec<OpenRequest>,
 }
 
-pub struct Host {
-    name: String,
-    child: Child,
-    wakes: Receiver<Wake>,
-    owner: AskPublisher,
-    journal: Journal,
-    /// The session's id here, and at the agent.
-    pub id: String,
-    session: Value,
-    pub path: PathBuf,
-    sent: u64,
-    /// The id of the prompt that the agent works on.
-    turn: Option<Value>,
-    queued: VecDeque<String>,
-    /// The agent's open requests, by the ask's id.
-    pending: HashMap<String, Value>,
+/// One of the agent's requests that waits for an answer.
+struct OpenRequest {
+    id: RequestId,
+    ask_id: String,
+    request: UserRequest,
+}
+
+/// A request, a notification or a response. Only a response has no method, and only a notification
+/// has no id.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Envelope {
+    id: Option<RequestId>,
+    method: Option<String>,
+    params: Value,
+    result: Value,
+    error: Value,
+}
+
+/// Why hosting has failed. Each text follows the agent's name in a sentence.
+#[derive(Debug, thiserror::Error)]
+enum Failure {
+    #[error("could not be started: {0}")]
+    Spawn(io::Error),
+    #[error("could not be hosted: {0}")]
+    Io(#[from] io::Error),
+    #[error("speaks version {0} of the protocol, not {PROTOCOL_VERSION}")]
+    OtherVersion(Value),
+    #[error("refused to start a session: {0}")]
+    SessionRefused(String),
+    #[error("did not give its session an id")]
+    NoSessionId,
+    #[error("ended before it had started a session")]
+    EndedEarly,
+    #[error("ended with {0}")]
+    Ended(std::process::ExitStatus),
+}
+
+impl Failure {
+    fn of_agent(self, name: &str) -> Error {
+        Error::Agent { name: name.to_owned(), why: self.to_string() }
+    }
 }
 
 impl Host {
-    /// Returns once the agent has made a session in this folder.
+    /// Returns once the agent has started a session in the working folder.
     pub fn start(
         environment: &Environment,
         program: &OsString,
         args: &[OsString],
     ) -> Result<Self, Error> {
-        let name = program.to_string_lossy().into_owned();
-        let mut command = Command::new(program);
-        command
-            .args(args)
-            .env(crate::integration::HOSTED_VARIABLE, "1")
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped());
-        let mut child = command.spawn().map_err(|cause| Error::Agent {
-            name: name.clone(),
-            why: format!("could not be started: {cause}"),
-        })?;
-        let ((sender, wakes), output) = (mpsc::channel(), child.stdout.take());
-        let user = sender.clone();
-        thread::spawn(move || {
-            let lines = output
-                .into_iter()
-                .flat_map(|output| BufReader::new(output).split(b'\n').map_while(Result::ok));
-            let messages = lines
-                .filter_map(|line| serde_json::from_str(&String::from_utf8_lossy(&line)).ok())
-                .filter(Value::is_object);
-            messages
-                .map(Wake::Agent)
-                .chain([Wake::Closed])
-                .try_for_each(|wake| sender.send(wake).ok())
-        });
-        let mut host = Self {
-            name,
-            child,
-            wakes,
-            owner: AskPublisher::start(
-                SocketFolder::of(environment),
-                std::sync::Arc::new(move || _ = user.send(Wake::User)),
-            )
-            .map_err(|cause| Error::Agent {
-                name: program.to_string_lossy().into_owned(),
-                why: format!("could not be hosted: {cause}"),
-            })?,
-            journal: Journal::default(),
-            id: String::new(),
-            session: Value::Null,
-            path: PathBuf::new(),
-            sent: 0,
-            turn: None,
-            queued: VecDeque::new(),
-            pending: HashMap::new(),
-        };
-        let about = json!({"name": "tooltrail", "version": env!("CARGO_PKG_VERSION")});
-        let can = json!({"elicitation": {"form": {}}});
-        let version = host.call(
-            "initialize",
-            json!({"protocolVersion": PROTOCOL, "clientInfo": about, "clientCapabilities": can}),
-        )?["protocolVersion"]
-            .clone();
-        if version != PROTOCOL {
-            return Err(
-                host.failure(format!("speaks version {version} of the protocol, not {PROTOCOL}"))
-            );
-        }
-        let cwd = &environment.working_folder;
-        host.session = host.call("session/new", json!({"cwd": cwd.to_string_lossy(), "mcpServers": []}))?["sessionId"].clone();
-        (host.id, host.path) = host
-            .journal
-            .begin(&environment.app_dirs.data, host.session.as_str().unwrap_or_default())?;
+        let failed = |failure: Failure| failure.of_agent(&program.to_string_lossy());
+        let mut host = Self::spawn(environment, program, args).map_err(failed)?;
+        host.initialize().map_err(failed)?;
+        host.agents_session_id = host.new_session(&environment.working_folder).map_err(failed)?;
+        let (id, path) =
+            host.journal.begin(&environment.app_dirs.data, &host.agents_session_id.0)?;
+        host.id = id;
+        host.path = path;
         Ok(host)
     }
 
     /// Returns when the agent ends.
     pub fn run(mut self) -> Result<(), Error> {
+        self.relay().map_err(|failure| failure.of_agent(&self.name))
+    }
+
+    fn spawn(
+        environment: &Environment,
+        program: &OsString,
+        args: &[OsString],
+    ) -> Result<Self, Failure> {
+        let process = AgentProcess::spawn(program, args).map_err(Failure::Spawn)?;
+        let wake_pipe = WakePipe::new()?;
+        let publisher = AskPublisher::start(SocketFolder::of(environment), wake_pipe.waker())?;
+        Ok(Self {
+            id: String::new(),
+            path: PathBuf::new(),
+            name: program.to_string_lossy().into_owned(),
+            process,
+            publisher,
+            wake_pipe,
+            journal: Journal::default(),
+            agents_session_id: SessionId::new(""),
+            requests_sent: 0,
+            current_turn: None,
+            queued_prompts: VecDeque::new(),
+            open_requests: Vec::new(),
+        })
+    }
+
+    fn initialize(&mut self) -> Result<(), Failure> {
+        let forms = ElicitationCapabilities::new().form(ElicitationFormCapabilities::new());
+        let request = InitializeRequest::new(PROTOCOL_VERSION)
+            .client_info(Implementation::new("tooltrail", env!("CARGO_PKG_VERSION")))
+            .client_capabilities(ClientCapabilities::new().elicitation(forms));
+        let result = self.call(AGENT_METHOD_NAMES.initialize, request)?;
+        let response =
+            InitializeResponse::deserialize(&result).or_debug("read the agent's version");
+        if response.is_none_or(|response| response.protocol_version != PROTOCOL_VERSION) {
+            return Err(Failure::OtherVersion(result["protocolVersion"].clone()));
+        }
+        Ok(())
+    }
+
+    fn new_session(&mut self, folder: &Path) -> Result<SessionId, Failure> {
+        // JSON cannot hold a path that is not UTF-8.
+        let request = NewSessionRequest::new(folder.to_string_lossy().into_owned());
+        let result = self.call(AGENT_METHOD_NAMES.session_new, request)?;
+        let response = NewSessionResponse::deserialize(result).or_debug("read the session's id");
+        Ok(response.ok_or(Failure::NoSessionId)?.session_id)
+    }
+
+    /// Sends one of the requests that start a session, and waits for its result.
+    fn call(&mut self, method: &str, params: impl Serialize) -> Result<Value, Failure> {
+        let id = self.send_request(method, params)?;
         loop {
-            if let Some(text) = self.queued.pop_front_if(|_| self.turn.is_none()) {
-                let params =
-                    json!({"sessionId": self.session, "prompt": [{"type": "text", "text": text}]});
-                self.turn = Some(self.request("session/prompt", params)?);
+            let message = match self.process.receive(&self.wake_pipe, None)? {
+                Received::Message(message) => self.record(message),
+                Received::Nothing => continue,
+                Received::End => return Err(Failure::EndedEarly),
+            };
+            if message.method.is_none() && message.id.as_ref() == Some(&id) {
+                return match message.error["message"].as_str() {
+                    Some(why) => Err(Failure::SessionRefused(why.to_owned())),
+                    None => Ok(message.result),
+                };
             }
-            self.owner.asks.set_capabilities(
-                &self.id,
-                Capabilities { prompt: true, stop: self.turn.is_some() },
-            );
-            match self.wakes.recv() {
-                Ok(Wake::Agent(message)) => self.read(message)?,
-                Ok(Wake::User) => self
-                    .owner
-                    .asks
-                    .take_commands()
-                    .into_iter()
-                    .try_for_each(|heard| self.obey(heard))?,
-                Ok(Wake::Closed) | Err(_) => break,
+            self.handle_message(message)?;
+        }
+    }
+
+    /// Passes the agent's requests to the surfaces, and their commands to the agent, until it ends.
+    fn relay(&mut self) -> Result<(), Failure> {
+        loop {
+            for command in self.publisher.asks.take_commands() {
+                self.handle_command(command)?;
+            }
+            self.start_next_turn()?;
+            let capabilities = Capabilities { prompt: true, stop: self.current_turn.is_some() };
+            self.publisher.asks.set_capabilities(&self.id, capabilities);
+
+            match self.process.receive(&self.wake_pipe, self.journal.retry_delay())? {
+                Received::Message(message) => {
+                    let message = self.record(message);
+                    self.handle_message(message)?;
+                }
+                Received::Nothing => self.journal.write_backlog(),
+                Received::End => break,
             }
         }
-        match self.child.wait() {
-            Ok(status) if !status.success() => Err(self.failure(format!("ended with {status}"))),
+        match self.process.wait_for_exit().or_warn("learn how the hosted agent ended") {
+            Some(status) if !status.success() => Err(Failure::Ended(status)),
+            Some(_) | None => Ok(()),
+        }
+    }
+
+    fn start_next_turn(&mut self) -> io::Result<()> {
+        if self.current_turn.is_none()
+            && let Some(text) = self.queued_prompts.pop_front()
+        {
+            let prompt = PromptRequest::new(self.agents_session_id.clone(), vec![text.into()]);
+            self.current_turn = Some(self.send_request(AGENT_METHOD_NAMES.session_prompt, prompt)?);
+        }
+        Ok(())
+    }
+
+    /// Saves a message as it came, and then reads it. One that cannot be read gives an empty
+    /// envelope, which nothing acts on.
+    fn record(&mut self, message: RawMessage) -> Envelope {
+        self.journal.add(&message);
+        let envelope = serde_json::from_value(Value::Object(message));
+        envelope.or_debug("read a hosted agent's message").unwrap_or_default()
+    }
+
+    fn handle_message(&mut self, message: Envelope) -> io::Result<()> {
+        match (message.method, message.id) {
+            (Some(method), _) if method == PROTOCOL_LEVEL_METHOD_NAMES.cancel_request => {
+                self.handle_cancellation(message.params)
+            }
+            (Some(method), Some(id)) => self.handle_request(id, &method, message.params),
+            // The response to a prompt ends its turn.
+            (None, Some(id)) if self.current_turn.as_ref() == Some(&id) => {
+                self.current_turn = None;
+                self.cancel_requests(|_| true)
+            }
+            // The surfaces read everything else from the journal.
             _ => Ok(()),
         }
     }
 
-    fn failure(&self, why: String) -> Error {
-        Error::Agent { name: self.name.clone(), why }
+    fn handle_cancellation(&mut self, params: Value) -> io::Result<()> {
+        match CancelRequestNotification::deserialize(params).or_debug("read a cancellation") {
+            Some(cancelled) => self.cancel_requests(|open| open.id == cancelled.request_id),
+            None => Ok(()),
+        }
     }
 
-    /// An agent that no longer reads is about to be seen to end.
-    fn send(&mut self, mut message: Value) -> Result<(), Error> {
-        message["jsonrpc"] = "2.0".into();
-        self.journal.add(&message)?;
-        self.child.stdin.as_mut().map(|input| input.write_all(format!("{message}\n").as_bytes()));
+    fn handle_request(&mut self, id: RequestId, method: &str, params: Value) -> io::Result<()> {
+        let request = match requests::handling_of(method, params) {
+            Handling::AskUser(request) => request,
+            Handling::Respond(result) => return self.send(Response::new(id, result)),
+        };
+        if self.open_requests.len() >= MAX_OPEN_REQUESTS {
+            tracing::warn!("cancelled a hosted agent's request, since too many are open");
+            return self.respond(id, request.cancellation());
+        }
+        let mut ask = request.ask();
+        // The call's own card is drawn from the file, which may not have all of the call yet.
+        if self.journal.is_behind() {
+            ask.stands_alone = true;
+        }
+        let ask_id = self.publisher.asks.offer(&self.id, ask);
+        self.open_requests.push(OpenRequest { id, ask_id, request });
         Ok(())
     }
 
-    /// The ids are text, so that they differ from the agent's.
-    fn request(&mut self, method: &str, params: Value) -> Result<Value, Error> {
-        self.sent += 1;
-        let id = Value::from(format!("tooltrail-{}", self.sent));
-        self.send(json!({"id": id, "method": method, "params": params})).map(|()| id)
-    }
-
-    fn call(&mut self, method: &str, params: Value) -> Result<Value, Error> {
-        let id = self.request(method, params)?;
-        while let Ok(Wake::Agent(message)) = self.wakes.recv() {
-            self.read(message.clone())?;
-            match message["error"]["message"].as_str() {
-                _ if message["id"] != id || message["method"].is_string() => {}
-                Some(error) => {
-                    return Err(self.failure(format!("refused to start a session: {error}")));
-                }
-                None => return Ok(message["result"].clone()),
-            }
+    fn cancel_requests(&mut self, should_cancel: impl Fn(&OpenRequest) -> bool) -> io::Result<()> {
+        let cancelled: Vec<OpenRequest> =
+            self.open_requests.extract_if(.., |open| should_cancel(open)).collect();
+        for open in cancelled {
+            self.publisher.asks.withdraw(&open.ask_id);
+            self.respond(open.id, open.request.cancellation())?;
         }
-        Err(self.failure("ended before it had started a session".to_owned()))
+        Ok(())
     }
 
-    fn read(&mut self, message: Value) -> Result<(), Error> {
-        self.journal.add(&message)?;
-        let (id, params) = (&message["id"], &message["params"]);
-        match message["method"].as_str() {
-            None if self.turn.take_if(|turn| turn == id).is_some() => self.cancel(|_| true),
-            Some("$/cancel_request") => self.cancel(|request| request["id"] == params["requestId"]),
-            Some(method) if !id.is_null() => match requests::ask(method, params) {
-                Some(ask) => {
-                    self.pending.insert(self.owner.asks.offer(&self.id, ask), message);
-                    Ok(())
-                }
-                None if method == requests::PERMISSION => self.respond(&message, None),
-                None => self.send(json!({"id": id, "error": {"code": METHOD_NOT_FOUND, "message": "Method not found"}})),
-            },
-            None | Some(_) => Ok(()),
-        }
-    }
-
-    fn respond(&mut self, request: &Value, answer: Option<&Answer>) -> Result<(), Error> {
-        let result = requests::result(
-            request["method"].as_str().unwrap_or_default(),
-            &request["params"],
-            answer,
-        );
-        self.send(json!({"id": request["id"], "result": result}))
-    }
-
-    fn cancel(&mut self, is_meant: impl Fn(&Value) -> bool) -> Result<(), Error> {
-        let cancelled: Vec<(String, Value)> =
-            self.pending.extract_if(|_, request| is_meant(request)).collect();
-        cancelled.into_iter().try_for_each(|(ask, request)| {
-            self.owner.asks.withdraw(&ask);
-            self.respond(&request, None)
-        })
-    }
-
-    fn stop(&mut self) -> Result<(), Error> {
-        self.send(json!({"method": "session/cancel", "params": {"sessionId": self.session}}))?;
-        self.cancel(|_| true)
-    }
-
-    fn obey(&mut self, heard: UserCommand) -> Result<(), Error> {
-        match heard {
+    fn handle_command(&mut self, command: UserCommand) -> io::Result<()> {
+        match command {
+            UserCommand::Answer(ask, answer) => self.answer(&ask.id, answer)?,
             UserCommand::Prompt { text, receipt, .. } => {
-                self.queued.push_back(text);
-                receipt.send(true);
+                let has_room = self.queued_prompts.len() < MAX_QUEUED_PROMPTS;
+                if has_room {
+                    self.queued_prompts.push_back(text);
+                }
+                receipt.send(has_room);
             }
             UserCommand::Stop { receipt, .. } => {
-                self.queued.clear();
-                self.stop()?;
+                self.queued_prompts.clear();
+                self.stop_turn()?;
                 receipt.send(true);
-            }
-            UserCommand::Answer(ask, answer) => {
-                let Some(request) = self.pending.remove(&ask.id) else { return Ok(()) };
-                self.respond(&request, Some(&answer))?;
-                // A refusal takes no reason, and a turn no second prompt. So the turn is ended, and the reason starts the next.
-                if let Answer::Reject { reason } = answer
-                    && !reason.is_empty()
-                {
-                    self.queued.push_front(reason);
-                    self.stop()?;
-                }
             }
         }
         Ok(())
     }
-}
 
-impl Drop for Host {
-    fn drop(&mut self) {
-        _ = self.child.kill();
+    fn answer(&mut self, ask_id: &str, answer: Answer) -> io::Result<()> {
+        let Some(position) = self.open_requests.iter().position(|open| open.ask_id == ask_id)
+        else {
+            return Ok(());
+        };
+        let open = self.open_requests.remove(position);
+        self.respond(open.id, open.request.result(&answer))?;
+        // The protocol takes no reason with a rejection, and no second prompt during a turn. So the
+        // turn is stopped, and the reason starts the next one.
+        if let Answer::Reject { reason } = answer
+            && !reason.is_empty()
+        {
+            // The reason may go one past the limit, so that it displaces no prompt. More are lost
+            // only if an agent goes on asking after its turn was stopped.
+            self.queued_prompts.truncate(MAX_QUEUED_PROMPTS);
+            self.queued_prompts.push_front(reason);
+            self.stop_turn()?;
+        }
+        Ok(())
+    }
+
+    fn stop_turn(&mut self) -> io::Result<()> {
+        self.send(Notification {
+            method: AGENT_METHOD_NAMES.session_cancel.into(),
+            params: Some(CancelNotification::new(self.agents_session_id.clone())),
+        })?;
+        self.cancel_requests(|_| true)
+    }
+
+    fn send_request(&mut self, method: &str, params: impl Serialize) -> io::Result<RequestId> {
+        self.requests_sent += 1;
+        // The ids are text, so that in the journal they differ from the agent's, which are numbers.
+        let id = RequestId::Str(format!("tooltrail-{}", self.requests_sent));
+        self.send(Request { id: id.clone(), method: method.into(), params: Some(params) })?;
+        Ok(id)
+    }
+
+    fn respond(&mut self, id: RequestId, result: Value) -> io::Result<()> {
+        self.send(Response::<Value, acp::Error>::Result { id, result })
+    }
+
+    fn send(&mut self, message: impl Serialize) -> io::Result<()> {
+        let mut message: RawMessage = serde_json::from_value(serde_json::to_value(message)?)?;
+        message.insert("jsonrpc".to_owned(), "2.0".into());
+        self.journal.add(&message);
+        self.process.send(&message)
     }
 }

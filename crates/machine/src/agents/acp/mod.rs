@@ -1,8 +1,11 @@
 //! Any agent that speaks the Agent Client Protocol. tooltrail hosts it, and writes its transcript.
 
 mod discovery;
+mod form;
 mod host;
 mod journal;
+mod permission;
+mod process;
 mod requests;
 
 use std::path::Path;
