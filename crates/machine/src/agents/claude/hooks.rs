@@ -7,6 +7,9 @@ use super::{discovery, hook, settings};
 use crate::environment::Environment;
 use crate::integration::{HookContext, HookExit, Hooks, Installation, Mistake};
 
+/// What the hooks are added to if the file is missing or blank.
+const EMPTY_SETTINGS: &str = "{}\n";
+
 pub struct ClaudeHooks;
 
 impl Hooks for ClaudeHooks {
@@ -24,14 +27,12 @@ impl Hooks for ClaudeHooks {
         wanted: Option<Installation<'_>>,
     ) -> Result<Option<String>, Mistake> {
         let program = wanted.map(|installation| installation.program);
-        let settings = match text.filter(|text| !text.trim().is_empty()) {
-            Some(settings) => settings,
-            None if program.is_some() => "{}\n",
-            None => return Ok(text.map(str::to_owned)),
-        };
-        settings::edited(settings, program)
-            .map(Some)
-            .map_err(|(line, message)| Mistake { line, message })
+        let is_blank = text.is_none_or(|text| text.trim().is_empty());
+        if is_blank && program.is_none() {
+            return Ok(text.map(str::to_owned));
+        }
+        let settings = text.filter(|_| !is_blank).unwrap_or(EMPTY_SETTINGS);
+        settings::with_hooks(settings, program).map(Some)
     }
 
     fn run(&self, context: &HookContext<'_>) -> io::Result<HookExit> {

@@ -4,7 +4,6 @@ mod decision;
 mod discovery;
 mod hook;
 mod hooks;
-mod json_edit;
 mod presence;
 mod settings;
 
