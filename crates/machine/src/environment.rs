@@ -36,6 +36,10 @@ impl Environment {
             .filter(|value| !value.is_empty())
     }
 
+    pub fn text_in(&self, variable: &str) -> Option<String> {
+        Some(self.variable(variable)?.to_string_lossy().into_owned())
+    }
+
     /// The path in a variable, with a leading `~` replaced.
     pub fn path_in(&self, variable: &str) -> Option<PathBuf> {
         Some(self.expand_home(Path::new(self.variable(variable)?)))

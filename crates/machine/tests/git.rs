@@ -81,7 +81,7 @@ fn a_folder_that_is_deleted_or_outside_git_has_no_checkout() {
     let (scratch, shop) = repository();
     fs::remove_dir_all(shop.join("src")).unwrap();
     for folder in [&shop.join("src"), scratch.path(), Path::new(""), Path::new(".")] {
-        assert_eq!(checkout(folder), None, "{folder:?}");
+        assert_eq!(checkout_of(folder), None, "{folder:?}");
     }
 }
 

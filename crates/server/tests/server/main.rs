@@ -1,0 +1,7 @@
+//! The server, on a backend in memory.
+
+mod asks;
+mod guard;
+mod sessions;
+mod streams;
+mod support;

@@ -1,0 +1,121 @@
+//! What every [`SearchIndex`] must do.
+
+use std::ops::ControlFlow;
+
+use tempfile::TempDir;
+use tooltrail_store::{
+    IndexedTranscript, Indexer, MemoryIndex, MemoryStore, SearchIndex, SessionStore as _,
+    SqliteIndex, TranscriptId,
+};
+
+use crate::support::turn;
+
+suite! {
+    stores: {
+        memory: MemoryIndex::default(),
+        sqlite: SqliteIndex::new(TempDir::new().unwrap().path(), "one build"),
+    }
+    tests: [
+        it_gives_back_a_summary_and_every_passage,
+        it_never_leaves_out_a_passage_that_has_the_text,
+        a_new_version_replaces_the_old,
+        pruning_drops_only_deleted_transcripts,
+    ]
+}
+
+fn indexed(session: &str, prompt: &str) -> IndexedTranscript {
+    let store = MemoryStore::default();
+    let id = TranscriptId::new(session);
+    store.write(&id, turn(session, prompt, "Done.").as_bytes());
+    Indexer::new(&store).read(&id, store.version(&id).unwrap()).unwrap()
+}
+
+fn title(index: &dyn SearchIndex, transcript: &IndexedTranscript) -> Option<String> {
+    index.summaries().take(&transcript.id, transcript.version)?.title
+}
+
+/// The passages that a search for `text` is shown, or `None` if the index lacks the transcript.
+fn passages(
+    index: &dyn SearchIndex,
+    transcript: &IndexedTranscript,
+    text: &str,
+) -> Option<Vec<String>> {
+    let mut shown = Vec::new();
+    let is_whole = index.lookup(text).visit(&transcript.id, transcript.version, &mut |passage| {
+        shown.push(passage.text.to_owned());
+        ControlFlow::Continue(())
+    });
+    is_whole.then_some(shown)
+}
+
+fn it_gives_back_a_summary_and_every_passage(index: &dyn SearchIndex) {
+    let transcript = indexed("a", "Fix the cart");
+    assert_eq!(title(index, &transcript), None);
+    assert_eq!(passages(index, &transcript, ""), None);
+    index.put(std::slice::from_ref(&transcript));
+    assert_eq!(title(index, &transcript).unwrap(), "Fix the cart");
+    assert_eq!(passages(index, &transcript, "").unwrap(), ["Fix the cart", "Done."]);
+}
+
+fn it_never_leaves_out_a_passage_that_has_the_text(index: &dyn SearchIndex) {
+    let prompt = "Rename totalPrice in 购物车, then ÉCRIRE 100% of it's_tests";
+    let transcript = indexed("a", prompt);
+    index.put(std::slice::from_ref(&transcript));
+    for text in ["R", "alpr", "TOTALPRICE", "购物", "écrire", "100%", "'s_"] {
+        assert!(passages(index, &transcript, text).unwrap().contains(&prompt.to_owned()), "{text}");
+    }
+}
+
+fn a_new_version_replaces_the_old(index: &dyn SearchIndex) {
+    let old = indexed("a", "The key is hunter2");
+    let new = indexed("a", "The key is gone");
+    index.put(std::slice::from_ref(&old));
+    assert_eq!(title(index, &new), None);
+    index.put(std::slice::from_ref(&new));
+    assert_eq!(title(index, &old), None);
+    assert_eq!(passages(index, &old, ""), None);
+    assert_eq!(passages(index, &new, "").unwrap(), ["The key is gone", "Done."]);
+}
+
+fn pruning_drops_only_deleted_transcripts(index: &dyn SearchIndex) {
+    let kept = indexed("a", "Kept");
+    let deleted = indexed("b", "Deleted");
+    index.put(&[kept.clone(), deleted.clone()]);
+    index.prune(&|id| *id == deleted.id);
+    assert_eq!(title(index, &kept).unwrap(), "Kept");
+    assert_eq!(title(index, &deleted), None);
+    assert_eq!(passages(index, &deleted, ""), None);
+}
+
+#[test]
+fn two_builds_keep_their_caches_side_by_side() {
+    let folder = TempDir::new().unwrap();
+    let index = SqliteIndex::new(folder.path(), "one build");
+    let other = SqliteIndex::new(folder.path(), "another build");
+    let transcript = indexed("a", "Fix the cart");
+    index.put(std::slice::from_ref(&transcript));
+    assert_eq!(title(&other, &transcript), None);
+    other.put(std::slice::from_ref(&transcript));
+    other.prune(&|_| true);
+    assert_eq!(title(&index, &transcript).unwrap(), "Fix the cart");
+}
+
+#[test]
+fn a_writer_that_is_suspended_does_not_keep_others_from_searching() {
+    let folder = TempDir::new().unwrap();
+    let index = &SqliteIndex::new(folder.path(), "one build");
+    let earlier = indexed("a", "Fix the cart");
+    index.put(std::slice::from_ref(&earlier));
+    let writer = rusqlite::Connection::open(index.path()).unwrap();
+    writer.execute_batch("BEGIN EXCLUSIVE; DELETE FROM blocks").unwrap();
+
+    assert_eq!(title(index, &earlier).unwrap(), "Fix the cart");
+    assert_eq!(passages(index, &earlier, "cart").unwrap(), ["Fix the cart", "Done."]);
+    let later = indexed("b", "Fix the till");
+    index.put(std::slice::from_ref(&later));
+    assert_eq!(title(index, &later), None);
+
+    writer.execute_batch("ROLLBACK").unwrap();
+    index.put(std::slice::from_ref(&later));
+    assert_eq!(title(index, &later).unwrap(), "Fix the till");
+}

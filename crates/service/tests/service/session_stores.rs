@@ -1,0 +1,309 @@
+//! What every [`SessionStore`] must do.
+
+use std::fs::{self, File};
+use std::io::{Read as _, Write as _};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde_json::json;
+use tempfile::TempDir;
+use tooltrail_core::feed::Feed;
+use tooltrail_core::search::Query;
+use tooltrail_machine::{AgentFolders, Environment, MemoryMachine, Watcher};
+use tooltrail_protocol::SessionKey;
+use tooltrail_runtime::Waker;
+use tooltrail_service::{Backend as _, Error, LocalBackend, Parts};
+use tooltrail_store::{
+    Content, ListChange, MemoryIndex, MemoryPreferences, MemoryStore, Progress, SessionReader,
+    SessionStore, TranscriptId,
+};
+
+use crate::support::{record, shown, turn, wait_until};
+
+suite! {
+    stores: {
+        memory: MemoryStore::default(),
+        agent_folders: Folders::new(),
+    }
+    tests: [
+        an_empty_store_lists_and_finds_nothing,
+        a_listing_reports_each_change_once,
+        a_session_is_found_by_its_id_and_never_by_a_path,
+        the_content_is_the_bytes_that_were_written,
+        a_reader_takes_only_what_was_appended,
+        a_half_written_line_is_held_back,
+        a_transcript_that_is_rewritten_or_cut_is_read_again,
+        a_watch_is_told_of_growth,
+        a_sub_agent_belongs_to_its_session,
+        a_backend_lists_follows_and_searches_it,
+        a_backend_says_that_a_deleted_transcript_is_gone,
+    ]
+}
+
+/// A store, and the means to write to it as an agent would.
+trait Subject {
+    fn store(&self) -> Arc<dyn SessionStore>;
+    fn id(&self, session: &str) -> TranscriptId;
+    fn sub_agent_id(&self, session: &str, name: &str) -> TranscriptId;
+    fn append(&self, id: &TranscriptId, text: &str);
+    fn replace(&self, id: &TranscriptId, text: &str);
+    fn remove(&self, id: &TranscriptId);
+}
+
+impl Subject for MemoryStore {
+    fn store(&self) -> Arc<dyn SessionStore> {
+        Arc::new(self.clone())
+    }
+
+    fn id(&self, session: &str) -> TranscriptId {
+        TranscriptId::new(session)
+    }
+
+    fn sub_agent_id(&self, session: &str, name: &str) -> TranscriptId {
+        TranscriptId::new(format!("{session}/agent-{name}"))
+    }
+
+    fn append(&self, id: &TranscriptId, text: &str) {
+        MemoryStore::append(self, id, text.as_bytes());
+    }
+
+    fn replace(&self, id: &TranscriptId, text: &str) {
+        self.write(id, text.as_bytes());
+    }
+
+    fn remove(&self, id: &TranscriptId) {
+        MemoryStore::remove(self, id);
+    }
+}
+
+struct Folders {
+    store: AgentFolders,
+    project: PathBuf,
+    _home: TempDir,
+}
+
+impl Folders {
+    fn new() -> Self {
+        let home = TempDir::new().unwrap();
+        let project = home.path().join(".claude/projects/shop");
+        fs::create_dir_all(&project).unwrap();
+        let environment = Environment { home: home.path().to_owned(), ..Environment::default() };
+        let store = AgentFolders::new(Arc::new(environment), Watcher::default(), &[]);
+        Self { store, project, _home: home }
+    }
+}
+
+impl Subject for Folders {
+    fn store(&self) -> Arc<dyn SessionStore> {
+        Arc::new(self.store.clone())
+    }
+
+    fn id(&self, session: &str) -> TranscriptId {
+        TranscriptId::new(self.project.join(format!("{session}.jsonl")))
+    }
+
+    fn sub_agent_id(&self, session: &str, name: &str) -> TranscriptId {
+        TranscriptId::new(self.project.join(format!("{session}/subagents/agent-{name}.jsonl")))
+    }
+
+    fn append(&self, id: &TranscriptId, text: &str) {
+        fs::create_dir_all(id.as_path().parent().unwrap()).unwrap();
+        let mut file = File::options().append(true).create(true).open(id.as_path()).unwrap();
+        file.write_all(text.as_bytes()).unwrap();
+    }
+
+    fn replace(&self, id: &TranscriptId, text: &str) {
+        let before = id.as_path().metadata().unwrap().modified().unwrap();
+        // Two writes within one tick of the file system's clock cannot be told apart.
+        wait_until("the file has a new time", || {
+            fs::write(id.as_path(), text).unwrap();
+            id.as_path().metadata().unwrap().modified().unwrap() != before
+        });
+    }
+
+    fn remove(&self, id: &TranscriptId) {
+        fs::remove_file(id.as_path()).unwrap();
+    }
+}
+
+/// Writes a session with one turn.
+fn add_session(subject: &dyn Subject, session: &str) -> (TranscriptId, String) {
+    let id = subject.id(session);
+    let text = turn(session, "Fix the cart", "The cart is fixed.");
+    subject.append(&id, &text);
+    (id, text)
+}
+
+fn backend_on(subject: &dyn Subject) -> LocalBackend {
+    LocalBackend::following(Parts {
+        store: subject.store(),
+        index: Arc::new(MemoryIndex::default()),
+        preferences: Arc::new(MemoryPreferences::default()),
+        machine: Arc::new(MemoryMachine::default()),
+    })
+}
+
+fn flag() -> (Arc<AtomicBool>, Waker) {
+    let flag = Arc::new(AtomicBool::new(false));
+    let set = flag.clone();
+    (flag, Arc::new(move || set.store(true, Ordering::SeqCst)))
+}
+
+fn an_empty_store_lists_and_finds_nothing(subject: &dyn Subject) {
+    let store = subject.store();
+    let id = subject.id("a");
+    assert_eq!(store.list(None).changes(), []);
+    assert_eq!(store.find("a"), None);
+    assert_eq!(store.version(&id), None);
+    assert!(store.content(&id).is_err());
+    assert!(store.reader(&id).catch_up(&mut Feed::new(0)).is_err());
+}
+
+fn a_listing_reports_each_change_once(subject: &dyn Subject) {
+    let store = subject.store();
+    let written = |id: &TranscriptId| ListChange::Written(id.clone(), store.version(id).unwrap());
+    let (first, _) = add_session(subject, "a");
+    let (is_woken, waker) = flag();
+    let mut listing = store.list(Some(waker));
+    assert_eq!(listing.changes(), [written(&first)]);
+    assert_eq!(listing.changes(), []);
+
+    let mut expect = |change: ListChange| {
+        wait_until("the listing wakes its caller", || is_woken.swap(false, Ordering::SeqCst));
+        wait_until("the change is reported", || listing.changes().contains(&change));
+        assert_eq!(listing.changes(), []);
+    };
+    let (second, _) = add_session(subject, "b");
+    expect(written(&second));
+    subject.append(&first, &turn("a", "More", "Done."));
+    expect(written(&first));
+    subject.remove(&second);
+    expect(ListChange::Removed(second));
+}
+
+fn a_session_is_found_by_its_id_and_never_by_a_path(subject: &dyn Subject) {
+    let store = subject.store();
+    let (id, _) = add_session(subject, "abc");
+    let (other, _) = add_session(subject, "abcd");
+    assert_eq!(store.find("abc"), Some(id.clone()));
+    assert_eq!(store.names(&id).session, "abc");
+    for wrong in ["ab", "", "../shop/abc", "./abc", "abc.jsonl"] {
+        assert_eq!(store.find(wrong), None, "{wrong}");
+    }
+    let mut neighbours = store.neighbours(&id);
+    neighbours.sort();
+    assert_eq!(neighbours, [id, other]);
+}
+
+fn the_content_is_the_bytes_that_were_written(subject: &dyn Subject) {
+    let (id, text) = add_session(subject, "a");
+    let mut read = String::new();
+    match subject.store().content(&id).unwrap() {
+        Content::Seekable(mut content) => content.read_to_string(&mut read).unwrap(),
+        Content::Stream(mut content) => content.read_to_string(&mut read).unwrap(),
+    };
+    assert_eq!(read, text);
+    assert_eq!(subject.store().version(&id).unwrap().size, text.len() as u64);
+}
+
+fn a_reader_takes_only_what_was_appended(subject: &dyn Subject) {
+    let (id, first) = add_session(subject, "a");
+    let mut reader = subject.store().reader(&id);
+    let mut feed = Feed::new(0);
+    assert_eq!(reader.catch_up(&mut feed).unwrap(), Progress::Grew);
+    assert!(!reader.has_changed());
+    assert_eq!(reader.catch_up(&mut feed).unwrap(), Progress::Unchanged);
+
+    let second = turn("a", "More", "Done.");
+    subject.append(&id, &second);
+    assert!(reader.has_changed());
+    assert_eq!(reader.catch_up(&mut feed).unwrap(), Progress::Grew);
+    let end = (first.len() + second.len()) as u64;
+    assert_eq!(reader.bytes_fed(), end);
+    assert_eq!(reader.read(first.len() as u64..end).unwrap(), second.as_bytes());
+    assert!(reader.read(end..end + 1).is_err());
+}
+
+fn a_half_written_line_is_held_back(subject: &dyn Subject) {
+    add_session(subject, "a");
+    let backend = backend_on(subject);
+    let line = record("a", "user", "A second prompt".into());
+    let (start, end) = line.split_at(line.len() / 2);
+    subject.append(&subject.id("a"), start);
+    let session = backend.open(&SessionKey::parse("a")).unwrap();
+    subject.append(&subject.id("a"), end);
+    wait_until("the whole line is shown", || shown(&session).contains("A second prompt"));
+}
+
+fn a_transcript_that_is_rewritten_or_cut_is_read_again(subject: &dyn Subject) {
+    let (id, text) = add_session(subject, "a");
+    let same_length = text.replace("cart", "****");
+    let shorter = turn("a", "Hi", "Hello.");
+    for new_text in [same_length, shorter] {
+        let mut reader = subject.store().reader(&id);
+        let mut feed = Feed::new(0);
+        reader.catch_up(&mut feed).unwrap();
+        let version = subject.store().version(&id);
+        subject.replace(&id, &new_text);
+        assert_ne!(subject.store().version(&id), version);
+        assert_eq!(reader.catch_up(&mut feed).unwrap(), Progress::Replaced);
+    }
+}
+
+fn a_watch_is_told_of_growth(subject: &dyn Subject) {
+    let (id, _) = add_session(subject, "a");
+    let (is_woken, waker) = flag();
+    let mut watch = subject.store().watch(waker);
+    assert!(watch.add(&id));
+    assert!(!watch.add(&id));
+    subject.append(&id, &turn("a", "More", "Done."));
+    wait_until("the watch wakes its caller", || is_woken.load(Ordering::SeqCst));
+}
+
+fn a_sub_agent_belongs_to_its_session(subject: &dyn Subject) {
+    let (id, _) = add_session(subject, "a");
+    add_session(subject, "b");
+    let call =
+        json!([{"type": "tool_use", "id": "c", "name": "Task", "input": {"prompt": "Look"}}]);
+    subject.append(&id, &record("a", "assistant", call));
+    let own = subject.sub_agent_id("a", "x");
+    subject.append(&own, &turn("a", "Look", "Found it."));
+    subject.append(&subject.sub_agent_id("b", "y"), &turn("b", "Look", "Nothing."));
+
+    assert_eq!(subject.store().names(&own).owner, Some("a"));
+    let reader = SessionReader::open(subject.store(), &id).unwrap();
+    assert_eq!(reader.transcript_ids().collect::<Vec<_>>(), [&id, &own]);
+}
+
+fn a_backend_lists_follows_and_searches_it(subject: &dyn Subject) {
+    let (id, _) = add_session(subject, "a");
+    let backend = backend_on(subject);
+    let hits = |text: &str| {
+        let query = Query { text: text.to_owned(), ..Query::default() };
+        backend.search(&query, &AtomicBool::new(false)).unwrap().hits.len()
+    };
+    wait_until("the session is listed", || backend.sessions().get("a").is_some());
+    assert_eq!(hits("CART"), 2);
+
+    let session = backend.open(&SessionKey::parse("a")).unwrap();
+    subject.append(&id, &turn("a", "Now the checkout", "Done."));
+    wait_until("the new turn is shown", || shown(&session).contains("Now the checkout"));
+    wait_until("the new turn is found", || hits("checkout") == 1);
+
+    subject.remove(&id);
+    wait_until("the session is no longer listed", || backend.sessions().sessions.is_empty());
+    assert_eq!(hits("cart"), 0);
+}
+
+fn a_backend_says_that_a_deleted_transcript_is_gone(subject: &dyn Subject) {
+    let (id, _) = add_session(subject, "a");
+    let backend = backend_on(subject);
+    let session = backend.open(&SessionKey::parse("a")).unwrap();
+    subject.remove(&id);
+    wait_until("a body is gone", || {
+        let body = session.read_bodies(|session| session.bodies().read(0, 0..10).map(drop));
+        matches!(body, Err(Error::Gone))
+    });
+    assert!(shown(&session).contains("Fix the cart"));
+}
