@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Fuzzes each reader and parser in turn, from seeds that it cuts out of the fixtures. It needs cargo-fuzz."""
+"""Fuzzes each reader and parser in turn, from seeds that it cuts out of the fixtures."""
 
 import argparse
 import json
+import os
 import re
 import subprocess
 import sys
@@ -24,11 +25,22 @@ READERS = {
 }
 # The tests whose strings are a parser's seeds.
 PARSERS = {
-    "shell": ["core/tests/core/shell.rs", "core/src/classify/script.rs", "core/tests/core/page_families.rs"],
+    "shell": ["core/tests/core/shell.rs", "core/src/classify/script.rs", "core/tests/core/browser_families.rs"],
     "patch": ["core/tests/core/codex.rs", "core/tests/core/cards.rs"],
-    "snapshot": ["core/tests/core/page_families.rs", "core/tests/core/passwords.rs"],
+    "snapshot": ["core/tests/core/browser_families.rs", "core/tests/core/passwords.rs"],
     "telegram": ["telegram/tests/messages.rs", "terminal/tests/layout.rs"],
 }
+# libFuzzer is guided by coverage. The code has no `unsafe`, so it runs without a sanitizer, on stable Rust.
+RUSTFLAGS = [
+    "--cfg=fuzzing",
+    "-Cdebug-assertions",
+    "-Ccodegen-units=16",
+    "-Cpasses=sancov-module",
+    "-Cllvm-args=-sanitizer-coverage-level=4",
+    "-Cllvm-args=-sanitizer-coverage-inline-8bit-counters",
+    "-Cllvm-args=-sanitizer-coverage-pc-table",
+    "-Cllvm-args=-sanitizer-coverage-trace-compares",
+]
 
 
 def shortened(value: object) -> object:
@@ -66,10 +78,15 @@ def fuzz(name: str, seconds: int) -> bool:
     corpus.mkdir(parents=True, exist_ok=True)
     for number, seed in enumerate(seeds):
         (corpus / f"seed-{number}").write_text(seed)
-    # The code has no `unsafe`, so it runs without a sanitizer, on stable Rust.
-    command = ["cargo", "fuzz", "run", "--sanitizer=none", "--codegen-units=16", "reader" if name in READERS else name]
+    artifacts = FUZZ / "artifacts" / name
+    artifacts.mkdir(parents=True, exist_ok=True)
+    # Naming the platform keeps the flags away from build scripts, which cannot be linked with them.
+    command = ["cargo", "run", "--release", "--target=host-tuple", "--package=tooltrail-fuzz"]
+    target = f"--example={'reader' if name in READERS else name}"
     limits = [f"-max_total_time={seconds}", "-max_len=16384", "-timeout=20", "-print_final_stats=1"]
-    return subprocess.run([*command, str(corpus), "--", *limits], cwd=ROOT).returncode == 0
+    arguments = [*command, target, "--", str(corpus), f"-artifact_prefix={artifacts}/", *limits]
+    environment = {**os.environ, "RUSTFLAGS": " ".join(RUSTFLAGS)}
+    return subprocess.run(arguments, cwd=ROOT, env=environment).returncode == 0
 
 
 def main() -> None:

@@ -1,20 +1,10 @@
 //! The formats of agents' transcripts. All that the core knows about an agent is in its folder here.
 //!
-//! To add one, write a folder whose `mod.rs` defines a [`Format`] named `FORMAT`. Declare it here,
-//! and give it a line in `agents!`.
+//! To add one, write a folder whose `mod.rs` defines a [`Format`] named `FORMAT`. Then give it a line
+//! in `agents!` below.
 
 mod common;
 mod format;
-
-mod acp;
-mod ag_ui;
-mod ai_sdk;
-mod claude;
-mod codex;
-mod copilot;
-mod gemini;
-mod opencode;
-mod pi;
 
 use std::sync::LazyLock;
 
@@ -25,9 +15,12 @@ use crate::json::Json;
 pub use common::time;
 pub use format::{Format, ListingRules, Reader};
 
-/// Defines [`Agent`] from lines that each have a variant, its key and its folder.
+/// Declares the folders as modules and defines [`Agent`]. Each line has a variant, its key and its
+/// folder.
 macro_rules! agents {
     ($($agent:ident $key:literal $folder:ident;)*) => {
+        $(mod $folder;)*
+
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
         pub enum Agent {
