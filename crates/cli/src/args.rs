@@ -9,7 +9,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
 use tooltrail_core::Lang;
 use tooltrail_core::formats::Agent;
-use tooltrail_engine::hooks::Hooked;
+use tooltrail_machine::agents;
 
 /// Shows what your coding agents did and are doing, at a glance.
 ///
@@ -75,8 +75,8 @@ pub enum Command {
     /// What an installed hook runs
     #[command(hide = true)]
     Hook {
-        #[arg(value_parser = hooked())]
-        agent: Hooked,
+        #[arg(value_parser = one_of(agents::with_hooks()))]
+        agent: Agent,
     },
     /// Say which folders were found, and which files could not be read and why
     Doctor,
@@ -112,20 +112,12 @@ pub enum Hooks {
 #[derive(Args)]
 pub struct Edit {
     /// Only this agent [default: each that has been run on this machine]
-    #[arg(long, value_parser = hooked())]
-    pub agent: Option<Hooked>,
+    #[arg(long, value_parser = one_of(agents::with_hooks()))]
+    pub agent: Option<Agent>,
 
     /// Do not ask first
     #[arg(short, long)]
     pub yes: bool,
-}
-
-fn hooked() -> impl TypedValueParser<Value = Hooked> {
-    let key = |hooked: Hooked| hooked.agent().key();
-    let named = move |name: String| {
-        Hooked::ALL.into_iter().find(|each| key(*each) == name).expect("a listed value")
-    };
-    PossibleValuesParser::new(Hooked::ALL.map(key)).map(named)
 }
 
 #[derive(Args)]
@@ -149,7 +141,7 @@ pub struct Search {
     pub regex: bool,
 
     /// Only this agent's sessions
-    #[arg(long, value_parser = agent())]
+    #[arg(long, value_parser = one_of(Agent::ALL))]
     pub agent: Option<Agent>,
 
     /// Only sessions in or below a folder such as . or ~/shop, or with this text in their folder's path
@@ -180,9 +172,9 @@ pub struct Search {
     pub list: List,
 }
 
-fn agent() -> impl TypedValueParser<Value = Agent> {
-    let named = |key: String| Agent::named(&key).expect("a listed value");
-    PossibleValuesParser::new(Agent::ALL.map(Agent::key)).map(named)
+fn one_of(agents: impl IntoIterator<Item = Agent>) -> impl TypedValueParser<Value = Agent> {
+    let keys = PossibleValuesParser::new(agents.into_iter().map(Agent::key));
+    keys.map(|key| Agent::named(&key).expect("only an agent's key is accepted"))
 }
 
 #[derive(Args)]

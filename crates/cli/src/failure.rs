@@ -1,84 +1,109 @@
 //! Tells the user, in one line, what went wrong and what to do next.
 
-use std::io::{self, Write as _};
+use std::io;
 use std::process::ExitCode;
 
 use tooltrail_core::Unreadable;
-use tooltrail_engine::Error;
-use tooltrail_terminal::Line;
+use tooltrail_server::ListenError;
 
-const MAX_LISTED: usize = 5;
+use crate::output;
+use crate::token::TokenError;
+
+const MAX_LISTED_IDS: usize = 5;
+const NAME_A_SESSION: &str =
+    "Give a session's id or its .jsonl file, or run `tooltrail show` alone for the newest.";
 
 pub fn report(error: &anyhow::Error) -> ExitCode {
     // Whoever closed the pipe, such as `head`, has all that they wanted.
-    if error
-        .downcast_ref::<io::Error>()
-        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    if let Some(error) = error.downcast_ref::<io::Error>()
+        && error.kind() == io::ErrorKind::BrokenPipe
     {
         return ExitCode::SUCCESS;
     }
-    let hint = error
-        .downcast_ref()
-        .map(hint)
-        .or(error.downcast_ref().map(server_hint))
-        .or(error.downcast_ref().map(telegram_hint));
-    let hint = hint.map(|hint| format!(". {hint}")).unwrap_or_default();
-    // A file's name can hold control codes too.
-    let line = Line::new(&format!("tooltrail: {error:#}{hint}"), Default::default());
-    _ = writeln!(io::stderr(), "{}", line.text());
+    match next_step(error) {
+        Some(step) => output::warn(&format!("{error:#}. {step}")),
+        None => output::warn(&format!("{error:#}")),
+    }
     ExitCode::from(2)
 }
 
-fn hint(error: &Error) -> String {
+fn next_step(error: &anyhow::Error) -> Option<String> {
+    if let Some(error) = error.downcast_ref() {
+        after_store_error(error)
+    } else if let Some(error) = error.downcast_ref() {
+        after_machine_error(error)
+    } else if let Some(error) = error.downcast_ref() {
+        after_service_error(error)
+    } else if let Some(error) = error.downcast_ref() {
+        after_telegram_error(error)
+    } else if error.is::<ListenError>() {
+        Some("Give another --port or --host; --port 0 picks a free port.".to_owned())
+    } else if error.is::<TokenError>() {
+        Some("Set XDG_STATE_HOME to a folder that you can write to.".to_owned())
+    } else {
+        None
+    }
+}
+
+fn after_store_error(error: &tooltrail_store::Error) -> Option<String> {
+    use tooltrail_store::Error;
+    let step = match error {
+        Error::NotATranscript { why: Unreadable::Empty | Unreadable::Unfinished, .. } => {
+            "If an agent is still writing it, wait, or use `tooltrail show --follow`."
+        }
+        Error::ReadTranscript { .. } | Error::NotATranscript { .. } => NAME_A_SESSION,
+        Error::Read { .. } | Error::Invalid { .. } => "Mend the file, or move it away.",
+        Error::Newer(_) => "Upgrade tooltrail, or move the file away.",
+        Error::Write { .. } => "Check that its folder can be written to, and has room.",
+        Error::Query(_) => "See `tooltrail search --help`.",
+        Error::NotOwner => return None,
+    };
+    Some(step.to_owned())
+}
+
+fn after_machine_error(error: &tooltrail_machine::Error) -> Option<String> {
+    use tooltrail_machine::Error;
     match error {
-        Error::Unreadable { why: Unreadable::Empty | Unreadable::Unfinished, .. } => {
-            "If an agent is still writing it, wait, or use `tooltrail show --follow`.".to_owned()
-        }
-        Error::Io { .. } | Error::Unreadable { .. } | Error::NotFound(_) => {
-            "Give a session's id or its .jsonl file, or run `tooltrail show` alone for the newest."
-                .to_owned()
-        }
-        Error::Own { .. } | Error::Settings { .. } => "Mend the file, or move it away.".to_owned(),
-        Error::Newer(_) => "Upgrade tooltrail, or move the file away.".to_owned(),
-        Error::Write { .. } => "Check that its folder can be written to, and has room.".to_owned(),
-        Error::Agent { .. } => "The command must speak the Agent Client Protocol, as `gemini --acp` does, and be signed in.".to_owned(),
-        Error::Query(_) => "See `tooltrail search --help`.".to_owned(),
+        Error::Store(error) => after_store_error(error),
+        Error::NotFound(_) => Some(NAME_A_SESSION.to_owned()),
+        Error::Agent { .. } => Some(
+            "The command must speak the Agent Client Protocol, as `gemini --acp` does, and be signed in."
+                .to_owned(),
+        ),
         Error::Ambiguous { ids, .. } => {
-            let more = if ids.len() > MAX_LISTED { ", …" } else { "" };
-            format!("Pick one: {}{more}", ids[..ids.len().min(MAX_LISTED)].join(", "))
+            let listed = ids[..ids.len().min(MAX_LISTED_IDS)].join(", ");
+            let more = if ids.len() > MAX_LISTED_IDS { ", …" } else { "" };
+            Some(format!("Pick one: {listed}{more}"))
         }
         Error::NoSessions { searched } => {
             let folders: Vec<String> =
                 searched.iter().map(|folder| folder.display().to_string()).collect();
-            format!(
-                "Try `tooltrail demo`, or give a transcript's path. Looked in {}",
-                folders.join(", ")
-            )
+            let folders = folders.join(", ");
+            Some(format!("Try `tooltrail demo`, or give a transcript's path. Looked in {folders}"))
         }
     }
 }
 
-fn server_hint(error: &tooltrail_server::Error) -> String {
+fn after_service_error(error: &tooltrail_service::Error) -> Option<String> {
+    use tooltrail_service::Error;
     match error {
-        tooltrail_server::Error::Listen { .. } => {
-            "Give another --port or --host; --port 0 picks a free port."
-        }
-        tooltrail_server::Error::Private(_) => {
-            "Set XDG_STATE_HOME to a folder that you can write to."
-        }
+        Error::Store(error) => after_store_error(error),
+        Error::Machine(error) => after_machine_error(error),
+        Error::NotFound(_) => Some(NAME_A_SESSION.to_owned()),
+        Error::Panic(_) => Some("`tooltrail doctor` says where the log is.".to_owned()),
+        Error::Gone | Error::Changed(_) | Error::NotOwner => None,
     }
-    .to_owned()
 }
 
-fn telegram_hint(error: &tooltrail_telegram::Error) -> String {
+fn after_telegram_error(error: &tooltrail_telegram::Error) -> Option<String> {
     use tooltrail_telegram::Error;
-    match error {
+    let step = match error {
         Error::NotPaired => "Run `tooltrail telegram setup`.",
         Error::Running => "Stop that one first.",
         Error::Token(_) => "Get the token from @BotFather, and run `tooltrail telegram setup`.",
         Error::Blocked(_) => "Unblock it, or run `tooltrail telegram setup` again.",
         Error::Unreachable(_) => "Check the connection, and TOOLTRAIL_TELEGRAM_API if it is set.",
-        Error::Stored(error) => return hint(error),
-    }
-    .to_owned()
+        Error::Storage(error) => return after_store_error(error.downcast_ref()?),
+    };
+    Some(step.to_owned())
 }

@@ -1,75 +1,61 @@
-//! The `tooltrail` binary: arguments and wiring.
+//! The `tooltrail` binary. It reads the arguments and the environment, and wires the other crates
+//! together.
 
 mod args;
-mod doctor;
-mod export;
+mod commands;
+mod environment;
 mod failure;
-mod hooks;
-mod list;
+mod local;
+mod log;
 mod output;
 mod pick;
-mod printer;
-mod search;
-mod serve;
-mod show;
-mod status;
-mod telegram;
+mod settings;
+mod telegram_files;
+mod token;
 
-use std::io::{self, IsTerminal as _, Write as _};
-use std::path::Path;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use clap::{CommandFactory as _, Parser};
+use clap::Parser as _;
 use tooltrail_core::Lang;
-use tooltrail_engine::{Hub, Settings, Start};
+use tooltrail_machine::Environment;
 
 use args::{Cli, Command, LOOPBACK, Listen, Telegram};
+use commands::{
+    completions, doctor, export, hooks, list, search, serve, show, status, telegram, tui,
+};
 
 fn main() -> ExitCode {
-    run(&Cli::parse()).unwrap_or_else(|error| failure::report(&error))
-}
-
-fn run(cli: &Cli) -> anyhow::Result<ExitCode> {
+    let cli = Cli::parse();
+    let environment = Arc::new(environment::read());
+    log::start(&environment);
     let lang = cli.lang();
-    match &cli.command {
-        None => {
-            serve::run(pick::start(None)?, &Listen { port: None, host: LOOPBACK, open: true }, lang)
-        }
-        Some(Command::Serve { session, listen }) => {
-            serve::run(pick::start(session.as_deref())?, listen, lang)
-        }
-        Some(Command::Demo(listen)) => {
-            serve::run(Start::Id(tooltrail_server::DEMO.to_owned()), listen, lang)
-        }
-        Some(Command::Tui { session }) => tui(session.as_deref(), lang),
-        Some(Command::Show(args)) => show::run(args, lang),
-        Some(Command::Export(args)) => export::run(args, lang),
-        Some(Command::List(args)) => list::run(args, lang),
-        Some(Command::Search(args)) => return search::run(args, lang),
-        Some(Command::Status { json }) => status::run(*json, lang),
-        Some(Command::Hooks(command)) => hooks::run(command),
-        Some(Command::Hook { agent }) => return Ok(hooks::answer(*agent)),
-        Some(Command::Run { listen, command }) => serve::host(command, listen, lang),
-        Some(Command::Telegram { command: Some(Telegram::Setup) }) => telegram::setup(lang),
-        Some(Command::Telegram { command: None }) => telegram::run(lang),
-        Some(Command::Doctor) => doctor::run(lang),
-        Some(Command::Completions { shell }) => {
-            let mut script = Vec::new();
-            clap_complete::generate(*shell, &mut Cli::command(), "tooltrail", &mut script);
-            Ok(io::stdout().write_all(&script)?)
-        }
-    }?;
-    Ok(ExitCode::SUCCESS)
+    let command = cli.command.unwrap_or(Command::Serve {
+        session: None,
+        listen: Listen { port: None, host: LOOPBACK, open: true },
+    });
+    run(&command, &environment, lang).unwrap_or_else(|error| failure::report(&error))
 }
 
-fn tui(session: Option<&Path>, lang: Lang) -> anyhow::Result<()> {
-    anyhow::ensure!(
-        io::stdout().is_terminal(),
-        "the terminal view needs a terminal. To print a session, use `tooltrail show`."
-    );
-    let settings = Settings::load()?;
-    let hub = Arc::new(Hub::new(&settings, pick::start(session)?));
-    telegram::attend(&hub, lang, false);
-    Ok(tooltrail_tui::run(hub, settings.images, lang)?)
+fn run(command: &Command, environment: &Arc<Environment>, lang: Lang) -> anyhow::Result<ExitCode> {
+    match command {
+        Command::Serve { session, listen } => {
+            serve::run(session.as_deref(), listen, environment, lang)?;
+        }
+        Command::Demo(listen) => serve::demo(listen, environment, lang)?,
+        Command::Run { listen, command } => serve::host(command, listen, environment, lang)?,
+        Command::Tui { session } => tui::run(session.as_deref(), environment, lang)?,
+        Command::Show(args) => show::run(args, environment, lang)?,
+        Command::Export(args) => export::run(args, environment, lang)?,
+        Command::List(args) => list::run(args, environment, lang)?,
+        Command::Search(args) => return search::run(args, environment, lang),
+        Command::Status { json } => status::run(*json, environment, lang)?,
+        Command::Hooks(command) => hooks::run(command, environment)?,
+        Command::Hook { agent } => return Ok(hooks::run_hook(*agent, environment)),
+        Command::Telegram { command: Some(Telegram::Setup) } => telegram::setup(environment, lang)?,
+        Command::Telegram { command: None } => telegram::run(environment, lang)?,
+        Command::Doctor => doctor::run(environment, lang)?,
+        Command::Completions { shell } => completions::run(*shell)?,
+    }
+    Ok(ExitCode::SUCCESS)
 }

@@ -1,41 +1,74 @@
-//! Opens the session that a command names.
+//! Opens the session that a command line names: by an id, the start of one, a path, or `-`.
 
 use std::io::{self, IsTerminal as _};
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use tooltrail_engine::{Follower, Start, Tracked};
+use tooltrail_machine::Environment;
+use tooltrail_protocol::SessionKey;
+use tooltrail_service::{LoadedSession, LocalBackend, Start};
 
-pub struct Picked {
-    pub id: String,
-    pub tracked: Tracked,
-    pub follower: Follower,
+use crate::local::Local;
+use crate::settings::Settings;
+
+/// The id of a session that is piped in.
+const STDIN_ID: &str = "stdin";
+/// The id of a file whose name and records give it none.
+const FILE_ID: &str = "file";
+
+fn is_stdin(name: &Path) -> bool {
+    name == Path::new("-")
 }
 
-/// `wanted` is an id, the start of one, a path, or `-`.
-pub fn open(wanted: &Path) -> Result<Picked> {
-    if wanted != Path::new("-") {
-        let path = tooltrail_engine::find(wanted)?;
-        let (tracked, follower) = Tracked::open(&path)?;
-        return Ok(Picked { id: tracked.id().unwrap_or("file").to_owned(), tracked, follower });
-    }
-    if io::stdin().is_terminal() {
-        bail!(
-            "stdin is a terminal. Pipe a transcript in, as in `claude -p hello --output-format stream-json --verbose | tooltrail show -`."
-        );
-    }
-    let (tracked, follower) = Tracked::from_pipe("stdin".to_owned(), io::stdin());
-    Ok(Picked { id: "stdin".to_owned(), tracked, follower })
+fn is_path(name: &Path) -> bool {
+    name.exists() || name.extension().is_some() || name.components().count() > 1
 }
 
-/// What a surface opens on.
-pub fn start(session: Option<&Path>) -> Result<Start> {
-    let Some(session) = session else {
-        return Ok(Start::Newest(std::env::current_dir().unwrap_or_default()));
+/// For a command that reads this one session and nothing else. The settings are needed only to look
+/// for an id, so a mistake in them does not keep a named file from being shown.
+pub fn open_alone(name: &Path, environment: &Arc<Environment>) -> Result<LoadedSession> {
+    let is_id = !is_stdin(name) && !is_path(name);
+    let settings = if is_id { Settings::load(environment)? } else { Settings::default() };
+    open(name, &Local::new(environment, &settings))
+}
+
+fn open(name: &Path, local: &Local) -> Result<LoadedSession> {
+    if is_stdin(name) {
+        if io::stdin().is_terminal() {
+            bail!(
+                "stdin is a terminal. Pipe a transcript in, as in `claude -p hello --output-format stream-json --verbose | tooltrail show -`."
+            );
+        }
+        return Ok(LoadedSession::from_pipe(STDIN_ID, io::stdin(), local.machine.clone()));
+    }
+    let transcript = if is_path(name) {
+        local.folders.transcript_at(name)?
+    } else {
+        local.folders.find_by_prefix(&name.to_string_lossy(), local.index.clone())?
     };
-    let Picked { id, tracked, follower } = open(session)?;
-    if !tracked.is_pipe() {
-        tracked.check()?;
-    }
-    Ok(Start::Session { id, tracked: Box::new(tracked), follower })
+    Ok(local.parts().load(&transcript)?)
+}
+
+/// A backend for a surface, and the session that the surface opens on. With no `name`, that is the
+/// newest one.
+pub fn backend_with_start(
+    name: Option<&Path>,
+    local: &Local,
+) -> Result<(Arc<LocalBackend>, Start)> {
+    let Some(name) = name else {
+        let folder = local.environment().working_folder.to_string_lossy().into_owned();
+        return Ok((local.following(), Start::NewestIn(folder)));
+    };
+    let session = open(name, local)?;
+    let id = if session.is_stream() {
+        STDIN_ID
+    } else {
+        session.check()?;
+        session.listed_id().unwrap_or(FILE_ID)
+    };
+    let key = SessionKey::parse(id);
+    let backend = local.following();
+    backend.pin(key.clone(), session);
+    Ok((backend, Start::Session(key)))
 }

@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 use toml::Spanned;
-
-use crate::error::Error;
-use crate::places::{self, Place};
+use tooltrail_machine::Environment;
+use tooltrail_store::Error;
+use tooltrail_store::files::private;
 
 const VERSION: u32 = 1;
 
@@ -16,15 +16,16 @@ const VERSION: u32 = 1;
 pub struct Settings {
     /// More folders to look for sessions in.
     pub folders: Vec<PathBuf>,
-    /// Whether `gh` is asked for each branch's pull request.
+    /// True if `gh` is asked for each branch's pull request.
     pub gh: bool,
-    /// Whether the terminal view draws images, where the terminal can.
+    /// True if the terminal view draws images, where the terminal can.
     pub images: bool,
 }
 
+/// The file as it is written. A value that may be refused keeps its position, for the message.
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-struct Written {
+struct SettingsFile {
     version: Option<Spanned<u32>>,
     folders: Vec<Spanned<PathBuf>>,
     gh: bool,
@@ -32,33 +33,34 @@ struct Written {
 }
 
 impl Settings {
-    pub fn path() -> PathBuf {
-        Place::Config.file("config.toml")
+    pub fn path(environment: &Environment) -> PathBuf {
+        environment.app_dirs.config.join("config.toml")
     }
 
-    pub fn load() -> Result<Self, Error> {
-        let text = places::read(&Self::path())?.unwrap_or_default();
-        let mistake = |at: usize, mistake: &str| Error::Settings {
-            path: Self::path(),
-            line: text.bytes().take(at).filter(|&byte| byte == b'\n').count() + 1,
+    pub fn load(environment: &Environment) -> Result<Self, Error> {
+        let path = Self::path(environment);
+        let text = private::read(&path)?.unwrap_or_default();
+        let mistake_at = |offset: usize, mistake: &str| Error::Invalid {
+            path: path.clone(),
+            line: text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1,
             mistake: mistake.trim().to_owned(),
         };
-        let written: Written = toml::from_str(&text)
-            .map_err(|error| mistake(error.span().unwrap_or_default().start, error.message()))?;
-        if let Some(version) = written.version.filter(|version| *version.get_ref() != VERSION) {
-            return Err(mistake(version.span().start, "this tooltrail knows only version 1"));
+        let file: SettingsFile = toml::from_str(&text)
+            .map_err(|error| mistake_at(error.span().unwrap_or_default().start, error.message()))?;
+        if let Some(version) = file.version
+            && *version.get_ref() != VERSION
+        {
+            return Err(mistake_at(version.span().start, "this tooltrail knows only version 1"));
         }
-        let folder = |given: &Spanned<PathBuf>| {
-            let whole =
-                Some(places::expanded(given.get_ref())).filter(|folder| folder.is_absolute());
-            whole.ok_or_else(|| {
-                mistake(given.span().start, "a folder must be a whole path, or start with `~/`")
-            })
-        };
-        Ok(Self {
-            folders: written.folders.iter().map(folder).collect::<Result<_, _>>()?,
-            gh: written.gh,
-            images: written.images.unwrap_or(true),
-        })
+        let mut folders = Vec::new();
+        for written in &file.folders {
+            let folder = environment.expand_home(written.get_ref());
+            if !folder.is_absolute() {
+                let mistake = "a folder must be a whole path, or start with `~/`";
+                return Err(mistake_at(written.span().start, mistake));
+            }
+            folders.push(folder);
+        }
+        Ok(Self { folders, gh: file.gh, images: file.images.unwrap_or(true) })
     }
 }

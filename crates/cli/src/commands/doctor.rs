@@ -1,151 +1,171 @@
 //! `tooltrail doctor`.
 
+use std::io;
 use std::path::Path;
 use std::process::Command;
+use std::sync::Arc;
 
 use anyhow::Result;
 use tooltrail_core::Lang;
 use tooltrail_core::formats::Agent;
-use tooltrail_engine::{Cache, ChoiceFile, Library, Problem, Root, Roots, Settings, Snapshot};
+use tooltrail_machine::{Environment, Root};
+use tooltrail_protocol::Principal;
+use tooltrail_store::{Error, PreferenceStore as _, Problem, SessionIndex, SqliteIndex};
 use tooltrail_telegram::Pairing;
 use tooltrail_terminal::Line;
-use tooltrail_terminal::theme::{BAD, BOLD, DIM, GOOD, PLAIN, WARN};
+use tooltrail_terminal::theme::{BOLD, GOOD, PLAIN};
 
-use crate::output;
+use super::hooks;
+use crate::local::{self, Local};
+use crate::log;
+use crate::output::{self, Finding};
+use crate::settings::Settings;
+use crate::telegram_files::TelegramFiles;
 
-pub enum Finding {
-    Good(String),
-    Absent(String),
-    Doubt(String),
-    Bad(String),
-}
-
-/// A mistake in the settings does not stop the report, but is the command's error.
-pub fn run(lang: Lang) -> Result<()> {
-    let settings = Settings::load();
-    let roots = Roots::of(settings.as_ref().unwrap_or(&Settings::default()));
-    let library = output::with_progress(lang, |progress| Library::load(roots.clone(), progress));
-    let (snapshot, problems, cache) = (library.snapshot(), library.problems(), Cache::default());
-
-    let mut lines = vec![Line::new("Folders", BOLD)];
-    lines.extend(
-        roots
-            .0
-            .iter()
-            .filter(|root| root.depth > 0)
-            .map(|root| line(&root.folder, &folder(root, &snapshot))),
-    );
-    lines.extend([Line::default(), Line::new("Transcripts", BOLD)]);
-    lines.extend(problems.iter().map(|(path, problem)| line(path, &transcript(problem))));
-    if problems.is_empty() {
-        lines.push(Line::new("✓ ", GOOD).with("Every file was read.", PLAIN));
-    }
-    lines.extend([Line::default(), Line::new("tooltrail's own files", BOLD)]);
-    lines.push(own_file(&Settings::path(), "settings", settings.as_ref().err()));
-    lines.push(own_file(
-        &ChoiceFile::path(),
-        "names, order and read marks",
-        ChoiceFile::default().get().as_ref().err(),
-    ));
-    lines.push(own_file(
-        &Pairing::path(),
-        "Telegram's token and chat",
-        Pairing::load().as_ref().err(),
-    ));
-    lines.push(line(
-        &cache.path,
-        &match cache.check() {
-            Ok(files) => Finding::Good(format!("cache of {}", counted(files, "file"))),
-            Err(why) => Finding::Doubt(format!(
-                "cannot be written, so each start reads what it lacks: {why}"
-            )),
-        },
-    ));
-    lines.extend([Line::default(), Line::new("Hooks", BOLD)]);
-    lines.extend(crate::hooks::status());
-    lines.extend([Line::default(), Line::new("Programs", BOLD), program("git", "branches")]);
-    lines.extend(
-        settings
-            .as_ref()
-            .is_ok_and(|settings| settings.gh)
-            .then(|| program("gh", "pull requests from GitHub")),
-    );
-    output::print(&lines)?;
-    Ok(settings.map(drop)?)
-}
-
-pub fn line(subject: &Path, finding: &Finding) -> Line {
-    let (mark, style, text) = match finding {
-        Finding::Good(text) => ("✓ ", GOOD, &**text),
-        Finding::Absent(text) => ("- ", DIM, &**text),
-        Finding::Doubt(text) => ("! ", WARN, &**text),
-        Finding::Bad(text) => ("✗ ", BAD, &**text),
+/// A mistake in the settings does not stop the report, but it is the command's error.
+pub fn run(environment: &Arc<Environment>, lang: Lang) -> Result<()> {
+    let (settings, settings_error) = match Settings::load(environment) {
+        Ok(settings) => (settings, None),
+        Err(error) => (Settings::default(), Some(error)),
     };
-    Line::new(mark, style).with(&subject.to_string_lossy(), PLAIN).with(&format!("  {text}"), DIM)
+    let local = Local::new(environment, &settings);
+    let mut index = SessionIndex::new(Arc::new(local.folders.clone()), local.index.clone(), None);
+    output::with_progress(lang, |on_progress| index.read_all(on_progress));
+    index.regroup(&str::to_owned);
+    index.prune();
+
+    let sections = [
+        ("Folders", local.folders.session_roots().map(|root| folder(root, &index)).collect()),
+        ("Transcripts", transcripts(&index)),
+        ("tooltrail's own files", own_files(&local, settings_error.as_ref())),
+        ("Hooks", hooks::status(environment)),
+        ("Programs", programs(&settings)),
+    ];
+    let mut lines = Vec::new();
+    for (heading, findings) in sections {
+        if !lines.is_empty() {
+            lines.push(Line::default());
+        }
+        lines.push(Line::new(heading, BOLD));
+        lines.extend::<Vec<Line>>(findings);
+    }
+    output::print(&lines)?;
+    match settings_error {
+        Some(error) => Err(error.into()),
+        None => Ok(()),
+    }
 }
 
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-fn folder(root: &Root, snapshot: &Snapshot) -> Finding {
-    let count = snapshot
-        .sessions
-        .iter()
-        .filter(|session| Path::new(&session.path).starts_with(&root.folder))
-        .count();
-    match (root.folder.read_dir(), root.agent) {
-        (Ok(_), agent) => Finding::Good(format!(
-            "{}, {}",
-            agent.map_or("from the settings", Agent::name),
-            counted(count, "session")
-        )),
-        (Err(why), Some(_)) if why.kind() == std::io::ErrorKind::NotFound => {
+fn folder(root: &Root, index: &SessionIndex) -> Line {
+    let finding = match root.folder.read_dir() {
+        Ok(_) => {
+            let paths = index.sessions().iter().map(|session| Path::new(&session.summary.path));
+            let count = paths.filter(|path| path.starts_with(&root.folder)).count();
+            let owner = root.agent.map_or("from the settings", Agent::name);
+            Finding::Good(format!("{owner}, {}", counted(count, "session")))
+        }
+        // An agent need not be installed, but a folder that the settings name should exist.
+        Err(cause) if root.agent.is_some() && cause.kind() == io::ErrorKind::NotFound => {
             Finding::Absent("not there".to_owned())
         }
-        (Err(why), _) => Finding::Bad(why.to_string()),
+        Err(cause) => Finding::Bad(cause.to_string()),
+    };
+    finding.line_about(&root.folder)
+}
+
+fn transcripts(index: &SessionIndex) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for (transcript, problem) in index.problems() {
+        let finding = match problem {
+            Problem::Unreadable(why) => Finding::Bad(why),
+            Problem::BadLines(count) => Finding::Warning(format!(
+                "skipped {} that could not be read",
+                counted(count, "line")
+            )),
+            Problem::Orphan => {
+                Finding::Warning("is a sub-agent's, and its session is not there".to_owned())
+            }
+        };
+        lines.push(finding.line_about(transcript.as_path()));
     }
-}
-
-fn transcript(problem: &Problem) -> Finding {
-    match problem {
-        Problem::Unreadable(why) => Finding::Bad(why.clone()),
-        Problem::BadLines(count) => {
-            Finding::Doubt(format!("skipped {} that could not be read", counted(*count, "line")))
-        }
-        Problem::Orphan => {
-            Finding::Doubt("is a sub-agent's, and its session is not there".to_owned())
-        }
+    if lines.is_empty() {
+        lines.push(Line::new("✓ ", GOOD).with("Every file was read.", PLAIN));
     }
+    lines
 }
 
-pub fn mistake(path: &Path, error: &tooltrail_engine::Error) -> Finding {
-    Finding::Bad(error.to_string().replace(&format!("{}, ", path.display()), ""))
+fn own_files(local: &Local, settings_error: Option<&Error>) -> Vec<Line> {
+    let environment = local.environment();
+    let pairing = TelegramFiles::new(environment).pairing;
+    vec![
+        own_file(&Settings::path(environment), "settings", settings_error),
+        own_file(
+            &local::preferences_path(environment),
+            "names, order and read marks",
+            local.preferences.load(&Principal::Owner).as_ref().err(),
+        ),
+        own_file(
+            &pairing.path,
+            "Telegram's token and chat",
+            pairing.load::<Pairing>().as_ref().err(),
+        ),
+        cache(&local.index),
+        log_file(environment),
+    ]
 }
 
-fn own_file(path: &Path, holds: &str, error: Option<&tooltrail_engine::Error>) -> Line {
-    line(
-        path,
-        &match error {
-            Some(error) => mistake(path, error),
-            None if path.exists() => Finding::Good(holds.to_owned()),
-            None => Finding::Absent("not there, and not needed".to_owned()),
-        },
-    )
+fn own_file(path: &Path, content: &str, error: Option<&Error>) -> Line {
+    let finding = match error {
+        Some(error) => Finding::of_error(path, error),
+        None if path.exists() => Finding::Good(content.to_owned()),
+        None => Finding::Absent("not there, and not needed".to_owned()),
+    };
+    finding.line_about(path)
 }
 
-fn program(name: &str, gives: &str) -> Line {
-    line(
-        Path::new(name),
-        &match Command::new(name).arg("--version").output() {
-            Ok(output) => Finding::Good(
-                String::from_utf8_lossy(&output.stdout)
-                    .lines()
-                    .next()
-                    .unwrap_or_default()
-                    .to_owned(),
-            ),
-            Err(why) => Finding::Doubt(format!("cannot be run, so there are no {gives}: {why}")),
-        },
-    )
+fn cache(index: &SqliteIndex) -> Line {
+    let finding = match index.check() {
+        Ok(files) => Finding::Good(format!("cache of {}", counted(files, "file"))),
+        Err(why) => {
+            Finding::Warning(format!("cannot be written, so each start reads what it lacks: {why}"))
+        }
+    };
+    finding.line_about(index.path())
+}
+
+fn log_file(environment: &Environment) -> Line {
+    let path = log::path(environment);
+    let finding = match log::level(environment) {
+        Err(error) => Finding::Warning(format!("the log; {error}")),
+        Ok(_) if path.exists() => {
+            Finding::Good(format!("the log; {}=debug makes it say more", log::LEVEL_VARIABLE))
+        }
+        Ok(_) => Finding::Absent("the log; nothing has been written to it".to_owned()),
+    };
+    finding.line_about(&path)
+}
+
+fn programs(settings: &Settings) -> Vec<Line> {
+    let mut lines = vec![program("git", "branches")];
+    if settings.gh {
+        lines.push(program("gh", "pull requests from GitHub"));
+    }
+    lines
+}
+
+fn program(name: &str, provides: &str) -> Line {
+    let finding = match Command::new(name).arg("--version").output() {
+        Ok(output) => {
+            let text = String::from_utf8_lossy(&output.stdout);
+            Finding::Good(text.lines().next().unwrap_or_default().to_owned())
+        }
+        Err(cause) => {
+            Finding::Warning(format!("cannot be run, so there are no {provides}: {cause}"))
+        }
+    };
+    finding.line_about(Path::new(name))
 }

@@ -1,69 +1,82 @@
 //! `tooltrail export`.
 
+use std::fs::File;
 use std::io::{self, BufWriter, Write as _};
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context as _, Result, bail};
 use tooltrail_core::Lang;
+use tooltrail_machine::Environment;
 use tooltrail_page::Page;
 use tooltrail_page::export::{self, Format};
+use tooltrail_service::{Follower, MaskedSession};
 
 use crate::args::Export;
-use crate::pick::{self, Picked};
+use crate::pick;
 
-pub fn run(args: &Export, lang: Lang) -> Result<()> {
-    let (output, name) = (&args.output, args.output.display());
-    let format = match output
-        .extension()
-        .map(|end| end.to_ascii_lowercase())
-        .as_ref()
-        .and_then(|end| end.to_str())
-    {
-        Some("html" | "htm") => Format::Html,
-        Some("md" | "markdown") => Format::Md,
-        _ => bail!("cannot tell a format from the name {name}. End it in .html or .md."),
-    };
-    let Picked { mut tracked, mut follower, .. } = pick::open(&args.session)?;
-    while tracked.is_pipe() && !tracked.is_closed() {
-        tracked.take(follower.wait(Vec::new()))?;
-    }
-    tracked.check()?;
-    if output
-        .canonicalize()
-        .is_ok_and(|output| args.session.canonicalize().is_ok_and(|session| session == output))
-    {
-        bail!("{name} is the transcript itself. Give the export another name.");
-    }
-    let home = (!args.no_mask).then(tooltrail_engine::places::home);
-    let masked = match home {
-        Some(home) => {
-            let folders = tracked.session().logs().filter_map(|(_, log)| log.facts.cwd.as_deref());
-            let mask = tooltrail_engine::Mask::new(&home.to_string_lossy(), folders);
-            Some((tracked.masked(&mask)?, mask))
+const WRITE_BUFFER: usize = 1 << 20;
+
+pub fn run(args: &Export, environment: &Arc<Environment>, lang: Lang) -> Result<()> {
+    let output = &args.output;
+    let format = format_of(output)?;
+    let mut session = pick::open_alone(&args.session, environment)?;
+    if session.is_stream() {
+        let mut follower = Follower::new(&session);
+        while !session.is_closed() {
+            follower.next_change(&mut session, true)?;
         }
-        None => None,
-    };
-    let shown = masked.as_ref().map_or(&tracked, |(copy, _)| copy);
-    let page = Page::new(shown.viewer(lang), shown.store());
-    let pieces = export::write(page, format, lang)?;
-    let report = masked
-        .as_ref()
-        .map(|(_, mask)| export::masking_report(page, format, mask.secrets(), mask.hid_home()))
-        .unwrap_or_default();
-    write(output, &pieces).with_context(|| format!("cannot write {name}"))?;
+    }
+    session.check()?;
+    if is_same_file(output, &args.session) {
+        bail!("{} is the transcript itself. Give the export another name.", output.display());
+    }
+    if args.no_mask {
+        return save(Page::new(session.viewer(lang), session.bodies()), format, lang, output);
+    }
+    let masked = MaskedSession::of(&session, &environment.home.to_string_lossy())?;
+    let page = Page::new(masked.viewer(lang), &masked);
+    save(page, format, lang, output)?;
+    let report = export::masking_report(page, format, masked.secrets, masked.hid_home);
     if !report.is_empty() {
-        writeln!(io::stdout(), "{}", report)?;
+        writeln!(io::stdout(), "{report}")?;
     }
     Ok(())
 }
 
+fn format_of(output: &Path) -> Result<Format> {
+    match output.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("html" | "htm") => Ok(Format::Html),
+        Some("md" | "markdown") => Ok(Format::Md),
+        _ => bail!(
+            "cannot tell a format from the name {}. End it in .html or .md.",
+            output.display()
+        ),
+    }
+}
+
+fn is_same_file(one: &Path, other: &Path) -> bool {
+    match (one.canonicalize(), other.canonicalize()) {
+        (Ok(one), Ok(other)) => one == other,
+        _ => false,
+    }
+}
+
+fn save(page: Page<'_>, format: Format, lang: Lang, output: &Path) -> Result<()> {
+    let pieces = export::write(page, format, lang)?;
+    replace_file(output, &pieces).with_context(|| format!("cannot write {}", output.display()))
+}
+
 /// An earlier file of that name is replaced only by a whole new one.
-fn write(path: &Path, pieces: &[String]) -> io::Result<()> {
-    let folder =
-        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let draft = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-    let mut out = BufWriter::with_capacity(1 << 20, draft);
-    pieces.iter().try_for_each(|piece| out.write_all(piece.as_bytes()))?;
-    out.into_inner()?.persist(path)?;
+fn replace_file(path: &Path, pieces: &[String]) -> io::Result<()> {
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    // It is created like any other file, since an export is meant to be read by others.
+    let temporary = tempfile::Builder::new()
+        .make_in(folder.unwrap_or(Path::new(".")), |path| File::create_new(path))?;
+    let mut writer = BufWriter::with_capacity(WRITE_BUFFER, temporary);
+    for piece in pieces {
+        writer.write_all(piece.as_bytes())?;
+    }
+    writer.into_inner()?.persist(path)?;
     Ok(())
 }

@@ -2,116 +2,146 @@
 
 use std::io::{self, Write as _};
 use std::process::ExitCode;
+use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use tooltrail_engine::Error;
-use tooltrail_engine::hooks::{Change, Hooked, Standing};
-use tooltrail_engine::links::claude::{self, Said};
-use tooltrail_engine::links::pi;
+use tooltrail_core::formats::Agent;
+use tooltrail_machine::{Environment, FileChange, HookContext, HookInstaller, HookState, agents};
+use tooltrail_runtime::Logged as _;
+use tooltrail_store::Error;
 use tooltrail_terminal::Line;
 use tooltrail_terminal::theme::{BAD, BOLD, DIM, GOOD};
 
 use crate::args::{Edit, Hooks};
-use crate::doctor::{self, Finding};
-use crate::output;
+use crate::local::Local;
+use crate::output::{self, Finding};
+use crate::settings::Settings;
 
-pub fn run(command: &Hooks) -> Result<()> {
+pub fn run(command: &Hooks, environment: &Environment) -> Result<()> {
     match command {
         Hooks::Install { edit, gate_pi, no_gate_pi } => {
-            let is_wanted =
-                |agent: &Hooked| agent.is_present() || (*gate_pi && *agent == Hooked::Pi);
-            let mut agents: Vec<Hooked> = Hooked::ALL.into_iter().filter(is_wanted).collect();
-            agents.extend(agents.is_empty().then_some(Hooked::Claude));
-            let gate = (gate_pi | no_gate_pi).then_some(*gate_pi);
-            change(
-                edit,
-                agents,
-                "Installed. It applies to sessions that start from now on.",
-                |agent| agent.install(gate),
-            )
+            let gate = (*gate_pi || *no_gate_pi).then_some(*gate_pi);
+            install(edit, gate, environment)
         }
-        Hooks::Uninstall(edit) => {
-            change(edit, Hooked::ALL.to_vec(), "Uninstalled.", Hooked::uninstall)
-        }
-        Hooks::Status => Ok(output::print(&status())?),
+        Hooks::Uninstall(edit) => uninstall(edit, environment),
+        Hooks::Status => Ok(output::print(&status(environment))?),
     }
 }
 
-pub fn status() -> Vec<Line> {
-    let finding = |agent: Hooked| {
-        let name = agent.agent().name();
-        match agent.standing() {
-            Ok(Standing::Installed) if agent == Hooked::Pi && !agent.is_gating() => Finding::Good(
-                format!("{name}: installed, and takes prompts. With --gate-pi it asks too"),
-            ),
-            Ok(Standing::Installed) => Finding::Good(format!("{name}: installed")),
-            Ok(Standing::Stale) => Finding::Doubt(format!(
-                "{name}: installed for another copy of tooltrail. Run `tooltrail hooks install`"
-            )),
-            Ok(Standing::Missing) => Finding::Absent(format!("{name}: not installed")),
-            Err(error) => doctor::mistake(&agent.path(), &error),
-        }
-    };
-    let codex = Line::new("✓ ", GOOD).with("Codex needs no hook", DIM);
-    Hooked::ALL
-        .map(|agent| doctor::line(&agent.path(), &finding(agent)))
-        .into_iter()
-        .chain([codex])
-        .collect()
+/// The installer for `agent`, or with `None`, those of all agents.
+fn installers(agent: Option<Agent>, environment: &Environment) -> Vec<HookInstaller<'_>> {
+    let all = HookInstaller::all(environment);
+    all.filter(|installer| agent.is_none_or(|agent| agent == installer.agent)).collect()
 }
 
 /// Nothing is changed unless every file can be read.
-fn change(
-    edit: &Edit,
-    usual: Vec<Hooked>,
-    done: &str,
-    plan: impl Fn(Hooked) -> Result<Option<Change>, Error>,
-) -> Result<()> {
-    let agents = edit.agent.map_or(usual, |agent| vec![agent]);
-    let changes: Vec<Change> =
-        agents.into_iter().filter_map(|agent| plan(agent).transpose()).collect::<Result<_, _>>()?;
+fn install(edit: &Edit, gate: Option<bool>, environment: &Environment) -> Result<()> {
+    let candidates = installers(edit.agent, environment);
+    let mut chosen = Vec::new();
+    for &installer in &candidates {
+        let is_asked_to_gate = gate == Some(true) && installer.is_gated()?.is_some();
+        if installer.is_agent_present() || is_asked_to_gate {
+            chosen.push(installer);
+        }
+    }
+    // Hooks can be installed before the agent's first run.
+    if chosen.is_empty() {
+        chosen.extend(candidates.first());
+    }
+    let mut changes = Vec::new();
+    for installer in chosen {
+        changes.extend(installer.install(gate)?);
+    }
+    apply(&changes, edit, "Installed. It applies to sessions that start from now on.")
+}
+
+fn uninstall(edit: &Edit, environment: &Environment) -> Result<()> {
+    let mut changes = Vec::new();
+    for installer in installers(edit.agent, environment) {
+        changes.extend(installer.uninstall()?);
+    }
+    apply(&changes, edit, "Uninstalled.")
+}
+
+/// Shows the changes, and makes them if the user agrees.
+fn apply(changes: &[FileChange], edit: &Edit, success_message: &str) -> Result<()> {
     if changes.is_empty() {
         return Ok(writeln!(io::stdout(), "Nothing needs to change.")?);
     }
-    let row = |text: &str| match text.as_bytes() {
-        [b'+', ..] => Line::new(text, GOOD),
-        [b'-', ..] => Line::new(text, BAD),
-        _ => Line::new(text, DIM),
-    };
-    for change in &changes {
-        let name = Line::new(&change.path.to_string_lossy(), BOLD);
-        output::print(
-            &[vec![name], change.diff().lines().map(row).collect(), vec![Line::default()]].concat(),
-        )?;
+    for change in changes {
+        output::print(&diff_lines(change))?;
     }
-    if !edit.yes {
-        write!(io::stderr(), "Make this change? [y/N] ")?;
-        match io::stdin().lines().next().transpose()? {
-            Some(said) if matches!(&*said.trim().to_lowercase(), "y" | "yes") => {}
-            Some(_) => return Ok(writeln!(io::stdout(), "Nothing was changed.")?),
-            None => bail!(
-                "nothing was changed, since there was no answer. To agree beforehand, add --yes."
-            ),
-        }
+    if !edit.yes && !confirm()? {
+        return Ok(writeln!(io::stdout(), "Nothing was changed.")?);
     }
-    changes.iter().try_for_each(|change| change.apply(&change.diff()))?;
-    Ok(writeln!(io::stdout(), "{done}")?)
+    for change in changes {
+        change.apply(&change.diff())?;
+    }
+    Ok(writeln!(io::stdout(), "{success_message}")?)
 }
 
-/// It has no errors: an agent would show them, and Claude Code takes exit code 2 for a prompt.
-pub fn answer(agent: Hooked) -> ExitCode {
-    match agent {
-        Hooked::Pi => _ = pi::hook(),
-        Hooked::Claude => {
-            match io::read_to_string(io::stdin()).ok().and_then(|event| claude::hook(&event)) {
-                Some(Said::Decision(decision)) => _ = writeln!(io::stdout(), "{decision}"),
-                Some(Said::Prompt(text)) => {
-                    _ = write!(io::stderr(), "{text}");
-                    return ExitCode::from(2);
-                }
-                None => {}
-            }
-        }
+fn diff_lines(change: &FileChange) -> Vec<Line> {
+    let mut lines = vec![Line::new(&change.path.to_string_lossy(), BOLD)];
+    for text in change.diff().lines() {
+        let style = match text.as_bytes().first() {
+            Some(b'+') => GOOD,
+            Some(b'-') => BAD,
+            _ => DIM,
+        };
+        lines.push(Line::new(text, style));
     }
-    ExitCode::SUCCESS
+    lines.push(Line::default());
+    lines
+}
+
+fn confirm() -> Result<bool> {
+    write!(io::stderr(), "Make this change? [y/N] ")?;
+    let Some(answer) = io::stdin().lines().next().transpose()? else {
+        bail!("nothing was changed, since there was no answer. To agree beforehand, add --yes.");
+    };
+    Ok(matches!(&*answer.trim().to_lowercase(), "y" | "yes"))
+}
+
+pub fn status(environment: &Environment) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for installer in HookInstaller::all(environment) {
+        let path = installer.path();
+        let finding =
+            finding_of(installer).unwrap_or_else(|error| Finding::of_error(&path, &error));
+        lines.push(finding.line_about(&path));
+    }
+    for agent in agents::with_drivers() {
+        lines.push(Line::new("✓ ", GOOD).with(&format!("{} needs no hook", agent.name()), DIM));
+    }
+    lines
+}
+
+fn finding_of(installer: HookInstaller<'_>) -> Result<Finding, Error> {
+    let name = installer.agent.name();
+    Ok(match installer.state()? {
+        HookState::Installed if installer.is_gated()? == Some(false) => Finding::Good(format!(
+            "{name}: installed, and takes prompts. With --gate-pi it asks too"
+        )),
+        HookState::Installed => Finding::Good(format!("{name}: installed")),
+        HookState::Outdated => Finding::Warning(format!(
+            "{name}: installed for another copy of tooltrail. Run `tooltrail hooks install`"
+        )),
+        HookState::Missing => Finding::Absent(format!("{name}: not installed")),
+    })
+}
+
+/// An error goes only to the log. The agent would show it, or take its exit code for an answer.
+pub fn run_hook(agent: Agent, environment: &Arc<Environment>) -> ExitCode {
+    // A hook is told its session's path, so it needs no settings, and no mistake in them can stop it.
+    let local = Local::new(environment, &Settings::default());
+    let context = HookContext {
+        environment,
+        store: Arc::new(local.folders.clone()),
+        machine: &*local.machine,
+    };
+    let Some(installer) = installers(Some(agent), environment).pop() else {
+        return ExitCode::SUCCESS;
+    };
+    let exit = installer.run(&context).or_warn(format_args!("run {}'s hook", agent.name()));
+    ExitCode::from(exit.unwrap_or_default().0)
 }

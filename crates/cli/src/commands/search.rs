@@ -1,32 +1,43 @@
 //! `tooltrail search`.
 
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::Result;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use tooltrail_core::Lang;
+use tooltrail_core::search::{Hit, Hits, Query, Snippet};
 use tooltrail_core::sidebar::Overview;
 use tooltrail_core::view::Location;
-use tooltrail_engine::{Hit, Hits, Query, Snippet, Tracked, clock};
-use tooltrail_terminal::{Line, overview};
+use tooltrail_machine::Environment;
+use tooltrail_runtime::{Logged as _, clock};
+use tooltrail_service::{Backend, Parts};
+use tooltrail_store::{Matcher, TranscriptId};
+use tooltrail_terminal::Line;
 
 use crate::args::Search;
-use crate::{list, output};
+use crate::local::Local;
+use crate::output;
+use crate::settings::Settings;
 
-pub fn run(args: &Search, lang: Lang) -> Result<ExitCode> {
-    let query = query(args);
-    tooltrail_engine::check(&query)?;
-    let overview = list::overview(lang)?;
-    let found = overview.search(&query, &AtomicBool::new(false))?;
+pub fn run(args: &Search, environment: &Arc<Environment>, lang: Lang) -> Result<ExitCode> {
+    let query = query_of(args, environment);
+    // A mistake in the query is reported before the wait for an index.
+    Matcher::new(&query, &environment.home.to_string_lossy())?;
+    let local = Local::new(environment, &Settings::load(environment)?);
+    let backend: &dyn Backend = &local.listing_once(lang);
+    let found = backend.search(&query, &AtomicBool::new(false))?;
     if args.list.json {
-        let sessions: Vec<&[Hit]> = found.by_session().collect();
-        let hits: Vec<Value> = sessions.into_par_iter().flat_map_iter(to_json).collect();
+        let parts = local.parts();
+        let by_session: Vec<&[Hit]> = found.by_session().collect();
+        let hits: Vec<Value> =
+            by_session.into_par_iter().flat_map_iter(|hits| to_json(hits, &parts)).collect();
         output::print_json(&json!({"version": 1, "hits": hits, "more": found.has_more}))?;
     } else {
-        output::print(&overview.world(lang, |world| lines(&found, world)))?;
+        output::print(&backend.with_overview(lang, |overview| to_lines(&found, overview)))?;
         if found.has_more && args.list.limit.is_none() {
             output::note("sidebar.limited", lang);
         }
@@ -34,18 +45,13 @@ pub fn run(args: &Search, lang: Lang) -> Result<ExitCode> {
     Ok(if found.hits.is_empty() { ExitCode::FAILURE } else { ExitCode::SUCCESS })
 }
 
-fn query(args: &Search) -> Query {
-    let folder = args.folder.clone().unwrap_or_default();
-    let is_from_here =
-        matches!(folder.components().next(), Some(Component::CurDir | Component::ParentDir));
-    let whole = is_from_here
-        .then(|| folder.canonicalize().or_else(|_| std::path::absolute(&folder)).ok())
-        .flatten();
+fn query_of(args: &Search, environment: &Environment) -> Query {
+    let folder = args.folder.as_deref().map(|folder| resolve_dots(folder, environment));
     Query {
         text: args.query.clone(),
         regex: args.regex,
         agent: args.agent,
-        folder: whole.unwrap_or(folder).to_string_lossy().into_owned(),
+        folder: folder.unwrap_or_default().to_string_lossy().into_owned(),
         tool: args.tool.clone().unwrap_or_default(),
         file: args.file.clone().unwrap_or_default(),
         failed: args.failed,
@@ -56,27 +62,43 @@ fn query(args: &Search) -> Query {
     }
 }
 
-fn lines(found: &Hits, world: &Overview<'_>) -> Vec<Line> {
-    let (rows, width) =
-        (list::rows(world, found.by_session().map(|hits| &*hits[0].session)), output::width());
+/// Makes a path that starts with `.` or `..` absolute. Any other is left for the search to match.
+fn resolve_dots(folder: &Path, environment: &Environment) -> PathBuf {
+    match folder.components().next() {
+        Some(Component::CurDir | Component::ParentDir) => {
+            // The folder of an old session may no longer exist.
+            folder.canonicalize().unwrap_or_else(|_| environment.absolute(folder))
+        }
+        _ => folder.to_owned(),
+    }
+}
+
+fn to_lines(found: &Hits, overview: &Overview<'_>) -> Vec<Line> {
+    let rows = output::session_rows(overview, found.by_session().map(|hits| &*hits[0].session));
+    let width = output::width();
     let mut lines = Vec::new();
     for (row, hits) in rows.iter().zip(found.by_session()) {
-        lines.extend((!lines.is_empty()).then(Line::default));
+        if !lines.is_empty() {
+            lines.push(Line::default());
+        }
         lines.extend(row.heading(width));
-        lines.extend(hits.iter().map(|hit| {
+        for hit in hits {
             let Snippet { before, found, after } = &hit.snippet;
-            overview::hit(&hit.label(world.words), hit.failed, [before, found, after], width)
-        }));
+            let label = hit.label(overview.words);
+            let snippet = [before, found, after].map(String::as_str);
+            lines.push(tooltrail_terminal::overview::hit(&label, hit.failed, snippet, width));
+        }
     }
     lines
 }
 
-/// The hits of one session. It is opened, since an entry's place depends on all its files.
-fn to_json(hits: &[Hit]) -> Vec<Value> {
-    let opened = Tracked::open(Path::new(&hits[0].session.path)).ok();
-    let viewer = opened.as_ref().map(|(tracked, _)| tracked.viewer(Lang::En));
+/// The hits of one session. The session is loaded, since an entry's number depends on all its files.
+fn to_json(hits: &[Hit], parts: &Parts) -> Vec<Value> {
+    let transcript = TranscriptId::new(&hits[0].session.path);
+    let session = parts.load(&transcript).or_warn("number the entries of a search's hits");
+    let viewer = session.as_ref().map(|session| session.viewer(Lang::En));
     let entries = viewer.map(|viewer| viewer.entries(None)).unwrap_or_default();
-    let each = |hit: &Hit| {
+    let hit_to_json = |hit: &Hit| {
         let Snippet { before, found, after } = &hit.snippet;
         let call = if let Location::Call(id) = &hit.location { Some(id) } else { None };
         json!({
@@ -89,5 +111,5 @@ fn to_json(hits: &[Hit]) -> Vec<Value> {
             "time": format!("{:.3}", clock::timestamp(hit.time)),
         })
     };
-    hits.iter().map(each).collect()
+    hits.iter().map(hit_to_json).collect()
 }

@@ -2,51 +2,95 @@
 
 use std::ffi::OsString;
 use std::io::{self, Write as _};
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::Result;
 use tooltrail_core::Lang;
-use tooltrail_engine::links::acp::Host;
-use tooltrail_engine::{Hub, Settings, Start};
-use tooltrail_server::{DEFAULT_PORT, Server};
+use tooltrail_machine::Environment;
+use tooltrail_machine::agents::acp::Host;
+use tooltrail_protocol::SessionKey;
+use tooltrail_runtime::{Logged as _, Task};
+use tooltrail_server::{Config, DEFAULT_PORT, DEMO, Server};
+use tooltrail_service::{LocalBackend, Start};
 
+use super::telegram::{self, Stderr};
 use crate::args::Listen;
+use crate::local::Local;
+use crate::settings::Settings;
+use crate::{output, pick, token};
 
-pub fn run(start: Start, listen: &Listen, lang: Lang) -> Result<()> {
-    Ok(announced(start, listen, lang)?.run()?)
+pub fn run(
+    session: Option<&Path>,
+    listen: &Listen,
+    environment: &Arc<Environment>,
+    lang: Lang,
+) -> Result<()> {
+    let local = Local::receiving_asks(environment, &Settings::load(environment)?);
+    let (backend, start) = pick::backend_with_start(session, &local)?;
+    let server = bind(&backend, start, listen, environment, lang)?;
+    let _bridge = telegram::start_bridge(&backend, environment, lang, Stderr::Free);
+    let _browser = announce(&server, listen, environment)?;
+    Ok(server.run()?)
 }
 
-/// Serves the page until the agent ends.
-pub fn host(command: &[OsString], listen: &Listen, lang: Lang) -> Result<()> {
-    let host = Host::start(&command[0], &command[1..])?;
-    let server = announced(crate::pick::start(Some(&host.path))?, listen, lang)?;
-    std::thread::spawn(|| server.run());
+pub fn demo(listen: &Listen, environment: &Arc<Environment>, lang: Lang) -> Result<()> {
+    let local = Local::receiving_asks(environment, &Settings::load(environment)?);
+    let start = Start::Session(SessionKey::parse(DEMO));
+    let server = bind(&local.following(), start, listen, environment, lang)?;
+    let _browser = announce(&server, listen, environment)?;
+    Ok(server.run()?)
+}
+
+/// Hosts the agent that `command` starts, and serves the page until that ends.
+pub fn host(
+    command: &[OsString],
+    listen: &Listen,
+    environment: &Arc<Environment>,
+    lang: Lang,
+) -> Result<()> {
+    let settings = Settings::load(environment)?;
+    let host = Host::start(environment, &command[0], &command[1..])?;
+    let local = Local::receiving_asks(environment, &settings);
+    let (backend, start) = pick::backend_with_start(Some(&host.path), &local)?;
+    let server = bind(&backend, start, listen, environment, lang)?;
+    let _bridge = telegram::start_bridge(&backend, environment, lang, Stderr::Free);
+    let _browser = announce(&server, listen, environment)?;
+    let _server = server.start();
     Ok(host.run()?)
 }
 
-fn announced(start: Start, listen: &Listen, lang: Lang) -> Result<Server> {
-    let is_demo = matches!(start, Start::Id(_));
-    let hub = Arc::new(Hub::new(&Settings::load()?, start));
-    let server = Server::bind(listen.host, listen.port, hub.clone(), lang)?;
-    (!is_demo).then(|| crate::telegram::attend(&hub, lang, true));
+fn bind(
+    backend: &Arc<LocalBackend>,
+    start: Start,
+    listen: &Listen,
+    environment: &Environment,
+    lang: Lang,
+) -> Result<Server> {
+    let token = token::load_or_create(environment)?;
+    let config = Config { host: listen.host, port: listen.port, token, lang, start };
+    Ok(Server::bind(backend.clone(), config)?)
+}
+
+/// Prints the page's address. If the page is to be opened, it returns the task that does so.
+fn announce(server: &Server, listen: &Listen, environment: &Environment) -> Result<Option<Task>> {
     writeln!(io::stdout(), "{}", server.url())?;
-    let note = |text: &str| _ = writeln!(io::stderr(), "tooltrail: {text}");
-    if listen.port.is_none() && server.address().port() != DEFAULT_PORT {
-        note(&format!(
-            "port {DEFAULT_PORT} is busy, so this one is on {}.",
-            server.address().port()
-        ));
+    let port = server.address().port();
+    if listen.port.is_none() && port != DEFAULT_PORT {
+        output::warn(&format!("port {DEFAULT_PORT} is busy, so this one is on {port}."));
     }
     if !listen.host.is_loopback() {
-        note("other machines can reach this address, and the connection is not encrypted.");
+        output::warn("other machines can reach this address, and the connection is not encrypted.");
     }
-    if listen.open {
-        let file = server.launch_file()?;
-        // Some openers return only when the browser is closed.
-        std::thread::spawn(move || {
-            open::that(file)
-                .inspect_err(|_| note("no browser could be started. Open the address above."))
-        });
+    if !listen.open {
+        return Ok(None);
     }
-    Ok(server)
+    let launch_page = token::write_launch_page(environment, &server.url())?;
+    let browser = Task::spawn("browser", move |_| {
+        if open::that(launch_page).or_warn("start a browser").is_none() {
+            output::warn("no browser could be started. Open the address above.");
+        }
+    });
+    // Some openers return only when the browser is closed.
+    Ok(Some(browser.without_joining()))
 }

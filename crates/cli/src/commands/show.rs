@@ -1,93 +1,103 @@
 //! `tooltrail show`: picks a session, and prints it once or as it grows.
 
-use std::env;
 use std::io::{self, Write as _};
-use std::path::PathBuf;
+use std::sync::Arc;
 use std::thread;
 use std::time::Duration;
 
 use anyhow::Result;
 use tooltrail_core::body::Stale;
-use tooltrail_core::words::Words;
 use tooltrail_core::{Lang, Unreadable, report};
-use tooltrail_engine::{Error, Follower, Progress, Roots, Settings, Tracked};
+use tooltrail_machine::Environment;
+use tooltrail_service::{Follower, LoadedSession};
+use tooltrail_store::{Error, Progress};
 
 use crate::args::Show;
-use crate::pick::{self, Picked};
-use crate::printer::Printer;
+use crate::local::Local;
+use crate::output::{self, Printer};
+use crate::pick;
+use crate::settings::Settings;
 
-pub fn run(args: &Show, lang: Lang) -> Result<()> {
-    let wanted = args.session.clone().map_or_else(|| newest(args.follow, lang), Ok)?;
-    let Picked { tracked, follower, .. } = pick::open(&wanted)?;
-    print(tracked, follower, args, lang)
+/// While there is no session, the agents' folders may not exist, so they cannot be watched.
+const LOOK_FOR_FIRST_SESSION_EVERY: Duration = Duration::from_millis(200);
+
+pub fn run(args: &Show, environment: &Arc<Environment>, lang: Lang) -> Result<()> {
+    let mut session = match &args.session {
+        Some(name) => pick::open_alone(name, environment)?,
+        None => open_newest(args.follow, environment, lang)?,
+    };
+    if args.follow {
+        session.expect_growth();
+    }
+    print(&mut session, args, lang)?;
+    // Freeing a long session piece by piece takes time, and the process is about to end.
+    std::mem::forget(session);
+    Ok(())
 }
 
-/// The newest session. Someone who follows on a machine with none is about to start one.
-fn newest(waits: bool, lang: Lang) -> Result<PathBuf, Error> {
-    let (folder, roots) = (env::current_dir().unwrap_or_default(), Roots::of(&Settings::load()?));
-    let mut found = tooltrail_engine::newest(&folder, &roots);
-    if waits && found.is_err() {
-        _ = writeln!(io::stderr(), "{}", Words::of(lang).say("session.awaited"));
+/// Someone who follows on a machine with no session is about to start one, so that is waited for.
+fn open_newest(follow: bool, environment: &Arc<Environment>, lang: Lang) -> Result<LoadedSession> {
+    let local = Local::new(environment, &Settings::load(environment)?);
+    let mut newest = local.folders.newest(&environment.working_folder);
+    if follow && newest.is_err() {
+        output::note("session.awaited", lang);
+        while newest.is_err() {
+            thread::sleep(LOOK_FOR_FIRST_SESSION_EVERY);
+            newest = local.folders.newest(&environment.working_folder);
+        }
     }
-    while waits && found.is_err() {
-        thread::sleep(Duration::from_millis(200));
-        found = tooltrail_engine::newest(&folder, &roots);
-    }
-    found
+    Ok(local.parts().load(&newest?)?)
 }
 
 /// A pipe is always followed to its end, since that is what piping an agent in is for.
-fn print(mut tracked: Tracked, mut follower: Follower, args: &Show, lang: Lang) -> Result<()> {
+fn print(session: &mut LoadedSession, args: &Show, lang: Lang) -> Result<()> {
+    let is_followed = args.follow || session.is_stream();
+    let mut follower = Follower::new(session);
     let mut printer = Printer::new(args.expand);
     let mut last_json = String::new();
-    if args.follow {
-        tracked.expect_growth();
-    }
     loop {
-        let is_last = tracked.is_closed() || !(args.follow || tracked.is_pipe());
-        let was_live = tracked.is_live();
-        match tracked.check() {
-            Err(Error::Unreadable { why, .. })
-                if !is_last && (tracked.is_pipe() || is_early(why)) => {}
+        let is_last = session.is_closed() || !is_followed;
+        let was_live = session.is_live();
+        match session.check() {
+            Err(error) if !is_last && may_become_readable(session, &error) => {}
             Err(error) => return Err(error.into()),
-            Ok(()) if args.json && (is_last || args.follow) => {
-                let json = report::to_json(&tracked.viewer(lang));
+            Ok(()) if !args.json => print_text(&mut printer, session, lang, is_last)?,
+            Ok(()) if is_last || args.follow => {
+                let json = report::to_json(&session.viewer(lang));
                 if json != last_json {
                     writeln!(io::stdout(), "{json}")?;
                     last_json = json;
                 }
             }
-            Ok(()) if args.json => {}
-            Ok(()) => match printer.update(&tracked, lang, is_last) {
-                Err(error) if error.is::<Stale>() => {
-                    tracked.reload()?;
-                    printer.update(&tracked, lang, is_last)?;
-                }
-                result => result?,
-            },
+            // Without `--follow`, a pipe gives one line of JSON, at its end.
+            Ok(()) => {}
         }
         if is_last {
-            // Freeing a long session piece by piece takes time, and the process is about to end.
-            std::mem::forget(tracked);
             return Ok(());
         }
-        if next_change(&mut tracked, &mut follower, was_live)? == Progress::Replaced {
+        if follower.next_change(session, was_live)? == Progress::Replaced {
             printer.restart();
         }
     }
 }
 
-/// Whether a file could still become a transcript.
-fn is_early(why: Unreadable) -> bool {
-    matches!(why, Unreadable::Empty | Unreadable::Unfinished)
+fn may_become_readable(session: &LoadedSession, error: &Error) -> bool {
+    let Error::NotATranscript { why, .. } = error else { return false };
+    session.is_stream() || matches!(why, Unreadable::Empty | Unreadable::Unfinished)
 }
 
-/// Waits until the session has changed, which its going quiet for long enough does too.
-fn next_change(tracked: &mut Tracked, follower: &mut Follower, was_live: bool) -> Result<Progress> {
-    loop {
-        let progress = tracked.take(follower.wait(tracked.files()))?;
-        if progress != Progress::None || tracked.is_live() != was_live {
-            return Ok(progress);
+/// If the transcript was rewritten while it was printed, it is read again once.
+fn print_text(
+    printer: &mut Printer,
+    session: &mut LoadedSession,
+    lang: Lang,
+    is_last: bool,
+) -> Result<()> {
+    match printer.update(session, lang, is_last) {
+        Err(error) if error.is::<Stale>() => {
+            session.reload()?;
+            printer.update(session, lang, is_last)
         }
+        result => result,
     }
 }

@@ -5,12 +5,17 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use tooltrail_core::Lang;
-use tooltrail_core::words::Words;
-use tooltrail_engine::{Hub, Settings};
-use tooltrail_telegram::{Pairing, Reporter, Setup};
-use tooltrail_terminal::Line;
+use tooltrail_machine::Environment;
+use tooltrail_runtime::{Logged as _, Task};
+use tooltrail_service::LocalBackend;
+use tooltrail_telegram::{Config, Pairing, Reporter, Setup};
 
-const LEAVES: &str = "\
+use crate::local::Local;
+use crate::output::{self, visible};
+use crate::settings::Settings;
+use crate::telegram_files::TelegramFiles;
+
+const PRIVACY_NOTICE: &str = "\
 What will leave this machine, through Telegram's servers, which can read it:
   - each ask that waits for 20 s, with its whole command, diff or plan
   - the last reply of each turn that takes over a minute
@@ -18,56 +23,83 @@ What will leave this machine, through Telegram's servers, which can read it:
   - for a session that you /follow: prompts, replies, commands and the start of each output
 Keys and tokens are masked where they are recognised. Whoever pairs can answer and prompt your agents.";
 
-/// What the server says is not trusted with the terminal.
-fn visible(text: &str) -> String {
-    Line::new(text, Default::default()).text().to_owned()
+/// Says whether the command that runs the bridge leaves room for its messages on stderr.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stderr {
+    Free,
+    /// The terminal view is drawn there.
+    Drawn,
 }
 
-fn print(trouble: Option<String>) {
-    trouble
-        .inspect(|trouble| _ = writeln!(io::stderr(), "tooltrail: Telegram: {}", visible(trouble)));
-}
-
-pub fn setup(lang: Lang) -> Result<()> {
-    let token = match std::env::var("TOOLTRAIL_TELEGRAM_TOKEN") {
-        Ok(token) => token,
-        Err(_) if io::stdin().is_terminal() => rpassword::prompt_password(
-            "Send /newbot to @BotFather in Telegram, and paste the token that it gives you: ",
-        )?,
-        Err(_) => io::stdin().lines().next().transpose()?.unwrap_or_default(),
-    };
-    let setup = Setup::begin(&token)?;
+pub fn setup(environment: &Environment, lang: Lang) -> Result<()> {
+    let token = read_token(environment)?;
+    let setup = Setup::begin(&config(environment, lang, Arc::new(print_trouble)), &token)?;
     let [private, group] = setup.links().map(|link| visible(&link));
     writeln!(
         io::stdout(),
-        "{LEAVES}\n\nOpen this link, and press Start:\n  {private}\nOr, for a group:\n  {group}\n\nWaiting…"
+        "{PRIVACY_NOTICE}\n\nOpen this link, and press Start:\n  {private}\nOr, for a group:\n  {group}\n\nWaiting…"
     )?;
-    let user = visible(&setup.finish(Words::of(lang), &print)?);
+    let user = visible(&setup.finish()?);
     Ok(writeln!(
         io::stdout(),
         "Paired with {user}. The bridge runs in `tooltrail`, `tooltrail tui` or `tooltrail telegram`."
     )?)
 }
 
-pub fn run(lang: Lang) -> Result<()> {
-    let hub = Arc::new(Hub::new(&Settings::load()?, crate::pick::start(None)?));
-    let started = |pairing: &Pairing| {
-        _ = writeln!(
-            io::stdout(),
-            "The bridge to @{} is running. Ctrl+C stops it.",
-            visible(&pairing.bot)
+fn read_token(environment: &Environment) -> io::Result<String> {
+    if let Some(token) = environment.text_in("TOOLTRAIL_TELEGRAM_TOKEN") {
+        Ok(token)
+    } else if io::stdin().is_terminal() {
+        rpassword::prompt_password(
+            "Send /newbot to @BotFather in Telegram, and paste the token that it gives you: ",
         )
-    };
-    let Err(error) = tooltrail_telegram::run(&hub, lang, &(Arc::new(print) as Reporter), started);
-    Err(error.into())
+    } else {
+        Ok(io::stdin().lines().next().transpose()?.unwrap_or_default())
+    }
 }
 
-/// Trouble goes to the sidebar, and if it `prints`, to stderr.
-pub fn attend(hub: &Arc<Hub>, lang: Lang, prints: bool) {
-    let own = hub.clone();
-    let report = move |trouble: Option<String>| {
-        own.overview.report(trouble.as_ref().map(|trouble| format!("Telegram: {trouble}")));
-        print(trouble.filter(|_| prints));
+pub fn run(environment: &Arc<Environment>, lang: Lang) -> Result<()> {
+    let local = Local::receiving_asks(environment, &Settings::load(environment)?);
+    let on_start = |pairing: &Pairing| {
+        let bot = visible(&pairing.bot);
+        writeln!(io::stdout(), "The bridge to @{bot} is running. Ctrl+C stops it.")
+            .or_debug("say that the bridge is running");
     };
-    tooltrail_telegram::attend(hub.clone(), lang, Arc::new(report));
+    let config = config(environment, lang, Arc::new(print_trouble));
+    Ok(tooltrail_telegram::run(local.following(), &config, on_start)?)
+}
+
+/// Runs the bridge beside another surface, whenever it is set up and no other process runs it. Its
+/// troubles are shown in that surface's sidebar.
+pub fn start_bridge(
+    backend: &Arc<LocalBackend>,
+    environment: &Environment,
+    lang: Lang,
+    stderr: Stderr,
+) -> Task {
+    let sidebar = backend.clone();
+    let report = move |trouble: Option<String>| {
+        let shown = trouble.as_ref().map(|trouble| format!("Telegram: {trouble}"));
+        sidebar.report_trouble("Telegram", shown);
+        if stderr == Stderr::Free {
+            print_trouble(trouble);
+        }
+    };
+    let config = config(environment, lang, Arc::new(report));
+    tooltrail_telegram::run_in_background(backend.clone(), config)
+}
+
+fn config(environment: &Environment, lang: Lang, report: Reporter) -> Config {
+    Config {
+        storage: Arc::new(TelegramFiles::new(environment)),
+        api_server: environment.text_in("TOOLTRAIL_TELEGRAM_API"),
+        lang,
+        report,
+    }
+}
+
+fn print_trouble(trouble: Option<String>) {
+    if let Some(trouble) = trouble {
+        output::warn(&format!("Telegram: {trouble}"));
+    }
 }

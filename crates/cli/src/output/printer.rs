@@ -12,34 +12,34 @@ use rayon::prelude::*;
 use tooltrail_core::Lang;
 use tooltrail_core::body::Stale;
 use tooltrail_core::view::{Entry, Key};
-use tooltrail_engine::Tracked;
+use tooltrail_service::LoadedSession;
 use tooltrail_terminal::{Layout, Line, Options};
 
-use crate::output;
+use super::stdio;
 
 /// Code is highlighted in this many entries at the end. Earlier ones scroll out of sight.
-const HIGHLIGHTED: usize = 200;
-/// The entries that are drawn before any of them is written.
-const BATCH: usize = 1024;
+const HIGHLIGHTED_ENTRIES: usize = 200;
+/// This many entries are drawn before any of them is written.
+const BATCH_SIZE: usize = 1024;
 
 pub struct Printer {
     expand: bool,
     styled: bool,
     has_header: bool,
-    printed: Option<Key>,
-    /// The widths of the lines to wipe.
+    last_printed: Option<Key>,
+    /// The widths of the unsettled lines, which the next update wipes.
     tail: Vec<usize>,
     buffer: String,
 }
 
 impl Printer {
     pub fn new(expand: bool) -> Self {
-        let styled = output::is_styled();
+        let styled = stdio::is_styled();
         Self {
             expand,
             styled,
             has_header: false,
-            printed: None,
+            last_printed: None,
             tail: Vec::new(),
             buffer: String::new(),
         }
@@ -47,12 +47,13 @@ impl Printer {
 
     /// Starts again from the top, for a file that was replaced.
     pub fn restart(&mut self) {
-        (self.has_header, self.printed) = (false, None);
+        self.has_header = false;
+        self.last_printed = None;
     }
 
-    pub fn update(&mut self, tracked: &Tracked, lang: Lang, is_last: bool) -> Result<()> {
-        let screen = output::screen();
-        let width = screen.map_or(usize::MAX, |(columns, _)| columns);
+    pub fn update(&mut self, session: &LoadedSession, lang: Lang, is_last: bool) -> Result<()> {
+        let terminal_size = stdio::terminal_size();
+        let width = terminal_size.map_or(usize::MAX, |(columns, _)| columns);
         let options = Options {
             width,
             styled: self.styled,
@@ -61,8 +62,8 @@ impl Printer {
             whole: false,
         };
         let layout =
-            Layout { viewer: tracked.viewer(lang), store: tracked.store(), options, reader: None };
-        let entries = layout.viewer.entries(self.printed);
+            Layout { viewer: session.viewer(lang), store: session.bodies(), options, reader: None };
+        let entries = layout.viewer.entries(self.last_printed);
         self.wipe(width);
         if !self.has_header && (is_last || !entries.is_empty()) {
             self.has_header = true;
@@ -72,7 +73,8 @@ impl Printer {
         self.add_entries(layout, &entries[..settled])?;
         if is_last {
             self.add(&layout.footer()?);
-        } else if let Some((_, rows)) = screen.filter(|_| anstyle_query::term_supports_ansi_color())
+        } else if let Some((_, rows)) =
+            terminal_size.filter(|_| anstyle_query::term_supports_ansi_color())
         {
             let mut tail = Vec::new();
             for entry in &entries[settled..] {
@@ -90,19 +92,21 @@ impl Printer {
     /// Entries do not depend on each other, so all cores draw them.
     fn add_entries(&mut self, layout: Layout<'_>, entries: &[Entry<'_>]) -> Result<()> {
         let first_highlighted =
-            entries.get(entries.len().saturating_sub(HIGHLIGHTED)).map(|entry| entry.key);
+            entries.get(entries.len().saturating_sub(HIGHLIGHTED_ENTRIES)).map(|entry| entry.key);
         let draw = |entry: &Entry<'_>| -> Result<String, Stale> {
             let highlight = layout.options.highlight && Some(entry.key) >= first_highlighted;
             let lines = Layout { options: Options { highlight, ..layout.options }, ..layout }
                 .entry(entry)?;
             let mut text = String::new();
-            lines.iter().for_each(|line| line.write(&mut text, layout.options.styled));
+            for line in &lines {
+                line.write(&mut text, layout.options.styled);
+            }
             Ok(text)
         };
-        for batch in entries.chunks(BATCH) {
+        for batch in entries.chunks(BATCH_SIZE) {
             self.buffer.extend(batch.par_iter().map(draw).collect::<Result<Vec<String>, Stale>>()?);
-            self.printed = batch.last().map(|entry| entry.key);
-            if batch.len() == BATCH {
+            self.last_printed = batch.last().map(|entry| entry.key);
+            if batch.len() == BATCH_SIZE {
                 self.flush()?;
             }
         }
@@ -118,7 +122,9 @@ impl Printer {
     }
 
     fn add(&mut self, lines: &[Line]) {
-        lines.iter().for_each(|line| line.write(&mut self.buffer, self.styled));
+        for line in lines {
+            line.write(&mut self.buffer, self.styled);
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {

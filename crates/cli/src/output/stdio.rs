@@ -1,41 +1,41 @@
-//! What the commands that print once have in common: the screen, the progress bar and the limit.
+//! Writes to stdout and stderr.
 
-use std::io::{self, IsTerminal as _, Write as _};
-use std::sync::OnceLock;
-use std::time::{Duration, Instant};
+use std::io::{self, Write as _};
 
 use anstream::{AutoStream, ColorChoice};
-use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::Value;
 use terminal_size::{Height, Width};
 use tooltrail_core::words::Words;
 use tooltrail_core::{Lang, report};
-use tooltrail_engine::Indexing;
+use tooltrail_runtime::Logged as _;
 use tooltrail_terminal::Line;
-
-use crate::args::List;
-
-const ON_SCREEN: usize = 40;
-/// An index that is done sooner shows no bar.
-const PATIENCE: Duration = Duration::from_millis(150);
+use tooltrail_terminal::theme::PLAIN;
 
 pub fn is_styled() -> bool {
     AutoStream::choice(&io::stdout()) != ColorChoice::Never
 }
 
-/// The columns and rows of the terminal that stdout is.
-pub fn screen() -> Option<(usize, usize)> {
-    terminal_size::terminal_size_of(io::stdout())
-        .map(|(Width(columns), Height(rows))| (usize::from(columns), usize::from(rows)))
+/// The columns and rows of stdout, if that is a terminal.
+pub fn terminal_size() -> Option<(usize, usize)> {
+    let (Width(columns), Height(rows)) = terminal_size::terminal_size_of(io::stdout())?;
+    Some((columns.into(), rows.into()))
 }
 
 pub fn width() -> usize {
-    screen().map_or(usize::MAX, |(columns, _)| columns)
+    terminal_size().map_or(usize::MAX, |(columns, _)| columns)
+}
+
+/// The text with its control codes made harmless, for text that comes from a file or a server.
+pub fn visible(text: &str) -> String {
+    Line::new(text, PLAIN).text().to_owned()
 }
 
 pub fn print(lines: &[Line]) -> io::Result<()> {
-    let (mut text, styled) = (String::new(), is_styled());
-    lines.iter().for_each(|line| line.write(&mut text, styled));
+    let styled = is_styled();
+    let mut text = String::new();
+    for line in lines {
+        line.write(&mut text, styled);
+    }
     AutoStream::always(io::stdout().lock()).write_all(text.as_bytes())
 }
 
@@ -43,31 +43,12 @@ pub fn print_json(value: &Value) -> io::Result<()> {
     writeln!(io::stdout(), "{}", report::json_line(value))
 }
 
-/// Says something on stderr, which is no part of the answer.
+/// Says the phrase with this key on stderr, since it is no part of the command's answer.
 pub fn note(key: &str, lang: Lang) {
-    _ = writeln!(io::stderr(), "{}", Words::of(lang).say(key));
+    writeln!(io::stderr(), "{}", Words::of(lang).say(key)).or_debug("print a note");
 }
 
-pub fn limit(args: &List) -> Option<usize> {
-    let on_screen = (io::stdout().is_terminal() && !args.json).then_some(ON_SCREEN);
-    args.limit.or(on_screen).filter(|&limit| limit > 0)
-}
-
-/// Runs `index`, with a bar on a terminal's stderr for the progress that it reports.
-pub fn with_progress<T>(lang: Lang, index: impl FnOnce(&(dyn Fn(Indexing) + Sync)) -> T) -> T {
-    let (began, bar) = (Instant::now(), OnceLock::new());
-    let start = |total: u64| {
-        let style = ProgressStyle::with_template("{msg} {bar:24.cyan} {percent:>3}%")
-            .expect("a valid template");
-        ProgressBar::new(total)
-            .with_style(style.progress_chars("━╸ "))
-            .with_message(Words::of(lang).say("sidebar.indexing"))
-    };
-    let result = index(&|Indexing { done, total }| {
-        if total > 0 && began.elapsed() >= PATIENCE {
-            bar.get_or_init(|| start(total)).set_position(done);
-        }
-    });
-    bar.get().inspect(|bar| bar.finish_and_clear());
-    result
+/// Says on stderr, under the program's name, that something is wrong.
+pub fn warn(message: &str) {
+    writeln!(io::stderr(), "tooltrail: {}", visible(message)).or_debug("print a warning");
 }

@@ -34,7 +34,8 @@ impl Library {
         }
         let clean = QUESTIONS.map(|question| succeeded(home.run(question)));
         assert_eq!(clean[2].matches("needle-").count(), 5);
-        Self { cache: home.path().join(".cache/tooltrail/index.sqlite"), home, clean }
+        let mut cache_files = fs::read_dir(home.path().join(".cache/tooltrail")).unwrap();
+        Self { cache: cache_files.next().unwrap().unwrap().path(), home, clean }
     }
 
     #[track_caller]
@@ -132,7 +133,7 @@ fn one_that_is_read_only_is_done_without() {
     assert_eq!(QUESTIONS.map(run), library.clean);
     let report = run(&["doctor"]);
     assert!(
-        report.contains("index.sqlite  cannot be written")
+        report.contains(".sqlite  cannot be written")
             && report.contains("secret.jsonl  Permission denied"),
         "{report}"
     );

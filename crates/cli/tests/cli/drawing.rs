@@ -1,19 +1,17 @@
 //! Every card and state of the gallery, as the terminal view lays them out.
 
 use tooltrail_core::Lang;
+use tooltrail_server::Gallery;
 use tooltrail_terminal::folds::{Fold, ViewState};
 use tooltrail_terminal::{Layout, Line, Options};
 
 fn gallery(width: usize, reader: &ViewState) -> Vec<Line> {
-    let tracked = tooltrail_server::gallery();
     let options = Options { width, styled: true, highlight: false, expand: false, whole: false };
-    let layout = Layout {
-        viewer: tracked.viewer(Lang::En),
-        store: tracked.store(),
-        options,
-        reader: Some(reader),
-    };
-    layout.viewer.entries(None).iter().flat_map(|entry| layout.entry(entry).unwrap()).collect()
+    Gallery::default().session().unwrap().read(|session| {
+        let viewer = session.viewer(Lang::En);
+        let layout = Layout { viewer, store: session.bodies(), options, reader: Some(reader) };
+        viewer.entries(None).iter().flat_map(|entry| layout.entry(entry).unwrap()).collect()
+    })
 }
 
 /// The gallery after every stop that is folded has been opened, `depth` times over.

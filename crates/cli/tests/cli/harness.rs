@@ -145,3 +145,16 @@ pub fn result(id: &str, text: &str) -> String {
 pub fn append(path: &Path, bytes: impl AsRef<[u8]>) {
     fs::File::options().append(true).open(path).unwrap().write_all(bytes.as_ref()).unwrap();
 }
+
+/// Calls `look` until it finds something. The test fails if that takes a minute.
+#[track_caller]
+pub fn wait_for<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
+    let began = std::time::Instant::now();
+    loop {
+        if let Some(found) = look() {
+            return found;
+        }
+        assert!(began.elapsed().as_secs() < 60, "gave up waiting for {what}");
+        std::thread::sleep(std::time::Duration::from_millis(5));
+    }
+}

@@ -11,6 +11,7 @@ mod following;
 mod harness;
 mod hooks;
 mod listing;
+mod logging;
 mod printing;
 mod pty;
 mod searching;

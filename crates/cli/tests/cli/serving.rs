@@ -1,11 +1,15 @@
-//! What `serve` lets through, and how it starts. The page itself is tested in `web/tests`.
+//! How `serve` starts and copes with this computer. Its routes are tested in the server's crate, and
+//! the page in `web/tests`.
 
 use std::fs;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
-use crate::harness::{Home, record};
+use crate::harness::{Home, record, wait_for};
 
 struct Served {
     child: Child,
@@ -60,46 +64,7 @@ fn status(response: &str) -> &str {
 }
 
 #[test]
-fn data_needs_the_token_and_our_own_host_and_origin() {
-    let served = serve(&Home::new());
-    let (host, allowed) = (format!("Host: {}", served.address), served.allowed());
-    assert!(served.address.starts_with("127.0.0.1:"));
-    for route in [
-        "GET /api/sessions",
-        "GET /api/sessions/s/events",
-        "POST /api/sessions/s/parts",
-        "GET /api/sessions/s/export",
-        "POST /api/sessions/gallery/answer",
-    ] {
-        let refused = |headers: String| status(&served.ask(route, &headers, "")).to_owned();
-        assert_eq!(refused(host.clone()), "401");
-        assert_eq!(refused(format!("{allowed}0")), "401");
-        assert_eq!(refused(format!("{host}\r\nCookie: token={}", served.token)), "401");
-        assert_eq!(refused(allowed.replace("127.0.0.1", "evil.example")), "403");
-        assert_eq!(refused(allowed.replace("127.0.0.1", "localhost.evil.example")), "403");
-        for origin in ["http://evil.example", "http://127.0.0.1:1", "null"] {
-            assert_eq!(refused(format!("{allowed}\r\nOrigin: {origin}")), "403");
-        }
-    }
-    assert_eq!(status(&served.ask("GET /", "Host: evil.example", "")), "403");
-}
-
-#[test]
-fn the_page_holds_no_data_and_may_load_nothing_from_elsewhere() {
-    let home = Home::new();
-    let served = serve(&home);
-    let page = served.ask("GET /", "Host: localhost:8", "");
-    assert!(page.contains("content-security-policy: default-src 'none'; script-src 'self';"));
-    assert!(!page.contains("private words") && !page.contains(&served.token));
-    assert!(
-        served
-            .ask("GET /api/sessions", &served.allowed(), "")
-            .contains(r#""title":"private words""#)
-    );
-}
-
-#[test]
-fn a_request_names_no_path_and_no_part_that_is_not_there() {
+fn a_request_names_no_path() {
     let home = Home::new();
     let served = serve(&home);
     let outside = home.write("outside.jsonl", record("user", "outside".into()));
@@ -113,13 +78,6 @@ fn a_request_names_no_path_and_no_part_that_is_not_there() {
             "404"
         );
     }
-    let keys = r#"["e-9-0-0-0","e-0-9-0-0","e-0-0-9-0","e-0-0-0-3","c-0-9","c-9-0","t-0-0-0","a-0-0-0-0","o-0-0-0","n-0","/etc"]"#;
-    assert_eq!(
-        served.ask("POST /api/sessions/s/parts", &served.allowed(), keys).matches("gone").count(),
-        11
-    );
-    let large = format!("[\"{}\"]", "x".repeat(1 << 20));
-    assert_eq!(status(&served.ask("POST /api/sessions/s/parts", &served.allowed(), &large)), "413");
 }
 
 #[test]
@@ -160,11 +118,9 @@ fn a_browser_is_given_a_private_file_and_not_the_token() {
     let opener = home.write("bin/xdg-open", "#!/bin/sh\necho \"$@\" > \"$HOME/said\"\n");
     fs::set_permissions(&opener, fs::Permissions::from_mode(0o755)).unwrap();
     let served = Served::start(home.command(&[]).env("PATH", opener.parent().unwrap()));
-    let mut tries = (0..6000).map(|_| {
-        std::thread::sleep(std::time::Duration::from_millis(10));
-        fs::read_to_string(home.path().join("said")).unwrap_or_default()
+    let given = wait_for("the browser to start", || {
+        fs::read_to_string(home.path().join("said")).ok().filter(|said| said.ends_with('\n'))
     });
-    let given = tries.find(|said| said.ends_with('\n')).unwrap();
     assert!(
         !given.contains(&served.token)
             && fs::read_to_string(given.trim()).unwrap().contains(&served.token)
@@ -190,4 +146,72 @@ fn ten_thousand_sessions_take_a_few_watches() {
     let facts = descriptors.filter_map(|each| fs::read_to_string(each.ok()?.path()).ok());
     let watches = facts.collect::<String>().matches("inotify wd:").count();
     assert!((1..10).contains(&watches), "{watches}");
+}
+
+fn ask_socket(home: &Home) -> PathBuf {
+    wait_for("a socket for asks", || {
+        let entries = fs::read_dir(home.path().join(".local/state/tooltrail/asks")).ok()?;
+        let mut paths = entries.flatten().map(|entry| entry.path());
+        paths.find(|path| path.extension().is_some_and(|extension| extension == "sock"))
+    })
+}
+
+/// Publishes an ask as release 0.1.0's hook does, and has it approved on the page.
+#[track_caller]
+fn check_that_an_ask_arrives(served: &Served, mut hook: &UnixStream) {
+    hook.set_read_timeout(Some(Duration::from_secs(60))).unwrap();
+    let mut lines = BufReader::new(hook).lines().map(Result::unwrap);
+    assert!(lines.any(|line| line == r#""hello""#));
+    let ask = serde_json::json!({
+        "id": "first", "kind": "permission", "name": "Bash", "input": r#"{"command":"make"}"#,
+        "call": null, "stands_alone": true, "note": null, "labels": null, "options": [], "stage": "open",
+    });
+    writeln!(hook, "{}", serde_json::json!({"ask": {"session": "s", "ask": ask}})).unwrap();
+    wait_for("the session to be blocked", || {
+        served.ask("GET /api/sessions", &served.allowed(), "").contains("blocked").then_some(())
+    });
+    std::thread::scope(|scope| {
+        let body = r#"{"ask": "first", "answer": {"kind": "approve", "option": null}}"#;
+        let page =
+            scope.spawn(|| served.ask("POST /api/sessions/s/answer", &served.allowed(), body));
+        let request: serde_json::Value = serde_json::from_str(&lines.next().unwrap()).unwrap();
+        assert_eq!(request["request"][1]["answer"]["ask"], "first");
+        let receipt = serde_json::json!({"ticket": request["request"][0], "is_taken": true});
+        writeln!(hook, "{}", serde_json::json!({"receipt": receipt})).unwrap();
+        assert_eq!(status(&page.join().unwrap()), "200");
+    });
+}
+
+#[test]
+fn asks_arrive_after_the_folder_of_sockets_was_deleted() {
+    let home = Home::new();
+    let served = serve(&home);
+    fs::remove_dir_all(ask_socket(&home).parent().unwrap()).unwrap();
+    check_that_an_ask_arrives(&served, &UnixStream::connect(ask_socket(&home)).unwrap());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn asks_arrive_after_a_connection_could_not_be_accepted() {
+    const MAX_OPEN_FILES: usize = 64;
+    let home = Home::new();
+    home.write(".claude/projects/p/s.jsonl", record("user", "Go".into()));
+    let script = format!("ulimit -n {MAX_OPEN_FILES}; exec \"$0\" serve --port 0");
+    let mut command = Command::new("/bin/sh");
+    command.args(["-c", &script, env!("CARGO_BIN_EXE_tooltrail")]);
+    let served = Served::start(command.env_clear().env("HOME", home.path()));
+    assert!(served.ask("GET /api/sessions", &served.allowed(), "").contains("Go"));
+    let socket = ask_socket(&home);
+
+    let pages = [(); 80].map(|()| TcpStream::connect(&served.address).unwrap());
+    // The server frees a descriptor now and then, so hooks connect until one is left waiting.
+    let hook = wait_for("a connection that is not accepted", || {
+        let mut hook = UnixStream::connect(&socket).unwrap();
+        hook.set_read_timeout(Some(Duration::from_millis(300))).unwrap();
+        let is_full = fs::read_dir(format!("/proc/{}/fd", served.child.id())).unwrap().count()
+            == MAX_OPEN_FILES;
+        (is_full && hook.read(&mut [0]).is_err()).then_some(hook)
+    });
+    drop(pages);
+    check_that_an_ask_arrives(&served, &hook);
 }

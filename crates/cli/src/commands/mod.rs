@@ -1,0 +1,13 @@
+//! One file for each command, or for a few commands that differ little.
+
+pub mod completions;
+pub mod doctor;
+pub mod export;
+pub mod hooks;
+pub mod list;
+pub mod search;
+pub mod serve;
+pub mod show;
+pub mod status;
+pub mod telegram;
+pub mod tui;

@@ -1,0 +1,36 @@
+//! `tooltrail tui`.
+
+use std::io::{self, IsTerminal as _};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Result, bail};
+use tooltrail_core::Lang;
+use tooltrail_machine::Environment;
+use tooltrail_tui::{Config, TerminalInfo};
+
+use super::telegram::{self, Stderr};
+use crate::local::Local;
+use crate::pick;
+use crate::settings::Settings;
+
+pub fn run(session: Option<&Path>, environment: &Arc<Environment>, lang: Lang) -> Result<()> {
+    if !io::stdout().is_terminal() {
+        bail!("the terminal view needs a terminal. To print a session, use `tooltrail show`.");
+    }
+    let settings = Settings::load(environment)?;
+    let local = Local::receiving_asks(environment, &settings);
+    let (backend, start) = pick::backend_with_start(session, &local)?;
+    let _bridge = telegram::start_bridge(&backend, environment, lang, Stderr::Drawn);
+    let terminal = TerminalInfo {
+        name: environment.text_in("TERM").unwrap_or_default(),
+        is_over_ssh: environment.variable("SSH_TTY").is_some(),
+        no_color: anstyle_query::no_color(),
+        true_color: anstyle_query::truecolor(),
+    };
+    let pager = environment.text_in("PAGER");
+    Ok(tooltrail_tui::run(
+        backend,
+        Config { lang, start, images: settings.images, terminal, pager },
+    )?)
+}

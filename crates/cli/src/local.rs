@@ -1,0 +1,79 @@
+//! Puts this computer's stores and machine together.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use tooltrail_core::Lang;
+use tooltrail_machine::{AgentFolders, Environment, LocalMachine, Watcher};
+use tooltrail_runtime::Logged as _;
+use tooltrail_service::{LocalBackend, Parts};
+use tooltrail_store::{PreferenceFile, SqliteIndex};
+
+use crate::output;
+use crate::settings::Settings;
+
+/// A command makes one of these, so the process has one watcher.
+pub struct Local {
+    pub folders: AgentFolders,
+    pub index: Arc<SqliteIndex>,
+    pub preferences: Arc<PreferenceFile>,
+    pub machine: Arc<LocalMachine>,
+}
+
+pub fn preferences_path(environment: &Environment) -> PathBuf {
+    environment.app_dirs.data.join("sidebar.json")
+}
+
+impl Local {
+    /// For a command that only reads. Nothing is read or started yet.
+    pub fn new(environment: &Arc<Environment>, settings: &Settings) -> Self {
+        Self::build(environment, settings, |machine| machine)
+    }
+
+    /// For a surface on which asks can be answered.
+    pub fn receiving_asks(environment: &Arc<Environment>, settings: &Settings) -> Self {
+        Self::build(environment, settings, LocalMachine::receiving_asks)
+    }
+
+    fn build(
+        environment: &Arc<Environment>,
+        settings: &Settings,
+        prepare_machine: fn(LocalMachine) -> LocalMachine,
+    ) -> Self {
+        let folders = AgentFolders::new(environment.clone(), Watcher::default(), &settings.folders);
+        // The program's size tells apart two builds that have the same version.
+        let program = environment.program.metadata().or_debug("find this program's size");
+        let build = (env!("CARGO_PKG_VERSION"), program.map(|program| program.len()));
+        Self {
+            index: Arc::new(SqliteIndex::new(&environment.app_dirs.cache, build)),
+            preferences: Arc::new(PreferenceFile::new(preferences_path(environment))),
+            machine: Arc::new(prepare_machine(LocalMachine::new(folders.clone(), settings.gh))),
+            folders,
+        }
+    }
+
+    pub fn environment(&self) -> &Arc<Environment> {
+        self.folders.environment()
+    }
+
+    pub fn parts(&self) -> Parts {
+        Parts {
+            store: Arc::new(self.folders.clone()),
+            index: self.index.clone(),
+            preferences: self.preferences.clone(),
+            machine: self.machine.clone(),
+        }
+    }
+
+    /// A backend whose list fills in the background, and is kept up to date.
+    pub fn following(&self) -> Arc<LocalBackend> {
+        Arc::new(LocalBackend::following(self.parts()))
+    }
+
+    /// A backend with the sessions as they are now. A long index shows a progress bar.
+    pub fn listing_once(&self, lang: Lang) -> LocalBackend {
+        output::with_progress(lang, |on_progress| {
+            LocalBackend::listing_once(self.parts(), on_progress)
+        })
+    }
+}

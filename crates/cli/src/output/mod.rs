@@ -1,0 +1,13 @@
+//! What the commands print with.
+
+mod finding;
+mod printer;
+mod progress;
+mod rows;
+mod stdio;
+
+pub use finding::Finding;
+pub use printer::Printer;
+pub use progress::with_progress;
+pub use rows::{limit, session_rows};
+pub use stdio::{note, print, print_json, terminal_size, visible, warn, width};

@@ -1,0 +1,35 @@
+//! The bar that shows how far indexing has come.
+
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+use tooltrail_core::Lang;
+use tooltrail_core::words::Words;
+use tooltrail_store::IndexProgress;
+
+/// An index that is done sooner shows no bar.
+const BAR_APPEARS_AFTER: Duration = Duration::from_millis(150);
+
+/// Runs `index`. The progress that it reports is drawn on stderr, if that is a terminal.
+pub fn with_progress<T>(lang: Lang, index: impl FnOnce(&(dyn Fn(IndexProgress) + Sync)) -> T) -> T {
+    let began = Instant::now();
+    let bar = OnceLock::new();
+    let result = index(&|IndexProgress { done, total }| {
+        if total > 0 && began.elapsed() >= BAR_APPEARS_AFTER {
+            bar.get_or_init(|| new_bar(total, lang)).set_position(done);
+        }
+    });
+    if let Some(bar) = bar.get() {
+        bar.finish_and_clear();
+    }
+    result
+}
+
+fn new_bar(total: u64, lang: Lang) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {bar:24.cyan} {percent:>3}%")
+        .expect("the template is valid");
+    ProgressBar::new(total)
+        .with_style(style.progress_chars("━╸ "))
+        .with_message(Words::of(lang).say("sidebar.indexing"))
+}
