@@ -2,7 +2,7 @@
 
 use tooltrail_core::Lang;
 use tooltrail_core::words::Words;
-use tooltrail_engine::{Activity, Hub, Tracked};
+use tooltrail_service::{ActiveSessions, Backend, LoadedSession};
 use tooltrail_terminal::theme::{BOLD, DIM};
 use tooltrail_terminal::{Layout, Line, Options, overview};
 
@@ -14,21 +14,21 @@ const LINES: usize = 10;
 #[derive(Default)]
 pub struct Feed {
     pub list: List<String>,
-    segments: Activity<Vec<Line>>,
+    segments: ActiveSessions<Vec<Line>>,
     width: usize,
 }
 
 impl Feed {
-    pub fn refresh(&mut self, hub: &Hub, lang: Lang, width: usize) {
+    pub fn refresh(&mut self, backend: &dyn Backend, lang: Lang, width: usize) {
         if std::mem::replace(&mut self.width, width) != width {
-            self.segments = Activity::default();
+            self.segments = ActiveSessions::default();
         }
-        let segment = |tracked: &Tracked| {
+        let segment = |tracked: &LoadedSession| {
             let options =
                 Options { width, styled: true, highlight: false, expand: false, whole: false };
             let layout = Layout {
                 viewer: tracked.viewer(lang),
-                store: tracked.store(),
+                store: tracked.bodies(),
                 options,
                 reader: None,
             };
@@ -40,7 +40,7 @@ impl Feed {
             lines.iter().skip(lines.len().saturating_sub(LINES).max(1)).cloned().collect()
         };
         let mut items = Vec::new();
-        for (session, lines) in self.segments.latest(hub, lang, segment) {
+        for (session, lines) in self.segments.latest(backend, lang, segment) {
             let head = overview::mark(session.status, "")
                 .with(&session.title, BOLD)
                 .with(&format!(" · {}", session.directory), DIM);

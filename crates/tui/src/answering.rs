@@ -2,11 +2,10 @@
 
 use std::thread;
 
-use tooltrail_core::ask::{Answer, Surface};
+use tooltrail_core::ask::{Answer, Surface, refusal_text};
 use tooltrail_core::view::cards::Card;
 use tooltrail_core::view::cards::menu::{Form, Pick};
-use tooltrail_engine::Hub;
-use tooltrail_engine::asks::{Refusal, Request};
+use tooltrail_protocol::{Command, Refusal, SessionKey};
 use tooltrail_terminal::folds::Choice;
 
 use crate::app::{App, Purpose};
@@ -15,18 +14,16 @@ use crate::wake::Wake;
 
 impl App {
     /// `typed` comes back with a refusal, so that it is not lost.
-    fn send(
-        &mut self,
-        typed: Option<String>,
-        work: impl FnOnce(&Hub) -> Result<(), Refusal> + Send + 'static,
-    ) {
-        let (hub, sender) = (self.hub.clone(), self.sender.clone());
+    fn send(&mut self, typed: Option<String>, command: Command) {
+        let Some(transcript) = &self.transcript else { return };
+        let key = SessionKey::parse(&transcript.id);
+        let (backend, sender) = (self.backend.clone(), self.sender.clone());
         self.note = Some(self.words.say("approval.sending"));
-        thread::spawn(move || sender.send(Wake::Sent(work(&hub), typed)));
+        thread::spawn(move || sender.send(Wake::Sent(backend.send(&key, command), typed)));
     }
 
     pub fn sent(&mut self, result: Result<(), Refusal>, typed: Option<String>) {
-        self.note = result.err().map(|refusal| refusal.words(self.words));
+        self.note = result.err().map(|refusal| refusal_text(refusal, self.words));
         self.unsent = typed.filter(|_| result.is_err()).unwrap_or_default();
     }
 
@@ -53,8 +50,8 @@ impl App {
         match self.transcript.as_mut().map(|transcript| transcript.fill(choice, change)) {
             Some(Ok(Some(answer))) => {
                 let request =
-                    Request::Answer { ask: choice.ask.clone(), answer, from: Surface::Terminal };
-                self.send(None, move |hub| hub.desk.send(request));
+                    Command::Answer { ask: choice.ask.clone(), answer, from: Surface::Terminal };
+                self.send(None, request);
             }
             Some(Err(word)) => self.note = Some(self.words.say(word)),
             Some(Ok(None)) | None => {}
@@ -70,15 +67,12 @@ impl App {
             (false, Some(command)) => {
                 self.note = Some(self.words.named("terminal.resume", &command))
             }
-            (false, None) => self.note = Some(Refusal::NotTaken.words(self.words)),
+            (false, None) => self.note = Some(refusal_text(Refusal::NotAccepted, self.words)),
         }
     }
 
     /// Sends a follow-up prompt, or with none, stops the turn.
     pub fn tell(&mut self, prompt: Option<String>) {
-        let Some(open) = self.transcript.as_ref().map(|transcript| transcript.session()) else {
-            return;
-        };
-        self.send(prompt.clone(), move |hub| hub.tell(&open, prompt.as_deref()));
+        self.send(prompt.clone(), prompt.map_or(Command::Stop, |text| Command::Prompt { text }));
     }
 }

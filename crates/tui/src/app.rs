@@ -10,7 +10,9 @@ use tooltrail_core::Lang;
 use tooltrail_core::body::Body;
 use tooltrail_core::sidebar::preferences::PreferenceChange;
 use tooltrail_core::words::Words;
-use tooltrail_engine::{Activity, Hub, clock};
+use tooltrail_protocol::SessionKey;
+use tooltrail_runtime::clock;
+use tooltrail_service::{ActiveSessions, Backend, Start};
 use tooltrail_terminal::folds::{Choice, ViewState};
 
 use crate::activity::Feed;
@@ -51,8 +53,9 @@ pub enum Purpose {
 }
 
 pub struct App {
-    pub hub: Arc<Hub>,
+    pub backend: Arc<dyn Backend>,
     pub lang: Lang,
+    start: Start,
     pub words: &'static Words,
     pub sidebar: Sidebar,
     pub transcript: Option<Transcript>,
@@ -78,14 +81,16 @@ pub struct App {
 
 impl App {
     pub fn new(
-        hub: Arc<Hub>,
+        backend: Arc<dyn Backend>,
         lang: Lang,
+        start: Start,
         cell: Option<(usize, usize)>,
         sender: Sender<Wake>,
     ) -> Self {
         Self {
-            hub,
+            backend,
             lang,
+            start,
             words: Words::of(lang),
             sidebar: Sidebar::default(),
             transcript: None,
@@ -108,8 +113,10 @@ impl App {
 
     /// Opens the first session as soon as it is known, and lets the sidebar grow old.
     pub fn catch_up(&mut self) {
-        if let Some(id) = self.hub.initial().filter(|_| !self.has_started) {
-            self.open(&id);
+        if !self.has_started
+            && let Some(key) = self.start.resolve(&*self.backend)
+        {
+            self.open(&key.to_string());
         }
         self.fresh.take_if(|fresh| fresh.elapsed() >= LOOK_AGAIN);
     }
@@ -122,7 +129,7 @@ impl App {
             self.mark();
         }
         Some(match self.overlay {
-            Some(Overlay::Activity(_)) => Activity::<()>::PACE,
+            Some(Overlay::Activity(_)) => ActiveSessions::<()>::REFRESH_EVERY,
             _ if moves => Duration::from_millis((BEAT - clock::now() % BEAT) as u64),
             _ => LOOK_AGAIN,
         })
@@ -134,9 +141,9 @@ impl App {
             transcript.progress().filter(|progress| self.marked < Some(*progress))
         {
             self.marked = Some((seen, blocks));
-            let (hub, id) = (self.hub.clone(), transcript.id.clone());
+            let (backend, id) = (self.backend.clone(), transcript.id.clone());
             // Reading goes on whether or not the mark can be kept, and does not wait for the disk.
-            std::thread::spawn(move || hub.overview.mark(&id, seen, blocks));
+            std::thread::spawn(move || backend.mark_read(&SessionKey::parse(&id), seen, blocks));
         }
     }
 
@@ -144,15 +151,15 @@ impl App {
         if let Some((transcript, (seen, blocks))) =
             self.transcript.as_ref().and_then(|own| Some((own, own.progress()?)))
         {
-            _ = self.hub.overview.mark(&transcript.id, seen, blocks);
+            _ = self.backend.mark_read(&SessionKey::parse(&transcript.id), seen, blocks);
         }
         // Freeing a long session piece by piece takes time, and the process is about to end.
-        std::mem::forget(self.hub.clone());
+        std::mem::forget(self.backend.clone());
         Ok(())
     }
 
     pub fn text_of(&self, body: &Body) -> Option<String> {
-        self.transcript.as_ref()?.read(|tracked| body.text(tracked.store()).ok())
+        self.transcript.as_ref()?.read(|tracked| body.text(tracked.bodies()).ok())
     }
 
     pub fn report_pager(&mut self, result: io::Result<()>) {
@@ -166,9 +173,9 @@ impl App {
             return;
         }
         self.mark();
-        let seen =
-            self.hub.overview.choices().ok().and_then(|choices| Some(choices.read.get(id)?.blocks));
-        match self.hub.session(id) {
+        let key = SessionKey::parse(id);
+        let seen = self.backend.blocks_seen(&key);
+        match self.backend.open(&key) {
             Err(error) => self.note = Some(error.to_string()),
             Ok(open) => {
                 let mut transcript = Transcript::new(
@@ -188,7 +195,7 @@ impl App {
 
     pub fn choose(&mut self, choice: Option<PreferenceChange>) {
         self.note = choice
-            .and_then(|choice| self.hub.overview.choose(choice).err())
+            .and_then(|choice| self.backend.change_preferences(choice).err())
             .map(|error| error.to_string());
     }
 
@@ -208,8 +215,8 @@ impl App {
             Wake::Input(_) | Wake::Session => {}
             Wake::Overview => {
                 self.fresh = None;
-                if self.search.is_partial && self.hub.overview.snapshot().is_whole {
-                    self.search.start(&self.hub, &self.sender);
+                if self.search.is_partial && self.backend.sessions().is_complete {
+                    self.search.start(&self.backend, &self.sender);
                 }
             }
             Wake::Painted(painted) => self.transcript.as_mut()?.take_painted(painted),

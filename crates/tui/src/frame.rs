@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use tooltrail_engine::Tracked;
+use tooltrail_service::LoadedSession;
 use tooltrail_terminal::folds::Fold;
 use tooltrail_terminal::theme::{BAD, BOLD, DIM, PLAIN, WARN};
 use tooltrail_terminal::{Line, overview, wrap};
@@ -57,9 +57,9 @@ impl App {
             if !is_wide && self.in_sidebar && self.overlay.is_none() { width } else { beside };
         if std::mem::replace(&mut self.sidebar_width, side) != side || self.fresh.is_none() {
             let viewed = self.transcript.as_ref().map_or("", |transcript| &transcript.id);
-            self.hub
-                .overview
-                .world(self.lang, |world| self.sidebar.refresh(world, viewed, side.max(12) - 2));
+            self.backend.with_overview(self.lang, |world| {
+                self.sidebar.refresh(world, viewed, side.max(12) - 2)
+            });
             self.fresh = Some(Instant::now());
         }
         if side > 0 {
@@ -103,11 +103,11 @@ impl App {
                 list.lines(height, true)
             }
             (Some(Overlay::Activity(feed)), _) => {
-                feed.refresh(&self.hub, self.lang, inner);
+                feed.refresh(&*self.backend, self.lang, inner);
                 feed.list.lines(height, true)
             }
             (Some(Overlay::Search), _) => {
-                self.hub.overview.world(self.lang, |world| self.search.refresh(world, inner));
+                self.backend.with_overview(self.lang, |world| self.search.refresh(world, inner));
                 let (line, cursor) = self.search.prompt.line(&words.say("page.search"), width);
                 frame.cursor = Some((x + cursor, 1));
                 [vec![Line::default(), line, rule], self.search.list.lines(self.pane.1, true)]
@@ -118,7 +118,7 @@ impl App {
                 frame.add(x, HEADER, width, transcript.lines(!self.in_sidebar));
                 [transcript.read(|tracked| header(tracked, self.lang, width)), vec![rule]].concat()
             }
-            (None, None) if self.hub.overview.snapshot().is_whole => {
+            (None, None) if self.backend.sessions().is_complete => {
                 let title = vec![Line::default(), Line::new(&words.say("page.no-sessions"), BOLD)];
                 wrap::indent(
                     [
@@ -151,13 +151,13 @@ impl App {
             return line;
         }
         let (snapshot, waiting) = (
-            self.hub.overview.snapshot(),
+            self.backend.sessions(),
             self.sidebar.view.as_ref().map_or(0, |view| view.waiting.len()),
         );
-        let state = match (&self.note, self.hub.overview.trouble()) {
+        let state = match (&self.note, self.backend.trouble()) {
             (Some(note), _) => Line::new(note, PLAIN),
             (None, Some(trouble)) if self.in_sidebar || waiting == 0 => Line::new(&trouble, BAD),
-            _ if !snapshot.is_whole => Line::new(
+            _ if !snapshot.is_complete => Line::new(
                 &self.words.named("page.indexing", &snapshot.indexing.percent().to_string()),
                 DIM,
             ),
@@ -214,7 +214,7 @@ impl App {
     }
 }
 
-fn header(tracked: &Tracked, lang: tooltrail_core::Lang, width: usize) -> Vec<Line> {
+fn header(tracked: &LoadedSession, lang: tooltrail_core::Lang, width: usize) -> Vec<Line> {
     let header = tracked.viewer(lang).header();
     let facts = header.facts;
     let folder = facts.cwd.as_deref().map(tooltrail_core::paths::name);

@@ -28,9 +28,8 @@ impl App {
                 Purpose::Filter => (self.sidebar.filter, self.fresh) = (prompt.text.clone(), None),
                 Purpose::Rename(_) | Purpose::FollowUp | Purpose::Write(_) => {}
             }),
-            (None, Some(Overlay::Search)) => {
-                edit(&mut self.search.prompt).then(|| self.search.start(&self.hub, &self.sender))
-            }
+            (None, Some(Overlay::Search)) => edit(&mut self.search.prompt)
+                .then(|| self.search.start(&self.backend, &self.sender)),
             (None, _) => None,
         }
         .is_some()
@@ -162,7 +161,7 @@ impl App {
                 self.typing = Some((Purpose::Filter, Prompt::with(&self.sidebar.filter)))
             }
             Action::Rename => {
-                let name = |key: &String| self.hub.overview.choices().ok()?.names.get(key).cloned();
+                let name = |key: &String| self.backend.preferences().ok()?.names.get(key).cloned();
                 self.typing = workspace
                     .map(|key| {
                         (Prompt::with(&name(&key).unwrap_or_default()), Purpose::Rename(key))

@@ -9,6 +9,7 @@ mod activity;
 mod answering;
 mod app;
 mod cells;
+mod config;
 mod frame;
 mod input;
 mod keys;
@@ -27,10 +28,10 @@ use std::io;
 use std::sync::Arc;
 use std::time::Duration;
 
-use tooltrail_core::Lang;
-use tooltrail_engine::Hub;
+use tooltrail_service::Backend;
 
 use app::{App, Effect};
+pub use config::{Config, TerminalInfo};
 use paint::Painter;
 use screen::Screen;
 use wake::{Wake, Waker};
@@ -39,10 +40,10 @@ use wake::{Wake, Waker};
 const BURST: Duration = Duration::from_millis(1);
 
 /// Runs until the user quits.
-pub fn run(hub: Arc<Hub>, images: bool, lang: Lang) -> io::Result<()> {
-    let (mut screen, mut waker) = (Screen::enter()?, Waker::start(hub.changes.clone())?);
-    let mut painter = Painter::for_this_terminal(images);
-    let mut app = App::new(hub, lang, painter.cell(), waker.sender());
+pub fn run(backend: Arc<dyn Backend>, config: Config) -> io::Result<()> {
+    let (mut screen, mut waker) = (Screen::enter()?, Waker::start(&*backend)?);
+    let mut painter = Painter::for_this_terminal(&config.terminal, config.images);
+    let mut app = App::new(backend, config.lang, config.start, painter.cell(), waker.sender());
     waker.listen_to_keys();
     loop {
         let size = crossterm::terminal::size()?;
@@ -54,7 +55,9 @@ pub fn run(hub: Arc<Hub>, images: bool, lang: Lang) -> io::Result<()> {
             match app.take(wake) {
                 Some(Effect::Quit) => return app.leave(),
                 Some(Effect::Copy(text)) => screen.copy(&text)?,
-                Some(Effect::Page(text)) => app.report_pager(screen.aside(|| screen::page(&text))?),
+                Some(Effect::Page(text)) => {
+                    app.report_pager(screen.aside(|| screen::page(config.pager.as_deref(), &text))?)
+                }
                 Some(Effect::Suspend) => screen.aside(screen::suspend)?,
                 None => {}
             }

@@ -1,7 +1,5 @@
 //! Puts a frame's lines on the terminal, in the colours that it has.
 
-use std::env;
-
 use anstyle::Color as Given;
 use ratatui::buffer::Buffer;
 use ratatui::layout::Rect;
@@ -11,6 +9,7 @@ use ratatui_image::picker::{Capability, Picker, ProtocolType};
 
 use crate::app::App;
 use crate::cells::{Cells, cell_style};
+use crate::config::TerminalInfo;
 use crate::frame::Frame;
 use crate::pictures::Pictures;
 
@@ -35,11 +34,11 @@ pub struct Painter {
 }
 
 impl Painter {
-    pub fn for_this_terminal(images: bool) -> Self {
-        let name = env::var("TERM").unwrap_or_default();
+    pub fn for_this_terminal(terminal: &TerminalInfo, images: bool) -> Self {
+        let name = &terminal.name;
         let depth = match () {
-            () if anstyle_query::no_color() => Depth::None,
-            () if anstyle_query::truecolor() => Depth::True,
+            () if terminal.no_color => Depth::None,
+            () if terminal.true_color => Depth::True,
             () if ["256", "kitty", "ghostty"].iter().any(|part| name.contains(part)) => {
                 Depth::Indexed
             }
@@ -47,7 +46,7 @@ impl Painter {
         };
         let is_rich = depth == Depth::True;
         let options = QueryStdioOptions {
-            timeout_ms: if env::var_os("SSH_TTY").is_some() { QUERY_MS.1 } else { QUERY_MS.0 },
+            timeout_ms: if terminal.is_over_ssh { QUERY_MS.1 } else { QUERY_MS.0 },
             terminal_background_color_osc: true,
             ..QueryStdioOptions::default()
         };

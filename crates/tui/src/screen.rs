@@ -5,7 +5,7 @@
 use std::io::{self, Write as _};
 use std::process::{Command, Stdio};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::{env, panic, thread};
+use std::{panic, thread};
 
 use crossterm::clipboard::CopyToClipboard;
 use crossterm::event::{DisableBracketedPaste, EnableBracketedPaste};
@@ -99,12 +99,9 @@ pub(crate) fn is_paging() -> bool {
 }
 
 /// Gives `text` to the user's pager. It is never part of a command.
-pub(crate) fn page(text: &str) -> io::Result<()> {
-    let pager = env::var("PAGER")
-        .ok()
-        .filter(|pager| !pager.trim().is_empty())
-        .unwrap_or_else(|| "less".to_owned());
-    let mut child = Command::new("sh").args(["-c", &pager]).stdin(Stdio::piped()).spawn()?;
+pub(crate) fn page(pager: Option<&str>, text: &str) -> io::Result<()> {
+    let pager = pager.filter(|pager| !pager.trim().is_empty()).unwrap_or("less");
+    let mut child = Command::new("sh").args(["-c", pager]).stdin(Stdio::piped()).spawn()?;
     IS_PAGING.store(true, Ordering::Relaxed);
     // Whoever quits the pager early has seen enough.
     child.stdin.take().map(|mut input| input.write_all(text.as_bytes()));

@@ -5,8 +5,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::Sender;
 use std::thread;
 
+use tooltrail_core::search::{Hit, Hits, Query, Snippet};
 use tooltrail_core::sidebar::Overview;
-use tooltrail_engine::{Error, Hit, Hits, Hub, Query, Snippet, clock};
+use tooltrail_runtime::clock;
+use tooltrail_service::{Backend, Error};
 use tooltrail_terminal::overview::{self, Row};
 use tooltrail_terminal::theme::{BAD, DIM};
 use tooltrail_terminal::{Line, wrap};
@@ -30,16 +32,16 @@ pub struct Search {
 
 impl Search {
     /// Starts a search for what has been typed, and stops the one before.
-    pub fn start(&mut self, hub: &Arc<Hub>, sender: &Sender<Wake>) {
+    pub fn start(&mut self, backend: &Arc<dyn Backend>, sender: &Sender<Wake>) {
         std::mem::take(&mut self.stop).store(true, Ordering::Relaxed);
-        self.is_partial = !hub.overview.snapshot().is_whole;
+        self.is_partial = !backend.sessions().is_complete;
         if self.prompt.text.trim().is_empty() {
             return self.found = None;
         }
-        let (hub, sender, stop, typed) =
-            (hub.clone(), sender.clone(), self.stop.clone(), self.prompt.text.clone());
+        let (backend, sender, stop, typed) =
+            (backend.clone(), sender.clone(), self.stop.clone(), self.prompt.text.clone());
         thread::spawn(move || {
-            let found = hub.overview.search(
+            let found = backend.search(
                 &Query { limit: Some(LIMIT), each: Some(EACH), ..Query::typed(&typed) },
                 &stop,
             );

@@ -3,7 +3,7 @@
 use tooltrail_core::sidebar::preferences::PreferenceChange;
 use tooltrail_core::sidebar::{self, ItemLine, Overview, SessionRow};
 use tooltrail_core::workspace::MemberKind;
-use tooltrail_engine::clock;
+use tooltrail_runtime::clock;
 use tooltrail_terminal::theme::{ACCENT, BOLD, DIM, PLAIN};
 use tooltrail_terminal::{Line, overview, wrap};
 

@@ -1,15 +1,17 @@
 //! Everything that wakes the view, on one channel.
 
 use std::io;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crossterm::event::{self, Event};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
-use tokio::sync::watch;
-use tooltrail_engine::asks::Refusal;
-use tooltrail_engine::{Error, Hits};
+use tooltrail_core::search::Hits;
+use tooltrail_protocol::Refusal;
+use tooltrail_runtime::Subscription;
+use tooltrail_service::{Backend, Error};
 
 use crate::transcript::Painted;
 
@@ -35,17 +37,14 @@ pub struct Waker {
     go_on: Option<Sender<()>>,
     /// When the first wake since the last frame came.
     first: Option<Instant>,
+    _subscription: Subscription,
 }
 
 impl Waker {
-    pub fn start(mut changes: watch::Receiver<()>) -> io::Result<Self> {
+    pub fn start(backend: &dyn Backend) -> io::Result<Self> {
         let (sender, wakes) = mpsc::channel();
-        let (runtime, tell) =
-            (tokio::runtime::Builder::new_current_thread().build()?, sender.clone());
-        thread::spawn(move || {
-            while runtime.block_on(changes.changed()).is_ok() && tell.send(Wake::Overview).is_ok() {
-            }
-        });
+        let tell = sender.clone();
+        let _subscription = backend.subscribe(Arc::new(move || _ = tell.send(Wake::Overview)));
         let (mut signals, tell) = (
             signal_hook::iterator::Signals::new([SIGTERM, SIGHUP, SIGINT, SIGQUIT, SIGTSTP])?,
             sender.clone(),
@@ -59,7 +58,7 @@ impl Waker {
                 _ = tell.send(if signal == SIGTSTP { Wake::Suspend } else { Wake::Quit })
             });
         });
-        Ok(Self { sender, wakes, go_on: None, first: None })
+        Ok(Self { sender, wakes, go_on: None, first: None, _subscription })
     }
 
     pub fn sender(&self) -> Sender<Wake> {

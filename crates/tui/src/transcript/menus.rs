@@ -76,7 +76,7 @@ impl Transcript {
     ) -> Result<Option<Answer>, &'static str> {
         let card = self.read(|tracked| {
             let viewer = tracked.viewer(self.rows.look.lang);
-            viewer.card(viewer.call(choice.card)?, tracked.store()).ok()
+            viewer.card(viewer.call(choice.card)?, tracked.bodies()).ok()
         });
         let card = card
             .filter(|card| card.controls().is_some_and(|controls| controls.ask == choice.ask))

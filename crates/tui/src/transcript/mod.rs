@@ -6,15 +6,13 @@ mod port;
 mod rows;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc::Sender;
-use std::thread;
-use std::time::Duration;
 
 use regex::{Regex, RegexBuilder};
 use tooltrail_core::Lang;
 use tooltrail_core::view::{EntryId, Location};
-use tooltrail_engine::{Open, Tracked, clock};
+use tooltrail_runtime::clock;
+use tooltrail_service::{LoadedSession, SessionWatch, SharedSession};
 use tooltrail_terminal::Line;
 use tooltrail_terminal::folds::{FocusTarget, Fold, Heading, ViewState};
 use tooltrail_terminal::theme::WARN;
@@ -27,11 +25,8 @@ use port::Port;
 pub use rows::Painted;
 use rows::{Look, Row, Rows};
 
-/// A session that streams is drawn at most this often.
-const PACE: Duration = Duration::from_millis(100);
 pub const BEAT: i64 = 250;
 const PULSE: [&str; 4] = ["◇", "◈", "◆", "◈"];
-const UNTOUCHED: usize = usize::MAX;
 
 pub struct Transcript {
     pub id: String,
@@ -39,8 +34,7 @@ pub struct Transcript {
     port: Port,
     /// While the changes are listed, the transcript's own port.
     covered: Option<Port>,
-    /// The earliest block that has changed since the last frame.
-    touched: Arc<AtomicUsize>,
+    watch: SessionWatch,
     pattern: Option<Regex>,
     /// The place that was last jumped to.
     place: Option<Place>,
@@ -55,28 +49,14 @@ impl Transcript {
     /// `seen` is how many of its blocks the reader has seen before.
     pub fn new(
         id: String,
-        open: Arc<Open>,
+        open: Arc<SharedSession>,
         lang: Lang,
         reader: ViewState,
         seen: Option<usize>,
         sender: &Sender<Wake>,
     ) -> Self {
-        let (touched, mut changes, tell) =
-            (Arc::new(AtomicUsize::new(UNTOUCHED)), open.watch(), sender.clone());
-        let slot = Arc::downgrade(&touched);
-        thread::spawn(move || {
-            while let (change, Some(slot)) = (changes.blocking_recv(), slot.upgrade()) {
-                let rest = std::iter::from_fn(|| {
-                    (!changes.is_empty()).then(|| changes.try_recv().unwrap_or(0))
-                });
-                slot.fetch_min(
-                    rest.fold(change.unwrap_or(0), usize::min).min(UNTOUCHED - 1),
-                    Ordering::Relaxed,
-                );
-                _ = tell.send(Wake::Session);
-                thread::sleep(PACE);
-            }
-        });
+        let tell = sender.clone();
+        let watch = open.watch(Arc::new(move || _ = tell.send(Wake::Session)));
         let left_off = seen
             .filter(|&seen| seen > 0)
             .and_then(|seen| open.read(|tracked| tracked.viewer(lang).first_unseen(seen)));
@@ -91,7 +71,7 @@ impl Transcript {
             rows,
             port: Port::at_end(),
             covered: None,
-            touched,
+            watch,
             pattern: None,
             place: None,
             running: Vec::new(),
@@ -100,20 +80,16 @@ impl Transcript {
         }
     }
 
-    pub fn read<T>(&self, look: impl FnOnce(&Tracked) -> T) -> T {
+    pub fn read<T>(&self, look: impl FnOnce(&LoadedSession) -> T) -> T {
         self.rows.open.read(look)
-    }
-
-    pub fn session(&self) -> Arc<Open> {
-        self.rows.open.clone()
     }
 
     /// Takes what has changed in the session, and the pane's size.
     pub fn fit(&mut self, width: usize, height: usize) {
-        match self.touched.swap(UNTOUCHED, Ordering::Relaxed) {
-            UNTOUCHED => {}
+        match self.watch.take_change() {
+            None => {}
             _ if self.covered.is_some() => self.rows.list_changes(),
-            touched => self.rows.update(touched),
+            Some(touched) => self.rows.update(touched),
         }
         self.port.height = height.max(1);
         if std::mem::replace(&mut self.rows.look.width, width.saturating_sub(1).max(4))
@@ -168,9 +144,7 @@ impl Transcript {
 
     /// How many of the session's blocks have been on screen, and how many it has.
     pub fn progress(&self) -> Option<(usize, usize)> {
-        let blocks = self.read(|tracked| {
-            (!tracked.is_pipe()).then(|| tracked.session().log(0).threads[0].blocks.len())
-        })?;
+        let blocks = self.read(LoadedSession::markable_blocks)?;
         let unseen = if let Some(Row::Entry(id)) = self.rows.all.get(self.shown.end) {
             id.block
         } else {

@@ -8,7 +8,7 @@ use tooltrail_core::passage::{self, Origin};
 use tooltrail_core::state::Ending;
 use tooltrail_core::view::{Location, Viewer};
 use tooltrail_core::{Lang, ansi};
-use tooltrail_engine::Tracked;
+use tooltrail_service::LoadedSession;
 use tooltrail_terminal::folds::FocusTarget;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -46,10 +46,10 @@ fn in_order(mut places: Vec<Place>) -> Vec<Place> {
     places
 }
 
-pub fn matches(tracked: &Tracked, pattern: &Regex) -> Vec<Place> {
+pub fn matches(tracked: &LoadedSession, pattern: &Regex) -> Vec<Place> {
     let (viewer, mut places) = (tracked.viewer(Lang::En), Vec::new());
     for (file, log) in tracked.session().logs() {
-        _ = passage::visit(log, tracked.store(), |found| {
+        _ = passage::visit(log, tracked.bodies(), |found| {
             let call = log
                 .find_call(found.call)
                 .filter(|_| found.origin == Origin::Call)
@@ -69,7 +69,7 @@ pub fn matches(tracked: &Tracked, pattern: &Regex) -> Vec<Place> {
     in_order(places)
 }
 
-pub fn failures(tracked: &Tracked) -> Vec<Place> {
+pub fn failures(tracked: &LoadedSession) -> Vec<Place> {
     let (session, viewer) = (tracked.session(), tracked.viewer(Lang::En));
     let calls = session
         .logs()
@@ -87,7 +87,7 @@ pub fn failures(tracked: &Tracked) -> Vec<Place> {
     )
 }
 
-pub fn turns(tracked: &Tracked) -> Vec<Place> {
+pub fn turns(tracked: &LoadedSession) -> Vec<Place> {
     let (viewer, turns) =
         (tracked.viewer(Lang::En), &tracked.session().thread(ThreadId::MAIN).turns);
     let numbered = (0..turns.len()).filter(|&turn| viewer.is_numbered(turn));
@@ -97,8 +97,8 @@ pub fn turns(tracked: &Tracked) -> Vec<Place> {
 }
 
 /// A message's text, or a call's input and output.
-pub fn texts(tracked: &Tracked, stop: FocusTarget) -> Result<[String; 2], Stale> {
-    let (session, store) = (tracked.session(), tracked.store());
+pub fn texts(tracked: &LoadedSession, stop: FocusTarget) -> Result<[String; 2], Stale> {
+    let (session, store) = (tracked.session(), tracked.bodies());
     let of_block = |thread: ThreadId, block: usize| {
         let thread =
             session.feeds().get(thread.file).and_then(|feed| feed.log.threads.get(thread.index));

@@ -12,7 +12,8 @@ use tooltrail_core::body::Stale;
 use tooltrail_core::diff::Counts;
 use tooltrail_core::model::session::ThreadId;
 use tooltrail_core::view::{Edit, EntryId};
-use tooltrail_engine::{Open, Progress, Tracked, clock};
+use tooltrail_runtime::clock;
+use tooltrail_service::{LoadedSession, SharedSession};
 use tooltrail_terminal::folds::{FocusTarget, ViewState};
 use tooltrail_terminal::theme::{ACCENT, BOLD, DIM};
 use tooltrail_terminal::{Layout, Line, Options};
@@ -58,7 +59,7 @@ struct Laid {
 type Job = (Vec<(usize, u64, Row)>, Look);
 
 pub struct Rows {
-    pub open: Arc<Open>,
+    pub open: Arc<SharedSession>,
     pub all: Vec<Row>,
     pub look: Look,
     laid: HashMap<usize, Laid>,
@@ -68,7 +69,7 @@ pub struct Rows {
 impl Look {
     fn lay_out(
         &self,
-        tracked: &Tracked,
+        tracked: &LoadedSession,
         index: usize,
         row: &Row,
         highlight: bool,
@@ -82,7 +83,7 @@ impl Look {
         };
         let layout = Layout {
             viewer: tracked.viewer(self.lang),
-            store: tracked.store(),
+            store: tracked.bodies(),
             options,
             reader: Some(&self.reader),
         };
@@ -118,7 +119,7 @@ impl Look {
 }
 
 impl Rows {
-    pub fn new(open: Arc<Open>, look: Look, sender: Sender<Wake>) -> Self {
+    pub fn new(open: Arc<SharedSession>, look: Look, sender: Sender<Wake>) -> Self {
         let ((jobs, queue), session) = (mpsc::channel::<Job>(), open.clone());
         thread::spawn(move || {
             while let Ok((rows, look)) = queue.recv() {
@@ -208,13 +209,8 @@ impl Rows {
         let laid = self.laid.entry(row).or_insert_with(|| {
             self.look.reader.now = clock::now();
             let lines = self.all.get(row).map_or(Ok(Vec::new()), |content| {
-                self.open.read(|tracked| self.look.lay_out(tracked, row, content, false))
+                self.open.read_bodies(|tracked| self.look.lay_out(tracked, row, content, false))
             });
-            if lines.is_err() {
-                self.open.change(|tracked| {
-                    tracked.reload().map_or(Progress::None, |()| Progress::Replaced)
-                });
-            }
             Laid {
                 lines: lines.unwrap_or_default().into(),
                 serial: SERIAL.fetch_add(1, std::sync::atomic::Ordering::Relaxed),
