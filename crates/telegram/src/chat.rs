@@ -1,103 +1,94 @@
-//! What the bridge's threads share: the one that follows sessions, the one that sends and the one that listens.
+//! The paired chat, as all the bridge's threads share it.
 
-use std::sync::mpsc::Sender;
-use std::sync::{Condvar, Mutex};
+use std::sync::Mutex;
 
-use serde_json::Value;
 use tooltrail_core::words::Words;
-use tooltrail_engine::lock;
+use tooltrail_runtime::lock;
 
 use crate::api::Api;
+use crate::config::Config;
 use crate::markup::Text;
-use crate::outbox::{Job, Letter, Outbox};
-use crate::stored::{Memory, Pairing};
-use crate::{Error, Reporter};
-
-pub enum Wake {
-    /// Something has changed in the sessions.
-    Look,
-    Update(Value),
-    Delivered {
-        key: String,
-        message: i64,
-        date: i64,
-    },
-    Stop(Error),
-}
+use crate::outbound::message::OutgoingMessage;
+use crate::outbound::outbox::Outbox;
+use crate::storage::{ChatState, Pairing};
 
 pub struct Chat {
+    pub config: Config,
     pub api: Api,
     pub words: &'static Words,
-    pub pairing: Mutex<Pairing>,
-    pub memory: Mutex<Memory>,
-    outbox: Mutex<Outbox>,
-    filled: Condvar,
-    wakes: Sender<Wake>,
-    reporter: Reporter,
+    pub outbox: Outbox,
+    pairing: Mutex<Stored<Pairing>>,
+    state: Mutex<Stored<ChatState>>,
+}
+
+struct Stored<T> {
+    value: T,
+    is_saved: bool,
 }
 
 impl Chat {
-    pub fn new(
-        pairing: Pairing,
-        memory: Memory,
-        words: &'static Words,
-        wakes: Sender<Wake>,
-        reporter: Reporter,
-    ) -> Self {
-        let (api, pairing, memory) = (pairing.api(), pairing.into(), memory.into());
+    pub fn new(config: Config, pairing: Pairing, state: ChatState) -> Self {
+        let server = config.api_server.as_deref().unwrap_or(&pairing.server);
+        let words = Words::of(config.lang);
         Self {
-            api,
+            api: Api::new(server, &pairing.token),
             words,
-            pairing,
-            memory,
-            outbox: Mutex::default(),
-            filled: Condvar::new(),
-            wakes,
-            reporter,
+            outbox: Outbox::new(words),
+            pairing: Mutex::new(Stored { value: pairing, is_saved: true }),
+            state: Mutex::new(Stored { value: state, is_saved: true }),
+            config,
         }
     }
 
-    pub fn queue(&self, change: impl FnOnce(&mut Outbox)) {
-        change(&mut lock(&self.outbox));
-        self.filled.notify_one();
+    pub fn pairing(&self) -> Pairing {
+        lock(&self.pairing).value.clone()
     }
 
-    pub fn send(&self, letter: Letter) {
-        self.queue(|outbox| outbox.send(letter, self.words));
+    pub fn read_state<T>(&self, read: impl FnOnce(&ChatState) -> T) -> T {
+        read(&lock(&self.state).value)
     }
 
-    /// Says something that is about no session.
-    pub fn say(&self, text: &str, thread: Option<i64>) {
-        self.send(Letter { text: Text::new(text), thread, ..Letter::default() });
+    /// The change is stored by the next [`save_changes`](Self::save_changes).
+    pub fn change_state(&self, change: impl FnOnce(&mut ChatState)) {
+        let mut state = lock(&self.state);
+        change(&mut state.value);
+        state.is_saved = false;
     }
 
-    /// `None` once the bridge has stopped.
-    pub fn next_job(&self) -> Option<Job> {
-        let mut outbox = self
-            .filled
-            .wait_while(lock(&self.outbox), |outbox| outbox.is_empty() && !outbox.is_closed)
-            .ok()?;
-        (!outbox.is_closed).then(|| outbox.next())?
-    }
-
-    pub fn is_closed(&self) -> bool {
-        lock(&self.outbox).is_closed
-    }
-
-    pub fn wake(&self, wake: Wake) {
-        _ = self.wakes.send(wake);
-    }
-
-    /// `None` says that all is well again.
-    pub fn report(&self, trouble: Option<String>) {
-        (self.reporter)(trouble);
-    }
-
-    /// A group has become a supergroup, in which its messages have other ids.
-    pub fn migrate(&self, to: i64) {
-        lock(&self.memory).routes.clear();
+    /// For a group that has become a supergroup. That has a new id, and so have its messages.
+    pub fn migrate(&self, new_chat_id: i64) {
+        self.change_state(ChatState::clear_routes);
         let mut pairing = lock(&self.pairing);
-        pairing.chat = to;
-        _ = pairing.save().inspect_err(|error| self.report(Some(error.to_string())));
+        pairing.value.chat = new_chat_id;
+        pairing.is_saved = false;
     }
+
+    /// Only the bridge's own thread may call this, since the others can outlive the storage's lock.
+    pub fn save_changes(&self) {
+        if let Some(pairing) = take_unsaved(&self.pairing)
+            && let Err(error) = self.config.storage.save_pairing(&pairing)
+        {
+            self.config.report_trouble(error.to_string());
+        }
+        if let Some(state) = take_unsaved(&self.state)
+            && let Err(error) = self.config.storage.save_chat_state(&state)
+        {
+            self.config.report_trouble(error.to_string());
+        }
+    }
+
+    /// Sends plain text that belongs to no session.
+    pub fn say(&self, text: &str, topic: Option<i64>) {
+        let message = OutgoingMessage { text: Text::new(text), topic, ..Default::default() };
+        self.outbox.send(message);
+    }
+}
+
+fn take_unsaved<T: Clone>(stored: &Mutex<Stored<T>>) -> Option<T> {
+    let mut stored = lock(stored);
+    if stored.is_saved {
+        return None;
+    }
+    stored.is_saved = true;
+    Some(stored.value.clone())
 }

@@ -8,8 +8,13 @@ use std::ops::Range;
 /// What a message may hold once it is parsed, in UTF-16 units.
 pub const MAX_UNITS: usize = 4096;
 /// The Bot API's server takes 32 KiB of markup. The rest is room for a heading.
-const MAX_BYTES: usize = 30_000;
-const RESERVED: &str = r"\_*[]()~`>#+-=|{}.!";
+const MAX_MARKUP_BYTES: usize = 30_000;
+
+const RESERVED_IN_PROSE: &str = r"\_*[]()~`>#+-=|{}.!";
+const RESERVED_IN_CODE: &str = r"\`";
+const RESERVED_IN_URL: &str = r"\)";
+/// Unicode has a visible symbol for each control code, in order from here.
+const FIRST_CONTROL_PICTURE: u32 = 0x2400;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Style {
@@ -22,7 +27,7 @@ pub enum Style {
         link: Option<String>,
     },
     Code,
-    /// With its language. It must start a line.
+    /// A block of code, with its language. It must start a line.
     Block(String),
 }
 
@@ -32,148 +37,228 @@ pub const ITALIC: Style = Style::Prose { bold: false, italic: true, struck: fals
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Text {
     text: String,
-    /// Where each run ends.
-    runs: Vec<(usize, Style)>,
+    /// They cover all of the text, in order. None is empty.
+    runs: Vec<Run>,
 }
 
-fn escape(out: &mut String, text: &str, reserved: &str) {
-    for next in text.chars() {
-        out.extend(reserved.contains(next).then_some('\\'));
-        out.push(next);
-    }
+/// A stretch of text in one style.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Run {
+    bytes: Range<usize>,
+    style: Style,
 }
 
 impl Style {
     fn write(&self, text: &str, out: &mut String) {
-        let (open, close, reserved) = match self {
-            Self::Plain => (String::new(), String::new(), RESERVED),
-            Self::Code => ("`".to_owned(), "`".to_owned(), r"\`"),
-            Self::Block(language) => (format!("```{language}\n"), "```".to_owned(), r"\`"),
+        match self {
+            Self::Plain => write_escaped(text, RESERVED_IN_PROSE, out),
+            Self::Code => {
+                out.push('`');
+                write_escaped(text, RESERVED_IN_CODE, out);
+                out.push('`');
+            }
+            Self::Block(language) => {
+                out.push_str(&format!("```{language}\n"));
+                write_escaped(text, RESERVED_IN_CODE, out);
+                out.push_str("```");
+            }
             Self::Prose { bold, italic, struck, link } => {
                 // Italics are innermost, since two underscores in a row would be an underline.
-                let marks = [(struck, '~'), (bold, '*'), (italic, '_')]
-                    .into_iter()
-                    .filter(|(is_on, _)| **is_on)
-                    .map(|(_, mark)| mark);
-                let (mut open, mut close): (String, String) =
-                    (marks.clone().collect(), marks.rev().collect());
-                if let Some(url) = link {
-                    open.insert(0, '[');
-                    close += "](";
-                    escape(&mut close, url, r"\)");
-                    close.push(')');
+                let mut marks = String::new();
+                for (is_on, mark) in [(*struck, '~'), (*bold, '*'), (*italic, '_')] {
+                    if is_on {
+                        marks.push(mark);
+                    }
                 }
-                (open, close, RESERVED)
+                if link.is_some() {
+                    out.push('[');
+                }
+                out.push_str(&marks);
+                write_escaped(text, RESERVED_IN_PROSE, out);
+                out.extend(marks.chars().rev());
+                if let Some(url) = link {
+                    out.push_str("](");
+                    write_escaped(url, RESERVED_IN_URL, out);
+                    out.push(')');
+                }
             }
-        };
-        *out += &open;
-        escape(out, text, reserved);
-        *out += &close;
+        }
+    }
+
+    /// The bytes of markup that a run in this style takes, besides its text.
+    fn overhead(&self) -> usize {
+        let mut markup = String::new();
+        self.write("", &mut markup);
+        markup.len()
+    }
+}
+
+fn write_escaped(text: &str, reserved: &str, out: &mut String) {
+    for character in text.chars() {
+        if reserved.contains(character) {
+            out.push('\\');
+        }
+        out.push(character);
+    }
+}
+
+/// Telegram would drop a control code or make a space of it, so each becomes a visible symbol.
+fn visible(character: char) -> char {
+    match character {
+        '\n' | '\t' => character,
+        '\0'..='\x1f' => {
+            char::from_u32(FIRST_CONTROL_PICTURE + u32::from(character)).unwrap_or(character)
+        }
+        _ => character,
     }
 }
 
 impl Text {
     pub fn new(text: &str) -> Self {
-        Self::default().plain(text)
+        Self::styled(text, Style::Plain)
     }
 
+    pub fn italic(text: &str) -> Self {
+        Self::styled(text, ITALIC)
+    }
+
+    pub fn styled(text: &str, style: Style) -> Self {
+        Self::default().with(text, style)
+    }
+
+    /// Adds text with no style.
     pub fn plain(self, text: &str) -> Self {
         self.with(text, Style::Plain)
     }
 
+    /// Adds text in a style.
     pub fn with(mut self, text: &str, style: Style) -> Self {
         self.push(text, style);
         self
     }
 
-    /// Telegram would drop a control code or make a space of it, so each is given a visible symbol.
-    pub fn push(&mut self, text: &str, style: Style) {
-        let symbol = |next: char| match next {
-            '\0'..='\x1f' if next != '\n' && next != '\t' => {
-                char::from_u32(0x2400 + u32::from(next)).unwrap_or(next)
-            }
-            _ => next,
-        };
-        if !text.is_empty() {
-            self.text.extend(text.chars().map(symbol));
-            self.runs.pop_if(|(_, last)| *last == style);
-            self.runs.push((self.text.len(), style));
-        }
-    }
-
-    pub fn then(mut self, other: &Self) -> Self {
-        other.runs_in(0..other.text.len()).for_each(|(text, style)| self.push(text, style.clone()));
+    /// The same as [`push_line`](Self::push_line), for a chain of calls.
+    pub fn line(mut self, other: &Self) -> Self {
+        self.push_line(other);
         self
     }
 
+    pub fn push(&mut self, text: &str, style: Style) {
+        if text.is_empty() {
+            return;
+        }
+        let start = self.text.len();
+        self.text.extend(text.chars().map(visible));
+        let end = self.text.len();
+        match self.runs.last_mut() {
+            Some(last) if last.style == style => last.bytes.end = end,
+            Some(_) | None => self.runs.push(Run { bytes: start..end, style }),
+        }
+    }
+
     /// Adds `other` on a line of its own, unless it is empty.
-    pub fn line(self, other: &Self) -> Self {
-        let gap = if self.text.is_empty() || other.text.is_empty() { "" } else { "\n" };
-        self.plain(gap).then(other)
+    pub fn push_line(&mut self, other: &Self) {
+        if !self.text.is_empty() && !other.text.is_empty() {
+            self.push("\n", Style::Plain);
+        }
+        for run in &other.runs {
+            self.push(&other.text[run.bytes.clone()], run.style.clone());
+        }
     }
 
-    fn runs_in(&self, range: Range<usize>) -> impl Iterator<Item = (&str, &Style)> {
-        let (first, mut start) =
-            (self.runs.partition_point(|(end, _)| *end <= range.start), range.start);
-        self.runs[first..].iter().map_while(move |(end, style)| {
-            let own = std::mem::replace(&mut start, range.end.min(*end))..start;
-            (!own.is_empty()).then(|| (&self.text[own], style))
-        })
-    }
-
+    /// The text without its styles.
     pub fn as_str(&self) -> &str {
         &self.text
     }
 
+    /// The length of the text in UTF-16 units, which is how Telegram counts.
     pub fn units(&self) -> usize {
         self.text.encode_utf16().count()
     }
 
     pub fn markup(&self) -> String {
-        let mut out = String::new();
-        self.runs_in(0..self.text.len()).for_each(|(text, style)| style.write(text, &mut out));
-        out
+        let mut markup = String::new();
+        for run in &self.runs {
+            run.style.write(&self.text[run.bytes.clone()], &mut markup);
+        }
+        markup
     }
 
-    /// The end of as much from `start` as fits in one message.
-    fn reach(&self, start: usize, limit: usize) -> usize {
-        let (mut end, mut units, mut bytes) = (start, 0, String::new());
-        for (text, style) in self.runs_in(start..self.text.len()) {
-            style.write("", &mut bytes);
-            for next in text.chars() {
-                units += next.len_utf16();
-                escape(&mut bytes, next.encode_utf8(&mut [0; 4]), RESERVED);
-                if end > start && (units > limit || bytes.len() > MAX_BYTES) {
+    /// Parts of at most `max_units`. Each is cut at a line break, else at whitespace, else anywhere.
+    /// Blank parts are left out.
+    pub fn split(&self, max_units: usize) -> impl Iterator<Item = Self> {
+        let mut start = 0;
+        std::iter::from_fn(move || {
+            while start < self.text.len() {
+                let end = self.end_of_part(start, max_units);
+                let kept = self.text[start..end].trim_end_matches('\n');
+                let part = self.slice(start..start + kept.len());
+                start = end;
+                if !part.text.trim().is_empty() {
+                    return Some(part);
+                }
+            }
+            None
+        })
+    }
+
+    fn end_of_part(&self, start: usize, max_units: usize) -> usize {
+        let limit = self.end_of_what_fits(start, max_units);
+        if limit == self.text.len() {
+            return limit;
+        }
+        let fitting = &self.text[start..limit];
+        let length = length_to_late_break(fitting, |character| character == '\n')
+            .or_else(|| length_to_late_break(fitting, char::is_whitespace))
+            .unwrap_or(fitting.len());
+        start + length
+    }
+
+    /// The end of as much from `start` as fits in one message. That is at least one character.
+    fn end_of_what_fits(&self, start: usize, max_units: usize) -> usize {
+        let mut end = start;
+        let mut units = 0;
+        let mut markup_bytes = 0;
+        for run in self.runs_from(start) {
+            markup_bytes += run.style.overhead();
+            for character in self.text[end..run.bytes.end].chars() {
+                let backslashes = usize::from(RESERVED_IN_PROSE.contains(character));
+                units += character.len_utf16();
+                markup_bytes += backslashes + character.len_utf8();
+                let fits = units <= max_units && markup_bytes <= MAX_MARKUP_BYTES;
+                if !fits && end > start {
                     return end;
                 }
-                end += next.len_utf8();
+                end += character.len_utf8();
             }
         }
         end
     }
 
-    /// Parts of at most `limit` units: cut at a line break, else at whitespace, else anywhere.
-    pub fn split(&self, limit: usize) -> impl Iterator<Item = Self> {
-        let mut start = 0;
-        let parts = std::iter::from_fn(move || {
-            let reach = self.reach(start, limit);
-            let fitting = &self.text[start..reach];
-            // A break in the first half would make many small parts.
-            let after = |is_break: fn(char) -> bool| {
-                let (at, found) = fitting.char_indices().rfind(|(_, next)| is_break(*next))?;
-                (at >= fitting.len() / 2 && reach < self.text.len())
-                    .then_some(start + at + found.len_utf8())
-            };
-            let end =
-                after(|next| next == '\n').or_else(|| after(char::is_whitespace)).unwrap_or(reach);
-            let range = std::mem::replace(&mut start, end)..end;
-            let kept =
-                range.start..range.start + self.text[range.clone()].trim_end_matches('\n').len();
-            (!range.is_empty()).then(|| {
-                self.runs_in(kept)
-                    .fold(Self::default(), |part, (text, style)| part.with(text, style.clone()))
-            })
-        });
-        parts.filter(|part| !part.text.trim().is_empty())
+    fn slice(&self, bytes: Range<usize>) -> Self {
+        let mut slice = Self::default();
+        for run in self.runs_from(bytes.start) {
+            if run.bytes.start >= bytes.end {
+                break;
+            }
+            let overlap = run.bytes.start.max(bytes.start)..run.bytes.end.min(bytes.end);
+            slice.push(&self.text[overlap], run.style.clone());
+        }
+        slice
     }
+
+    /// The run that holds the byte at `start`, and all those after it.
+    fn runs_from(&self, start: usize) -> &[Run] {
+        &self.runs[self.runs.partition_point(|run| run.bytes.end <= start)..]
+    }
+}
+
+/// The length of `text` up to and including its last break. A break in the first half does not
+/// count, since cutting there would make many small parts.
+fn length_to_late_break(text: &str, is_break: fn(char) -> bool) -> Option<usize> {
+    let (offset, character) = text.char_indices().rfind(|(_, character)| is_break(*character))?;
+    if offset < text.len() / 2 {
+        return None;
+    }
+    Some(offset + character.len_utf8())
 }

@@ -1,6 +1,9 @@
-//! Every message's text. These are pure, and what they are given has been masked.
+//! The text of each kind of message. These functions are pure, and what they are given has been
+//! masked.
 
-use tooltrail_core::sidebar::{ItemLine, SidebarItem};
+use std::time::Duration;
+
+use tooltrail_core::sidebar::{ItemLine, Sidebar};
 use tooltrail_core::state::Status;
 use tooltrail_core::text::cut_to;
 use tooltrail_core::view::CurrentActivity;
@@ -9,151 +12,238 @@ use tooltrail_core::words::Words;
 use crate::markdown;
 use crate::markup::{BOLD, ITALIC, Style, Text};
 
-/// In characters.
-const NAME: usize = 64;
-const AGENT: usize = 32;
-const CALL: usize = 200;
-const RESULT: usize = 497;
-const PROMPT: usize = 120;
-const PATH: usize = 400;
+const MAX_NAME_CHARS: usize = 64;
+const MAX_AGENT_CHARS: usize = 32;
+const MAX_CALL_CHARS: usize = 200;
+const MAX_RESULT_CHARS: usize = 497;
+const MAX_PROMPT_CHARS: usize = 120;
+const MAX_PATH_CHARS: usize = 400;
 /// In UTF-16 units. The rest of a message is for its heading.
-const RESPONSE: usize = 4000;
+const MAX_RESPONSE_PART_UNITS: usize = 4000;
 
-/// One line of at most `cap` characters.
-pub fn flat(text: &str, cap: usize) -> String {
-    // No more than this can be left after each CRLF has become one character.
-    let start = cut_to(text.trim(), cap * 2 + 2);
-    cut_to(&start.replace("\r\n", "⏎").replace(['\n', '\r'], "⏎"), cap)
+/// The command, script or diff that a permission is for.
+#[derive(Clone, Copy)]
+pub struct Code<'a> {
+    pub language: &'a str,
+    pub text: &'a str,
 }
 
-fn tool(name: &str) -> String {
-    flat(Some(name).filter(|name| !name.trim().is_empty()).unwrap_or("tool"), NAME)
-}
-
-fn summed_up(start: Text, separator: &str, summary: &str, cap: usize) -> Text {
-    match flat(summary, cap) {
-        summary if summary.is_empty() => start,
-        summary => start.plain(separator).with(&summary, Style::Code),
+impl<'a> Code<'a> {
+    pub fn unlabelled(text: &'a str) -> Self {
+        Self { language: "", text }
     }
 }
 
-pub fn call(name: &str, summary: &str) -> Text {
-    summed_up(Text::new("⚙ ").with(&tool(name), ITALIC), " · ", summary, CALL)
+pub struct QuestionOption {
+    pub label: String,
+    pub description: Option<String>,
 }
 
-pub fn result(name: &str, summary: &str) -> Option<Text> {
-    (!summary.trim().is_empty())
-        .then(|| summed_up(Text::new("📤 ").with(&tool(name), ITALIC), " · ", summary, RESULT))
+/// The start of `text`, with `⏎` for each line break.
+pub fn one_line(text: &str, max_chars: usize) -> String {
+    // A huge text is cut first. This much is enough even if all of it is CRLFs, which halve.
+    let start = cut_to(text.trim(), max_chars * 2 + 2);
+    cut_to(&start.replace("\r\n", "⏎").replace(['\n', '\r'], "⏎"), max_chars)
 }
 
-pub fn failure(name: &str, exit: Option<i32>, output: &str, words: &Words) -> Text {
-    let summary = match (exit.filter(|&code| code != 0), output.trim()) {
-        (None, "") => words.say("chat.failed"),
-        (None, output) => output.to_owned(),
-        (Some(code), output) => {
-            format!("{}\n{output}", words.with("card.exit", &[("n", code.into())]))
-        }
+pub fn minutes_and_seconds(time: Duration) -> String {
+    format!("{}:{:02}", time.as_secs() / 60, time.as_secs() % 60)
+}
+
+fn tool_name(name: &str) -> String {
+    if name.trim().is_empty() { "tool".to_owned() } else { one_line(name, MAX_NAME_CHARS) }
+}
+
+fn agent_heading(icon: &str, agent: &str) -> Text {
+    Text::new(icon).with(&one_line(agent, MAX_AGENT_CHARS), BOLD)
+}
+
+/// Adds the separator and the start of `excerpt` as code, unless the excerpt is blank.
+fn with_excerpt(heading: Text, separator: &str, excerpt: &str, max_chars: usize) -> Text {
+    let excerpt = one_line(excerpt, max_chars);
+    if excerpt.is_empty() {
+        return heading;
+    }
+    heading.plain(separator).with(&excerpt, Style::Code)
+}
+
+pub fn call(name: &str, gist: &str) -> Text {
+    let heading = Text::new("⚙ ").with(&tool_name(name), ITALIC);
+    with_excerpt(heading, " · ", gist, MAX_CALL_CHARS)
+}
+
+/// Returns `None` if the output is blank.
+pub fn result(name: &str, output: &str) -> Option<Text> {
+    if output.trim().is_empty() {
+        return None;
+    }
+    let heading = Text::new("📤 ").with(&tool_name(name), ITALIC);
+    Some(with_excerpt(heading, " · ", output, MAX_RESULT_CHARS))
+}
+
+pub fn failure(name: &str, exit_code: Option<i32>, output: &str, words: &Words) -> Text {
+    let output = output.trim();
+    let excerpt = match exit_code {
+        None | Some(0) if output.is_empty() => words.say("chat.failed"),
+        None | Some(0) => output.to_owned(),
+        Some(code) => format!("{}\n{output}", words.with("card.exit", &[("n", code.into())])),
     };
-    let start = Text::new("❌ ").with(&tool(name), BOLD).plain(" ").plain(&words.say("chat.error"));
-    summed_up(start, " · ", &summary, RESULT)
+    let heading =
+        Text::new("❌ ").with(&tool_name(name), BOLD).plain(" ").plain(&words.say("chat.error"));
+    with_excerpt(heading, " · ", &excerpt, MAX_RESULT_CHARS)
 }
 
+/// The note that stands for tool lines that were not sent.
 pub fn left_out(lines: usize, words: &Words) -> Text {
     Text::new("⚙ ").with(&words.counted("chat.left-out", lines), ITALIC)
 }
 
-fn from(mark: &str, agent: &str) -> Text {
-    Text::new(mark).with(&flat(agent, AGENT), BOLD)
-}
-
 pub fn turn_start(agent: &str, workspace: &str, prompt: &str) -> Text {
-    let arrow = if workspace.is_empty() { "" } else { " → " };
-    summed_up(from("🔄 ", agent).plain(arrow).plain(&flat(workspace, NAME)), "\n", prompt, PROMPT)
+    let mut heading = agent_heading("🔄 ", agent);
+    if !workspace.is_empty() {
+        heading = heading.plain(" → ").plain(&one_line(workspace, MAX_NAME_CHARS));
+    }
+    with_excerpt(heading, "\n", prompt, MAX_PROMPT_CHARS)
 }
 
-/// The line under a turn's first message, without its time.
-pub fn doing(doing: &CurrentActivity, words: &Words) -> String {
-    match doing {
+/// The status line under a turn's first message, without its time.
+pub fn activity(activity: &CurrentActivity, words: &Words) -> String {
+    match activity {
         CurrentActivity::Thinking => format!("💭 {}", words.say("chat.thinking")),
         CurrentActivity::Typing => format!("⌨️ {}", words.say("chat.typing")),
-        CurrentActivity::Calls(summary, _) => format!("💭 {}", flat(summary, CALL)),
+        CurrentActivity::Calls(summary, _) => format!("💭 {}", one_line(summary, MAX_CALL_CHARS)),
         CurrentActivity::Waiting => format!("⏳ {}", words.say("chat.waiting")),
     }
 }
 
-pub fn clock(millis: i64) -> String {
-    format!("{}:{:02}", millis.max(0) / 60_000, millis.max(0) / 1000 % 60)
+/// The last line of a message, which says which session it is from.
+pub fn signature(workspace: &str, title: &str) -> Text {
+    let workspace = one_line(workspace, MAX_NAME_CHARS);
+    let title = one_line(title, MAX_NAME_CHARS);
+    Text::italic(&format!("{workspace} · {title}"))
 }
 
-/// Says which session a message is from.
-pub fn origin(workspace: &str, title: &str) -> Text {
-    Text::default().with(&format!("{} · {}", flat(workspace, NAME), flat(title, NAME)), ITALIC)
-}
-
-pub fn response(agent: &str, text: &str, origin: &Text) -> Vec<Text> {
-    let body = markdown::convert(text);
+/// An agent's reply, in as many messages as it takes. A blank reply takes none.
+pub fn response(agent: &str, reply: &str, signature: &Text) -> Vec<Text> {
+    let body = markdown::convert(reply);
     if body.as_str().trim().is_empty() {
         return Vec::new();
     }
-    let parts: Vec<Text> = body.line(origin).split(RESPONSE).collect();
-    let headed = |(part, number): (&Text, usize)| {
-        let place =
-            if parts.len() > 1 { format!(" ({number}/{})", parts.len()) } else { String::new() };
-        from("💬 ", agent).plain(&place).line(part)
-    };
-    parts.iter().zip(1..).map(headed).collect()
+    let parts: Vec<Text> = body.line(signature).split(MAX_RESPONSE_PART_UNITS).collect();
+    let mut messages = Vec::new();
+    for (index, part) in parts.iter().enumerate() {
+        let mut heading = agent_heading("💬 ", agent);
+        if parts.len() > 1 {
+            heading = heading.plain(&format!(" ({}/{})", index + 1, parts.len()));
+        }
+        messages.push(heading.line(part));
+    }
+    messages
 }
 
 pub fn turn_stopped(agent: &str, words: &Words) -> Text {
-    from("⏹ ", agent).plain(" ").plain(&words.say("chat.interrupted"))
+    agent_heading("⏹ ", agent).plain(" ").plain(&words.say("chat.interrupted"))
 }
 
-pub fn turn_failed(agent: &str, message: &str, words: &Words) -> Text {
-    summed_up(from("❌ ", agent).plain(" ").plain(&words.say("chat.error")), ": ", message, RESULT)
+pub fn turn_failed(agent: &str, error: &str, words: &Words) -> Text {
+    let heading = agent_heading("❌ ", agent).plain(" ").plain(&words.say("chat.error"));
+    with_excerpt(heading, ": ", error, MAX_RESULT_CHARS)
 }
 
-/// `code` is a language, and the command or the diff. A path that is too long for its line goes with the notes.
+/// For an agent that waits for something that is not known.
+pub fn waiting(agent: &str, words: &Words) -> Text {
+    Text::new("⏳ ").with(agent, BOLD).plain(" ").plain(&words.say("chat.waiting"))
+}
+
 pub fn permission(
     name: &str,
-    code: (&str, &str),
+    code: Code<'_>,
     paths: &[String],
     notes: &[String],
     words: &Words,
 ) -> Text {
-    let start =
-        Text::new(&format!("🔐 {} — ", words.say("chat.permission"))).with(&tool(name), BOLD);
-    let start = start.line(&Text::default().with(code.1, Style::Block(code.0.to_owned())));
-    let label = || Text::new(&words.say("chat.path"));
-    let text =
-        paths.iter().fold(start, |text, path| text.line(&summed_up(label(), ": ", path, PATH)));
-    let long = paths.iter().filter(|path| flat(path, PATH) != **path);
-    long.chain(notes).fold(text, |text, note| text.line(&Text::new(note)))
+    let heading = format!("🔐 {} — ", words.say("chat.permission"));
+    let mut text = Text::new(&heading).with(&tool_name(name), BOLD);
+    text.push_line(&Text::styled(code.text, Style::Block(code.language.to_owned())));
+    for path in paths {
+        let label = Text::new(&words.say("chat.path"));
+        text.push_line(&with_excerpt(label, ": ", path, MAX_PATH_CHARS));
+    }
+    // The user must see all of a path that they allow, so one that was cut above is written out.
+    for path in paths {
+        if one_line(path, MAX_PATH_CHARS) != *path {
+            text.push_line(&Text::new(path));
+        }
+    }
+    for note in notes {
+        text.push_line(&Text::new(note));
+    }
+    text
 }
 
-/// Each option is a label and what it means.
-pub fn question(
-    asked: &str,
-    options: &[(String, Option<String>)],
-    takes_text: bool,
-    words: &Words,
-) -> Text {
-    let labels: Vec<&str> = options.iter().map(|(label, _)| &**label).collect();
-    let list = (!labels.is_empty())
-        .then(|| format!("{}: {}", words.say("chat.options"), labels.join(" · ")));
-    let mut text = Text::new("❓ ").with(asked, BOLD).line(&Text::new(&list.unwrap_or_default()));
-    for (label, meaning) in options {
-        text = meaning.iter().fold(text, |text, meaning| {
-            text.line(&Text::default().with(label, ITALIC).plain(": ").plain(meaning))
-        });
+pub fn question(asked: &str, options: &[QuestionOption], takes_text: bool, words: &Words) -> Text {
+    let mut text = Text::new("❓ ").with(asked, BOLD);
+    if !options.is_empty() {
+        let labels: Vec<&str> = options.iter().map(|option| option.label.as_str()).collect();
+        let list = format!("{}: {}", words.say("chat.options"), labels.join(" · "));
+        text.push_line(&Text::new(&list));
     }
-    if takes_text { text.plain("\n\n").plain(&words.say("chat.reply")) } else { text }
+    for option in options {
+        if let Some(description) = &option.description {
+            text.push_line(&Text::italic(&option.label).plain(": ").plain(description));
+        }
+    }
+    if takes_text {
+        text = text.plain("\n\n").plain(&words.say("chat.reply"));
+    }
+    text
 }
 
 pub fn plan(title: &str, summary: &str) -> Text {
     Text::new("❓ ").with(title, BOLD).line(&markdown::convert(summary))
 }
 
-pub fn status_mark(status: Option<Status>) -> &'static str {
+/// The answer to `/sessions`. The sidebar has not been masked, so `mask` is applied to its texts.
+pub fn workspace_list(sidebar: &Sidebar, mask: &dyn Fn(&str) -> String, words: &Words) -> Text {
+    if sidebar.sections.is_empty() {
+        return Text::new(&words.say("page.no-sessions"));
+    }
+    let mut text = Text::default();
+    for section in &sidebar.sections {
+        text.push_line(&Text::italic(&section.label));
+        for item in &section.items {
+            for line in &item.lines {
+                text.push_line(&workspace_line(line, mask));
+            }
+            text.push("\n", Style::Plain);
+        }
+    }
+    text
+}
+
+fn workspace_line(line: &ItemLine, mask: &dyn Fn(&str) -> String) -> Text {
+    let short = |text: &str| one_line(&mask(text), MAX_NAME_CHARS);
+    match line {
+        ItemLine::Name { text } => Text::styled(&short(text), BOLD),
+        ItemLine::Title { title, .. } => {
+            Text::new(status_icon(title.status)).with(&short(&title.text), BOLD)
+        }
+        ItemLine::Directory { text, .. } => Text::styled(&short(text), Style::Code),
+        ItemLine::Branch { branch, .. } => {
+            let mut text = short(&branch.name);
+            if let Some(changes) = branch.changes {
+                text += &format!(" {changes}");
+            }
+            if let Some(pull_request) = &branch.pull_request {
+                text += &format!(" {}", pull_request.label);
+            }
+            Text::new(&text)
+        }
+        ItemLine::More { text } => Text::new(text),
+    }
+}
+
+fn status_icon(status: Option<Status>) -> &'static str {
     match status {
         Some(Status::Running) => "🔄 ",
         Some(Status::Blocked) => "⏳ ",
@@ -162,29 +252,4 @@ pub fn status_mark(status: Option<Status>) -> &'static str {
         Some(Status::Cancelled | Status::Interrupted) => "⏹ ",
         None => "",
     }
-}
-
-/// A workspace's card. `mask` is for its texts.
-pub fn workspace(item: &SidebarItem, mask: impl Fn(&str) -> String) -> Text {
-    let short = |text: &str| flat(&mask(text), NAME);
-    let line = |line: &ItemLine| match line {
-        ItemLine::Name { text } => Text::default().with(&short(text), BOLD),
-        ItemLine::Title { title, .. } => {
-            Text::new(status_mark(title.status)).with(&short(&title.text), BOLD)
-        }
-        ItemLine::Directory { text, .. } => Text::default().with(&short(text), Style::Code),
-        ItemLine::Branch { branch, .. } => {
-            let counts = branch.changes.map(|counts| counts.to_string());
-            let request = branch.pull_request.as_ref().map(|request| request.label.clone());
-            Text::new(
-                &[Some(short(&branch.name)), counts, request]
-                    .into_iter()
-                    .flatten()
-                    .collect::<Vec<_>>()
-                    .join(" "),
-            )
-        }
-        ItemLine::More { text } => Text::new(text),
-    };
-    item.lines.iter().fold(Text::default(), |text, each| text.line(&line(each)))
 }

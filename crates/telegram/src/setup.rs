@@ -1,107 +1,132 @@
 //! Pairs a bot with one chat and one user.
 
-use std::fs::File;
-
+use serde::Deserialize as _;
 use serde_json::{Value, json};
 use tooltrail_core::words::Words;
+use tooltrail_runtime::{Signal, random_id};
 
-use crate::api::Api;
-use crate::stored::{self, Memory, Pairing};
-use crate::{Error, commands, updates};
+use crate::api::{Api, Bot, ChatInfo, Message, Update, UpdatePoller, User};
+use crate::command::{self, ChatCommand, CommandLine};
+use crate::config::Config;
+use crate::error::Error;
+use crate::markup::Text;
+use crate::storage::{ChatState, Pairing};
+
+const TELEGRAMS_SERVER: &str = "https://api.telegram.org";
+const BYTE_ORDER_MARK: char = '\u{FEFF}';
 
 pub struct Setup {
+    config: Config,
     api: Api,
-    pairing: Pairing,
-    /// It pairs once, with whoever sends it first.
+    token: String,
+    server: String,
+    bot: Bot,
+    /// Whoever first sends this to the bot is paired.
     code: String,
-    _claim: File,
+    _lock: Box<dyn Send>,
 }
 
 impl Setup {
     /// Checks the token with Telegram.
-    pub fn begin(token: &str) -> Result<Self, Error> {
-        let token = token.trim_start_matches('\u{FEFF}').trim();
-        let is_secret = |secret: &str| {
-            !secret.is_empty()
-                && secret.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(&byte))
-        };
-        if !token
-            .split_once(':')
-            .is_some_and(|(id, secret)| id.parse::<u64>().is_ok() && is_secret(secret))
-        {
+    pub fn begin(config: &Config, token: &str) -> Result<Self, Error> {
+        let token = token.trim_start_matches(BYTE_ORDER_MARK).trim();
+        if !has_the_form_of_a_token(token) {
             return Err(Error::Token("it is not a number, a colon and a key".to_owned()));
         }
-        let (_claim, server) = (stored::claim().ok_or(Error::Running)?, stored::server(None));
-        let api = Api::new(&server, token);
-        let me = api
+        let lock = config.storage.try_lock()?.ok_or(Error::Running)?;
+        let server = config.api_server.as_deref().unwrap_or(TELEGRAMS_SERVER);
+        let api = Api::new(server, token);
+        let response = api
             .call("getMe", &json!({}))
-            .map_err(|fault| fault.fatal().unwrap_or(Error::Unreachable(fault.text)))?;
-        let bot = me["username"].as_str().unwrap_or_default().to_owned();
-        let pairing = Pairing {
+            .map_err(|error| error.fatal().unwrap_or(Error::Unreachable(error.description)))?;
+        let bot = Bot::deserialize(response)
+            .map_err(|_| Error::Unreachable("the answer does not describe a bot".to_owned()))?;
+        Ok(Self {
+            config: config.clone(),
+            api,
             token: token.to_owned(),
-            server,
+            server: server.to_owned(),
             bot,
-            chat: 0,
-            user: 0,
-            has_topics: me["has_topics_enabled"] == true,
-        };
-        Ok(Self { api, pairing, code: tooltrail_engine::random_id(), _claim })
+            code: random_id(),
+            _lock: lock,
+        })
     }
 
-    /// The links that pair a private chat, and a group.
+    /// The link that pairs a private chat, and the link that pairs a group.
     pub fn links(&self) -> [String; 2] {
-        ["start", "startgroup"]
-            .map(|kind| format!("https://t.me/{}?{kind}={}", self.pairing.bot, self.code))
+        let link = |kind| format!("https://t.me/{}?{kind}={}", self.bot.username, self.code);
+        [link("start"), link("startgroup")]
     }
 
-    /// Waits for the code. Returns the name of who sent it.
-    pub fn finish(
-        mut self,
-        words: &Words,
-        report: &dyn Fn(Option<String>),
-    ) -> Result<String, Error> {
-        // An anonymous admin, or a channel, stands for more than one person.
-        let pairs = |message: &Value| {
-            let said =
-                commands::parse(message["text"].as_str().unwrap_or_default(), &self.pairing.bot);
-            said == Some(("start", &self.code))
-                && message["from"]["id"].is_i64()
-                && message["sender_chat"].is_null()
+    /// Waits until someone opens one of the links, and saves the pairing. Returns that person's name.
+    pub fn finish(self) -> Result<String, Error> {
+        let (chat, user) = self.wait_for_code()?;
+        let pairing = Pairing {
+            token: self.token.clone(),
+            server: self.server.clone(),
+            bot: self.bot.username.clone(),
+            chat: chat.id,
+            user: user.id,
+            has_topics: chat.is_forum || (chat.is_private() && self.bot.has_topics_enabled),
         };
-        let message = updates::listen(&self.api, report, |all| {
-            all.into_iter().map(|mut update| update["message"].take()).find(pairs)
-        })?;
-        let (chat, user) = (&message["chat"], &message["from"]);
-        (self.pairing.chat, self.pairing.user) =
-            (chat["id"].as_i64().unwrap_or_default(), user["id"].as_i64().unwrap_or_default());
-        self.pairing.has_topics =
-            chat["is_forum"] == true || (self.pairing.has_topics && chat["type"] == "private");
-        Memory::default().save()?;
-        self.pairing.save()?;
-        let menu: Vec<Value> = commands::ALL
-            .iter()
-            .map(|name| json!({"command": name, "description": commands::about(name, words)}))
-            .collect();
-        let greeting = crate::markup::Text::new(&format!(
-            "{}\n\n{}",
-            words.say("chat.paired"),
-            commands::help(words)
-        ));
-        for (method, request) in [
-            (
-                "sendMessage",
-                json!({"chat_id": chat["id"], "text": greeting.markup(), "parse_mode": "MarkdownV2"}),
-            ),
-            ("setMyCommands", json!({"commands": menu})),
-        ] {
-            _ = self
-                .api
-                .call(method, &request)
-                .inspect_err(|fault| report(Some(format!("{method} failed: {fault}"))));
-        }
-        let name = user["username"].as_str().map(|name| format!("@{name}"));
-        Ok(name
-            .or(user["first_name"].as_str().map(str::to_owned))
-            .unwrap_or_else(|| user["id"].to_string()))
+        self.config.storage.save_chat_state(&ChatState::default())?;
+        self.config.storage.save_pairing(&pairing)?;
+        self.greet(chat.id);
+        self.publish_commands();
+        Ok(user.display_name())
     }
+
+    fn wait_for_code(&self) -> Result<(ChatInfo, User), Error> {
+        let never_stopped = Signal::default();
+        let mut poller = UpdatePoller::new(&self.api, &self.config);
+        loop {
+            for update in poller.next_updates(&never_stopped)? {
+                if let Update::Message(message) = update
+                    && self.has_code(&message)
+                    // An anonymous admin, or a channel, stands for more than one person.
+                    && message.sender_chat.is_none()
+                    && let Some(user) = message.from
+                {
+                    poller.confirm();
+                    return Ok((message.chat, user));
+                }
+            }
+        }
+    }
+
+    fn has_code(&self, message: &Message) -> bool {
+        let text = message.text.as_deref().unwrap_or_default();
+        let line = CommandLine::parse(text, &self.bot.username);
+        line.is_some_and(|line| line.name == "start" && line.argument == self.code)
+    }
+
+    fn greet(&self, chat_id: i64) {
+        let words = Words::of(self.config.lang);
+        let greeting = format!("{}\n\n{}", words.say("chat.paired"), command::help(words));
+        let markup = Text::new(&greeting).markup();
+        let request = json!({"chat_id": chat_id, "text": markup, "parse_mode": "MarkdownV2"});
+        self.call_or_report("sendMessage", &request);
+    }
+
+    /// Telegram offers these when the user types a slash.
+    fn publish_commands(&self) {
+        let words = Words::of(self.config.lang);
+        let commands = ChatCommand::ALL.map(
+            |command| json!({"command": command.name(), "description": command.description(words)}),
+        );
+        self.call_or_report("setMyCommands", &json!({"commands": commands}));
+    }
+
+    fn call_or_report(&self, method: &str, request: &Value) {
+        if let Err(error) = self.api.call(method, request) {
+            self.config.report_trouble(format!("{method} failed: {error}"));
+        }
+    }
+}
+
+/// The token becomes part of an address, so it may have only the characters that a real one has.
+fn has_the_form_of_a_token(token: &str) -> bool {
+    let Some((bot_id, key)) = token.split_once(':') else { return false };
+    let is_key_byte = |byte: u8| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'-';
+    bot_id.parse::<u64>().is_ok() && !key.is_empty() && key.bytes().all(is_key_byte)
 }

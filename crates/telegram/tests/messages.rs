@@ -161,7 +161,8 @@ fn telegrams_parser_takes_every_message_and_the_parts_hold_the_whole_reply() {
     };
     let case = |(name, text): (String, String)| {
         let name: String = name.chars().take(300).collect();
-        let status = Text::new(&doing(&CurrentActivity::Calls(text.clone(), Vec::new()), words()));
+        let status =
+            Text::new(&activity(&CurrentActivity::Calls(text.clone(), Vec::new()), words()));
         let single = [
             call(&name, &text),
             failure(&name, Some(3), &text, words()),
@@ -172,15 +173,20 @@ fn telegrams_parser_takes_every_message_and_the_parts_hold_the_whole_reply() {
         let asks = [
             permission(
                 &name,
-                ("diff", &text),
+                Code { language: "diff", text: &text },
                 std::slice::from_ref(&name),
                 std::slice::from_ref(&name),
                 words(),
             ),
-            question(&name, &[(name.clone(), Some(text.clone()))], true, words()),
+            question(
+                &name,
+                &[QuestionOption { label: name.clone(), description: Some(text.clone()) }],
+                true,
+                words(),
+            ),
             plan(&name, &text),
         ];
-        let parts = response(&name.replace('Q', ""), &text, &origin("shop", "title"));
+        let parts = response(&name.replace('Q', ""), &text, &signature("shop", "title"));
         let split: Vec<Text> = asks.iter().flat_map(|ask| ask.split(4096).take(3)).collect();
         single.iter().chain(&result(&name, &text)).chain(&split).chain(&parts).for_each(check);
         let (mut kept, markdown) = (0, pulldown_cmark::Parser::new(&text));

@@ -145,6 +145,7 @@ fn with_entry(
     let line_break = match root.newline_kind() {
         CstNewlineKind::LineFeed => "\n",
         CstNewlineKind::CarriageReturnLineFeed => "\r\n",
+        CstNewlineKind::CarriageReturn => "\r",
     };
     let entry: CstNode = match key {
         Some(key) => container.as_object()?.append(key, to_input(value)).into(),

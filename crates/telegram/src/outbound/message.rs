@@ -1,0 +1,66 @@
+//! A message that is to be sent, or the new content of one that has been.
+
+use tooltrail_core::paths;
+
+use crate::markup::Text;
+use crate::masking::masked;
+use crate::messages;
+
+const MAX_TOPIC_NAME_CHARS: usize = 60;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct OutgoingMessage {
+    /// Only a message with a key can be edited later.
+    pub key: Option<String>,
+    pub origin: Option<Origin>,
+    /// The topic to send it to, unless it has an origin with a topic of its own.
+    pub topic: Option<i64>,
+    pub text: Text,
+    pub button_rows: Vec<Vec<Button>>,
+    pub priority: Priority,
+}
+
+/// The session that a message is about.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Origin {
+    pub session: String,
+    /// The name that the session has in the chat, such as `shop · Fix the totals`.
+    pub name: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Button {
+    pub label: String,
+    /// Telegram sends this back when the button is tapped.
+    pub data: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Priority {
+    /// This many lines about tool calls. They are left out if the outbox backs up.
+    ToolLines(usize),
+    /// A note that this many such lines were left out.
+    LeftOutNote(usize),
+    /// It is always sent, but makes no sound.
+    Quiet,
+    #[default]
+    Normal,
+    /// An agent waits for it, so tool lines are left out rather than delay it.
+    Ask,
+}
+
+impl Origin {
+    pub fn new(session: &str, workspace: &str, title: &str) -> Self {
+        let name = masked(&format!("{} · {title}", paths::name(workspace)));
+        Self { session: session.to_owned(), name: messages::one_line(&name, MAX_TOPIC_NAME_CHARS) }
+    }
+}
+
+impl Priority {
+    pub fn makes_a_sound(self) -> bool {
+        match self {
+            Self::Normal | Self::Ask => true,
+            Self::ToolLines(_) | Self::LeftOutNote(_) | Self::Quiet => false,
+        }
+    }
+}

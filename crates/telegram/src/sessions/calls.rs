@@ -1,0 +1,56 @@
+//! What the chat is told about the tool calls of a followed session.
+
+use tooltrail_core::model::session::CallId;
+use tooltrail_core::state::CallState;
+use tooltrail_core::view::{CallView, CurrentActivity, Viewer};
+use tooltrail_core::{passage, text};
+use tooltrail_runtime::Logged as _;
+use tooltrail_service::LoadedSession;
+
+use crate::masking::{masked, masked_json};
+use crate::messages;
+use crate::outbound::message::Priority;
+use crate::session_writer::SessionWriter;
+
+/// Only the start of an output is shown. Any secret that begins there ends within this many
+/// characters, so no more need be masked.
+const MAX_MASKED_OUTPUT_CHARS: usize = 20_000;
+
+pub fn send_call(view: CallView, session: &LoadedSession, writer: &SessionWriter<'_>) {
+    let viewer = session.viewer(writer.chat.config.lang);
+    let gist = viewer.call_gist(view, session.bodies(), masked_json);
+    let gist = gist.or_debug("read a call's input").unwrap_or_default();
+    let name = &session.session().call(view.id).name;
+    writer.send(messages::call(name, &masked(&gist)), Priority::ToolLines(1));
+}
+
+pub fn send_result(view: CallView, session: &LoadedSession, writer: &SessionWriter<'_>) {
+    let call = session.session().call(view.id);
+    let output = passage::of_output(call.output(), session.bodies());
+    let output = output.or_debug("read a call's output").unwrap_or_default();
+    let output = masked(&text::first(output.trim(), MAX_MASKED_OUTPUT_CHARS));
+    if view.state == CallState::Error {
+        let exit_code = session.viewer(writer.chat.config.lang).exit_code(view);
+        let failure = messages::failure(&call.name, exit_code, &output, writer.chat.words);
+        writer.send(failure, Priority::Normal);
+    } else if let Some(result) = messages::result(&call.name, &output) {
+        writer.send(result, Priority::ToolLines(1));
+    }
+}
+
+/// The summary of running calls cuts their targets short, and a secret that has been cut is no longer
+/// recognised. So if any target has a secret, the agent is said to be thinking instead.
+pub fn activity_without_secrets(viewer: &Viewer<'_>) -> CurrentActivity {
+    let activity = viewer.doing();
+    if let CurrentActivity::Calls(_, calls) = &activity
+        && calls.iter().any(|&call| has_secret_in_target(call, viewer))
+    {
+        return CurrentActivity::Thinking;
+    }
+    activity
+}
+
+fn has_secret_in_target(call: CallId, viewer: &Viewer<'_>) -> bool {
+    let mut targets = viewer.session().call(call).acts.iter().filter_map(|act| act.target());
+    targets.any(|target| masked(target) != target)
+}

@@ -1,0 +1,210 @@
+//! Reports on one session: on all of it if it is followed, and else only on its asks and long turns.
+
+use std::time::{Duration, Instant};
+
+use tooltrail_core::event::Millis;
+use tooltrail_core::model::session::ThreadId;
+use tooltrail_core::paths;
+use tooltrail_core::sidebar::SessionSummary;
+use tooltrail_core::state::Status;
+use tooltrail_core::view::{CurrentActivity, EventCursor, SessionEvent, Viewer};
+use tooltrail_service::{LoadedSession, SessionWatch};
+
+use super::calls;
+use super::turn::Turn;
+use crate::asks::SessionAsks;
+use crate::chat::Chat;
+use crate::markup::Text;
+use crate::masking::masked;
+use crate::messages;
+use crate::outbound::message::Origin;
+use crate::session_writer::SessionWriter;
+
+/// The end of a turn that took longer than this is sent, even if its session is not followed.
+const LONG_TURN: Duration = Duration::from_secs(60);
+/// A session with no open turn and no ask is let go once it has not changed for this long.
+const RELEASE_AFTER: Duration = Duration::from_secs(30);
+
+/// The part of a session that is not to be reported.
+pub enum History {
+    FirstBlocks(usize),
+    /// All up to the last block that was recorded before this time.
+    Before(Millis),
+}
+
+pub struct SessionNotifier {
+    pub asks: SessionAsks,
+    id: String,
+    workspace: String,
+    watch: SessionWatch,
+    cursor: EventCursor,
+    turn: Option<Turn>,
+    activity: CurrentActivity,
+    /// True from when the chat sends a prompt until the next turn starts.
+    has_prompt_from_chat: bool,
+    has_been_read: bool,
+    last_change: Instant,
+}
+
+/// How a turn ended.
+struct TurnEnd<'a> {
+    status: Status,
+    last_reply: &'a str,
+    last_error: &'a str,
+    recorded_at: Option<Millis>,
+}
+
+impl SessionNotifier {
+    pub fn new(
+        summary: &SessionSummary,
+        watch: SessionWatch,
+        history: History,
+        now: Instant,
+    ) -> Self {
+        let history_blocks = match history {
+            History::FirstBlocks(blocks) => blocks,
+            History::Before(time) => watch.session().read(|session| blocks_before(time, session)),
+        };
+        Self {
+            asks: SessionAsks::default(),
+            id: summary.id.clone(),
+            workspace: summary.workspace.clone(),
+            watch,
+            cursor: EventCursor::after(history_blocks),
+            turn: None,
+            activity: CurrentActivity::Thinking,
+            has_prompt_from_chat: false,
+            has_been_read: false,
+            last_change: now,
+        }
+    }
+
+    /// How many of the session's blocks are history, or have been reported.
+    pub fn passed_blocks(&self) -> usize {
+        self.cursor.blocks()
+    }
+
+    pub fn note_prompt_from_chat(&mut self) {
+        self.has_prompt_from_chat = true;
+    }
+
+    pub fn is_finished(&self, now: Instant) -> bool {
+        let is_quiet = now.duration_since(self.last_change) >= RELEASE_AFTER;
+        is_quiet && self.turn.is_none() && !self.asks.is_any_waiting()
+    }
+
+    pub fn update(&mut self, chat: &Chat, signs_messages: bool, now: Instant) {
+        let shared_session = self.watch.session().clone();
+        shared_session.read(|session| {
+            let viewer = session.viewer(chat.config.lang);
+            let writer = self.writer(chat, &viewer, signs_messages);
+            let has_changed = self.watch.take_change().is_some();
+            if has_changed || !self.has_been_read {
+                for event in viewer.news(&mut self.cursor) {
+                    self.report(event, session, &writer, now);
+                }
+                self.activity = calls::activity_without_secrets(&viewer);
+                self.asks.update(&viewer, session.bodies(), now);
+                self.has_been_read = true;
+                self.last_change = now;
+            }
+            if let Some(turn) = &mut self.turn {
+                turn.show_status(&self.activity, &writer, now);
+            }
+            self.asks.show(&writer, now);
+        });
+    }
+
+    fn writer<'a>(
+        &self,
+        chat: &'a Chat,
+        viewer: &Viewer<'_>,
+        signs_messages: bool,
+    ) -> SessionWriter<'a> {
+        let header = viewer.header();
+        let signature = if signs_messages {
+            messages::signature(paths::name(&self.workspace), &masked(&header.title))
+        } else {
+            Text::default()
+        };
+        SessionWriter {
+            chat,
+            origin: Origin::new(&self.id, &self.workspace, &header.title),
+            agent_name: header.agent_name.unwrap_or_default().to_owned(),
+            signature,
+            is_followed: chat.read_state(|state| state.follows(&self.id)),
+        }
+    }
+
+    fn report(
+        &mut self,
+        event: SessionEvent<'_>,
+        session: &LoadedSession,
+        writer: &SessionWriter<'_>,
+        now: Instant,
+    ) {
+        match event {
+            SessionEvent::Started { prompt, at } => self.start_turn(prompt, at, writer, now),
+            SessionEvent::Ended { status, reply, error, at } => {
+                let end = TurnEnd { status, last_reply: reply, last_error: error, recorded_at: at };
+                self.end_turn(&end, writer, now);
+            }
+            SessionEvent::Reply(_) | SessionEvent::Called(_) | SessionEvent::Returned(_)
+                if !writer.is_followed => {}
+            SessionEvent::Reply(text) => writer.send_reply(text),
+            SessionEvent::Called(call) => calls::send_call(call, session, writer),
+            SessionEvent::Returned(call) => calls::send_result(call, session, writer),
+        }
+    }
+
+    fn start_turn(
+        &mut self,
+        prompt: &str,
+        recorded_at: Option<Millis>,
+        writer: &SessionWriter<'_>,
+        now: Instant,
+    ) {
+        let folder = paths::name(&self.workspace);
+        let heading = messages::turn_start(&writer.agent_name, folder, &masked(prompt));
+        let mut turn = Turn::new(heading, recorded_at, now);
+        turn.is_started_from_chat = std::mem::take(&mut self.has_prompt_from_chat);
+        // Its first message must be queued before those about its calls and replies.
+        turn.show_status(&CurrentActivity::Thinking, writer, now);
+        self.turn = Some(turn);
+    }
+
+    fn end_turn(&mut self, end: &TurnEnd<'_>, writer: &SessionWriter<'_>, now: Instant) {
+        let Some(mut turn) = self.turn.take() else { return };
+        turn.remove_status(writer);
+
+        let is_long = turn.duration_until(end.recorded_at, now) > LONG_TURN;
+        let is_expected =
+            writer.is_followed || turn.is_started_from_chat || self.has_prompt_from_chat;
+        if !is_long && !is_expected {
+            return;
+        }
+        let agent = &writer.agent_name;
+        let words = writer.chat.words;
+        match end.status {
+            Status::Error => {
+                writer.send_signed(messages::turn_failed(agent, &masked(end.last_error), words));
+            }
+            // The user has stopped it at their computer, and needs no message to know that.
+            Status::Cancelled if !is_expected => {}
+            Status::Cancelled | Status::Interrupted => {
+                writer.send_signed(messages::turn_stopped(agent, words));
+            }
+            // The replies of a followed session have been sent already.
+            Status::Success if writer.is_followed => {}
+            Status::Success => writer.send_reply(end.last_reply),
+            Status::Running | Status::Blocked => {}
+        }
+    }
+}
+
+/// The number of blocks up to and including the last one that was recorded before `time`.
+fn blocks_before(time: Millis, session: &LoadedSession) -> usize {
+    let times = &session.session().thread(ThreadId::MAIN).times;
+    let last = times.iter().rposition(|recorded| recorded.is_some_and(|recorded| recorded < time));
+    last.map_or(0, |last| last + 1)
+}
