@@ -85,7 +85,7 @@ fn to_lines(found: &Hits, overview: &Overview<'_>) -> Vec<Line> {
         for hit in hits {
             let Snippet { before, found, after } = &hit.snippet;
             let label = hit.label(overview.words);
-            let snippet = [before, found, after].map(String::as_str);
+            let snippet = [before, found, after];
             lines.push(tooltrail_terminal::overview::hit(&label, hit.failed, snippet, width));
         }
     }
