@@ -1,5 +1,6 @@
 //! Opens the session that a command line names: by an id, the start of one, a path, or `-`.
 
+use std::fs::File;
 use std::io::{self, IsTerminal as _};
 use std::path::Path;
 use std::sync::Arc;
@@ -8,13 +9,14 @@ use anyhow::{Result, bail};
 use tooltrail_machine::Environment;
 use tooltrail_protocol::SessionKey;
 use tooltrail_service::{LoadedSession, LocalBackend, Start};
+use tooltrail_store::Error;
 
 use crate::local::Local;
 use crate::settings::Settings;
 
 /// The id of a session that is piped in.
 const STDIN_ID: &str = "stdin";
-/// The id of a file whose name and records give it none.
+/// The id of a named pipe, and of a file whose name and records give it none.
 const FILE_ID: &str = "file";
 
 fn is_stdin(name: &Path) -> bool {
@@ -42,12 +44,25 @@ fn open(name: &Path, local: &Local) -> Result<LoadedSession> {
         }
         return Ok(LoadedSession::from_pipe(STDIN_ID, io::stdin(), local.machine.clone()));
     }
-    let transcript = if is_path(name) {
-        local.folders.transcript_at(name)?
-    } else {
-        local.folders.find_by_prefix(&name.to_string_lossy(), local.index.clone())?
-    };
+    if is_path(name) {
+        return open_path(name, local);
+    }
+    let transcript = local.folders.find_by_prefix(&name.to_string_lossy(), local.index.clone())?;
     Ok(local.parts().load(&transcript)?)
+}
+
+fn open_path(path: &Path, local: &Local) -> Result<LoadedSession> {
+    let name = path.display().to_string();
+    let failed = |cause: io::Error| Error::ReadTranscript { name: name.clone(), cause };
+    if path.is_dir() {
+        return Err(failed(io::ErrorKind::IsADirectory.into()).into());
+    }
+    // What is neither a folder nor a file is a pipe, such as the shell's `<(command)`.
+    if path.exists() && !path.is_file() {
+        let pipe = File::open(path).map_err(failed)?;
+        return Ok(LoadedSession::from_pipe(&name, pipe, local.machine.clone()));
+    }
+    Ok(local.parts().load(&local.folders.transcript_at(path)?)?)
 }
 
 /// A backend for a surface, and the session that the surface opens on. With no `name`, that is the
@@ -61,12 +76,10 @@ pub fn backend_with_start(
         return Ok((local.following(), Start::NewestIn(folder)));
     };
     let session = open(name, local)?;
-    let id = if session.is_stream() {
-        STDIN_ID
-    } else {
+    if !session.is_stream() {
         session.check()?;
-        session.listed_id().unwrap_or(FILE_ID)
-    };
+    }
+    let id = if is_stdin(name) { STDIN_ID } else { session.listed_id().unwrap_or(FILE_ID) };
     let key = SessionKey::parse(id);
     let backend = local.following();
     backend.pin(key.clone(), session);

@@ -140,5 +140,8 @@ fn a_file_that_cannot_be_read_affects_only_itself_and_doctor_says_why() {
     std::os::unix::fs::symlink("..", home.path().join(".claude/projects/p/loop")).unwrap();
     assert_eq!(listed(&home, "title"), ["Torn", "Fine"]);
     let report = succeeded(home.command(&["doctor"]).env("PATH", "/nowhere").output().unwrap());
+    // The cache's name differs from build to build.
+    let (before, after) = report.split_once("index-").unwrap();
+    let report = format!("{before}index-BUILD{}", &after[8..]);
     insta::assert_snapshot!(report.replace(home.path().to_str().unwrap(), "~"));
 }

@@ -204,13 +204,13 @@ fn asks_arrive_after_a_connection_could_not_be_accepted() {
     let socket = ask_socket(&home);
 
     let pages = [(); 80].map(|()| TcpStream::connect(&served.address).unwrap());
+    let last_descriptor = format!("/proc/{}/fd/{}", served.child.id(), MAX_OPEN_FILES - 1);
+    wait_for("the server to run out of descriptors", || fs::read_link(&last_descriptor).ok());
     // The server frees a descriptor now and then, so hooks connect until one is left waiting.
     let hook = wait_for("a connection that is not accepted", || {
         let mut hook = UnixStream::connect(&socket).unwrap();
         hook.set_read_timeout(Some(Duration::from_millis(300))).unwrap();
-        let is_full = fs::read_dir(format!("/proc/{}/fd", served.child.id())).unwrap().count()
-            == MAX_OPEN_FILES;
-        (is_full && hook.read(&mut [0]).is_err()).then_some(hook)
+        hook.read(&mut [0]).is_err().then_some(hook)
     });
     drop(pages);
     check_that_an_ask_arrives(&served, &hook);

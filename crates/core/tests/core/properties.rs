@@ -99,7 +99,9 @@ proptest! {
     #[test]
     fn mistyped_fields_never_stop_the_reading(file: Index, changes in prop::collection::vec(any::<(Index, Index, Index)>(), 1..150)) {
         let odd = [json!(null), json!(""), json!("应<\u{1b}"), json!(-1), json!(u64::MAX), json!(1e300), json!(true), json!([]), json!([[null]]), json!({})];
-        let mut records: Vec<Value> = serde_json::Deserializer::from_slice(file.get(&FIXTURES).as_slice()).into_iter().map(Result::unwrap).collect();
+        // A fixture may have a line that is not JSON.
+        let lines = file.get(&FIXTURES).split(|&byte| byte == b'\n');
+        let mut records: Vec<Value> = lines.filter_map(|line| serde_json::from_slice(line).ok()).collect();
         for (record, field, value) in changes {
             let record = record.get_mut(&mut records);
             let pointer = field.get(&pointers(record, String::new())).clone();
