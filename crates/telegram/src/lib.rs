@@ -30,6 +30,8 @@ mod session_writer;
 mod sessions;
 mod setup;
 mod storage;
+#[cfg(test)]
+mod tests;
 
 pub use config::{Config, Reporter};
 pub use error::{Error, StorageError};

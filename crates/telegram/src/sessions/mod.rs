@@ -2,8 +2,6 @@
 
 mod calls;
 mod notifier;
-#[cfg(test)]
-mod tests;
 mod tracker;
 mod turn;
 

@@ -1,0 +1,130 @@
+//! Storage in memory, Claude Code's records, and a way to wait.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+use tooltrail_core::Lang;
+use tooltrail_core::event::Millis;
+use tooltrail_protocol::{Ask, AskContent};
+use tooltrail_runtime::{clock, lock};
+
+use crate::{ChatState, Config, Pairing, Storage, StorageError};
+
+pub const SESSION: &str = "s";
+pub const OWNER: i64 = 42;
+/// Only a test that fails waits this long.
+const GIVE_UP_AFTER: Duration = Duration::from_secs(60);
+
+/// Calls `find` until it returns something.
+#[track_caller]
+pub fn wait_for<T>(mut find: impl FnMut() -> Option<T>) -> T {
+    let began = Instant::now();
+    loop {
+        if let Some(found) = find() {
+            return found;
+        }
+        assert!(began.elapsed() < GIVE_UP_AFTER, "what the test waits for has not happened");
+        std::thread::sleep(Duration::from_millis(5));
+    }
+}
+
+#[track_caller]
+pub fn wait_until(mut is_done: impl FnMut() -> bool) {
+    wait_for(|| is_done().then_some(()));
+}
+
+pub fn pairing() -> Pairing {
+    Pairing {
+        token: "1:secret-key".to_owned(),
+        // It is no address, so that no request leaves unless a test names its own server.
+        server: String::new(),
+        bot: "trail_bot".to_owned(),
+        chat: OWNER,
+        user: OWNER,
+        has_topics: false,
+    }
+}
+
+#[derive(Default)]
+pub struct MemoryStorage {
+    pub state: Mutex<ChatState>,
+    pub is_locked: Arc<AtomicBool>,
+    pub panics_at_next_save: AtomicBool,
+    /// Each trouble that has been reported through [`config`](Self::config).
+    pub troubles: Mutex<Vec<String>>,
+}
+
+struct HeldLock(Arc<AtomicBool>);
+
+impl Drop for HeldLock {
+    fn drop(&mut self) {
+        self.0.store(false, Ordering::SeqCst);
+    }
+}
+
+impl MemoryStorage {
+    pub fn config(self: &Arc<Self>, api_server: Option<String>) -> Config {
+        let storage = self.clone();
+        let report = Arc::new(move |trouble| lock(&storage.troubles).extend(trouble));
+        Config { storage: self.clone(), api_server, lang: Lang::En, report }
+    }
+}
+
+impl Storage for MemoryStorage {
+    fn pairing(&self) -> Result<Option<Pairing>, StorageError> {
+        Ok(Some(pairing()))
+    }
+
+    fn save_pairing(&self, _pairing: &Pairing) -> Result<(), StorageError> {
+        Err("no test here changes the pairing".into())
+    }
+
+    fn chat_state(&self) -> Result<ChatState, StorageError> {
+        Ok(lock(&self.state).clone())
+    }
+
+    fn save_chat_state(&self, state: &ChatState) -> Result<(), StorageError> {
+        assert!(!self.panics_at_next_save.swap(false, Ordering::SeqCst), "a planted panic");
+        *lock(&self.state) = state.clone();
+        Ok(())
+    }
+
+    fn try_lock(&self) -> Result<Option<Box<dyn Send>>, StorageError> {
+        if self.is_locked.swap(true, Ordering::SeqCst) {
+            return Ok(None);
+        }
+        Ok(Some(Box::new(HeldLock(self.is_locked.clone()))))
+    }
+}
+
+fn record(kind: &str, content: Value, time: Millis) -> Value {
+    json!({
+        "type": kind,
+        "sessionId": SESSION,
+        "cwd": "/shop",
+        "timestamp": clock::timestamp(time).to_string(),
+        "message": {"model": "m", "content": content},
+    })
+}
+
+pub fn prompt(text: &str, time: Millis) -> String {
+    format!("{}\n", record("user", json!(text), time))
+}
+
+/// A reply, and the record that ends its turn.
+pub fn last_reply(text: &str, time: Millis) -> String {
+    let mut end = record("system", json!(""), time);
+    end["subtype"] = json!("turn_duration");
+    format!("{}\n{end}\n", record("assistant", json!(text), time))
+}
+
+/// The record of a shell command that has no result yet, and an ask for permission to run it.
+pub fn command_and_ask(command: &str, time: Millis) -> (String, Ask) {
+    let input = json!({"command": command, "description": "Build it"});
+    let call = json!([{"type": "tool_use", "id": "call-1", "name": "Bash", "input": input}]);
+    let content = AskContent::Call { tool: "Bash".to_owned(), input: input.to_string() };
+    let ask = Ask { call: Some("call-1".to_owned()), ..Ask::new(content) };
+    (format!("{}\n", record("assistant", call, time)), ask)
+}
