@@ -57,7 +57,9 @@ impl UpdateHandler {
             return;
         }
         if let Some(session) = self.chat_commands.session_of_button(&tap.data) {
-            self.chat_commands.follow(session);
+            if self.check_room_for_reply() {
+                self.chat_commands.follow(session);
+            }
             acknowledge(None);
             return;
         }
@@ -85,10 +87,7 @@ impl UpdateHandler {
             return;
         }
         let Some(text) = &message.text else { return };
-        // A reply could not be queued, and the asks are not kept up to date either.
-        if self.chat.outbox.is_full() {
-            let trouble = "a message from the chat was ignored, since too many wait to be sent";
-            self.chat.config.report_trouble(trouble.to_owned());
+        if !self.check_room_for_reply() {
             return;
         }
 
@@ -204,6 +203,16 @@ impl UpdateHandler {
             }
             chat.say(&notice, topic);
         });
+    }
+
+    /// If the outbox is full, this reports that the update is ignored, and returns false.
+    fn check_room_for_reply(&self) -> bool {
+        if self.chat.outbox.is_full() {
+            let trouble = "a message from the chat was ignored, since too many wait to be sent";
+            self.chat.config.report_trouble(trouble.to_owned());
+            return false;
+        }
+        true
     }
 
     fn say(&self, words_key: &str, context: &MessageContext) {
