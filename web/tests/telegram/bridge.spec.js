@@ -69,40 +69,42 @@ test("by default only an ask that has waited, and the end of a long turn, are se
   app.append(
     user("Short") + reply("Soon.") + end() + user("Long", { timestamp: new Date(Date.now() - 90_000) }),
   );
-  await expect.poll(() => polls(bot)).toBeGreaterThan(2);
+  await bot.lists("Prompt 1.");
   const early = ask(app, "a", "Bash", { command: "answered at the desk" });
+  await bot.lists("⏳");
+  const askedAt = performance.now();
   const late = ask(app, "b", "Bash", { command: "make", description: "Build it" });
-  await new Promise((done) => setTimeout(done, 15_000));
-  expect(bot.messages).toEqual([]);
   app.append(result("a", ""));
   await early.decision;
-  await bot.sees("Permission");
+  await bot.canReplyTo("Permission");
+  expect(performance.now() - askedAt).toBeGreaterThanOrEqual(20_000);
   bot.say("y");
   expect(await late.decision).toEqual({ behavior: "allow" });
   app.append(result("b", "built") + reply("First.") + reply("Last.") + end());
-  await bot.sees("Last.");
-  expect(markups(bot)).toEqual([
-    "🔐 Permission request — *Bash*\n```\nmake```\nBuild it\n✅ Allowed",
-    "💬 *Claude Code*\nLast\\.",
-  ]);
+  await expect
+    .poll(() => markups(bot))
+    .toEqual([
+      "🔐 Permission request — *Bash*\n```\nmake```\nBuild it\n✅ Allowed",
+      "💬 *Claude Code*\nLast\\.",
+    ]);
 });
 
 test("only the owner answers, once, and not after a restart", async ({ app, bot }) => {
   app.write(user("go"));
   const bridge = await bot.follow();
   const { child, decision } = ask(app, "a", "Bash", { command: `make ${KEY}` });
-  const old = { ...(await bot.sees("Secrets in this were masked")) };
+  const old = { ...(await bot.canReplyTo("Secrets in this were masked")) };
   expect(labels(old)).toEqual(["Allow", "Deny"]);
   bot.press(old, "Allow", 7);
   bot.say("yes", { to: old, user: 7 });
   bot.say("yes", { chat: { id: -5, type: "group" } });
   bot.say("sure", { to: old });
   await bot.sees("Reply yes or no");
-  bridge.child.kill("SIGKILL");
-  await new Promise((done) => setTimeout(done, 1000));
+  await expect.poll(() => bot.toasts).toEqual([""]);
+  await bot.kill(bridge);
   bot.messages.length = 0;
   bot.run(["telegram"]);
-  const fresh = { ...(await bot.sees("Permission")) };
+  const fresh = { ...(await bot.canReplyTo("Permission")) };
   bot.press(old, "Allow");
   await expect.poll(() => bot.toasts).toEqual(["", "Already answered"]);
   expect(child.exitCode).toBe(null);
@@ -123,7 +125,7 @@ test("with two asks open a bare yes answers neither, and one that is cut can onl
   const short = ask(app, "a", "Bash", { command: "make" });
   await bot.sees("Permission");
   const long = ask(app, "b", "Bash", { command: "echo word\n".repeat(2000) });
-  const cut = await bot.sees("can only be denied");
+  const cut = await bot.canReplyTo("can only be denied");
   expect(labels(cut)).toEqual(["Deny"]);
   bot.say("y");
   await bot.sees("Reply to the ask that you mean");
@@ -152,7 +154,7 @@ test("questions, a plan and a follow-up", async ({ app, bot }) => {
   for (const label of ["Red", "Blue"]) bot.press(second, label);
   await expect.poll(() => labels(second)).toEqual(["☑ Red", "☑ Blue", "Skip", "Next"]);
   bot.press(second, "Next");
-  bot.say("Green", { to: await bot.sees("❓ Other?") });
+  bot.say("Green", { to: await bot.canReplyTo("❓ Other?") });
   expect((await asked.decision).updatedInput.answers).toEqual({
     "One?": "Blue",
     "Many?": "Red, Blue",
@@ -162,13 +164,13 @@ test("questions, a plan and a follow-up", async ({ app, bot }) => {
 
   app.append(result("q", "answered"));
   const planned = ask(app, "p", "ExitPlanMode", { plan: "# Round once\n\n1. Keep amounts exact." });
-  const plan = await bot.sees("1. Keep amounts exact.");
+  const plan = await bot.canReplyTo("1. Keep amounts exact.");
   expect(labels(plan)).toEqual(["Execute", "Stay", "Refine", "Execute, and allow all edits"]);
   bot.say("Add tests", { to: plan });
   expect((await planned.decision).message).toContain("Add tests");
 
   app.append(result("p", "", true) + reply("Stopping here.") + end());
-  const last = await bot.sees("Stopping here.");
+  const last = await bot.canReplyTo("Stopping here.");
   bot.say("Too soon", { to: last });
   await bot.sees("claude --resume s");
   const { child } = hook(app, "", { hook_event_name: "Stop" });
@@ -257,11 +259,7 @@ test("a session has its topic, and the main chat once that is gone", async ({ ap
   app.write(turns(1));
   await bot.pair();
   bot.run(["telegram"]);
-  await expect(async () => {
-    bot.say("/sessions");
-    await expect.poll(() => bot.messages.at(-1)?.text, { timeout: 4000 }).toContain("✅ Prompt 1.");
-  }).toPass();
-  bot.press(bot.messages.at(-1), "shop · Prompt 1.");
+  bot.press(await bot.lists("✅ Prompt 1."), "shop · Prompt 1.");
   const { thread } = await bot.sees("Following shop");
   expect(bot.topics.get(thread)).toBe("shop · Prompt 1.");
   bot.say("Go on", { message_thread_id: thread, is_topic_message: true, to: { message_id: thread } });

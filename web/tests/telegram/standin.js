@@ -3,6 +3,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { json } from "node:stream/consumers";
+import { promisify } from "node:util";
 import { parse } from "./parser.js";
 
 export const TOKEN = "1234567:stand-in_key-that-no-log-may-hold";
@@ -44,6 +45,20 @@ export class StandIn {
   stop() {
     this.server.close();
     this.server.closeAllConnections();
+  }
+
+  /** Lets the next message come at once. Two processes do not share a pace, so it is for a new process. */
+  resetPace() {
+    this.#freeAt = 0;
+  }
+
+  /** How many updates the bot has not confirmed yet. A new process would be given those again. */
+  unconfirmedUpdates() {
+    return this.#updates.length;
+  }
+
+  openConnections() {
+    return promisify(this.server.getConnections).call(this.server);
   }
 
   #push(update) {
