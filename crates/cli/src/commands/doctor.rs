@@ -1,0 +1,171 @@
+//! `tooltrail doctor`.
+
+use std::io;
+use std::path::Path;
+use std::process::Command;
+use std::sync::Arc;
+
+use anyhow::Result;
+use tooltrail_core::Lang;
+use tooltrail_core::formats::Agent;
+use tooltrail_machine::{Environment, Root};
+use tooltrail_protocol::Principal;
+use tooltrail_store::{Error, PreferenceStore as _, Problem, SessionIndex, SqliteIndex};
+use tooltrail_telegram::Pairing;
+use tooltrail_terminal::Line;
+use tooltrail_terminal::theme::{BOLD, GOOD, PLAIN};
+
+use super::hooks;
+use crate::local::{self, Local};
+use crate::log;
+use crate::output::{self, Finding};
+use crate::settings::Settings;
+use crate::telegram_files::TelegramFiles;
+
+/// A mistake in the settings does not stop the report, but it is the command's error.
+pub fn run(environment: &Arc<Environment>, lang: Lang) -> Result<()> {
+    let (settings, settings_error) = match Settings::load(environment) {
+        Ok(settings) => (settings, None),
+        Err(error) => (Settings::default(), Some(error)),
+    };
+    let local = Local::new(environment, &settings);
+    let mut index = SessionIndex::new(Arc::new(local.folders.clone()), local.index.clone(), None);
+    output::with_progress(lang, |on_progress| index.read_all(on_progress));
+    index.regroup(&str::to_owned);
+    index.prune();
+
+    let sections = [
+        ("Folders", local.folders.session_roots().map(|root| folder(root, &index)).collect()),
+        ("Transcripts", transcripts(&index)),
+        ("tooltrail's own files", own_files(&local, settings_error.as_ref())),
+        ("Hooks", hooks::status(environment)),
+        ("Programs", programs(&settings)),
+    ];
+    let mut lines = Vec::new();
+    for (heading, findings) in sections {
+        if !lines.is_empty() {
+            lines.push(Line::default());
+        }
+        lines.push(Line::new(heading, BOLD));
+        lines.extend::<Vec<Line>>(findings);
+    }
+    output::print(&lines)?;
+    match settings_error {
+        Some(error) => Err(error.into()),
+        None => Ok(()),
+    }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn folder(root: &Root, index: &SessionIndex) -> Line {
+    let finding = match root.folder.read_dir() {
+        Ok(_) => {
+            let paths = index.sessions().iter().map(|session| Path::new(&session.summary.path));
+            let count = paths.filter(|path| path.starts_with(&root.folder)).count();
+            let owner = root.agent.map_or("from the settings", Agent::name);
+            Finding::Good(format!("{owner}, {}", counted(count, "session")))
+        }
+        // An agent need not be installed, but a folder that the settings name should exist.
+        Err(cause) if root.agent.is_some() && cause.kind() == io::ErrorKind::NotFound => {
+            Finding::Absent("not there".to_owned())
+        }
+        Err(cause) => Finding::Bad(cause.to_string()),
+    };
+    finding.line_about(&root.folder)
+}
+
+fn transcripts(index: &SessionIndex) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for (transcript, problem) in index.problems() {
+        let finding = match problem {
+            Problem::Unreadable(why) => Finding::Bad(why),
+            Problem::BadLines(count) => Finding::Warning(format!(
+                "skipped {} that could not be read",
+                counted(count, "line")
+            )),
+            Problem::Orphan => {
+                Finding::Warning("is a sub-agent's, and its session is not there".to_owned())
+            }
+        };
+        lines.push(finding.line_about(transcript.as_path()));
+    }
+    if lines.is_empty() {
+        lines.push(Line::new("✓ ", GOOD).with("Every file was read.", PLAIN));
+    }
+    lines
+}
+
+fn own_files(local: &Local, settings_error: Option<&Error>) -> Vec<Line> {
+    let environment = local.environment();
+    let pairing = TelegramFiles::new(environment).pairing;
+    vec![
+        own_file(&Settings::path(environment), "settings", settings_error),
+        own_file(
+            &local::preferences_path(environment),
+            "names, order and read marks",
+            local.preferences.load(&Principal::Owner).as_ref().err(),
+        ),
+        own_file(
+            &pairing.path,
+            "Telegram's token and chat",
+            pairing.load::<Pairing>().as_ref().err(),
+        ),
+        cache(&local.index),
+        log_file(environment),
+    ]
+}
+
+fn own_file(path: &Path, content: &str, error: Option<&Error>) -> Line {
+    let finding = match error {
+        Some(error) => Finding::of_error(path, error),
+        None if path.exists() => Finding::Good(content.to_owned()),
+        None => Finding::Absent("not there, and not needed".to_owned()),
+    };
+    finding.line_about(path)
+}
+
+fn cache(index: &SqliteIndex) -> Line {
+    let finding = match index.check() {
+        Ok(files) => Finding::Good(format!("cache of {}", counted(files, "file"))),
+        Err(why) => {
+            Finding::Warning(format!("cannot be written, so each start reads what it lacks: {why}"))
+        }
+    };
+    finding.line_about(index.path())
+}
+
+fn log_file(environment: &Environment) -> Line {
+    let path = log::path(environment);
+    let finding = match log::level(environment) {
+        Err(error) => Finding::Warning(format!("the log; {error}")),
+        Ok(_) if path.exists() => {
+            Finding::Good(format!("the log; {}=debug makes it say more", log::LEVEL_VARIABLE))
+        }
+        Ok(_) => Finding::Absent("the log; nothing has been written to it".to_owned()),
+    };
+    finding.line_about(&path)
+}
+
+fn programs(settings: &Settings) -> Vec<Line> {
+    let mut lines = vec![program("git", "branches")];
+    if settings.gh {
+        lines.push(program("gh", "pull requests from GitHub"));
+    }
+    lines
+}
+
+fn program(name: &str, provides: &str) -> Line {
+    let finding = match Command::new(name).arg("--version").output() {
+        Ok(output) => {
+            let text = String::from_utf8_lossy(&output.stdout);
+            Finding::Good(text.lines().next().unwrap_or_default().to_owned())
+        }
+        Err(cause) => {
+            Finding::Warning(format!("cannot be run, so there are no {provides}: {cause}"))
+        }
+    };
+    finding.line_about(Path::new(name))
+}

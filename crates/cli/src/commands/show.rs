@@ -1,0 +1,103 @@
+//! `tooltrail show`: picks a session, and prints it once or as it grows.
+
+use std::io::{self, Write as _};
+use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Result;
+use tooltrail_core::body::Stale;
+use tooltrail_core::{Lang, Unreadable, report};
+use tooltrail_machine::Environment;
+use tooltrail_service::{Follower, LoadedSession};
+use tooltrail_store::{Error, Progress};
+
+use crate::args::Show;
+use crate::local::Local;
+use crate::output::{self, Printer};
+use crate::pick;
+use crate::settings::Settings;
+
+/// While there is no session, the agents' folders may not exist, so they cannot be watched.
+const LOOK_FOR_FIRST_SESSION_EVERY: Duration = Duration::from_millis(200);
+
+pub fn run(args: &Show, environment: &Arc<Environment>, lang: Lang) -> Result<()> {
+    let mut session = match &args.session {
+        Some(name) => pick::open_alone(name, environment)?,
+        None => open_newest(args.follow, environment, lang)?,
+    };
+    if args.follow {
+        session.expect_growth();
+    }
+    print(&mut session, args, lang)?;
+    // Freeing a long session piece by piece takes time, and the process is about to end.
+    std::mem::forget(session);
+    Ok(())
+}
+
+/// Someone who follows on a machine with no session is about to start one, so that is waited for.
+fn open_newest(follow: bool, environment: &Arc<Environment>, lang: Lang) -> Result<LoadedSession> {
+    let local = Local::new(environment, &Settings::load(environment)?);
+    let mut newest = local.folders.newest(&environment.working_folder);
+    if follow && newest.is_err() {
+        output::note("session.awaited", lang);
+        while newest.is_err() {
+            thread::sleep(LOOK_FOR_FIRST_SESSION_EVERY);
+            newest = local.folders.newest(&environment.working_folder);
+        }
+    }
+    Ok(local.parts().load(&newest?)?)
+}
+
+/// A pipe is always followed to its end, since that is what piping an agent in is for.
+fn print(session: &mut LoadedSession, args: &Show, lang: Lang) -> Result<()> {
+    let is_followed = args.follow || session.is_stream();
+    let mut follower = Follower::new(session);
+    let mut printer = Printer::new(args.expand);
+    let mut last_json = String::new();
+    loop {
+        let is_last = session.is_closed() || !is_followed;
+        let was_live = session.is_live();
+        match session.check() {
+            Err(error) if !is_last && may_become_readable(session, &error) => {}
+            Err(error) => return Err(error.into()),
+            Ok(()) if !args.json => print_text(&mut printer, session, lang, is_last)?,
+            Ok(()) if is_last || args.follow => {
+                let json = report::to_json(&session.viewer(lang));
+                if json != last_json {
+                    writeln!(io::stdout(), "{json}")?;
+                    last_json = json;
+                }
+            }
+            // Without `--follow`, a pipe gives one line of JSON, at its end.
+            Ok(()) => {}
+        }
+        if is_last {
+            return Ok(());
+        }
+        if follower.next_change(session, was_live)? == Progress::Replaced {
+            printer.restart();
+        }
+    }
+}
+
+fn may_become_readable(session: &LoadedSession, error: &Error) -> bool {
+    let Error::NotATranscript { why, .. } = error else { return false };
+    session.is_stream() || matches!(why, Unreadable::Empty | Unreadable::Unfinished)
+}
+
+/// If the transcript was rewritten while it was printed, it is read again once.
+fn print_text(
+    printer: &mut Printer,
+    session: &mut LoadedSession,
+    lang: Lang,
+    is_last: bool,
+) -> Result<()> {
+    match printer.update(session, lang, is_last) {
+        Err(error) if error.is::<Stale>() => {
+            session.reload()?;
+            printer.update(session, lang, is_last)
+        }
+        result => result,
+    }
+}

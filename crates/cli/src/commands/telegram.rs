@@ -1,0 +1,105 @@
+//! `tooltrail telegram`, and the bridge inside other commands.
+
+use std::io::{self, IsTerminal as _, Write as _};
+use std::sync::Arc;
+
+use anyhow::Result;
+use tooltrail_core::Lang;
+use tooltrail_machine::Environment;
+use tooltrail_runtime::{Logged as _, Task};
+use tooltrail_service::LocalBackend;
+use tooltrail_telegram::{Config, Pairing, Reporter, Setup};
+
+use crate::local::Local;
+use crate::output::{self, visible};
+use crate::settings::Settings;
+use crate::telegram_files::TelegramFiles;
+
+const PRIVACY_NOTICE: &str = "\
+What will leave this machine, through Telegram's servers, which can read it:
+  - each ask that waits for 20 s, with its whole command, diff or plan
+  - the last reply of each turn that takes over a minute
+  - titles, folders and branches, for /sessions
+  - for a session that you /follow: prompts, replies, commands and the start of each output
+Keys and tokens are masked where they are recognised. Whoever pairs can answer and prompt your agents.";
+
+/// Says whether the command that runs the bridge leaves room for its messages on stderr.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stderr {
+    Free,
+    /// The terminal view is drawn there.
+    Drawn,
+}
+
+pub fn setup(environment: &Environment, lang: Lang) -> Result<()> {
+    let token = read_token(environment)?;
+    let setup = Setup::begin(&config(environment, lang, Arc::new(print_trouble)), &token)?;
+    let [private, group] = setup.links().map(|link| visible(&link));
+    writeln!(
+        io::stdout(),
+        "{PRIVACY_NOTICE}\n\nOpen this link, and press Start:\n  {private}\nOr, for a group:\n  {group}\n\nWaiting…"
+    )?;
+    let user = visible(&setup.finish()?);
+    Ok(writeln!(
+        io::stdout(),
+        "Paired with {user}. The bridge runs in `tooltrail`, `tooltrail tui` or `tooltrail telegram`."
+    )?)
+}
+
+fn read_token(environment: &Environment) -> io::Result<String> {
+    if let Some(token) = environment.text_in("TOOLTRAIL_TELEGRAM_TOKEN") {
+        Ok(token)
+    } else if io::stdin().is_terminal() {
+        rpassword::prompt_password(
+            "Send /newbot to @BotFather in Telegram, and paste the token that it gives you: ",
+        )
+    } else {
+        Ok(io::stdin().lines().next().transpose()?.unwrap_or_default())
+    }
+}
+
+pub fn run(environment: &Arc<Environment>, lang: Lang) -> Result<()> {
+    let local = Local::receiving_asks(environment, &Settings::load(environment)?);
+    let on_start = |pairing: &Pairing| {
+        let bot = visible(&pairing.bot);
+        writeln!(io::stdout(), "The bridge to @{bot} is running. Ctrl+C stops it.")
+            .or_debug("say that the bridge is running");
+    };
+    let config = config(environment, lang, Arc::new(print_trouble));
+    Ok(tooltrail_telegram::run(local.following(), &config, on_start)?)
+}
+
+/// Runs the bridge beside another surface, whenever it is set up and no other process runs it. Its
+/// troubles are shown in that surface's sidebar.
+pub fn start_bridge(
+    backend: &Arc<LocalBackend>,
+    environment: &Environment,
+    lang: Lang,
+    stderr: Stderr,
+) -> Task {
+    let sidebar = backend.clone();
+    let report = move |trouble: Option<String>| {
+        let shown = trouble.as_ref().map(|trouble| format!("Telegram: {trouble}"));
+        sidebar.report_trouble("Telegram", shown);
+        if stderr == Stderr::Free {
+            print_trouble(trouble);
+        }
+    };
+    let config = config(environment, lang, Arc::new(report));
+    tooltrail_telegram::run_in_background(backend.clone(), config)
+}
+
+fn config(environment: &Environment, lang: Lang, report: Reporter) -> Config {
+    Config {
+        storage: Arc::new(TelegramFiles::new(environment)),
+        api_server: environment.text_in("TOOLTRAIL_TELEGRAM_API"),
+        lang,
+        report,
+    }
+}
+
+fn print_trouble(trouble: Option<String>) {
+    if let Some(trouble) = trouble {
+        output::warn(&format!("Telegram: {trouble}"));
+    }
+}

@@ -1,0 +1,54 @@
+//! Writes to stdout and stderr.
+
+use std::io::{self, Write as _};
+
+use anstream::{AutoStream, ColorChoice};
+use serde_json::Value;
+use terminal_size::{Height, Width};
+use tooltrail_core::words::Words;
+use tooltrail_core::{Lang, report};
+use tooltrail_runtime::Logged as _;
+use tooltrail_terminal::Line;
+use tooltrail_terminal::theme::PLAIN;
+
+pub fn is_styled() -> bool {
+    AutoStream::choice(&io::stdout()) != ColorChoice::Never
+}
+
+/// The columns and rows of stdout, if that is a terminal.
+pub fn terminal_size() -> Option<(usize, usize)> {
+    let (Width(columns), Height(rows)) = terminal_size::terminal_size_of(io::stdout())?;
+    Some((columns.into(), rows.into()))
+}
+
+pub fn width() -> usize {
+    terminal_size().map_or(usize::MAX, |(columns, _)| columns)
+}
+
+/// The text with its control codes made harmless, for text that comes from a file or a server.
+pub fn visible(text: &str) -> String {
+    Line::new(text, PLAIN).text().to_owned()
+}
+
+pub fn print(lines: &[Line]) -> io::Result<()> {
+    let styled = is_styled();
+    let mut text = String::new();
+    for line in lines {
+        line.write(&mut text, styled);
+    }
+    AutoStream::always(io::stdout().lock()).write_all(text.as_bytes())
+}
+
+pub fn print_json(value: &Value) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", report::json_line(value))
+}
+
+/// Says the phrase with this key on stderr, since it is no part of the command's answer.
+pub fn note(key: &str, lang: Lang) {
+    writeln!(io::stderr(), "{}", Words::of(lang).say(key)).or_debug("print a note");
+}
+
+/// Says on stderr, under the program's name, that something is wrong.
+pub fn warn(message: &str) {
+    writeln!(io::stderr(), "tooltrail: {}", visible(message)).or_debug("print a warning");
+}

@@ -1,0 +1,66 @@
+//! The settings file.
+//!
+//! Invariant: it is the user's, and is only read. Every key is kept in later releases.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use toml::Spanned;
+use tooltrail_machine::Environment;
+use tooltrail_store::Error;
+use tooltrail_store::files::private;
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Default)]
+pub struct Settings {
+    /// More folders to look for sessions in.
+    pub folders: Vec<PathBuf>,
+    /// True if `gh` is asked for each branch's pull request.
+    pub gh: bool,
+    /// True if the terminal view draws images, where the terminal can.
+    pub images: bool,
+}
+
+/// The file as it is written. A value that may be refused keeps its position, for the message.
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct SettingsFile {
+    version: Option<Spanned<u32>>,
+    folders: Vec<Spanned<PathBuf>>,
+    gh: bool,
+    images: Option<bool>,
+}
+
+impl Settings {
+    pub fn path(environment: &Environment) -> PathBuf {
+        environment.app_dirs.config.join("config.toml")
+    }
+
+    pub fn load(environment: &Environment) -> Result<Self, Error> {
+        let path = Self::path(environment);
+        let text = private::read(&path)?.unwrap_or_default();
+        let mistake_at = |offset: usize, mistake: &str| Error::Invalid {
+            path: path.clone(),
+            line: text.bytes().take(offset).filter(|&byte| byte == b'\n').count() + 1,
+            mistake: mistake.trim().to_owned(),
+        };
+        let file: SettingsFile = toml::from_str(&text)
+            .map_err(|error| mistake_at(error.span().unwrap_or_default().start, error.message()))?;
+        if let Some(version) = file.version
+            && *version.get_ref() != VERSION
+        {
+            return Err(mistake_at(version.span().start, "this tooltrail knows only version 1"));
+        }
+        let mut folders = Vec::new();
+        for written in &file.folders {
+            let folder = environment.expand_home(written.get_ref());
+            if !folder.is_absolute() {
+                let mistake = "a folder must be a whole path, or start with `~/`";
+                return Err(mistake_at(written.span().start, mistake));
+            }
+            folders.push(folder);
+        }
+        Ok(Self { folders, gh: file.gh, images: file.images.unwrap_or(true) })
+    }
+}
