@@ -158,8 +158,8 @@ impl LoadedSession {
         Ok(progress)
     }
 
-    /// Returns true if the session's own transcript has been deleted.
-    pub(crate) fn is_gone(&self) -> bool {
+    /// Returns true if the session's own transcript has been deleted. It asks the store.
+    pub fn is_gone(&self) -> bool {
         self.reader.store().version(self.reader.id()).is_none()
     }
 
