@@ -1,57 +1,70 @@
-//! The newest segment of every session that is at work.
+//! Shows the newest entry of every session that is at work.
+
+use std::time::Duration;
 
 use tooltrail_core::Lang;
+use tooltrail_core::sidebar::SessionRow;
 use tooltrail_core::words::Words;
+use tooltrail_runtime::Logged as _;
 use tooltrail_service::{ActiveSessions, Backend, LoadedSession};
 use tooltrail_terminal::theme::{BOLD, DIM};
 use tooltrail_terminal::{Layout, Line, Options, overview};
 
-use crate::list::{Item, List};
+use crate::list::{List, ListItem};
 
-/// The last lines of a segment that are shown.
-const LINES: usize = 10;
+/// Only the end of a longer entry is shown.
+const MAX_ENTRY_LINES: usize = 10;
 
+/// It holds the sessions that it shows until it is dropped.
 #[derive(Default)]
-pub struct Feed {
+pub struct Activity {
+    /// Its values are sessions' ids.
     pub list: List<String>,
-    segments: ActiveSessions<Vec<Line>>,
+    entries: ActiveSessions<Vec<Line>>,
+    /// The width that the entries were laid out for.
     width: usize,
 }
 
-impl Feed {
+impl Activity {
+    pub const REFRESH_EVERY: Duration = ActiveSessions::<Vec<Line>>::REFRESH_EVERY;
+
     pub fn refresh(&mut self, backend: &dyn Backend, lang: Lang, width: usize) {
-        if std::mem::replace(&mut self.width, width) != width {
-            self.segments = ActiveSessions::default();
+        if self.width != width {
+            self.width = width;
+            self.entries = ActiveSessions::default();
         }
-        let segment = |tracked: &LoadedSession| {
-            let options =
-                Options { width, styled: true, highlight: false, expand: false, whole: false };
-            let layout = Layout {
-                viewer: tracked.viewer(lang),
-                store: tracked.bodies(),
-                options,
-                reader: None,
-            };
-            let lines = layout
-                .viewer
-                .newest()
-                .and_then(|entry| layout.entry(&entry).ok())
-                .unwrap_or_default();
-            lines.iter().skip(lines.len().saturating_sub(LINES).max(1)).cloned().collect()
-        };
+        let active =
+            self.entries.latest(backend, lang, |session| newest_entry(session, lang, width));
         let mut items = Vec::new();
-        for (session, lines) in self.segments.latest(backend, lang, segment) {
-            let head = overview::mark(session.status, "")
-                .with(&session.title, BOLD)
-                .with(&format!(" · {}", session.directory), DIM);
-            items.extend([
-                Item { lines: [vec![head.clip(width)], lines].concat(), value: Some(session.id) },
-                Item::plain(vec![Line::default()]),
-            ]);
+        for (session, entry) in active {
+            let mut lines = vec![heading(&session).clip(width)];
+            lines.extend(entry);
+            items.push(ListItem::selectable(session.id, lines));
+            items.push(ListItem::blank_line());
         }
-        items.extend(items.is_empty().then(|| {
-            Item::plain(vec![Line::new(&Words::of(lang).say("page.no-activity"), DIM).clip(width)])
-        }));
-        self.list.set(items);
+        if items.is_empty() {
+            let note = Line::new(&Words::of(lang).say("page.no-activity"), DIM);
+            items.push(ListItem::text(vec![note.clip(width)]));
+        }
+        self.list.set_items(items);
     }
+}
+
+fn heading(session: &SessionRow) -> Line {
+    let title = overview::mark(session.status, "").with(&session.title, BOLD);
+    title.with(&format!(" · {}", session.directory), DIM)
+}
+
+fn newest_entry(session: &LoadedSession, lang: Lang, width: usize) -> Vec<Line> {
+    let layout = Layout {
+        viewer: session.viewer(lang),
+        store: session.bodies(),
+        options: Options { width, styled: true, highlight: false, expand: false, whole: false },
+        reader: None,
+    };
+    let Some(entry) = layout.viewer.newest() else { return Vec::new() };
+    let lines = layout.entry(&entry).or_debug("lay out a newest entry").unwrap_or_default();
+    // An entry starts with a blank line, which is always left out.
+    let left_out = lines.len().saturating_sub(MAX_ENTRY_LINES).max(1);
+    lines.into_iter().skip(left_out).collect()
 }

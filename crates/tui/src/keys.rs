@@ -1,150 +1,213 @@
-//! Every key. The list that `?` shows is made from these.
+//! What each key stands for. The list that `?` shows is made from the same tables.
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
-use tooltrail_core::words::Words;
-use tooltrail_terminal::Line;
-use tooltrail_terminal::theme::{ACCENT, BOLD, DIM, PLAIN};
 
-/// A step is 1 for the first key of a pair, and -1 for the second.
+use Direction::{Backward, Forward};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    /// Down the screen, or later in the session.
+    Forward,
+    Backward,
+}
+
+impl Direction {
+    /// `count` as an offset in this direction.
+    pub fn offset(self, count: usize) -> isize {
+        match self {
+            Forward => count as isize,
+            Backward => -(count as isize),
+        }
+    }
+}
+
+/// A way to move through a list or a transcript.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Movement {
+    /// Moves the cursor to the next thing that it can stop on.
+    Step(Direction),
+    HalfPage(Direction),
+    /// Scrolls by this many lines, and leaves the cursor where it is.
+    Scroll(Direction, usize),
+    ToStart,
+    ToEnd,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {
-    Move(isize),
-    Half(isize),
-    Scroll(isize),
-    End(isize),
-    Toggle,
-    Unfold(isize),
-    ExpandAll,
-    Next(isize),
-    Failure(isize),
-    Find,
-    Copy(isize),
-    Pager,
-    /// A row of a menu, counting from 0.
-    Choose(usize),
-    FollowUp,
-    Stop,
-    Resume,
-    Changes,
-    LeftOff,
-    Rename,
-    Arrange(isize),
-    Close,
-    View,
-    Pane,
-    Sidebar,
-    Search,
-    Waiting,
-    Activity,
-    Help,
+    Move(Movement),
+    /// Opens, chooses or toggles what the cursor is on.
+    Activate,
+    Unfold,
+    Fold,
     Back,
+    SwitchPane,
+    ToggleSidebar,
+    ToggleSearch,
+    ToggleActivity,
+    ToggleHelp,
+    OpenNextWaiting,
     Suspend,
     Quit,
+    Transcript(TranscriptAction),
+    Sidebar(SidebarAction),
 }
 
-/// Pairs of keys, or single ones, that do the same; and the words for that.
-type Binding = (&'static [&'static str], fn(isize) -> Action, &'static str);
+/// What only the transcript's keys do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TranscriptAction {
+    /// Chooses the row of an ask's menu that has this index.
+    Choose(usize),
+    FollowUp,
+    StopTurn,
+    ToggleExpandAll,
+    Find,
+    /// Goes to the next match, or to the next turn if nothing is being looked for.
+    NextMatch(Direction),
+    NextFailure(Direction),
+    GoToLeftOff,
+    ToggleChanges,
+    CopyOutput,
+    CopyInput,
+    CopyResumeCommand,
+    OpenInPager,
+}
 
+/// What only the sidebar's keys do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SidebarAction {
+    Filter,
+    RenameWorkspace,
+    MoveWorkspace(Direction),
+    CloseWorkspace,
+    ToggleViewSettings,
+}
+
+/// The pane that has the keyboard.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Focus {
+    Sidebar,
+    Transcript,
+}
+
+/// One row of the help: an action or a pair of opposite ones, and the keys for that.
+pub struct Binding<A: 'static> {
+    /// The alternatives. Each has a key for each action, in the same order, with a space between them.
+    pub keys: &'static [&'static str],
+    actions: &'static [A],
+    /// The key of the words that describe it.
+    pub description: &'static str,
+}
+
+const fn bind<A>(
+    keys: &'static [&'static str],
+    actions: &'static [A],
+    description: &'static str,
+) -> Binding<A> {
+    Binding { keys, actions, description }
+}
+
+/// How the help and the footer name the keys from 1 to 9.
 pub const DIGITS: &str = "1–9";
 
-const EVERYWHERE: &[Binding] = &[
-    (&["j k", "↓ ↑"], Action::Move, "page.key-row"),
-    (&["^D ^U", "PgDn PgUp", "Space"], Action::Half, "terminal.key-scroll"),
-    (&["^E ^Y"], Action::Scroll, "terminal.key-lines"),
-    (&["g G", "Home End"], Action::End, "page.key-ends"),
-    (&["Enter"], |_| Action::Toggle, "page.key-toggle"),
-    (&["l h", "→ ←"], Action::Unfold, "terminal.key-open"),
-    (&["Tab"], |_| Action::Pane, "terminal.key-pane"),
-    (&["s"], |_| Action::Sidebar, "page.sessions"),
-    (&["^K", "S"], |_| Action::Search, "page.search"),
-    (&["w"], |_| Action::Waiting, "page.key-waiting"),
-    (&["a"], |_| Action::Activity, "page.key-activity"),
-    (&["?"], |_| Action::Help, "page.keys"),
-    (&["Esc"], |_| Action::Back, "page.back"),
-    (&["^Z"], |_| Action::Suspend, "terminal.key-suspend"),
-    (&["q", "^C"], |_| Action::Quit, "terminal.key-quit"),
-];
-pub const TRANSCRIPT: &[Binding] = &[
-    (&[DIGITS], |_| Action::Choose(0), "terminal.key-answer"),
-    (&["i"], |_| Action::FollowUp, "page.follow-up"),
-    (&["X"], |_| Action::Stop, "terminal.key-stop"),
-    (&["^O", "e"], |_| Action::ExpandAll, "page.key-expand"),
-    (&["/"], |_| Action::Find, "page.find"),
-    (&["n N", "n p"], Action::Next, "terminal.key-matches"),
-    (&["f F"], Action::Failure, "page.key-failure"),
-    (&["u"], |_| Action::LeftOff, "page.key-left-off"),
-    (&["c"], |_| Action::Changes, "page.changes"),
-    (&["y Y"], Action::Copy, "terminal.key-copy"),
-    (&["o"], |_| Action::Pager, "terminal.key-pager"),
-    (&["r"], |_| Action::Resume, "page.key-resume"),
-];
-pub const SIDEBAR: &[Binding] = &[
-    (&["/"], |_| Action::Find, "page.filter"),
-    (&["r"], |_| Action::Rename, "page.rename"),
-    (&["J K"], Action::Arrange, "terminal.key-arrange"),
-    (&["x"], |_| Action::Close, "page.close"),
-    (&["v"], |_| Action::View, "page.view-settings"),
-];
+pub const COMMON_KEYS: &[Binding<Action>] = {
+    use Action::*;
+    use Movement::*;
+    &[
+        bind(&["j k", "↓ ↑"], &[Move(Step(Forward)), Move(Step(Backward))], "page.key-row"),
+        bind(
+            &["^D ^U", "PgDn PgUp", "Space"],
+            &[Move(HalfPage(Forward)), Move(HalfPage(Backward))],
+            "terminal.key-scroll",
+        ),
+        bind(
+            &["^E ^Y"],
+            &[Move(Scroll(Forward, 1)), Move(Scroll(Backward, 1))],
+            "terminal.key-lines",
+        ),
+        bind(&["g G", "Home End"], &[Move(ToStart), Move(ToEnd)], "page.key-ends"),
+        bind(&["Enter"], &[Activate], "page.key-toggle"),
+        bind(&["l h", "→ ←"], &[Unfold, Fold], "terminal.key-open"),
+        bind(&["Tab"], &[SwitchPane], "terminal.key-pane"),
+        bind(&["s"], &[ToggleSidebar], "page.sessions"),
+        bind(&["^K", "S"], &[ToggleSearch], "page.search"),
+        bind(&["w"], &[OpenNextWaiting], "page.key-waiting"),
+        bind(&["a"], &[ToggleActivity], "page.key-activity"),
+        bind(&["?"], &[ToggleHelp], "page.keys"),
+        bind(&["Esc"], &[Back], "page.back"),
+        bind(&["^Z"], &[Suspend], "terminal.key-suspend"),
+        bind(&["q", "^C"], &[Quit], "terminal.key-quit"),
+    ]
+};
 
-fn name(key: KeyEvent) -> String {
-    let named = match key.code {
+pub const TRANSCRIPT_KEYS: &[Binding<TranscriptAction>] = {
+    use TranscriptAction::*;
+    &[
+        // This row is only for the help. `action_of` reads the digits itself.
+        bind(&[DIGITS], &[], "terminal.key-answer"),
+        bind(&["i"], &[FollowUp], "page.follow-up"),
+        bind(&["X"], &[StopTurn], "terminal.key-stop"),
+        bind(&["^O", "e"], &[ToggleExpandAll], "page.key-expand"),
+        bind(&["/"], &[Find], "page.find"),
+        bind(&["n N", "n p"], &[NextMatch(Forward), NextMatch(Backward)], "terminal.key-matches"),
+        bind(&["f F"], &[NextFailure(Forward), NextFailure(Backward)], "page.key-failure"),
+        bind(&["u"], &[GoToLeftOff], "page.key-left-off"),
+        bind(&["c"], &[ToggleChanges], "page.changes"),
+        bind(&["y Y"], &[CopyOutput, CopyInput], "terminal.key-copy"),
+        bind(&["o"], &[OpenInPager], "terminal.key-pager"),
+        bind(&["r"], &[CopyResumeCommand], "page.key-resume"),
+    ]
+};
+
+pub const SIDEBAR_KEYS: &[Binding<SidebarAction>] = {
+    use SidebarAction::*;
+    &[
+        bind(&["/"], &[Filter], "page.filter"),
+        bind(&["r"], &[RenameWorkspace], "page.rename"),
+        bind(&["J K"], &[MoveWorkspace(Forward), MoveWorkspace(Backward)], "terminal.key-arrange"),
+        bind(&["x"], &[CloseWorkspace], "page.close"),
+        bind(&["v"], &[ToggleViewSettings], "page.view-settings"),
+    ]
+};
+
+pub fn action_of(key: KeyEvent, focus: Focus) -> Option<Action> {
+    let name = name_of(key);
+    let action_of_pane = match (focus, name.parse::<usize>()) {
+        (Focus::Transcript, Ok(digit @ 1..)) => {
+            Some(Action::Transcript(TranscriptAction::Choose(digit - 1)))
+        }
+        (Focus::Transcript, _) => look_up(TRANSCRIPT_KEYS, &name).map(Action::Transcript),
+        (Focus::Sidebar, _) => look_up(SIDEBAR_KEYS, &name).map(Action::Sidebar),
+    };
+    action_of_pane.or_else(|| look_up(COMMON_KEYS, &name))
+}
+
+fn look_up<A: Copy>(bindings: &[Binding<A>], name: &str) -> Option<A> {
+    for binding in bindings {
+        for alternative in binding.keys {
+            if let Some(index) = alternative.split(' ').position(|key| key == name) {
+                return binding.actions.get(index).copied();
+            }
+        }
+    }
+    None
+}
+
+/// A key's name as the tables have it.
+fn name_of(key: KeyEvent) -> String {
+    match key.code {
         KeyCode::Char(letter) if key.modifiers.contains(KeyModifiers::CONTROL) => {
-            return format!("^{}", letter.to_ascii_uppercase());
+            format!("^{}", letter.to_ascii_uppercase())
         }
-        KeyCode::Char(' ') => "Space",
-        KeyCode::Char(letter) => return letter.to_string(),
-        KeyCode::Down => "↓",
-        KeyCode::Up => "↑",
-        KeyCode::Right => "→",
-        KeyCode::Left => "←",
-        KeyCode::PageDown => "PgDn",
-        KeyCode::PageUp => "PgUp",
-        KeyCode::BackTab => "Tab",
-        other => return format!("{other:?}"),
-    };
-    named.to_owned()
-}
-
-/// What a key does in the pane whose own keys are `own`.
-pub fn action(key: KeyEvent, own: &[Binding]) -> Option<Action> {
-    let name = name(key);
-    if let Ok(digit @ 1..) = name.parse::<usize>() {
-        return Some(Action::Choose(digit - 1));
+        KeyCode::Char(' ') => "Space".to_owned(),
+        KeyCode::Char(letter) => letter.to_string(),
+        KeyCode::Down => "↓".to_owned(),
+        KeyCode::Up => "↑".to_owned(),
+        KeyCode::Right => "→".to_owned(),
+        KeyCode::Left => "←".to_owned(),
+        KeyCode::PageDown => "PgDn".to_owned(),
+        KeyCode::PageUp => "PgUp".to_owned(),
+        KeyCode::BackTab => "Tab".to_owned(),
+        other => format!("{other:?}"),
     }
-    own.iter().chain(EVERYWHERE).find_map(|(pairs, action, _)| {
-        let place = pairs.iter().find_map(|pair| pair.split(' ').position(|key| key == name))?;
-        Some(action(if place == 0 { 1 } else { -1 }))
-    })
-}
-
-pub fn help(words: &Words, width: usize) -> Vec<Line> {
-    let row = |(pairs, _, word): &Binding| {
-        let keys = Line::new(&format!(" {}", pairs[..pairs.len().min(2)].join("  ")), ACCENT)
-            .padded(if width < 60 { 12 } else { 19 });
-        keys.with(" ", PLAIN).with(&words.say(word), PLAIN).clip(width)
-    };
-    let parts =
-        [("page.keys", EVERYWHERE), ("page.transcript", TRANSCRIPT), ("page.sessions", SIDEBAR)];
-    let part = |(title, bindings): (&str, &'static [Binding])| {
-        [Line::new(&words.say(title), BOLD)]
-            .into_iter()
-            .chain(bindings.iter().map(row))
-            .chain([Line::default()])
-    };
-    parts.into_iter().flat_map(part).collect()
-}
-
-/// The keys that apply now, as many as fit. The last is always shown.
-pub fn footer(hints: &[(&str, &str)], words: &Words, width: usize) -> Line {
-    let hint = |(key, word): &(&str, &str)| {
-        Line::new(&format!(" {key}"), ACCENT)
-            .with(&format!(" {} ", words.say(&format!("terminal.{word}"))), DIM)
-    };
-    let (mut line, last) = (Line::default(), hints.last().map(hint).unwrap_or_default());
-    for each in hints[..hints.len().saturating_sub(1)].iter().map(hint) {
-        if line.width() + each.width() + last.width() <= width {
-            line.append(&each);
-        }
-    }
-    line.before(&last, width)
 }

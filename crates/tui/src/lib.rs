@@ -1,70 +1,32 @@
 //! The terminal view.
 //!
-//! This crate is internal to tooltrail and changes without notice. It lays out
-//! nothing of a session itself: that is `tooltrail-terminal`'s job, as for `show`.
+//! This crate is internal to tooltrail and changes without notice. It lays out nothing of a session
+//! itself. That is the job of `tooltrail-terminal`, as it is for `show`.
+//!
+//! `app` takes keys and clicks and gives frames, and knows no real terminal. `device` and `screen`
+//! read from and write to the real one. [`run`] joins the two.
 //!
 //! Invariant: while nothing moves, nothing is sent to the terminal.
+//!
+//! Invariant: only the sessions that are on screen are held, and no thread belongs to a session.
 
 mod activity;
-mod answering;
 mod app;
-mod cells;
+mod command_sender;
 mod config;
+mod device;
+mod event_loop;
 mod frame;
-mod input;
+mod help;
 mod keys;
 mod list;
-mod paint;
-mod pictures;
 mod prompt;
+mod read_marks;
 pub mod screen;
 mod search;
 mod sidebar;
 mod transcript;
 mod view_settings;
-mod wake;
 
-use std::io;
-use std::sync::Arc;
-use std::time::Duration;
-
-use tooltrail_service::Backend;
-
-use app::{App, Effect};
 pub use config::{Config, TerminalInfo};
-use paint::Painter;
-use screen::Screen;
-use wake::{Wake, Waker};
-
-/// Keys that come within this of each other share a frame.
-const BURST: Duration = Duration::from_millis(1);
-
-/// Runs until the user quits.
-pub fn run(backend: Arc<dyn Backend>, config: Config) -> io::Result<()> {
-    let (mut screen, mut waker) = (Screen::enter()?, Waker::start(&*backend)?);
-    let mut painter = Painter::for_this_terminal(&config.terminal, config.images);
-    let mut app = App::new(backend, config.lang, config.start, painter.cell(), waker.sender());
-    waker.listen_to_keys();
-    loop {
-        let size = crossterm::terminal::size()?;
-        let frame = app.frame(size.0.into(), size.1.into());
-        screen.show(painter.cells(&frame, size, &app))?;
-        let mut patience = app.after_frame();
-        while let Some(wake) = waker.wait(patience) {
-            let is_input = matches!(wake, Wake::Input(_));
-            match app.take(wake) {
-                Some(Effect::Quit) => return app.leave(),
-                Some(Effect::Copy(text)) => screen.copy(&text)?,
-                Some(Effect::Page(text)) => {
-                    app.report_pager(screen.aside(|| screen::page(config.pager.as_deref(), &text))?)
-                }
-                Some(Effect::Suspend) => screen.aside(screen::suspend)?,
-                None => {}
-            }
-            if is_input {
-                waker.next_key();
-            }
-            patience = Some(BURST);
-        }
-    }
-}
+pub use event_loop::run;

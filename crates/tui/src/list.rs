@@ -3,39 +3,173 @@
 use tooltrail_terminal::Line;
 use tooltrail_terminal::theme::{ACCENT, DIM, PLAIN};
 
-use crate::keys::Action;
+use crate::keys::{Direction, Movement};
 
-/// Some lines, and what choosing them means. A heading means nothing.
-pub struct Item<T> {
-    pub lines: Vec<Line>,
-    pub value: Option<T>,
+/// Half a page is counted in items as if each had this many lines.
+const TYPICAL_ITEM_HEIGHT: usize = 3;
+/// This many lines above the cursor are kept in view, since they often have the item's heading.
+const CONTEXT_LINES: usize = 2;
+
+pub struct ListItem<T> {
+    lines: Vec<Line>,
+    /// It is `None` if the cursor cannot stop on the item.
+    value: Option<T>,
+}
+
+impl<T> ListItem<T> {
+    pub fn selectable(value: T, lines: Vec<Line>) -> Self {
+        Self { lines, value: Some(value) }
+    }
+
+    /// An item that the cursor passes over, such as a heading.
+    pub fn text(lines: Vec<Line>) -> Self {
+        Self { lines, value: None }
+    }
+
+    pub fn blank_line() -> Self {
+        Self::text(vec![Line::default()])
+    }
 }
 
 /// The cursor stays with its value when the items move.
 pub struct List<T> {
-    items: Vec<Item<T>>,
-    pub chosen: Option<T>,
-    top: usize,
+    items: Vec<ListItem<T>>,
+    selected: Option<T>,
+    /// How many lines are scrolled out of view at the top.
+    scrolled: usize,
+    /// The height that it was last drawn with.
     height: usize,
-    /// The cursor has moved, and must be brought into view.
-    has_moved: bool,
+    /// True if the cursor has moved since the list was last drawn.
+    must_reveal_cursor: bool,
 }
 
 impl<T> Default for List<T> {
     fn default() -> Self {
-        Self { items: Vec::new(), chosen: None, top: 0, height: 0, has_moved: true }
+        Self { items: Vec::new(), selected: None, scrolled: 0, height: 0, must_reveal_cursor: true }
     }
 }
 
-impl<T> Item<T> {
-    pub fn plain(lines: Vec<Line>) -> Self {
-        Self { lines, value: None }
+impl<T: Clone + PartialEq> List<T> {
+    /// If the selected value is not among `items`, the one that has taken its place is selected.
+    pub fn set_items(&mut self, items: Vec<ListItem<T>>) {
+        let earlier_index = self.selected_index();
+        self.items = items;
+        if self.selected_index().is_none() {
+            self.select_index(earlier_index.unwrap_or(0));
+        }
+    }
+
+    pub fn selected(&self) -> Option<&T> {
+        self.selected.as_ref()
+    }
+
+    pub fn select(&mut self, value: Option<T>) {
+        self.selected = value;
+        self.must_reveal_cursor = true;
+    }
+
+    /// The values of the items that the cursor can stop on.
+    pub fn values(&self) -> impl Iterator<Item = &T> {
+        self.items.iter().filter_map(|item| item.value.as_ref())
+    }
+
+    /// The cursor's index among the [`values`](Self::values).
+    fn selected_index(&self) -> Option<usize> {
+        self.values().position(|value| Some(value) == self.selected())
+    }
+
+    /// An index past the end selects the last value.
+    fn select_index(&mut self, index: usize) {
+        let value = self.values().nth(index).or_else(|| self.values().last()).cloned();
+        self.select(value);
+    }
+
+    pub fn move_by(&mut self, movement: Movement) {
+        let Some(index) = self.selected_index() else {
+            return self.move_without_cursor(movement);
+        };
+        match movement {
+            Movement::Step(direction) => {
+                self.select_index(index.saturating_add_signed(direction.offset(1)));
+            }
+            Movement::HalfPage(direction) => {
+                let items = (self.half_page() / TYPICAL_ITEM_HEIGHT).max(1);
+                self.select_index(index.saturating_add_signed(direction.offset(items)));
+            }
+            Movement::Scroll(direction, lines) => self.scroll(direction, lines),
+            Movement::ToStart => self.select_index(0),
+            Movement::ToEnd => self.select_index(usize::MAX),
+        }
+    }
+
+    fn move_without_cursor(&mut self, movement: Movement) {
+        match movement {
+            Movement::Step(direction) => self.scroll(direction, 1),
+            Movement::HalfPage(direction) => self.scroll(direction, self.half_page()),
+            Movement::Scroll(direction, lines) => self.scroll(direction, lines),
+            Movement::ToStart => self.scrolled = 0,
+            Movement::ToEnd => self.scrolled = self.line_count(),
+        }
+    }
+
+    fn half_page(&self) -> usize {
+        (self.height / 2).max(1)
+    }
+
+    fn line_count(&self) -> usize {
+        self.items.iter().map(|item| item.lines.len()).sum()
+    }
+
+    /// Scrolling past the end is put right when the list is drawn.
+    fn scroll(&mut self, direction: Direction, lines: usize) {
+        self.scrolled = self.scrolled.saturating_add_signed(direction.offset(lines));
+    }
+
+    /// Selects the item that is drawn at `y`. Returns which of the item's lines that is, or `None` if
+    /// nothing there can be selected.
+    pub fn click(&mut self, y: usize) -> Option<usize> {
+        let mut line = self.scrolled + y;
+        for item in &self.items {
+            if line < item.lines.len() {
+                self.selected = Some(item.value.clone()?);
+                return Some(line);
+            }
+            line -= item.lines.len();
+        }
+        None
+    }
+
+    pub fn draw(&mut self, height: usize, has_focus: bool) -> Vec<Line> {
+        self.height = height;
+        if self.must_reveal_cursor {
+            self.reveal_cursor();
+        }
+        self.scrolled = self.scrolled.min(self.line_count().saturating_sub(height));
+        let all_lines =
+            self.items.iter().flat_map(|item| item.lines.iter().map(move |line| (item, line)));
+        let visible = all_lines.skip(self.scrolled).take(height);
+        visible.map(|(item, line)| with_gutter(line, self.is_selected(item), has_focus)).collect()
+    }
+
+    fn is_selected(&self, item: &ListItem<T>) -> bool {
+        item.value.is_some() && item.value == self.selected
+    }
+
+    /// Scrolls as little as is needed to show the selected item.
+    fn reveal_cursor(&mut self) {
+        let Some(index) = self.items.iter().position(|item| self.is_selected(item)) else { return };
+        let start: usize = self.items[..index].iter().map(|item| item.lines.len()).sum();
+        let end = start + self.items[index].lines.len();
+        let context = CONTEXT_LINES.min(self.height / 4);
+        self.scrolled = self.scrolled.max(end.saturating_sub(self.height));
+        self.scrolled = self.scrolled.min(start.saturating_sub(context));
+        self.must_reveal_cursor = false;
     }
 }
 
-/// The column at the left in which the cursor is drawn.
-pub fn with_gutter(line: &Line, is_chosen: bool, has_focus: bool) -> Line {
-    let mut whole = match (is_chosen, has_focus) {
+/// The line after one more column, in which the cursor is drawn.
+pub fn with_gutter(line: &Line, is_selected: bool, has_focus: bool) -> Line {
+    let mut whole = match (is_selected, has_focus) {
         (true, true) => Line::new("▌", ACCENT),
         (true, false) => Line::new("▏", DIM),
         (false, _) => Line::new(" ", PLAIN),
@@ -43,91 +177,4 @@ pub fn with_gutter(line: &Line, is_chosen: bool, has_focus: bool) -> Line {
     whole.append(line);
     whole.tags.clone_from(&line.tags);
     whole
-}
-
-impl<T: Clone + PartialEq> List<T> {
-    pub fn set(&mut self, items: Vec<Item<T>>) {
-        let place = self.place();
-        self.items = items;
-        if self.place().is_none() {
-            let chosen = self.values().take(place.unwrap_or(0) + 1).last().cloned();
-            self.choose(chosen);
-        }
-    }
-
-    pub fn choose(&mut self, value: Option<T>) {
-        (self.chosen, self.has_moved) = (value, true);
-    }
-
-    pub fn values(&self) -> impl Iterator<Item = &T> {
-        self.items.iter().filter_map(|item| item.value.as_ref())
-    }
-
-    fn place(&self) -> Option<usize> {
-        self.values().position(|value| Some(value) == self.chosen.as_ref())
-    }
-
-    /// Takes an action that moves. Returns whether it was one.
-    pub fn go(&mut self, action: Action) -> bool {
-        let (place, lines) = (self.place(), (self.height / 2).max(1) as isize);
-        let wanted = match (action, place) {
-            (Action::Scroll(step) | Action::Move(step), None) | (Action::Scroll(step), _) => {
-                return self.scroll(step);
-            }
-            (Action::Half(step), None) => return self.scroll(step * lines),
-            (Action::End(step), None) => return self.scroll(-step * 100_000),
-            (Action::Move(step), Some(place)) => place.saturating_add_signed(step),
-            (Action::Half(step), Some(place)) => {
-                place.saturating_add_signed(step * (lines / 3).max(1))
-            }
-            (Action::End(step), Some(_)) => {
-                if step > 0 {
-                    0
-                } else {
-                    usize::MAX - 1
-                }
-            }
-            _ => return false,
-        };
-        let chosen = self.values().take(wanted + 1).last().cloned();
-        self.choose(chosen);
-        true
-    }
-
-    fn scroll(&mut self, lines: isize) -> bool {
-        self.top = self.top.saturating_add_signed(lines);
-        true
-    }
-
-    /// Puts the cursor on the item at a row of the screen. Returns which of the item's lines that is.
-    pub fn click(&mut self, row: usize) -> Option<usize> {
-        let mut rows =
-            self.items.iter().flat_map(|item| (0..item.lines.len()).map(move |line| (item, line)));
-        let (item, line) = rows.nth(self.top + row)?;
-        self.chosen = Some(item.value.clone()?);
-        Some(line)
-    }
-
-    pub fn lines(&mut self, height: usize, has_focus: bool) -> Vec<Line> {
-        let is_chosen = |item: &Item<T>| item.value.is_some() && item.value == self.chosen;
-        let all: Vec<(&Line, bool)> = self
-            .items
-            .iter()
-            .flat_map(|item| item.lines.iter().map(|line| (line, is_chosen(item))))
-            .collect();
-        let span = all.iter().position(|line| line.1).zip(all.iter().rposition(|line| line.1));
-        if let Some((first, last)) = span.filter(|_| std::mem::take(&mut self.has_moved)) {
-            // What is just above an item is often its heading.
-            self.top = self
-                .top
-                .max((last + 1).saturating_sub(height))
-                .min(first.saturating_sub(height.min(8) / 4));
-        }
-        (self.top, self.height) = (self.top.min(all.len().saturating_sub(height)), height);
-        all.into_iter()
-            .skip(self.top)
-            .take(height)
-            .map(|(line, is_chosen)| with_gutter(line, is_chosen, has_focus))
-            .collect()
-    }
 }

@@ -1,66 +1,94 @@
-//! A line that the user types.
+//! A line that the user types. `tui-input` edits it, and this file chooses the keys and draws it.
 
 use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 use tooltrail_terminal::Line;
 use tooltrail_terminal::theme::{ACCENT, PLAIN};
+use tui_input::{Input, InputRequest};
 
-#[derive(Clone, Default)]
+/// What a pasted line break is shown as.
+const LINE_BREAK: &str = "↵";
+
+#[derive(Default)]
 pub struct Prompt {
-    pub text: String,
-    /// The bytes after the cursor.
-    behind: usize,
+    input: Input,
+}
+
+/// One change to a prompt's text or cursor.
+pub enum Edit {
+    Request(InputRequest),
+    /// Deletes back to a space, as a shell does. `tui-input` would stop at the slashes of a path.
+    DeleteWord,
+    Paste(String),
+}
+
+impl Edit {
+    /// Returns `None` if the key does not edit.
+    pub fn of_key(key: KeyEvent) -> Option<Self> {
+        let has_control = key.modifiers.contains(KeyModifiers::CONTROL);
+        let request = match key.code {
+            KeyCode::Char(letter) if !has_control => InputRequest::InsertChar(letter),
+            KeyCode::Backspace | KeyCode::Char('h') => InputRequest::DeletePrevChar,
+            KeyCode::Delete => InputRequest::DeleteNextChar,
+            KeyCode::Char('w') => return Some(Self::DeleteWord),
+            KeyCode::Char('u') => InputRequest::DeleteFromStart,
+            KeyCode::Left => InputRequest::GoToPrevChar,
+            KeyCode::Right => InputRequest::GoToNextChar,
+            KeyCode::Home | KeyCode::Char('a') => InputRequest::GoToStart,
+            KeyCode::End | KeyCode::Char('e') => InputRequest::GoToEnd,
+            _ => return None,
+        };
+        Some(Self::Request(request))
+    }
 }
 
 impl Prompt {
-    pub fn with(text: &str) -> Self {
-        Self { text: text.to_owned(), behind: 0 }
+    /// The cursor is at the end of `text`.
+    pub fn with_text(text: &str) -> Self {
+        Self { input: text.into() }
     }
 
-    pub fn insert(&mut self, text: &str) {
-        self.text.insert_str(
-            self.text.len() - self.behind,
-            &text.replace("\r\n", "\n").replace('\r', "\n"),
-        );
+    pub fn text(&self) -> &str {
+        self.input.value()
     }
 
-    /// Takes a key that edits. Returns whether it was one.
-    pub fn edit(&mut self, key: KeyEvent) -> bool {
-        let at = self.text.len() - self.behind;
-        let (before, after) = self.text.split_at(at);
-        let (last, next) = (
-            before.chars().next_back().map_or(0, char::len_utf8),
-            after.chars().next().map_or(0, char::len_utf8),
-        );
-        let word = before.trim_end().rfind(' ').map_or(0, |space| space + 1);
-        match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
-            (KeyCode::Backspace, _) | (KeyCode::Char('h'), true) => {
-                self.text.replace_range(at - last..at, "")
+    pub fn apply(&mut self, edit: Edit) {
+        match edit {
+            Edit::Request(request) => {
+                self.input.handle(request);
             }
-            (KeyCode::Char('w'), true) => self.text.replace_range(word..at, ""),
-            (KeyCode::Char('u'), true) => self.text.replace_range(..at, ""),
-            (KeyCode::Delete, _) => {
-                self.text.replace_range(at..at + next, "");
-                self.behind -= next;
+            Edit::DeleteWord => {
+                let (before, after) = self.split_at_cursor();
+                let word_start = before.trim_end().rfind(' ').map_or(0, |space| space + 1);
+                self.input = input_with_cursor_between(&before[..word_start], after);
             }
-            (KeyCode::Left, _) => self.behind += last,
-            (KeyCode::Right, _) => self.behind -= next,
-            (KeyCode::Home, _) | (KeyCode::Char('a'), true) => self.behind = self.text.len(),
-            (KeyCode::End, _) | (KeyCode::Char('e'), true) => self.behind = 0,
-            (KeyCode::Char(letter), false) => self.text.insert(at, letter),
-            _ => return false,
+            // Inserting one character at a time would take quadratic time for a long text.
+            Edit::Paste(text) => {
+                let (before, after) = self.split_at_cursor();
+                let pasted = text.replace("\r\n", "\n").replace('\r', "\n");
+                self.input = input_with_cursor_between(&format!("{before}{pasted}"), after);
+            }
         }
-        true
     }
 
-    /// The line, and the cursor's column in it.
-    pub fn line(&self, label: &str, width: usize) -> (Line, usize) {
-        let (before, after) = self.text.split_at(self.text.len() - self.behind);
+    /// Returns the line, and the cursor's column in it.
+    pub fn draw(&self, label: &str, width: usize) -> (Line, usize) {
+        let (before, after) = self.split_at_cursor();
         let mut line = Line::new(&format!(" {label} › "), ACCENT).clip(width / 2);
-        line.append(
-            &Line::new(&before.replace('\n', "↵"), PLAIN)
-                .clip_start(width.saturating_sub(line.width() + 1)),
-        );
-        let cursor = line.width();
-        (line.with(&after.replace('\n', "↵"), PLAIN).clip(width), cursor)
+        // One column is kept for the cursor.
+        let room = width.saturating_sub(line.width() + 1);
+        line.append(&Line::new(&before.replace('\n', LINE_BREAK), PLAIN).clip_start(room));
+        let cursor_column = line.width();
+        line.push(&after.replace('\n', LINE_BREAK), PLAIN);
+        (line.clip(width), cursor_column)
     }
+
+    fn split_at_cursor(&self) -> (&str, &str) {
+        let text = self.text();
+        let next_character = text.char_indices().nth(self.input.cursor());
+        text.split_at(next_character.map_or(text.len(), |(offset, _)| offset))
+    }
+}
+
+fn input_with_cursor_between(before: &str, after: &str) -> Input {
+    Input::new(format!("{before}{after}")).with_cursor(before.chars().count())
 }

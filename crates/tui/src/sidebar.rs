@@ -1,146 +1,217 @@
-//! The sidebar's pane: the workspaces, or all the sessions of one.
+//! The sidebar's pane. It lists the workspaces, or all the sessions of one.
 
 use tooltrail_core::sidebar::preferences::PreferenceChange;
-use tooltrail_core::sidebar::{self, ItemLine, Overview, SessionRow};
+use tooltrail_core::sidebar::{ItemLine, Overview, SessionRow, Sidebar, SidebarItem};
 use tooltrail_core::workspace::MemberKind;
 use tooltrail_runtime::clock;
 use tooltrail_terminal::theme::{ACCENT, BOLD, DIM, PLAIN};
 use tooltrail_terminal::{Line, overview, wrap};
 
-use crate::list::{Item, List};
+use crate::keys::Direction;
+use crate::list::{List, ListItem};
 
-const PAGE: usize = 100;
+/// This many items are listed at first, and as many more each time that the cursor reaches the end.
+const ITEMS_PER_PAGE: usize = 100;
+const ICON_WIDTH: usize = 2;
 
-#[derive(Default)]
-pub struct Sidebar {
-    /// Its values are items' keys, or sessions' ids.
+pub struct SidebarPane {
+    /// Its values are the keys of items, or inside a workspace, the ids of sessions.
     pub list: List<String>,
     pub filter: String,
-    /// The workspace whose sessions are listed.
-    pub within: Option<String>,
-    pub view: Option<sidebar::Sidebar>,
-    /// The pages beyond the first that the cursor has reached.
-    pages: usize,
+    /// The key of the workspace whose sessions are listed, if the user has entered one.
+    entered_workspace: Option<String>,
+    /// It is `None` until the first refresh.
+    content: Option<Sidebar>,
+    item_limit: usize,
 }
 
-fn icon(kind: Option<&MemberKind>) -> Line {
-    let glyph = kind.map_or(" ", |kind| match kind {
-        MemberKind::Agent(agent) => agent.mark(),
-        MemberKind::Command => "$",
-    });
-    Line::new(&format!("{glyph} "), DIM)
+impl Default for SidebarPane {
+    fn default() -> Self {
+        Self {
+            list: List::default(),
+            filter: String::new(),
+            entered_workspace: None,
+            content: None,
+            item_limit: ITEMS_PER_PAGE,
+        }
+    }
 }
 
-impl Sidebar {
-    pub fn refresh(&mut self, world: &Overview<'_>, viewed: &str, width: usize) {
-        self.pages += usize::from(
-            self.list.values().count() >= (self.pages + 1) * PAGE
-                && self.list.values().last() == self.list.chosen.as_ref(),
-        );
-        let (limit, inner) = ((self.pages + 1) * PAGE, width.saturating_sub(2));
-        let view = world.sidebar(&self.filter, limit, viewed);
-        let heading = |text: &str| Item::plain(vec![Line::new(text, BOLD).clip(width)]);
-        let gap = || Item::plain(vec![Line::default()]);
-        let mut items = Vec::new();
-        if let Some(key) = &self.within {
-            items.push(heading(&world.words.say("page.all-sessions")));
-            let all = world.sessions.iter().filter(|session| session.workspace == *key).take(limit);
-            items.extend(all.map(|session| row(&world.row(session), inner)));
-        } else {
-            for section in &view.sections {
-                items.push(heading(&section.label));
-                items.extend(section.items.iter().flat_map(|item| [card(item, inner), gap()]));
+impl SidebarPane {
+    /// `viewed_id` names the session that is on screen.
+    pub fn refresh(&mut self, overview: &Overview<'_>, viewed_id: &str, width: usize) {
+        let is_at_limit = self.list.values().count() >= self.item_limit;
+        if is_at_limit && self.list.values().last() == self.list.selected() {
+            self.item_limit += ITEMS_PER_PAGE;
+        }
+        let content = overview.sidebar(&self.filter, self.item_limit, viewed_id);
+        let items = match &self.entered_workspace {
+            Some(workspace) => session_list(overview, workspace, self.item_limit, width),
+            None => workspace_list(&content, width),
+        };
+        if self.list.selected().is_none() {
+            let viewed = items_of(&content).find(|item| item.is_selected);
+            self.list.select(viewed.map(|item| item.key.clone()));
+        }
+        self.list.set_items(items);
+        self.content = Some(content);
+    }
+
+    pub fn content(&self) -> Option<&Sidebar> {
+        self.content.as_ref()
+    }
+
+    /// The sessions that wait for the user.
+    pub fn waiting(&self) -> &[SessionRow] {
+        self.content().map_or(&[], |content| &content.waiting)
+    }
+
+    pub fn is_inside_workspace(&self) -> bool {
+        self.entered_workspace.is_some()
+    }
+
+    /// Makes the next refresh put the cursor on the item of the session that is on screen.
+    pub fn select_viewed_session(&mut self) {
+        if !self.is_inside_workspace() {
+            self.list.select(None);
+        }
+    }
+
+    /// The items that are listed. There are none inside a workspace.
+    fn items(&self) -> impl Iterator<Item = &SidebarItem> {
+        let listed = self.content().filter(|_| !self.is_inside_workspace());
+        listed.into_iter().flat_map(items_of)
+    }
+
+    fn selected_item(&self) -> Option<&SidebarItem> {
+        self.items().find(|item| Some(&item.key) == self.list.selected())
+    }
+
+    /// The key of the selected item's workspace, if that item is a whole workspace.
+    pub fn selected_workspace(&self) -> Option<String> {
+        self.selected_item()?.workspace.clone()
+    }
+
+    /// The id of the session that the selected item opens.
+    pub fn selected_session(&self) -> Option<String> {
+        match self.selected_item() {
+            Some(item) => Some(item.session.clone()),
+            None => self.list.selected().cloned(),
+        }
+    }
+
+    /// Returns the id of the session to open. A title opens its own session, and `+ N more` enters the
+    /// workspace instead.
+    pub fn click(&mut self, y: usize) -> Option<String> {
+        let line = self.list.click(y)?;
+        match self.selected_item().and_then(|item| item.lines.get(line)) {
+            Some(ItemLine::Title { title, .. }) => Some(title.session.clone()),
+            Some(ItemLine::More { .. }) => {
+                self.enter_workspace();
+                None
             }
-        }
-        if self.list.chosen.is_none() {
-            self.list.choose(
-                view.sections
-                    .iter()
-                    .flat_map(|section| &section.items)
-                    .find(|item| item.is_selected)
-                    .map(|item| item.key.clone()),
-            );
-        }
-        self.list.set(items);
-        self.view = Some(view);
-    }
-
-    fn items(&self) -> impl Iterator<Item = &sidebar::SidebarItem> {
-        self.view
-            .iter()
-            .filter(|_| self.within.is_none())
-            .flat_map(|view| &view.sections)
-            .flat_map(|section| &section.items)
-    }
-
-    pub fn chosen(&self) -> Option<&sidebar::SidebarItem> {
-        self.items().find(|item| Some(&item.key) == self.list.chosen.as_ref())
-    }
-
-    /// The session that the chosen item opens. A title `line` of it opens its own, and `+ N more` lists them all.
-    pub fn activate(&mut self, line: Option<usize>) -> Option<String> {
-        let Some(item) = self.chosen() else { return self.list.chosen.clone() };
-        match line.and_then(|line| item.lines.get(line)) {
-            Some(ItemLine::Title { title, .. }) => return Some(title.session.clone()),
-            Some(ItemLine::More { .. }) => self.enter(),
-            _ => return Some(item.session.clone()),
-        }
-        None
-    }
-
-    pub fn enter(&mut self) {
-        if let Some((within, session)) =
-            self.chosen().map(|item| (item.within.clone(), item.session.clone()))
-        {
-            self.within = Some(within);
-            self.list.choose(Some(session));
+            Some(ItemLine::Name { .. } | ItemLine::Directory { .. } | ItemLine::Branch { .. })
+            | None => self.selected_session(),
         }
     }
 
-    /// Goes back from a workspace's sessions, or from a filter. Returns whether there was either.
-    pub fn leave(&mut self) -> bool {
-        let within = self.within.take().inspect(|key| self.list.choose(Some(key.clone())));
-        within.is_some() || !std::mem::take(&mut self.filter).is_empty()
+    /// Lists all the sessions of the selected item's workspace.
+    pub fn enter_workspace(&mut self) {
+        let Some(item) = self.selected_item() else { return };
+        let session = item.session.clone();
+        self.entered_workspace = Some(item.within.clone());
+        self.list.select(Some(session));
     }
 
-    /// Moves the chosen workspace past its neighbour.
-    pub fn arrange(&self, step: isize) -> Option<PreferenceChange> {
-        let movable: Vec<&String> = self
-            .items()
-            .filter(|item| !item.needs_user)
-            .filter_map(|item| item.workspace.as_ref())
-            .collect();
-        let place = movable.iter().position(|key| Some(*key) == self.list.chosen.as_ref())?;
-        let to = movable.get(place.checked_add_signed(step)?)?;
+    /// Leaves the workspace, or else clears the filter. Returns false if there was neither.
+    pub fn go_back(&mut self) -> bool {
+        if let Some(workspace) = self.entered_workspace.take() {
+            self.list.select(Some(workspace));
+            return true;
+        }
+        let had_filter = !self.filter.is_empty();
+        self.filter.clear();
+        had_filter
+    }
+
+    /// The change that moves the selected workspace past its neighbour, if it has one.
+    pub fn move_past_neighbour(&self, direction: Direction) -> Option<PreferenceChange> {
+        let movable_items = self.items().filter(|item| !item.needs_user);
+        let movable: Vec<&String> =
+            movable_items.filter_map(|item| item.workspace.as_ref()).collect();
+        let index = movable.iter().position(|&key| Some(key) == self.list.selected())?;
+        let neighbour = *movable.get(index.checked_add_signed(direction.offset(1))?)?;
         Some(PreferenceChange::Move {
-            workspace: movable[place].clone(),
-            to: (*to).clone(),
-            after: step > 0,
+            workspace: movable[index].clone(),
+            to: neighbour.clone(),
+            after: direction == Direction::Forward,
         })
     }
 }
 
-fn card(item: &sidebar::SidebarItem, width: usize) -> Item<String> {
-    let with_icon = |(index, line): (usize, Line)| {
-        let mut whole = icon(item.kinds.get(index));
-        whole.append(&line);
-        whole
-    };
-    let mut lines: Vec<Line> =
-        overview::item(item, Some(width)).into_iter().enumerate().map(with_icon).collect();
-    if let Some(first) = lines.first_mut().filter(|_| item.is_unread) {
-        *first = first.clone().clip(width).padded(width).with(" •", ACCENT);
-    }
-    Item { lines, value: Some(item.key.clone()) }
+fn items_of(content: &Sidebar) -> impl Iterator<Item = &SidebarItem> {
+    content.sections.iter().flat_map(|section| &section.items)
 }
 
-fn row(session: &SessionRow, width: usize) -> Item<String> {
-    let title = overview::mark(session.status, "")
-        .with(&session.title, if session.is_unread { BOLD } else { PLAIN });
-    let lines =
-        [title, Line::new(&clock::local(session.updated as i64), DIM)].map(|line| line.clip(width));
-    Item {
-        lines: wrap::hang(&icon(Some(&MemberKind::Agent(session.agent))), lines.into()),
-        value: Some(session.id.clone()),
+fn workspace_list(content: &Sidebar, width: usize) -> Vec<ListItem<String>> {
+    let mut items = Vec::new();
+    for section in &content.sections {
+        items.push(heading(&section.label, width));
+        for item in &section.items {
+            items.push(ListItem::selectable(item.key.clone(), item_lines(item, width)));
+            items.push(ListItem::blank_line());
+        }
     }
+    items
+}
+
+fn session_list(
+    overview: &Overview<'_>,
+    workspace: &str,
+    limit: usize,
+    width: usize,
+) -> Vec<ListItem<String>> {
+    let mut items = vec![heading(&overview.words.say("page.all-sessions"), width)];
+    let sessions = overview.sessions.iter().filter(|session| session.workspace == workspace);
+    for session in sessions.take(limit) {
+        let lines = session_lines(&overview.row(session), width);
+        items.push(ListItem::selectable(session.id.clone(), lines));
+    }
+    items
+}
+
+fn heading(text: &str, width: usize) -> ListItem<String> {
+    ListItem::text(vec![Line::new(text, BOLD).clip(width)])
+}
+
+fn item_lines(item: &SidebarItem, width: usize) -> Vec<Line> {
+    let text_width = width.saturating_sub(ICON_WIDTH);
+    let mut lines = Vec::new();
+    for (index, text) in overview::item(item, Some(text_width)).iter().enumerate() {
+        let mut line = icon(item.kinds.get(index));
+        line.append(text);
+        if index == 0 && item.is_unread {
+            line = line.clip(text_width).padded(text_width).with(" •", ACCENT);
+        }
+        lines.push(line);
+    }
+    lines
+}
+
+fn session_lines(session: &SessionRow, width: usize) -> Vec<Line> {
+    let text_width = width.saturating_sub(ICON_WIDTH);
+    let title_style = if session.is_unread { BOLD } else { PLAIN };
+    let title = overview::mark(session.status, "").with(&session.title, title_style);
+    let time = Line::new(&clock::local(session.updated as clock::Millis), DIM);
+    let icon = icon(Some(&MemberKind::Agent(session.agent)));
+    wrap::hang(&icon, vec![title.clip(text_width), time.clip(text_width)])
+}
+
+fn icon(kind: Option<&MemberKind>) -> Line {
+    let glyph = match kind {
+        Some(MemberKind::Agent(agent)) => agent.mark(),
+        Some(MemberKind::Command) => "$",
+        None => " ",
+    };
+    Line::new(&format!("{glyph} "), DIM)
 }

@@ -8,119 +8,140 @@ use tooltrail_core::words::Words;
 use tooltrail_terminal::Line;
 use tooltrail_terminal::theme::{ACCENT, BOLD, DIM, PLAIN};
 
-use crate::list::Item;
+use crate::list::ListItem;
 
-/// A row's word, its label and choices, and what choosing it does.
-type Row = (&'static str, Vec<Line>, PreferenceChange);
+// Each value has the key of its label beside it.
+const VIEWS: [(ViewAs, &str); 2] =
+    [(ViewAs::Sessions, "page.sessions"), (ViewAs::Workspaces, "page.workspaces")];
+const WORKSPACE_ITEMS: [(WorkspaceItem, &str); 2] =
+    [(WorkspaceItem::Focused, "page.focused"), (WorkspaceItem::Summary, "page.summary")];
+const DENSITIES: [(Density, &str); 2] =
+    [(Density::Compact, "page.compact"), (Density::Expanded, "page.expanded")];
+const FIELDS: [(Field, &str); 3] = [
+    (Field::Title, "page.title"),
+    (Field::Directory, "page.directory"),
+    (Field::Branch, "page.branch"),
+];
 
-pub fn items(sidebar: &Sidebar, words: &Words, width: usize) -> Vec<Item<&'static str>> {
-    let rows = rows(sidebar, words).into_iter().map(|(word, lines, _)| Item {
-        lines: lines.into_iter().flat_map(|line| line.wrap(width)).collect(),
-        value: Some(word),
-    });
-    [Item::plain(vec![Line::new(&words.say("page.view-settings"), BOLD)])]
-        .into_iter()
-        .chain(rows)
-        .collect()
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Setting {
+    ViewAs,
+    WorkspaceItem,
+    Density,
+    TitleAs,
+    Metadata,
+    ChangeCounts,
+    PullRequest,
+    ResetOrder,
+    ReopenClosed,
 }
 
-pub fn choice(sidebar: &Sidebar, words: &Words, chosen: &str) -> Option<PreferenceChange> {
-    rows(sidebar, words).into_iter().find(|(word, ..)| *word == chosen).map(|(.., choice)| choice)
-}
-
-fn options<T: Copy + PartialEq>(
-    words: &Words,
-    word: &'static str,
-    all: &[(T, &str)],
-    chosen: T,
-    set: impl Fn(T) -> ViewSettings,
-) -> Row {
-    let (label, mut line) =
-        (Line::new(&words.say(&format!("page.{word}")), PLAIN), Line::new("  ", PLAIN));
-    for (value, name) in all {
-        let (mark, style) = if *value == chosen { ("●", ACCENT) } else { ("○", DIM) };
-        line.push(&format!("{mark}\u{a0}{}  ", words.say(&format!("page.{name}"))), style);
+pub fn items(sidebar: &Sidebar, words: &Words, width: usize) -> Vec<ListItem<Setting>> {
+    let title = Line::new(&words.say("page.view-settings"), BOLD);
+    let mut items = vec![ListItem::text(vec![title])];
+    for setting in settings_that_apply(sidebar) {
+        let lines = setting.lines(sidebar, words).into_iter().flat_map(|line| line.wrap(width));
+        items.push(ListItem::selectable(setting, lines.collect()));
     }
-    let next = all
-        .iter()
-        .cycle()
-        .skip_while(|(value, _)| *value != chosen)
-        .nth(1)
-        .map_or(chosen, |(value, _)| *value);
-    (word, vec![label, line], PreferenceChange::View { view: set(next) })
+    items
 }
 
-fn rows(sidebar: &Sidebar, words: &Words) -> Vec<Row> {
+fn settings_that_apply(sidebar: &Sidebar) -> Vec<Setting> {
     let view = sidebar.view;
-    let fields =
-        [(Field::Title, "title"), (Field::Directory, "directory"), (Field::Branch, "branch")];
-    let others: Vec<_> =
-        fields.into_iter().filter(|(field, _)| sidebar.other_fields.contains(field)).collect();
-    let switch = |word: &'static str, is_on: bool, view: ViewSettings| {
-        (
-            word,
-            vec![
-                Line::new(if is_on { "[x] " } else { "[ ] " }, ACCENT)
-                    .with(&words.say(&format!("page.{word}")), PLAIN),
-            ],
-            PreferenceChange::View { view },
-        )
-    };
-    let mut rows = vec![options(
-        words,
-        "view-as",
-        &[(ViewAs::Sessions, "sessions"), (ViewAs::Workspaces, "workspaces")],
-        view.view_as,
-        |view_as| ViewSettings { view_as, ..view },
-    )];
+    let mut settings = vec![Setting::ViewAs];
     if view.view_as == ViewAs::Workspaces {
-        let all = [(WorkspaceItem::Focused, "focused"), (WorkspaceItem::Summary, "summary")];
-        rows.push(options(words, "workspace-item", &all, view.workspace_item, |workspace_item| {
-            ViewSettings { workspace_item, ..view }
-        }));
+        settings.push(Setting::WorkspaceItem);
     }
     if !view.is_summary() {
-        rows.push(options(
-            words,
-            "density",
-            &[(Density::Compact, "compact"), (Density::Expanded, "expanded")],
-            view.density,
-            |density| ViewSettings { density, ..view },
-        ));
-        rows.push(options(words, "title-as", &fields, view.title_as, |title_as| ViewSettings {
-            title_as,
-            ..view
-        }));
-        rows.extend((view.density == Density::Compact).then(|| {
-            options(words, "metadata", &others, sidebar.added_field, |metadata| ViewSettings {
-                metadata,
-                ..view
-            })
-        }));
-        rows.push(switch(
-            "change-counts",
-            view.show_changes,
-            ViewSettings { show_changes: !view.show_changes, ..view },
-        ));
-        rows.push(switch(
-            "pull-request",
-            view.show_pull_request,
-            ViewSettings { show_pull_request: !view.show_pull_request, ..view },
-        ));
+        settings.extend([Setting::Density, Setting::TitleAs]);
+        if view.density == Density::Compact {
+            settings.push(Setting::Metadata);
+        }
+        settings.extend([Setting::ChangeCounts, Setting::PullRequest]);
     }
-    rows.extend(sidebar.is_ordered.then(|| {
-        (
-            "reset-order",
-            vec![Line::new(&words.say("page.reset-order"), PLAIN)],
-            PreferenceChange::ResetOrder,
-        )
-    }));
-    rows.extend((sidebar.closed > 0).then(|| {
-        (
-            "reopen",
-            vec![Line::new(&words.named("page.reopen", &sidebar.closed.to_string()), PLAIN)],
-            PreferenceChange::ReopenAll,
-        )
-    }));
-    rows
+    if sidebar.is_ordered {
+        settings.push(Setting::ResetOrder);
+    }
+    if sidebar.closed > 0 {
+        settings.push(Setting::ReopenClosed);
+    }
+    settings
+}
+
+impl Setting {
+    fn lines(self, sidebar: &Sidebar, words: &Words) -> Vec<Line> {
+        let view = sidebar.view;
+        match self {
+            Self::ViewAs => radio_buttons("page.view-as", &VIEWS, view.view_as, words),
+            Self::WorkspaceItem => {
+                radio_buttons("page.workspace-item", &WORKSPACE_ITEMS, view.workspace_item, words)
+            }
+            Self::Density => radio_buttons("page.density", &DENSITIES, view.density, words),
+            Self::TitleAs => radio_buttons("page.title-as", &FIELDS, view.title_as, words),
+            Self::Metadata => {
+                radio_buttons("page.metadata", &other_fields(sidebar), sidebar.added_field, words)
+            }
+            Self::ChangeCounts => checkbox("page.change-counts", view.show_changes, words),
+            Self::PullRequest => checkbox("page.pull-request", view.show_pull_request, words),
+            Self::ResetOrder => vec![Line::new(&words.say("page.reset-order"), PLAIN)],
+            Self::ReopenClosed => {
+                vec![Line::new(&words.named("page.reopen", &sidebar.closed.to_string()), PLAIN)]
+            }
+        }
+    }
+
+    /// What activating the setting's row does.
+    pub fn change(self, sidebar: &Sidebar) -> PreferenceChange {
+        let mut view: ViewSettings = sidebar.view;
+        match self {
+            Self::ViewAs => view.view_as = next_choice(&VIEWS, view.view_as),
+            Self::WorkspaceItem => {
+                view.workspace_item = next_choice(&WORKSPACE_ITEMS, view.workspace_item);
+            }
+            Self::Density => view.density = next_choice(&DENSITIES, view.density),
+            Self::TitleAs => view.title_as = next_choice(&FIELDS, view.title_as),
+            Self::Metadata => {
+                view.metadata = next_choice(&other_fields(sidebar), sidebar.added_field);
+            }
+            Self::ChangeCounts => view.show_changes = !view.show_changes,
+            Self::PullRequest => view.show_pull_request = !view.show_pull_request,
+            Self::ResetOrder => return PreferenceChange::ResetOrder,
+            Self::ReopenClosed => return PreferenceChange::ReopenAll,
+        }
+        PreferenceChange::View { view }
+    }
+}
+
+/// The fields that a compact row could add.
+fn other_fields(sidebar: &Sidebar) -> Vec<(Field, &'static str)> {
+    FIELDS.into_iter().filter(|(field, _)| sidebar.other_fields.contains(field)).collect()
+}
+
+/// After the last choice comes the first.
+fn next_choice<T: Copy + PartialEq>(choices: &[(T, &str)], current: T) -> T {
+    let Some(index) = choices.iter().position(|&(value, _)| value == current) else {
+        return current;
+    };
+    let (next, _) = choices[(index + 1) % choices.len()];
+    next
+}
+
+fn radio_buttons<T: PartialEq>(
+    title: &str,
+    choices: &[(T, &str)],
+    current: T,
+    words: &Words,
+) -> Vec<Line> {
+    let mut buttons = Line::new("  ", PLAIN);
+    for (value, label) in choices {
+        let (mark, style) = if *value == current { ("●", ACCENT) } else { ("○", DIM) };
+        // The no-break space keeps a mark on the same line as its label.
+        buttons.push(&format!("{mark}\u{a0}{}  ", words.say(label)), style);
+    }
+    vec![Line::new(&words.say(title), PLAIN), buttons]
+}
+
+fn checkbox(label: &str, is_checked: bool, words: &Words) -> Vec<Line> {
+    let mark = if is_checked { "[x] " } else { "[ ] " };
+    vec![Line::new(mark, ACCENT).with(&words.say(label), PLAIN)]
 }

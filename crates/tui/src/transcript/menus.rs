@@ -1,87 +1,83 @@
-//! The menus on screen, and what a choice from one comes to.
+//! The asks' menus that are on screen.
 //!
 //! Invariant: a key acts on a row as it was last drawn, and only once that ask has been on screen
-//! for a moment. So a key that was meant for one ask cannot fall on the next.
+//! for a moment. So a key that was meant for one ask cannot answer the next.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use tooltrail_core::ask::Answer;
-use tooltrail_core::view::cards::Card;
-use tooltrail_core::view::cards::menu::Form;
 use tooltrail_terminal::Line;
-use tooltrail_terminal::folds::{Choice, FocusTarget};
+use tooltrail_terminal::folds::Choice;
 
-use super::Transcript;
-
-const SETTLING: Duration = Duration::from_millis(400);
+const TIME_ON_SCREEN_BEFORE_ANSWERING: Duration = Duration::from_millis(400);
 
 #[derive(Default)]
 pub struct Menus {
-    /// Each with its row on screen.
-    drawn: Vec<(usize, Choice)>,
-    since: HashMap<String, Instant>,
+    drawn: Vec<DrawnChoice>,
+    /// When each ask came on screen, by its id.
+    shown_since: HashMap<String, Instant>,
+}
+
+struct DrawnChoice {
+    /// Its line in the pane.
+    y: usize,
+    choice: Choice,
 }
 
 impl Menus {
-    pub fn note<'l>(&mut self, lines: impl Iterator<Item = &'l Line>) {
-        self.drawn = lines
-            .enumerate()
-            .filter_map(|(y, line)| Some((y, *line.tags.choice.clone()?)))
-            .collect();
-        let since = |ask: &String| self.since.get(ask).copied().unwrap_or_else(Instant::now);
-        self.since =
-            self.drawn.iter().map(|(_, choice)| (choice.ask.clone(), since(&choice.ask))).collect();
+    /// Takes the menus from the lines that are being drawn.
+    pub fn update<'a>(&mut self, lines: impl Iterator<Item = &'a Line>, now: Instant) {
+        let earlier = std::mem::take(self).shown_since;
+        for (y, line) in lines.enumerate() {
+            if let Some(choice) = line.tags.choice.as_deref() {
+                let since = earlier.get(&choice.ask).copied().unwrap_or(now);
+                self.shown_since.insert(choice.ask.clone(), since);
+                self.drawn.push(DrawnChoice { y, choice: choice.clone() });
+            }
+        }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.drawn.is_empty()
+    pub fn ask_count(&self) -> usize {
+        self.shown_since.len()
     }
 
-    fn find(&self, is_meant: impl Fn(usize, &Choice) -> bool) -> Option<Choice> {
-        let (_, choice) = self.drawn.iter().find(|(y, choice)| is_meant(*y, choice))?;
-        (self.since.get(&choice.ask)?.elapsed() >= SETTLING).then(|| choice.clone())
-    }
-
-    pub fn at(&self, row: usize) -> Option<Choice> {
-        self.find(|y, _| y == row)
+    /// The first choice that `is_meant`, given its line in the pane. Returns `None` if its ask has only
+    /// just come on screen.
+    pub fn find(&self, now: Instant, is_meant: impl Fn(usize, &Choice) -> bool) -> Option<Choice> {
+        let drawn = self.drawn.iter().find(|drawn| is_meant(drawn.y, &drawn.choice))?;
+        let since = self.shown_since.get(&drawn.choice.ask)?;
+        if now.duration_since(*since) < TIME_ON_SCREEN_BEFORE_ANSWERING {
+            return None;
+        }
+        Some(drawn.choice.clone())
     }
 }
 
-impl Transcript {
-    pub fn choice_at_cursor(&self) -> Option<Choice> {
-        self.menus.find(|_, choice| {
-            self.port.cursor == Some(FocusTarget::Choice(choice.card, choice.index))
-        })
+#[cfg(test)]
+mod tests {
+    use tooltrail_core::model::session::CallId;
+    use tooltrail_core::view::cards::menu::Pick;
+
+    use super::*;
+
+    fn menu_row(ask: &str) -> Line {
+        let card = CallId { file: 0, index: 0 };
+        let mut line = Line::default();
+        line.tags.choice =
+            Some(Box::new(Choice { card, index: 0, ask: ask.into(), pick: Pick::Skip }));
+        line
     }
 
-    /// The choice that a digit stands for. An error is the key of the words that say why there is none.
-    pub fn numbered(&self, index: usize) -> Result<Option<Choice>, &'static str> {
-        let card = match (self.menus.since.len(), self.port.cursor) {
-            (0, _) => return Err("terminal.no-ask"),
-            (1, _) => None,
-            (_, Some(FocusTarget::Call(id) | FocusTarget::Choice(id, _))) => Some(id),
-            _ => return Err("terminal.which-ask"),
-        };
-        Ok(self
-            .menus
-            .find(|_, choice| choice.index == index && card.is_none_or(|id| id == choice.card)))
-    }
-
-    /// Changes the form of the choice's ask, if that is still open. Returns the answer, once there is one.
-    pub fn fill(
-        &mut self,
-        choice: &Choice,
-        change: impl FnOnce(&mut Form, &Card) -> Option<Answer>,
-    ) -> Result<Option<Answer>, &'static str> {
-        let card = self.read(|tracked| {
-            let viewer = tracked.viewer(self.rows.look.lang);
-            viewer.card(viewer.call(choice.card)?, tracked.bodies()).ok()
-        });
-        let card = card
-            .filter(|card| card.controls().is_some_and(|controls| controls.ask == choice.ask))
-            .ok_or("approval.closed")?;
-        self.rows.forget(|row| self.shown.contains(&row));
-        Ok(change(self.rows.look.reader.forms.entry(choice.ask.clone()).or_default(), &card))
+    #[test]
+    fn an_ask_that_takes_the_place_of_another_takes_no_keys_at_first() {
+        let start = Instant::now();
+        let later = start + TIME_ON_SCREEN_BEFORE_ANSWERING;
+        let mut menus = Menus::default();
+        menus.update([menu_row("first")].iter(), start);
+        assert!(menus.find(start, |_, _| true).is_none());
+        menus.update([menu_row("first")].iter(), later);
+        assert!(menus.find(later, |_, _| true).is_some());
+        menus.update([menu_row("second")].iter(), later);
+        assert!(menus.find(later, |_, _| true).is_none());
     }
 }

@@ -1,130 +1,105 @@
-//! The places in a session that keys jump between, and the text that a stop stands for.
+//! The places in a session that keys jump between.
 
 use regex::Regex;
-use tooltrail_core::body::Stale;
-use tooltrail_core::model::session::{CallId, ThreadId};
-use tooltrail_core::model::thread::Block;
-use tooltrail_core::passage::{self, Origin};
+use tooltrail_core::Lang;
+use tooltrail_core::model::session::{CallId, Session, ThreadId};
+use tooltrail_core::passage::{self, Origin, Passage};
 use tooltrail_core::state::Ending;
-use tooltrail_core::view::{Location, Viewer};
-use tooltrail_core::{Lang, ansi};
+use tooltrail_core::view::{EntryId, Location, Viewer};
+use tooltrail_runtime::Logged as _;
 use tooltrail_service::LoadedSession;
-use tooltrail_terminal::folds::FocusTarget;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Place {
-    /// The block of the session's own thread that it is in.
-    pub top: usize,
+    /// The block of the session's own thread that it is in, perhaps inside a sub-agent.
+    pub top_block: usize,
     pub thread: ThreadId,
     pub block: usize,
     pub call: Option<CallId>,
 }
 
 impl Place {
+    /// Returns `None` for a block of a sub-agent that no call of the session has started.
     fn new(
-        viewer: &Viewer<'_>,
+        session: &Session,
         thread: ThreadId,
         block: usize,
         call: Option<CallId>,
     ) -> Option<Self> {
-        Some(Self { top: viewer.session().top_block(thread, block)?, thread, block, call })
+        Some(Self { top_block: session.top_block(thread, block)?, thread, block, call })
     }
 
-    pub fn of(viewer: &Viewer<'_>, spot: &Location) -> Option<Self> {
-        let (thread, block) = viewer.block_at(spot)?;
-        Self::new(
-            viewer,
-            thread,
-            block,
-            if let Location::Call(id) = spot { viewer.session().find_call(id) } else { None },
-        )
+    /// The entries that hold it, from the top down, each with the call that leads on to the next.
+    pub fn way(self, session: &LoadedSession) -> Vec<(EntryId, Option<CallId>)> {
+        viewer(session).way_to(self.thread, self.block)
     }
 }
 
-fn in_order(mut places: Vec<Place>) -> Vec<Place> {
-    places.sort_by_key(|place| place.top);
+/// Places are the same in every language.
+fn viewer(session: &LoadedSession) -> Viewer<'_> {
+    session.viewer(Lang::En)
+}
+
+pub fn at(loaded: &LoadedSession, location: &Location) -> Option<Place> {
+    let (thread, block) = viewer(loaded).block_at(location)?;
+    let call = match location {
+        Location::Call(id) => loaded.session().find_call(id),
+        Location::Block { .. } => None,
+    };
+    Place::new(loaded.session(), thread, block, call)
+}
+
+/// The messages and calls that have a match, folded or not, in the order in which they are shown.
+pub fn matches(loaded: &LoadedSession, pattern: &Regex) -> Vec<Place> {
+    let viewer = viewer(loaded);
+    let mut places = Vec::new();
+    for (file, log) in loaded.session().logs() {
+        let add_if_match = |passage: Passage<'_>| {
+            if !pattern.is_match(passage.text) {
+                return;
+            }
+            let call_index = log.find_call(passage.call).filter(|_| passage.origin == Origin::Call);
+            let call = call_index.map(|index| CallId { file, index });
+            let call_view = call.and_then(|id| viewer.call(id));
+            if call_view.is_some_and(|view| viewer.is_told(view)) {
+                return;
+            }
+            let thread = ThreadId { file, index: passage.thread };
+            places.extend(Place::new(loaded.session(), thread, passage.block, call));
+        };
+        passage::visit(log, loaded.bodies(), add_if_match).or_debug("look through a transcript");
+    }
+    places.sort_by_key(|place| place.top_block);
     places
 }
 
-pub fn matches(tracked: &LoadedSession, pattern: &Regex) -> Vec<Place> {
-    let (viewer, mut places) = (tracked.viewer(Lang::En), Vec::new());
-    for (file, log) in tracked.session().logs() {
-        _ = passage::visit(log, tracked.bodies(), |found| {
-            let call = log
-                .find_call(found.call)
-                .filter(|_| found.origin == Origin::Call)
-                .map(|index| CallId { file, index });
-            let is_shown =
-                || call.and_then(|id| viewer.call(id)).is_none_or(|view| !viewer.is_told(view));
-            if pattern.is_match(found.text) && is_shown() {
-                places.extend(Place::new(
-                    &viewer,
-                    ThreadId { file, index: found.thread },
-                    found.block,
-                    call,
-                ));
+/// The calls that have failed, in the order in which they are shown.
+pub fn failures(loaded: &LoadedSession) -> Vec<Place> {
+    let session = loaded.session();
+    let viewer = viewer(loaded);
+    let mut places = Vec::new();
+    for (file, log) in session.logs() {
+        for (index, call) in log.calls.iter().enumerate() {
+            let id = CallId { file, index };
+            let has_failed = call.ending() == Some(Ending::Error);
+            if has_failed && viewer.call(id).is_some_and(|view| !viewer.is_told(view)) {
+                places.extend(Place::new(session, session.thread_of(id), call.block, Some(id)));
             }
-        });
-    }
-    in_order(places)
-}
-
-pub fn failures(tracked: &LoadedSession) -> Vec<Place> {
-    let (session, viewer) = (tracked.session(), tracked.viewer(Lang::En));
-    let calls = session
-        .logs()
-        .flat_map(|(file, log)| (0..log.calls.len()).map(move |index| CallId { file, index }));
-    let failed = calls.filter(|&id| {
-        session.call(id).ending() == Some(Ending::Error)
-            && viewer.call(id).is_some_and(|view| !viewer.is_told(view))
-    });
-    in_order(
-        failed
-            .filter_map(|id| {
-                Place::new(&viewer, session.thread_of(id), session.call(id).block, Some(id))
-            })
-            .collect(),
-    )
-}
-
-pub fn turns(tracked: &LoadedSession) -> Vec<Place> {
-    let (viewer, turns) =
-        (tracked.viewer(Lang::En), &tracked.session().thread(ThreadId::MAIN).turns);
-    let numbered = (0..turns.len()).filter(|&turn| viewer.is_numbered(turn));
-    numbered
-        .filter_map(|turn| Place::new(&viewer, ThreadId::MAIN, turns[turn].start, None))
-        .collect()
-}
-
-/// A message's text, or a call's input and output.
-pub fn texts(tracked: &LoadedSession, stop: FocusTarget) -> Result<[String; 2], Stale> {
-    let (session, store) = (tracked.session(), tracked.bodies());
-    let of_block = |thread: ThreadId, block: usize| {
-        let thread =
-            session.feeds().get(thread.file).and_then(|feed| feed.log.threads.get(thread.index));
-        let text = match thread.and_then(|thread| thread.blocks.get(block)) {
-            Some(Block::Prompt(prompt)) => prompt.text.clone(),
-            Some(Block::Reply { text, .. }) => text.clone(),
-            Some(Block::Thinking(text)) => text.text(store)?,
-            Some(Block::Notice(notice)) => passage::of_notice(notice, store)?,
-            Some(Block::Call(_)) | None => String::new(),
-        };
-        Ok([String::new(), text])
-    };
-    match stop {
-        FocusTarget::Entry(id) if id.rank == 0 => of_block(id.thread, id.block),
-        FocusTarget::Thinking(thread, block) => of_block(thread, block),
-        FocusTarget::Call(id) | FocusTarget::Step(id, _) | FocusTarget::Choice(id, _)
-            if tracked.viewer(Lang::En).call(id).is_some() =>
-        {
-            let call = session.call(id);
-            Ok([passage::readable_input(call, store)?, ansi::plain(&call.output().text(store)?)])
         }
-        FocusTarget::Entry(_)
-        | FocusTarget::Call(_)
-        | FocusTarget::Choice(..)
-        | FocusTarget::Step(..)
-        | FocusTarget::Footnote(_)
-        | FocusTarget::File(..) => Ok(Default::default()),
     }
+    places.sort_by_key(|place| place.top_block);
+    places
+}
+
+/// The start of each turn that has a number.
+pub fn turns(loaded: &LoadedSession) -> Vec<Place> {
+    let session = loaded.session();
+    let viewer = viewer(loaded);
+    let mut places = Vec::new();
+    for (index, turn) in session.thread(ThreadId::MAIN).turns.iter().enumerate() {
+        if viewer.is_numbered(index) {
+            places.extend(Place::new(session, ThreadId::MAIN, turn.start, None));
+        }
+    }
+    places
 }

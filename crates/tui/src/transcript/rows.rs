@@ -1,246 +1,192 @@
-//! A session's rows, each laid out when it is first looked at.
-//!
-//! Highlighting is slow, so a row is drawn plain at once, and again in colour by another thread.
+//! The pane's rows, and the lines of those that have been looked at.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
-use std::sync::mpsc::{self, Sender};
-use std::thread;
 
-use tooltrail_core::Lang;
-use tooltrail_core::body::Stale;
-use tooltrail_core::diff::Counts;
 use tooltrail_core::model::session::ThreadId;
-use tooltrail_core::view::{Edit, EntryId};
-use tooltrail_runtime::clock;
-use tooltrail_service::{LoadedSession, SharedSession};
-use tooltrail_terminal::folds::{FocusTarget, ViewState};
-use tooltrail_terminal::theme::{ACCENT, BOLD, DIM};
-use tooltrail_terminal::{Layout, Line, Options};
+use tooltrail_core::view::{EntryId, Viewer};
+use tooltrail_runtime::{Logged as _, clock};
+use tooltrail_service::{Error, SharedSession};
+use tooltrail_terminal::theme::BAD;
+use tooltrail_terminal::{Line, wrap};
 
-use crate::wake::Wake;
+use super::highlighter::{Highlighted, Highlighter};
+use super::row::{ChangedFile, Row, RowOptions};
 
-/// Beyond this many rows that are laid out, those far from the screen are dropped.
-const KEPT: usize = 400;
-
-#[derive(Clone)]
-pub enum Row {
-    Entry(EntryId),
-    Footer,
-    /// In the list of changes: its first line, and each file.
-    Text(String),
-    File(Arc<(String, Option<Counts>, Vec<Edit>)>),
-}
-
-/// What a row's lines depend on, besides the session.
-#[derive(Clone)]
-pub struct Look {
-    pub lang: Lang,
-    pub width: usize,
-    pub expand: bool,
-    pub reader: ViewState,
-    /// The row above which the reader left off.
-    pub left_off: Option<EntryId>,
-}
-
-pub struct Painted {
-    row: usize,
-    serial: u64,
-    lines: Vec<Line>,
-}
-
-struct Laid {
-    lines: Arc<[Line]>,
-    /// Tells this laying out from any other.
-    serial: u64,
-    is_asked: bool,
-}
-
-type Job = (Vec<(usize, u64, Row)>, Look);
+/// Once more rows than this are laid out, only those near the screen are kept.
+const MAX_LAID_OUT_ROWS: usize = 400;
+const NEARBY_ROWS: usize = 100;
+/// A row with fewer lines than this has no code to highlight.
+const MIN_LINES_WITH_CODE: usize = 3;
 
 pub struct Rows {
-    pub open: Arc<SharedSession>,
-    pub all: Vec<Row>,
-    pub look: Look,
-    laid: HashMap<usize, Laid>,
-    jobs: Sender<Job>,
+    pub session: Arc<SharedSession>,
+    /// Whoever changes these must [`forget`](Self::forget) the rows that they bear on.
+    pub options: RowOptions,
+    all: Vec<Row>,
+    /// By the row's index.
+    laid_out: HashMap<usize, LaidOutRow>,
 }
 
-impl Look {
-    fn lay_out(
-        &self,
-        tracked: &LoadedSession,
-        index: usize,
-        row: &Row,
-        highlight: bool,
-    ) -> Result<Vec<Line>, Stale> {
-        let options = Options {
-            width: self.width,
-            styled: true,
-            highlight,
-            expand: self.expand,
-            whole: false,
-        };
-        let layout = Layout {
-            viewer: tracked.viewer(self.lang),
-            store: tracked.bodies(),
-            options,
-            reader: Some(&self.reader),
-        };
-        match row {
-            Row::Footer => layout.footer(),
-            Row::Text(text) => Ok(vec![Line::default(), Line::new(text, BOLD).clip(self.width)]),
-            // Calls that a rewritten file no longer has are gone from the list at the next update.
-            Row::File(file)
-                if file.2.iter().any(|edit| layout.viewer.call(edit.call.id).is_none()) =>
-            {
-                Ok(Vec::new())
-            }
-            Row::File(file) => {
-                layout.changed_file(FocusTarget::File(None, index), &file.0, file.1, &file.2)
-            }
-            Row::Entry(id) => {
-                let around = layout.viewer.entries_around(*id);
-                let mut lines = around
-                    .iter()
-                    .find(|entry| entry.id == *id)
-                    .map_or(Ok(Vec::new()), |entry| layout.entry(entry))?;
-                if self.left_off == Some(*id) {
-                    let label = Line::new("── ", DIM)
-                        .with(&layout.viewer.words.say("page.left-off"), ACCENT)
-                        .with(" ", DIM);
-                    let rule = "─".repeat(self.width.saturating_sub(label.width()));
-                    lines.splice(0..0, [Line::default(), label.with(&rule, DIM).clip(self.width)]);
-                }
-                Ok(lines)
-            }
+struct LaidOutRow {
+    plain: Arc<[Line]>,
+    /// It is `None` until highlighting has been asked for.
+    highlighted: Option<Highlighted>,
+}
+
+impl LaidOutRow {
+    /// The session may have grown before the row was highlighted. Lines of another height would then
+    /// shift the screen, so they are not used.
+    fn best_lines(&self) -> &Arc<[Line]> {
+        match self.highlighted.as_ref().and_then(|highlighted| highlighted.get()) {
+            Some(lines) if lines.len() == self.plain.len() => lines,
+            Some(_) | None => &self.plain,
         }
     }
 }
 
 impl Rows {
-    pub fn new(open: Arc<SharedSession>, look: Look, sender: Sender<Wake>) -> Self {
-        let ((jobs, queue), session) = (mpsc::channel::<Job>(), open.clone());
-        thread::spawn(move || {
-            while let Ok((rows, look)) = queue.recv() {
-                for (row, serial, content) in rows {
-                    let lines = session.read(|tracked| look.lay_out(tracked, row, &content, true));
-                    _ = lines
-                        .map(|lines| sender.send(Wake::Painted(Painted { row, serial, lines })));
-                }
-            }
-        });
-        Self { open, all: Vec::new(), look, laid: HashMap::new(), jobs }
+    pub fn new(session: Arc<SharedSession>, options: RowOptions) -> Self {
+        let mut rows = Self { session, options, all: Vec::new(), laid_out: HashMap::new() };
+        rows.list_entries();
+        rows
     }
 
-    /// Makes the rows again from the section that holds the block `touched`.
-    pub fn update(&mut self, touched: usize) {
-        let (start, entries) = self.open.read(|tracked| {
-            let (viewer, thread) =
-                (tracked.viewer(self.look.lang), tracked.session().thread(ThreadId::MAIN));
-            let first = thread
-                .turns
-                .first()
-                .map(|_| viewer.section(ThreadId::MAIN, thread.turn_of(touched)).start)
-                .unwrap_or(0);
-            let ids: Vec<Row> = viewer
-                .turn_entries(first..thread.turns.len())
-                .iter()
-                .map(|entry| Row::Entry(entry.id))
-                .collect();
-            (thread.turns.get(first).map_or(0, |turn| turn.start), ids)
+    pub fn count(&self) -> usize {
+        self.all.len()
+    }
+
+    /// Returns `None` if the row at `index` is not an entry, or if there is no such row.
+    pub fn entry_id(&self, index: usize) -> Option<EntryId> {
+        self.all.get(index)?.entry_id()
+    }
+
+    pub fn index_of(&self, id: EntryId) -> Option<usize> {
+        self.all.iter().position(|row| row.entry_id() == Some(id))
+    }
+
+    /// Makes the rows those of the session's entries.
+    pub fn list_entries(&mut self) {
+        self.all.clear();
+        self.update_entries(0);
+    }
+
+    /// Makes the rows again from the start of the section that holds `changed_block`.
+    pub fn update_entries(&mut self, changed_block: usize) {
+        let (section_start, entries) = self.session.read(|session| {
+            entries_from_section(&session.viewer(self.options.lang), changed_block)
         });
         // What closes a turn is named after the turn's first block, so the rows are not quite in order.
-        let kept = self
-            .all
-            .iter()
-            .rposition(|row| matches!(row, Row::Entry(id) if id.block < start))
-            .map_or(0, |last| last + 1);
-        let is_same = |(old, new): &(&Row, &Row)| matches!((old, new), (Row::Entry(old), Row::Entry(new)) if old == new && new.rank == 0);
-        let same = self.all[kept..].iter().zip(&entries).take_while(is_same).count();
-        // Of those, an entry is as it was if the next one also starts before the change.
-        let unchanged = entries[..same]
-            .iter()
-            .skip(1)
-            .take_while(|row| matches!(row, Row::Entry(id) if id.block < touched))
-            .count();
+        let last_earlier_row = self.all.iter().rposition(|row| row.starts_before(section_start));
+        let kept = last_earlier_row.map_or(0, |last| last + 1);
+        let unchanged = kept + count_unchanged(&self.all[kept..], &entries, changed_block);
         self.all.truncate(kept);
-        self.all.extend(entries.into_iter().chain([Row::Footer]));
-        self.laid.retain(|&row, _| row < kept + unchanged);
+        self.all.extend(entries.into_iter().map(Row::Entry));
+        self.all.push(Row::Footer);
+        self.forget(|index| index >= unchanged);
     }
 
     /// Makes the rows those of every file that the session has changed.
     pub fn list_changes(&mut self) {
-        self.all = self.open.read(|tracked| {
-            let viewer = tracked.viewer(self.look.lang);
-            let Some(files) = viewer.files(&viewer.entries(None)) else {
-                return vec![Row::Text(viewer.words.say("page.no-changes"))];
-            };
-            let total = files
-                .counts
-                .iter()
-                .fold(files.label.clone(), |label, counts| format!("{label} | {counts}"));
-            [Row::Text(total)]
-                .into_iter()
-                .chain(
-                    files
-                        .files
-                        .into_iter()
-                        .map(|file| Row::File(Arc::new((file.label, file.counts, file.edits)))),
-                )
-                .collect()
-        });
-        self.forget(|_| true);
+        self.all = self.session.read(|session| change_rows(&session.viewer(self.options.lang)));
+        self.forget_all();
     }
 
+    /// Drops the lines of each row whose index `is_stale`, so that it is laid out again.
     pub fn forget(&mut self, is_stale: impl Fn(usize) -> bool) {
-        self.laid.retain(|&row, _| !is_stale(row));
+        self.laid_out.retain(|&index, _| !is_stale(index));
     }
 
-    pub fn position(&self, id: EntryId) -> Option<usize> {
-        self.all.iter().position(|row| matches!(row, Row::Entry(own) if *own == id))
+    pub fn forget_all(&mut self) {
+        self.laid_out.clear();
     }
 
-    pub fn lines(&mut self, row: usize) -> Arc<[Line]> {
-        static SERIAL: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
-        if self.laid.len() > KEPT {
-            self.forget(|other| other.abs_diff(row) > KEPT / 4);
+    pub fn lines(&mut self, index: usize) -> Arc<[Line]> {
+        if self.laid_out.len() > MAX_LAID_OUT_ROWS {
+            self.forget(|other| other.abs_diff(index) > NEARBY_ROWS);
         }
-        let laid = self.laid.entry(row).or_insert_with(|| {
-            self.look.reader.now = clock::now();
-            let lines = self.all.get(row).map_or(Ok(Vec::new()), |content| {
-                self.open.read_bodies(|tracked| self.look.lay_out(tracked, row, content, false))
-            });
-            Laid {
-                lines: lines.unwrap_or_default().into(),
-                serial: SERIAL.fetch_add(1, std::sync::atomic::Ordering::Relaxed),
-                is_asked: false,
-            }
-        });
-        laid.lines.clone()
+        if let Some(row) = self.laid_out.get(&index) {
+            return row.best_lines().clone();
+        }
+        self.options.view_state.now = clock::now();
+        let plain: Arc<[Line]> = self.lay_out(index).into();
+        self.laid_out.insert(index, LaidOutRow { plain: plain.clone(), highlighted: None });
+        plain
     }
 
-    /// Has the rows on screen highlighted.
-    pub fn colour(&mut self, rows: impl Iterator<Item = usize>) {
-        let ask = |row: usize| {
-            let laid =
-                self.laid.get_mut(&row).filter(|laid| !laid.is_asked && laid.lines.len() > 2)?;
-            laid.is_asked = true;
-            Some((row, laid.serial, self.all.get(row)?.clone()))
+    fn lay_out(&self, index: usize) -> Vec<Line> {
+        let Some(row) = self.all.get(index) else { return Vec::new() };
+        let error = match self.session.read_bodies(|session| row.lay_out(session, &self.options)) {
+            Ok(lines) => return lines,
+            // The session has been read again, and its watch will have every row laid out again.
+            Err(Error::Changed(_)) => return Vec::new(),
+            Err(error) => error,
         };
-        let wanted: Vec<_> = rows.filter_map(ask).collect();
-        if !wanted.is_empty() {
-            _ = self.jobs.send((wanted, self.look.clone()));
-        }
+        // The row's heading needs no bodies, and it shows what the error is about.
+        let mut folded = self.options.clone();
+        folded.expand_all = false;
+        folded.view_state.folds.clear();
+        let heading = self.session.read(|session| row.lay_out(session, &folded));
+        let mut lines = heading.or_debug("lay out a folded row").unwrap_or_default();
+        let room = self.options.width.saturating_sub(2);
+        lines.extend(wrap::indent(wrap::prose(&error.to_string(), BAD, room)));
+        lines
     }
 
-    pub fn take(&mut self, Painted { row, serial, lines }: Painted) {
-        if let Some(laid) = self
-            .laid
-            .get_mut(&row)
-            .filter(|laid| laid.serial == serial && laid.lines.len() == lines.len())
-        {
-            laid.lines = lines.into();
+    /// The last row is highlighted first, since the end of a session is where the user looks.
+    pub fn highlight(&mut self, indexes: Range<usize>, highlighter: &Highlighter) {
+        let mut shared_options = None;
+        for index in indexes.rev() {
+            let Some(laid_out) = self.laid_out.get_mut(&index) else { continue };
+            if laid_out.highlighted.is_none()
+                && laid_out.plain.len() >= MIN_LINES_WITH_CODE
+                && let Some(row) = self.all.get(index)
+            {
+                let options = shared_options.get_or_insert_with(|| {
+                    Arc::new(RowOptions { highlight: true, ..self.options.clone() })
+                });
+                laid_out.highlighted =
+                    highlighter.request(&self.session, row.clone(), Arc::clone(options));
+            }
         }
     }
+}
+
+/// The first block of the section that holds `block`, and all the entries from there on.
+fn entries_from_section(viewer: &Viewer<'_>, block: usize) -> (usize, Vec<EntryId>) {
+    let thread = viewer.session().thread(ThreadId::MAIN);
+    if thread.turns.is_empty() {
+        return (0, viewer.turn_entries(0..0).iter().map(|entry| entry.id).collect());
+    }
+    let first_turn = viewer.section(ThreadId::MAIN, thread.turn_of(block)).start;
+    let entries = viewer.turn_entries(first_turn..thread.turns.len());
+    (thread.turns[first_turn].start, entries.iter().map(|entry| entry.id).collect())
+}
+
+/// How many rows at the start of `old` still have the same lines. An entry has if it is in the same
+/// place as before, and the entry after it also starts before the change.
+fn count_unchanged(old: &[Row], new: &[EntryId], changed_block: usize) -> usize {
+    let in_same_place = old
+        .iter()
+        .zip(new)
+        .take_while(|&(row, &id)| row.entry_id() == Some(id) && id.rank == EntryId::RANK_BLOCKS);
+    in_same_place.skip(1).take_while(|(_, id)| id.block < changed_block).count()
+}
+
+fn change_rows(viewer: &Viewer<'_>) -> Vec<Row> {
+    let Some(changes) = viewer.files(&viewer.entries(None)) else {
+        return vec![Row::ChangesTitle(viewer.words.say("page.no-changes"))];
+    };
+    let title = match changes.counts {
+        Some(counts) => format!("{} | {counts}", changes.label),
+        None => changes.label,
+    };
+    let mut rows = vec![Row::ChangesTitle(title)];
+    for file in changes.files {
+        let index = rows.len();
+        let file = ChangedFile { index, label: file.label, counts: file.counts, edits: file.edits };
+        rows.push(Row::ChangedFile(Arc::new(file)));
+    }
+    rows
 }

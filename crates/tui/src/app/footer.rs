@@ -1,0 +1,150 @@
+//! The last line of the screen. It has what is being typed, or else the keys that apply and a status.
+
+use tooltrail_core::words::Words;
+use tooltrail_terminal::Line;
+use tooltrail_terminal::folds::Fold;
+use tooltrail_terminal::theme::{ACCENT, BAD, DIM, PLAIN, WARN};
+
+use super::state::{App, Overlay, Purpose};
+use crate::frame::{Frame, Position};
+use crate::keys::{DIGITS, Focus};
+
+/// However long the status is, this many columns are left for hints.
+const MIN_HINTS_WIDTH: usize = 10;
+
+/// A key, and the key of the words that say what it does.
+#[derive(Clone, Copy)]
+struct Hint(&'static str, &'static str);
+
+const MOVE: Hint = Hint("↑↓", "terminal.move");
+const OPEN: Hint = Hint("↵", "terminal.open");
+const BACK: Hint = Hint("Esc", "terminal.back");
+
+impl App {
+    pub(super) fn add_footer(&mut self, frame: &mut Frame, y: usize, width: usize) {
+        let line = if let Some(typing) = &self.typing {
+            let label = self.words.say(prompt_label(&typing.purpose));
+            let (line, cursor_column) = typing.prompt.draw(&label, width);
+            frame.cursor = Some(Position { x: cursor_column, y });
+            line
+        } else {
+            let status = self.status().clip(width.saturating_sub(MIN_HINTS_WIDTH));
+            let room = width.saturating_sub(status.width() + 1);
+            hints_line(&self.hints(), self.words, room).padded(room).before(&status, width)
+        };
+        frame.add(Position { x: 0, y }, width, vec![line]);
+    }
+
+    /// The number of sessions that wait comes before a trouble, unless the user is in the sidebar and
+    /// can see them there.
+    pub(super) fn has_room_for_trouble_in_footer(&self) -> bool {
+        self.focus == Focus::Sidebar || self.sidebar.waiting().is_empty()
+    }
+
+    fn status(&self) -> Line {
+        if let Some(note) = &self.note {
+            return Line::new(note, PLAIN);
+        }
+        if self.has_room_for_trouble_in_footer()
+            && let Some(trouble) = self.backend.trouble()
+        {
+            return Line::new(&trouble, BAD);
+        }
+        let list = self.backend.sessions();
+        if !list.is_complete {
+            let percent = list.indexing.percent().to_string();
+            return Line::new(&self.words.named("page.indexing", &percent), DIM);
+        }
+        match self.sidebar.waiting().len() {
+            0 => Line::default(),
+            count => {
+                Line::new(&format!("w {}", self.words.counted("sidebar.waiting", count)), WARN)
+            }
+        }
+    }
+
+    /// The most useful come first.
+    fn hints(&mut self) -> Vec<Hint> {
+        match self.overlay {
+            Some(Overlay::Help(_)) => vec![MOVE, BACK],
+            Some(Overlay::ViewSettings(_)) => vec![MOVE, Hint("↵", "terminal.change"), BACK],
+            Some(Overlay::Activity(_) | Overlay::Search) => vec![MOVE, OPEN, BACK],
+            None => {
+                let mut hints = match self.focus {
+                    Focus::Sidebar => self.sidebar_hints(),
+                    Focus::Transcript => self.transcript_hints(),
+                };
+                hints.push(Hint("^K", "terminal.search"));
+                hints.push(Hint("q", "terminal.quit"));
+                hints.push(Hint("?", "terminal.help"));
+                hints
+            }
+        }
+    }
+
+    fn sidebar_hints(&self) -> Vec<Hint> {
+        if self.sidebar.is_inside_workspace() {
+            return vec![MOVE, OPEN, Hint("←", "terminal.back")];
+        }
+        vec![
+            MOVE,
+            OPEN,
+            Hint("→", "terminal.sessions"),
+            Hint("/", "terminal.filter"),
+            Hint("Tab", "terminal.transcript"),
+        ]
+    }
+
+    fn transcript_hints(&mut self) -> Vec<Hint> {
+        let takes_follow_up = self.takes_follow_up();
+        let Some(transcript) = &mut self.transcript else { return Vec::new() };
+        let mut hints = Vec::new();
+        if transcript.shows_menu() {
+            hints.push(Hint(DIGITS, "terminal.answer"));
+        }
+        if takes_follow_up {
+            hints.push(Hint("i", "terminal.reply"));
+        }
+        hints.push(MOVE);
+        match transcript.heading_at_cursor().map(|heading| heading.next) {
+            Some(Fold::Closed) => hints.push(Hint("↵", "terminal.fold")),
+            Some(Fold::Open) => hints.push(Hint("↵", "terminal.unfold")),
+            Some(Fold::Whole) => hints.push(Hint("↵", "terminal.whole")),
+            Some(Fold::Fixed) | None => {}
+        }
+        hints.push(Hint("Tab", "terminal.sessions"));
+        if transcript.is_finding() {
+            hints.push(Hint("n", "terminal.next-match"));
+        } else {
+            hints.push(Hint("/", "terminal.find"));
+        }
+        hints
+    }
+}
+
+fn prompt_label(purpose: &Purpose) -> &'static str {
+    match purpose {
+        Purpose::FindInTranscript => "page.find",
+        Purpose::FilterSidebar => "page.filter",
+        Purpose::RenameWorkspace { .. } => "page.workspace-name",
+        Purpose::FollowUp => "page.follow-up",
+        Purpose::Answer(_) => "page.type-answer",
+    }
+}
+
+/// As many hints as fit. The last is always shown.
+fn hints_line(hints: &[Hint], words: &Words, width: usize) -> Line {
+    let mut drawn: Vec<Line> = hints.iter().map(|&hint| hint_text(hint, words)).collect();
+    let last = drawn.pop().unwrap_or_default();
+    let mut line = Line::default();
+    for hint in drawn {
+        if line.width() + hint.width() + last.width() <= width {
+            line.append(&hint);
+        }
+    }
+    line.before(&last, width)
+}
+
+fn hint_text(Hint(key, description): Hint, words: &Words) -> Line {
+    Line::new(&format!(" {key}"), ACCENT).with(&format!(" {} ", words.say(description)), DIM)
+}

@@ -1,0 +1,64 @@
+//! What keys do while an overlay is open.
+
+use tooltrail_protocol::SessionKey;
+
+use super::state::{App, Overlay};
+use crate::keys::{Action, Movement, SidebarAction};
+
+impl App {
+    pub(super) fn act_in_overlay(&mut self, action: Action) {
+        let is_in_settings = matches!(self.overlay, Some(Overlay::ViewSettings(_)));
+        match action {
+            Action::Move(movement) => self.move_in_overlay(movement),
+            Action::Activate => self.activate_in_overlay(),
+            Action::Unfold | Action::Fold if is_in_settings => self.activate_in_overlay(),
+            Action::Back | Action::Sidebar(SidebarAction::ToggleViewSettings) => {
+                self.overlay = None
+            }
+            _ => {}
+        }
+    }
+
+    pub(super) fn move_in_overlay(&mut self, movement: Movement) {
+        match &mut self.overlay {
+            Some(Overlay::Help(list)) => list.move_by(movement),
+            Some(Overlay::ViewSettings(list)) => list.move_by(movement),
+            Some(Overlay::Activity(activity)) => activity.list.move_by(movement),
+            Some(Overlay::Search) => self.search.list.move_by(movement),
+            None => {}
+        }
+    }
+
+    pub(super) fn activate_in_overlay(&mut self) {
+        match &self.overlay {
+            Some(Overlay::Help(_)) => self.overlay = None,
+            Some(Overlay::ViewSettings(list)) => {
+                if let Some(setting) = list.selected()
+                    && let Some(sidebar) = self.sidebar.content()
+                {
+                    self.change_preferences(setting.change(sidebar));
+                }
+            }
+            Some(Overlay::Activity(activity)) => {
+                if let Some(id) = activity.list.selected() {
+                    self.open_session(SessionKey::parse(id));
+                }
+            }
+            Some(Overlay::Search) => self.open_selected_hit(),
+            None => {}
+        }
+    }
+
+    fn open_selected_hit(&mut self) {
+        let Some(hit) = self.search.selected_hit().cloned() else { return };
+        let key = SessionKey::parse(&hit.session.id);
+        self.open_session(key.clone());
+        if let Some(transcript) = &mut self.transcript
+            && *transcript.key() == key
+        {
+            // Matches are marked within a line, so only the first line of this one is looked for.
+            let text = hit.snippet.found.lines().next().unwrap_or_default();
+            transcript.jump_to_location(&hit.location, text);
+        }
+    }
+}

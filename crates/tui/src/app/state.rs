@@ -1,0 +1,226 @@
+//! The view's state.
+
+use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use tooltrail_core::Lang;
+use tooltrail_core::body::Body;
+use tooltrail_core::sidebar::preferences::PreferenceChange;
+use tooltrail_core::words::Words;
+use tooltrail_protocol::SessionKey;
+use tooltrail_runtime::{Logged as _, Subscription, Waker};
+use tooltrail_service::{Backend, Start};
+use tooltrail_terminal::folds::Choice;
+
+use crate::activity::Activity;
+use crate::command_sender::CommandSender;
+use crate::keys::Focus;
+use crate::list::List;
+use crate::prompt::Prompt;
+use crate::read_marks::ReadMarks;
+use crate::search::Search;
+use crate::sidebar::SidebarPane;
+use crate::transcript::{Highlighter, TranscriptPane};
+use crate::view_settings::Setting;
+
+/// What a key asks for that needs the real terminal.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Effect {
+    Quit,
+    Suspend,
+    Copy(String),
+    Page(String),
+}
+
+/// What is shown in the transcript's place.
+pub enum Overlay {
+    Help(List<()>),
+    ViewSettings(List<Setting>),
+    Activity(Activity),
+    /// Its state is in [`App::search`], so that it is still there when the user comes back.
+    Search,
+}
+
+/// A line that is being typed in the footer's place.
+pub struct Typing {
+    pub purpose: Purpose,
+    pub prompt: Prompt,
+}
+
+pub enum Purpose {
+    FindInTranscript,
+    FilterSidebar,
+    RenameWorkspace {
+        workspace: String,
+    },
+    FollowUp,
+    /// The reason for a rejection, or the reply to a question.
+    Answer(Choice),
+}
+
+/// How the last frame was divided.
+#[derive(Clone, Copy)]
+pub struct PaneSizes {
+    /// It is 0 if the sidebar was not shown.
+    pub sidebar_width: usize,
+    /// It is false if the sidebar had the whole screen.
+    pub is_main_pane_shown: bool,
+    pub transcript_width: usize,
+    pub transcript_height: usize,
+}
+
+pub struct App {
+    pub(super) backend: Arc<dyn Backend>,
+    pub(super) lang: Lang,
+    pub(super) words: &'static Words,
+    /// A character cell's size in pixels, if images can be drawn.
+    cell_size: Option<(usize, usize)>,
+    /// The session to open as soon as it is known. It is `None` once any has been opened.
+    pub(super) start: Option<Start>,
+
+    pub(super) sidebar: SidebarPane,
+    pub(super) transcript: Option<TranscriptPane>,
+    pub(super) search: Search,
+    pub(super) overlay: Option<Overlay>,
+    pub(super) typing: Option<Typing>,
+    pub(super) focus: Focus,
+    /// True if the user has hidden the sidebar on a screen that has room for it.
+    pub(super) is_sidebar_hidden: bool,
+    pub(super) sizes: PaneSizes,
+    /// What the footer says until the next key.
+    pub(super) note: Option<String>,
+    /// A follow-up that the agent has refused. The user can send it again.
+    pub(super) refused_follow_up: String,
+    /// When the sidebar was last refreshed. It is `None` if the next frame must refresh it.
+    pub(super) sidebar_refreshed: Option<Instant>,
+
+    pub(super) commands: CommandSender,
+    pub(super) highlighter: Highlighter,
+    pub(super) read_marks: ReadMarks,
+    pub(super) has_backend_changed: Arc<AtomicBool>,
+    request_frame: Waker,
+    _backend_subscription: Subscription,
+}
+
+impl App {
+    /// `request_frame` is called from other threads when there is something new to draw.
+    pub fn new(
+        backend: Arc<dyn Backend>,
+        lang: Lang,
+        start: Start,
+        cell_size: Option<(usize, usize)>,
+        request_frame: Waker,
+    ) -> Self {
+        let has_backend_changed = Arc::new(AtomicBool::new(false));
+        let on_backend_change = {
+            let has_changed = has_backend_changed.clone();
+            let request_frame = request_frame.clone();
+            move || {
+                has_changed.store(true, Ordering::SeqCst);
+                request_frame();
+            }
+        };
+        Self {
+            lang,
+            words: Words::of(lang),
+            cell_size,
+            start: Some(start),
+            sidebar: SidebarPane::default(),
+            transcript: None,
+            search: Search::new(backend.clone(), request_frame.clone()),
+            overlay: None,
+            typing: None,
+            focus: Focus::Transcript,
+            is_sidebar_hidden: false,
+            sizes: PaneSizes {
+                sidebar_width: 0,
+                is_main_pane_shown: true,
+                transcript_width: 80,
+                transcript_height: 24,
+            },
+            note: None,
+            refused_follow_up: String::new(),
+            sidebar_refreshed: None,
+            commands: CommandSender::new(backend.clone(), request_frame.clone()),
+            highlighter: Highlighter::new(request_frame.clone()),
+            read_marks: ReadMarks::new(backend.clone()),
+            has_backend_changed,
+            request_frame,
+            _backend_subscription: backend.subscribe(Arc::new(on_backend_change)),
+            backend,
+        }
+    }
+
+    pub(super) fn is_viewing(&self, key: &SessionKey) -> bool {
+        self.transcript.as_ref().is_some_and(|transcript| transcript.key() == key)
+    }
+
+    pub(super) fn refresh_sidebar_in_next_frame(&mut self) {
+        self.sidebar_refreshed = None;
+    }
+
+    /// Shows a session, and lets go of the one that was shown. If it cannot be opened, the footer says why.
+    pub(super) fn open_session(&mut self, key: SessionKey) {
+        self.start = None;
+        self.overlay = None;
+        self.focus = Focus::Transcript;
+        self.refresh_sidebar_in_next_frame();
+        if self.is_viewing(&key) {
+            return;
+        }
+        self.save_read_mark_if_further();
+        let blocks_seen = self.backend.blocks_seen(&key);
+        let session = match self.backend.open(&key) {
+            Ok(session) => session,
+            Err(error) => {
+                self.note = Some(error.to_string());
+                return;
+            }
+        };
+        let on_change = self.request_frame.clone();
+        let mut transcript =
+            TranscriptPane::new(key, session, self.lang, blocks_seen, self.cell_size, on_change);
+        transcript.resize(self.sizes.transcript_width, self.sizes.transcript_height);
+        self.transcript = Some(transcript);
+        self.sidebar.select_viewed_session();
+    }
+
+    pub(super) fn start_typing(&mut self, purpose: Purpose, text: &str) {
+        self.typing = Some(Typing { purpose, prompt: Prompt::with_text(text) });
+    }
+
+    pub(super) fn change_preferences(&mut self, change: PreferenceChange) {
+        if let Err(error) = self.backend.change_preferences(change) {
+            self.note = Some(error.to_string());
+        }
+    }
+
+    pub(super) fn save_read_mark_if_further(&mut self) {
+        if let Some(transcript) = &self.transcript
+            && let Some(progress) = transcript.read_progress()
+        {
+            self.read_marks.save_if_further(transcript.key(), progress);
+        }
+    }
+
+    /// Saves the mark even if it has not moved, since it also says when the session was last viewed.
+    pub fn save_read_mark(&mut self) {
+        if let Some(transcript) = &self.transcript
+            && let Some(progress) = transcript.read_progress()
+        {
+            self.read_marks.save(transcript.key(), progress);
+        }
+    }
+
+    /// Reads a body of the session that is on screen.
+    pub fn body_text(&self, body: &Body) -> Option<String> {
+        let transcript = self.transcript.as_ref()?;
+        transcript.read(|session| body.text(session.bodies())).or_debug("read a body")
+    }
+
+    pub fn report_pager_failure(&mut self, error: &io::Error) {
+        self.note = Some(self.words.named("terminal.no-pager", &error.to_string()));
+    }
+}

@@ -1,0 +1,6 @@
+//! The search of all sessions.
+
+mod pane;
+mod searcher;
+
+pub use pane::Search;

@@ -1,0 +1,26 @@
+//! The lines above a transcript.
+
+use tooltrail_core::paths;
+use tooltrail_core::view::Header;
+use tooltrail_terminal::theme::{BOLD, DIM, PLAIN};
+use tooltrail_terminal::{Line, overview, wrap};
+
+/// The title, the facts, and the rule below them.
+pub const HEADER_HEIGHT: usize = 3;
+
+/// The title and the facts.
+pub fn header_lines(header: &Header<'_>) -> Vec<Line> {
+    let facts = [
+        header.agent_name,
+        header.facts.cwd.as_deref().map(paths::name),
+        header.facts.branch.as_deref(),
+        header.duration.as_deref(),
+        header.context_label.as_deref(),
+    ];
+    let known_facts: Vec<&str> = facts.into_iter().flatten().collect();
+    let lines = vec![
+        overview::mark(header.status, "  ").with(&header.title, BOLD),
+        Line::new(&format!("  {}", known_facts.join(" · ")), DIM),
+    ];
+    wrap::hang(&Line::new(" ", PLAIN), lines)
+}
