@@ -25,6 +25,8 @@ mod read_marks;
 pub mod screen;
 mod search;
 mod sidebar;
+#[cfg(test)]
+mod tests;
 mod transcript;
 mod view_settings;
 
