@@ -98,6 +98,11 @@ impl View {
         self.screen.contains(text)
     }
 
+    /// Returns true if nothing moves, and no change to the session is waiting to be drawn.
+    pub fn is_at_rest(&self) -> bool {
+        self.app.time_until_next_frame() > Duration::from_secs(1)
+    }
+
     pub fn footer(&self) -> &str {
         self.screen.lines().last().unwrap_or_default()
     }

@@ -2,7 +2,8 @@
 
 use crossterm::event::{Event, KeyCode};
 use serde_json::json;
-use tooltrail_protocol::{Ask, AskContent};
+use tooltrail_protocol::{Ask, AskContent, SessionKey};
+use tooltrail_service::Backend as _;
 
 use super::harness::View;
 use super::records::{Records, cart, docs};
@@ -23,7 +24,10 @@ fn the_end_is_followed_until_the_user_scrolls_away() {
     view.memory.append("long", &more("First addition.").text("long"));
     view.see("First addition.").press("g");
     view.memory.append("long", &more("Second addition.").text("long"));
-    view.wait_until("32 turns", |view| view.press("gn").shows("of 32"));
+    let session = view.memory.backend.open(&SessionKey::parse("long")).unwrap();
+    view.wait_until("the addition to be taken in", |view| {
+        session.read(|loaded| loaded.markable_blocks()) == Some(64) && view.is_at_rest()
+    });
     assert!(view.shows("Answer 1.") && !view.shows("Second addition."));
     view.press("G").see("Second addition.");
 }
