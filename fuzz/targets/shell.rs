@@ -1,11 +1,11 @@
 //! Any command is classified, and with a write put first it never passes for a read.
 #![no_main]
 
-use tooltrail_core::classify::{Bucket, script, shell};
+use tooltrail_core::classify::{ActKind, script, shell};
 
 libfuzzer_sys::fuzz_target!(|command: &str| {
     assert!(!shell::read(command, "/shop").0.is_empty());
-    let _ = (shell::stage_names(command), shell::browsers::read(command), script::calls(command));
+    let _ = (shell::program_names(command), shell::browsers::read(command), script::calls(command));
     let (acts, traits) = shell::read(&format!("cat a > b\n{command}"), "/shop");
-    assert!(acts.iter().any(|act| act.bucket() == Bucket::Command) && !traits.open_to_reading);
+    assert!(acts.iter().any(|act| act.kind() == ActKind::Command) && !traits.accepts_agents_parse);
 });

@@ -26,7 +26,7 @@ export type BrowserCard = { title: string, count: string, duration: string | nul
 /**
  * `Stopped`, `Interrupted` or `Approved on the page`.
  */
-tag: string | null, live: boolean, failed: boolean, steps: Array<BrowserStep>, error: Code | null, thinking: Array<Ref>, reads: Array<Ref>, reads_label: string, asks: Array<Ref>, frames: Array<Picture>, takes: Array<Take>, dots: Array<Area>, };
+tag: string | null, live: boolean, failed: boolean, steps: Array<BrowserStep>, error: Code | null, thinking: Array<Ref>, reads: Array<Ref>, reads_label: string, asks: Array<Ref>, frames: Array<Picture>, takes: Array<ReplayStep>, dots: Array<Area>, };
 
 export type BrowserStep = { said: StepWords, state: StepState, 
 /**
@@ -166,6 +166,24 @@ free_text: boolean, };
 
 export type Ref = { key: string, rev: number, };
 
+export type ReplayStep = { 
+/**
+ * The index of the frame that is on screen before the step.
+ */
+before: number, 
+/**
+ * The index of the frame that is on screen after the step.
+ */
+after: number, 
+/**
+ * Where the step acts on the frame before, and what the camera shows around that.
+ */
+place: [Area, Area] | null, 
+/**
+ * True if that place is still there on the frame after.
+ */
+stays: boolean, };
+
 export type Reply = { 
 /**
  * The indexes of the chosen options.
@@ -293,24 +311,6 @@ target: string | null,
 value: string | null, };
 
 export type Tag = "p" | "h1" | "h2" | "h3" | "h4" | "blockquote" | "ul" | "ol" | "li" | "table" | "thead" | "tbody" | "tr" | "th" | "td" | "em" | "strong" | "del" | "code" | "span" | "br" | "hr";
-
-export type Take = { 
-/**
- * The index of the frame that is on screen before the step.
- */
-before: number, 
-/**
- * The index of the frame that is on screen after the step.
- */
-after: number, 
-/**
- * Where the step acts on the frame before, and what the camera shows around that.
- */
-place: [Area, Area] | null, 
-/**
- * True if that place is still there on the frame after.
- */
-stays: boolean, };
 
 export type Title = { text: string, status: Status | null, session: string, is_unread: boolean, };
 

@@ -10,13 +10,13 @@ use anstyle::Style;
 
 /// Text that has one style throughout.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Run {
+pub struct StyledText {
     pub text: String,
     pub style: Style,
 }
 
 /// The lines of `output`. Of a line redrawn with `\r`, as by a progress bar, the last form is kept.
-pub fn lines(output: &str) -> impl Iterator<Item = Vec<Run>> {
+pub fn lines(output: &str) -> impl Iterator<Item = Vec<StyledText>> {
     let mut parser = WinconBytes::new();
     let mut style = Style::new();
     output.lines().map(move |line| {
@@ -25,7 +25,7 @@ pub fn lines(output: &str) -> impl Iterator<Item = Vec<Run>> {
         while !rest.is_empty() {
             let code = find_code(rest).unwrap_or(rest.len()..rest.len());
             if code.start > 0 {
-                runs.push(Run { text: rest[..code.start].to_owned(), style });
+                runs.push(StyledText { text: rest[..code.start].to_owned(), style });
             }
             let sequence = &rest[code.clone()];
             if sequence.ends_with('m') {
@@ -43,7 +43,7 @@ pub fn lines(output: &str) -> impl Iterator<Item = Vec<Run>> {
 
 /// `output` without its colours.
 pub fn plain(output: &str) -> String {
-    let text_of = |runs: Vec<Run>| runs.into_iter().map(|run| run.text).collect::<String>();
+    let text_of = |runs: Vec<StyledText>| runs.into_iter().map(|run| run.text).collect::<String>();
     lines(output).map(text_of).collect::<Vec<_>>().join("\n")
 }
 

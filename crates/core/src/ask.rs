@@ -11,8 +11,6 @@ use crate::classify::tools::Tool;
 use crate::json::{Document, Json};
 use crate::words::Words;
 
-/// The text before a follow-up prompt in Claude Code, which stores it as a task's notification.
-pub const FOLLOW_UP: &str = "The user sent a follow-up:";
 /// What a model is told of a rejection, before any reason. pi has no mark of its own for one.
 pub const REJECTED: &str = "The user rejected this call.";
 
@@ -24,7 +22,7 @@ pub fn content_of_call(tool: Tool, name: &str, input: &str) -> AskContent {
         Tool::Ask => AskContent::Questions(questions_in(given)),
         Tool::Plan => AskContent::Plan {
             text: plan_in(given).unwrap_or_default(),
-            file: given.get("planFilePath").filled(),
+            file: given.get("planFilePath").non_blank(),
         },
         _ => AskContent::Call { tool: name.to_owned(), input: input.to_owned() },
     }
@@ -33,7 +31,7 @@ pub fn content_of_call(tool: Tool, name: &str, input: &str) -> AskContent {
 /// The Markdown in the input of a tool that presents a plan.
 pub fn plan_in(input: Json<'_>) -> Option<String> {
     let plan = input.get("plan");
-    plan.filled().or_else(|| plan.get("summary").filled())
+    plan.non_blank().or_else(|| plan.get("summary").non_blank())
 }
 
 /// The questions in the input of a tool that asks the user.
@@ -44,7 +42,7 @@ pub fn questions_in(input: Json<'_>) -> Vec<Question> {
 fn question(given: Json<'_>) -> Question {
     let option = |option: Json<'_>| QuestionOption {
         label: option.get("label").or(option).text().into_owned(),
-        description: option.get("description").filled(),
+        description: option.get("description").non_blank(),
     };
     let options: Vec<QuestionOption> = given.get("options").items().map(option).collect();
     let max_choices = if given.get("multiSelect").is_true() {
@@ -52,7 +50,7 @@ fn question(given: Json<'_>) -> Question {
     } else {
         1
     };
-    let forbids_text = given.any(&["isOther", "allowCustom"]).is_false();
+    let forbids_text = given.first_of(&["isOther", "allowCustom"]).is_false();
     Question {
         text: given.get("question").text().into_owned(),
         min_choices: given.get("minSelections").number().unwrap_or(1),

@@ -2,7 +2,7 @@
 
 use crate::batch::{Batch, Record, opens_document};
 use crate::body::RecordStore;
-use crate::classify::tools::Aliases;
+use crate::classify::tools::KnownTools;
 use crate::event::Event;
 use crate::formats::{self, Agent, Reader};
 use crate::json::{Document, FilePosition, Json};
@@ -70,7 +70,7 @@ struct PartialDocument {
 impl Feed {
     pub fn new(file: u32) -> Self {
         Self {
-            log: Log::new(Aliases::default()),
+            log: Log::new(KnownTools::default()),
             lines: Lines::default(),
             file,
             detected: None,

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::ansi;
 use crate::body::{Body, BodyStore, Stale};
-use crate::classify::change::{Basis, Op};
+use crate::classify::change::{CountsSource, Op};
 use crate::classify::tools::Tool;
-use crate::classify::{Act, Bucket, shell};
+use crate::classify::{Act, ActKind, shell};
 use crate::event::{Millis, Notice};
 use crate::json::{Document, Json};
 use crate::model::call::Call;
@@ -112,7 +112,7 @@ fn visit_call(
     visitor: &mut impl FnMut(Passage<'_>),
 ) -> Result<(), Stale> {
     let touches_file = |act: &&Act| {
-        act.change().is_some() || matches!(act.bucket(), Bucket::Read | Bucket::ImageView)
+        act.change().is_some() || matches!(act.kind(), ActKind::Read | ActKind::ImageView)
     };
     let files: Vec<&str> = call.acts.iter().filter(touches_file).filter_map(Act::target).collect();
     visitor(Passage {
@@ -145,7 +145,7 @@ pub fn of_call(call: &Call, store: &dyn BodyStore) -> Result<String, Stale> {
             push_line(&mut text, path);
         }
         // A diff that was made from the input, or that is of a new file, only repeats the input.
-        let is_from_result = matches!(change.basis, Basis::Reported(_));
+        let is_from_result = matches!(change.counts_source, CountsSource::Reported(_));
         let is_file_from_input = has_input && change.op == Op::Create;
         if is_from_result && !is_file_from_input {
             push_line(&mut text, &change.diff.text(store)?);
@@ -182,7 +182,9 @@ pub fn of_output(output: &Body, store: &dyn BodyStore) -> Result<String, Stale> 
 
 pub fn of_notice(notice: &Notice, store: &dyn BodyStore) -> Result<String, Stale> {
     Ok(match notice {
-        Notice::Typed(typed) => format!("{}\n{}", typed.command, of_output(&typed.output, store)?),
+        Notice::TypedCommand(typed) => {
+            format!("{}\n{}", typed.command, of_output(&typed.output, store)?)
+        }
         Notice::Compacted { summary } | Notice::BranchSummary { summary } => summary.text(store)?,
         Notice::Error(text)
         | Notice::Info(text)

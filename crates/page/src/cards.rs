@@ -96,7 +96,7 @@ impl<'s> Page<'s> {
         if call.tool != Tool::Other {
             return None;
         }
-        self.viewer.session().log(0).aliases.row_of(&call.name)
+        self.viewer.session().log(0).known_tools.row_of(&call.name)
     }
 
     fn body(&self, view: CallView, body: &CardBody, rev: u32) -> Body {

@@ -78,7 +78,8 @@ impl<'s> Page<'s> {
         let numbered_turns: Vec<usize> =
             (0..thread.turns.len()).filter(|&turn| self.viewer.is_numbered(turn)).collect();
         self.files_part(&files, |call| {
-            let block = session.top_block(session.thread_of(call), session.call(call).block)?;
+            let block =
+                session.main_thread_block(session.thread_of(call), session.call(call).block)?;
             let index = numbered_turns.binary_search(&thread.turn_of(block)).ok()?;
             Some(index + 1)
         })

@@ -59,10 +59,10 @@ impl<'s> Page<'s> {
     /// Some rows, one of which holds this block at some depth.
     fn rows_around(&self, thread: ThreadId, block: usize) -> Vec<TreeItem<'s>> {
         let session = self.viewer.session();
-        let Some(top_block) = session.top_block(thread, block) else {
+        let Some(main_thread_block) = session.main_thread_block(thread, block) else {
             return self.footnotes().collect();
         };
-        let turn = session.thread(ThreadId::MAIN).turn_of(top_block);
+        let turn = session.thread(ThreadId::MAIN).turn_of(main_thread_block);
         let entries = self.viewer.turn_entries(self.viewer.section(ThreadId::MAIN, turn));
         entries.into_iter().map(TreeItem::Entry).collect()
     }

@@ -127,7 +127,7 @@ impl Outline {
             if !viewer.is_numbered(turn) {
                 continue;
             }
-            let blocks = thread.range(turn);
+            let blocks = thread.blocks_of_turn(turn);
             let first_entry = entries_before(blocks.start);
             let turn_entries = &entries[first_entry..entries_before(blocks.end)];
             self.turn_starts.push(blocks.start);

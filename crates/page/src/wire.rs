@@ -9,7 +9,7 @@ use tooltrail_core::diff::{Counts, Sign};
 use tooltrail_core::sidebar::{SessionRow, Sidebar};
 use tooltrail_core::state::{CallState, Status};
 use tooltrail_core::view::cards::{Footer, Head, Hit, Question, Todo};
-use tooltrail_core::view::{About, StepState, StepWords, Take};
+use tooltrail_core::view::{About, ReplayStep, StepState, StepWords};
 
 /// Gives each type the same derives.
 macro_rules! wire {
@@ -190,7 +190,7 @@ wire! {
         pub reads_label: String,
         pub asks: Vec<Ref>,
         pub frames: Vec<Picture>,
-        pub takes: Vec<Take>,
+        pub takes: Vec<ReplayStep>,
         pub dots: Vec<Area>,
     }
 

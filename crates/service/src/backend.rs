@@ -69,7 +69,7 @@ impl dyn Backend + '_ {
     pub fn with_overview<T>(&self, lang: Lang, build: impl FnOnce(&Overview<'_>) -> T) -> T {
         build(&Overview {
             sessions: &self.sessions().sessions,
-            choices: &self.preferences().or_debug("read the preferences").unwrap_or_default(),
+            preferences: &self.preferences().or_debug("read the preferences").unwrap_or_default(),
             branch: &|folder, activity| self.branch(folder, activity),
             home: self.home(),
             now: clock::now(),

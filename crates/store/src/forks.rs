@@ -10,7 +10,10 @@ use crate::transcripts::{SessionStore, TranscriptId, probe};
 pub fn mark_inherited(store: &dyn SessionStore, id: &TranscriptId, feed: &mut Feed) {
     let has_unmarked_forks =
         feed.agent().is_ok_and(|agent| agent.format().listing.has_unmarked_forks);
-    if has_unmarked_forks && feed.log.facts.parent.is_none() && feed.log.origin().is_some() {
+    if has_unmarked_forks
+        && feed.log.facts.parent.is_none()
+        && feed.log.first_record_key().is_some()
+    {
         for earlier in ancestors(store, id, &feed.log) {
             feed.log.inherit_from(&earlier);
         }
@@ -21,9 +24,11 @@ pub fn mark_inherited(store: &dyn SessionStore, id: &TranscriptId, feed: &mut Fe
 fn ancestors(store: &dyn SessionStore, id: &TranscriptId, log: &Log) -> Vec<Log> {
     let own_start = (log.facts.started, store.created(id));
     let is_ancestor = |other: &TranscriptId| {
-        let Some(head) = probe(store, other, |head| head.origin().is_some()) else { return false };
+        let Some(head) = probe(store, other, |head| head.first_record_key().is_some()) else {
+            return false;
+        };
         // A copy of the whole transcript has the same session id, and is not a fork.
-        head.origin() == log.origin()
+        head.first_record_key() == log.first_record_key()
             && head.facts.id != log.facts.id
             && (head.facts.started, store.created(other)) < own_start
     };

@@ -57,7 +57,7 @@ impl ElementState {
                 ask.stage = AskStage::Withdrawn;
             }
         }
-        for &index in &session.log(0).unended {
+        for &index in &session.log(0).open_calls {
             let id = CallId { file: 0, index };
             let call = session.call(id);
             let waits = viewer.call(id).is_some_and(|view| view.state == CallState::Waiting);
@@ -102,7 +102,7 @@ impl ElementState {
 fn call_still_waits(ask: &Ask, session: &Session) -> bool {
     let Some(id) = ask.call.as_deref().and_then(|id| session.find_call(id)) else { return false };
     let call = session.call(id);
-    let has_turn_ended = call.block < session.thread(session.thread_of(id)).settled;
+    let has_turn_ended = call.block < session.thread(session.thread_of(id)).settled_blocks;
     let was_decided_elsewhere = ask.kind() == AskKind::Permission && !call.is_asking;
     call.outcome.is_none() && !has_turn_ended && !was_decided_elsewhere
 }

@@ -1,7 +1,7 @@
 // Moves a replay through its steps as time passes.
 
 import { useLayoutEffect, useState } from "preact/hooks";
-import type { Take } from "../wire";
+import type { ReplayStep } from "../wire";
 
 /**
  * At the `start` and the `end`, the whole screenshot is shown. In each step the pointer first has to `travel`
@@ -45,7 +45,7 @@ function startOfStep(stepIndex: number): Position {
   return { phase: prefersReducedMotion() ? "dwell" : "travel", stepIndex };
 }
 
-function nextPosition({ phase, stepIndex }: Position, takes: Take[]): Position {
+function nextPosition({ phase, stepIndex }: Position, takes: ReplayStep[]): Position {
   switch (phase) {
     case "start":
       return takes.length > 0 ? startOfStep(0) : END;
@@ -61,7 +61,7 @@ function nextPosition({ phase, stepIndex }: Position, takes: Take[]): Position {
 }
 
 /** The player starts paused at the end. It pauses whenever `isVisible` turns false. */
-export function usePlayer(takes: Take[], isVisible: boolean): Player {
+export function usePlayer(takes: ReplayStep[], isVisible: boolean): Player {
   const [position, setPosition] = useState<Position>(END);
   const [isPlaying, setIsPlaying] = useState(false);
   const { phase } = position;

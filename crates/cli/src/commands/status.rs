@@ -32,7 +32,7 @@ pub fn run(json: bool, environment: &Arc<Environment>, lang: Lang) -> Result<()>
         return Ok(output::print_json(&json!({"version": 1, "workspaces": workspaces}))?);
     }
     let sidebar = with_branches(backend, &local, lang, |overview| {
-        Overview { choices: &preferences, ..*overview }.sidebar("", usize::MAX, "")
+        Overview { preferences: &preferences, ..*overview }.sidebar("", usize::MAX, "")
     });
     if backend.sessions().sessions.is_empty() {
         output::note("sidebar.none", lang);

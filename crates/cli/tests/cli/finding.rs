@@ -226,7 +226,12 @@ fn a_named_pipe_is_read_like_its_file() {
     let home = Home::new();
     let file = home.session("a", std::path::Path::new("/shop"), "Fix the cart", 1);
     let mut command = home.command(&["show", "/dev/stdin"]);
-    let mut child = command.stdin(std::process::Stdio::piped()).stdout(std::process::Stdio::piped()).spawn().unwrap();
-    std::io::copy(&mut std::fs::File::open(&file).unwrap(), &mut child.stdin.take().unwrap()).unwrap();
+    let mut child = command
+        .stdin(std::process::Stdio::piped())
+        .stdout(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    std::io::copy(&mut std::fs::File::open(&file).unwrap(), &mut child.stdin.take().unwrap())
+        .unwrap();
     assert_eq!(child.wait_with_output().unwrap().stdout, home.show(&file, &[]).as_bytes());
 }

@@ -56,7 +56,7 @@ pub struct Area {
 
 /// One thing that a call does to the page.
 #[derive(Clone, Debug, Default)]
-pub struct Step {
+pub struct BrowserStep {
     pub verb: Verb,
     /// The element's name, from a snapshot or the call's result.
     pub name: Option<String>,
@@ -79,7 +79,7 @@ pub struct Step {
 
 /// What an image in a call's result shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shot {
+pub enum ScreenshotKind {
     /// The viewport, in the pixels that areas are given in.
     Aligned,
     /// The viewport, at a scale that is not known.
@@ -91,11 +91,11 @@ pub enum Shot {
 /// A call of a browser tool. With no steps it only reads the page.
 #[derive(Clone, Debug, Default)]
 pub struct BrowserCall {
-    pub steps: Vec<Step>,
+    pub steps: Vec<BrowserStep>,
     pub is_desktop: bool,
     /// For each image of its result: what it shows, and how many of the steps came before it.
     /// The last stands for any further images.
-    pub shots: Vec<(Shot, usize)>,
+    pub screenshots: Vec<(ScreenshotKind, usize)>,
     /// The page's address and scene once it had ended.
     pub url: Option<String>,
     pub scene: u32,
@@ -113,7 +113,7 @@ impl Area {
     }
 }
 
-impl Step {
+impl BrowserStep {
     pub fn new(verb: Verb) -> Self {
         Self { verb, ..Self::default() }
     }

@@ -4,7 +4,7 @@
 //! People choose their servers' names, so a tool is also known by its own name and arguments.
 //! The families agree so far that one table of names and one of arguments serve them all.
 
-use super::{Area, BrowserCall, Shot, Step, Verb, results};
+use super::{Area, BrowserCall, BrowserStep, ScreenshotKind, Verb, results};
 use crate::body;
 use crate::classify::tools::{Tool, mcp_parts};
 use crate::json::Json;
@@ -45,7 +45,7 @@ pub fn read(full_name: &str, kind: Tool, input: Json<'_>) -> Option<BrowserCall>
         read_batch(input.get("actions"), &mut call);
     } else {
         call.steps = steps(tool, input);
-        call.shots.push((screenshot_kind(tool, input), call.steps.len()));
+        call.screenshots.push((screenshot_kind(tool, input), call.steps.len()));
     }
     Some(call)
 }
@@ -55,7 +55,7 @@ fn looks_like_browser_tool(tool: &str, input: Json<'_>) -> bool {
         return true;
     }
     // Chrome DevTools has general names such as `click`, but only it calls an element a `uid`.
-    let has_uid = |object: Json<'_>| object.any(&["uid", "from_uid"]).is_string();
+    let has_uid = |object: Json<'_>| object.first_of(&["uid", "from_uid"]).is_string();
     verb_of(tool).is_some() && (has_uid(input) || input.get("elements").items().any(has_uid))
 }
 
@@ -65,10 +65,10 @@ fn read_batch(actions: Json<'_>, call: &mut BrowserCall) {
         let tool = action.get("name").str().unwrap_or("computer".into());
         let input = action.get("input").or(action);
         for step in steps(&tool, input) {
-            call.steps.push(Step { action: index, ..step });
+            call.steps.push(BrowserStep { action: index, ..step });
         }
         if matches!(action_name(&tool, input), "screenshot" | "zoom") {
-            call.shots.push((screenshot_kind(&tool, input), call.steps.len()));
+            call.screenshots.push((screenshot_kind(&tool, input), call.steps.len()));
         }
     }
 }
@@ -79,8 +79,8 @@ fn action_name<'a>(tool: &'a str, input: Json<'a>) -> &'a str {
         let prefixes = ["browser_", "puppeteer_", "preview_"];
         return prefixes.iter().find_map(|prefix| tool.strip_prefix(prefix)).unwrap_or(tool);
     }
-    match input.get("action").tag() {
-        "" => action_in_partial_input(input.tag()).unwrap_or_default(),
+    match input.get("action").raw_str() {
+        "" => action_in_partial_input(input.raw_str()).unwrap_or_default(),
         action => action,
     }
 }
@@ -117,7 +117,7 @@ fn verb_of(action: &str) -> Option<Verb> {
 }
 
 /// The steps of one action. A form has one for each field, and a read has none.
-fn steps(tool: &str, input: Json<'_>) -> Vec<Step> {
+fn steps(tool: &str, input: Json<'_>) -> Vec<BrowserStep> {
     let action = action_name(tool, input);
     let opens_tab = matches!(action, "tabs" | "tab_new" | "start") && input.get("url").is_string();
     let verb = match verb_of(action) {
@@ -125,33 +125,33 @@ fn steps(tool: &str, input: Json<'_>) -> Vec<Step> {
         None if opens_tab => Verb::Navigate,
         None => return Vec::new(),
     };
-    let fields = input.any(&["fields", "elements"]);
+    let fields = input.first_of(&["fields", "elements"]);
     if fields.has_items() {
         return fields.items().map(form_field_step).collect();
     }
     if verb == Verb::Navigate {
-        return vec![Step::navigate(destination(action, input))];
+        return vec![BrowserStep::navigate(destination(action, input))];
     }
     let sets_any_field = !action.starts_with("type");
-    vec![Step { value: value(verb, input), sets_any_field, ..step_on_element(verb, input) }]
+    vec![BrowserStep { value: value(verb, input), sets_any_field, ..step_on_element(verb, input) }]
 }
 
 /// An address, or a direction such as `back`.
 fn destination(action: &str, input: Json<'_>) -> Option<String> {
-    if let Some(url) = input.get("url").filled() {
+    if let Some(url) = input.get("url").non_blank() {
         return Some(url);
     }
     match action.rsplit('_').next() {
         Some(direction @ ("back" | "forward")) => Some(direction.to_owned()),
-        _ => input.get("type").filled().filter(|direction| direction != "url"),
+        _ => input.get("type").non_blank().filter(|direction| direction != "url"),
     }
 }
 
-fn form_field_step(field: Json<'_>) -> Step {
+fn form_field_step(field: Json<'_>) -> BrowserStep {
     let mut step = step_on_element(Verb::Fill, field);
     step.sets_any_field = true;
     step.value = value(Verb::Fill, field);
-    if let Some(name) = field.get("name").filled() {
+    if let Some(name) = field.get("name").non_blank() {
         step.description = Some(name);
     }
     step.fit_verb_to(field.kind());
@@ -159,22 +159,24 @@ fn form_field_step(field: Json<'_>) -> Step {
 }
 
 /// A step with all that `input` says about its element, and no value.
-fn step_on_element(verb: Verb, input: Json<'_>) -> Step {
+fn step_on_element(verb: Verb, input: Json<'_>) -> BrowserStep {
     // Anthropic's toolsets describe the element in an object.
-    let target = input.any(&["from", "target"]);
+    let target = input.first_of(&["from", "target"]);
     let mut candidates = REFERENCE_KEYS.iter().map(|key| input.get(key)).chain([target.get("ref")]);
     let reference = candidates.find(|value| value.exists() && !value.is_object());
     let reference = reference.map(body::plain).filter(|reference| !reference.is_empty());
     let description = input
-        .first_filled(&["element", "startElement"])
+        .first_non_blank(&["element", "startElement"])
         .or_else(|| results::name_in_code(reference.as_deref()?));
-    Step { description, reference, area: point(input, target), ..Step::new(verb) }
+    BrowserStep { description, reference, area: point(input, target), ..BrowserStep::new(verb) }
 }
 
 fn point(input: Json<'_>, target: Json<'_>) -> Option<Area> {
-    let mut pair = input.any(&["start_coordinate", "coordinate"]).items();
-    let x = pair.next().unwrap_or(input.any(&["x", "coordinate_x", "startX"]).or(target.get("x")));
-    let y = pair.next().unwrap_or(input.any(&["y", "coordinate_y", "startY"]).or(target.get("y")));
+    let mut pair = input.first_of(&["start_coordinate", "coordinate"]).items();
+    let x =
+        pair.next().unwrap_or(input.first_of(&["x", "coordinate_x", "startX"]).or(target.get("x")));
+    let y =
+        pair.next().unwrap_or(input.first_of(&["y", "coordinate_y", "startY"]).or(target.get("y")));
     Area::point(x.number()?, y.number()?)
 }
 
@@ -188,7 +190,7 @@ fn value(verb: Verb, input: Json<'_>) -> Option<String> {
         Verb::Upload => &["paths", "filePaths", "filePath"],
         Verb::Dialog if input.get("accept").exists() => {
             let answer = if input.get("accept").is_true() { "accept" } else { "dismiss" };
-            return Some(input.get("promptText").filled().unwrap_or_else(|| answer.to_owned()));
+            return Some(input.get("promptText").non_blank().unwrap_or_else(|| answer.to_owned()));
         }
         Verb::Dialog => &["promptText", "action"],
         // The `text` of a click is the keys that are held.
@@ -196,7 +198,7 @@ fn value(verb: Verb, input: Json<'_>) -> Option<String> {
             &[]
         }
     };
-    let given = input.any(keys);
+    let given = input.first_of(keys);
     if given.is_array() {
         Some(given.items().map(body::plain).collect::<Vec<_>>().join(", "))
     } else if given.exists() {
@@ -207,18 +209,18 @@ fn value(verb: Verb, input: Json<'_>) -> Option<String> {
 }
 
 /// What an image in the result of this action would show.
-fn screenshot_kind(tool: &str, input: Json<'_>) -> Shot {
+fn screenshot_kind(tool: &str, input: Json<'_>) -> ScreenshotKind {
     let action = action_name(tool, input);
-    let is_of_element =
-        action.ends_with("screenshot") && input.any(&["target", "ref", "uid", "selector"]).exists();
-    let is_of_whole_page = input.any(&["fullPage", "full_page", "full"]).is_true();
+    let is_of_element = action.ends_with("screenshot")
+        && input.first_of(&["target", "ref", "uid", "selector"]).exists();
+    let is_of_whole_page = input.first_of(&["fullPage", "full_page", "full"]).is_true();
     if action == "zoom" || is_of_element || is_of_whole_page {
-        return Shot::Partial;
+        return ScreenshotKind::Partial;
     }
     let scale = input.get("scale");
     // Chrome DevTools gives device pixels, and takes CSS pixels.
     let is_scaled = tool == "take_screenshot"
         || input.get("max_dim").exists()
-        || (scale.exists() && scale.tag() != "css" && scale.number() != Some(1));
-    if is_scaled { Shot::Scaled } else { Shot::Aligned }
+        || (scale.exists() && scale.raw_str() != "css" && scale.number() != Some(1));
+    if is_scaled { ScreenshotKind::Scaled } else { ScreenshotKind::Aligned }
 }

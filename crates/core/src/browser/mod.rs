@@ -9,4 +9,4 @@ pub mod results;
 pub mod secrets;
 pub(crate) mod state;
 
-pub use call::{Area, BrowserCall, Shot, Step, Verb};
+pub use call::{Area, BrowserCall, BrowserStep, ScreenshotKind, Verb};

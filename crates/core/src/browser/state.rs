@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::results::{self, Element};
-use super::{BrowserCall, Step, Verb, families};
+use super::{BrowserCall, BrowserStep, Verb, families};
 use crate::classify::shell;
 use crate::classify::tools::{Tool, mcp_parts};
 use crate::json::Json;
@@ -97,7 +97,7 @@ impl BrowserState {
         });
     }
 
-    fn start_step(&mut self, step: &mut Step) {
+    fn start_step(&mut self, step: &mut BrowserStep) {
         step.scene = self.scene;
         self.describe_element(step);
         step.detect_password();
@@ -110,12 +110,12 @@ impl BrowserState {
         }
     }
 
-    fn element_of(&mut self, step: &Step) -> Option<&mut SeenElement> {
+    fn element_of(&mut self, step: &BrowserStep) -> Option<&mut SeenElement> {
         self.elements.get_mut(step.reference.as_ref()?)
     }
 
     /// Adds to a step what the snapshots say about its element.
-    fn describe_element(&mut self, step: &mut Step) {
+    fn describe_element(&mut self, step: &mut BrowserStep) {
         let Some(SeenElement { element, scene }) = self.element_of(step) else { return };
         step.name.clone_from(&element.name);
         step.is_password = element.is_password;
@@ -136,7 +136,7 @@ impl BrowserState {
     }
 
     /// Tracks the keyboard's focus, so that typing with no element can be known for a password.
-    fn follow_focus(&mut self, step: &mut Step) {
+    fn follow_focus(&mut self, step: &mut BrowserStep) {
         let has_element = step.reference.is_some() || step.area.is_some();
         match step.verb {
             Verb::Click | Verb::Fill if has_element => self.is_focus_in_password = step.is_password,
@@ -150,7 +150,7 @@ impl BrowserState {
     }
 
     /// Notes the checkboxes that the steps of a successful call ticked or unticked.
-    fn remember_ticks(&mut self, steps: &[Step]) {
+    fn remember_ticks(&mut self, steps: &[BrowserStep]) {
         for step in steps {
             if matches!(step.verb, Verb::Check | Verb::Uncheck)
                 && let Some(seen) = self.element_of(step)
@@ -175,7 +175,7 @@ impl BrowserState {
 }
 
 /// Gives the steps that have no name the one in the code that Playwright echoed.
-fn name_steps_from_echo(steps: &mut [Step], output: &str) {
+fn name_steps_from_echo(steps: &mut [BrowserStep], output: &str) {
     let names = results::echoed_names(output);
     let can_be_paired = names.len() == steps.len() || steps.len() == 1;
     if !can_be_paired {

@@ -4,7 +4,7 @@ use super::change::{Change, Op};
 
 /// A kind of act. The summary line has one phrase for each kind that a group has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Bucket {
+pub enum ActKind {
     Command,
     Read,
     Create,
@@ -40,14 +40,14 @@ pub enum Bucket {
 #[derive(Clone, Debug)]
 pub enum Act {
     /// Anything but a known change to a file, with its target: a path, a pattern or a name.
-    Use(Bucket, Option<String>),
+    Use(ActKind, Option<String>),
     Change(Change),
 }
 
 impl Act {
-    pub fn bucket(&self) -> Bucket {
+    pub fn kind(&self) -> ActKind {
         match self {
-            Self::Use(bucket, _) => *bucket,
+            Self::Use(kind, _) => *kind,
             Self::Change(change) => change.op.into(),
         }
     }
@@ -67,7 +67,7 @@ impl Act {
     }
 }
 
-impl From<Op> for Bucket {
+impl From<Op> for ActKind {
     fn from(op: Op) -> Self {
         match op {
             Op::Create => Self::Create,

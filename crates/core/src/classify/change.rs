@@ -20,7 +20,7 @@ pub enum Op {
 
 /// How a change's size is known.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Basis {
+pub enum CountsSource {
     /// Worked out from the call's input.
     Input(Option<Counts>),
     /// A write of a whole file with these lines. Its counts hold only if it created the file.
@@ -33,7 +33,7 @@ pub enum Basis {
 pub struct Change {
     pub path: Option<String>,
     pub op: Op,
-    pub basis: Basis,
+    pub counts_source: CountsSource,
     /// A unified diff.
     pub diff: Body,
 }
@@ -41,20 +41,25 @@ pub struct Change {
 impl Change {
     /// The change that a tool makes when it writes `content` as a whole file.
     pub fn write(path: Option<String>, content: Json<'_>) -> Self {
-        let basis = Basis::WholeFile(content.str().map(|text| Counts::added(&text)));
-        Self { path, op: Op::Create, basis, diff: content.body(diff_adding_all) }
+        let counts_source = CountsSource::WholeFile(content.str().map(|text| Counts::added(&text)));
+        Self { path, op: Op::Create, counts_source, diff: content.body(diff_adding_all) }
     }
 
     /// The change that an edit tool makes with this `input`. Its size is known only if each
     /// replacement has both its texts.
     pub fn edit(path: Option<String>, input: Json<'_>) -> Self {
         let counts = replacements(input).map(|replacement| replacement.counts()).sum();
-        Self { path, op: Op::Edit, basis: Basis::Input(counts), diff: input.body(diff_of_edit) }
+        Self {
+            path,
+            op: Op::Edit,
+            counts_source: CountsSource::Input(counts),
+            diff: input.body(diff_of_edit),
+        }
     }
 
     /// A change as the call's result reports it.
     pub fn reported(path: Option<String>, op: Op, counts: Option<Counts>, diff: Body) -> Self {
-        Self { path, op, basis: Basis::Reported(counts), diff }
+        Self { path, op, counts_source: CountsSource::Reported(counts), diff }
     }
 
     /// A file that a result reports as created with, or deleted with, `content`.
@@ -81,11 +86,11 @@ impl Change {
 
     /// The counts, supposing that the operation was `op`.
     pub fn counts_as(&self, op: Op) -> Option<Counts> {
-        match self.basis {
-            Basis::Input(counts) | Basis::Reported(counts) => counts,
-            Basis::WholeFile(counts) if op == Op::Create => counts,
+        match self.counts_source {
+            CountsSource::Input(counts) | CountsSource::Reported(counts) => counts,
+            CountsSource::WholeFile(counts) if op == Op::Create => counts,
             // What the write replaced is not known.
-            Basis::WholeFile(_) => None,
+            CountsSource::WholeFile(_) => None,
         }
     }
 }
@@ -122,7 +127,7 @@ fn replacements(input: Json<'_>) -> impl Iterator<Item = Replacement<'_>> {
     let list = input.get("edits");
     let single = if list.has_items() { None } else { Some(input) };
     list.items().chain(single).map(|edit| Replacement {
-        old: edit.any(&["old_string", "oldText", "oldString", "old_str"]).str(),
-        new: edit.any(&["new_string", "newText", "newString", "new_str", "new_source"]).str(),
+        old: edit.first_of(&["old_string", "oldText", "oldString", "old_str"]).str(),
+        new: edit.first_of(&["new_string", "newText", "newString", "new_str", "new_source"]).str(),
     })
 }

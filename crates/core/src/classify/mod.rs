@@ -9,6 +9,6 @@ pub mod script;
 pub mod shell;
 pub mod tools;
 
-pub use act::{Act, Bucket};
+pub use act::{Act, ActKind};
 pub use call::{Classified, PATH_KEYS, PATTERN_KEYS, classify, classify_as};
 pub use named_paths::NamedPaths;

@@ -1,7 +1,7 @@
 //! Reads the `*** Begin Patch` format into one change per file.
 
-use super::act::{Act, Bucket};
-use super::change::{Basis, Change, Op};
+use super::act::{Act, ActKind};
+use super::change::{Change, CountsSource, Op};
 use crate::diff::Counts;
 use crate::json::Json;
 use crate::paths;
@@ -40,7 +40,7 @@ impl<'a> Section<'a> {
         Change {
             path: if self.path.is_empty() { None } else { Some(paths::join(cwd, self.path)) },
             op: self.op,
-            basis: Basis::Input(is_size_known.then_some(counts)),
+            counts_source: CountsSource::Input(is_size_known.then_some(counts)),
             diff: self.diff.into(),
         }
     }
@@ -60,7 +60,7 @@ pub fn acts(patch: &str, cwd: &str) -> Vec<Act> {
         }
     }
     if sections.is_empty() {
-        return vec![Act::Use(Bucket::Edit, None)];
+        return vec![Act::Use(ActKind::Edit, None)];
     }
     sections.into_iter().map(|section| Act::Change(section.into_change(cwd))).collect()
 }
@@ -70,7 +70,7 @@ pub(super) fn acts_of_input(input: Json<'_>, cwd: &str) -> Vec<Act> {
     // The patch tool of OpenAI's API gives one file's change as an object.
     let operation = input.get("operation");
     if !operation.is_object() {
-        return acts(&input.any(&["input", "patch", "patchText"]).or(input).text(), cwd);
+        return acts(&input.first_of(&["input", "patch", "patchText"]).or(input).text(), cwd);
     }
     let header = match operation.kind() {
         "create_file" => ADD_HEADER,

@@ -65,7 +65,7 @@ pub enum Amendment {
     /// Its output so far.
     Progress(Body),
     /// A name for the sub-agent or task that it started.
-    Handle(String),
+    AgentKey(String),
     /// What to call that sub-agent, if the input does not say.
     Nickname(String),
 }

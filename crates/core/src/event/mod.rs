@@ -9,7 +9,7 @@ use crate::body::{self, Body};
 use crate::state::Ending;
 pub use call::{Amendment, CallStart, Outcome};
 pub use image::Image;
-pub use notice::{Notice, Typed};
+pub use notice::{Notice, TypedCommand};
 pub use tokens::Tokens;
 
 /// Milliseconds since the Unix epoch.
@@ -51,7 +51,7 @@ pub enum Event<'a> {
     CallEnded(&'a str, Outcome),
     /// A sub-agent or a background command ended.
     AgentEnded {
-        /// The id of the call that started it, or one of its handles.
+        /// The id of the call that started it, or one of its agent keys.
         key: &'a str,
         ending: Ending,
         duration: Option<u64>,
@@ -116,7 +116,7 @@ pub enum Fact<'a> {
     /// The file is a sub-agent's, started by this session.
     Parent(&'a str),
     /// A name by which the parent knows this sub-agent.
-    Handle(&'a str),
+    AgentKey(&'a str),
 }
 
 /// A title replaces one of the same or a lower rank.

@@ -5,7 +5,7 @@ use crate::body::Body;
 #[derive(Clone, Debug)]
 pub enum Notice {
     /// A command that the user typed.
-    Typed(Typed),
+    TypedCommand(TypedCommand),
     /// The agent replaced the history with a summary, to free its context.
     Compacted { summary: Body },
     /// The agent summarised a branch of the conversation that the user left.
@@ -28,7 +28,7 @@ pub enum Notice {
 
 /// A command that the user typed, and its output.
 #[derive(Clone, Debug, Default)]
-pub struct Typed {
+pub struct TypedCommand {
     /// It ran in the shell, rather than being one of the agent's slash commands.
     pub shell: bool,
     /// Empty if this is only the output of the command before.

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use crate::classify::tools::{Aliases, ToolNames};
+use crate::classify::tools::{KnownTools, ToolNames};
 use crate::json::Json;
 pub use common::time;
 pub use format::{Format, ListingRules, Reader};
@@ -19,7 +19,7 @@ pub use format::{Format, ListingRules, Reader};
 /// folder.
 macro_rules! agents {
     ($($agent:ident $key:literal $folder:ident;)*) => {
-        $(mod $folder;)*
+        $(pub mod $folder;)*
 
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
         #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
@@ -84,7 +84,7 @@ static ALL_TOOLS: LazyLock<ToolNames> = LazyLock::new(|| {
     ToolNames::with_shared(Agent::ALL.into_iter().flat_map(|agent| agent.format().tools))
 });
 
-impl Default for Aliases {
+impl Default for KnownTools {
     fn default() -> Self {
         Self::new(&ALL_TOOLS)
     }

@@ -124,7 +124,7 @@ impl<'a> Json<'a> {
     }
 
     /// A string's content with its escapes left in. It suits tags and keys, which have none.
-    pub fn tag(self) -> &'a str {
+    pub fn raw_str(self) -> &'a str {
         let raw = self.raw();
         if raw.starts_with('"') { &raw[1..raw.len() - 1] } else { "" }
     }
@@ -139,13 +139,13 @@ impl<'a> Json<'a> {
     }
 
     /// The string, unless it is blank.
-    pub fn filled(self) -> Option<String> {
+    pub fn non_blank(self) -> Option<String> {
         self.str().filter(|text| !text.trim().is_empty()).map(Cow::into_owned)
     }
 
     /// About the first `bytes` of a string, without decoding the rest.
     pub fn head(self, bytes: usize) -> Cow<'a, str> {
-        let content = self.tag();
+        let content = self.raw_str();
         if content.len() <= bytes {
             return self.text();
         }
@@ -224,7 +224,7 @@ impl<'a> Json<'a> {
 
     /// The `type` field, by which every agent tags its records.
     pub fn kind(self) -> &'a str {
-        self.get("type").tag()
+        self.get("type").raw_str()
     }
 
     /// This value, or `other` if this one is missing or `null`.
@@ -233,13 +233,13 @@ impl<'a> Json<'a> {
     }
 
     /// The value under the first of `keys` that is present and not `null`.
-    pub fn any(self, keys: &[&str]) -> Json<'a> {
+    pub fn first_of(self, keys: &[&str]) -> Json<'a> {
         keys.iter().map(|key| self.get(key)).find(|value| value.exists()).unwrap_or(Self::missing())
     }
 
     /// The first of `keys` that holds a string that is not blank.
-    pub fn first_filled(self, keys: &[&str]) -> Option<String> {
-        keys.iter().find_map(|key| self.get(key).filled())
+    pub fn first_non_blank(self, keys: &[&str]) -> Option<String> {
+        keys.iter().find_map(|key| self.get(key).non_blank())
     }
 
     /// Calls `read` with this value or, if it is a string that holds an object or array, with that.

@@ -3,10 +3,10 @@
 use super::ids::CallId;
 use super::log::Log;
 use crate::ask::{Ask, Capabilities};
-use crate::classify::tools::Aliases;
+use crate::classify::tools::KnownTools;
 
 /// The file number of the calls that are made from asks. They are in `Asks::log`, and in no file.
-pub const ASKED: usize = u32::MAX as usize;
+pub const ASKS_FILE: usize = u32::MAX as usize;
 
 pub struct Asks {
     /// A call for each ask that has a card of its own.
@@ -15,7 +15,7 @@ pub struct Asks {
     /// The first block of the turn that has those cards at its end.
     pub(super) own_cards_turn: Option<usize>,
     /// The commands that the agent accepts now.
-    pub takes: Capabilities,
+    pub capabilities: Capabilities,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,7 +26,7 @@ pub struct PlacedAsk {
     /// The call in the transcript that it is about.
     pub call: Option<CallId>,
     /// The block of the main thread that holds that call, or in which it is likely to come.
-    pub top: Option<usize>,
+    pub block: Option<usize>,
     /// It has no answer, and its call has no result.
     pub is_waiting: bool,
 }
@@ -34,10 +34,10 @@ pub struct PlacedAsk {
 impl Default for Asks {
     fn default() -> Self {
         Self {
-            log: Log::new(Aliases::default()),
+            log: Log::new(KnownTools::default()),
             placed: Vec::new(),
             own_cards_turn: None,
-            takes: Capabilities::default(),
+            capabilities: Capabilities::default(),
         }
     }
 }

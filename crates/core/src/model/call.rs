@@ -2,10 +2,10 @@
 
 use crate::body::{self, Body};
 use crate::browser::{Area, BrowserCall};
-use crate::classify::change::{Basis, Change};
+use crate::classify::change::{Change, CountsSource};
 use crate::classify::shell::{self, ExitOne};
 use crate::classify::tools::Tool;
-use crate::classify::{Act, Bucket, Classified};
+use crate::classify::{Act, ActKind, Classified};
 use crate::event::{Amendment, CallStart, Millis, Outcome};
 use crate::json::Json;
 use crate::paths;
@@ -33,7 +33,7 @@ pub struct Call {
     /// A host's own line for the call's group.
     pub heading: Option<String>,
     /// A counter that grows whenever the call changes.
-    pub edits: u32,
+    pub revision: u32,
     /// Its output so far, while it has no result.
     pub progress: Body,
     pub outcome: Option<Outcome>,
@@ -46,12 +46,12 @@ pub struct Call {
     /// The calls that it made as a script.
     pub nested: Vec<usize>,
     /// Names for the sub-agent or task that it started.
-    pub handles: Vec<String>,
+    pub agent_keys: Vec<String>,
     /// A hash of the prompt that it gave a sub-agent.
     pub(super) prompt_hash: Option<u64>,
     pub todo: Option<Box<TodoEdit>>,
     /// What it does or reads in a browser, if that is all that it does.
-    pub page: Option<Box<BrowserCall>>,
+    pub browser: Option<Box<BrowserCall>>,
     /// Its output may hold a snapshot or the address of a browser's page.
     pub(super) may_describe_page: bool,
     shell: shell::Traits,
@@ -82,7 +82,7 @@ impl Call {
             is_asking: false,
             approval: None,
             heading: None,
-            edits: 0,
+            revision: 0,
             progress: Body::Empty,
             outcome: None,
             started,
@@ -90,10 +90,10 @@ impl Call {
             thread: 0,
             block: 0,
             nested: Vec::new(),
-            handles: Vec::new(),
+            agent_keys: Vec::new(),
             prompt_hash: None,
             todo: None,
-            page: None,
+            browser: None,
             may_describe_page: false,
             shell: shell::Traits::default(),
             reported_ending: None,
@@ -112,15 +112,15 @@ impl Call {
         self.acts = classified.acts;
         self.shell = classified.shell;
         if self.tool == Tool::Agent {
-            let prompt = input.first_filled(&["prompt", "message"]);
+            let prompt = input.first_non_blank(&["prompt", "message"]);
             self.prompt_hash = prompt.map(|text| body::hash(text.trim()));
         }
         if matches!(self.tool, Tool::TodoAdd | Tool::TodoUpdate) {
             let id = input.get("taskId");
             self.todo = Some(Box::new(TodoEdit {
                 id: if id.exists() { Some(body::plain(id)) } else { None },
-                text: input.get("subject").filled(),
-                status: input.get("status").filled(),
+                text: input.get("subject").non_blank(),
+                status: input.get("status").non_blank(),
             }));
         }
     }
@@ -130,13 +130,13 @@ impl Call {
             Amendment::Changes(changes) => self.replace_changes(changes, cwd),
             Amendment::Wrote(op) => {
                 if let [Act::Change(change)] = self.acts.as_mut_slice()
-                    && matches!(change.basis, Basis::WholeFile(_))
+                    && matches!(change.counts_source, CountsSource::WholeFile(_))
                 {
                     change.op = op;
                 }
             }
             Amendment::ParsedCommand(acts) => {
-                if self.shell.open_to_reading && !acts.is_empty() {
+                if self.shell.accepts_agents_parse && !acts.is_empty() {
                     self.acts = acts;
                 }
             }
@@ -149,13 +149,13 @@ impl Call {
             Amendment::Heading(text) => self.heading = Some(text),
             Amendment::Element { name, area } => self.set_element(name, area),
             Amendment::Progress(output) => self.progress = output,
-            Amendment::Handle(handle) => {
-                if !self.handles.contains(&handle) {
-                    self.handles.push(handle);
+            Amendment::AgentKey(handle) => {
+                if !self.agent_keys.contains(&handle) {
+                    self.agent_keys.push(handle);
                 }
             }
             Amendment::Nickname(nickname) => {
-                if let [Act::Use(Bucket::Agent, name)] = self.acts.as_mut_slice() {
+                if let [Act::Use(ActKind::Agent, name)] = self.acts.as_mut_slice() {
                     name.get_or_insert(nickname);
                 }
             }
@@ -164,7 +164,9 @@ impl Call {
 
     /// Describes the element of a browser call's first step.
     fn set_element(&mut self, name: Option<String>, area: Option<Area>) {
-        let Some(step) = self.page.as_mut().and_then(|call| call.steps.first_mut()) else { return };
+        let Some(step) = self.browser.as_mut().and_then(|call| call.steps.first_mut()) else {
+            return;
+        };
         if name.is_some() {
             step.name = name;
         }
@@ -193,7 +195,7 @@ impl Call {
             input_paths.iter().position(|path| change.path.as_ref() == Some(path))
         };
         changes.sort_by(|a, b| position(a).cmp(&position(b)).then_with(|| a.path.cmp(&b.path)));
-        self.acts.retain(|act| act.change().is_none() && act.bucket() != Bucket::Edit);
+        self.acts.retain(|act| act.change().is_none() && act.kind() != ActKind::Edit);
         self.acts.extend(changes.into_iter().map(Act::Change));
     }
 

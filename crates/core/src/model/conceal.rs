@@ -38,7 +38,7 @@ impl Call {
             return;
         }
         // Ordinary words are hidden only in a browser call, or in a script, which may make one.
-        let may_type_password = self.page.is_some() || !self.nested.is_empty();
+        let may_type_password = self.browser.is_some() || !self.nested.is_empty();
         let secrets = if may_type_password { all.clone() } else { all.distinctive() };
         self.input.conceal(&secrets);
         self.progress.conceal(&secrets);
@@ -55,10 +55,10 @@ impl Call {
         if let Some(todo) = &mut self.todo {
             hide_if_present(&mut todo.text, &secrets);
         }
-        if let Some(browser_call) = &mut self.page {
+        if let Some(browser_call) = &mut self.browser {
             conceal_browser_call(browser_call, all);
         }
-        self.edits += 1;
+        self.revision += 1;
     }
 }
 
@@ -106,7 +106,7 @@ fn conceal_notice(notice: &mut Notice, secrets: &Secrets) {
         Notice::Compacted { summary } | Notice::BranchSummary { summary } => {
             summary.conceal(secrets)
         }
-        Notice::Typed(typed) => {
+        Notice::TypedCommand(typed) => {
             secrets.hide(&mut typed.command);
             typed.output.conceal(secrets);
         }

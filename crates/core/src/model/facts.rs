@@ -20,7 +20,7 @@ pub struct Facts {
     /// The session that started this one as a sub-agent.
     pub parent: Option<String>,
     /// Names by which the parent knows it, the id of its call among them.
-    pub handles: Vec<String>,
+    pub agent_keys: Vec<String>,
     pub started: Option<Millis>,
     pub updated: Option<Millis>,
 }
@@ -35,13 +35,13 @@ impl Facts {
         };
         match fact {
             Fact::Cwd(cwd) if self.cwd.is_none() => set(&mut self.cwd, cwd),
-            Fact::Cwd(_) | Fact::Handle("") => {}
+            Fact::Cwd(_) | Fact::AgentKey("") => {}
             Fact::Id(id) => set(&mut self.id, id),
             Fact::Branch(branch) => set(&mut self.branch, branch),
             Fact::Model(model) => set(&mut self.model, model),
             Fact::AgentName(name) => set(&mut self.agent_name, name),
             Fact::Parent(parent) => self.parent = Some(parent.to_owned()),
-            Fact::Handle(handle) => self.handles.push(handle.to_owned()),
+            Fact::AgentKey(handle) => self.agent_keys.push(handle.to_owned()),
             Fact::ContextWindow(tokens) => self.context_window = Some(tokens),
             Fact::ContextUsed(tokens) => self.context_used = Some(tokens),
             Fact::Title(rank, title) => {

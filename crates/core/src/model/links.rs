@@ -73,7 +73,7 @@ fn sub_agent_threads(logs: &[&Log]) -> Vec<ThreadId> {
 /// An index of the calls that start sub-agents.
 struct CallFinder<'s> {
     logs: &'s [&'s Log],
-    /// By the call's id, and by each of its handles.
+    /// By the call's id, and by each of its agent keys.
     calls_by_name: FxHashMap<&'s str, Vec<CallId>>,
     /// By a hash of the prompt that the call gave.
     calls_by_prompt: FxHashMap<u64, Vec<CallId>>,
@@ -94,7 +94,7 @@ impl<'s> CallFinder<'s> {
                 }
                 let id = CallId { file, index };
                 let call = &log.calls[index];
-                for name in call.handles.iter().chain([&call.id]) {
+                for name in call.agent_keys.iter().chain([&call.id]) {
                     finder.calls_by_name.entry(name).or_default().push(id);
                 }
                 if let Some(prompt) = call.prompt_hash {
@@ -122,7 +122,7 @@ impl<'s> CallFinder<'s> {
         let call_named = |name: &String| self.call_named(name, child);
         match &self.thread(child).inline_agent {
             Some(agent) => agent.call.iter().chain([&agent.key]).find_map(call_named),
-            None => self.logs[child.file].facts.handles.iter().find_map(call_named),
+            None => self.logs[child.file].facts.agent_keys.iter().find_map(call_named),
         }
     }
 

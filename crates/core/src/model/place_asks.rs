@@ -3,7 +3,7 @@
 //! Invariant: an ask's controls are on one card, and that card shows what is asked. It is the
 //! transcript's own where the ask names it. Otherwise the ask has a card of its own at the end.
 
-use super::asks::{ASKED, PlacedAsk};
+use super::asks::{ASKS_FILE, PlacedAsk};
 use super::ids::{CallId, ThreadId};
 use super::session::Session;
 use super::thread::Block;
@@ -33,8 +33,8 @@ impl Session {
         if let Some(&first) = changed_blocks.iter().min() {
             self.mark_changed(first);
         }
-        let has_changed = !changed_blocks.is_empty() || self.asks.takes != capabilities;
-        self.asks.takes = capabilities;
+        let has_changed = !changed_blocks.is_empty() || self.asks.capabilities != capabilities;
+        self.asks.capabilities = capabilities;
         has_changed
     }
 
@@ -44,13 +44,13 @@ impl Session {
         let end = self.thread(ThreadId::MAIN).blocks.len();
         let gone = before.iter().filter(|placed| !now.contains(placed));
         let new = now.iter().filter(|placed| !before.contains(placed));
-        gone.chain(new).map(|placed| placed.top.unwrap_or(end)).collect()
+        gone.chain(new).map(|placed| placed.block.unwrap_or(end)).collect()
     }
 
     /// The first block of the last turn, if any waiting ask has a card of its own after that turn.
     fn turn_with_own_cards(&self) -> Option<usize> {
         let last_turn = self.thread(ThreadId::MAIN).turns.last()?;
-        let has_own_cards = self.asks.waiting().any(|placed| placed.card.file == ASKED);
+        let has_own_cards = self.asks.waiting().any(|placed| placed.card.file == ASKS_FILE);
         has_own_cards.then_some(last_turn.start)
     }
 
@@ -58,16 +58,16 @@ impl Session {
     fn place(&mut self, ask: Ask, earlier: Option<&PlacedAsk>) -> PlacedAsk {
         let call = ask.call.as_deref().and_then(|id| self.find_call(id));
         let is_waiting = ask.is_waiting() && call.is_none_or(|id| self.call(id).outcome.is_none());
-        let top = match call {
-            Some(id) => self.top_block(self.thread_of(id), self.call(id).block),
+        let block = match call {
+            Some(id) => self.main_thread_block(self.thread_of(id), self.call(id).block),
             None if is_waiting => self.last_block_if_call(),
-            None => earlier.and_then(|placed| placed.top),
+            None => earlier.and_then(|placed| placed.block),
         };
         let card = match call {
             Some(id) if !ask.stands_alone && self.can_hold_controls(id) => id,
             _ => self.own_card(&ask),
         };
-        PlacedAsk { ask, card, call, top, is_waiting }
+        PlacedAsk { ask, card, call, block, is_waiting }
     }
 
     /// A card holds the controls of one ask at most. A sub-agent's holds none, because it may be
@@ -85,7 +85,7 @@ impl Session {
     /// The call that stands for `ask` on a card of its own. It is made when it is first needed.
     fn own_card(&mut self, ask: &Ask) -> CallId {
         if let Some(index) = self.asks.log.find_call(&ask.id) {
-            return CallId { file: ASKED, index };
+            return CallId { file: ASKS_FILE, index };
         }
         let (name, input, tool) = match &ask.content {
             AskContent::Call { tool, input } => (tool.as_str(), input.as_str(), None),
@@ -103,6 +103,6 @@ impl Session {
             tool,
             ..CallStart::new(&ask.id, name, input.root())
         }));
-        CallId { file: ASKED, index: log.calls.len() - 1 }
+        CallId { file: ASKS_FILE, index: log.calls.len() - 1 }
     }
 }

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::asks::{ASKED, Asks};
+use super::asks::{ASKS_FILE, Asks};
 use super::call::Call;
 pub use super::ids::{CallId, ThreadId};
 use super::links::Links;
@@ -63,14 +63,14 @@ impl Session {
         self.feeds.len() - 1
     }
 
-    pub fn set_report(&mut self, status: ProcessStatus) {
+    pub fn set_process_status(&mut self, status: ProcessStatus) {
         if self.process_status != status {
             self.process_status = status;
             self.main_thread_mut().mark_turn_changed();
         }
     }
 
-    pub fn report(&self) -> ProcessStatus {
+    pub fn process_status(&self) -> ProcessStatus {
         self.process_status
     }
 
@@ -111,7 +111,7 @@ impl Session {
     }
 
     pub fn log(&self, file: usize) -> &Log {
-        if file == ASKED { &self.asks.log } else { &self.feeds[file].log }
+        if file == ASKS_FILE { &self.asks.log } else { &self.feeds[file].log }
     }
 
     /// Each file's number and its log.
@@ -161,7 +161,7 @@ impl Session {
     }
 
     /// The block of the main thread that holds a block of any thread.
-    pub fn top_block(&self, mut thread: ThreadId, mut block: usize) -> Option<usize> {
+    pub fn main_thread_block(&self, mut thread: ThreadId, mut block: usize) -> Option<usize> {
         for _ in 0..MAX_SUB_AGENT_DEPTH {
             if thread == ThreadId::MAIN {
                 return Some(block);
@@ -185,7 +185,7 @@ impl Session {
     }
 
     /// The earliest block of the main thread whose view may have changed since this was last called.
-    pub fn take_touched(&mut self) -> Option<usize> {
+    pub fn take_first_changed(&mut self) -> Option<usize> {
         let mut changed: Vec<(ThreadId, usize)> = Vec::new();
         for (file, Feed { log, .. }) in self.feeds.iter_mut().enumerate() {
             // Any turn may have started the agent that ended. This is rare, so all count as changed.
@@ -209,14 +209,17 @@ impl Session {
             }
             self.previous_children = new.clone();
         }
-        changed.into_iter().filter_map(|(thread, block)| self.top_block(thread, block)).min()
+        changed
+            .into_iter()
+            .filter_map(|(thread, block)| self.main_thread_block(thread, block))
+            .min()
     }
 
     /// The latest report on how the sub-agent that a call started has ended.
     pub fn agent_end(&self, id: CallId) -> Option<AgentEnd> {
         let call = self.call(id);
         let latest_in = |log: &Log| {
-            let names = call.handles.iter().chain([&call.id]);
+            let names = call.agent_keys.iter().chain([&call.id]);
             names.filter_map(|name| log.agent_ends.get(name)).max_by_key(|end| end.order).copied()
         };
         // The end of a nested sub-agent may be reported to the session's own agent.

@@ -35,7 +35,7 @@ impl Block {
 
 /// How a turn relates to the conversation as it is now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum TurnStanding {
     Current,
     /// The user went back to before it.
     Rewound,
@@ -47,7 +47,7 @@ pub enum Standing {
 pub struct Turn {
     /// The index of its first block.
     pub start: usize,
-    pub standing: Standing,
+    pub standing: TurnStanding,
     pub ending: Option<Ending>,
     /// It waits for an answer, whether or not its agent still runs.
     pub is_paused: bool,
@@ -68,11 +68,11 @@ pub struct Thread {
     pub(super) named_paths: NamedPaths,
     pub(super) browser: BrowserState,
     /// How many blocks there were when a turn last ended. None of those is still running.
-    pub settled: usize,
+    pub settled_blocks: usize,
     /// Its text comes in pieces, so its last block may still grow.
     pub is_chunked: bool,
     /// A counter that grows whenever the thread changes.
-    pub edits: u64,
+    pub revision: u64,
     /// The earliest block that has changed since this was last taken.
     first_changed: Option<usize>,
     /// The block that the conversation goes on from: the last, unless it was rewound.
@@ -86,7 +86,7 @@ pub struct Thread {
 /// # Looking things up
 impl Thread {
     /// The blocks of a turn.
-    pub fn range(&self, turn: usize) -> Range<usize> {
+    pub fn blocks_of_turn(&self, turn: usize) -> Range<usize> {
         let end = self.turns.get(turn + 1).map_or(self.blocks.len(), |next| next.start);
         self.turns[turn].start..end
     }
@@ -97,7 +97,7 @@ impl Thread {
 
     /// The run of calls and thinking that a block is in, or else the block alone.
     pub fn run_around(&self, block: usize) -> Range<usize> {
-        let turn = self.range(self.turn_of(block));
+        let turn = self.blocks_of_turn(self.turn_of(block));
         let from_here =
             self.blocks[block..turn.end].iter().take_while(|block| block.is_work()).count();
         if from_here == 0 {
@@ -109,12 +109,12 @@ impl Thread {
     }
 
     pub fn has_prompt(&self, turn: usize) -> bool {
-        self.blocks[self.range(turn)].iter().any(|block| matches!(block, Block::Prompt(_)))
+        self.blocks[self.blocks_of_turn(turn)].iter().any(|block| matches!(block, Block::Prompt(_)))
     }
 
     /// The first prompt that was not inherited.
     pub fn first_prompt(&self) -> Option<&Prompt> {
-        let first_own = self.turns.iter().find(|turn| turn.standing != Standing::Inherited)?;
+        let first_own = self.turns.iter().find(|turn| turn.standing != TurnStanding::Inherited)?;
         self.blocks[first_own.start..].iter().find_map(|block| match block {
             Block::Prompt(prompt) => Some(prompt),
             Block::Reply { .. } | Block::Thinking(_) | Block::Call(_) | Block::Notice(_) => None,
@@ -125,7 +125,7 @@ impl Thread {
 /// # Recording what has changed
 impl Thread {
     pub(crate) fn mark_changed(&mut self, block: usize) {
-        self.edits += 1;
+        self.revision += 1;
         self.first_changed = Some(self.first_changed.map_or(block, |earlier| earlier.min(block)));
     }
 
@@ -162,7 +162,7 @@ impl Thread {
 
     pub(super) fn end_turn(&mut self, ending: Ending) {
         self.is_turn_announced = false;
-        self.settled = self.blocks.len();
+        self.settled_blocks = self.blocks.len();
         self.mark_turn_changed();
         // The turn that ends has no block, so the last turn is an earlier one.
         if self.next_block_starts_turn {
@@ -187,7 +187,7 @@ impl Thread {
 
     /// The last block, unless a turn has ended since it was added.
     pub(super) fn unsettled_last_block(&mut self) -> Option<&mut Block> {
-        self.blocks[self.settled..].last_mut()
+        self.blocks[self.settled_blocks..].last_mut()
     }
 
     pub(super) fn push(&mut self, block: Block, time: Option<Millis>) {
@@ -210,7 +210,7 @@ impl Thread {
         let is_turn_open = self.turns.last().is_some_and(|turn| turn.ending.is_none());
         let joins_turn = match block {
             Block::Prompt(prompt) => is_turn_open && (self.is_turn_announced || prompt.steering),
-            Block::Notice(Notice::Typed(_)) => is_turn_open && self.is_turn_announced,
+            Block::Notice(Notice::TypedCommand(_)) => is_turn_open && self.is_turn_announced,
             Block::Notice(_) => is_turn_open,
             // Work after a turn's end, as when a hook sends the agent back, opens that turn again.
             Block::Reply { .. } | Block::Thinking(_) | Block::Call(_) => !self.turns.is_empty(),
@@ -223,7 +223,11 @@ impl Thread {
         self.named_paths = NamedPaths::default();
         self.turns.push(Turn {
             start: self.blocks.len(),
-            standing: if self.is_inheriting { Standing::Inherited } else { Standing::Current },
+            standing: if self.is_inheriting {
+                TurnStanding::Inherited
+            } else {
+                TurnStanding::Current
+            },
             ending: None,
             is_paused: false,
             ledger: Vec::new(),
@@ -260,14 +264,15 @@ impl Thread {
     /// Makes the conversation go on after the turn that has `block`, if that leaves a prompt behind.
     /// Bookkeeping records are not always chained, so leaving only those behind is not a rewind.
     pub(super) fn branch_after_turn_of(&mut self, block: Option<usize>) {
-        let tip = block.map(|block| self.range(self.turn_of(block)).end - 1);
+        let tip = block.map(|block| self.blocks_of_turn(self.turn_of(block)).end - 1);
         if tip == self.tip {
             return;
         }
         self.mark_changed(0);
         let kept = self.turns_leading_to(tip);
-        let is_left_behind =
-            |turn: usize| self.turns[turn].standing == Standing::Current && !kept.contains(&turn);
+        let is_left_behind = |turn: usize| {
+            self.turns[turn].standing == TurnStanding::Current && !kept.contains(&turn)
+        };
         if (0..self.turns.len()).any(|turn| is_left_behind(turn) && self.has_prompt(turn)) {
             self.move_tip(tip, &kept);
         }
@@ -302,16 +307,19 @@ impl Thread {
             self.next_block_starts_turn = true;
         }
         for turn in self.turns.iter_mut().take_while(|turn| turn.start <= last) {
-            turn.standing = Standing::Inherited;
+            turn.standing = TurnStanding::Inherited;
         }
     }
 
     /// Makes the `kept` turns current and all others rewound, apart from those that are inherited.
     fn move_tip(&mut self, tip: Option<usize>, kept: &BTreeSet<usize>) {
         for (index, turn) in self.turns.iter_mut().enumerate() {
-            if turn.standing != Standing::Inherited {
-                turn.standing =
-                    if kept.contains(&index) { Standing::Current } else { Standing::Rewound };
+            if turn.standing != TurnStanding::Inherited {
+                turn.standing = if kept.contains(&index) {
+                    TurnStanding::Current
+                } else {
+                    TurnStanding::Rewound
+                };
             }
         }
         self.tip = tip;
@@ -332,7 +340,7 @@ impl Thread {
     /// Makes `block` the last of its turn. Any blocks after it become a turn of their own.
     fn split_turn_after(&mut self, block: usize) {
         let index = self.turn_of(block);
-        if block + 1 < self.range(index).end {
+        if block + 1 < self.blocks_of_turn(index).end {
             let rest =
                 Turn { start: block + 1, parent_block: Some(block), ..self.turns[index].clone() };
             self.turns[index].ending = Some(Ending::Success);

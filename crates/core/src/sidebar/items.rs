@@ -66,7 +66,7 @@ impl<'w> Overview<'w> {
         if let Some(name) = &card.name {
             lines.push(ItemLine::Name { text: name.clone() });
         }
-        if self.choices.view.is_summary() {
+        if self.preferences.view.is_summary() {
             lines.extend(self.summary_lines(card));
         } else {
             let mut members = self.members(workspace);
@@ -83,7 +83,10 @@ impl<'w> Overview<'w> {
             kinds: card.kinds.clone(),
             lines,
             details: details(card),
-            is_unread: workspace.current().iter().any(|session| self.choices.is_unread(session)),
+            is_unread: workspace
+                .current()
+                .iter()
+                .any(|session| self.preferences.is_unread(session)),
             needs_user: card.needs_user,
         }
     }
@@ -133,7 +136,7 @@ impl<'w> Overview<'w> {
     /// The lines for a card with one member. If that lacks the field which the user has chosen for
     /// the first line, its title comes first.
     fn row_lines(&self, card: &WorkspaceCard) -> Vec<ItemLine> {
-        let view = self.choices.view;
+        let view = self.preferences.view;
         let has_chosen_field = self.field_line(card, view.title_as, None).is_some();
         let first_field = if has_chosen_field { view.title_as } else { Field::Title };
         let other_fields = match view.density {
@@ -168,10 +171,10 @@ impl<'w> Overview<'w> {
             }
             Field::Branch => {
                 let mut branch = card.branches.0.first()?.clone();
-                if !self.choices.view.show_changes {
+                if !self.preferences.view.show_changes {
                     branch.changes = None;
                 }
-                if !self.choices.view.show_pull_request {
+                if !self.preferences.view.show_pull_request {
                     branch.pull_request = None;
                 }
                 ItemLine::Branch { branch, status }

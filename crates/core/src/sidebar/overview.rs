@@ -19,7 +19,7 @@ pub type Branches<'w> = dyn Fn(&str, Option<Millis>) -> Option<Branch> + 'w;
 pub struct Overview<'w> {
     /// Newest first.
     pub sessions: &'w [Arc<SessionSummary>],
-    pub choices: &'w Preferences,
+    pub preferences: &'w Preferences,
     pub branch: &'w Branches<'w>,
     /// The user's home folder, which is shown as `~`.
     pub home: &'w str,
@@ -62,7 +62,7 @@ impl<'w> Overview<'w> {
             agent: session.transcript.agent,
             title: session.transcript.title_in(self.words),
             status: session.transcript.status,
-            is_unread: self.choices.is_unread(session),
+            is_unread: self.preferences.is_unread(session),
             directory: from_home(session.transcript.cwd.as_deref().unwrap_or_default(), self.home),
             updated: session.updated as f64,
         }

@@ -55,7 +55,7 @@ struct PlacedItem {
 impl<'w> Overview<'w> {
     /// The first `limit` items that the filter keeps. `viewed_id` names the session that is on screen.
     pub fn sidebar(&self, filter: &str, limit: usize, viewed_id: &str) -> Sidebar {
-        let view = self.choices.view;
+        let view = self.preferences.view;
         let workspaces = self.open_workspaces();
         // One item beyond the limit shows whether there are more.
         let wanted = limit.saturating_add(1);
@@ -78,7 +78,7 @@ impl<'w> Overview<'w> {
             waiting: waiting.map(|session| self.row(session)).collect(),
             active: self.at_work().len(),
             closed: self.workspaces().len() - workspaces.len(),
-            is_ordered: !self.choices.order.is_empty(),
+            is_ordered: !self.preferences.order.is_empty(),
             view,
             other_fields: view.other_fields(),
             added_field: view.added_field(),
@@ -124,7 +124,7 @@ impl<'w> Overview<'w> {
             }
             let section = if card.needs_user {
                 SectionKind::NeedsUser
-            } else if self.choices.order.is_empty() {
+            } else if self.preferences.order.is_empty() {
                 self.section_by_day(workspace.updated())
             } else {
                 SectionKind::UserOrder

@@ -53,7 +53,7 @@ impl<'w> Overview<'w> {
             workspace.current = self.current_among(&workspace.sessions);
         }
         let position_by_key: FxHashMap<&str, usize> =
-            self.choices.order.iter().map(String::as_str).zip(0..).collect();
+            self.preferences.order.iter().map(String::as_str).zip(0..).collect();
         workspaces.sort_by_key(|workspace| position_by_key.get(workspace.key));
         workspaces
     }
@@ -68,7 +68,10 @@ impl<'w> Overview<'w> {
 
     /// True if the user has closed the workspace and nothing has happened in it since.
     fn is_closed(&self, workspace: &Workspace<'w>) -> bool {
-        self.choices.closed.get(workspace.key).is_some_and(|&closed| workspace.updated() <= closed)
+        self.preferences
+            .closed
+            .get(workspace.key)
+            .is_some_and(|&closed| workspace.updated() <= closed)
     }
 
     /// If none of the sessions is current, the newest that has any work stands in.
@@ -109,7 +112,7 @@ impl<'w> Overview<'w> {
             session: session.id.clone(),
             title: session.transcript.title_in(self.words),
             status: session.transcript.status,
-            is_unread: self.choices.is_unread(session),
+            is_unread: self.preferences.is_unread(session),
             branch: self.branch_of(workspace, session, &directory),
             directory,
         }
@@ -148,7 +151,7 @@ impl<'w> Overview<'w> {
 
     /// The name that the user has given the workspace.
     pub(super) fn given_name(&self, workspace: &Workspace<'w>) -> Option<&'w str> {
-        self.choices.names.get(workspace.key).map(String::as_str)
+        self.preferences.names.get(workspace.key).map(String::as_str)
     }
 
     pub fn card(&self, workspace: &Workspace<'w>) -> WorkspaceCard {
@@ -159,7 +162,7 @@ impl<'w> Overview<'w> {
     /// last viewed, or else the newest.
     pub fn active(&self, workspace: &Workspace<'w>) -> &'w SessionSummary {
         let best = workspace.current.iter().max_by_key(|session| {
-            let last_viewed = self.choices.read.get(&session.id).map(|mark| mark.viewed);
+            let last_viewed = self.preferences.read.get(&session.id).map(|mark| mark.viewed);
             (session.waiting_since().map(Reverse), last_viewed, session.updated)
         });
         best.expect("a workspace has a member")

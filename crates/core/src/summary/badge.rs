@@ -2,7 +2,7 @@
 
 use super::group::Group;
 use crate::classify::Act;
-use crate::classify::change::{Basis, Change};
+use crate::classify::change::{Change, CountsSource};
 use crate::diff::Counts;
 use crate::state::CallState;
 
@@ -34,7 +34,9 @@ pub fn counts(group: &Group<'_>) -> Option<Counts> {
 fn ledger_counts(group: &Group<'_>, change: &Change, all: &[&Change]) -> Option<Counts> {
     let row = group.ledger_row(change)?;
     let mut of_file = all.iter().filter(|other| other.path == change.path);
-    if row.shared || of_file.all(|other| matches!(other.basis, Basis::Reported(Some(_)))) {
+    if row.shared
+        || of_file.all(|other| matches!(other.counts_source, CountsSource::Reported(Some(_))))
+    {
         return None;
     }
     row.counts

@@ -1,14 +1,14 @@
 //! All that a summary is made from.
 
 use crate::classify::Act;
-use crate::classify::change::{Basis, Change, Op};
+use crate::classify::change::{Change, CountsSource, Op};
 use crate::diff::Counts;
 use crate::state::{CallState, Status};
 
 /// A run of calls and thinking.
 #[derive(Default)]
 pub struct Group<'a> {
-    pub calls: Vec<Member<'a>>,
+    pub calls: Vec<GroupCall<'a>>,
     /// The sub-agents that its calls started.
     pub agents: Vec<SubAgent<'a>>,
     pub ledger: &'a [LedgerRow],
@@ -19,7 +19,7 @@ pub struct Group<'a> {
 
 /// One call of a group.
 #[derive(Clone, Copy)]
-pub struct Member<'a> {
+pub struct GroupCall<'a> {
     pub acts: &'a [Act],
     pub state: CallState,
 }
@@ -46,7 +46,7 @@ impl Group<'_> {
 
     /// What a change did. Whether a written file was new is only a guess, which the ledger overrides.
     pub(super) fn op_of(&self, change: &Change) -> Op {
-        if matches!(change.basis, Basis::WholeFile(_))
+        if matches!(change.counts_source, CountsSource::WholeFile(_))
             && let Some(row) = self.ledger_row(change)
             && row.op != Op::Delete
         {

@@ -2,7 +2,7 @@
 
 use super::group::{Group, SubAgent};
 use super::phrase::{Phrase, Running};
-use crate::classify::{Act, Bucket};
+use crate::classify::{Act, ActKind};
 use crate::state::Status;
 use crate::text;
 use crate::words::Words;
@@ -46,16 +46,16 @@ fn sentence(parts: &[String], words: &Words) -> String {
     text::capitalised(&parts.join(&words.say("group.comma")))
 }
 
-/// One phrase for each bucket, in the order in which the buckets first occur.
+/// One phrase for each kind of act, in the order in which the kinds first occur.
 fn phrases<'a>(group: &Group<'a>) -> Vec<Phrase<'a>> {
     let mut phrases = Vec::new();
     for call in &group.calls {
         for act in call.acts {
-            let bucket = match act.change() {
+            let kind = match act.change() {
                 Some(change) => group.op_of(change).into(),
-                None => act.bucket(),
+                None => act.kind(),
             };
-            let phrase = Phrase::find_or_add(&mut phrases, bucket);
+            let phrase = Phrase::find_or_add(&mut phrases, kind);
             phrase.targets.push(act.target());
             if group.live && call.state.is_open() {
                 phrase.running = Some(Running { target: act.target() });
@@ -63,7 +63,7 @@ fn phrases<'a>(group: &Group<'a>) -> Vec<Phrase<'a>> {
         }
     }
     if !group.agents.is_empty() {
-        let phrase = Phrase::find_or_add(&mut phrases, Bucket::Agent);
+        let phrase = Phrase::find_or_add(&mut phrases, ActKind::Agent);
         if group.agents.len() >= phrase.targets.len() {
             phrase.targets = group.agents.iter().map(|agent| agent.name).collect();
         }

@@ -8,7 +8,7 @@ mod group;
 mod label;
 mod phrase;
 
-pub use group::{Group, LedgerRow, Member, SubAgent};
+pub use group::{Group, GroupCall, LedgerRow, SubAgent};
 pub use label::in_progress;
 
 use crate::diff::Counts;

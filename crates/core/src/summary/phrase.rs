@@ -2,14 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::classify::{Act, Bucket};
+use crate::classify::{Act, ActKind};
 use crate::words::Words;
 use crate::{paths, text};
 
 const MAX_PATTERN_CHARS: usize = 24;
 
 pub struct Phrase<'a> {
-    bucket: Bucket,
+    kind: ActKind,
     /// The target of each act, if it has one.
     pub targets: Vec<Option<&'a str>>,
     pub running: Option<Running<'a>>,
@@ -20,7 +20,7 @@ pub struct Running<'a> {
     pub target: Option<&'a str>,
 }
 
-/// What a bucket's number counts.
+/// What the number in a phrase counts.
 enum Counting {
     Calls,
     /// Distinct targets, and each call that has none.
@@ -30,11 +30,10 @@ enum Counting {
 }
 
 impl<'a> Phrase<'a> {
-    pub fn find_or_add(phrases: &mut Vec<Self>, bucket: Bucket) -> &mut Self {
-        let index =
-            phrases.iter().position(|phrase| phrase.bucket == bucket).unwrap_or(phrases.len());
+    pub fn find_or_add(phrases: &mut Vec<Self>, kind: ActKind) -> &mut Self {
+        let index = phrases.iter().position(|phrase| phrase.kind == kind).unwrap_or(phrases.len());
         if index == phrases.len() {
-            phrases.push(Self { bucket, targets: Vec::new(), running: None });
+            phrases.push(Self { kind, targets: Vec::new(), running: None });
         }
         &mut phrases[index]
     }
@@ -42,12 +41,12 @@ impl<'a> Phrase<'a> {
     /// A phrase for one act that has not ended.
     pub fn in_progress(act: &'a Act) -> Self {
         let running = Some(Running { target: act.target() });
-        Self { bucket: act.bucket(), targets: Vec::new(), running }
+        Self { kind: act.kind(), targets: Vec::new(), running }
     }
 
-    /// The phrase in the past form, from the most specific message that its bucket has.
+    /// The phrase in the past form, from the most specific message that its kind of act has.
     pub fn past(&self, words: &Words) -> String {
-        let (key, counting) = wording(self.bucket);
+        let (key, counting) = wording(self.kind);
         let distinct = self.distinct_targets();
         let calls = self.targets.len();
         let count = match counting {
@@ -57,7 +56,7 @@ impl<'a> Phrase<'a> {
             }
             Counting::NamedTargets => distinct.len().max(1),
         };
-        let is_unknown_tool = self.bucket == Bucket::Other;
+        let is_unknown_tool = self.kind == ActKind::Other;
         let specific = match *distinct.as_slice() {
             [tool] if is_unknown_tool && count == 1 && calls > 1 => {
                 words.find("other.repeated", &[("x", tool.into()), ("n", calls.into())])
@@ -76,7 +75,7 @@ impl<'a> Phrase<'a> {
 
     /// The phrase in the present form, which names only the target of the act that runs.
     pub fn present(&self, words: &Words) -> String {
-        let (key, _) = wording(self.bucket);
+        let (key, _) = wording(self.kind);
         if let Some(Running { target: Some(target) }) = self.running
             && let Some(phrase) =
                 words.find(&format!("{key}.now"), &[("x", self.shortened(target).into())])
@@ -99,50 +98,52 @@ impl<'a> Phrase<'a> {
     }
 
     fn shortened(&self, target: &str) -> String {
-        match self.bucket {
-            Bucket::Read | Bucket::Create | Bucket::Edit | Bucket::Delete | Bucket::Publish => {
-                paths::name(target).to_owned()
-            }
-            Bucket::Search => {
+        match self.kind {
+            ActKind::Read
+            | ActKind::Create
+            | ActKind::Edit
+            | ActKind::Delete
+            | ActKind::Publish => paths::name(target).to_owned(),
+            ActKind::Search => {
                 format!("\"{}\"", text::first(&text::one_line(target), MAX_PATTERN_CHARS))
             }
-            Bucket::Fetch => text::host(target),
+            ActKind::Fetch => text::host(target),
             _ => text::one_line(target),
         }
     }
 }
 
-/// A bucket's message, and what it counts.
-fn wording(bucket: Bucket) -> (&'static str, Counting) {
-    match bucket {
-        Bucket::Command => ("command", Counting::Calls),
-        Bucket::Read => ("read", Counting::Targets),
-        Bucket::Create => ("create", Counting::Targets),
-        Bucket::Edit => ("edit", Counting::Targets),
-        Bucket::Delete => ("delete", Counting::Targets),
-        Bucket::List => ("list", Counting::Calls),
-        Bucket::Search => ("search", Counting::Calls),
-        Bucket::WebSearch => ("web-search", Counting::Calls),
-        Bucket::Fetch => ("fetch", Counting::Targets),
-        Bucket::Browser => ("browser", Counting::Calls),
-        Bucket::Computer => ("computer", Counting::NamedTargets),
-        Bucket::Agent => ("agent", Counting::Calls),
-        Bucket::AgentWait => ("agent-wait", Counting::Calls),
-        Bucket::AgentMessage => ("agent-message", Counting::Calls),
-        Bucket::AgentClose => ("agent-close", Counting::Calls),
-        Bucket::Todo => ("todo", Counting::Calls),
-        Bucket::TodoCheck => ("todo-check", Counting::Calls),
-        Bucket::Plan => ("plan", Counting::Calls),
-        Bucket::PlanMode => ("plan-mode", Counting::Calls),
-        Bucket::Ask => ("ask", Counting::Calls),
-        Bucket::Skill => ("skill", Counting::Targets),
-        Bucket::Memory => ("memory", Counting::Calls),
-        Bucket::ImageMake => ("image-make", Counting::Calls),
-        Bucket::ImageView => ("image-view", Counting::Calls),
-        Bucket::Publish => ("publish", Counting::Targets),
-        Bucket::ToolSearch => ("tool-search", Counting::Calls),
-        Bucket::Script => ("script", Counting::Calls),
-        Bucket::Wait => ("wait", Counting::Calls),
-        Bucket::Other => ("other", Counting::Targets),
+/// The message for a kind of act, and what it counts.
+fn wording(kind: ActKind) -> (&'static str, Counting) {
+    match kind {
+        ActKind::Command => ("command", Counting::Calls),
+        ActKind::Read => ("read", Counting::Targets),
+        ActKind::Create => ("create", Counting::Targets),
+        ActKind::Edit => ("edit", Counting::Targets),
+        ActKind::Delete => ("delete", Counting::Targets),
+        ActKind::List => ("list", Counting::Calls),
+        ActKind::Search => ("search", Counting::Calls),
+        ActKind::WebSearch => ("web-search", Counting::Calls),
+        ActKind::Fetch => ("fetch", Counting::Targets),
+        ActKind::Browser => ("browser", Counting::Calls),
+        ActKind::Computer => ("computer", Counting::NamedTargets),
+        ActKind::Agent => ("agent", Counting::Calls),
+        ActKind::AgentWait => ("agent-wait", Counting::Calls),
+        ActKind::AgentMessage => ("agent-message", Counting::Calls),
+        ActKind::AgentClose => ("agent-close", Counting::Calls),
+        ActKind::Todo => ("todo", Counting::Calls),
+        ActKind::TodoCheck => ("todo-check", Counting::Calls),
+        ActKind::Plan => ("plan", Counting::Calls),
+        ActKind::PlanMode => ("plan-mode", Counting::Calls),
+        ActKind::Ask => ("ask", Counting::Calls),
+        ActKind::Skill => ("skill", Counting::Targets),
+        ActKind::Memory => ("memory", Counting::Calls),
+        ActKind::ImageMake => ("image-make", Counting::Calls),
+        ActKind::ImageView => ("image-view", Counting::Calls),
+        ActKind::Publish => ("publish", Counting::Targets),
+        ActKind::ToolSearch => ("tool-search", Counting::Calls),
+        ActKind::Script => ("script", Counting::Calls),
+        ActKind::Wait => ("wait", Counting::Calls),
+        ActKind::Other => ("other", Counting::Targets),
     }
 }

@@ -40,12 +40,12 @@ impl Transcript {
     /// Treats the tool `name` as the known tool `like`, such as `Bash`, `Read`, `Edit`, `Grep` or `Task`.
     /// Its input should have the same keys, as `command` or `path`.
     pub fn map_tool(&mut self, name: &str, like: &str) {
-        self.log().aliases.add(name, like);
+        self.log().known_tools.add(name, like);
     }
 
     /// Gives words and an icon to the card of a tool that is like no known one.
     pub fn describe_tool(&mut self, name: &str, row: ToolRow) {
-        self.log().aliases.describe(name, row);
+        self.log().known_tools.describe(name, row);
     }
 
     /// Tells each run of actions on a web page as one [`Entry::Page`](crate::Entry::Page), as tooltrail does.
@@ -62,7 +62,7 @@ impl Transcript {
     /// call only reads the page. The input has its target under `selector`, `ref`, `name`, `element` or `url`,
     /// and its value under `value`, `text` or `key`.
     pub fn add_page_tool(&mut self, name: &str, verb: Option<&str>) {
-        self.log().aliases.add_browser_tool(name, verb);
+        self.log().known_tools.add_browser_tool(name, verb);
         self.group_page_sessions();
     }
 }
@@ -188,7 +188,7 @@ impl Transcript {
 
     /// Takes the session's changes, which can be done only once, on behalf of both their users.
     fn collect_changes(&mut self) {
-        let Some(block) = self.session.take_touched() else { return };
+        let Some(block) = self.session.take_first_changed() else { return };
         for first in [&mut self.first_unreported, &mut self.first_undrawn] {
             *first = Some(first.map_or(block, |earlier| earlier.min(block)));
         }

@@ -34,7 +34,7 @@ impl Transcript {
         let thread = &log.threads[0];
         if thread.turns.last().is_some_and(|turn| turn.ending.is_none()) {
             let is_cut_off =
-                log.unended.iter().any(|&index| log.calls[index].block >= thread.settled);
+                log.open_calls.iter().any(|&index| log.calls[index].block >= thread.settled_blocks);
             self.end_turn(if is_cut_off { Ending::Interrupted } else { Ending::Success });
         }
         self.apply(Event::Prompt(Prompt { text: text.to_owned(), ..Prompt::default() }));
@@ -113,6 +113,6 @@ fn groups_that_write(log: &Log, turn: usize, path: &str) -> usize {
         log.calls[*index].changes().any(|change| change.path.as_deref() == Some(path))
     };
     let thread = &log.threads[0];
-    let groups = thread.blocks[thread.range(turn)].split(|block| !block.is_work());
+    let groups = thread.blocks[thread.blocks_of_turn(turn)].split(|block| !block.is_work());
     groups.filter(|group| group.iter().any(writes)).count()
 }

@@ -8,7 +8,7 @@ use super::{CallView, Entry, EntryId, EntryKind, GroupItem, GroupView, Key, View
 use crate::classify::tools::Tool;
 use crate::event::Notice;
 use crate::model::session::{CallId, ThreadId};
-use crate::model::thread::{Block, Standing, Thread};
+use crate::model::thread::{Block, Thread, TurnStanding};
 use crate::state::Status;
 use crate::summary::LedgerRow;
 
@@ -107,10 +107,12 @@ impl<'s> Viewer<'s> {
             let turns = start..start + run.len();
             start = turns.end;
             match run[0].standing {
-                Standing::Current => self.add_turns(scope, turns, &mut entries),
+                TurnStanding::Current => self.add_turns(scope, turns, &mut entries),
                 // A sub-agent inherits from its parent, whose turns are already shown.
-                Standing::Inherited if scope.depth > 0 => {}
-                Standing::Rewound | Standing::Inherited => entries.push(self.fold(scope, turns)),
+                TurnStanding::Inherited if scope.depth > 0 => {}
+                TurnStanding::Rewound | TurnStanding::Inherited => {
+                    entries.push(self.fold(scope, turns))
+                }
             }
         }
         entries
@@ -120,7 +122,7 @@ impl<'s> Viewer<'s> {
     fn fold(&self, scope: Scope, turns: Range<usize>) -> Entry<'s> {
         let thread = self.session.thread(scope.thread);
         let first_turn = &thread.turns[turns.start];
-        let end_block = thread.range(turns.end - 1).end;
+        let end_block = thread.blocks_of_turn(turns.end - 1).end;
         let mut entries = Vec::new();
         self.add_turns(scope, turns.clone(), &mut entries);
         let turns_with_work = turns.filter(|&turn| self.turn_status(scope, turn).is_some()).count();
@@ -129,14 +131,20 @@ impl<'s> Viewer<'s> {
             id: EntryId { thread: scope.thread, block: first_turn.start, rank: EntryId::RANK_FOLD },
             key: Key { block: end_block - 1, rank: EntryId::RANK_FOLD },
             // Inherited history at the end of the thread may still grow.
-            settled: first_turn.standing == Standing::Rewound || end_block < thread.blocks.len(),
+            settled: first_turn.standing == TurnStanding::Rewound
+                || end_block < thread.blocks.len(),
             kind: EntryKind::Notice(notice),
         }
     }
 
     fn add_turns(&self, scope: Scope, turns: Range<usize>, entries: &mut Vec<Entry<'s>>) {
         for turn in turns {
-            self.add_blocks(scope, turn, self.session.thread(scope.thread).range(turn), entries);
+            self.add_blocks(
+                scope,
+                turn,
+                self.session.thread(scope.thread).blocks_of_turn(turn),
+                entries,
+            );
         }
     }
 
@@ -190,7 +198,7 @@ impl<'s> Viewer<'s> {
         TurnContext {
             scope,
             thread,
-            blocks: thread.range(turn),
+            blocks: thread.blocks_of_turn(turn),
             is_streaming,
             early_end: status
                 .filter(|status| matches!(status, Status::Cancelled | Status::Interrupted)),
@@ -217,7 +225,7 @@ impl<'s> Viewer<'s> {
             }
             Block::Notice(notice) => {
                 let awaits_output = may_grow
-                    && matches!(notice, Notice::Typed(typed) if typed.shell && typed.output.is_empty());
+                    && matches!(notice, Notice::TypedCommand(typed) if typed.shell && typed.output.is_empty());
                 single(EntryKind::Notice(self.notice(notice)), !awaits_output)
             }
             Block::Thinking(_) | Block::Call(_) => self.group_starting_at(turn, block),

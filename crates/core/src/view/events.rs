@@ -7,7 +7,7 @@ use super::{CallView, Viewer};
 use crate::classify::tools::Tool;
 use crate::event::{Millis, Notice};
 use crate::model::session::{CallId, ThreadId};
-use crate::model::thread::{Block, Standing};
+use crate::model::thread::{Block, TurnStanding};
 use crate::state::{CallState, Status};
 
 pub enum SessionEvent<'s> {
@@ -93,7 +93,7 @@ impl<'s> Viewer<'s> {
         let block = thread.blocks.get(cursor.blocks);
         let turn = thread.turn_of(cursor.blocks);
         let is_current =
-            thread.turns.get(turn).is_some_and(|turn| turn.standing == Standing::Current);
+            thread.turns.get(turn).is_some_and(|turn| turn.standing == TurnStanding::Current);
         let status = if is_current { self.status_of(turn) } else { None };
         // Folded history, and a turn in which the agent had no work, are passed over.
         let Some(status) = status else { return block.is_some() };
@@ -163,7 +163,7 @@ impl<'s> Viewer<'s> {
     fn end_of_open_turn(&self, cursor: &EventCursor) -> Option<SessionEvent<'s>> {
         let thread = self.session.thread(ThreadId::MAIN);
         let turn = thread.turn_of(cursor.open_turn_start?);
-        let blocks = thread.range(turn);
+        let blocks = thread.blocks_of_turn(turn);
         if cursor.blocks < blocks.end {
             return None;
         }

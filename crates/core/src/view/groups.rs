@@ -2,11 +2,11 @@
 
 use super::{CallView, Entry, GroupItem, GroupView, Viewer};
 use crate::classify::tools::Tool;
-use crate::classify::{Act, Bucket};
-use crate::summary::{Group, LedgerRow, Member, SubAgent};
+use crate::classify::{Act, ActKind};
+use crate::summary::{Group, GroupCall, LedgerRow, SubAgent};
 
 /// What a script counts as, beside the calls that it made.
-static SCRIPT_ACTS: [Act; 1] = [Act::Use(Bucket::Script, None)];
+static SCRIPT_ACTS: [Act; 1] = [Act::Use(ActKind::Script, None)];
 
 impl<'s> Viewer<'s> {
     /// One group of all the calls in a turn's entries. Returns `None` if the turn made no calls.
@@ -55,9 +55,9 @@ impl<'s> Viewer<'s> {
             group.agents.push(SubAgent { name: call.target(), status: view.agent });
         }
         if call.nested.is_empty() {
-            group.calls.push(Member { acts: &call.acts, state: view.state });
+            group.calls.push(GroupCall { acts: &call.acts, state: view.state });
         } else if self.has_own_state(view) {
-            group.calls.push(Member { acts: &SCRIPT_ACTS, state: view.state });
+            group.calls.push(GroupCall { acts: &SCRIPT_ACTS, state: view.state });
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::classify::Act;
 use crate::classify::tools::Tool;
 use crate::event::{Image, Notice, Outcome};
 use crate::model::session::CallId;
-use crate::model::thread::{Block, Standing};
+use crate::model::thread::{Block, TurnStanding};
 
 impl Viewer<'_> {
     /// Hashes the call's card and all that is inside it: its input, output, diffs and images, the
@@ -29,7 +29,7 @@ impl Viewer<'_> {
         if let Some(outcome) = &call.outcome {
             hash_outcome(outcome, hasher);
         }
-        if let Some(browser_call) = &call.page {
+        if let Some(browser_call) = &call.browser {
             hash_browser_call(browser_call, hasher);
         }
         self.hash_context(view.id, hasher);
@@ -58,7 +58,7 @@ impl Viewer<'_> {
                 for &index in self.todo_calls_up_to(id) {
                     let earlier = self.session.call(CallId { index, ..id });
                     let ending = earlier.ending().map(|ending| discriminant(&ending));
-                    (earlier.input.fingerprint(), earlier.handles.first(), ending).hash(hasher);
+                    (earlier.input.fingerprint(), earlier.agent_keys.first(), ending).hash(hasher);
                 }
             }
             _ => {}
@@ -70,7 +70,7 @@ impl Viewer<'_> {
         scope.thread.hash(hasher);
         for (turn_index, turn) in thread.turns.iter().enumerate() {
             // The history that a sub-agent inherits is not shown, and it can be very long.
-            if turn.standing == Standing::Inherited {
+            if turn.standing == TurnStanding::Inherited {
                 continue;
             }
             let status = self.turn_status(scope, turn_index);
@@ -79,7 +79,7 @@ impl Viewer<'_> {
                 (&row.path, discriminant(&row.op), row.counts, row.shared).hash(hasher);
             }
             let is_streaming = self.is_streaming(scope, turn_index);
-            for block in &thread.blocks[thread.range(turn_index)] {
+            for block in &thread.blocks[thread.blocks_of_turn(turn_index)] {
                 discriminant(block).hash(hasher);
                 match block {
                     Block::Prompt(prompt) => {
@@ -112,7 +112,7 @@ fn hash_image(image: &Image, hasher: &mut impl Hasher) {
 }
 
 fn hash_act(act: &Act, hasher: &mut impl Hasher) {
-    (discriminant(&act.bucket()), act.target()).hash(hasher);
+    (discriminant(&act.kind()), act.target()).hash(hasher);
     if let Some(change) = act.change() {
         (change.counts(), change.diff.fingerprint()).hash(hasher);
     }
@@ -129,7 +129,7 @@ fn hash_outcome(outcome: &Outcome, hasher: &mut impl Hasher) {
 /// A step's names and areas come from earlier calls' snapshots, so its own input is not enough.
 fn hash_browser_call(call: &BrowserCall, hasher: &mut impl Hasher) {
     (&call.url, call.scene, call.is_desktop, call.failed_action).hash(hasher);
-    for (shot, steps_before) in &call.shots {
+    for (shot, steps_before) in &call.screenshots {
         (discriminant(shot), steps_before).hash(hasher);
     }
     for step in &call.steps {
@@ -144,7 +144,7 @@ fn hash_browser_call(call: &BrowserCall, hasher: &mut impl Hasher) {
 fn hash_notice(notice: &Notice, hasher: &mut impl Hasher) {
     discriminant(notice).hash(hasher);
     match notice {
-        Notice::Typed(typed) => {
+        Notice::TypedCommand(typed) => {
             (typed.shell, &typed.command, typed.output.fingerprint(), typed.exit).hash(hasher);
         }
         Notice::Compacted { summary } | Notice::BranchSummary { summary } => {

@@ -55,7 +55,7 @@ impl<'s> Viewer<'s> {
             context_label: self.context_label(&log.facts),
             duration: self.session_duration(&log.facts),
             resume: self.resume_command(),
-            takes: self.session.asks.takes,
+            takes: self.session.asks.capabilities,
             wants_hooks: agent.is_some_and(|agent| agent.format().asks_through_hooks)
                 && status == Some(Status::Blocked)
                 && self.session.asks.all().next().is_none(),
@@ -126,7 +126,9 @@ impl<'s> Viewer<'s> {
 fn request_text(block: &Block) -> Option<&str> {
     match block {
         Block::Prompt(prompt) => Some(&prompt.text),
-        Block::Notice(Notice::Typed(typed)) if !typed.shell && typed.command.contains(' ') => {
+        Block::Notice(Notice::TypedCommand(typed))
+            if !typed.shell && typed.command.contains(' ') =>
+        {
             Some(&typed.command)
         }
         Block::Notice(_) | Block::Reply { .. } | Block::Thinking(_) | Block::Call(_) => None,

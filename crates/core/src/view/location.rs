@@ -83,8 +83,8 @@ impl<'s> Viewer<'s> {
     /// footnotes are counted after them.
     pub fn entry_at(&self, entries: &[Entry<'s>], location: &Location) -> Option<usize> {
         let (thread, block) = self.block_at(location)?;
-        if let Some(top_block) = self.session.top_block(thread, block) {
-            return Some(entries.partition_point(|entry| entry.key.block < top_block));
+        if let Some(main_thread_block) = self.session.main_thread_block(thread, block) {
+            return Some(entries.partition_point(|entry| entry.key.block < main_thread_block));
         }
         let footnote = self.session.unclaimed().iter().position(|&other| other == thread)?;
         Some(entries.len() + footnote)

@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use super::viewer::{MAX_AGENT_DEPTH, Scope};
 use super::{CallView, Entry, EntryId, EntryKind, Viewer};
-use crate::model::asks::ASKED;
+use crate::model::asks::ASKS_FILE;
 use crate::model::session::{CallId, ThreadId};
-use crate::model::thread::{Block, Standing};
+use crate::model::thread::{Block, TurnStanding};
 
 /// The entries of this many blocks after a wanted one are made along with it.
 const READ_AHEAD_BLOCKS: usize = 8;
@@ -18,7 +18,7 @@ impl<'s> Viewer<'s> {
     pub fn section(&self, thread: ThreadId, turn: usize) -> Range<usize> {
         let turns = &self.session.thread(thread).turns;
         let standing = turns[turn].standing;
-        if standing == Standing::Current {
+        if standing == TurnStanding::Current {
             return turn..turn + 1;
         }
         let before = turns[..turn].iter().rev().take_while(|turn| turn.standing == standing);
@@ -33,7 +33,7 @@ impl<'s> Viewer<'s> {
         let turns = &self.session.thread(ThreadId::MAIN).turns;
         (0..turns.len())
             .rev()
-            .filter(|&turn| turns[turn].standing == Standing::Current)
+            .filter(|&turn| turns[turn].standing == TurnStanding::Current)
             .find_map(|turn| self.turn_entries(turn..turn + 1).into_iter().rfind(is_conversation))
     }
 
@@ -45,7 +45,7 @@ impl<'s> Viewer<'s> {
             return Vec::new();
         }
         let turn = thread.turn_of(id.block);
-        let whole_turn = thread.range(turn);
+        let whole_turn = thread.blocks_of_turn(turn);
         let window = match id.rank {
             EntryId::RANK_FOLD => return self.entries_of(scope, self.section(id.thread, turn)),
             EntryId::RANK_BLOCKS => {
@@ -60,7 +60,7 @@ impl<'s> Viewer<'s> {
     }
 
     pub fn call(&self, id: CallId) -> Option<CallView> {
-        if id.file == ASKED {
+        if id.file == ASKS_FILE {
             self.standalone_ask_calls().find(|view| view.id == id)
         } else {
             self.find_call(id, 0)

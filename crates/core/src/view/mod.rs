@@ -28,7 +28,7 @@ mod verdicts;
 mod viewer;
 
 pub use activity::CurrentActivity;
-pub use browser::{BrowserView, Frame, Replay, StepState, StepView, StepWords, Take};
+pub use browser::{BrowserView, Frame, Replay, ReplayStep, StepState, StepView, StepWords};
 pub use call::CallView;
 pub use entry::{
     About, ChangedFile, Edit, Entry, EntryId, EntryKind, Files, GroupItem, GroupView, Key,

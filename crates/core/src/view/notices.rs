@@ -3,7 +3,7 @@
 use super::{About, Entry, NoticeView, Viewer};
 use crate::body::Body;
 use crate::event::Notice;
-use crate::model::thread::Standing;
+use crate::model::thread::TurnStanding;
 use crate::state::Status;
 
 impl NoticeView<'_> {
@@ -38,12 +38,12 @@ impl<'s> Viewer<'s> {
         let words = self.words;
         let info = |text: String| NoticeView::new(About::Info, text);
         match notice {
-            Notice::Typed(typed) if typed.shell => NoticeView {
+            Notice::TypedCommand(typed) if typed.shell => NoticeView {
                 failure_note: self.exit_note(typed.exit),
                 detail: typed.output.clone(),
                 ..NoticeView::new(About::Shell, format!("! {}", typed.command))
             },
-            Notice::Typed(typed) => NoticeView::new(About::Command, typed.command.clone())
+            Notice::TypedCommand(typed) => NoticeView::new(About::Command, typed.command.clone())
                 .with_detail(typed.output.clone()),
             Notice::Compacted { summary } => {
                 NoticeView::new(About::Compaction, words.say("notice.compacted"))
@@ -73,11 +73,11 @@ impl<'s> Viewer<'s> {
     /// The notice that folds away `entries`, which are those of rewound or inherited turns.
     pub(super) fn fold_notice(
         &self,
-        standing: Standing,
+        standing: TurnStanding,
         turn_count: usize,
         entries: Vec<Entry<'s>>,
     ) -> NoticeView<'s> {
-        let notice = if standing == Standing::Rewound {
+        let notice = if standing == TurnStanding::Rewound {
             NoticeView::new(About::Rewound, self.words.counted("notice.rewound", turn_count))
         } else {
             NoticeView::new(About::Inherited, self.words.counted("notice.inherited", turn_count))

@@ -9,7 +9,7 @@ use crate::ask::AskStage;
 use crate::classify::tools::Tool;
 use crate::event::Notice;
 use crate::model::session::{CallId, ThreadId};
-use crate::model::thread::{Block, Standing};
+use crate::model::thread::{Block, TurnStanding};
 use crate::state::{CallState, Ending, Status};
 
 /// True for a notice that is no part of the agent's work, which is any notice but an error.
@@ -37,7 +37,7 @@ impl Viewer<'_> {
 
     /// True if a turn counts where turns are numbered: it is current, and the agent had work in it.
     pub fn is_numbered(&self, turn: usize) -> bool {
-        self.session.thread(ThreadId::MAIN).turns[turn].standing == Standing::Current
+        self.session.thread(ThreadId::MAIN).turns[turn].standing == TurnStanding::Current
             && self.status_of(turn).is_some()
     }
 
@@ -54,13 +54,13 @@ impl Viewer<'_> {
         let turns = &self.session.thread(scope.thread).turns;
         (0..turns.len())
             .rev()
-            .filter(|&turn| turns[turn].standing == Standing::Current)
+            .filter(|&turn| turns[turn].standing == TurnStanding::Current)
             .find_map(|turn| self.turn_status(scope, turn))
     }
 
     pub(super) fn turn_status(&self, scope: Scope, turn: usize) -> Option<Status> {
         let thread = self.session.thread(scope.thread);
-        if thread.blocks[thread.range(turn)].iter().all(is_side_note) {
+        if thread.blocks[thread.blocks_of_turn(turn)].iter().all(is_side_note) {
             return None;
         }
         Some(match thread.turns[turn].ending {
@@ -75,7 +75,7 @@ impl Viewer<'_> {
     fn status_without_end_marker(&self, scope: Scope, turn: usize) -> Status {
         let thread = self.session.thread(scope.thread);
         // Some agents write a reply's thinking after the reply.
-        let last = thread.blocks[thread.range(turn)]
+        let last = thread.blocks[thread.blocks_of_turn(turn)]
             .iter()
             .rfind(|block| !is_side_note(block) && !matches!(block, Block::Thinking(_)));
         if matches!(last, Some(Block::Reply { may_end: true, .. })) {
@@ -93,7 +93,7 @@ impl Viewer<'_> {
             return true;
         }
         let turn_start = self.session.thread(scope.thread).turns[turn].start;
-        self.session.log(scope.thread.file).unended.iter().any(|&index| {
+        self.session.log(scope.thread.file).open_calls.iter().any(|&index| {
             let id = CallId { file: scope.thread.file, index };
             let call = self.session.call(id);
             let is_in_turn = call.thread == scope.thread.index && call.block >= turn_start;
@@ -107,12 +107,12 @@ impl Viewer<'_> {
         let turns = &self.session.thread(scope.thread).turns;
         let turn = &turns[turn_index];
         // An exit that more blocks follow is from before the session was resumed.
-        let has_exited = log.exited == Some(log.threads[0].blocks.len());
+        let has_exited = log.blocks_at_exit == Some(log.threads[0].blocks.len());
         let may_go_on = (scope.is_live && !has_exited) || turn.is_paused;
         may_go_on
             && turn_index + 1 == turns.len()
             && turn.ending.is_none()
-            && turn.standing == Standing::Current
+            && turn.standing == TurnStanding::Current
             && !self.has_stopped(scope)
     }
 
@@ -140,7 +140,9 @@ impl Viewer<'_> {
         if ask.is_some_and(|placed| placed.is_waiting && placed.card == id) {
             return CallState::Waiting;
         }
-        if !is_streaming || call.block < self.session.thread(self.session.thread_of(id)).settled {
+        if !is_streaming
+            || call.block < self.session.thread(self.session.thread_of(id)).settled_blocks
+        {
             return CallState::Interrupted;
         }
         if call.streaming {

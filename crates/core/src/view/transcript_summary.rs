@@ -89,7 +89,7 @@ impl Viewer<'_> {
         let cwd = self.session.log(id.file).facts.cwd.as_deref().unwrap_or_default();
         Some(BackgroundCommand {
             command: text::cut_to(&text::one_line(&shell::command_text(input)), MAX_COMMAND_CHARS),
-            directory: paths::join(cwd, &input.any(&["workdir", "cwd"]).text()),
+            directory: paths::join(cwd, &input.first_of(&["workdir", "cwd"]).text()),
             started: call.started,
         })
     }

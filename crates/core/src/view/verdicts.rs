@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::{CallView, Viewer};
 use crate::ask::{Answer, AskKind, AskStage, Surface};
-use crate::model::asks::{ASKED, PlacedAsk};
+use crate::model::asks::{ASKS_FILE, PlacedAsk};
 use crate::state::{CallState, Ending};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -69,7 +69,8 @@ impl Viewer<'_> {
     /// The verdict on the asks of the group that has these blocks. While the group is live, that is
     /// the last ask's. Afterwards there is a verdict only if all the asks had the same one.
     pub(super) fn group_verdict(&self, blocks: Range<usize>, is_live: bool) -> Option<String> {
-        let is_in_group = |placed: &&PlacedAsk| placed.top.is_some_and(|top| blocks.contains(&top));
+        let is_in_group =
+            |placed: &&PlacedAsk| placed.block.is_some_and(|top| blocks.contains(&top));
         let newest_first = self.session.asks.all().rev().filter(is_in_group);
         let mut verdicts = newest_first.map(|placed| self.verdict(placed));
         let last = verdicts.next().flatten()?;
@@ -81,7 +82,7 @@ impl Viewer<'_> {
 
     /// A call for each ask that waits on a card of its own, rather than on one of the transcript's.
     pub(super) fn standalone_ask_calls(&self) -> impl Iterator<Item = CallView> {
-        let standalone = self.session.asks.waiting().filter(|placed| placed.card.file == ASKED);
+        let standalone = self.session.asks.waiting().filter(|placed| placed.card.file == ASKS_FILE);
         standalone.map(|placed| CallView {
             id: placed.card,
             state: CallState::Waiting,

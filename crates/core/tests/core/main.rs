@@ -1,14 +1,14 @@
 //! Tests of the core, from transcript bytes to views.
 
 mod background;
+mod browser_families;
+mod browser_sessions;
 mod cards;
 mod claude;
 mod codex;
 mod facade;
 mod files;
 mod forms;
-mod page_families;
-mod page_sessions;
 mod passwords;
 mod pi;
 mod properties;

@@ -69,7 +69,7 @@ impl Machine {
         };
         look(&Overview {
             sessions: &sessions,
-            choices: &self.choices,
+            preferences: &self.choices,
             branch: &branch,
             home: "/home",
             now: NOW,

@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 use tooltrail_core::classify::change::Op;
-use tooltrail_core::classify::tools::Aliases;
-use tooltrail_core::classify::{Act, Bucket, NamedPaths, classify};
+use tooltrail_core::classify::tools::KnownTools;
+use tooltrail_core::classify::{Act, ActKind, NamedPaths, classify};
 use tooltrail_core::diff::Counts;
 use tooltrail_core::json::Document;
 use tooltrail_core::state::{CallState, Status};
-use tooltrail_core::summary::{Group, LedgerRow, Member, SubAgent, Summary};
+use tooltrail_core::summary::{Group, GroupCall, LedgerRow, SubAgent, Summary};
 use tooltrail_core::words::Words;
 use tooltrail_core::{Lang, Transcript};
 
@@ -18,7 +18,7 @@ use crate::support::{jsonl, read};
 fn acts(block: &Value) -> Vec<Act> {
     let mut input = block["args"].clone();
     let name = match block["kind"].as_str().unwrap() {
-        "command" => return vec![Act::Use(Bucket::Command, None)],
+        "command" => return vec![Act::Use(ActKind::Command, None)],
         "edit" => {
             input =
                 json!({"path": input["path"], "oldText": input["old"], "newText": input["new"]});
@@ -39,7 +39,7 @@ fn acts(block: &Value) -> Vec<Act> {
         "image_view" => "view_image",
         same => same,
     };
-    classify(name, Document::parse(&input.to_string()).root(), "", &Aliases::default()).acts
+    classify(name, Document::parse(&input.to_string()).root(), "", &KnownTools::default()).acts
 }
 
 fn list(value: &Value) -> impl Iterator<Item = &Value> {
@@ -96,7 +96,7 @@ fn summarize(case: &Value, lang: Lang) -> Summary {
         calls: own
             .iter()
             .zip(list(&case["blocks"]))
-            .map(|(acts, block)| Member { acts, state: state(block) })
+            .map(|(acts, block)| GroupCall { acts, state: state(block) })
             .collect(),
         agents: list(&options["agents"])
             .map(|agent| SubAgent { name: agent["name"].as_str(), status: Some(status(agent)) })

@@ -1,7 +1,7 @@
 //! How a call's kind is found: from its name, or from what its format states.
 
 use serde_json::{Value, json};
-use tooltrail_core::classify::tools::{Aliases, Tool};
+use tooltrail_core::classify::tools::{KnownTools, Tool};
 use tooltrail_core::formats::Agent;
 use tooltrail_core::{Lang, Transcript};
 
@@ -15,10 +15,10 @@ fn acp_call(kind: &str, title: &str) -> Value {
 
 #[test]
 fn every_agents_tools_are_known_in_any_session() {
-    let aliases = Aliases::default();
+    let known_tools = KnownTools::default();
     for agent in Agent::ALL {
         for &(name, kind) in agent.format().tools {
-            assert_eq!(aliases.kind_of(name), kind, "{name} of {}", agent.name());
+            assert_eq!(known_tools.kind_of(name), kind, "{name} of {}", agent.name());
         }
     }
 }

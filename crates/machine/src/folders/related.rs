@@ -43,7 +43,7 @@ impl Related for RelatedFiles {
         found.retain(|path| self.settled.insert(path.clone()));
         let sub_agent = |path: &PathBuf| SubAgent {
             id: TranscriptId::new(path),
-            handles: discovery.sub_agent_handles(path),
+            agent_keys: discovery.sub_agent_keys(path),
         };
         found.iter().map(sub_agent).collect()
     }

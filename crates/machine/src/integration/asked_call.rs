@@ -77,7 +77,7 @@ impl<'a> AskedCall<'a> {
             Some(Progress::Grew) => self.liveness.note_growth(Duration::ZERO),
             Some(Progress::Unchanged) | None => {}
         }
-        reader.session_mut().set_report(self.liveness.status());
+        reader.session_mut().set_process_status(self.liveness.status());
     }
 
     pub fn has_ended(&self) -> bool {

@@ -64,7 +64,7 @@ pub trait Discovery: Sync {
     }
 
     /// Names for a sub-agent that the agent keeps outside its transcript.
-    fn sub_agent_handles(&self, _path: &Path) -> Vec<String> {
+    fn sub_agent_keys(&self, _path: &Path) -> Vec<String> {
         Vec::new()
     }
 
@@ -132,25 +132,26 @@ pub struct SubAgentSearch<'a> {
 
 impl<'a> SubAgentSearch<'a> {
     /// The names of the sub-agents that were started and have no transcript of their own yet.
-    pub fn missing_handles(&self) -> HashSet<&'a str> {
-        let mut handles = HashSet::new();
+    pub fn missing_agent_keys(&self) -> HashSet<&'a str> {
+        let mut agent_keys = HashSet::new();
         for (file, log) in self.session.logs() {
             for &index in &log.spawns {
                 let call = CallId { file, index };
                 let has_transcript =
                     self.session.children(call).iter().any(|thread| thread.index == 0);
                 if !has_transcript {
-                    handles.extend(self.session.call(call).handles.iter().map(String::as_str));
+                    agent_keys
+                        .extend(self.session.call(call).agent_keys.iter().map(String::as_str));
                 }
             }
         }
-        handles
+        agent_keys
     }
 
     /// The JSON files that are named after a missing sub-agent, down to `depth` levels below the
     /// session's folder.
     pub fn named_after_missing(&self, depth: usize) -> Vec<PathBuf> {
-        let missing = self.missing_handles();
+        let missing = self.missing_agent_keys();
         if missing.is_empty() {
             return Vec::new();
         }

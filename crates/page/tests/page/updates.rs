@@ -29,7 +29,7 @@ fn check(name: &str) {
     let mut kept_parts = HashMap::new();
     for (step, (file, line)) in interleave(&fixture(name)).into_iter().enumerate() {
         live.append(file, line.as_bytes());
-        let touched = live.session.take_touched().unwrap_or(usize::MAX);
+        let touched = live.session.take_first_changed().unwrap_or(usize::MAX);
         let page = live.page();
         let update = outline.update(&page, touched);
         rows.splice(update.first_row.., update.rows);

@@ -11,7 +11,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tooltrail_core::ask::{content_of_call, rejection};
-use tooltrail_core::classify::tools::Aliases;
+use tooltrail_core::classify::tools::KnownTools;
 use tooltrail_protocol::{
     Answer, ApprovalOption, Ask, AskStage, Command, Refusal, SessionKey, Surface,
 };
@@ -133,7 +133,7 @@ impl Gallery {
     fn offer(&self, id: &str, step: &Value, sample: SampleAsk) {
         let name = step["name"].as_str().unwrap_or_default();
         let content =
-            content_of_call(Aliases::default().kind_of(name), name, &step["input"].to_string());
+            content_of_call(KnownTools::default().kind_of(name), name, &step["input"].to_string());
         let stage = match sample.answer {
             Some(answer) => {
                 self.write_outcome(id, &answer);

@@ -136,7 +136,7 @@ impl LoadedSession {
         let progress = self.reader.catch_up()?;
         if progress != Progress::Unchanged {
             self.liveness.note_growth(Duration::ZERO);
-            self.reader.session_mut().set_report(self.liveness.status());
+            self.reader.session_mut().set_process_status(self.liveness.status());
             if !self.is_stream() {
                 self.liveness.find_writers(&*self.machine, self.reader.session());
             }
@@ -154,7 +154,7 @@ impl LoadedSession {
     /// Reads the session again from its start, as is needed after a body was found stale.
     pub fn reload(&mut self) -> Result<Progress, Error> {
         let progress = self.reader.reload()?;
-        self.reader.session_mut().set_report(self.liveness.status());
+        self.reader.session_mut().set_process_status(self.liveness.status());
         Ok(progress)
     }
 
@@ -201,7 +201,7 @@ impl LoadedSession {
         }
         let presences = self.machine.presences_for(self.reader.id());
         let has_changed = self.liveness.update(&presences, self.reader.session());
-        self.reader.session_mut().set_report(self.liveness.status());
+        self.reader.session_mut().set_process_status(self.liveness.status());
         has_changed
     }
 }

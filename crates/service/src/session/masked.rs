@@ -39,7 +39,7 @@ impl MaskedSession {
         let folders = original.session().logs().filter_map(|(_, log)| log.facts.cwd.as_deref());
         let mask = Mask::new(home, folders);
         let mut session = Session::default();
-        session.set_report(original.session().report());
+        session.set_process_status(original.session().process_status());
         while session.feeds().len() < original.session().feeds().len() {
             session.add_file();
         }
@@ -87,12 +87,12 @@ fn feed_masked(
     Ok(text)
 }
 
-/// A secret can be split over streamed records, and a title or a handle can come from another file.
+/// A secret can be split over streamed records, and a title or an agent key can come from another file.
 fn mask_what_is_not_in_records(log: &mut Log, original: &Log, mask: &Mask) {
     let mask_json = |json: &str| String::from_utf8_lossy(&mask.apply(json.as_bytes())).into_owned();
     log.rewrite_assembled(&mask_json, &|text: &str| mask.text(text));
-    log.adopt(original);
-    for handle in &mut log.facts.handles {
+    log.copy_host_facts_from(original);
+    for handle in &mut log.facts.agent_keys {
         *handle = mask.text(handle);
     }
     log.facts.title = original.facts.title.as_ref().map(|(rank, title)| (*rank, mask.text(title)));

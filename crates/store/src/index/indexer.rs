@@ -108,13 +108,15 @@ impl<'s> Indexer<'s> {
     /// Returns true if another session beside this one starts with the same record.
     fn may_be_fork(&self, id: &TranscriptId, log: &Log) -> bool {
         let (Some(folder), Some(own), None) =
-            (id.as_path().parent(), log.origin(), &log.facts.parent)
+            (id.as_path().parent(), log.first_record_key(), &log.facts.parent)
         else {
             return false;
         };
         let first_records = lock(&self.first_records).entry(folder.to_owned()).or_default().clone();
         let first_records = first_records.get_or_init(|| {
-            let first_record = |id| probe(self.store, id, |log| log.origin().is_some())?.origin();
+            let first_record = |id| {
+                probe(self.store, id, |log| log.first_record_key().is_some())?.first_record_key()
+            };
             self.store.neighbours(id).iter().filter_map(first_record).collect()
         });
         first_records.iter().filter(|&&other| other == own).count() > 1

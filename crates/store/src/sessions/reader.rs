@@ -141,7 +141,7 @@ impl SessionReader {
             for sub_agent in self.related.new_sub_agents(&self.session) {
                 let file = self.session.add_file();
                 let log = &mut self.session.feeds_mut()[file].log;
-                log.facts.handles = sub_agent.handles;
+                log.facts.agent_keys = sub_agent.agent_keys;
                 self.store.prepare_log(&sub_agent.id, log);
                 let reader = self.store.reader(&sub_agent.id);
                 self.transcripts.push(OpenTranscript { id: sub_agent.id, reader });

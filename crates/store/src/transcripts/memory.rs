@@ -225,7 +225,7 @@ impl Related for MemoryRelated {
     fn new_sub_agents(&mut self, _session: &Session) -> Vec<SubAgent> {
         let mut found = self.store.ids_owned_by(Some(self.store.names(&self.id).session));
         found.retain(|id| self.returned.insert(id.clone()));
-        found.into_iter().map(|id| SubAgent { id, handles: Vec::new() }).collect()
+        found.into_iter().map(|id| SubAgent { id, agent_keys: Vec::new() }).collect()
     }
 }
 

@@ -135,7 +135,7 @@ pub trait Related: Send + Sync {
 pub struct SubAgent {
     pub id: TranscriptId,
     /// Names for the sub-agent that are kept outside its transcript, such as the id of its call.
-    pub handles: Vec<String>,
+    pub agent_keys: Vec<String>,
 }
 
 /// Dropping a watch ends it.

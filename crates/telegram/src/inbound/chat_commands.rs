@@ -109,8 +109,9 @@ impl ChatCommands {
     fn send_list(&mut self, topic: Option<i64>) {
         let sidebar = self.backend.with_overview(self.chat.config.lang, |overview| {
             // The grouping and the filters that the user has set on the page do not apply here.
-            let choices = Preferences { view: ViewSettings::default(), ..overview.choices.clone() };
-            Overview { choices: &choices, ..*overview }.sidebar("", MAX_LISTED_WORKSPACES, "")
+            let choices =
+                Preferences { view: ViewSettings::default(), ..overview.preferences.clone() };
+            Overview { preferences: &choices, ..*overview }.sidebar("", MAX_LISTED_WORKSPACES, "")
         });
         let text = messages::workspace_list(&sidebar, &masked, self.chat.words);
         let mut parts: Vec<OutgoingMessage> = text

@@ -60,7 +60,7 @@ impl App {
 
     pub(super) fn takes_follow_up(&self) -> bool {
         let Some(transcript) = &self.transcript else { return false };
-        transcript.read(|loaded| loaded.session().asks.takes.prompt)
+        transcript.read(|loaded| loaded.session().asks.capabilities.prompt)
     }
 
     pub(super) fn resume_command(&self) -> Option<String> {

@@ -83,7 +83,7 @@ impl TranscriptPane {
         let starts_at_end = self.viewport.is_following && direction == Direction::Backward;
         let start =
             if starts_at_end { usize::MAX } else { self.first_block(self.shown_rows.start) };
-        let first_ahead = places.partition_point(|place| place.top_block < start) as isize;
+        let first_ahead = places.partition_point(|place| place.main_thread_block < start) as isize;
         match direction {
             Direction::Forward => first_ahead,
             Direction::Backward => first_ahead - 1,
@@ -98,8 +98,8 @@ impl TranscriptPane {
     fn is_in_view(&self, place: Place) -> bool {
         let mut shown = self.shown_rows.clone();
         let mut shown_and_next = shown.start..=shown.end;
-        shown.any(|row| self.first_block(row) <= place.top_block)
-            && shown_and_next.any(|row| self.first_block(row) > place.top_block)
+        shown.any(|row| self.first_block(row) <= place.main_thread_block)
+            && shown_and_next.any(|row| self.first_block(row) > place.main_thread_block)
     }
 
     fn unfold_and_show(&mut self, place: Place) {

@@ -12,7 +12,7 @@ use tooltrail_service::LoadedSession;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Place {
     /// The block of the session's own thread that it is in, perhaps inside a sub-agent.
-    pub top_block: usize,
+    pub main_thread_block: usize,
     pub thread: ThreadId,
     pub block: usize,
     pub call: Option<CallId>,
@@ -26,7 +26,12 @@ impl Place {
         block: usize,
         call: Option<CallId>,
     ) -> Option<Self> {
-        Some(Self { top_block: session.top_block(thread, block)?, thread, block, call })
+        Some(Self {
+            main_thread_block: session.main_thread_block(thread, block)?,
+            thread,
+            block,
+            call,
+        })
     }
 
     /// The entries that hold it, from the top down, each with the call that leads on to the next.
@@ -69,7 +74,7 @@ pub fn matches(loaded: &LoadedSession, pattern: &Regex) -> Vec<Place> {
         };
         passage::visit(log, loaded.bodies(), add_if_match).or_debug("look through a transcript");
     }
-    places.sort_by_key(|place| place.top_block);
+    places.sort_by_key(|place| place.main_thread_block);
     places
 }
 
@@ -87,7 +92,7 @@ pub fn failures(loaded: &LoadedSession) -> Vec<Place> {
             }
         }
     }
-    places.sort_by_key(|place| place.top_block);
+    places.sort_by_key(|place| place.main_thread_block);
     places
 }
 

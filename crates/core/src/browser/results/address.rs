@@ -12,7 +12,7 @@ const SCHEMES: &[&str] = &["http://", "https://", "file://", "about:"];
 /// The address that a result last gives for the page on view.
 pub fn url(output: &str) -> Option<String> {
     if output.starts_with('{')
-        && let Some(url) = Document::parse(output).root().get("url").filled()
+        && let Some(url) = Document::parse(output).root().get("url").non_blank()
     {
         return Some(url);
     }

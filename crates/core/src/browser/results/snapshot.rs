@@ -37,8 +37,8 @@ pub fn elements(output: &str, mut visit: impl FnMut(&str, Element)) {
     // browser-use gives its state as JSON.
     if output.starts_with('{') {
         for element in Document::parse(output).root().get("interactive_elements").items() {
-            let name = element.first_filled(&["text", "placeholder"]).unwrap_or_default();
-            visit(element.get("index").raw(), Element::new(element.get("tag").tag(), &name));
+            let name = element.first_non_blank(&["text", "placeholder"]).unwrap_or_default();
+            visit(element.get("index").raw(), Element::new(element.get("tag").raw_str(), &name));
         }
     }
     // A long result is saved as JSON, and only a preview or a search of that reaches the transcript.
@@ -153,7 +153,7 @@ fn unquote(quoted: &str) -> String {
     if quoted.is_empty() {
         return String::new();
     }
-    let decoded = Document::parse(quoted).root().filled();
+    let decoded = Document::parse(quoted).root().non_blank();
     decoded.unwrap_or_else(|| quoted[1..quoted.len() - 1].to_owned())
 }
 

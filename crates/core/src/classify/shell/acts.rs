@@ -2,7 +2,7 @@
 
 use super::lex::{self, Operator, SimpleCommand};
 use super::programs::{self, Effect};
-use crate::classify::{Act, Bucket, patch};
+use crate::classify::{Act, ActKind, patch};
 use crate::paths;
 
 /// What an exit code of 1 means for a command.
@@ -22,7 +22,7 @@ pub struct Traits {
     pub exit_one: ExitOne,
     /// It runs an unknown program, and nothing in it is known to write. If the agent says what the
     /// command does, that can be believed.
-    pub open_to_reading: bool,
+    pub accepts_agents_parse: bool,
 }
 
 /// What `command` does when run in the folder `cwd`. There is always at least one act.
@@ -65,12 +65,12 @@ impl Analysis {
                 }
                 Effect::Lists(path) => {
                     let path = path.map(|path| paths::join(&self.folder, path));
-                    acts.push(Act::Use(Bucket::List, path));
+                    acts.push(Act::Use(ActKind::List, path));
                 }
                 Effect::Searches { pattern, exits_one } => {
                     // `cat a | grep x` is one search, and so is `rg x | grep -v y`.
-                    if acts.iter().all(|act| act.bucket() != Bucket::Search) {
-                        acts = vec![Act::Use(Bucket::Search, pattern.map(str::to_owned))];
+                    if acts.iter().all(|act| act.kind() != ActKind::Search) {
+                        acts = vec![Act::Use(ActKind::Search, pattern.map(str::to_owned))];
                     }
                     if exits_one {
                         self.exit_one = match pipeline[0].operator {
@@ -94,11 +94,11 @@ impl Analysis {
         let mut acts = self.patch_acts;
         let traits = Traits {
             exit_one: self.exit_one,
-            open_to_reading: self.has_unknown_program && !self.may_write && acts.is_empty(),
+            accepts_agents_parse: self.has_unknown_program && !self.may_write && acts.is_empty(),
         };
         let has_no_acts = acts.is_empty() && self.read_only_acts.is_empty();
         if self.has_unknown_program || self.may_write || has_no_acts {
-            acts.push(Act::Use(Bucket::Command, None));
+            acts.push(Act::Use(ActKind::Command, None));
         } else {
             acts.append(&mut self.read_only_acts);
         }
@@ -109,7 +109,7 @@ impl Analysis {
 fn read_act(file: &str, folder: &str) -> Act {
     // A pattern such as `*.rs` names no one file.
     let path = if file.contains(['*', '?']) { None } else { Some(paths::join(folder, file)) };
-    Act::Use(Bucket::Read, path)
+    Act::Use(ActKind::Read, path)
 }
 
 /// The patch, if the pipeline is `apply_patch` alone. It is a here-document or the first argument.

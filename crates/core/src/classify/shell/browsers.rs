@@ -4,7 +4,7 @@
 
 use super::lex::{self, Operator, SimpleCommand};
 use super::programs::{self, Effect, flag_value};
-use crate::browser::{Area, BrowserCall, Step, Verb};
+use crate::browser::{Area, BrowserCall, BrowserStep, Verb};
 use crate::paths;
 
 /// The words that may come before the program's name.
@@ -92,7 +92,7 @@ struct Invocation<'a> {
 
 /// What an invocation does in the browser.
 enum Action {
-    Step(Step),
+    BrowserStep(BrowserStep),
     /// It only reads the page, or does too little to be shown as a step.
     Read,
     /// It may do something outside the browser, as `install` does.
@@ -114,7 +114,7 @@ pub fn read(text: &str) -> Option<BrowserCall> {
         if let Some(invocation) = Invocation::parse(command) {
             uses_browser = true;
             match invocation.action() {
-                Action::Step(step) => call.steps.push(step),
+                Action::BrowserStep(step) => call.steps.push(step),
                 Action::Read => {}
                 Action::Unknown => return None,
             }
@@ -173,11 +173,11 @@ impl<'a> Invocation<'a> {
         let is_playwright = self.program == Program::PlaywrightCli;
         let step = match self.operands.as_slice() {
             ["open" | "goto" | "navigate" | "tab-new", url, ..] | ["tab", "new", url] => {
-                Step::navigate(Some(url.to_string()))
+                BrowserStep::navigate(Some(url.to_string()))
             }
             ["open" | "tab-new"] => return Action::Read,
             [direction @ ("back" | "forward" | "reload" | "go-back" | "go-forward")] => {
-                Step::navigate(Some(direction.trim_start_matches("go-").to_owned()))
+                BrowserStep::navigate(Some(direction.trim_start_matches("go-").to_owned()))
             }
             ["type", text @ ..] if is_playwright => step_with_value(Verb::Fill, text),
             ["upload", files @ ..] if is_playwright => step_with_value(Verb::Upload, files),
@@ -187,9 +187,9 @@ impl<'a> Invocation<'a> {
                 step_with_value(Verb::Scroll, amount)
             }
             ["mouse", "move", x, y] | ["mousemove", x, y] => {
-                Step { area: point(x, y), ..Step::new(Verb::Hover) }
+                BrowserStep { area: point(x, y), ..BrowserStep::new(Verb::Hover) }
             }
-            ["mouse", "down", ..] | ["mousedown", ..] => Step::new(Verb::Drag),
+            ["mouse", "down", ..] | ["mousedown", ..] => BrowserStep::new(Verb::Drag),
             ["mouse", "up", ..] | ["dialog", "status"] => return Action::Read,
             ["dialog", answer @ ..] => step_with_value(Verb::Dialog, answer),
             [answer @ ("dialog-accept" | "dialog-dismiss"), ..] => {
@@ -197,7 +197,7 @@ impl<'a> Invocation<'a> {
             }
             ["eval" | "run-code", code, ..] => step_with_value(Verb::Eval, &[code]),
             ["eval" | "run-code"] => {
-                Step { value: self.command.heredoc.clone(), ..Step::new(Verb::Eval) }
+                BrowserStep { value: self.command.heredoc.clone(), ..BrowserStep::new(Verb::Eval) }
             }
             ["find", locator @ "nth", _, target, rest @ ..]
             | ["find", locator, target, rest @ ..]
@@ -215,7 +215,7 @@ impl<'a> Invocation<'a> {
             },
             _ => return Action::Unknown,
         };
-        Action::Step(step)
+        Action::BrowserStep(step)
     }
 
     /// The action of `agent-browser find LOCATOR TARGET [SUBCOMMAND [VALUE]]`, which clicks by default.
@@ -226,19 +226,22 @@ impl<'a> Invocation<'a> {
             matches!(locator, "text" | "label" | "placeholder" | "alt" | "title");
         let name =
             flag_value(&self.command.words, &["--name"]).or(is_target_a_name.then_some(target));
-        Action::Step(Step { description: name.map(str::to_owned), ..step_on(verb, target, value) })
+        Action::BrowserStep(BrowserStep {
+            description: name.map(str::to_owned),
+            ..step_on(verb, target, value)
+        })
     }
 }
 
-fn step_with_value(verb: Verb, words: &[&str]) -> Step {
+fn step_with_value(verb: Verb, words: &[&str]) -> BrowserStep {
     let value = if words.is_empty() { None } else { Some(words.join(" ")) };
-    Step { value, ..Step::new(verb) }
+    BrowserStep { value, ..BrowserStep::new(verb) }
 }
 
 /// A step on the element that `target` names: a reference such as `@e3`, or a selector.
-fn step_on(verb: Verb, target: &str, value: &[&str]) -> Step {
+fn step_on(verb: Verb, target: &str, value: &[&str]) -> BrowserStep {
     let reference = target.trim_start_matches('@').trim_start_matches("ref=");
-    Step { reference: Some(reference.to_owned()), ..step_with_value(verb, value) }
+    BrowserStep { reference: Some(reference.to_owned()), ..step_with_value(verb, value) }
 }
 
 fn point(x: &str, y: &str) -> Option<Area> {

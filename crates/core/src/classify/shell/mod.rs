@@ -10,4 +10,4 @@ mod programs;
 mod text;
 
 pub use acts::{ExitOne, Traits, read};
-pub use text::{command_text, quoted, stage_names};
+pub use text::{command_text, program_names, quoted};

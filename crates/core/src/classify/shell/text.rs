@@ -13,7 +13,7 @@ pub fn command_text(input: Json<'_>) -> String {
     if commands.is_array() {
         return body::content(commands);
     }
-    let command = input.any(&["command", "cmd"]).or(input);
+    let command = input.first_of(&["command", "cmd"]).or(input);
     if command.is_array() {
         let words: Vec<String> = command.items().map(|word| word.text().into_owned()).collect();
         return match wrapped_script(&words) {
@@ -55,7 +55,7 @@ pub fn quoted(word: &str) -> String {
 
 /// The names of the first program and of those that follow a pipe, up to four in all. A leading
 /// `cd` says nothing about the command, and is skipped.
-pub fn stage_names(command: &str) -> Vec<String> {
+pub fn program_names(command: &str) -> Vec<String> {
     let commands = lex::split(command).commands;
     let first = commands.iter().position(|command| command.program() != "cd").unwrap_or(0);
     let mut names = Vec::new();

@@ -3,12 +3,12 @@
 //! An agent's own names are in its folder under `formats`. Only those that several agents share are
 //! here.
 
-mod aliases;
 mod kind;
+mod known_tools;
 mod names;
 mod row;
 
-pub use aliases::Aliases;
 pub use kind::Tool;
+pub use known_tools::KnownTools;
 pub use names::{NamedTool, ToolNames, mcp_parts};
 pub use row::ToolRow;

@@ -40,7 +40,7 @@ impl Calls {
     /// Reads a `tool_call` or a `tool_call_update`.
     pub fn read_update(&mut self, update: Json<'_>, emit: &mut Emit<'_>) {
         let id = update.get("toolCallId").text();
-        let status = update.get("status").tag();
+        let status = update.get("status").raw_str();
         let ending = match status {
             "completed" => Some(Ending::Success),
             "failed" => Some(Ending::Error),
@@ -82,7 +82,7 @@ pub fn read_permission_response(params: Json<'_>, outcome: Json<'_>, emit: &mut 
     let chosen_id = outcome.get("optionId").raw();
     let chosen =
         params.get("options").items().find(|option| option.get("optionId").raw() == chosen_id);
-    let is_allowed = chosen.is_some_and(|option| option.get("kind").tag().starts_with("allow"));
+    let is_allowed = chosen.is_some_and(|option| option.get("kind").raw_str().starts_with("allow"));
     if !is_allowed {
         // Not every agent reports the end of a call that was refused.
         emit(Event::CallAmended(&id, Amendment::Ended(Ending::Cancelled)));
@@ -112,7 +112,7 @@ impl CallFields {
     /// Takes the fields that `update` gives, apart from the input and the output.
     fn merge(&mut self, update: Json<'_>) {
         let replace = |field: &mut Option<String>, given: Json<'_>| {
-            if let Some(text) = given.filled() {
+            if let Some(text) = given.non_blank() {
                 *field = Some(text);
             }
         };
@@ -151,7 +151,7 @@ impl CallFields {
         match self.stated_tool() {
             Some(Tool::Command) => has_keys || input.is_string(),
             Some(Tool::Read | Tool::Edit) if self.name.is_none() => {
-                input.first_filled(PATH_KEYS).is_some()
+                input.first_non_blank(PATH_KEYS).is_some()
             }
             _ => has_keys,
         }
@@ -179,7 +179,7 @@ impl CallFields {
         }
         // A named tool is announced with an empty input while the model still writes it.
         let streaming = own_input.raw() == "{}"
-            && update.get("status").tag() == "pending"
+            && update.get("status").raw_str() == "pending"
             && self.name.is_some()
             && self.emitted_input.is_none();
         let made_up = self.made_up_input();

@@ -35,7 +35,7 @@ fn inside_fence(text: &str) -> Option<&str> {
 
 /// The change in an item of the type `diff`.
 pub fn change(item: Json<'_>) -> Change {
-    let path = item.get("path").filled();
+    let path = item.get("path").non_blank();
     let old = item.get("oldText").text();
     let new = item.get("newText");
     if old.is_empty() {

@@ -35,7 +35,7 @@ fn recognises(record: Json<'_>) -> bool {
     let payload = record.get("params").or(record.get("result"));
     // tooltrail adds a field of its own to the record of an agent that it hosts.
     record.get("jsonrpc").exists()
-        && (payload.any(&["protocolVersion", "sessionId"]).exists()
+        && (payload.first_of(&["protocolVersion", "sessionId"]).exists()
             || record.get("tooltrail").exists())
 }
 
@@ -64,12 +64,12 @@ impl format::Reader for Reader {
         let params = record.get("params");
         if !self.has_session_id {
             let agents_id = params.or(record.get("result")).get("sessionId");
-            if let Some(id) = record.get("tooltrail").get("session").or(agents_id).filled() {
+            if let Some(id) = record.get("tooltrail").get("session").or(agents_id).non_blank() {
                 self.has_session_id = true;
                 emit(Event::Fact(Fact::Id(&id)));
             }
         }
-        match record.get("method").tag() {
+        match record.get("method").raw_str() {
             "session/new" | "session/load" => {
                 emit(Event::Fact(Fact::Cwd(&params.get("cwd").text())));
             }
@@ -125,7 +125,7 @@ impl Reader {
         let id = record.get("id").raw();
         let result = record.get("result");
         let error = record.get("error");
-        let stop_reason = result.get("stopReason").tag();
+        let stop_reason = result.get("stopReason").raw_str();
         if !stop_reason.is_empty() {
             let ending = match stop_reason {
                 "end_turn" => Ending::Success,
@@ -142,14 +142,15 @@ impl Reader {
             calls::read_permission_response(params.root(), result.get("outcome"), emit);
         } else if error.exists() {
             let mut text = error_text(&error.get("message").text());
-            if let Some(details) = error.get("data").get("details").filled() {
+            if let Some(details) = error.get("data").get("details").non_blank() {
                 text = format!("{text}: {details}");
             }
             emit(Event::Notice(Notice::Error(text)));
             self.end_turn(Ending::Error, result, emit);
         } else {
             // The responses to `initialize` and `session/new` describe the agent.
-            let name = result.get("agentInfo").first_filled(&["title", "name"]).unwrap_or_default();
+            let name =
+                result.get("agentInfo").first_non_blank(&["title", "name"]).unwrap_or_default();
             emit(Event::Fact(Fact::AgentName(&name)));
             emit(Event::Fact(Fact::Model(&result.get("models").get("currentModelId").text())));
         }
@@ -157,10 +158,10 @@ impl Reader {
 
     fn read_update(&mut self, update: Json<'_>, emit: &mut Emit<'_>) {
         let text = update.get("content").get("text").text();
-        match update.get("sessionUpdate").tag() {
+        match update.get("sessionUpdate").raw_str() {
             "agent_message_chunk" => {
                 self.ensure_turn(emit);
-                let message = update.get("messageId").tag();
+                let message = update.get("messageId").raw_str();
                 if self.chunked_message != message {
                     message.clone_into(&mut self.chunked_message);
                     emit(Event::ReplyChunk("\n\n"));

@@ -58,7 +58,7 @@ impl format::Reader for Reader {
             "RUN_STARTED" => self.start_run(record, emit),
             "RUN_FINISHED" => self.finish_run(record, emit),
             "RUN_ERROR" => self.stream.fail_turn(&record.get("message").text(), emit),
-            "TEXT_MESSAGE_START" if record.get("role").tag() == "user" => {
+            "TEXT_MESSAGE_START" if record.get("role").raw_str() == "user" => {
                 self.partial_prompt = Some(String::new());
             }
             "TEXT_MESSAGE_START" => emit(Event::ReplyChunk("\n\n")),
@@ -72,7 +72,7 @@ impl format::Reader for Reader {
                 }
             }
             "TEXT_MESSAGE_CHUNK" => {
-                if let Some(message) = record.get("messageId").filled()
+                if let Some(message) = record.get("messageId").non_blank()
                     && message != self.chunked_message
                 {
                     self.chunked_message = message;
@@ -110,13 +110,13 @@ impl format::Reader for Reader {
 
 /// The sub-agent that a record belongs to, if any.
 fn inline_agent(record: Json<'_>) -> Option<InlineAgent> {
-    let key = record.get("subagentRunId").filled()?;
-    Some(InlineAgent { key, call: record.get("parentToolCallId").filled() })
+    let key = record.get("subagentRunId").non_blank()?;
+    Some(InlineAgent { key, call: record.get("parentToolCallId").non_blank() })
 }
 
 impl Reader {
     fn emit_prompt_once(&mut self, id: Json<'_>, text: String, emit: &mut Emit<'_>) {
-        if self.emitted_prompts.insert(body::hash(id.tag())) {
+        if self.emitted_prompts.insert(body::hash(id.raw_str())) {
             emit(Event::Prompt(Prompt::new(text, Vec::new())));
         }
     }
@@ -124,7 +124,7 @@ impl Reader {
     fn start_run(&mut self, record: Json<'_>, emit: &mut Emit<'_>) {
         emit(Event::Fact(Fact::Id(&record.get("threadId").text())));
         if let Some(last) = record.get("input").get("messages").items().last()
-            && last.get("role").tag() == "user"
+            && last.get("role").raw_str() == "user"
         {
             self.emit_prompt_once(last.get("id"), body::content(last.get("content")), emit);
         }
@@ -138,10 +138,10 @@ impl Reader {
         }
         let outcome = record.get("outcome");
         for interrupt in outcome.get("interrupts").items() {
-            if let Some(call) = interrupt.get("toolCallId").filled() {
+            if let Some(call) = interrupt.get("toolCallId").non_blank() {
                 self.stream.request_approval(&call, &interrupt.get("id").text(), emit);
             } else {
-                let text = interrupt.first_filled(&["message", "reason"]).unwrap_or_default();
+                let text = interrupt.first_non_blank(&["message", "reason"]).unwrap_or_default();
                 emit(Event::Notice(Notice::Info(text)));
             }
         }

@@ -23,7 +23,7 @@ fn recognises(record: Json<'_>) -> bool {
         // Any log could have a record of this type, so it must have no other keys.
         "start" => record
             .entries()
-            .all(|(key, _)| matches!(key.tag(), "type" | "messageId" | "messageMetadata")),
+            .all(|(key, _)| matches!(key.raw_str(), "type" | "messageId" | "messageMetadata")),
         "start-step" | "text-start" | "reasoning-start" => true,
         "text-delta" => record.get("delta").is_string(),
         "error" => record.get("errorText").is_string(),

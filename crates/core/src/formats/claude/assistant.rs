@@ -14,7 +14,7 @@ pub const USAGE_KEYS: [&str; 4] =
 pub fn read(record: Json<'_>, emit: &mut Emit<'_>) {
     let message = record.get("message");
     let content = message.get("content");
-    let model = message.get("model").tag();
+    let model = message.get("model").raw_str();
     let is_api_error = record.get("isApiErrorMessage").is_true();
     if is_api_error || model == "<synthetic>" {
         // Claude Code wrote this message, and not the model.
@@ -29,14 +29,14 @@ pub fn read(record: Json<'_>, emit: &mut Emit<'_>) {
     } else {
         emit(Event::Fact(Fact::Model(model)));
     }
-    let stop_reason = message.get("stop_reason").tag();
+    let stop_reason = message.get("stop_reason").raw_str();
     let may_end = stop_reason != "tool_use";
     if let Some(text) = content.str() {
         emit(Event::Reply { text: text.into_owned(), may_end });
     }
     for block in content.items() {
         match block.kind() {
-            "text" if block.get("text").tag() == "(no content)" => {}
+            "text" if block.get("text").raw_str() == "(no content)" => {}
             "text" => emit(Event::Reply { text: block.get("text").text().into_owned(), may_end }),
             "thinking" | "redacted_thinking" => {
                 emit(Event::Thinking(block.get("thinking").body(body::plain)));

@@ -1,6 +1,6 @@
 //! The commands that the user types, and their output. Each is a text wrapped in tags.
 
-use crate::event::{Notice, Typed};
+use crate::event::{Notice, TypedCommand};
 use crate::formats::common::markup;
 use crate::json::Json;
 
@@ -29,7 +29,7 @@ pub fn notice(value: Json<'_>) -> Option<Notice> {
     let whole = value.text();
     let text = without_injected_context(&whole);
     let field = |tag: &str| markup::inside(text, tag).unwrap_or_default().trim();
-    let mut typed = Typed::default();
+    let mut typed = TypedCommand::default();
     match markup::leading_tag(text)? {
         "bash-input" => {
             typed.shell = true;
@@ -46,7 +46,7 @@ pub fn notice(value: Json<'_>) -> Option<Notice> {
         }
         _ => return None,
     }
-    Some(Notice::Typed(typed))
+    Some(Notice::TypedCommand(typed))
 }
 
 fn output_text(value: Json<'_>) -> String {

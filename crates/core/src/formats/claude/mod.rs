@@ -18,6 +18,7 @@ use crate::body;
 use crate::classify::tools::Tool;
 use crate::event::{Amendment, BranchPoint, Emit, Event, Fact, InlineAgent, Millis, TitleRank};
 use crate::json::Json;
+pub use user::FOLLOW_UP;
 use user::{UserRecords, WARM_UP_PROMPT};
 
 pub const FORMAT: Format = Format {
@@ -100,7 +101,7 @@ struct PendingTitle {
 
 impl format::Reader for Reader {
     fn read(&mut self, record: Json<'_>, _now: Option<Millis>, emit: &mut Emit<'_>) {
-        let uuid = match record.get("uuid").tag() {
+        let uuid = match record.get("uuid").raw_str() {
             "" => None,
             uuid => Some(body::hash(uuid)),
         };
@@ -162,7 +163,7 @@ impl Reader {
         let sidechain = record.get("isSidechain");
         if !sidechain.exists() {
             // In a stream, a sub-agent's records name the call that started it.
-            let call = record.get("parent_tool_use_id").filled()?;
+            let call = record.get("parent_tool_use_id").non_blank()?;
             return Some(InlineAgent { key: call.clone(), call: Some(call) });
         }
         let is_sidechain = sidechain.is_true();
@@ -171,11 +172,12 @@ impl Reader {
         if is_sub_agents_file || !is_sidechain {
             return None;
         }
-        if let Some(key) = record.get("agentId").filled() {
+        if let Some(key) = record.get("agentId").non_blank() {
             return Some(InlineAgent { key, call: None });
         }
         // Without an id, a sub-agent is known by the `uuid` of its first record.
-        let key = match self.inline_agent_keys.get(&body::hash(record.get("parentUuid").tag())) {
+        let key = match self.inline_agent_keys.get(&body::hash(record.get("parentUuid").raw_str()))
+        {
             Some(parents_key) => parents_key.clone(),
             None => record.get("uuid").text().into_owned(),
         };
@@ -187,7 +189,7 @@ impl Reader {
 
     /// A summary is the title of the session that has the record which it names.
     fn read_summary(&mut self, summary: Json<'_>, emit: &mut Emit<'_>) {
-        let record = body::hash(summary.get("leafUuid").tag());
+        let record = body::hash(summary.get("leafUuid").raw_str());
         let title = summary.get("summary").text();
         if self.seen_records.contains(&record) {
             emit(Event::Fact(Fact::Title(TitleRank::Agent, &title)));
@@ -209,14 +211,14 @@ impl Reader {
             self.is_inheriting = is_copy;
             emit(Event::Inheriting(is_copy));
         }
-        let id = record.any(&["sessionId", "session_id"]).tag();
+        let id = record.first_of(&["sessionId", "session_id"]).raw_str();
         if id.is_empty() || self.session_ids.iter().any(|known| known == id) {
             return;
         }
         if self.is_sub_agent == Some(true) {
-            let agent = record.get("agentId").tag();
+            let agent = record.get("agentId").raw_str();
             emit(Event::Fact(Fact::Id(&format!("agent-{agent}"))));
-            emit(Event::Fact(Fact::Handle(agent)));
+            emit(Event::Fact(Fact::AgentKey(agent)));
             emit(Event::Fact(Fact::Parent(id)));
         } else {
             emit(Event::Fact(Fact::Id(id)));
@@ -236,12 +238,12 @@ impl Reader {
         let call = record.get("parentToolUseID").text();
         match data.kind() {
             "bash_progress" => {
-                let output = data.any(&["fullOutput", "output"]).body(body::plain);
+                let output = data.first_of(&["fullOutput", "output"]).body(body::plain);
                 emit(Event::CallAmended(&call, Amendment::Progress(output)));
             }
             "agent_progress" => {
-                if let Some(agent) = data.get("agentId").filled() {
-                    emit(Event::CallAmended(&call, Amendment::Handle(agent)));
+                if let Some(agent) = data.get("agentId").non_blank() {
+                    emit(Event::CallAmended(&call, Amendment::AgentKey(agent)));
                 }
                 let agent = InlineAgent { key: call.to_string(), call: Some(call.into_owned()) };
                 emit(Event::ThreadSwitched(Some(agent)));

@@ -31,7 +31,7 @@ const HANDLE_KEYS: &[&str] = &["agentId", "taskId", "runId", "backgroundTaskId"]
 pub fn read(block: Json<'_>, record: Json<'_>, emit: &mut Emit<'_>) {
     let id = block.get("tool_use_id").text();
     let content = block.get("content");
-    let detail = record.any(&["toolUseResult", "tool_use_result"]);
+    let detail = record.first_of(&["toolUseResult", "tool_use_result"]);
     let head = first_text(content).head(OUTPUT_HEAD_BYTES);
     if let Some(amendment) = file_amendment(detail, &head) {
         emit(Event::CallAmended(&id, amendment));
@@ -41,9 +41,10 @@ pub fn read(block: Json<'_>, record: Json<'_>, emit: &mut Emit<'_>) {
 
     let (exit, output_head) = split_exit_code(&head);
     let ending = ending(block, record, output_head);
-    let background = matches!(detail.get("status").tag(), "async_launched" | "teammate_spawned")
-        || detail.get("backgroundTaskId").exists()
-        || head.starts_with("Async agent launched");
+    let background =
+        matches!(detail.get("status").raw_str(), "async_launched" | "teammate_spawned")
+            || detail.get("backgroundTaskId").exists()
+            || head.starts_with("Async agent launched");
     let outcome = Outcome {
         ending,
         exit: if ending == Ending::Error { exit } else { None },
@@ -84,13 +85,13 @@ fn split_exit_code(text: &str) -> (Option<i32>, &str) {
 
 /// Emits the names of the sub-agent or task that the call started, if it started one.
 fn read_started_task(call: &str, detail: Json<'_>, head: &str, emit: &mut Emit<'_>) {
-    let handles = HANDLE_KEYS.iter().filter_map(|key| detail.get(key).filled());
-    let task_id = detail.get("task").get("id").filled();
-    for handle in handles.chain(task_id).chain(handle_in_text(head)) {
-        emit(Event::CallAmended(call, Amendment::Handle(handle)));
+    let agent_keys = HANDLE_KEYS.iter().filter_map(|key| detail.get(key).non_blank());
+    let task_id = detail.get("task").get("id").non_blank();
+    for handle in agent_keys.chain(task_id).chain(handle_in_text(head)) {
+        emit(Event::CallAmended(call, Amendment::AgentKey(handle)));
     }
     if detail.get("runId").exists()
-        && let Some(workflow) = detail.first_filled(&["workflowName", "summary"])
+        && let Some(workflow) = detail.first_non_blank(&["workflowName", "summary"])
     {
         emit(Event::CallAmended(call, Amendment::Nickname(workflow)));
     }
@@ -107,7 +108,7 @@ fn handle_in_text(head: &str) -> Option<String> {
 
 fn active_tab_url(content: Json<'_>) -> Option<String> {
     let mut tabs = content.items_of("browser_state").flat_map(|state| state.get("tabs").items());
-    tabs.find(|tab| tab.get("active").is_true())?.get("url").filled()
+    tabs.find(|tab| tab.get("active").is_true())?.get("url").non_blank()
 }
 
 /// The result as a person would want it, without the notes that are meant for the model.
@@ -149,7 +150,7 @@ fn reported_change(detail: Json<'_>) -> Option<Change> {
     if !hunks.is_array() {
         return None;
     }
-    let path = detail.get("filePath").filled();
+    let path = detail.get("filePath").non_blank();
     if detail.kind() == "create" {
         return Some(Change::reported_whole(path, Op::Create, detail.get("content")));
     }
@@ -157,7 +158,7 @@ fn reported_change(detail: Json<'_>) -> Option<Change> {
         return None;
     }
     let lines = hunks.items().flat_map(|hunk| hunk.get("lines").items());
-    let counts = lines.map(|line| Counts::of_line(line.tag())).sum();
+    let counts = lines.map(|line| Counts::of_line(line.raw_str())).sum();
     Some(Change::reported(path, Op::Edit, Some(counts), hunks.body(unified_diff)))
 }
 

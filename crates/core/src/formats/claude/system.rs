@@ -11,7 +11,7 @@ use crate::state::Ending;
 /// Reads a record of the type `system`.
 pub fn read(record: Json<'_>, emit: &mut Emit<'_>) {
     let content = record.get("content");
-    match record.get("subtype").tag() {
+    match record.get("subtype").raw_str() {
         "init" => {
             emit(Event::Fact(Fact::Cwd(&record.get("cwd").text())));
             emit(Event::Fact(Fact::Model(&record.get("model").text())));
@@ -29,13 +29,13 @@ pub fn read(record: Json<'_>, emit: &mut Emit<'_>) {
             emit(Event::Notice(Notice::Recap(recap.to_owned())));
         }
         "task_started" => {
-            let handle = Amendment::Handle(record.get("task_id").text().into_owned());
-            emit(Event::CallAmended(record.get("tool_use_id").tag(), handle));
+            let handle = Amendment::AgentKey(record.get("task_id").text().into_owned());
+            emit(Event::CallAmended(record.get("tool_use_id").raw_str(), handle));
         }
         "task_notification" => {
-            let task = record.get("task_id").tag();
+            let task = record.get("task_id").raw_str();
             let duration = record.get("usage").get("duration_ms").number();
-            tasks::read_status(task, record.get("status").tag(), duration, emit);
+            tasks::read_status(task, record.get("status").raw_str(), duration, emit);
         }
         _ => {}
     }
@@ -45,7 +45,8 @@ pub fn read(record: Json<'_>, emit: &mut Emit<'_>) {
 pub fn read_stream_event(event: Json<'_>, emit: &mut Emit<'_>) {
     let block = event.get("content_block");
     if event.kind() == "content_block_start" && block.kind() == "tool_use" {
-        let start = CallStart::new(block.get("id").tag(), block.get("name").tag(), Json::missing());
+        let start =
+            CallStart::new(block.get("id").raw_str(), block.get("name").raw_str(), Json::missing());
         emit(Event::CallStarted(CallStart { streaming: true, ..start }));
     }
 }
@@ -56,9 +57,9 @@ pub fn read_stream_result(record: Json<'_>, emit: &mut Emit<'_>) {
     if usage.is_object() {
         emit(Event::Usage { response: None, tokens: Tokens::read(usage, USAGE_KEYS) });
     }
-    let subtype = record.get("subtype").tag();
+    let subtype = record.get("subtype").raw_str();
     if record.get("is_error").is_true() || subtype.starts_with("error") {
-        let error = body::content(record.any(&["result", "errors"]));
+        let error = body::content(record.first_of(&["result", "errors"]));
         let text = if error.is_empty() { subtype.to_owned() } else { error_text(&error) };
         emit(Event::Notice(Notice::Error(text)));
         emit(Event::TurnEnded(Ending::Error));

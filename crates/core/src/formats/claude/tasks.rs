@@ -36,10 +36,10 @@ pub fn read_notification(text: &str, emit: &mut Emit<'_>) {
 /// Reads the structured result of a call, which may have polled or stopped a task.
 pub fn read_result(detail: Json<'_>, emit: &mut Emit<'_>) {
     let task = detail.get("task");
-    read_status(task.get("task_id").tag(), task.get("status").tag(), None, emit);
-    read_status(detail.get("shellId").tag(), detail.get("status").tag(), None, emit);
+    read_status(task.get("task_id").raw_str(), task.get("status").raw_str(), None, emit);
+    read_status(detail.get("shellId").raw_str(), detail.get("status").raw_str(), None, emit);
     let message = detail.get("message").head(STOP_MESSAGE_HEAD_BYTES);
     if message.starts_with("Successfully stopped") || message.starts_with("Successfully killed") {
-        read_status(detail.any(&["task_id", "shell_id"]).tag(), "stopped", None, emit);
+        read_status(detail.first_of(&["task_id", "shell_id"]).raw_str(), "stopped", None, emit);
     }
 }

@@ -4,12 +4,14 @@ use rustc_hash::FxHashSet;
 
 use super::content::{INTERRUPTED, first_text, images};
 use super::{commands, result, tasks};
+use crate::body;
 use crate::event::{BranchPoint, Emit, Event, Notice, Prompt};
 use crate::formats::common::markup;
 use crate::json::Json;
 use crate::state::Ending;
-use crate::{ask, body};
 
+/// The text before a follow-up prompt, which Claude Code stores as a task's notification.
+pub const FOLLOW_UP: &str = "The user sent a follow-up:";
 /// The prompt of a sub-agent that is started only to fill the model's cache.
 pub const WARM_UP_PROMPT: &str = "Warmup";
 /// The starts of the texts without a tag that are sent in place of a prompt.
@@ -44,9 +46,9 @@ impl UserRecords {
             emit(Event::Notice(Notice::Compacted { summary: content.body(body::content) }));
             return;
         }
-        let origin = record.get("origin").get("kind").tag();
-        let is_synthetic =
-            record.any(&["isMeta", "isSynthetic"]).is_true() || !matches!(origin, "" | "human");
+        let origin = record.get("origin").get("kind").raw_str();
+        let is_synthetic = record.first_of(&["isMeta", "isSynthetic"]).is_true()
+            || !matches!(origin, "" | "human");
         let Some(prompt) = self.read_content(content, is_synthetic, emit) else { return };
         if !has_results && let Some(parent) = parent {
             emit(Event::Branch(parent));
@@ -60,14 +62,14 @@ impl UserRecords {
             return;
         }
         let is_synthetic = attachment.get("isMeta").is_true()
-            || !matches!(attachment.get("commandMode").tag(), "" | "prompt");
+            || !matches!(attachment.get("commandMode").raw_str(), "" | "prompt");
         if let Some(prompt) = self.read_content(attachment.get("prompt"), is_synthetic, emit) {
             emit(Event::Prompt(Prompt { steering: true, ..prompt }));
         }
     }
 
     pub fn read_pull_request(&mut self, record: Json<'_>, emit: &mut Emit<'_>) {
-        if let Some(url) = record.get("prUrl").filled()
+        if let Some(url) = record.get("prUrl").non_blank()
             && self.shown_notices.insert(body::hash(&url))
         {
             emit(Event::Notice(Notice::PullRequest(url)));
@@ -157,5 +159,5 @@ fn follow_up(text: &str) -> Option<&str> {
     }
     let rest = notification.after.trim();
     let reminder = rest.strip_prefix("<system-reminder>")?.strip_suffix("</system-reminder>")?;
-    Some(reminder.trim_start().strip_prefix(ask::FOLLOW_UP)?.trim())
+    Some(reminder.trim_start().strip_prefix(FOLLOW_UP)?.trim())
 }

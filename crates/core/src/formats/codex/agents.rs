@@ -11,12 +11,12 @@ use crate::state::Ending;
 
 /// Reads the result of `spawn_agent`. Returns whether it started one.
 pub fn read_spawned(call: &str, result: Json<'_>, emit: &mut Emit<'_>) -> bool {
-    let handle = result.first_filled(&["agent_id", "task_name"]);
+    let handle = result.first_non_blank(&["agent_id", "task_name"]);
     let has_started = handle.is_some();
     if let Some(handle) = handle {
-        emit(Event::CallAmended(call, Amendment::Handle(handle)));
+        emit(Event::CallAmended(call, Amendment::AgentKey(handle)));
     }
-    if let Some(nickname) = result.get("nickname").filled() {
+    if let Some(nickname) = result.get("nickname").non_blank() {
         emit(Event::CallAmended(call, Amendment::Nickname(nickname)));
     }
     has_started
@@ -32,7 +32,7 @@ pub fn read_statuses(statuses: Json<'_>, emit: &mut Emit<'_>) {
 fn read_status(key: &str, status: Json<'_>, emit: &mut Emit<'_>) {
     // A status is a string, or an object whose only key is that string.
     let name = status.entries().next().map_or(status, |(name, _)| name);
-    let ending = match name.tag() {
+    let ending = match name.raw_str() {
         "completed" => Ending::Success,
         "errored" => Ending::Error,
         "interrupted" => Ending::Cancelled,
@@ -45,16 +45,16 @@ pub fn read_notification(text: &str, emit: &mut Emit<'_>) {
     let document =
         Document::parse(markup::inside(text, "subagent_notification").unwrap_or_default());
     let notification = document.root();
-    let agent = notification.any(&["agent_path", "agent_id"]).text();
+    let agent = notification.first_of(&["agent_path", "agent_id"]).text();
     read_status(&agent, notification.get("status"), emit);
 }
 
 /// Reads an event, if it is about a sub-agent.
 pub fn read_event(event: Json<'_>, emit: &mut Emit<'_>) {
     let emit_handle = |key: &str, emit: &mut Emit<'_>| {
-        if let Some(handle) = event.get(key).filled() {
-            let call = event.any(&["call_id", "event_id", "id"]).text();
-            emit(Event::CallAmended(&call, Amendment::Handle(handle)));
+        if let Some(handle) = event.get(key).non_blank() {
+            let call = event.first_of(&["call_id", "event_id", "id"]).text();
+            emit(Event::CallAmended(&call, Amendment::AgentKey(handle)));
         }
     };
     match event.kind() {
@@ -62,9 +62,9 @@ pub fn read_event(event: Json<'_>, emit: &mut Emit<'_>) {
         "collab_waiting_end" => read_statuses(event.get("statuses"), emit),
         "CollabAgentToolCall" => read_statuses(event.get("agents_states"), emit),
         "sub_agent_activity" | "SubAgentActivity" => {
-            let agent = event.get("agent_thread_id").tag();
+            let agent = event.get("agent_thread_id").raw_str();
             let activity = event.get("kind");
-            match activity.tag() {
+            match activity.raw_str() {
                 "started" => {
                     emit_handle("agent_thread_id", emit);
                     emit_handle("agent_path", emit);

@@ -38,10 +38,10 @@ impl Calls {
     pub fn start(&mut self, item: Json<'_>, record_index: usize, emit: &mut Emit<'_>) {
         let item_type = item.kind().trim_end_matches("_call");
         let id =
-            item.first_filled(&["call_id", "id"]).unwrap_or_else(|| format!("#{record_index}"));
-        let name = item.get("name").filled().unwrap_or_else(|| item_type.to_owned());
-        let input = item.any(&["arguments", "input", "action", "revised_prompt"]);
-        let full_name = full_name(item.get("namespace").tag(), &name);
+            item.first_non_blank(&["call_id", "id"]).unwrap_or_else(|| format!("#{record_index}"));
+        let name = item.get("name").non_blank().unwrap_or_else(|| item_type.to_owned());
+        let input = item.first_of(&["arguments", "input", "action", "revised_prompt"]);
+        let full_name = full_name(item.get("namespace").raw_str(), &name);
         let start = CallStart::new(&id, &name, input);
         emit(Event::CallStarted(CallStart { full_name: &full_name, ..start }));
         let kind = match full_name.as_str() {
@@ -91,7 +91,7 @@ impl Calls {
     /// Reads an event, if it says how a call went: one of the model's, or one that a script made.
     pub fn read_event(&mut self, event: Json<'_>, emit: &mut Emit<'_>) {
         let Some(end) = EndEvent::parse(event) else { return };
-        let id = event.any(&["call_id", "id"]).text();
+        let id = event.first_of(&["call_id", "id"]).text();
         if !self.kinds.contains_key(&body::hash(&id)) {
             self.scripts.read_inner_call(&id, end, emit);
             return;
@@ -112,7 +112,7 @@ impl Calls {
 /// The outcome of a call that the model's service ran.
 fn service_outcome(item: Json<'_>) -> Outcome {
     let mut outcome = Outcome::default();
-    if item.get("status").tag() == "failed" {
+    if item.get("status").raw_str() == "failed" {
         outcome.ending = Ending::Error;
     }
     let image_data = item.get("result");

@@ -2,7 +2,7 @@
 
 use crate::body;
 use crate::classify::change::{Change, Op};
-use crate::classify::{Act, Bucket};
+use crate::classify::{Act, ActKind};
 use crate::event::{Amendment, Outcome};
 use crate::json::Json;
 use crate::state::Ending;
@@ -24,7 +24,7 @@ impl<'a> EndEvent<'a> {
         match event.kind() {
             // A command that the user typed is not a call.
             "exec_command_end" | "CommandExecution"
-                if event.get("source").tag() != "user_shell" =>
+                if event.get("source").raw_str() != "user_shell" =>
             {
                 Some(Self::command(event))
             }
@@ -56,7 +56,8 @@ impl<'a> EndEvent<'a> {
 
     fn mcp_call(event: Json<'a>) -> Self {
         let call = event.get("invocation").or(event);
-        let output = result(event).any(&["content", "Err"]).or(event.get("error").get("message"));
+        let output =
+            result(event).first_of(&["content", "Err"]).or(event.get("error").get("message"));
         Self {
             name: format!("mcp__{}__{}", call.get("server").text(), call.get("tool").text()),
             input: call.get("arguments"),
@@ -73,7 +74,7 @@ fn result(event: Json<'_>) -> Json<'_> {
 }
 
 fn ending(event: Json<'_>) -> Ending {
-    let status = event.get("status").tag();
+    let status = event.get("status").raw_str();
     if status == "declined" {
         return Ending::Cancelled;
     }
@@ -108,9 +109,9 @@ fn parsed_command(parts: Json<'_>) -> Option<Vec<Act>> {
     let mut acts = Vec::new();
     for part in parts.items() {
         acts.push(match part.kind() {
-            "read" => Act::Use(Bucket::Read, part.first_filled(&["path", "name"])),
-            "list_files" => Act::Use(Bucket::List, part.get("path").filled()),
-            "search" => Act::Use(Bucket::Search, part.get("query").filled()),
+            "read" => Act::Use(ActKind::Read, part.first_non_blank(&["path", "name"])),
+            "list_files" => Act::Use(ActKind::List, part.get("path").non_blank()),
+            "search" => Act::Use(ActKind::Search, part.get("query").non_blank()),
             _ => return None,
         });
     }
@@ -119,8 +120,8 @@ fn parsed_command(parts: Json<'_>) -> Option<Vec<Act>> {
 
 fn change(path: Json<'_>, entry: Json<'_>) -> Change {
     match entry.kind() {
-        "add" => Change::reported_whole(path.filled(), Op::Create, entry.get("content")),
-        "delete" => Change::reported_whole(path.filled(), Op::Delete, entry.get("content")),
-        _ => Change::reported_diff(path.filled(), entry.get("unified_diff")),
+        "add" => Change::reported_whole(path.non_blank(), Op::Create, entry.get("content")),
+        "delete" => Change::reported_whole(path.non_blank(), Op::Delete, entry.get("content")),
+        _ => Change::reported_diff(path.non_blank(), entry.get("unified_diff")),
     }
 }

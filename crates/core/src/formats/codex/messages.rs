@@ -5,7 +5,7 @@
 
 use super::agents;
 use crate::body;
-use crate::event::{Emit, Event, Fact, Image, Notice, Prompt, Typed};
+use crate::event::{Emit, Event, Fact, Image, Notice, Prompt, TypedCommand};
 use crate::formats::common::markup;
 use crate::json::Json;
 
@@ -69,7 +69,7 @@ impl Messages {
             let Some(text) = value.str() else { continue };
             match markup::leading_tag(&text) {
                 Some("user_shell_command") => {
-                    emit(Event::Notice(Notice::Typed(shell_command(value, &text))));
+                    emit(Event::Notice(Notice::TypedCommand(shell_command(value, &text))));
                 }
                 Some("subagent_notification") => agents::read_notification(&text, emit),
                 Some("environment_context") => {
@@ -88,12 +88,12 @@ impl Messages {
     }
 
     pub fn read_prompt_event(&mut self, event: Json<'_>, emit: &mut Emit<'_>) {
-        if !matches!(event.get("kind").tag(), "" | "plain") {
+        if !matches!(event.get("kind").raw_str(), "" | "plain") {
             return;
         }
         self.has_prompt_events = true;
         let images = self.held_prompt.take().map(|held| held.images).unwrap_or_default();
-        let text = body::content(event.any(&["message", "content"]));
+        let text = body::content(event.first_of(&["message", "content"]));
         emit(Event::Prompt(Prompt::new(without_editor_context(&text).to_owned(), images)));
     }
 
@@ -103,7 +103,12 @@ impl Messages {
 
     pub fn read_reply_event(&mut self, event: Json<'_>, emit: &mut Emit<'_>) {
         self.flush_prompt(emit);
-        self.read_reply(event, event.any(&["message", "content", "text"]), Audience::Screen, emit);
+        self.read_reply(
+            event,
+            event.first_of(&["message", "content", "text"]),
+            Audience::Screen,
+            emit,
+        );
     }
 
     fn read_reply(
@@ -113,7 +118,7 @@ impl Messages {
         audience: Audience,
         emit: &mut Emit<'_>,
     ) {
-        let may_end = message.get("phase").tag() != "commentary";
+        let may_end = message.get("phase").raw_str() != "commentary";
         let block_texts = content.items().map(|block| block.get("text").text());
         for whole in block_texts.chain(content.str()) {
             let text = markup::trim(&whole, &["oai-mem-citation"]);
@@ -174,11 +179,11 @@ fn without_editor_context(text: &str) -> &str {
 }
 
 /// Reads a `user_shell_command`. `text` is the decoded `value`.
-fn shell_command(value: Json<'_>, text: &str) -> Typed {
+fn shell_command(value: Json<'_>, text: &str) -> TypedCommand {
     let command = markup::inside(text, "command").unwrap_or_default().trim().to_owned();
     let result = markup::inside(text, "result").unwrap_or_default();
     let exit = result.lines().find_map(|line| line.strip_prefix("Exit code: ")?.parse().ok());
-    Typed { shell: true, command, output: value.body(shell_output), exit }
+    TypedCommand { shell: true, command, output: value.body(shell_output), exit }
 }
 
 fn shell_output(value: Json<'_>) -> String {

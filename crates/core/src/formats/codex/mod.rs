@@ -16,7 +16,7 @@ use super::common::fail_turn;
 use super::format::{self, Format, ListingRules};
 use crate::body::{self, Body};
 use crate::classify::tools::Tool;
-use crate::event::{Emit, Event, Fact, Millis, Notice, TitleRank, Tokens, Typed};
+use crate::event::{Emit, Event, Fact, Millis, Notice, TitleRank, Tokens, TypedCommand};
 use crate::json::Json;
 use crate::state::Ending;
 
@@ -117,8 +117,11 @@ impl format::Reader for Reader {
             }
             "compacted" => {
                 let message = payload.get("message");
-                let summary =
-                    if message.tag().is_empty() { Body::Empty } else { message.body(body::plain) };
+                let summary = if message.raw_str().is_empty() {
+                    Body::Empty
+                } else {
+                    message.body(body::plain)
+                };
                 emit(Event::Notice(Notice::Compacted { summary }));
             }
             "event_msg" => self.read_event(payload, emit),
@@ -141,16 +144,18 @@ impl Reader {
             let spawn = sub_agent.get("thread_spawn");
             let parent = spawn.get("parent_thread_id").or(header.get("parent_thread_id"));
             emit(Event::Fact(Fact::Parent(&parent.text())));
-            emit(Event::Fact(Fact::Handle(&self.session_id)));
-            emit(Event::Fact(Fact::Handle(&spawn.get("agent_path").text())));
+            emit(Event::Fact(Fact::AgentKey(&self.session_id)));
+            emit(Event::Fact(Fact::AgentKey(&spawn.get("agent_path").text())));
         }
-        if let Some(base) = header.get("history_base").get("thread_id").filled() {
+        if let Some(base) = header.get("history_base").get("thread_id").non_blank() {
             self.continues_other_file = true;
             emit(Event::Notice(Notice::Continues(base)));
         }
         let first_own_ordinal = header.get("subagent_history_start_ordinal").number();
-        self.fork =
-            header.get("forked_from_id").filled().map(|parent| Fork { parent, first_own_ordinal });
+        self.fork = header
+            .get("forked_from_id")
+            .non_blank()
+            .map(|parent| Fork { parent, first_own_ordinal });
     }
 
     /// Marks all so far as inherited, if the file is a fork that has been replaying its parent.
@@ -164,7 +169,7 @@ impl Reader {
 
     fn read_item(&mut self, item: Json<'_>, layout: Layout, emit: &mut Emit<'_>) {
         let kind = item.kind();
-        let role = item.get("role").tag();
+        let role = item.get("role").raw_str();
         if kind == "message" && role != "assistant" {
             if role == "user" {
                 self.messages.read_user_item(item, emit);
@@ -216,7 +221,10 @@ impl Reader {
             "entered_review_mode" | "EnteredReviewMode" => {
                 let hint = event.get("user_facing_hint").text();
                 let command = format!("/review {hint}").trim_end().to_owned();
-                emit(Event::Notice(Notice::Typed(Typed { command, ..Typed::default() })));
+                emit(Event::Notice(Notice::TypedCommand(TypedCommand {
+                    command,
+                    ..TypedCommand::default()
+                })));
             }
             _ => {
                 agents::read_event(event, emit);
@@ -227,7 +235,7 @@ impl Reader {
 
     fn start_turn(&mut self, event: Json<'_>, emit: &mut Emit<'_>) {
         // Version 7 UUIDs sort by time, so a turn with a greater id than the session's is its own.
-        let turn_id = event.get("turn_id").tag();
+        let turn_id = event.get("turn_id").raw_str();
         if is_uuid_v7(turn_id) && turn_id > self.session_id.as_str() {
             self.end_replay(emit);
         }

@@ -46,7 +46,7 @@ impl Output {
         let document = Document::parse(whole);
         let envelope = document.root();
         let metadata = envelope.get("metadata").or(envelope);
-        let seconds = metadata.any(&["duration_seconds", "wall_time_seconds"]).number();
+        let seconds = metadata.first_of(&["duration_seconds", "wall_time_seconds"]).number();
         let exit = metadata.get("exit_code").number();
         if exit.is_none() && seconds.is_none() {
             return None;

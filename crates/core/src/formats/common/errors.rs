@@ -9,7 +9,7 @@ pub fn error_text(error: &str) -> String {
     let (before, json) = error.split_at(error.find('{').unwrap_or(error.len()));
     let document = Document::parse(json);
     let root = document.root();
-    match root.get("error").or(root).first_filled(&["message", "detail"]) {
+    match root.get("error").or(root).first_non_blank(&["message", "detail"]) {
         Some(message) => format!("{before}{message}"),
         None => error.trim().to_owned(),
     }

@@ -132,7 +132,7 @@ impl StreamState {
         self.open_calls.remove(id);
         self.asking_calls.remove(id);
         self.ended_calls.insert(body::hash(id));
-        let exit = output.unwrapped(|output| output.any(&["exitCode", "exit_code"]).number());
+        let exit = output.unwrapped(|output| output.first_of(&["exitCode", "exit_code"]).number());
         let outcome =
             Outcome { ending, exit, output: output.body(output_text), ..Outcome::default() };
         emit(Event::CallEnded(id, outcome));

@@ -80,7 +80,7 @@ impl format::Reader for Reader {
             }
             "permission.completed" => {
                 emit(Event::CallAmended(&call, Amendment::Asking(false)));
-                if !data.get("result").get("kind").tag().starts_with("approved") {
+                if !data.get("result").get("kind").raw_str().starts_with("approved") {
                     emit(Event::CallAmended(&call, Amendment::Ended(Ending::Cancelled)));
                 }
             }
@@ -117,7 +117,7 @@ impl Reader {
     fn read_response(&mut self, data: Json<'_>, emit: &mut Emit<'_>) {
         emit(Event::Fact(Fact::Model(&data.get("model").text())));
         let reasoning = data.get("reasoningText");
-        if !reasoning.tag().is_empty() {
+        if !reasoning.raw_str().is_empty() {
             emit(Event::Thinking(reasoning.body(body::plain)));
         }
         emit(Event::Reply { text: data.get("content").text().into_owned(), may_end: false });
@@ -130,10 +130,10 @@ impl Reader {
             && let Some(output) = data.get("outputTokens").number()
         {
             self.has_output_per_message = true;
-            let response = Some(body::hash(data.get("messageId").tag()));
+            let response = Some(body::hash(data.get("messageId").raw_str()));
             emit(Event::Usage { response, tokens: Tokens { output, ..Tokens::default() } });
         }
-        if !requests.has_items() && data.get("phase").tag() != "commentary" {
+        if !requests.has_items() && data.get("phase").raw_str() != "commentary" {
             emit(Event::TurnEnded(Ending::Success));
         }
     }
@@ -170,8 +170,8 @@ impl Reader {
         let is_edit = self.open_edits.iter().any(|edit| edit == id);
         self.open_edits.retain(|edit| edit != id);
         let detail = result.get("detailedContent");
-        // `tag` leaves escapes in, so this looks for a line that starts a hunk.
-        if is_edit && detail.tag().contains("\\n@@ ") {
+        // `raw_str` leaves escapes in, so this looks for a line that starts a hunk.
+        if is_edit && detail.raw_str().contains("\\n@@ ") {
             let change = Change::reported_diff(None, detail);
             emit(Event::CallAmended(id, Amendment::Changes(vec![change])));
         }
@@ -193,8 +193,8 @@ impl Reader {
 fn inline_agent(record: Json<'_>) -> Option<InlineAgent> {
     let data = record.get("data");
     let parent_call = data.get("parentToolCallId");
-    let key = record.get("agentId").or(parent_call).filled()?;
-    let mut call = parent_call.filled();
+    let key = record.get("agentId").or(parent_call).non_blank()?;
+    let mut call = parent_call.non_blank();
     if call.is_none() && record.kind() == "subagent.started" {
         call = Some(data.get("toolCallId").text().into_owned());
     }
@@ -203,13 +203,13 @@ fn inline_agent(record: Json<'_>) -> Option<InlineAgent> {
 
 fn read_prompt(data: Json<'_>, emit: &mut Emit<'_>) {
     // A skill's text is sent to the model as a message from the user.
-    if data.get("source").tag().starts_with("skill") {
+    if data.get("source").raw_str().starts_with("skill") {
         return;
     }
     let content = data.get("content").text();
     let text = markup::trim(&content, INJECTED_TAGS);
     if !text.is_empty() {
-        let steering = data.get("delivery").tag() == "steering";
+        let steering = data.get("delivery").raw_str() == "steering";
         emit(Event::Prompt(Prompt { text: text.to_owned(), steering, ..Prompt::default() }));
     }
 }

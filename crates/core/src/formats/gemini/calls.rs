@@ -15,14 +15,14 @@ const SHELL_FOOTER_LABELS: &[&str] =
 pub fn read(call: Json<'_>, emit: &mut Emit<'_>) {
     let id = call.get("id").text();
     let name = call.get("name").text();
-    let sub_agent = call.get("agentId").filled();
+    let sub_agent = call.get("agentId").non_blank();
     // In older versions, each sub-agent is a tool with a name of its own.
     let tool = if sub_agent.is_some() { Some(Tool::Agent) } else { None };
     emit(Event::CallStarted(CallStart { tool, ..CallStart::new(&id, &name, call.get("args")) }));
     if let Some(sub_agent) = sub_agent {
-        emit(Event::CallAmended(&id, Amendment::Handle(sub_agent)));
+        emit(Event::CallAmended(&id, Amendment::AgentKey(sub_agent)));
     }
-    let ending = match call.get("status").tag() {
+    let ending = match call.get("status").raw_str() {
         "success" => Ending::Success,
         "error" => Ending::Error,
         "cancelled" => Ending::Cancelled,
@@ -52,7 +52,7 @@ fn result_text(result: Json<'_>) -> String {
     let mut texts = Vec::new();
     for part in result.items() {
         let response = part.get("functionResponse").get("response");
-        texts.extend(response.any(&["output", "error"]).or(part.get("text")).str());
+        texts.extend(response.first_of(&["output", "error"]).or(part.get("text")).str());
     }
     texts.join("\n")
 }

@@ -88,8 +88,8 @@ impl Reader {
         emit_time(fields.get("startTime"), emit);
         emit(Event::Fact(Fact::Id(&id)));
         emit(Event::Fact(Fact::Title(TitleRank::Agent, &fields.get("summary").text())));
-        if fields.get("kind").tag() == "subagent" {
-            emit(Event::Fact(Fact::Handle(&id)));
+        if fields.get("kind").raw_str() == "subagent" {
+            emit(Event::Fact(Fact::AgentKey(&id)));
         }
         // A list that comes after a prompt only repeats the history.
         let is_repeat = self.has_prompt;
@@ -105,7 +105,7 @@ impl Reader {
 
     /// A repeated history has new ids if it has been compacted. Only its summary is then shown.
     fn read_repeated_message(&mut self, message: Json<'_>, emit: &mut Emit<'_>) {
-        let key = body::hash(message.get("id").tag());
+        let key = body::hash(message.get("id").raw_str());
         let is_new = self.emitted.insert(key, Emitted::ALL).is_none();
         let content = message.get("content");
         if is_new && message.kind() == "user" && content.raw().contains("<state_snapshot>") {
@@ -115,7 +115,7 @@ impl Reader {
 
     /// Emits what a message has gained since it was last written.
     fn read_message(&mut self, message: Json<'_>, emit: &mut Emit<'_>) {
-        let key = body::hash(message.get("id").tag());
+        let key = body::hash(message.get("id").raw_str());
         if !self.emitted.contains_key(&key) {
             emit(Event::Anchor(key));
         }
@@ -178,7 +178,7 @@ fn read_response(message: Json<'_>, text: String, earlier_thoughts: usize, emit:
             cache_write: 0,
             output: usage.get("output").count().saturating_add(usage.get("thoughts").count()),
         };
-        let response = Some(body::hash(message.get("id").tag()));
+        let response = Some(body::hash(message.get("id").raw_str()));
         emit(Event::Usage { response, tokens: tokens.without_cached() });
         emit(Event::Fact(Fact::ContextUsed(input)));
     }
@@ -190,7 +190,7 @@ fn read_response(message: Json<'_>, text: String, earlier_thoughts: usize, emit:
 /// A thought as Markdown, with its subject in bold.
 fn thought_text(thought: Json<'_>) -> String {
     let description = thought.get("description").text().replace("\\n", "\n");
-    match thought.get("subject").filled() {
+    match thought.get("subject").non_blank() {
         Some(subject) => format!("**{subject}**\n\n{}", description.trim()),
         None => description.trim().to_owned(),
     }

@@ -16,7 +16,7 @@ pub fn images(content: Json<'_>) -> Vec<Image> {
     let mut images = Vec::new();
     for part in content.items() {
         let data = part.get("inlineData");
-        if data.get("mimeType").tag().starts_with("image") {
+        if data.get("mimeType").raw_str().starts_with("image") {
             images.push(Image::base64(data.get("mimeType"), data.get("data")));
         }
     }

@@ -15,15 +15,15 @@ pub fn read(part: Json<'_>, emit: &mut Emit<'_>) {
     let id = part.get("callID").text();
     let name = part.get("tool").text();
     let state = part.get("state");
-    let status = state.get("status").tag();
+    let status = state.get("status").raw_str();
     let metadata = state.get("metadata");
     emit_time(state.get("time").get("start"), emit);
     let start = CallStart::new(&id, &name, state.get("input"));
     emit(Event::CallStarted(CallStart { streaming: status == "pending", ..start }));
-    if let Some(sub_agent) = metadata.get("sessionId").filled() {
-        emit(Event::CallAmended(&id, Amendment::Handle(sub_agent)));
+    if let Some(sub_agent) = metadata.get("sessionId").non_blank() {
+        emit(Event::CallAmended(&id, Amendment::AgentKey(sub_agent)));
     }
-    let error = state.get("error").tag();
+    let error = state.get("error").raw_str();
     let ending = match status {
         "completed" => Ending::Success,
         "error" if CANCELLED_PHRASES.iter().any(|phrase| error.contains(phrase)) => {
@@ -42,14 +42,14 @@ pub fn read(part: Json<'_>, emit: &mut Emit<'_>) {
         let op = if file_existed.is_true() { Op::Edit } else { Op::Create };
         emit(Event::CallAmended(&id, Amendment::Wrote(op)));
     }
-    let output = state.any(&["output", "error"]);
+    let output = state.first_of(&["output", "error"]);
     let attached_images = state.get("attachments").items().filter(|&file| is_image(file));
     let is_timed = name == "bash" || name == "task";
     let outcome = Outcome {
         ending,
         exit: metadata.get("exit").number(),
         output: output.body(body::plain),
-        silent: matches!(output.tag(), "" | "(no output)"),
+        silent: matches!(output.raw_str(), "" | "(no output)"),
         images: attached_images.map(|file| Image::data_url(file.get("url"))).collect(),
         duration: if is_timed { duration(state.get("time")) } else { None },
         ..Outcome::default()
@@ -60,7 +60,7 @@ pub fn read(part: Json<'_>, emit: &mut Emit<'_>) {
 
 /// True if a file that is attached to a prompt or a result holds an image.
 pub fn is_image(file: Json<'_>) -> bool {
-    file.get("url").tag().starts_with("data:image")
+    file.get("url").raw_str().starts_with("data:image")
 }
 
 fn duration(times: Json<'_>) -> Option<u64> {
@@ -75,7 +75,7 @@ fn changes(metadata: Json<'_>) -> Vec<Change> {
     }
     let mut changes = Vec::new();
     for file in files.items() {
-        let diff = file.any(&["patch", "diff"]);
+        let diff = file.first_of(&["patch", "diff"]);
         if !diff.is_string() {
             continue;
         }
@@ -84,7 +84,8 @@ fn changes(metadata: Json<'_>) -> Vec<Change> {
             "delete" => Op::Delete,
             _ => Op::Edit,
         };
-        changes.push(Change { op, ..Change::reported_diff(file.get("filePath").filled(), diff) });
+        changes
+            .push(Change { op, ..Change::reported_diff(file.get("filePath").non_blank(), diff) });
     }
     changes
 }

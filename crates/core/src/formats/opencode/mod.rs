@@ -34,7 +34,7 @@ pub const FORMAT: Format = Format {
 };
 
 fn recognises(record: Json<'_>) -> bool {
-    record.get("info").get("id").tag().starts_with("ses") && record.get("messages").is_array()
+    record.get("info").get("id").raw_str().starts_with("ses") && record.get("messages").is_array()
 }
 
 #[derive(Default)]
@@ -56,7 +56,7 @@ impl format::Reader for Reader {
 impl Reader {
     /// Notes that a message or a part is emitted. Returns false if it was before.
     fn mark_emitted(&mut self, item: Json<'_>) -> bool {
-        self.emitted.insert(body::hash(item.get("id").tag()))
+        self.emitted.insert(body::hash(item.get("id").raw_str()))
     }
 
     fn read_session(&mut self, session: Json<'_>, emit: &mut Emit<'_>) {
@@ -68,9 +68,9 @@ impl Reader {
         if !title.starts_with(PLACEHOLDER_TITLE_START) {
             emit(Event::Fact(Fact::Title(TitleRank::Agent, &title)));
         }
-        if let Some(parent) = info.get("parentID").filled() {
+        if let Some(parent) = info.get("parentID").non_blank() {
             emit(Event::Fact(Fact::Parent(&parent)));
-            emit(Event::Fact(Fact::Handle(&id)));
+            emit(Event::Fact(Fact::AgentKey(&id)));
         }
         for message in session.get("messages").items() {
             self.read_message(message, emit);
@@ -86,9 +86,9 @@ impl Reader {
         let parts = message.get("parts");
         emit_time(info.get("time").get("created"), emit);
         if self.mark_emitted(info) {
-            emit(Event::Anchor(body::hash(info.get("id").tag())));
+            emit(Event::Anchor(body::hash(info.get("id").raw_str())));
         }
-        if info.get("role").tag() == "user" {
+        if info.get("role").raw_str() == "user" {
             self.read_prompt(parts, emit);
         } else {
             self.read_response(info, parts, emit);
@@ -131,7 +131,7 @@ impl Reader {
 
     fn read_text(&mut self, part: Json<'_>, info: Json<'_>, emit: &mut Emit<'_>) {
         let text = part.get("text");
-        if text.tag().is_empty() || !self.mark_emitted(part) {
+        if text.raw_str().is_empty() || !self.mark_emitted(part) {
             return;
         }
         if part.kind() == "reasoning" {
@@ -152,7 +152,7 @@ fn read_usage(info: Json<'_>, emit: &mut Emit<'_>) {
         cache_write: usage.get("cache").get("write").count(),
         output: usage.get("output").count().saturating_add(usage.get("reasoning").count()),
     };
-    emit(Event::Usage { response: Some(body::hash(info.get("id").tag())), tokens });
+    emit(Event::Usage { response: Some(body::hash(info.get("id").raw_str())), tokens });
     if tokens.input_total() > 0 {
         emit(Event::Fact(Fact::ContextUsed(tokens.input_total())));
     }
@@ -161,8 +161,8 @@ fn read_usage(info: Json<'_>, emit: &mut Emit<'_>) {
 /// Ends the turn, if this response is its last.
 fn read_ending(info: Json<'_>, emit: &mut Emit<'_>) {
     let error = info.get("error");
-    match error.get("name").tag() {
-        "" if matches!(info.get("finish").tag(), "" | "tool-calls" | "unknown") => {}
+    match error.get("name").raw_str() {
+        "" if matches!(info.get("finish").raw_str(), "" | "tool-calls" | "unknown") => {}
         "" => emit(Event::TurnEnded(Ending::Success)),
         "MessageAbortedError" => emit(Event::TurnEnded(Ending::Cancelled)),
         name => {

@@ -21,7 +21,7 @@ pub fn changes(details: Json<'_>) -> Vec<Change> {
 /// An edit that one of Prime Agent's cells made.
 fn cell_change(edit: Json<'_>) -> Change {
     let counts = Counts::between(&edit.get("oldStr").text(), &edit.get("newStr").text());
-    Change::reported(edit.get("path").filled(), Op::Edit, Some(counts), edit.body(cell_diff))
+    Change::reported(edit.get("path").non_blank(), Op::Edit, Some(counts), edit.body(cell_diff))
 }
 
 fn cell_diff(edit: Json<'_>) -> String {

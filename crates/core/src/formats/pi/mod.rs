@@ -12,7 +12,8 @@ use super::format::{self, Format, ListingRules};
 use crate::body;
 use crate::classify::tools::Tool;
 use crate::event::{
-    BranchPoint, CallStart, Emit, Event, Fact, Millis, Notice, Prompt, TitleRank, Tokens, Typed,
+    BranchPoint, CallStart, Emit, Event, Fact, Millis, Notice, Prompt, TitleRank, Tokens,
+    TypedCommand,
 };
 use crate::json::Json;
 use crate::model::log::Log;
@@ -115,19 +116,19 @@ impl Reader {
         emit(Event::Fact(Fact::Id(&header.get("id").text())));
         emit(Event::Fact(Fact::Cwd(&header.get("cwd").text())));
         emit(Event::Fact(Fact::Branch(&header.get("git").get("branch").text())));
-        let parent = header.any(&["parentSession", "branchedFrom"]);
+        let parent = header.first_of(&["parentSession", "branchedFrom"]);
         let is_sub_agent = header.get("rlmDepth").count() > 0;
         if is_sub_agent {
             emit(Event::Fact(Fact::Parent(&parent.text())));
         } else {
-            self.fork = now.zip(parent.filled()).map(|(time, parent)| Fork { time, parent });
+            self.fork = now.zip(parent.non_blank()).map(|(time, parent)| Fork { time, parent });
         }
     }
 
     fn read_message(&mut self, message: Json<'_>, now: Option<Millis>, emit: &mut Emit<'_>) {
         let content = message.get("content");
         let last_result_time = self.last_result_time.take();
-        match message.get("role").tag() {
+        match message.get("role").raw_str() {
             "user" => {
                 let delay = now.zip(last_result_time).map(|(now, result)| now - result);
                 let steering = delay.is_some_and(|delay| delay < MAX_STEERING_DELAY);
@@ -139,7 +140,7 @@ impl Reader {
                 self.last_result_time = now;
                 result::read(message, emit);
             }
-            "bashExecution" => emit(Event::Notice(Notice::Typed(Typed {
+            "bashExecution" => emit(Event::Notice(Notice::TypedCommand(TypedCommand {
                 shell: true,
                 command: message.get("command").text().into_owned(),
                 output: message.get("output").body(body::plain),
@@ -172,7 +173,7 @@ fn read_custom(message: Json<'_>, emit: &mut Emit<'_>) {
 }
 
 fn read_assistant(message: Json<'_>, emit: &mut Emit<'_>) {
-    let stop_reason = message.get("stopReason").tag();
+    let stop_reason = message.get("stopReason").raw_str();
     emit(Event::Fact(Fact::Model(&message.get("model").text())));
     for block in message.get("content").items() {
         match block.kind() {

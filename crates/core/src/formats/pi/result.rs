@@ -27,7 +27,7 @@ pub fn read(message: Json<'_>, emit: &mut Emit<'_>) {
     // Only an error has an exit code or a reason in its text, so no other output is decoded.
     let error = if is_error { body::content(content) } else { String::new() };
     let (error_output, exit) = split_exit_code(&error);
-    let is_cancelled = details.get("status").tag() == "aborted"
+    let is_cancelled = details.get("status").raw_str() == "aborted"
         || CANCELLED_ENDS.iter().any(|end| error.ends_with(end))
         || error.starts_with(ask::REJECTED);
     let ending = if is_cancelled {
@@ -56,7 +56,7 @@ fn read_nested_call(call: Json<'_>, script: &str, emit: &mut Emit<'_>) {
     let name = call.get("name").text();
     let start = CallStart::new(&id, &name, call.get("arguments"));
     emit(Event::CallStarted(CallStart { parent: Some(script), ..start }));
-    let ending = match call.get("status").tag() {
+    let ending = match call.get("status").raw_str() {
         "ok" => Ending::Success,
         "error" => Ending::Error,
         _ => Ending::Interrupted,

@@ -11,7 +11,7 @@ impl Log {
             block.conceal(&self.secrets.distinctive());
         }
         // This is the first block since the agent exited, so the turn that it left may go on.
-        if self.exited == Some(self.threads[0].blocks.len()) {
+        if self.blocks_at_exit == Some(self.threads[0].blocks.len()) {
             self.threads[0].mark_turn_changed();
         }
         self.threads[self.current_thread].push(block, self.now);
@@ -54,8 +54,8 @@ impl Log {
         };
         match (previous, notice) {
             // This is only the output of a typed command. Without that command it is not shown.
-            (previous, Notice::Typed(output)) if output.command.is_empty() => {
-                if let Some(Notice::Typed(command)) = previous {
+            (previous, Notice::TypedCommand(output)) if output.command.is_empty() => {
+                if let Some(Notice::TypedCommand(command)) = previous {
                     command.exit = command.exit.or(output.exit);
                     if command.output.is_empty() {
                         command.output = output.output;

@@ -4,7 +4,7 @@ use super::Log;
 use crate::ansi;
 use crate::body::BodyStore;
 use crate::browser::secrets::{MASK, Secrets};
-use crate::browser::{Step, Verb};
+use crate::browser::{BrowserStep, Verb};
 use crate::state::Ending;
 
 impl Log {
@@ -20,7 +20,7 @@ impl Log {
             let has_succeeded = call.ending() == Some(Ending::Success);
             let url = call.outcome.as_ref().and_then(|outcome| outcome.url.clone());
             let browser = &mut self.threads[call.thread].browser;
-            match &mut call.page {
+            match &mut call.browser {
                 Some(browser_call) => browser.end_call(browser_call, &output, url, has_succeeded),
                 None => browser.read_snapshot(&output),
             }
@@ -31,7 +31,7 @@ impl Log {
     /// Hides everywhere what a call has typed into password fields, and hides all known passwords
     /// in the call.
     pub(super) fn hide_typed_passwords(&mut self, index: usize) {
-        if let Some(browser_call) = &self.calls[index].page {
+        if let Some(browser_call) = &self.calls[index].browser {
             let passwords = browser_call.steps.iter().filter_map(typed_password);
             if let Some(secrets) = passwords.map(Secrets::of).reduce(|all, next| all.union(&next)) {
                 self.conceal(&secrets);
@@ -42,7 +42,7 @@ impl Log {
 }
 
 /// The password that a step types, unless it has been hidden already.
-fn typed_password(step: &Step) -> Option<&str> {
+fn typed_password(step: &BrowserStep) -> Option<&str> {
     let value = step.value.as_deref()?;
     let is_password = step.is_password && step.verb == Verb::Fill;
     if is_password && value != MASK && !is_shell_variable(value) { Some(value) } else { None }

@@ -3,18 +3,18 @@
 use super::{CallUpdate, Log};
 use crate::body;
 use crate::classify::tools::Tool;
-use crate::classify::{self, Act, Bucket};
+use crate::classify::{self, Act, ActKind};
 use crate::event::{Amendment, CallStart, Outcome};
 use crate::json::Json;
 use crate::model::call::Call;
-use crate::model::thread::{Block, Standing};
+use crate::model::thread::{Block, TurnStanding};
 
 impl Log {
     /// True if the call at `index` was copied from an earlier session.
     pub fn is_call_inherited(&self, index: usize) -> bool {
         let call = &self.calls[index];
         let thread = &self.threads[call.thread];
-        thread.turns[thread.turn_of(call.block)].standing == Standing::Inherited
+        thread.turns[thread.turn_of(call.block)].standing == TurnStanding::Inherited
     }
 
     /// Adds a call, or gives a known one its new input.
@@ -71,7 +71,7 @@ impl Log {
             self.push_block(Block::Call(index));
         }
         self.calls_by_id.insert(start.id.to_owned(), index);
-        self.unended.insert(index);
+        self.open_calls.insert(index);
         self.calls.push(call);
         index
     }
@@ -81,19 +81,19 @@ impl Log {
         let call = &mut self.calls[index];
         let thread = &mut self.threads[call.thread];
         let name = start.full_name;
-        let tool = start.tool.unwrap_or_else(|| self.aliases.kind_of(name));
-        let mut classified = classify::classify_as(tool, name, input, &self.cwd, &self.aliases);
+        let tool = start.tool.unwrap_or_else(|| self.known_tools.kind_of(name));
+        let mut classified = classify::classify_as(tool, name, input, &self.cwd, &self.known_tools);
         thread.named_paths.add(&mut classified.acts);
 
-        let browser_tool = self.aliases.known_browser_tool(name);
+        let browser_tool = self.known_tools.known_browser_tool(name);
         let browser_call =
             thread.browser.start_call(browser_tool, classified.tool, input, !start.streaming);
         if browser_call.is_some() && classified.tool == Tool::Other {
             classified.tool = Tool::Browser;
-            classified.acts = vec![Act::Use(Bucket::Browser, None)];
+            classified.acts = vec![Act::Use(ActKind::Browser, None)];
         }
         call.may_describe_page = browser_call.is_some() || thread.browser.may_read_snapshot(input);
-        call.page = browser_call.map(Box::new);
+        call.browser = browser_call.map(Box::new);
         call.set_classification(classified, input);
     }
 
@@ -117,7 +117,7 @@ impl Log {
         }
         call.outcome = Some(outcome);
         call.ended = self.now;
-        self.unended.remove(&index);
+        self.open_calls.remove(&index);
         if call.may_describe_page {
             self.unread_browser_results.push(index);
         }
@@ -125,7 +125,7 @@ impl Log {
 
     fn mark_call_changed(&mut self, index: usize) {
         let call = &mut self.calls[index];
-        call.edits += 1;
+        call.revision += 1;
         self.threads[call.thread].mark_changed(call.block);
     }
 }

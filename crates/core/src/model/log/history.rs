@@ -5,7 +5,7 @@ use crate::event::BranchPoint;
 
 impl Log {
     /// Identifies the first record. A fork has the same one as the session that it copies.
-    pub fn origin(&self) -> Option<u64> {
+    pub fn first_record_key(&self) -> Option<u64> {
         self.first_anchor
     }
 
@@ -18,10 +18,10 @@ impl Log {
         }
     }
 
-    /// Copies from `original` what a host added to it: its handles, and its inherited history. This
+    /// Copies from `original` what a host added to it: its agent keys, and its inherited history. This
     /// log was read from a rewritten copy of the same records, as for an export.
-    pub fn adopt(&mut self, original: &Self) {
-        self.facts.handles.clone_from(&original.facts.handles);
+    pub fn copy_host_facts_from(&mut self, original: &Self) {
+        self.facts.agent_keys.clone_from(&original.facts.agent_keys);
         if let Some(last) = original.inherited_until
             && last.block.is_none_or(|block| block < self.threads[0].blocks.len())
             && last.response_count <= self.usage.response_count()

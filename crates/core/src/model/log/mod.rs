@@ -16,7 +16,7 @@ use super::facts::Facts;
 use super::thread::{Block, Thread};
 use super::usage::UsageCounter;
 use crate::browser::secrets::Secrets;
-use crate::classify::tools::Aliases;
+use crate::classify::tools::KnownTools;
 use crate::event::{Amendment, Event, Fact, InlineAgent, Millis, Outcome, Tokens};
 use crate::state::Ending;
 
@@ -35,16 +35,16 @@ pub struct Log {
     /// The commands whose result said that they go on in the background.
     pub background: Vec<usize>,
     /// The calls that have no result.
-    pub unended: BTreeSet<usize>,
+    pub open_calls: BTreeSet<usize>,
     /// How many blocks there were when its agent's process ended.
-    pub exited: Option<usize>,
-    /// How sub-agents and background commands ended, by a call's id or one of its handles.
+    pub blocks_at_exit: Option<usize>,
+    /// How sub-agents and background commands ended, by a call's id or one of its agent keys.
     pub(super) agent_ends: FxHashMap<String, AgentEnd>,
     /// `agent_ends` has changed since the session's changes were last taken.
     pub(crate) agent_ends_changed: bool,
     /// How many lines were too long, or were not JSON objects.
     pub bad_lines: usize,
-    pub aliases: Aliases,
+    pub known_tools: KnownTools,
     /// The passwords that are hidden in it.
     pub secrets: Secrets,
 
@@ -94,8 +94,8 @@ enum CallUpdate {
 }
 
 impl Log {
-    /// An empty log that classifies calls by the tools in `aliases`.
-    pub fn new(aliases: Aliases) -> Self {
+    /// An empty log that classifies calls by the tools in `known_tools`.
+    pub fn new(known_tools: KnownTools) -> Self {
         Self {
             facts: Facts::default(),
             threads: vec![Thread::default()],
@@ -104,12 +104,12 @@ impl Log {
             todos: Vec::new(),
             spawns: Vec::new(),
             background: Vec::new(),
-            unended: BTreeSet::new(),
-            exited: None,
+            open_calls: BTreeSet::new(),
+            blocks_at_exit: None,
             agent_ends: FxHashMap::default(),
             agent_ends_changed: false,
             bad_lines: 0,
-            aliases,
+            known_tools,
             secrets: Secrets::default(),
             calls_by_id: FxHashMap::default(),
             inline_threads: FxHashMap::default(),
@@ -142,7 +142,7 @@ impl Log {
             Event::TurnPaused(is_paused) => self.thread_mut().set_paused(is_paused),
             Event::Exited => {
                 self.thread_mut().mark_last_changed();
-                self.exited = Some(self.threads[0].blocks.len());
+                self.blocks_at_exit = Some(self.threads[0].blocks.len());
             }
             Event::Prompt(prompt) => self.push_block(Block::Prompt(prompt)),
             Event::Reply { text, .. } if text.trim().is_empty() => {}

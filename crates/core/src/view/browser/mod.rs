@@ -6,7 +6,7 @@ mod session;
 mod steps;
 mod view;
 
-pub use replay::{Frame, Replay, Take};
+pub use replay::{Frame, Replay, ReplayStep};
 pub(super) use roles::BrowserRole;
 pub use steps::{StepState, StepView, StepWords};
 pub use view::BrowserView;

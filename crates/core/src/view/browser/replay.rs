@@ -6,7 +6,7 @@
 
 use serde::Serialize;
 
-use crate::browser::{Area, BrowserCall, Shot};
+use crate::browser::{Area, BrowserCall, ScreenshotKind};
 use crate::view::{CallView, ImageView};
 
 /// What the camera shows around an area, and the least that it shows in all, in pixels.
@@ -22,7 +22,7 @@ pub struct Replay {
     /// If there are no frames, there is no replay to show.
     pub frames: Vec<Frame>,
     /// One for each step.
-    pub takes: Vec<Take>,
+    pub takes: Vec<ReplayStep>,
     /// Where the last steps acted, on the last frame. The newest is last.
     pub dots: Vec<Area>,
 }
@@ -41,7 +41,7 @@ pub struct Frame {
 /// How one step is played.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-pub struct Take {
+pub struct ReplayStep {
     /// The index of the frame that is on screen before the step.
     pub before: usize,
     /// The index of the frame that is on screen after the step.
@@ -91,16 +91,19 @@ impl Frame {
 
 impl ReplayBuilder {
     pub fn add_call(&mut self, call: CallView, browser_call: &BrowserCall, images: Vec<ImageView>) {
-        let shots = &browser_call.shots;
+        let screenshots = &browser_call.screenshots;
         for (index, image) in images.into_iter().enumerate() {
-            let Some(&(shot, own_steps_before)) = shots.get(index).or(shots.last()) else {
+            let Some(&(shot, own_steps_before)) = screenshots.get(index).or(screenshots.last())
+            else {
                 continue;
             };
             let next_step = browser_call.steps.get(own_steps_before);
             let scene = match shot {
-                Shot::Aligned => Some(next_step.map_or(browser_call.scene, |step| step.scene)),
-                Shot::Scaled => None,
-                Shot::Partial => continue,
+                ScreenshotKind::Aligned => {
+                    Some(next_step.map_or(browser_call.scene, |step| step.scene))
+                }
+                ScreenshotKind::Scaled => None,
+                ScreenshotKind::Partial => continue,
             };
             let steps_before = self.steps.len() + own_steps_before;
             self.frames.push(Frame { call, index, image, steps_before, scene });
@@ -115,7 +118,7 @@ impl ReplayBuilder {
         // To reach something that is out of sight, the browser scrolls by an unknown amount. No area
         // of that scene can be trusted afterwards.
         let mut scrolled_scene = None;
-        let mut takes: Vec<Take> = Vec::new();
+        let mut takes: Vec<ReplayStep> = Vec::new();
         for (index, step) in self.steps.iter().enumerate() {
             let frame = &self.frames[self.frame_after(index)];
             if step.area.is_some_and(|area| !frame.contains(area)) {
@@ -137,7 +140,7 @@ impl ReplayBuilder {
         Replay { frames: self.frames, takes, dots }
     }
 
-    fn take(&self, step_index: usize, scrolled_scene: Option<u32>) -> Take {
+    fn take(&self, step_index: usize, scrolled_scene: Option<u32>) -> ReplayStep {
         let step = &self.steps[step_index];
         let before = self.frame_after(step_index);
         let after = self.frame_after(step_index + 1);
@@ -147,7 +150,12 @@ impl ReplayBuilder {
         let stays = area.is_some()
             && frame_after.scene == Some(step.scene)
             && frame_after.size() == frame_before.size();
-        Take { before, after, place: area.map(|area| (area, frame_before.camera(area))), stays }
+        ReplayStep {
+            before,
+            after,
+            place: area.map(|area| (area, frame_before.camera(area))),
+            stays,
+        }
     }
 
     /// The index of the frame that is on screen once so many steps have been played.

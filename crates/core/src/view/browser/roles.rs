@@ -32,7 +32,7 @@ impl Viewer<'_> {
         let deciding_calls = if inner_calls.is_empty() { &[index] } else { inner_calls };
         let mut role = BrowserRole::Passive;
         for &index in deciding_calls {
-            let Some(browser_call) = &calls[index].page else { return BrowserRole::Unrelated };
+            let Some(browser_call) = &calls[index].browser else { return BrowserRole::Unrelated };
             if !browser_call.steps.is_empty() {
                 role = BrowserRole::Action;
             }

@@ -38,11 +38,11 @@ impl<'s> Viewer<'s> {
         let with_inner_calls = |call: CallView| self.script_calls(call).into_iter().chain([call]);
         for view in group.calls().flat_map(with_inner_calls) {
             let call = self.session.call(view.id);
-            let has_steps = call.page.as_ref().is_some_and(|browser| !browser.steps.is_empty());
+            let has_steps = call.browser.as_ref().is_some_and(|browser| !browser.steps.is_empty());
             if !has_steps && !self.is_told(view) {
                 reads.push(view);
             }
-            let Some(browser_call) = call.page.as_deref() else { continue };
+            let Some(browser_call) = call.browser.as_deref() else { continue };
             replay.add_call(view, browser_call, self.result_images(call));
             for step in &browser_call.steps {
                 steps.push(self.step_view(view, browser_call, step));

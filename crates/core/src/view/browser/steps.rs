@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::browser::secrets::MASK;
-use crate::browser::{BrowserCall, Step, Verb};
+use crate::browser::{BrowserCall, BrowserStep, Verb};
 use crate::state::CallState;
 use crate::text;
 use crate::view::{CallView, Viewer};
@@ -60,7 +60,7 @@ impl Viewer<'_> {
         &self,
         call: CallView,
         browser_call: &BrowserCall,
-        step: &Step,
+        step: &BrowserStep,
     ) -> StepView {
         let state = step_state(call.state, browser_call, step);
         let target = self.step_target(step, state, browser_call);
@@ -82,7 +82,7 @@ impl Viewer<'_> {
 
     fn step_target(
         &self,
-        step: &Step,
+        step: &BrowserStep,
         state: StepState,
         browser_call: &BrowserCall,
     ) -> Option<String> {
@@ -101,7 +101,7 @@ impl Viewer<'_> {
     }
 
     /// `Typing “Email”…`.
-    fn active_phrase(&self, step: &Step, target: Option<&str>) -> String {
+    fn active_phrase(&self, step: &BrowserStep, target: Option<&str>) -> String {
         let verb = self.verb_form(step, "now");
         let Some(target) = target else { return self.words.named("browsing.active", &verb) };
         let is_named = element_name(step).is_some();
@@ -109,13 +109,13 @@ impl Viewer<'_> {
         self.words.with(key, &[("x", verb.into()), ("y", target.into())])
     }
 
-    fn verb_form(&self, step: &Step, form: &str) -> String {
+    fn verb_form(&self, step: &BrowserStep, form: &str) -> String {
         self.words.say(&format!("step-{}.{form}", step.verb.key()))
     }
 }
 
 /// In a batch that failed, the actions before the failure are complete and those after it never ran.
-fn step_state(call_state: CallState, browser_call: &BrowserCall, step: &Step) -> StepState {
+fn step_state(call_state: CallState, browser_call: &BrowserCall, step: &BrowserStep) -> StepState {
     let is_before_failure = browser_call.failed_action.is_some_and(|failed| step.action < failed);
     let is_after_failure = browser_call.failed_action.is_some_and(|failed| step.action > failed);
     match call_state {
@@ -128,14 +128,14 @@ fn step_state(call_state: CallState, browser_call: &BrowserCall, step: &Step) ->
 }
 
 /// What a person would call the element that the step acts on.
-fn element_name(step: &Step) -> Option<&str> {
+fn element_name(step: &BrowserStep) -> Option<&str> {
     if matches!(step.verb, Verb::Eval | Verb::Navigate) {
         return None;
     }
     step.name.as_deref().or(step.description.as_deref())
 }
 
-fn short_value(step: &Step) -> Option<String> {
+fn short_value(step: &BrowserStep) -> Option<String> {
     let value = step.value.as_deref()?;
     Some(match step.verb {
         Verb::Fill if step.is_password => MASK.to_owned(),
@@ -144,7 +144,7 @@ fn short_value(step: &Step) -> Option<String> {
     })
 }
 
-fn quoted_value(step: &Step, short_value: Option<&str>) -> Option<String> {
+fn quoted_value(step: &BrowserStep, short_value: Option<&str>) -> Option<String> {
     let script_line = match &step.value {
         Some(script) if step.verb == Verb::Eval => first_telling_line(script),
         _ => None,

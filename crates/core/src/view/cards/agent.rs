@@ -2,7 +2,7 @@
 
 use super::source::CardSource;
 use super::{Card, CardBody, Head};
-use crate::classify::Bucket;
+use crate::classify::ActKind;
 use crate::state::{CallState, Status};
 use crate::view::viewer::MAX_AGENT_DEPTH;
 use crate::view::{CallView, Entry, EntryKind, Viewer};
@@ -105,10 +105,12 @@ impl Viewer<'_> {
             return;
         }
         for act in &call.acts {
-            match act.bucket() {
-                Bucket::Read | Bucket::Create | Bucket::Edit | Bucket::Delete => counts.files += 1,
-                Bucket::Search | Bucket::WebSearch => counts.searches += 1,
-                Bucket::Command => counts.commands += 1,
+            match act.kind() {
+                ActKind::Read | ActKind::Create | ActKind::Edit | ActKind::Delete => {
+                    counts.files += 1
+                }
+                ActKind::Search | ActKind::WebSearch => counts.searches += 1,
+                ActKind::Command => counts.commands += 1,
                 _ => {}
             }
         }

@@ -17,7 +17,10 @@ const MAX_VALUE_CHARS: usize = 30;
 pub fn summary(input: Json<'_>) -> Option<String> {
     let mut arguments: Vec<_> = input.entries().filter(|(_, value)| value.exists()).collect();
     arguments.sort_by_key(|(key, _)| {
-        PREFERRED_KEYS.iter().position(|name| *name == key.tag()).unwrap_or(PREFERRED_KEYS.len())
+        PREFERRED_KEYS
+            .iter()
+            .position(|name| *name == key.raw_str())
+            .unwrap_or(PREFERRED_KEYS.len())
     });
     let mut shown = Vec::new();
     for (key, value) in arguments {

@@ -12,7 +12,7 @@ pub fn cell_card(source: &CardSource<'_>) -> Result<Card, Stale> {
     let code = source.input.get("code").text().into_owned();
     let output = source
         .detail
-        .first_filled(&["result", "stdout", "stderr"])
+        .first_non_blank(&["result", "stdout", "stderr"])
         .unwrap_or_else(|| source.result().to_owned());
     let error = cell_error(source, &output);
     let has_nothing_to_show = output.trim().is_empty() && error.is_none();
@@ -33,7 +33,7 @@ pub fn cell_card(source: &CardSource<'_>) -> Result<Card, Stale> {
         code,
         output,
         error,
-        error_name: source.detail.get("error").get("ename").filled(),
+        error_name: source.detail.get("error").get("ename").non_blank(),
     };
     Ok(Card::new(state, head, CardBody::Cell(cell)))
 }
@@ -45,7 +45,7 @@ fn cell_error(source: &CardSource<'_>, shown_output: &str) -> Option<String> {
     if !traceback.is_empty() {
         return Some(traceback);
     }
-    if let Some(name) = error.get("ename").filled() {
+    if let Some(name) = error.get("ename").non_blank() {
         return Some(format!("{name}: {}", error.get("evalue").text()));
     }
     if source.view.state == CallState::Error && source.output != shown_output {
@@ -55,7 +55,7 @@ fn cell_error(source: &CardSource<'_>, shown_output: &str) -> Option<String> {
 }
 
 pub fn script_card(source: &CardSource<'_>) -> Card {
-    let code = source.input.get("code").filled().unwrap_or_else(|| source.input_text.to_owned());
+    let code = source.input.get("code").non_blank().unwrap_or_else(|| source.input_text.to_owned());
     let head = Head::new(title(source, "script-card"), Some(preview(&code)));
     source.card(head, CardBody::Script { code, output: source.result().to_owned() })
 }

@@ -13,7 +13,7 @@ const MAX_PROGRAM_LIST_CHARS: usize = 80;
 pub fn card(source: &CardSource<'_>) -> Card {
     let words = source.words;
     let command = shell::command_text(source.input);
-    let description = source.input.get("description").filled();
+    let description = source.input.get("description").non_blank();
     let plain_title = words.say(&format!("command-card.{}-any", tense(source)));
     let title = description
         .clone()
@@ -28,7 +28,7 @@ pub fn card(source: &CardSource<'_>) -> Card {
 
 /// `Ran command: cat, grep`.
 fn title_with_programs(source: &CardSource<'_>, command: &str) -> Option<String> {
-    let programs = shell::stage_names(command);
+    let programs = shell::program_names(command);
     if programs.is_empty() {
         return None;
     }
@@ -49,7 +49,7 @@ pub fn control_card(source: &CardSource<'_>) -> Card {
     let title = source.words.say(&format!("{message}.{}", tense(source)));
     let body = CardBody::Command {
         command: String::new(),
-        description: source.input.get("description").filled(),
+        description: source.input.get("description").non_blank(),
         output: source.output.clone(),
     };
     Card::new(source.view.state, Head::new(title, typed.as_deref().map(preview)), body)

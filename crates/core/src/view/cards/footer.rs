@@ -110,8 +110,8 @@ fn input_not_in_body(source: &CardSource<'_>, body: &CardBody) -> Vec<String> {
     for (key, value) in source.input.entries() {
         // For a tool that we know, a flag that is off changes nothing.
         let has_no_effect = value.is_null() || (body_shows_input && value.is_false());
-        let is_shown = keys_in_body.contains(&key.tag())
-            || is_known_path(source, body, key.tag(), &value.text());
+        let is_shown = keys_in_body.contains(&key.raw_str())
+            || is_known_path(source, body, key.raw_str(), &value.text());
         if !has_no_effect && !is_shown {
             pairs.push(format!("{}: {}", key.text(), body::plain(value)));
         }

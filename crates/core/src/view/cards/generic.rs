@@ -34,7 +34,7 @@ pub fn skill_card(source: &CardSource<'_>) -> Card {
 
 /// For a tool that the agent calls in order to think aloud.
 pub fn thinking_card(source: &CardSource<'_>) -> Card {
-    let thought = source.input.first_filled(&["thought", "text"]);
+    let thought = source.input.first_non_blank(&["thought", "text"]);
     let body = CardBody::Thinking(thought.unwrap_or_else(|| source.output.clone()));
     source.card(Head::new(source.in_tense("thinking-card"), None), body)
 }
@@ -49,7 +49,7 @@ pub fn summary_line_card(source: &CardSource<'_>) -> Card {
 
 /// Returns `None` unless the host has described the call's tool.
 pub fn host_described_card(source: &CardSource<'_>) -> Option<Card> {
-    let row = source.viewer.session.log(0).aliases.row_of(&source.call.name)?;
+    let row = source.viewer.session.log(0).known_tools.row_of(&source.call.name)?;
     let title = match &row.running {
         Some(running) if !source.succeeded() => running,
         _ => &row.title,

@@ -42,7 +42,7 @@ pub fn gist(call: &Call, input_text: &str) -> String {
     };
     let keys = [&["command"], target_keys.as_slice(), &["url", "description"]].concat();
     let named = input
-        .first_filled(&keys)
+        .first_non_blank(&keys)
         .or_else(|| call.changes().find_map(|change| change.path.clone()))
         .or_else(|| arguments::summary(input));
     match named {

@@ -10,7 +10,7 @@ pub fn card(source: &CardSource<'_>) -> Card {
     let words = source.words;
     let markdown = markdown(source);
     let (heading, rest) = split_heading(&markdown);
-    let title = heading.map(str::to_owned).or(source.input.get("plan").get("title").filled());
+    let title = heading.map(str::to_owned).or(source.input.get("plan").get("title").non_blank());
     let summary = if rest.is_empty() { words.say("plan-card.empty") } else { rest.to_owned() };
     let row_title = if source.succeeded() || source.call.streaming {
         source.in_tense("plan-card")
@@ -26,7 +26,7 @@ fn markdown(source: &CardSource<'_>) -> String {
     if let Some(AskContent::Plan { text, .. }) = source.ask_content() {
         return text.clone();
     }
-    source.detail.get("plan").filled().or_else(|| ask::plan_in(source.input)).unwrap_or_default()
+    source.detail.get("plan").non_blank().or_else(|| ask::plan_in(source.input)).unwrap_or_default()
 }
 
 /// The top-level heading that the text starts with, if it does, and the rest of the text.
@@ -42,10 +42,10 @@ fn split_heading(markdown: &str) -> (Option<&str>, &str) {
 fn file_name(source: &CardSource<'_>) -> String {
     let path = match source.ask_content() {
         Some(AskContent::Plan { file, .. }) => file.clone(),
-        _ => source.input.get("planFilePath").or(source.detail.get("filePath")).filled(),
+        _ => source.input.get("planFilePath").or(source.detail.get("filePath")).non_blank(),
     };
     let name = path.map(|path| paths::name(&path).to_owned());
-    match name.or(source.input.get("plan").get("id").filled()) {
+    match name.or(source.input.get("plan").get("id").non_blank()) {
         Some(name) if name.ends_with(".md") => name,
         Some(id) => format!("plan-{id}.md"),
         None => "plan-working.md".to_owned(),

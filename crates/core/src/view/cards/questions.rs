@@ -74,7 +74,7 @@ fn recorded_reply(
         .and_then(reply_text)
         .or_else(|| reply_in_prose(source.result(), &question.get("question").text()))?;
     let annotation = value_for(question, source.detail.get("annotations"));
-    match annotation.and_then(|annotation| annotation.get("notes").filled()) {
+    match annotation.and_then(|annotation| annotation.get("notes").non_blank()) {
         Some(note) => Some(format!("{reply} ({note})")),
         None => Some(reply),
     }
@@ -90,7 +90,7 @@ fn value_for<'a>(question: Json<'_>, map: Json<'a>) -> Option<Json<'a>> {
 
 /// A reply is a string, or an object with a list of the chosen labels.
 fn reply_text(reply: Json<'_>) -> Option<String> {
-    if let Some(text) = reply.filled() {
+    if let Some(text) = reply.non_blank() {
         return Some(text);
     }
     let labels: Vec<_> = reply.get("answers").items().map(|label| label.text()).collect();

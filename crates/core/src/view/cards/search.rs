@@ -20,7 +20,7 @@ const REMARKS: &[&str] = &[
 /// The card of a search for files, or in them.
 pub fn code_card(source: &CardSource<'_>) -> Card {
     let words = source.words;
-    let pattern = source.input.first_filled(PATTERN_KEYS).unwrap_or_default();
+    let pattern = source.input.first_non_blank(PATTERN_KEYS).unwrap_or_default();
     let lines = source.result().lines().filter(|line| is_hit(line));
     let hits: Vec<Hit> = lines
         .map(|line| Hit { title: source.viewer.short_path(line), note: None, url: None })
@@ -35,7 +35,7 @@ pub fn code_card(source: &CardSource<'_>) -> Card {
     } else {
         words.counted(&format!("{message}.found"), count_files(&hits))
     };
-    let subtitle = match source.input.first_filled(PATH_KEYS) {
+    let subtitle = match source.input.first_non_blank(PATH_KEYS) {
         Some(path) if is_grep => {
             let path = source.viewer.short_path(&path);
             words.with("grep-card.where", &[("x", pattern.as_str().into()), ("y", path.into())])
@@ -68,8 +68,9 @@ fn starts_with_digit(text: &str) -> bool {
 pub fn web_card(source: &CardSource<'_>) -> Card {
     // Some tools take a list of queries. The first one stands for them all.
     let request =
-        source.input.any(&["search_query", "queries"]).items().next().unwrap_or(source.input);
-    let query = request.first_filled(&["query", "q"]).or(request.filled()).unwrap_or_default();
+        source.input.first_of(&["search_query", "queries"]).items().next().unwrap_or(source.input);
+    let query =
+        request.first_non_blank(&["query", "q"]).or(request.non_blank()).unwrap_or_default();
     let results =
         source.detail.get("results").items().flat_map(|result| result.get("content").items());
     let mut hits: Vec<Hit> = results.filter_map(web_hit).collect();
@@ -86,9 +87,9 @@ pub fn web_card(source: &CardSource<'_>) -> Card {
 }
 
 fn web_hit(result: Json<'_>) -> Option<Hit> {
-    let url = result.get("url").filled();
-    let note = result.first_filled(&["date", "page_age"]).or(url.as_deref().map(text::host));
-    Some(Hit { title: result.first_filled(&["title", "url"])?, note, url })
+    let url = result.get("url").non_blank();
+    let note = result.first_non_blank(&["date", "page_age"]).or(url.as_deref().map(text::host));
+    Some(Hit { title: result.first_non_blank(&["title", "url"])?, note, url })
 }
 
 /// `hits` is `None` if it is not known what was found.

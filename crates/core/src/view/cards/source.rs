@@ -6,7 +6,7 @@ use crate::body::BodyStore;
 use crate::json::Json;
 use crate::model::call::Call;
 use crate::state::CallState;
-use crate::summary::{self, Group, Member};
+use crate::summary::{self, Group, GroupCall};
 use crate::view::{CallView, Viewer};
 use crate::words::Words;
 
@@ -55,7 +55,7 @@ impl CardSource<'_> {
         if !self.succeeded() {
             return summary::in_progress(&self.call.acts, self.words);
         }
-        let calls = vec![Member { acts: &self.call.acts, state: CallState::Success }];
+        let calls = vec![GroupCall { acts: &self.call.acts, state: CallState::Success }];
         Group { calls, ..Group::default() }.summary(self.words).label
     }
 

@@ -10,7 +10,7 @@ use crate::state::Ending;
 pub fn card(source: &CardSource<'_>) -> Card {
     let calls_so_far = source.viewer.todo_calls_up_to(source.view.id);
     let todos = if source.call.tool == Tool::Todo {
-        source.input.any(&["todos", "plan"]).unwrapped(read_list)
+        source.input.first_of(&["todos", "plan"]).unwrapped(read_list)
     } else {
         let log = source.viewer.session.log(source.view.id.file);
         list_after(calls_so_far.iter().map(|&index| &log.calls[index]))
@@ -27,8 +27,10 @@ pub fn card(source: &CardSource<'_>) -> Card {
 /// Reads a list that a call gives whole.
 pub fn read_list(list: Json<'_>) -> Vec<Todo> {
     let todo = |item: Json<'_>| Todo {
-        text: item.first_filled(&["content", "step", "title", "description"]).unwrap_or_default(),
-        state: parse_state(item.get("status").tag()),
+        text: item
+            .first_non_blank(&["content", "step", "title", "description"])
+            .unwrap_or_default(),
+        state: parse_state(item.get("status").raw_str()),
     };
     list.items().map(todo).collect()
 }
@@ -43,7 +45,7 @@ fn list_after<'a>(calls: impl Iterator<Item = &'a Call>) -> Vec<Todo> {
             continue;
         }
         // A new item gets its id from the call's result. Until that comes, the next number will do.
-        let given_id = edit.id.as_ref().or(call.handles.first()).cloned();
+        let given_id = edit.id.as_ref().or(call.agent_keys.first()).cloned();
         let id = given_id.unwrap_or_else(|| (todos.len() + 1).to_string());
         let index = ids.iter().position(|known| *known == id).unwrap_or(ids.len());
         if index == ids.len() {

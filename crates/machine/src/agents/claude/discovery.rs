@@ -53,7 +53,7 @@ impl Discovery for Claude {
     fn sub_agents(&self, search: &mut SubAgentSearch<'_>) -> Vec<PathBuf> {
         let folder = walk::folder_of(search.path);
         let own_folder = folder.join(walk::stem(search.path)).join(SUB_AGENTS);
-        let mut missing = search.missing_handles();
+        let mut missing = search.missing_agent_keys();
         let mut found = Vec::new();
         for path in walk::json_lines_files(&own_folder, MAX_SUB_AGENT_DEPTH) {
             if let Some(handle) = handle_in(walk::stem(&path)) {
@@ -72,16 +72,17 @@ impl Discovery for Claude {
     }
 
     /// A sub-agent's call is named in a `.meta.json` file, and a workflow's run by its folder.
-    fn sub_agent_handles(&self, path: &Path) -> Vec<String> {
+    fn sub_agent_keys(&self, path: &Path) -> Vec<String> {
         let meta =
             private::read(&path.with_extension("meta.json")).or_debug("read about a sub-agent");
         let meta = meta.flatten().unwrap_or_default();
-        let mut handles = Vec::from_iter(Document::parse(&meta).root().get("toolUseId").filled());
+        let mut agent_keys =
+            Vec::from_iter(Document::parse(&meta).root().get("toolUseId").non_blank());
         let folder = walk::folder_of(path);
         if walk::folder_of(folder).ends_with("workflows") {
-            handles.push(walk::stem(folder).to_owned());
+            agent_keys.push(walk::stem(folder).to_owned());
         }
-        handles
+        agent_keys
     }
 
     fn home_of<'a>(&self, path: &'a Path) -> Option<&'a Path> {

@@ -33,7 +33,7 @@ pub fn read(home: &Path, presences: &mut Presences) {
         let document = Document::parse(&text);
         let record = document.root();
         if record.exists() {
-            presences.add(record.get("sessionId").tag(), presence_in(record));
+            presences.add(record.get("sessionId").raw_str(), presence_in(record));
         } else if age_of(&file).is_some_and(|age| age < LONGEST_REWRITE) {
             presences.mark_incomplete();
         }
@@ -46,7 +46,7 @@ fn age_of(file: &Path) -> Option<Duration> {
 
 fn presence_in(record: Json<'_>) -> Presence {
     // A pid from another machine or container means nothing here.
-    let is_local = pid_domain().is_some_and(|own| record.get("pidDomain").tag() == own);
+    let is_local = pid_domain().is_some_and(|own| record.get("pidDomain").raw_str() == own);
     let Some(pid) = record.get("pid").number::<u32>().filter(|_| is_local) else {
         return Presence::Unknown;
     };
@@ -56,7 +56,7 @@ fn presence_in(record: Json<'_>) -> Presence {
         return gone_now();
     }
     let status_since = record.get("statusUpdatedAt").number().unwrap_or(Millis::MAX);
-    let activity = match (record.get("status").tag(), record.get("waitingFor").tag()) {
+    let activity = match (record.get("status").raw_str(), record.get("waitingFor").raw_str()) {
         ("busy", _) | ("waiting", "dialog open") => Activity::Busy,
         ("waiting", _) => Activity::Waiting,
         ("idle", _) if clock::now() - status_since >= SETTLED_AFTER => Activity::Idle(status_since),

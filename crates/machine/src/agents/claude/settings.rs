@@ -10,8 +10,8 @@ use std::ops::Range;
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstNewlineKind, CstNode, CstRootNode};
 use serde_json::{Value, json};
-use tooltrail_core::ask::FOLLOW_UP;
 use tooltrail_core::classify::shell;
+use tooltrail_core::formats::claude::FOLLOW_UP;
 
 use super::hook::TIMEOUT;
 use crate::integration::Mistake;

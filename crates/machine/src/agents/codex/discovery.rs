@@ -38,7 +38,7 @@ impl Discovery for Codex {
     }
 
     fn sub_agents(&self, search: &mut SubAgentSearch<'_>) -> Vec<PathBuf> {
-        let missing = search.missing_handles();
+        let missing = search.missing_agent_keys();
         if missing.is_empty() {
             return Vec::new();
         }
@@ -94,7 +94,11 @@ impl Discovery for Codex {
     fn read_titles(&self, text: &str) -> Vec<(String, String)> {
         let entry = |line: &str| {
             let document = Document::parse(line.trim_start_matches('\u{FEFF}'));
-            document.root().get("id").filled().zip(document.root().get("thread_name").filled())
+            document
+                .root()
+                .get("id")
+                .non_blank()
+                .zip(document.root().get("thread_name").non_blank())
         };
         text.lines().filter_map(entry).collect()
     }

@@ -26,7 +26,7 @@ impl Discovery for OpenCode {
         let Some((database, _)) = queries::split_session_path(search.path) else {
             return search.named_after_missing(1);
         };
-        if search.missing_handles().is_empty() {
+        if search.missing_agent_keys().is_empty() {
             return Vec::new();
         }
         let ids = search.session.logs().filter_map(|(_, log)| log.facts.id.as_deref());

@@ -144,7 +144,7 @@ impl RowTracker {
         let emitted = match row.kind() {
             _ if is_users(row) => Some(0),
             "" | "tool" | "file" => Some(hash(&json)),
-            "text" | "reasoning" if !row.get("text").tag().is_empty() => {
+            "text" | "reasoning" if !row.get("text").raw_str().is_empty() => {
                 Some(hash(row.get("text").raw()))
             }
             _ => None,
@@ -160,7 +160,7 @@ impl RowTracker {
 }
 
 fn is_users(message: Json<'_>) -> bool {
-    message.get("role").tag() == "user"
+    message.get("role").raw_str() == "user"
 }
 
 /// The record about the session as a whole, in the form of an export. Returns `None` if there is no

@@ -8,8 +8,8 @@ use super::row::ToolRow;
 
 /// The tools that one session knows. Each map is keyed by a normalised name.
 ///
-/// `Aliases::default()` knows the tools of every agent. It is defined in `formats`, which has them.
-pub struct Aliases {
+/// `KnownTools::default()` knows the tools of every agent. It is defined in `formats`, which has them.
+pub struct KnownTools {
     built_in: &'static ToolNames,
     kinds: FxHashMap<String, Tool>,
     /// For each of the host's browser tools, the known tool that takes the same input.
@@ -17,7 +17,7 @@ pub struct Aliases {
     rows: FxHashMap<String, ToolRow>,
 }
 
-impl Aliases {
+impl KnownTools {
     pub fn new(built_in: &'static ToolNames) -> Self {
         Self {
             built_in,
