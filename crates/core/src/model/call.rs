@@ -149,9 +149,9 @@ impl Call {
             Amendment::Heading(text) => self.heading = Some(text),
             Amendment::Element { name, area } => self.set_element(name, area),
             Amendment::Progress(output) => self.progress = output,
-            Amendment::AgentKey(handle) => {
-                if !self.agent_keys.contains(&handle) {
-                    self.agent_keys.push(handle);
+            Amendment::AgentKey(agent_key) => {
+                if !self.agent_keys.contains(&agent_key) {
+                    self.agent_keys.push(agent_key);
                 }
             }
             Amendment::Nickname(nickname) => {

@@ -41,7 +41,7 @@ impl Facts {
             Fact::Model(model) => set(&mut self.model, model),
             Fact::AgentName(name) => set(&mut self.agent_name, name),
             Fact::Parent(parent) => self.parent = Some(parent.to_owned()),
-            Fact::AgentKey(handle) => self.agent_keys.push(handle.to_owned()),
+            Fact::AgentKey(agent_key) => self.agent_keys.push(agent_key.to_owned()),
             Fact::ContextWindow(tokens) => self.context_window = Some(tokens),
             Fact::ContextUsed(tokens) => self.context_used = Some(tokens),
             Fact::Title(rank, title) => {

@@ -26,7 +26,7 @@ const CANCELLED_STARTS: &[&str] = &[
 /// The start of the text that is written in place of a result that never came.
 const MISSING_RESULT_START: &str = "[Tool call ";
 /// The keys under which a structured result names the sub-agent or task that its call started.
-const HANDLE_KEYS: &[&str] = &["agentId", "taskId", "runId", "backgroundTaskId"];
+const AGENT_KEY_FIELDS: &[&str] = &["agentId", "taskId", "runId", "backgroundTaskId"];
 
 pub fn read(block: Json<'_>, record: Json<'_>, emit: &mut Emit<'_>) {
     let id = block.get("tool_use_id").text();
@@ -85,10 +85,10 @@ fn split_exit_code(text: &str) -> (Option<i32>, &str) {
 
 /// Emits the names of the sub-agent or task that the call started, if it started one.
 fn read_started_task(call: &str, detail: Json<'_>, head: &str, emit: &mut Emit<'_>) {
-    let agent_keys = HANDLE_KEYS.iter().filter_map(|key| detail.get(key).non_blank());
+    let agent_keys = AGENT_KEY_FIELDS.iter().filter_map(|key| detail.get(key).non_blank());
     let task_id = detail.get("task").get("id").non_blank();
-    for handle in agent_keys.chain(task_id).chain(handle_in_text(head)) {
-        emit(Event::CallAmended(call, Amendment::AgentKey(handle)));
+    for agent_key in agent_keys.chain(task_id).chain(agent_key_in_text(head)) {
+        emit(Event::CallAmended(call, Amendment::AgentKey(agent_key)));
     }
     if detail.get("runId").exists()
         && let Some(workflow) = detail.first_non_blank(&["workflowName", "summary"])
@@ -98,7 +98,7 @@ fn read_started_task(call: &str, detail: Json<'_>, head: &str, emit: &mut Emit<'
 }
 
 /// A sub-agent's records have no structured results, so ids are taken from the text.
-fn handle_in_text(head: &str) -> Option<String> {
+fn agent_key_in_text(head: &str) -> Option<String> {
     let rest = match head.strip_prefix("Task #") {
         Some(rest) => rest,
         None => head.split_once("\nagentId: ").map(|(_, rest)| rest)?,

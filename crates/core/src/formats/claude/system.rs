@@ -29,8 +29,8 @@ pub fn read(record: Json<'_>, emit: &mut Emit<'_>) {
             emit(Event::Notice(Notice::Recap(recap.to_owned())));
         }
         "task_started" => {
-            let handle = Amendment::AgentKey(record.get("task_id").text().into_owned());
-            emit(Event::CallAmended(record.get("tool_use_id").raw_str(), handle));
+            let agent_key = Amendment::AgentKey(record.get("task_id").text().into_owned());
+            emit(Event::CallAmended(record.get("tool_use_id").raw_str(), agent_key));
         }
         "task_notification" => {
             let task = record.get("task_id").raw_str();

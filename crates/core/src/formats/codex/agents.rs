@@ -11,10 +11,10 @@ use crate::state::Ending;
 
 /// Reads the result of `spawn_agent`. Returns whether it started one.
 pub fn read_spawned(call: &str, result: Json<'_>, emit: &mut Emit<'_>) -> bool {
-    let handle = result.first_non_blank(&["agent_id", "task_name"]);
-    let has_started = handle.is_some();
-    if let Some(handle) = handle {
-        emit(Event::CallAmended(call, Amendment::AgentKey(handle)));
+    let agent_key = result.first_non_blank(&["agent_id", "task_name"]);
+    let has_started = agent_key.is_some();
+    if let Some(agent_key) = agent_key {
+        emit(Event::CallAmended(call, Amendment::AgentKey(agent_key)));
     }
     if let Some(nickname) = result.get("nickname").non_blank() {
         emit(Event::CallAmended(call, Amendment::Nickname(nickname)));
@@ -51,14 +51,14 @@ pub fn read_notification(text: &str, emit: &mut Emit<'_>) {
 
 /// Reads an event, if it is about a sub-agent.
 pub fn read_event(event: Json<'_>, emit: &mut Emit<'_>) {
-    let emit_handle = |key: &str, emit: &mut Emit<'_>| {
-        if let Some(handle) = event.get(key).non_blank() {
+    let emit_agent_key = |key: &str, emit: &mut Emit<'_>| {
+        if let Some(agent_key) = event.get(key).non_blank() {
             let call = event.first_of(&["call_id", "event_id", "id"]).text();
-            emit(Event::CallAmended(&call, Amendment::AgentKey(handle)));
+            emit(Event::CallAmended(&call, Amendment::AgentKey(agent_key)));
         }
     };
     match event.kind() {
-        "collab_agent_spawn_end" => emit_handle("new_thread_id", emit),
+        "collab_agent_spawn_end" => emit_agent_key("new_thread_id", emit),
         "collab_waiting_end" => read_statuses(event.get("statuses"), emit),
         "CollabAgentToolCall" => read_statuses(event.get("agents_states"), emit),
         "sub_agent_activity" | "SubAgentActivity" => {
@@ -66,8 +66,8 @@ pub fn read_event(event: Json<'_>, emit: &mut Emit<'_>) {
             let activity = event.get("kind");
             match activity.raw_str() {
                 "started" => {
-                    emit_handle("agent_thread_id", emit);
-                    emit_handle("agent_path", emit);
+                    emit_agent_key("agent_thread_id", emit);
+                    emit_agent_key("agent_path", emit);
                 }
                 "interacted" => emit(Event::AgentResumed(agent)),
                 _ => read_status(agent, activity, emit),
