@@ -49,7 +49,7 @@ fn defining_module<'p>(
             name if module.children.contains(name) => current.push(name.to_owned()),
             _ if index == 0 => return None,
             name => {
-                return match module.known_tools.get(name) {
+                return match module.aliases.get(name) {
                     Some(target) => {
                         defining_module(package, key, &[target, &path[index + 1..]].concat())
                     }

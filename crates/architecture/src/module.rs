@@ -13,7 +13,7 @@ pub struct Module {
     /// The modules that it declares and that have files of their own.
     pub children: BTreeSet<String>,
     /// What each name that it imports or re-exports stands for.
-    pub known_tools: BTreeMap<String, Segments>,
+    pub aliases: BTreeMap<String, Segments>,
     /// Each path in its code and its private imports. A mere re-export is not among them.
     mentions: BTreeSet<Segments>,
     /// How many values it discards with `_ =` or `let _ =`.
@@ -32,7 +32,7 @@ impl Module {
 
     /// The paths that it mentions, with each imported name replaced by what it stands for.
     pub fn paths(&self) -> impl Iterator<Item = Segments> {
-        self.mentions.iter().map(|path| match self.known_tools.get(&path[0]) {
+        self.mentions.iter().map(|path| match self.aliases.get(&path[0]) {
             Some(target) => [target, &path[1..]].concat(),
             None => path.clone(),
         })
@@ -70,7 +70,7 @@ impl Module {
             self.mentions.insert(prefix.clone());
         }
         if let Some(alias) = alias.or_else(|| prefix.last().cloned()) {
-            self.known_tools.insert(alias, prefix);
+            self.aliases.insert(alias, prefix);
         }
     }
 }

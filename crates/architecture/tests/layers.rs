@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use tooltrail_architecture::{Package, circles};
 
@@ -183,6 +184,22 @@ fn an_agent_is_named_only_in_its_own_folders() {
         }
     }
     assert_none(faults);
+}
+
+/// With a second one, `cargo install --git URL` would ask which package is meant.
+#[test]
+fn only_one_package_has_a_binary() {
+    let arguments = ["metadata", "--no-deps", "--offline", "--format-version=1"];
+    let output = Command::new(env!("CARGO")).args(arguments).output().unwrap();
+    let metadata: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
+    let mut with_binaries = Vec::new();
+    for package in metadata["packages"].as_array().unwrap() {
+        let targets = package["targets"].as_array().unwrap();
+        if targets.iter().any(|target| target["kind"][0] == "bin") {
+            with_binaries.push(&package["name"]);
+        }
+    }
+    assert_eq!(with_binaries, ["tooltrail"]);
 }
 
 fn sample(files: &[(&str, &str)]) -> Package {
