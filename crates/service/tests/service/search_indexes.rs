@@ -1,6 +1,8 @@
 //! What every [`SearchIndex`] must do.
 
+use std::fs;
 use std::ops::ControlFlow;
+use std::time::{Duration, SystemTime};
 
 use tempfile::TempDir;
 use tooltrail_store::{
@@ -118,4 +120,45 @@ fn a_writer_that_is_suspended_does_not_keep_others_from_searching() {
     writer.execute_batch("ROLLBACK").unwrap();
     index.put(std::slice::from_ref(&later));
     assert_eq!(title(index, &later).unwrap(), "Fix the till");
+}
+
+#[test]
+fn text_that_was_deleted_or_replaced_leaves_no_trace_in_the_file() {
+    let folder = TempDir::new().unwrap();
+    let index = SqliteIndex::new(folder.path(), "one build");
+    let is_in_file =
+        |text: &str| String::from_utf8_lossy(&fs::read(index.path()).unwrap()).contains(text);
+    let deleted = indexed("a", "The key is hunter2");
+    let padding = "and some more words ".repeat(3);
+    index.put(&[
+        deleted.clone(),
+        indexed("b", &format!("swordfish {padding}")),
+        indexed("c", "Kept"),
+    ]);
+    assert!(is_in_file("hunter2") && is_in_file("swordfish"));
+
+    index.prune(&|id| *id == deleted.id);
+    index.put(&[indexed("b", "No")]);
+    assert!(!is_in_file("hunter2"));
+    assert!(!is_in_file("swordfish"));
+    assert!(is_in_file("Kept"));
+}
+
+#[test]
+fn another_builds_cache_is_deleted_after_a_day_without_use() {
+    let folder = TempDir::new().unwrap();
+    let used_ago = |build: &str, hours: u64| {
+        let index = SqliteIndex::new(folder.path(), build);
+        index.put(&[indexed("a", "Fix the cart")]);
+        let time = SystemTime::now() - Duration::from_secs(hours * 3600);
+        fs::File::open(index.path()).unwrap().set_modified(time).unwrap();
+        index
+    };
+    let own = used_ago("this build", 48);
+    let recent = used_ago("a recent build", 23);
+    let old = used_ago("an old build", 25);
+    own.prune(&|_| false);
+    assert!(own.path().exists());
+    assert!(recent.path().exists());
+    assert!(!old.path().exists());
 }

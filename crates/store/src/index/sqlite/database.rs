@@ -19,10 +19,11 @@ const READ_LOCK_WAIT: Duration = Duration::from_millis(20);
 const WRITE_LOCK_WAIT: Duration = Duration::from_millis(700);
 /// For this long after that, a write that finds the file locked is given up at once.
 const IMPATIENT_FOR: Duration = Duration::from_secs(60);
-/// Another build's cache is deleted once it has not been used for this long.
-const UNUSED_CACHE_KEPT: Duration = Duration::from_secs(7 * 24 * 3600);
+/// Another build's cache is deleted once it has not been used for this long. The time is short,
+/// because that cache may have the text of transcripts that were deleted or edited since.
+const UNUSED_CACHE_KEPT: Duration = Duration::from_secs(24 * 3600);
 /// A cache that is only read has its modification time renewed this often, to show that it is used.
-const RENEWED_EVERY: Duration = Duration::from_secs(24 * 3600);
+const RENEWED_EVERY: Duration = Duration::from_secs(3600);
 
 const SCHEMA: &str = "
     PRAGMA page_size = 16384;
@@ -93,7 +94,10 @@ impl Database {
         let flags = OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
         let connection = Connection::open_with_flags(&self.path, flags)?;
         connection.busy_timeout(lock_wait)?;
-        connection.execute_batch("PRAGMA synchronous = OFF; PRAGMA cache_size = -512")?;
+        // Without `secure_delete`, the text of a deleted row would stay in the file's free space.
+        connection.execute_batch(
+            "PRAGMA synchronous = OFF; PRAGMA cache_size = -512; PRAGMA secure_delete = ON",
+        )?;
         if connection.pragma_query_value(None, "user_version", |row| row.get::<_, i32>(0))? == 0 {
             connection.execute_batch(SCHEMA)?;
         }
