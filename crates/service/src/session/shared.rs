@@ -52,10 +52,12 @@ impl SharedSession {
             Err(stale) => stale,
         };
         if self.read(LoadedSession::is_gone) {
-            return Err(Error::Gone);
+            // The transcript may have just been moved, and then a refresh finds it.
+            self.change(LoadedSession::refresh)?;
+        } else {
+            self.change(LoadedSession::reload)?;
         }
-        self.change(LoadedSession::reload)?;
-        Err(stale.into())
+        if self.read(LoadedSession::is_gone) { Err(Error::Gone) } else { Err(stale.into()) }
     }
 
     /// `on_change` is called after each change, for as long as the watch is kept.

@@ -307,3 +307,21 @@ fn a_backend_says_that_a_deleted_transcript_is_gone(subject: &dyn Subject) {
     });
     assert!(shown(&session).contains("Fix the cart"));
 }
+
+#[test]
+fn an_open_session_follows_its_transcript_into_another_folder() {
+    let folders = Folders::new();
+    let (id, _) = add_session(&folders, "a");
+    let backend = backend_on(&folders);
+    let session = backend.open(&SessionKey::parse("a")).unwrap();
+    let worktree = folders.project.with_file_name("shop-worktree");
+    let moved = TranscriptId::new(worktree.join("a.jsonl"));
+    fs::create_dir(&worktree).unwrap();
+    fs::rename(id.as_path(), moved.as_path()).unwrap();
+
+    let body = session.read_bodies(|session| session.bodies().read(0, 0..10).map(drop));
+    assert!(!matches!(body, Err(Error::Gone)));
+    folders.append(&moved, &turn("a", "Now the checkout", "Done."));
+    wait_until("the new turn is shown", || shown(&session).contains("Now the checkout"));
+    assert!(shown(&session).contains("Fix the cart"));
+}

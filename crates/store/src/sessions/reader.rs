@@ -100,9 +100,23 @@ impl SessionReader {
         self.transcripts.iter().any(|transcript| transcript.reader.has_changed())
     }
 
-    /// Reads whatever the transcripts have gained. If one was rewritten, it reads all again.
+    /// Where the session's own transcript is now. Agents move transcripts, as when a session is
+    /// archived or goes into a worktree. Returns `None` if it has been deleted.
+    fn locate(&self) -> Option<TranscriptId> {
+        if self.store.version(self.id()).is_some() {
+            return Some(self.id().clone());
+        }
+        self.store.find(self.store.names(self.id()).session)
+    }
+
+    /// Reads whatever the transcripts have gained. If one was rewritten or moved, it reads all again.
     pub fn catch_up(&mut self) -> Result<Progress, Error> {
+        let was_there = self.modified(0).is_some();
         let mut progress = self.read_from(0)?;
+        // Searching the store is slow, so that is done only when the transcript has just gone.
+        if was_there && self.modified(0).is_none() && self.locate().is_some() {
+            return self.reload();
+        }
         if progress != Progress::Replaced {
             progress = progress.max(self.read_new_sub_agents()?);
         }
@@ -116,7 +130,8 @@ impl SessionReader {
 
     /// Reads the session again from its start.
     pub fn reload(&mut self) -> Result<Progress, Error> {
-        let fresh = Self::open(self.store.clone(), self.id())?;
+        let id = self.locate().unwrap_or_else(|| self.id().clone());
+        let fresh = Self::open(self.store.clone(), &id)?;
         // A document is empty or cut short for a moment each time that it is written.
         let is_document = self.store.names(self.id()).is_document;
         if is_document && fresh.check().is_err() && self.check().is_ok() {
