@@ -55,3 +55,17 @@ fn one_person_never_sees_or_changes_anothers(store: &dyn PreferenceStore) {
     assert_eq!(named_workspaces(store, &member), expected);
     assert_eq!(named_workspaces(store, &Principal::Owner), ["/own"]);
 }
+
+#[test]
+fn a_change_fails_with_the_reason_while_a_suspended_process_has_the_lock() {
+    let folder = TempDir::new().unwrap();
+    let store = PreferenceFile::new(folder.path().join("sidebar.json"));
+    let held = std::fs::File::create(folder.path().join("sidebar.lock")).unwrap();
+    held.lock().unwrap();
+    let error = store.update(&Principal::Owner, Box::new(|_| {})).unwrap_err();
+    assert!(error.to_string().ends_with("another tooltrail has locked it, and may be suspended"));
+
+    held.unlock().unwrap();
+    assert!(name_workspace(&store, &Principal::Owner, "/shop"));
+    assert_eq!(named_workspaces(&store, &Principal::Owner), ["/shop"]);
+}

@@ -2,10 +2,12 @@
 //!
 //! Invariant: a file that cannot be read is never replaced.
 
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::io;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use tooltrail_core::sidebar::preferences::Preferences;
 use tooltrail_protocol::Principal;
@@ -17,10 +19,16 @@ use crate::files::{JsonFile, private};
 use crate::transcripts::Version;
 
 const FORMAT_VERSION: u32 = 1;
+/// After this long, the process that holds the file's lock is taken to be suspended.
+const LOCK_WAIT: Duration = Duration::from_secs(3);
+const LOCK_RETRY_DELAY: Duration = Duration::from_millis(5);
 
 pub struct PreferenceFile {
     file: JsonFile,
     cached: Mutex<Cached>,
+    /// True if the last change gave up on the file's lock. Holding this mutex is also the turn to
+    /// change the file within the process.
+    gave_up: Mutex<bool>,
 }
 
 #[derive(Default)]
@@ -33,15 +41,25 @@ struct Cached {
 impl PreferenceFile {
     pub fn new(path: PathBuf) -> Self {
         let file = JsonFile { path, version: FORMAT_VERSION, is_secret: false };
-        Self { file, cached: Mutex::default() }
+        Self { file, cached: Mutex::default(), gave_up: Mutex::default() }
     }
 
-    /// Waits until no other process is changing the file.
-    fn lock_file(&self) -> io::Result<File> {
+    /// Waits until no other process is changing the file, but no longer than `wait`.
+    fn lock_file(&self, wait: Duration) -> io::Result<File> {
         private::create_folder_for(&self.file.path)?;
         let lock_file = File::create(self.file.path.with_extension("lock"))?;
-        lock_file.lock()?;
-        Ok(lock_file)
+        let began = Instant::now();
+        loop {
+            match lock_file.try_lock() {
+                Ok(()) => return Ok(lock_file),
+                Err(TryLockError::Error(error)) => return Err(error),
+                Err(TryLockError::WouldBlock) if began.elapsed() >= wait => {
+                    let cause = "another tooltrail has locked it, and may be suspended";
+                    return Err(io::Error::new(io::ErrorKind::TimedOut, cause));
+                }
+                Err(TryLockError::WouldBlock) => thread::sleep(LOCK_RETRY_DELAY),
+            }
+        }
     }
 }
 
@@ -70,9 +88,11 @@ impl PreferenceStore for PreferenceFile {
         change: Box<dyn FnOnce(&mut Preferences) + '_>,
     ) -> Result<(), Error> {
         require_owner(principal)?;
-        let _lock = self
-            .lock_file()
-            .map_err(|cause| Error::Write { path: self.file.path.clone(), cause })?;
+        let mut gave_up = lock(&self.gave_up);
+        // Changes that are queued behind one that gave up must not each wait as long again.
+        let locked = self.lock_file(if *gave_up { Duration::ZERO } else { LOCK_WAIT });
+        *gave_up = locked.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::TimedOut);
+        let _lock = locked.map_err(|cause| Error::Write { path: self.file.path.clone(), cause })?;
         let mut preferences = self.file.load()?.unwrap_or_default();
         change(&mut preferences);
         self.file.save(&preferences)?;
