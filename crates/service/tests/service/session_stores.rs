@@ -34,6 +34,7 @@ suite! {
         a_reader_takes_only_what_was_appended,
         a_half_written_line_is_held_back,
         a_transcript_that_is_rewritten_or_cut_is_read_again,
+        an_edit_that_comes_with_an_append_is_shown,
         a_watch_is_told_of_growth,
         a_sub_agent_belongs_to_its_session,
         a_backend_lists_follows_and_searches_it,
@@ -117,7 +118,10 @@ impl Subject for Folders {
         let before = id.as_path().metadata().unwrap().modified().unwrap();
         // Two writes within one tick of the file system's clock cannot be told apart.
         wait_until("the file has a new time", || {
-            fs::write(id.as_path(), text).unwrap();
+            // The file is not emptied first, which would give the edit away.
+            let mut file = File::options().write(true).open(id.as_path()).unwrap();
+            file.write_all(text.as_bytes()).unwrap();
+            file.set_len(text.len() as u64).unwrap();
             id.as_path().metadata().unwrap().modified().unwrap() != before
         });
     }
@@ -249,6 +253,17 @@ fn a_transcript_that_is_rewritten_or_cut_is_read_again(subject: &dyn Subject) {
         assert_ne!(subject.store().version(&id), version);
         assert_eq!(reader.catch_up(&mut feed).unwrap(), Progress::Replaced);
     }
+}
+
+fn an_edit_that_comes_with_an_append_is_shown(subject: &dyn Subject) {
+    let id = subject.id("a");
+    let text = turn("a", "The password is hunter2", &"A long reply. ".repeat(50));
+    subject.append(&id, &text);
+    let backend = backend_on(subject);
+    let session = backend.open(&SessionKey::parse("a")).unwrap();
+    assert!(shown(&session).contains("hunter2"));
+    subject.replace(&id, &(text.replace("hunter2", "*******") + &turn("a", "More", "Done.")));
+    wait_until("the edit is shown", || !shown(&session).contains("hunter2"));
 }
 
 fn a_watch_is_told_of_growth(subject: &dyn Subject) {

@@ -8,7 +8,7 @@ use std::io::{self, BufRead as _, BufReader, Read as _, Seek as _, SeekFrom};
 use std::ops::Range;
 use std::os::unix::fs::{FileExt as _, MetadataExt as _};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::time::{Duration, Instant, SystemTime};
 
 use tooltrail_core::body::{BodyStore, Stale};
 use tooltrail_core::feed::Feed;
@@ -20,6 +20,10 @@ const SMALLEST_BUFFER: usize = 8 << 10;
 const LARGEST_BUFFER: usize = 256 << 10;
 /// How many of the last bytes read are kept, to tell a rewritten file from one that grew.
 const TAIL_LENGTH: usize = 256;
+/// A file that has grown is compared in full once it has been quiet for this long, or for a second
+/// for each `BYTES_COMPARED_PER_SECOND` of its length if that is longer.
+const SHORTEST_QUIET_TIME: Duration = Duration::from_secs(2);
+const BYTES_COMPARED_PER_SECOND: u64 = 5 << 20;
 const ZSTD_MAGIC: [u8; 4] = [0x28, 0xB5, 0x2F, 0xFD];
 
 /// The text of the file, for reading it once.
@@ -44,6 +48,9 @@ pub struct FileReader {
     /// A file that is moved into this one's place has another inode, and may differ anywhere.
     inode: Option<u64>,
     read: BytesRead,
+    /// When to compare the whole file, if it has grown since it last was. An edit that comes
+    /// together with an append shows only then.
+    compare_all_at: Option<Instant>,
     /// All the text of a compressed file, whose parts cannot be read again.
     decompressed: Option<Vec<u8>>,
 }
@@ -89,7 +96,14 @@ impl BytesRead {
 
 impl FileReader {
     pub fn new(path: PathBuf) -> Self {
-        Self { path, version: None, inode: None, read: BytesRead::default(), decompressed: None }
+        Self {
+            path,
+            version: None,
+            inode: None,
+            read: BytesRead::default(),
+            compare_all_at: None,
+            decompressed: None,
+        }
     }
 
     fn decompress(&mut self, file: &File, feed: &mut Feed) -> io::Result<()> {
@@ -101,11 +115,13 @@ impl FileReader {
 
 impl TranscriptReader for FileReader {
     fn has_changed(&self) -> bool {
-        Version::of_file(&self.path) != self.version
+        let is_comparison_due = self.compare_all_at.is_some_and(|time| time <= Instant::now());
+        is_comparison_due || Version::of_file(&self.path) != self.version
     }
 
     fn catch_up(&mut self, feed: &mut Feed) -> io::Result<Progress> {
         self.version = None;
+        self.compare_all_at = None;
         let mut file = File::open(&self.path)?;
         let metadata = file.metadata()?;
         let is_same_file = *self.inode.get_or_insert(metadata.ino()) == metadata.ino();
@@ -121,6 +137,10 @@ impl TranscriptReader for FileReader {
         if before == 0 && is_compressed(&file)? {
             self.decompress(&file, feed)?;
             return Ok(Progress::Grew);
+        }
+        if before > 0 && metadata.len() > before {
+            let quiet_time = Duration::from_secs(before / BYTES_COMPARED_PER_SECOND);
+            self.compare_all_at = Some(Instant::now() + quiet_time.max(SHORTEST_QUIET_TIME));
         }
         let gained = (metadata.len() - before) as usize;
         let input = BufReader::with_capacity(gained.clamp(SMALLEST_BUFFER, LARGEST_BUFFER), &file);

@@ -13,7 +13,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 use tooltrail_core::body::BodyStore;
 use tooltrail_core::feed::Feed;
 use tooltrail_core::model::log::Log;
-use tooltrail_core::model::session::Session;
+use tooltrail_core::session::Session;
 use tooltrail_core::view::{TranscriptSummary, Viewer};
 use tooltrail_core::{Lang, passage};
 use tooltrail_runtime::{catch_panic, lock};

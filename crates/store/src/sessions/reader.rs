@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use tooltrail_core::body::{BodyStore, Stale};
 use tooltrail_core::event::{Event, Fact, TitleRank};
 use tooltrail_core::feed::Feed;
-use tooltrail_core::model::session::Session;
+use tooltrail_core::session::Session;
 
 use super::grouping::listed_id;
 use crate::error::Error;

@@ -11,7 +11,7 @@ use std::time::SystemTime;
 
 use tooltrail_core::body::Stale;
 use tooltrail_core::feed::Feed;
-use tooltrail_core::model::session::Session;
+use tooltrail_core::session::Session;
 use tooltrail_runtime::{Listeners, Subscription, Waker, lock};
 
 use super::identity::{Names, TranscriptId, Version};

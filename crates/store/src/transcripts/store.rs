@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use tooltrail_core::body::Stale;
 use tooltrail_core::feed::Feed;
 use tooltrail_core::model::log::Log;
-use tooltrail_core::model::session::Session;
+use tooltrail_core::session::Session;
 use tooltrail_core::view::TranscriptSummary;
 use tooltrail_runtime::Waker;
 
