@@ -11,20 +11,32 @@ use crate::package::Package;
 
 /// Each group of files that import one another, as a list of the imports within the group.
 pub fn circles(package: &Package) -> Vec<Vec<String>> {
-    let mut graph = DiGraphMap::<&Segments, Segments>::new();
-    for (from, module) in &package.modules {
+    circles_between(package, |file| file)
+}
+
+/// The same, with all the files under one of the crate's top-level modules counted as one.
+pub fn circles_between_folders(package: &Package) -> Vec<Vec<String>> {
+    circles_between(package, |file| &file[..file.len().min(1)])
+}
+
+/// `node_of` gives the module that a file is counted as.
+fn circles_between(package: &Package, node_of: fn(&[String]) -> &[String]) -> Vec<Vec<String>> {
+    let mut graph = DiGraphMap::<&[String], String>::new();
+    for (file, module) in &package.modules {
         for path in module.paths() {
-            if let Some(to) = defining_module(package, from, &path).filter(|to| *to != from) {
-                graph.add_edge(from, to, path);
+            let Some(imported) = defining_module(package, file, &path) else { continue };
+            if node_of(file) != node_of(imported) {
+                let import = format!("{} uses {}", package.name_of(file), path.join("::"));
+                graph.add_edge(node_of(file), node_of(imported), import);
             }
         }
     }
     let mut circles = Vec::new();
     for group in tarjan_scc(&graph).into_iter().filter(|group| group.len() > 1) {
         let mut imports = Vec::new();
-        for (from, to, path) in graph.all_edges() {
+        for (from, to, import) in graph.all_edges() {
             if group.contains(&from) && group.contains(&to) {
-                imports.push(format!("{} uses {}", package.name_of(from), path.join("::")));
+                imports.push(import.clone());
             }
         }
         circles.push(imports);

@@ -6,6 +6,6 @@ mod imports;
 mod module;
 mod package;
 
-pub use imports::circles;
+pub use imports::{circles, circles_between_folders};
 pub use module::Module;
 pub use package::Package;

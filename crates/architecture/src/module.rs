@@ -56,7 +56,10 @@ impl Module {
                 return;
             }
             UseTree::Glob(_) => {
-                self.mentions.insert(prefix);
+                if is_private {
+                    prefix.push("*".to_owned());
+                    self.mentions.insert(prefix);
+                }
                 return;
             }
             UseTree::Name(name) => (name.ident.to_string(), None),

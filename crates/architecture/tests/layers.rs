@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use tooltrail_architecture::{Package, circles};
+use tooltrail_architecture::{Package, circles, circles_between_folders};
 
 const FILES: &[&str] = &["std::fs", "std::path", "std::os::unix::net"];
 const CLOCK: &[&str] = &["std::time::SystemTime", "std::time::Instant", "jiff::Timestamp::now"];
@@ -99,6 +99,13 @@ fn assert_none(faults: Vec<String>) {
 fn no_files_import_each_other_in_a_circle() {
     let all = packages().iter().flat_map(circles).map(|circle| circle.join("\n") + "\n").collect();
     assert_none(all);
+}
+
+#[test]
+fn no_folders_import_each_other_in_a_circle() {
+    let all = packages();
+    let found = all.iter().flat_map(circles_between_folders);
+    assert_none(found.map(|circle| circle.join("\n") + "\n").collect());
 }
 
 #[test]
@@ -204,10 +211,11 @@ fn only_one_package_has_a_binary() {
 
 fn sample(files: &[(&str, &str)]) -> Package {
     let folder = tempfile::tempdir().unwrap();
-    fs::create_dir(folder.path().join("src")).unwrap();
     fs::write(folder.path().join("Cargo.toml"), "").unwrap();
     for (name, text) in files {
-        fs::write(folder.path().join("src").join(name), text).unwrap();
+        let path = folder.path().join("src").join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
     }
     Package { name: "sample".to_owned(), ..Package::read(folder.path()).unwrap() }
 }
@@ -222,6 +230,25 @@ fn a_circle_is_found_through_a_re_export_and_a_re_export_alone_is_no_circle() {
         circles(&sample(&[root, a, b])),
         [["sample::a uses crate::B", "sample::b uses super::a::A::NAME"]]
     );
+}
+
+#[test]
+fn a_circle_is_found_through_a_glob() {
+    let a = ("a.rs", "use crate::b::*;");
+    let b = ("b.rs", "use crate::a::*;");
+    assert_eq!(circles(&sample(&[("lib.rs", "mod a; mod b;"), a, b])).len(), 1);
+}
+
+#[test]
+fn folders_can_form_a_circle_when_their_files_do_not() {
+    let package = sample(&[
+        ("lib.rs", "mod a; mod b;"),
+        ("a.rs", "pub mod inner; use crate::b::B;"),
+        ("a/inner.rs", "pub struct Inner;"),
+        ("b.rs", "use crate::a::inner::Inner; pub struct B;"),
+    ]);
+    assert!(circles(&package).is_empty());
+    assert_eq!(circles_between_folders(&package).len(), 1);
 }
 
 #[test]

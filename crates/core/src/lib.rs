@@ -77,6 +77,10 @@ pub mod report;
 #[doc(hidden)]
 pub mod search;
 #[doc(hidden)]
+pub mod secrets;
+#[doc(hidden)]
+pub mod session;
+#[doc(hidden)]
 pub mod sidebar;
 #[doc(hidden)]
 pub mod state;

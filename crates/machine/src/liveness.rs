@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use tooltrail_core::event::Millis;
-use tooltrail_core::model::session::{ProcessStatus, Session};
+use tooltrail_core::session::{ProcessStatus, Session};
 use tooltrail_protocol::{Activity, Presence};
 use tooltrail_runtime::clock;
 use tooltrail_store::SessionReader;

@@ -1,8 +1,8 @@
 //! Builds the parts of a call's input, output and diffs.
 
 use tooltrail_core::body::Stale;
-use tooltrail_core::model::session::CallId;
 use tooltrail_core::passage;
+use tooltrail_core::session::CallId;
 use tooltrail_core::state::CallState;
 use tooltrail_core::view::CallView;
 

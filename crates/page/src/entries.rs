@@ -1,7 +1,7 @@
 //! Builds the parts of entries, and the list of all changes.
 
 use tooltrail_core::body::Stale;
-use tooltrail_core::model::session::{CallId, ThreadId};
+use tooltrail_core::session::{CallId, ThreadId};
 use tooltrail_core::state::CallState;
 use tooltrail_core::text;
 use tooltrail_core::view::{Entry, EntryId, EntryKind, Files, GroupView, ImageView, NoticeView};

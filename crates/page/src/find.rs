@@ -3,9 +3,9 @@
 use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
 use tooltrail_core::body::Stale;
-use tooltrail_core::model::session::{CallId, ThreadId};
 use tooltrail_core::model::thread::Block;
 use tooltrail_core::passage;
+use tooltrail_core::session::{CallId, ThreadId};
 use tooltrail_core::view::{EntryId, EntryKind, Location, NoticeView};
 
 use crate::tree::TreeItem;

@@ -5,8 +5,8 @@
 
 use tooltrail_core::body::Stale;
 use tooltrail_core::event::Image;
-use tooltrail_core::model::session::ThreadId;
 use tooltrail_core::model::thread::Block;
+use tooltrail_core::session::ThreadId;
 use tooltrail_core::view::{CallView, ImageView};
 
 use crate::Page;

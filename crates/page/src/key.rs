@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use tooltrail_core::model::session::{CallId, ThreadId};
+use tooltrail_core::session::{CallId, ThreadId};
 use tooltrail_core::view::EntryId;
 
 use crate::wire::Ref;

@@ -3,7 +3,7 @@
 #[cfg(not(target_family = "wasm"))]
 use rayon::prelude::*;
 use tooltrail_core::body::Stale;
-use tooltrail_core::model::session::CallId;
+use tooltrail_core::session::CallId;
 use tooltrail_core::view::{CallView, Entry, EntryId};
 
 use crate::call_parts::CallText;

@@ -2,7 +2,7 @@
 //!
 //! Invariant: an update costs time in proportion to the turns that changed.
 
-use tooltrail_core::model::session::ThreadId;
+use tooltrail_core::session::ThreadId;
 use tooltrail_core::view::{About, Entry, EntryKind, Viewer};
 use tooltrail_core::{paths, text};
 

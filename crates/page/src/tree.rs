@@ -2,7 +2,7 @@
 
 use tooltrail_core::body::Body;
 use tooltrail_core::classify::tools::Tool;
-use tooltrail_core::model::session::ThreadId;
+use tooltrail_core::session::ThreadId;
 use tooltrail_core::view::{CallView, Entry, EntryKind, GroupItem, GroupView, NoticeView};
 
 use crate::{Key, Page};

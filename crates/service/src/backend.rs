@@ -20,9 +20,8 @@ use crate::session::SharedSession;
 
 /// The sessions that one person can see, and what they can do with them.
 ///
-/// A session is named by its key, and never by a path. The first five methods only return what is
-/// known already, so a surface may call them for each frame. The others may wait for a disk or for
-/// an agent.
+/// A session is named by its key, and never by a path. The first five methods are quick, so a
+/// surface may call them for each frame. The others may wait for a disk or for an agent.
 pub trait Backend: Send + Sync {
     /// It returns the same `Arc` for as long as nothing in the list changes.
     fn sessions(&self) -> Arc<SessionList>;

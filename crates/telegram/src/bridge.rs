@@ -12,8 +12,8 @@ use crate::config::Config;
 use crate::error::Error;
 use crate::events::{self, Event, MAX_QUEUED_EVENTS};
 use crate::inbound::{self, UpdateHandler};
-use crate::outbound::worker::SendWorker;
 use crate::restart::restarting_after_panic;
+use crate::send_worker::SendWorker;
 use crate::sessions::SessionTracker;
 use crate::storage::Pairing;
 

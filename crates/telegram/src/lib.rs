@@ -4,7 +4,7 @@
 //!
 //! The bridge's own thread turns what sessions do into messages (`sessions`, `asks`), and acts on
 //! what the user sends (`inbound`). It never waits for Telegram. Other tasks do that: one sends the
-//! queued messages (`outbound`), one polls for updates, and one acknowledges taps.
+//! queued messages (`send_worker`), one polls for updates, and one acknowledges taps.
 //!
 //! Invariant: only the paired user is obeyed, and only in the paired chat. All text from a session is
 //! masked before it is cut or sent. Nothing here can hold up an agent or another surface. Every timer
@@ -26,6 +26,7 @@ pub mod messages;
 mod outbound;
 mod restart;
 mod run;
+mod send_worker;
 mod session_writer;
 mod sessions;
 mod setup;

@@ -1,6 +1,6 @@
 //! Draws the foot of a card that has an ask.
 
-use tooltrail_core::model::session::CallId;
+use tooltrail_core::session::CallId;
 use tooltrail_core::view::cards::Card;
 use tooltrail_core::view::cards::menu::{Form, MenuItem};
 

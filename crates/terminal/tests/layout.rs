@@ -8,7 +8,7 @@ use tooltrail_core::Lang;
 use tooltrail_core::classify::tools::Tool;
 use tooltrail_core::event::{CallStart, Event, Outcome};
 use tooltrail_core::json::Document;
-use tooltrail_core::model::session::Session;
+use tooltrail_core::session::Session;
 use tooltrail_core::view::Viewer;
 use tooltrail_terminal::folds::ViewState;
 use tooltrail_terminal::{Layout, Options};

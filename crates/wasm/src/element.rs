@@ -7,7 +7,7 @@ use serde::Serialize;
 use tooltrail_core::ask::{self, Answer, Ask, AskKind, AskStage, Capabilities, Surface};
 use tooltrail_core::classify::tools::Tool;
 use tooltrail_core::model::call::Call;
-use tooltrail_core::model::session::{CallId, Session};
+use tooltrail_core::session::{CallId, Session};
 use tooltrail_core::state::CallState;
 use tooltrail_core::{Lang, Transcript};
 use tooltrail_page::wire::Update;

@@ -9,8 +9,8 @@ mod store;
 use std::hash::Hasher;
 use std::sync::Arc;
 
-use crate::browser::secrets::Secrets;
 use crate::json::{Document, FilePosition, Json};
+use crate::secrets::Secrets;
 pub use decode::{Decode, content, plain};
 pub use store::{BodyStore, Stale};
 pub(crate) use store::{EmptyStore, RecordStore};

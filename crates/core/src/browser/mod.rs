@@ -4,9 +4,9 @@
 //! its own result. A session read live and one read afresh have the same steps.
 
 mod call;
+pub mod commands;
 mod families;
 pub mod results;
-pub mod secrets;
 pub(crate) mod state;
 
 pub use call::{Area, BrowserCall, BrowserStep, ScreenshotKind, Verb};

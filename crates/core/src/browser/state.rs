@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::results::{self, Element};
-use super::{BrowserCall, BrowserStep, Verb, families};
+use super::{BrowserCall, BrowserStep, Verb, commands, families};
 use crate::classify::shell;
 use crate::classify::tools::{Tool, mcp_parts};
 use crate::json::Json;
@@ -44,7 +44,7 @@ impl BrowserState {
     ) -> Option<BrowserCall> {
         let server = mcp_parts(full_name).map(|(server, _)| server);
         let mut call = match kind {
-            Tool::Command => shell::browsers::read(&shell::command_text(input))?,
+            Tool::Command => commands::read(&shell::command_text(input))?,
             Tool::Other if server.is_some_and(|server| self.browser_servers.contains(server)) => {
                 families::read(full_name, Tool::Browser, input)?
             }

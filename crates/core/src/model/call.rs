@@ -48,7 +48,7 @@ pub struct Call {
     /// Names for the sub-agent or task that it started.
     pub agent_keys: Vec<String>,
     /// A hash of the prompt that it gave a sub-agent.
-    pub(super) prompt_hash: Option<u64>,
+    pub(crate) prompt_hash: Option<u64>,
     pub todo: Option<Box<TodoEdit>>,
     /// What it does or reads in a browser, if that is all that it does.
     pub browser: Option<Box<BrowserCall>>,

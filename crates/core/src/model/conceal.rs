@@ -4,9 +4,9 @@ use super::call::Call;
 use super::log::Log;
 use super::thread::Block;
 use crate::browser::BrowserCall;
-use crate::browser::secrets::Secrets;
 use crate::classify::Act;
 use crate::event::Notice;
+use crate::secrets::Secrets;
 
 impl Log {
     /// Hides more passwords, in what has been read and in what will be.

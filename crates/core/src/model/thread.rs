@@ -60,12 +60,12 @@ pub struct Turn {
 #[derive(Default)]
 pub struct Thread {
     /// It is `None` for the thread of the file's own agent.
-    pub(super) inline_agent: Option<InlineAgent>,
+    pub(crate) inline_agent: Option<InlineAgent>,
     pub blocks: Vec<Block>,
     /// When each block was written, where its file says.
     pub times: Vec<Option<Millis>>,
     pub turns: Vec<Turn>,
-    pub(super) named_paths: NamedPaths,
+    pub(crate) named_paths: NamedPaths,
     pub(super) browser: BrowserState,
     /// How many blocks there were when a turn last ended. None of those is still running.
     pub settled_blocks: usize,
@@ -129,7 +129,7 @@ impl Thread {
         self.first_changed = Some(self.first_changed.map_or(block, |earlier| earlier.min(block)));
     }
 
-    pub(super) fn mark_last_changed(&mut self) {
+    pub(crate) fn mark_last_changed(&mut self) {
         self.mark_changed(self.blocks.len().saturating_sub(1));
     }
 
@@ -138,7 +138,7 @@ impl Thread {
         self.mark_changed(self.turns.last().map_or(0, |turn| turn.start));
     }
 
-    pub(super) fn take_first_changed(&mut self) -> Option<usize> {
+    pub(crate) fn take_first_changed(&mut self) -> Option<usize> {
         self.first_changed.take()
     }
 }

@@ -4,7 +4,7 @@ mod plain;
 
 use crate::classify::tools::ToolRow;
 use crate::model::log::Log;
-use crate::model::session::{Session, ThreadId};
+use crate::session::{Session, ThreadId};
 use crate::view::Viewer;
 use crate::{Lang, Unreadable, report};
 
@@ -169,7 +169,7 @@ impl Transcript {
 impl Transcript {
     pub fn viewer(&self, lang: Lang) -> Viewer<'_> {
         Viewer::new(&self.session, lang, !self.is_finished)
-            .grouping_pages(self.groups_browser_calls)
+            .grouping_browser_calls(self.groups_browser_calls)
     }
 
     pub fn store(&self) -> &Vec<u8> {

@@ -2,8 +2,8 @@
 
 use super::{CallView, Entry, Viewer};
 use crate::ask::AskStage;
-use crate::model::session::{CallId, ThreadId};
 use crate::model::thread::Block;
+use crate::session::{CallId, ThreadId};
 use crate::state::{CallState, Status};
 
 /// What an open turn is busy with.

@@ -1,6 +1,6 @@
 //! A call, with the state that it is in now.
 
-use crate::model::session::CallId;
+use crate::session::CallId;
 use crate::state::{CallState, Status};
 
 #[derive(Clone, Copy, Debug)]

@@ -7,8 +7,8 @@ use super::viewer::Scope;
 use super::{CallView, Entry, EntryId, EntryKind, GroupItem, GroupView, Key, Viewer};
 use crate::classify::tools::Tool;
 use crate::event::Notice;
-use crate::model::session::{CallId, ThreadId};
 use crate::model::thread::{Block, Thread, TurnStanding};
+use crate::session::{CallId, ThreadId};
 use crate::state::Status;
 use crate::summary::LedgerRow;
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{BrowserView, CallView, ImageView};
 use crate::body::Body;
 use crate::diff::Counts;
-use crate::model::session::ThreadId;
+use crate::session::ThreadId;
 use crate::summary::Summary;
 
 pub struct Entry<'s> {

@@ -6,8 +6,8 @@ use super::states::is_side_note;
 use super::{CallView, Viewer};
 use crate::classify::tools::Tool;
 use crate::event::{Millis, Notice};
-use crate::model::session::{CallId, ThreadId};
 use crate::model::thread::{Block, TurnStanding};
+use crate::session::{CallId, ThreadId};
 use crate::state::{CallState, Status};
 
 pub enum SessionEvent<'s> {

@@ -12,8 +12,8 @@ use crate::browser::BrowserCall;
 use crate::classify::Act;
 use crate::classify::tools::Tool;
 use crate::event::{Image, Notice, Outcome};
-use crate::model::session::CallId;
 use crate::model::thread::{Block, TurnStanding};
+use crate::session::CallId;
 
 impl Viewer<'_> {
     /// Hashes the call's card and all that is inside it: its input, output, diffs and images, the

@@ -2,7 +2,7 @@
 
 use super::viewer::MAX_AGENT_DEPTH;
 use super::{Entry, EntryId, Viewer};
-use crate::model::session::{CallId, ThreadId};
+use crate::session::{CallId, ThreadId};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Location {

@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use super::viewer::{MAX_AGENT_DEPTH, Scope};
 use super::{CallView, Entry, EntryId, EntryKind, Viewer};
-use crate::model::asks::ASKS_FILE;
-use crate::model::session::{CallId, ThreadId};
 use crate::model::thread::{Block, TurnStanding};
+use crate::session::asks::ASKS_FILE;
+use crate::session::{CallId, ThreadId};
 
 /// The entries of this many blocks after a wanted one are made along with it.
 const READ_AHEAD_BLOCKS: usize = 8;

@@ -1,7 +1,7 @@
 //! Decides how a script is shown. A script is a call that makes other calls, as in Codex's code mode.
 
 use super::{CallView, Viewer};
-use crate::model::session::CallId;
+use crate::session::CallId;
 use crate::state::CallState;
 
 impl Viewer<'_> {

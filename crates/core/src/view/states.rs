@@ -8,8 +8,8 @@ use super::{CallView, Viewer};
 use crate::ask::AskStage;
 use crate::classify::tools::Tool;
 use crate::event::Notice;
-use crate::model::session::{CallId, ThreadId};
 use crate::model::thread::{Block, TurnStanding};
+use crate::session::{CallId, ThreadId};
 use crate::state::{CallState, Ending, Status};
 
 /// True for a notice that is no part of the agent's work, which is any notice but an error.

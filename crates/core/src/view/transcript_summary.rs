@@ -8,7 +8,7 @@ use crate::classify::shell;
 use crate::event::Millis;
 use crate::formats::Agent;
 use crate::json::Document;
-use crate::model::session::CallId;
+use crate::session::CallId;
 use crate::state::Status;
 use crate::words::Words;
 use crate::{paths, text};

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::{CallView, Viewer};
 use crate::ask::{Answer, AskKind, AskStage, Surface};
-use crate::model::asks::{ASKS_FILE, PlacedAsk};
+use crate::session::asks::{ASKS_FILE, PlacedAsk};
 use crate::state::{CallState, Ending};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

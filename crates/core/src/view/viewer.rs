@@ -1,7 +1,7 @@
 //! The viewer itself. Each of the other files gives it the methods for one kind of view.
 
-use crate::model::session::{Session, ThreadId};
 use crate::paths;
+use crate::session::{Session, ThreadId};
 use crate::words::{Lang, Words};
 
 /// Sub-agents nested deeper than this are not opened.
@@ -34,7 +34,7 @@ impl<'s> Viewer<'s> {
     }
 
     /// Says whether each run of actions in a browser is one entry, rather than an ordinary group.
-    pub fn grouping_pages(self, groups_browser_calls: bool) -> Self {
+    pub fn grouping_browser_calls(self, groups_browser_calls: bool) -> Self {
         Self { groups_browser_calls, ..self }
     }
 

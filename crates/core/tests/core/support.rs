@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde_json::Value;
 use tooltrail_core::Lang;
 use tooltrail_core::body::{BodyStore, Stale};
-use tooltrail_core::model::session::Session;
+use tooltrail_core::session::Session;
 use tooltrail_core::view::cards::Card;
 use tooltrail_core::view::{Entry, EntryKind, NoticeView, StepState, Viewer};
 
@@ -72,7 +72,7 @@ impl Read {
     }
 
     pub fn viewer(&self) -> Viewer<'_> {
-        Viewer::new(&self.session, self.lang, self.live).grouping_pages(self.pages)
+        Viewer::new(&self.session, self.lang, self.live).grouping_browser_calls(self.pages)
     }
 
     pub fn json(&self) -> Value {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::PathBuf;
 
-use tooltrail_core::model::session::Session;
+use tooltrail_core::session::Session;
 use tooltrail_store::{Related, SessionStore, SubAgent, TranscriptId};
 
 use super::titles::Titles;

@@ -17,7 +17,7 @@ use super::listing::FolderListing;
 use super::naming;
 use super::related::RelatedFiles;
 use super::roots::Roots;
-use super::watch::SessionWatch;
+use super::watch::TranscriptWatch;
 use crate::environment::Environment;
 use crate::integration::{Integration, Root};
 use crate::walk;
@@ -124,6 +124,6 @@ impl SessionStore for AgentFolders {
     }
 
     fn watch(&self, on_change: Waker) -> Box<dyn Watch> {
-        Box::new(SessionWatch::new(self.environment().clone(), &self.watcher, on_change))
+        Box::new(TranscriptWatch::new(self.environment().clone(), &self.watcher, on_change))
     }
 }

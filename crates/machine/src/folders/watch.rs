@@ -12,13 +12,13 @@ use crate::environment::Environment;
 use crate::walk;
 use crate::watcher::{FileEvent, FolderWatch, Watcher};
 
-pub struct SessionWatch {
+pub struct TranscriptWatch {
     environment: Arc<Environment>,
     folders: FolderWatch,
     files: Arc<Mutex<HashSet<PathBuf>>>,
 }
 
-impl SessionWatch {
+impl TranscriptWatch {
     pub fn new(environment: Arc<Environment>, watcher: &Watcher, on_change: Waker) -> Self {
         let files = Arc::new(Mutex::new(HashSet::new()));
         let own_files = files.clone();
@@ -32,7 +32,7 @@ impl SessionWatch {
     }
 }
 
-impl Watch for SessionWatch {
+impl Watch for TranscriptWatch {
     fn add(&mut self, id: &TranscriptId) -> bool {
         let mut file = self.environment.absolute(id.as_path());
         if naming::database_of(&file).is_some() {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use tooltrail_core::Lang;
-use tooltrail_core::model::session::{CallId, ProcessStatus, Session, ThreadId};
+use tooltrail_core::session::{CallId, ProcessStatus, Session, ThreadId};
 use tooltrail_core::view::Viewer;
 use tooltrail_runtime::Logged as _;
 use tooltrail_store::{Progress, SessionReader, TranscriptId};

@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use tooltrail_core::formats::Agent;
-use tooltrail_core::model::session::{CallId, Session};
+use tooltrail_core::session::{CallId, Session};
 use tooltrail_store::SessionStore;
 
 use super::database::SessionDatabase;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use tooltrail_core::Lang;
 use tooltrail_core::body::{BodyStore, Stale};
-use tooltrail_core::model::session::Session;
+use tooltrail_core::session::Session;
 use tooltrail_core::view::Viewer;
 use tooltrail_page::Page;
 
@@ -30,7 +30,7 @@ impl LiveSession {
     }
 
     pub fn page(&self) -> Page<'_> {
-        Page::new(Viewer::new(&self.session, Lang::En, true).grouping_pages(true), self)
+        Page::new(Viewer::new(&self.session, Lang::En, true).grouping_browser_calls(true), self)
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use tooltrail_core::Lang;
 use tooltrail_core::body::BodyStore;
-use tooltrail_core::model::session::{Session, ThreadId};
+use tooltrail_core::session::{Session, ThreadId};
 use tooltrail_core::view::Viewer;
 use tooltrail_machine::{Liveness, Machine, Presences};
 use tooltrail_runtime::Task;
@@ -70,7 +70,7 @@ impl LoadedSession {
     }
 
     pub fn viewer(&self, lang: Lang) -> Viewer<'_> {
-        Viewer::new(self.session(), lang, self.is_live()).grouping_pages(true)
+        Viewer::new(self.session(), lang, self.is_live()).grouping_browser_calls(true)
     }
 
     /// Where the session's inputs, outputs and images are read from.

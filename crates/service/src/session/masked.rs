@@ -12,7 +12,7 @@ use tooltrail_core::body::{BodyStore, Stale};
 use tooltrail_core::feed::Feed;
 use tooltrail_core::lines::{Lines, Piece};
 use tooltrail_core::model::log::Log;
-use tooltrail_core::model::session::Session;
+use tooltrail_core::session::Session;
 use tooltrail_core::view::Viewer;
 use tooltrail_redact::Mask;
 use tooltrail_store::SessionReader;
@@ -58,7 +58,7 @@ impl MaskedSession {
     }
 
     pub fn viewer(&self, lang: Lang) -> Viewer<'_> {
-        Viewer::new(&self.session, lang, self.is_live).grouping_pages(true)
+        Viewer::new(&self.session, lang, self.is_live).grouping_browser_calls(true)
     }
 }
 

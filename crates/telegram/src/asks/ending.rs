@@ -1,6 +1,6 @@
 //! The line that an ask's message gains once the ask no longer waits.
 
-use tooltrail_core::model::asks::PlacedAsk;
+use tooltrail_core::session::asks::PlacedAsk;
 use tooltrail_core::state::Ending;
 use tooltrail_core::view::cards::menu::Form;
 use tooltrail_core::view::{Decision, Verdict, Viewer};

@@ -1,8 +1,8 @@
 //! What an agent waits for.
 
 use tooltrail_core::body::{BodyStore, Stale};
-use tooltrail_core::model::asks::PlacedAsk;
-use tooltrail_core::model::session::CallId;
+use tooltrail_core::session::CallId;
+use tooltrail_core::session::asks::PlacedAsk;
 use tooltrail_core::state::Status;
 use tooltrail_core::view::cards::Card;
 use tooltrail_core::view::{CallView, Viewer};

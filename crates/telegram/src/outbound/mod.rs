@@ -1,5 +1,4 @@
-//! The way to Telegram: a message waits in the outbox until the worker sends it.
+//! The messages that wait to be sent to Telegram.
 
 pub mod message;
 pub mod outbox;
-pub mod worker;

@@ -1,6 +1,6 @@
 //! What the chat is told about the tool calls of a followed session.
 
-use tooltrail_core::model::session::CallId;
+use tooltrail_core::session::CallId;
 use tooltrail_core::state::CallState;
 use tooltrail_core::view::{CallView, CurrentActivity, Viewer};
 use tooltrail_core::{passage, text};

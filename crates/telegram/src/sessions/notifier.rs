@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use tooltrail_core::event::Millis;
-use tooltrail_core::model::session::ThreadId;
 use tooltrail_core::paths;
+use tooltrail_core::session::ThreadId;
 use tooltrail_core::sidebar::SessionSummary;
 use tooltrail_core::state::Status;
 use tooltrail_core::view::{CurrentActivity, EventCursor, SessionEvent, Viewer};

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use tooltrail_core::event::Millis;
-use tooltrail_core::model::session::{CallId, ThreadId};
+use tooltrail_core::session::{CallId, ThreadId};
 use tooltrail_core::view::EntryId;
 use tooltrail_core::view::cards::menu::Form;
 

@@ -1,7 +1,7 @@
 //! What a line tells a screen besides its text.
 
 use tooltrail_core::body::Body;
-use tooltrail_core::model::session::CallId;
+use tooltrail_core::session::CallId;
 use tooltrail_core::view::cards::menu::Pick;
 
 use super::state::{FocusTarget, Fold};

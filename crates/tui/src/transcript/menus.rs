@@ -55,7 +55,7 @@ impl Menus {
 
 #[cfg(test)]
 mod tests {
-    use tooltrail_core::model::session::CallId;
+    use tooltrail_core::session::CallId;
     use tooltrail_core::view::cards::menu::Pick;
 
     use super::*;

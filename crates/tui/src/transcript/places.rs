@@ -2,8 +2,8 @@
 
 use regex::Regex;
 use tooltrail_core::Lang;
-use tooltrail_core::model::session::{CallId, Session, ThreadId};
 use tooltrail_core::passage::{self, Origin, Passage};
+use tooltrail_core::session::{CallId, Session, ThreadId};
 use tooltrail_core::state::Ending;
 use tooltrail_core::view::{EntryId, Location, Viewer};
 use tooltrail_runtime::Logged as _;

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use tooltrail_core::model::session::ThreadId;
+use tooltrail_core::session::ThreadId;
 use tooltrail_core::view::{EntryId, Viewer};
 use tooltrail_runtime::{Logged as _, clock};
 use tooltrail_service::{Error, SharedSession};

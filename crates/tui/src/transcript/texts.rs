@@ -1,8 +1,8 @@
 //! The whole text of a message or a call, for the clipboard and the pager.
 
 use tooltrail_core::body::Stale;
-use tooltrail_core::model::session::{CallId, ThreadId};
 use tooltrail_core::model::thread::Block;
+use tooltrail_core::session::{CallId, ThreadId};
 use tooltrail_core::view::EntryId;
 use tooltrail_core::{Lang, ansi, passage};
 use tooltrail_service::LoadedSession;

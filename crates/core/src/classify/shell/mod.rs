@@ -4,9 +4,8 @@
 //! says "Read 3 files", so anything in doubt stays a command.
 
 mod acts;
-pub mod browsers;
-mod lex;
-mod programs;
+pub(crate) mod lex;
+pub(crate) mod programs;
 mod text;
 
 pub use acts::{ExitOne, Traits, read};

@@ -51,7 +51,10 @@ impl ToolNames {
         let mut kinds = FxHashMap::default();
         for &(name, kind) in SHARED_TOOLS.iter().chain(more) {
             let earlier = kinds.insert(normalised(name), kind);
-            debug_assert!(earlier.is_none(), "`{name}` is listed twice: move it to SHARED_TOOLS");
+            debug_assert!(
+                earlier.is_none_or(|earlier| earlier == kind),
+                "`{name}` is listed as two different kinds of tool"
+            );
         }
         Self(kinds)
     }

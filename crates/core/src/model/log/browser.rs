@@ -3,8 +3,8 @@
 use super::Log;
 use crate::ansi;
 use crate::body::BodyStore;
-use crate::browser::secrets::{MASK, Secrets};
 use crate::browser::{BrowserStep, Verb};
+use crate::secrets::{MASK, Secrets};
 use crate::state::Ending;
 
 impl Log {

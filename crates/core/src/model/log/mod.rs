@@ -15,9 +15,9 @@ use super::call::Call;
 use super::facts::Facts;
 use super::thread::{Block, Thread};
 use super::usage::UsageCounter;
-use crate::browser::secrets::Secrets;
 use crate::classify::tools::KnownTools;
 use crate::event::{Amendment, Event, Fact, InlineAgent, Millis, Outcome, Tokens};
+use crate::secrets::Secrets;
 use crate::state::Ending;
 
 pub struct Log {
@@ -39,7 +39,7 @@ pub struct Log {
     /// How many blocks there were when its agent's process ended.
     pub blocks_at_exit: Option<usize>,
     /// How sub-agents and background commands ended, by a call's id or one of its agent keys.
-    pub(super) agent_ends: FxHashMap<String, AgentEnd>,
+    pub(crate) agent_ends: FxHashMap<String, AgentEnd>,
     /// `agent_ends` has changed since the session's changes were last taken.
     pub(crate) agent_ends_changed: bool,
     /// How many lines were too long, or were not JSON objects.

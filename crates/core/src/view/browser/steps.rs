@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::browser::secrets::MASK;
 use crate::browser::{BrowserCall, BrowserStep, Verb};
+use crate::secrets::MASK;
 use crate::state::CallState;
 use crate::text;
 use crate::view::{CallView, Viewer};

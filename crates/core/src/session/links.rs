@@ -5,10 +5,10 @@
 
 use rustc_hash::FxHashMap;
 
-use super::call::Call;
 use super::ids::{CallId, ThreadId};
-use super::log::Log;
-use super::thread::Thread;
+use crate::model::call::Call;
+use crate::model::log::Log;
+use crate::model::thread::Thread;
 
 #[derive(Default)]
 pub struct Links {

@@ -3,15 +3,15 @@
 //! Invariant: an ask's controls are on one card, and that card shows what is asked. It is the
 //! transcript's own where the ask names it. Otherwise the ask has a card of its own at the end.
 
+use super::Session;
 use super::asks::{ASKS_FILE, PlacedAsk};
 use super::ids::{CallId, ThreadId};
-use super::session::Session;
-use super::thread::Block;
 use crate::ask::{Ask, AskContent, Capabilities};
 use crate::classify::NamedPaths;
 use crate::classify::tools::Tool;
 use crate::event::{CallStart, Event, Fact};
 use crate::json::Document;
+use crate::model::thread::Block;
 
 impl Session {
     /// Replaces the session's asks. A host calls it after any change to them or to the files.

@@ -2,9 +2,9 @@
 //!
 //! Invariant: a command that does anything else as well stays a command.
 
-use super::lex::{self, Operator, SimpleCommand};
-use super::programs::{self, Effect, flag_value};
-use crate::browser::{Area, BrowserCall, BrowserStep, Verb};
+use super::{Area, BrowserCall, BrowserStep, Verb};
+use crate::classify::shell::lex::{self, Operator, SimpleCommand};
+use crate::classify::shell::programs::{self, Effect, flag_value};
 use crate::paths;
 
 /// The words that may come before the program's name.

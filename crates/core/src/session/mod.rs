@@ -1,18 +1,23 @@
 //! A session: its own file, and those of its sub-agents.
 
+pub mod asks;
+mod ids;
+mod links;
+mod place_asks;
+
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
-use super::asks::{ASKS_FILE, Asks};
-use super::call::Call;
-pub use super::ids::{CallId, ThreadId};
-use super::links::Links;
-use super::log::{AgentEnd, Log};
-use super::thread::Thread;
-use crate::browser::secrets::Secrets;
+use self::asks::{ASKS_FILE, Asks};
+pub use self::ids::{CallId, ThreadId};
+use self::links::Links;
 use crate::event::Millis;
 use crate::feed::Feed;
+use crate::model::call::Call;
+use crate::model::log::{AgentEnd, Log};
+use crate::model::thread::Thread;
+use crate::secrets::Secrets;
 
 /// How far a sub-agent's ancestors are followed. It is deeper than any view goes, and ends a cycle.
 const MAX_SUB_AGENT_DEPTH: usize = 64;
@@ -178,7 +183,7 @@ impl Session {
     }
 
     /// Notes a change to a block of the main thread. One past its end counts as its last.
-    pub(super) fn mark_changed(&mut self, block: usize) {
+    fn mark_changed(&mut self, block: usize) {
         let thread = self.main_thread_mut();
         thread.mark_changed(block);
         thread.mark_last_changed();

@@ -7,11 +7,11 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 use tooltrail_runtime::{Signal, Task, Wakeup};
 
-use super::message::{Button, Origin, OutgoingMessage, Priority};
-use super::outbox::Job;
 use crate::api::{ApiError, Backoff, SentMessage};
 use crate::chat::Chat;
 use crate::events::{Event, EventSender};
+use crate::outbound::message::{Button, Origin, OutgoingMessage, Priority};
+use crate::outbound::outbox::Job;
 use crate::restart::restarting_after_panic;
 use crate::storage::Route;
 

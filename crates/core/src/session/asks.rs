@@ -1,9 +1,9 @@
 //! A session's asks, each with the card that shows it.
 
 use super::ids::CallId;
-use super::log::Log;
 use crate::ask::{Ask, Capabilities};
 use crate::classify::tools::KnownTools;
+use crate::model::log::Log;
 
 /// The file number of the calls that are made from asks. They are in `Asks::log`, and in no file.
 pub const ASKS_FILE: usize = u32::MAX as usize;
