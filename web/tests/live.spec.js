@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { call, end, expect, pauseClock, reply, result, test, turns, user } from "./harness.js";
 
@@ -65,6 +66,22 @@ test("the page says when the server is gone, and catches up when it returns", as
   await expect(page.getByText("While away")).toBeVisible();
   await expect(page.getByRole("alert")).toHaveCount(0);
   await expect(app.card("c1")).toBeVisible();
+});
+
+test("a page that reconnects while its transcript is missing catches up when that returns", async ({
+  app,
+  page,
+}) => {
+  app.expected = /ERR_|404/;
+  const server = await app.show(user("Before"));
+  await expect(page.locator(".column").getByText("Before")).toBeVisible();
+  await server.stop();
+  rmSync(app.file);
+  await app.start(["serve"], new URL(server.url).port);
+  await expect(page.getByRole("alert")).toContainText("no file or session");
+  app.write(user("Before") + user("After"));
+  await expect(page.getByText("After", { exact: true })).toBeVisible({ timeout: 20_000 });
+  await expect(page.getByRole("alert")).toHaveCount(0);
 });
 
 test("news of an earlier turn reaches it: a sub-agent's work, a rewind, a replaced file", async ({

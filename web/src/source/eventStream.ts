@@ -6,6 +6,8 @@ import { get, type Query } from "./http";
 import type { Connection } from "./source";
 
 const RECONNECT_DELAY_MS = 500;
+/** A session that is missing or unreadable may come back, as when its transcript is being replaced. */
+const RETRY_AFTER_REFUSAL_MS = 5000;
 /** The server sends something every ten seconds, so a silence this long means that the connection is lost. */
 const MAX_SILENCE_MS = 25_000;
 const DATA_PREFIX = "data:";
@@ -18,7 +20,7 @@ type Subscription<T> = {
   stop: AbortSignal;
 };
 
-/** Reports events until `stop` is aborted or the server refuses. After any other failure it connects again. */
+/** Reports events until `stop` is aborted or the token is refused. After any other failure it connects again. */
 export async function subscribe<T>({
   path,
   query,
@@ -35,25 +37,25 @@ export async function subscribe<T>({
   }
 
   while (!stop.aborted) {
+    let connection: Connection = { state: "lost" };
     try {
       await readStream(path, query, onData, stop);
     } catch (error) {
       if (stop.aborted) return;
-      if (error instanceof HttpError && error.status < 500) {
-        warn(`The server refused the stream "${path}".`, error);
-        onConnection?.(refusalOf(error));
-        return;
-      }
-      if (!isOutageLogged) warn(`The stream "${path}" was lost.`, error);
+      if (!isOutageLogged) warn(`The stream "${path}" was lost or refused.`, error);
       isOutageLogged = true;
+      connection = connectionAfter(error);
     }
     if (stop.aborted) return;
-    onConnection?.({ state: "lost" });
-    await new Promise((resolve) => setTimeout(resolve, RECONNECT_DELAY_MS));
+    onConnection?.(connection);
+    if (connection.state === "unauthorized") return;
+    const delay = connection.state === "refused" ? RETRY_AFTER_REFUSAL_MS : RECONNECT_DELAY_MS;
+    await new Promise((resolve) => setTimeout(resolve, delay));
   }
 }
 
-function refusalOf(error: HttpError): Connection {
+function connectionAfter(error: unknown): Connection {
+  if (!(error instanceof HttpError) || error.status >= 500) return { state: "lost" };
   if (error.status === 401) return { state: "unauthorized" };
   return { state: "refused", reason: error.message };
 }
