@@ -186,7 +186,9 @@ test("after a soak, each page is as a fresh load, and memory has held level", as
     fresh = await serve();
     for (const [number, old] of pages.entries()) {
       const tab = await opened(fresh, `s${number}`);
-      await expect(async () => expect(await said(old)).toEqual(await said(tab))).toPass({ timeout: 20_000 });
+      await expect(async () => expect(await said(old), `page ${number}`).toEqual(await said(tab))).toPass({
+        timeout: 20_000,
+      });
       await tab.close();
     }
     for (const { id } of writers)

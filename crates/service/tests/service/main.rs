@@ -23,5 +23,6 @@ mod backend;
 mod faulty_store;
 mod preference_stores;
 mod search_indexes;
+mod session_index;
 mod session_stores;
 mod support;

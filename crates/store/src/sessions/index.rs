@@ -162,6 +162,9 @@ impl SessionIndex {
             known.is_being_read = false;
             if known.version == version {
                 self.outdated.remove(id);
+            } else {
+                // If a transcript is deleted and made again, two reads of it can end in either order.
+                self.outdated.insert(id.clone());
             }
         }
         self.needs_grouping = true;
