@@ -78,8 +78,12 @@ pub enum Command {
         #[arg(value_parser = one_of(agents::with_hooks()))]
         agent: Agent,
     },
-    /// Say which folders were found, and which files could not be read and why
-    Doctor,
+    /// Say which folders were found, and what could not be read and why
+    Doctor {
+        /// Print only the keys and types of unknown records and tools, with no values, for a bug report
+        #[arg(long)]
+        report: bool,
+    },
     /// Print a script that completes commands and flags in a shell
     Completions { shell: Shell },
 }

@@ -54,7 +54,7 @@ fn run(command: &Command, environment: &Arc<Environment>, lang: Lang) -> anyhow:
         Command::Hook { agent } => return Ok(hooks::run_hook(*agent, environment)),
         Command::Telegram { command: Some(Telegram::Setup) } => telegram::setup(environment, lang)?,
         Command::Telegram { command: None } => telegram::run(environment, lang)?,
-        Command::Doctor => doctor::run(environment, lang)?,
+        Command::Doctor { report } => doctor::run(environment, *report, lang)?,
         Command::Completions { shell } => completions::run(*shell)?,
     }
     Ok(ExitCode::SUCCESS)

@@ -9,7 +9,7 @@ use crate::body::{Body, BodyStore, Stale};
 use crate::classify::change::{CountsSource, Op};
 use crate::classify::tools::Tool;
 use crate::classify::{Act, ActKind, shell};
-use crate::event::{Millis, Notice};
+use crate::event::{Compaction, Millis, Notice};
 use crate::json::{Document, Json};
 use crate::model::call::Call;
 use crate::model::log::Log;
@@ -185,7 +185,9 @@ pub fn of_notice(notice: &Notice, store: &dyn BodyStore) -> Result<String, Stale
         Notice::TypedCommand(typed) => {
             format!("{}\n{}", typed.command, of_output(&typed.output, store)?)
         }
-        Notice::Compacted { summary } | Notice::BranchSummary { summary } => summary.text(store)?,
+        Notice::Compacted(Compaction { summary, .. }) | Notice::BranchSummary { summary } => {
+            summary.text(store)?
+        }
         Notice::Error(text)
         | Notice::Info(text)
         | Notice::Recap(text)

@@ -78,3 +78,12 @@ pub fn host(address: &str) -> String {
     }
     first(address, MAX_ADDRESS_CHARS)
 }
+
+/// `950`, `12.3k`, `4.5M`.
+pub fn short_count(count: u64) -> String {
+    match count {
+        0..1000 => count.to_string(),
+        1000..999_950 => format!("{:.1}k", count as f64 / 1e3),
+        _ => format!("{:.1}M", count as f64 / 1e6),
+    }
+}

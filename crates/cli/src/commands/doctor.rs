@@ -16,6 +16,7 @@ use tooltrail_terminal::Line;
 use tooltrail_terminal::theme::{BOLD, GOOD, PLAIN};
 
 use super::hooks;
+use super::unknowns::UnknownsByAgent;
 use crate::local::{self, Local};
 use crate::log;
 use crate::output::{self, Finding};
@@ -23,7 +24,7 @@ use crate::settings::Settings;
 use crate::telegram_files::TelegramFiles;
 
 /// A mistake in the settings does not stop the report, but it is the command's error.
-pub fn run(environment: &Arc<Environment>, lang: Lang) -> Result<()> {
+pub fn run(environment: &Arc<Environment>, is_bug_report: bool, lang: Lang) -> Result<()> {
     let (settings, settings_error) = match Settings::load(environment) {
         Ok(settings) => (settings, None),
         Err(error) => (Settings::default(), Some(error)),
@@ -34,12 +35,31 @@ pub fn run(environment: &Arc<Environment>, lang: Lang) -> Result<()> {
     index.regroup(&str::to_owned);
     index.prune();
 
+    let lines = if is_bug_report {
+        UnknownsByAgent::of(index.summaries()).report()
+    } else {
+        findings(&local, &index, &settings, settings_error.as_ref())
+    };
+    output::print(&lines)?;
+    match settings_error {
+        Some(error) => Err(error.into()),
+        None => Ok(()),
+    }
+}
+
+fn findings(
+    local: &Local,
+    index: &SessionIndex,
+    settings: &Settings,
+    settings_error: Option<&Error>,
+) -> Vec<Line> {
     let sections = [
-        ("Folders", local.folders.session_roots().map(|root| folder(root, &index)).collect()),
-        ("Transcripts", transcripts(&index)),
-        ("tooltrail's own files", own_files(&local, settings_error.as_ref())),
-        ("Hooks", hooks::status(environment)),
-        ("Programs", programs(&settings)),
+        ("Folders", local.folders.session_roots().map(|root| folder(root, index)).collect()),
+        ("Transcripts", transcripts(index)),
+        ("Formats", UnknownsByAgent::of(index.summaries()).findings()),
+        ("tooltrail's own files", own_files(local, settings_error)),
+        ("Hooks", hooks::status(local.environment())),
+        ("Programs", programs(settings)),
     ];
     let mut lines = Vec::new();
     for (heading, findings) in sections {
@@ -49,11 +69,7 @@ pub fn run(environment: &Arc<Environment>, lang: Lang) -> Result<()> {
         lines.push(Line::new(heading, BOLD));
         lines.extend::<Vec<Line>>(findings);
     }
-    output::print(&lines)?;
-    match settings_error {
-        Some(error) => Err(error.into()),
-        None => Ok(()),
-    }
+    lines
 }
 
 fn counted(count: usize, noun: &str) -> String {

@@ -11,3 +11,4 @@ pub mod show;
 pub mod status;
 pub mod telegram;
 pub mod tui;
+mod unknowns;

@@ -54,6 +54,8 @@ pub enum Amendment {
     ParsedCommand(Vec<Act>),
     /// It did not succeed, whatever its result seems to say.
     Ended(Ending),
+    /// The user or a rule refused it, so it did not run.
+    Rejected,
     /// Whether it waits for a permission.
     Asking(bool),
     /// It waits for an approval that has this id.

@@ -4,13 +4,16 @@ mod call;
 mod image;
 mod notice;
 mod tokens;
+mod unknown;
 
 use crate::body::{self, Body};
+use crate::json::Json;
 use crate::state::Ending;
 pub use call::{Amendment, CallStart, Outcome};
 pub use image::Image;
-pub use notice::{Notice, TypedCommand};
+pub use notice::{Compaction, Notice, TypedCommand};
 pub use tokens::Tokens;
+pub use unknown::UnknownKind;
 
 /// Milliseconds since the Unix epoch.
 pub type Millis = i64;
@@ -43,6 +46,12 @@ pub enum Event<'a> {
     ReplyChunk(&'a str),
     ThinkingChunk(&'a str),
     Notice(Notice),
+    /// The reader met something that it does not know. `sample` is only read for its shape.
+    Unknown {
+        kind: UnknownKind,
+        name: &'a str,
+        sample: Json<'a>,
+    },
 
     CallStarted(CallStart<'a>),
     /// A further fact about the call with this id.
@@ -110,6 +119,8 @@ pub enum Fact<'a> {
     Model(&'a str),
     /// What the agent calls itself, where its format is not its own.
     AgentName(&'a str),
+    /// The version of the agent that writes the records which follow.
+    Version(&'a str),
     Title(TitleRank, &'a str),
     ContextWindow(u64),
     ContextUsed(u64),

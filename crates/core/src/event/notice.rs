@@ -7,7 +7,7 @@ pub enum Notice {
     /// A command that the user typed.
     TypedCommand(TypedCommand),
     /// The agent replaced the history with a summary, to free its context.
-    Compacted { summary: Body },
+    Compacted(Compaction),
     /// The agent summarised a branch of the conversation that the user left.
     BranchSummary { summary: Body },
     /// The model's service, or the agent itself, failed.
@@ -24,6 +24,22 @@ pub enum Notice {
     Continues(String),
     /// A block of a type that a newer agent added.
     Unknown(String),
+}
+
+/// An agent may write the parts of one compaction in several records.
+#[derive(Clone, Debug, Default)]
+pub struct Compaction {
+    pub summary: Body,
+    /// The size of the context, where the agent recorded it.
+    pub tokens_before: Option<u64>,
+    pub tokens_after: Option<u64>,
+}
+
+impl Notice {
+    /// A compaction of which only the summary is known.
+    pub fn compacted(summary: Body) -> Self {
+        Self::Compacted(Compaction { summary, ..Compaction::default() })
+    }
 }
 
 /// A command that the user typed, and its output.

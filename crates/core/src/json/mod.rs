@@ -6,9 +6,11 @@
 
 mod escapes;
 mod repair;
+mod shape;
 mod tape;
 mod value;
 
 pub(crate) use repair::{close_partial, quote_unless_json};
+pub use shape::shape;
 pub(crate) use tape::Tape;
 pub use value::{Document, FilePosition, Json};

@@ -28,6 +28,8 @@ pub struct Call {
     pub is_implied: bool,
     /// Its file says that it waits for a permission.
     pub is_asking: bool,
+    /// The user or a rule refused it.
+    pub is_rejected: bool,
     /// The id by which the app knows the request for that permission.
     pub approval: Option<String>,
     /// A host's own line for the call's group.
@@ -80,6 +82,7 @@ impl Call {
             streaming: true,
             is_implied: start.is_implied,
             is_asking: false,
+            is_rejected: false,
             approval: None,
             heading: None,
             revision: 0,
@@ -141,6 +144,10 @@ impl Call {
                 }
             }
             Amendment::Ended(ending) => self.reported_ending = Some(ending),
+            Amendment::Rejected => {
+                self.is_rejected = true;
+                self.reported_ending = Some(Ending::Cancelled);
+            }
             Amendment::Asking(is_asking) => self.is_asking = is_asking,
             Amendment::Approval(id) => {
                 self.is_asking = true;

@@ -5,7 +5,7 @@ use super::log::Log;
 use super::thread::Block;
 use crate::browser::BrowserCall;
 use crate::classify::Act;
-use crate::event::Notice;
+use crate::event::{Compaction, Notice};
 use crate::secrets::Secrets;
 
 impl Log {
@@ -103,7 +103,7 @@ fn conceal_notice(notice: &mut Notice, secrets: &Secrets) {
         | Notice::Message { text, .. } => {
             secrets.hide(text);
         }
-        Notice::Compacted { summary } | Notice::BranchSummary { summary } => {
+        Notice::Compacted(Compaction { summary, .. }) | Notice::BranchSummary { summary } => {
             summary.conceal(secrets)
         }
         Notice::TypedCommand(typed) => {

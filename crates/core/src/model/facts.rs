@@ -14,6 +14,8 @@ pub struct Facts {
     pub pull_requests: Vec<(String, String)>,
     pub model: Option<String>,
     pub agent_name: Option<String>,
+    /// The version of the agent that wrote the latest records.
+    pub version: Option<String>,
     pub title: Option<(TitleRank, String)>,
     pub context_window: Option<u64>,
     pub context_used: Option<u64>,
@@ -40,6 +42,7 @@ impl Facts {
             Fact::Branch(branch) => set(&mut self.branch, branch),
             Fact::Model(model) => set(&mut self.model, model),
             Fact::AgentName(name) => set(&mut self.agent_name, name),
+            Fact::Version(version) => set(&mut self.version, version),
             Fact::Parent(parent) => self.parent = Some(parent.to_owned()),
             Fact::AgentKey(agent_key) => self.agent_keys.push(agent_key.to_owned()),
             Fact::ContextWindow(tokens) => self.context_window = Some(tokens),

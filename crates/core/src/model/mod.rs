@@ -8,4 +8,5 @@ mod conceal;
 pub mod facts;
 pub mod log;
 pub mod thread;
+pub mod unknowns;
 mod usage;

@@ -147,9 +147,11 @@ fn hash_notice(notice: &Notice, hasher: &mut impl Hasher) {
         Notice::TypedCommand(typed) => {
             (typed.shell, &typed.command, typed.output.fingerprint(), typed.exit).hash(hasher);
         }
-        Notice::Compacted { summary } | Notice::BranchSummary { summary } => {
-            summary.fingerprint().hash(hasher);
+        Notice::Compacted(compaction) => {
+            compaction.summary.fingerprint().hash(hasher);
+            (compaction.tokens_before, compaction.tokens_after).hash(hasher);
         }
+        Notice::BranchSummary { summary } => summary.fingerprint().hash(hasher),
         Notice::Message { from, text } => (from, text).hash(hasher),
         Notice::Error(text)
         | Notice::Info(text)

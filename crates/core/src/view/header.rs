@@ -76,14 +76,15 @@ impl<'s> Viewer<'s> {
     fn usage_label(&self, usage: Tokens) -> String {
         let input = usage.input_total();
         let key = if input == 0 { "session.tokens-out" } else { "session.tokens" };
-        let args = [("x", short_count(input).into()), ("y", short_count(usage.output).into())];
+        let args =
+            [("x", text::short_count(input).into()), ("y", text::short_count(usage.output).into())];
         self.words.with(key, &args)
     }
 
     fn context_label(&self, facts: &Facts) -> Option<String> {
         let used = facts.context_used.filter(|&used| used > 0)?;
         let Some(window) = facts.context_window.filter(|&window| window > 0) else {
-            return Some(self.words.named("session.context", &short_count(used)));
+            return Some(self.words.named("session.context", &text::short_count(used)));
         };
         let percent = (used.saturating_mul(100) / window).min(100);
         Some(self.words.counted("session.context-share", percent as usize))
@@ -147,13 +148,4 @@ fn is_plain_unix_path(path: &str) -> bool {
 /// The first line of a text, at a length that suits a title.
 pub fn as_title(text: &str) -> String {
     text::cut_to(&text::one_line(text::first_line(text)), MAX_TITLE_CHARS)
-}
-
-/// `950`, `12.3k`, `4.5M`.
-fn short_count(count: u64) -> String {
-    match count {
-        0..1000 => count.to_string(),
-        1000..999_950 => format!("{:.1}k", count as f64 / 1e3),
-        _ => format!("{:.1}M", count as f64 / 1e6),
-    }
 }

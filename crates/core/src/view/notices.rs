@@ -2,9 +2,10 @@
 
 use super::{About, Entry, NoticeView, Viewer};
 use crate::body::Body;
-use crate::event::Notice;
+use crate::event::{Compaction, Notice};
 use crate::model::thread::TurnStanding;
 use crate::state::Status;
+use crate::text::short_count;
 
 impl NoticeView<'_> {
     fn new(about: About, text: String) -> Self {
@@ -45,9 +46,9 @@ impl<'s> Viewer<'s> {
             },
             Notice::TypedCommand(typed) => NoticeView::new(About::Command, typed.command.clone())
                 .with_detail(typed.output.clone()),
-            Notice::Compacted { summary } => {
-                NoticeView::new(About::Compaction, words.say("notice.compacted"))
-                    .with_detail(summary.clone())
+            Notice::Compacted(compaction) => {
+                NoticeView::new(About::Compaction, self.compaction_text(compaction))
+                    .with_detail(compaction.summary.clone())
             }
             Notice::BranchSummary { summary } => {
                 info(words.say("notice.branch-summary")).with_detail(summary.clone())
@@ -67,6 +68,19 @@ impl<'s> Viewer<'s> {
                 NoticeView::new(About::Inherited, words.named("notice.continued", id))
             }
             Notice::Unknown(kind) => info(words.named("notice.unknown", kind)),
+        }
+    }
+
+    fn compaction_text(&self, compaction: &Compaction) -> String {
+        let shown = |tokens: Option<u64>| tokens.filter(|&tokens| tokens > 0).map(short_count);
+        match (shown(compaction.tokens_before), shown(compaction.tokens_after)) {
+            (Some(before), Some(after)) => {
+                let args = [("x", before.into()), ("y", after.into())];
+                self.words.with("notice.compacted-from-to", &args)
+            }
+            (Some(before), None) => self.words.named("notice.compacted-from", &before),
+            (None, Some(after)) => self.words.named("notice.compacted-to", &after),
+            (None, None) => self.words.say("notice.compacted"),
         }
     }
 

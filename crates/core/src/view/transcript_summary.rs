@@ -5,9 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::Viewer;
 use crate::body::BodyStore;
 use crate::classify::shell;
-use crate::event::Millis;
+use crate::event::{Millis, UnknownKind};
 use crate::formats::Agent;
 use crate::json::Document;
+use crate::model::unknowns::Unknown;
 use crate::session::CallId;
 use crate::state::Status;
 use crate::words::Words;
@@ -35,6 +36,7 @@ pub struct TranscriptSummary {
     /// The name of each branch that it opened a pull request from, with that request's address.
     pub pull_requests: Vec<(String, String)>,
     pub bad_lines: usize,
+    pub unknowns: Vec<Unknown>,
 }
 
 /// A command that is still running in the background.
@@ -57,8 +59,13 @@ impl Viewer<'_> {
         let log = self.session.log(0);
         let facts = &log.facts;
         let status_if_live = Self { is_live: true, ..*self }.status();
+        let agent = self.agent()?;
+        // A protocol has no tools of its own. Its calls are to those of the app that speaks it.
+        let has_own_tools = !agent.format().tools.is_empty();
+        let unknowns =
+            log.unknowns.iter().filter(|each| has_own_tools || each.kind != UnknownKind::Tool);
         Some(TranscriptSummary {
-            agent: self.agent()?,
+            agent,
             id: facts.id.clone(),
             parent: facts.parent.clone(),
             title: self.title(),
@@ -72,6 +79,7 @@ impl Viewer<'_> {
                 || self.background_calls().next().is_some(),
             pull_requests: facts.pull_requests.clone(),
             bad_lines: log.bad_lines,
+            unknowns: unknowns.cloned().collect(),
         })
     }
 

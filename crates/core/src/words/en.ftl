@@ -196,6 +196,9 @@ files =
     }
 notice =
     .compacted = Conversation compacted
+    .compacted-from = Conversation compacted from { $x } tokens
+    .compacted-to = Conversation compacted to { $x } tokens
+    .compacted-from-to = Conversation compacted from { $x } to { $y } tokens
     .branch-summary = Summarised the branch that was left
     .rewound = { $n ->
         [one] Rewound { $n } turn

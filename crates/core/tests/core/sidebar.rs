@@ -33,6 +33,7 @@ fn session(id: &str, cwd: &str, status: Status, started: i64, updated: i64) -> S
         is_unsettled: false,
         pull_requests: Vec::new(),
         bad_lines: 0,
+        unknowns: Vec::new(),
     };
     let workspace = cwd.split('+').next().unwrap().to_owned();
     SessionSummary {

@@ -245,6 +245,11 @@ impl SessionIndex {
         self.is_complete
     }
 
+    /// The summary of every transcript that could be read, whether or not it is listed.
+    pub fn summaries(&self) -> impl Iterator<Item = &TranscriptSummary> {
+        self.transcripts.values().filter_map(|known| known.read.as_ref()?.1.as_ref().ok())
+    }
+
     /// What is not shown whole, in the order of the ids.
     pub fn problems(&self) -> Vec<(TranscriptId, Problem)> {
         let mut problems = Vec::new();

@@ -2,8 +2,8 @@
 
 use super::result;
 use crate::body;
-use crate::event::{CallStart, Emit, Event, Fact, Notice, Tokens};
-use crate::formats::common::fail_turn;
+use crate::event::{CallStart, Emit, Event, Fact, Tokens};
+use crate::formats::common::{fail_turn, unknown};
 use crate::json::Json;
 use crate::state::Ending;
 
@@ -44,7 +44,7 @@ pub fn read(record: Json<'_>, emit: &mut Emit<'_>) {
             "tool_use" | "server_tool_use" | "mcp_tool_use" => read_call(block, emit),
             // A tool that the service runs has its result in the same message.
             kind if kind.ends_with("tool_result") => result::read(block, Json::missing(), emit),
-            kind => emit(Event::Notice(Notice::Unknown(kind.to_owned()))),
+            kind => unknown::block(kind, block, emit),
         }
     }
     match stop_reason {

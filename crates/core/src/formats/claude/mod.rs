@@ -9,13 +9,13 @@ mod content;
 mod result;
 mod system;
 mod tasks;
+mod tools;
 mod user;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::format::{self, Format, ListingRules};
 use crate::body;
-use crate::classify::tools::Tool;
 use crate::event::{Amendment, BranchPoint, Emit, Event, Fact, InlineAgent, Millis, TitleRank};
 use crate::json::Json;
 pub use user::FOLLOW_UP;
@@ -27,28 +27,7 @@ pub const FORMAT: Format = Format {
     icon: "M8 2v12M2 8h12M3.8 3.8l8.4 8.4M12.2 3.8l-8.4 8.4",
     recognises,
     new_reader: || Box::new(Reader::default()),
-    tools: &[
-        ("Monitor", Tool::Command),
-        ("BashOutput", Tool::ShellOutput),
-        ("BashOutputTool", Tool::ShellOutput),
-        ("TaskOutput", Tool::ShellOutput),
-        ("AgentOutputTool", Tool::ShellOutput),
-        ("KillShell", Tool::ShellKill),
-        ("KillBash", Tool::ShellKill),
-        ("TaskStop", Tool::ShellKill),
-        ("REPL", Tool::Script),
-        ("NotebookRead", Tool::Read),
-        ("NotebookEdit", Tool::Edit),
-        ("Agent", Tool::Agent),
-        ("Workflow", Tool::Agent),
-        ("TaskCreate", Tool::TodoAdd),
-        ("TaskUpdate", Tool::TodoUpdate),
-        ("TaskList", Tool::TodoCheck),
-        ("TaskGet", Tool::TodoCheck),
-        ("AskUserQuestion", Tool::Ask),
-        ("SlashCommand", Tool::Skill),
-        ("Artifact", Tool::Publish),
-    ],
+    tools: tools::TOOLS,
     resume_command: |_| Some("claude --resume"),
     asks_through_hooks: true,
     listing: ListingRules { has_unmarked_forks: true, ..ListingRules::USUAL },

@@ -14,15 +14,15 @@ use crate::{ask, body};
 const OUTPUT_HEAD_BYTES: usize = 200;
 /// The start of the result of a call that the user rejected in Claude Code's own prompt.
 const USER_REJECTED: &str = "The user doesn't want to";
-/// An error that starts with one of these means that the call was refused or stopped.
-const CANCELLED_STARTS: &[&str] = &[
+/// An error that starts with one of these means that the call was refused.
+const REJECTED_STARTS: &[&str] = &[
     USER_REJECTED,
-    INTERRUPTED,
-    "Permission prompt was aborted",
     "Permission for this tool use was denied",
     "User refused permission",
     ask::REJECTED,
 ];
+/// An error that starts with one of these means that the call was stopped.
+const STOPPED_STARTS: &[&str] = &[INTERRUPTED, "Permission prompt was aborted"];
 /// The start of the text that is written in place of a result that never came.
 const MISSING_RESULT_START: &str = "[Tool call ";
 /// The keys under which a structured result names the sub-agent or task that its call started.
@@ -40,7 +40,10 @@ pub fn read(block: Json<'_>, record: Json<'_>, emit: &mut Emit<'_>) {
     tasks::read_result(detail, emit);
 
     let (exit, output_head) = split_exit_code(&head);
-    let ending = ending(block, record, output_head);
+    let ending = ending(block, output_head);
+    if ending == Ending::Error && is_rejection(record, output_head) {
+        emit(Event::CallAmended(&id, Amendment::Rejected));
+    }
     let background =
         matches!(detail.get("status").raw_str(), "async_launched" | "teammate_spawned")
             || detail.get("backgroundTaskId").exists()
@@ -59,13 +62,17 @@ pub fn read(block: Json<'_>, record: Json<'_>, emit: &mut Emit<'_>) {
     emit(Event::CallEnded(&id, outcome));
 }
 
-fn ending(block: Json<'_>, record: Json<'_>, output_head: &str) -> Ending {
+fn is_rejection(record: Json<'_>, output_head: &str) -> bool {
+    // A hook or a rule refuses in its own words, which only the record marks as a refusal.
+    record.get("toolDenialKind").exists()
+        || REJECTED_STARTS.iter().any(|start| output_head.starts_with(start))
+}
+
+fn ending(block: Json<'_>, output_head: &str) -> Ending {
     if !block.get("is_error").is_true() {
         return Ending::Success;
     }
-    // A hook or a rule refuses in its own words, which only the record marks as a refusal.
-    let is_denied = record.get("toolDenialKind").exists();
-    if is_denied || CANCELLED_STARTS.iter().any(|start| output_head.starts_with(start)) {
+    if STOPPED_STARTS.iter().any(|start| output_head.starts_with(start)) {
         Ending::Cancelled
     } else if output_head.starts_with(MISSING_RESULT_START) {
         Ending::Interrupted

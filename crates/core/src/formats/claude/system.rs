@@ -17,7 +17,7 @@ pub fn read(record: Json<'_>, emit: &mut Emit<'_>) {
             emit(Event::Fact(Fact::Model(&record.get("model").text())));
         }
         "turn_duration" | "stop_hook_summary" => emit(Event::TurnEnded(Ending::Success)),
-        "compact_boundary" => emit(Event::Notice(Notice::Compacted { summary: Body::Empty })),
+        "compact_boundary" => emit(Event::Notice(Notice::compacted(Body::Empty))),
         "local_command" => {
             if let Some(notice) = commands::notice(content) {
                 emit(Event::Notice(notice));

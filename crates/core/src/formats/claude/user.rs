@@ -43,7 +43,7 @@ impl UserRecords {
         if record.get("isCompactSummary").is_true()
             || first_text(content).head(COMPACTION_HEAD_BYTES).starts_with(COMPACTION_START)
         {
-            emit(Event::Notice(Notice::Compacted { summary: content.body(body::content) }));
+            emit(Event::Notice(Notice::compacted(content.body(body::content))));
             return;
         }
         let origin = record.get("origin").get("kind").raw_str();

@@ -11,11 +11,11 @@ mod messages;
 mod output;
 mod processes;
 mod scripts;
+mod tools;
 
 use super::common::fail_turn;
 use super::format::{self, Format, ListingRules};
 use crate::body::{self, Body};
-use crate::classify::tools::Tool;
 use crate::event::{Emit, Event, Fact, Millis, Notice, TitleRank, Tokens, TypedCommand};
 use crate::json::Json;
 use crate::state::Ending;
@@ -26,34 +26,7 @@ pub const FORMAT: Format = Format {
     icon: "M8 1.8l5.4 3.1v6.2L8 14.2l-5.4-3.1V4.9zM5.5 6.5 7 8 5.5 9.5M8.5 9.5h2",
     recognises,
     new_reader: || Box::new(Reader::default()),
-    tools: &[
-        ("exec_command", Tool::Command),
-        ("shell_command", Tool::Command),
-        ("local_shell", Tool::Command),
-        ("container.exec", Tool::Command),
-        ("unified_exec", Tool::Command),
-        ("write_stdin", Tool::ShellInput),
-        ("exec", Tool::Script),
-        ("js_repl", Tool::Script),
-        ("list_dir", Tool::List),
-        ("grep_files", Tool::Grep),
-        ("web__run", Tool::WebSearch),
-        ("spawn_agent", Tool::Agent),
-        ("wait_agent", Tool::AgentWait),
-        ("send_input", Tool::AgentMessage),
-        ("followup_task", Tool::AgentMessage),
-        ("assign_task", Tool::AgentMessage),
-        ("resume_agent", Tool::AgentMessage),
-        ("close_agent", Tool::AgentClose),
-        ("interrupt_agent", Tool::AgentClose),
-        ("update_plan", Tool::Todo),
-        ("request_user_input", Tool::Ask),
-        ("image_generation", Tool::ImageMake),
-        ("image_gen", Tool::ImageMake),
-        ("image_gen__imagegen", Tool::ImageMake),
-        ("view_image", Tool::ImageView),
-        ("wait", Tool::Wait),
-    ],
+    tools: tools::TOOLS,
     resume_command: |_| Some("codex resume"),
     asks_through_hooks: false,
     listing: ListingRules::USUAL,
@@ -122,7 +95,7 @@ impl format::Reader for Reader {
                 } else {
                     message.body(body::plain)
                 };
-                emit(Event::Notice(Notice::Compacted { summary }));
+                emit(Event::Notice(Notice::compacted(summary)));
             }
             "event_msg" => self.read_event(payload, emit),
             "response_item" => self.read_item(payload, Layout::Wrapped, emit),

@@ -4,6 +4,7 @@ mod errors;
 pub mod markup;
 pub mod stream;
 mod times;
+pub mod unknown;
 
 pub use errors::{error_text, fail_turn};
 pub use times::{emit_time, time};

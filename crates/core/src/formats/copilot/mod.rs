@@ -2,6 +2,8 @@
 //!
 //! What it calls a turn is one step of the model. The user's turn ends at a step that asks for no tool.
 
+mod tools;
+
 use super::common::{fail_turn, markup};
 use super::format::{self, Format, ListingRules};
 use crate::body;
@@ -27,12 +29,7 @@ pub const FORMAT: Format = Format {
     icon: "M2.5 8.5a5.5 5.5 0 0 1 11 0V12c-3 2-8 2-11 0zM6.3 9v1.5M9.7 9v1.5",
     recognises,
     new_reader: || Box::new(Reader::default()),
-    tools: &[
-        ("read_bash", Tool::ShellOutput),
-        ("write_bash", Tool::ShellInput),
-        ("stop_bash", Tool::ShellKill),
-        ("read_agent", Tool::AgentWait),
-    ],
+    tools: tools::TOOLS,
     resume_command: |_| Some("copilot --resume"),
     asks_through_hooks: false,
     listing: ListingRules::USUAL,
@@ -92,7 +89,7 @@ impl format::Reader for Reader {
             }
             "session.compaction_complete" if data.get("success").is_true() => {
                 let summary = data.get("summaryContent").body(body::plain);
-                emit(Event::Notice(Notice::Compacted { summary }));
+                emit(Event::Notice(Notice::compacted(summary)));
             }
             "session.error" => fail_turn(&data.get("message").text(), emit),
             "abort" => emit(Event::TurnEnded(Ending::Cancelled)),

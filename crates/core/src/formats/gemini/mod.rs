@@ -5,13 +5,13 @@
 
 mod calls;
 mod parts;
+mod tools;
 
 use rustc_hash::FxHashMap;
 
 use super::common::{emit_time, fail_turn, markup};
 use super::format::{self, Format, ListingRules};
 use crate::body;
-use crate::classify::tools::Tool;
 use crate::event::{BranchPoint, Emit, Event, Fact, Millis, Notice, Prompt, TitleRank, Tokens};
 use crate::json::Json;
 use crate::state::Ending;
@@ -29,20 +29,7 @@ pub const FORMAT: Format = Format {
     icon: "M8 2c0 3 3 6 6 6-3 0-6 3-6 6 0-3-3-6-6-6 3 0 6-3 6-6z",
     recognises,
     new_reader: || Box::new(Reader::default()),
-    tools: &[
-        ("run_shell_command", Tool::Command),
-        ("read_many_files", Tool::Read),
-        ("write_file", Tool::Write),
-        ("replace", Tool::Edit),
-        ("list_directory", Tool::List),
-        ("grep_search", Tool::Grep),
-        ("search_file_content", Tool::Grep),
-        ("google_web_search", Tool::WebSearch),
-        ("invoke_agent", Tool::Agent),
-        ("write_todos", Tool::Todo),
-        ("activate_skill", Tool::Skill),
-        ("save_memory", Tool::Memory),
-    ],
+    tools: tools::TOOLS,
     resume_command: |_| Some("gemini --resume"),
     asks_through_hooks: false,
     // Its file names have only the start of the id, and it leaves an empty file at each start.
@@ -109,7 +96,7 @@ impl Reader {
         let is_new = self.emitted.insert(key, Emitted::ALL).is_none();
         let content = message.get("content");
         if is_new && message.kind() == "user" && content.raw().contains("<state_snapshot>") {
-            emit(Event::Notice(Notice::Compacted { summary: content.body(parts::text) }));
+            emit(Event::Notice(Notice::compacted(content.body(parts::text))));
         }
     }
 

@@ -4,13 +4,13 @@
 //! its own, and again with the parts that have changed.
 
 mod calls;
+mod tools;
 
 use rustc_hash::FxHashSet;
 
 use super::common::{emit_time, fail_turn};
 use super::format::{self, Format, ListingRules};
 use crate::body;
-use crate::classify::tools::Tool;
 use crate::event::{
     BranchPoint, Emit, Event, Fact, Image, Millis, Notice, Prompt, TitleRank, Tokens,
 };
@@ -26,7 +26,7 @@ pub const FORMAT: Format = Format {
     icon: "M3.5 2.5h9v11h-9zM6.5 7h3v3.5h-3z",
     recognises,
     new_reader: || Box::new(Reader::default()),
-    tools: &[("patch", Tool::Patch), ("list", Tool::List), ("question", Tool::Ask)],
+    tools: tools::TOOLS,
     resume_command: |_| Some("opencode --session"),
     asks_through_hooks: false,
     // It exports and imports a sub-agent's session by itself.
@@ -137,7 +137,7 @@ impl Reader {
         if part.kind() == "reasoning" {
             emit(Event::Thinking(text.body(body::plain)));
         } else if info.get("summary").is_true() {
-            emit(Event::Notice(Notice::Compacted { summary: text.body(body::plain) }));
+            emit(Event::Notice(Notice::compacted(text.body(body::plain))));
         } else {
             emit(Event::Reply { text: text.text().into_owned(), may_end: false });
         }

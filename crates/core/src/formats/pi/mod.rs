@@ -6,11 +6,11 @@
 mod changes;
 mod images;
 mod result;
+mod tools;
 
-use super::common::{fail_turn, markup};
+use super::common::{fail_turn, markup, unknown};
 use super::format::{self, Format, ListingRules};
 use crate::body;
-use crate::classify::tools::Tool;
 use crate::event::{
     BranchPoint, CallStart, Emit, Event, Fact, Millis, Notice, Prompt, TitleRank, Tokens,
     TypedCommand,
@@ -30,12 +30,7 @@ pub const FORMAT: Format = Format {
     icon: "M2.5 4h11M5.5 4v9M10.5 4v7.5c0 1.5 1.3 1.7 2.5 1",
     recognises,
     new_reader: || Box::new(Reader::default()),
-    tools: &[
-        ("ipython", Tool::Cell),
-        ("codemode", Tool::Script),
-        ("find", Tool::Glob),
-        ("subagent", Tool::Agent),
-    ],
+    tools: tools::TOOLS,
     resume_command,
     asks_through_hooks: false,
     listing: ListingRules::USUAL,
@@ -95,14 +90,15 @@ impl format::Reader for Reader {
         match record.kind() {
             "message" | "message_end" => self.read_message(record.get("message"), now, emit),
             "custom_message" => read_custom(record, emit),
-            "compaction" => emit(Event::Notice(Notice::Compacted { summary: summary() })),
+            "compaction" => emit(Event::Notice(Notice::compacted(summary()))),
             "branch_summary" => emit(Event::Notice(Notice::BranchSummary { summary: summary() })),
             "session_info" => {
                 emit(Event::Fact(Fact::Title(TitleRank::User, &record.get("name").text())))
             }
             "model_change" => emit(Event::Fact(Fact::Model(&record.get("modelId").text()))),
             "git_state" => emit(Event::Fact(Fact::Branch(&record.get("git").get("branch").text()))),
-            _ => {}
+            "thinking_level_change" | "custom" | "label" => {}
+            kind => unknown::record(kind, record, emit),
         }
         if let Some(id) = record.get("id").str().map(|id| body::hash(&id)) {
             self.last_entry = Some(id);
@@ -187,7 +183,7 @@ fn read_assistant(message: Json<'_>, emit: &mut Emit<'_>) {
                 let name = block.get("name").text();
                 emit(Event::CallStarted(CallStart::new(&id, &name, block.get("arguments"))));
             }
-            kind => emit(Event::Notice(Notice::Unknown(kind.to_owned()))),
+            kind => unknown::block(kind, block, emit),
         }
     }
     if message.get("usage").is_object() {

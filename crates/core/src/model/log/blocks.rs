@@ -62,10 +62,14 @@ impl Log {
                     }
                 }
             }
-            (Some(Notice::Compacted { summary: missing }), Notice::Compacted { summary })
-                if missing.is_empty() =>
+            (Some(Notice::Compacted(first)), Notice::Compacted(second))
+                if first.summary.is_empty() || second.summary.is_empty() =>
             {
-                *missing = summary;
+                if first.summary.is_empty() {
+                    first.summary = second.summary;
+                }
+                first.tokens_before = first.tokens_before.or(second.tokens_before);
+                first.tokens_after = second.tokens_after.or(first.tokens_after);
             }
             (Some(Notice::Error(previous)), Notice::Error(error)) if *previous == error => {}
             (_, notice) => self.push_block(Block::Notice(notice)),

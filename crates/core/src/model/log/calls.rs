@@ -2,9 +2,9 @@
 
 use super::{CallUpdate, Log};
 use crate::body;
-use crate::classify::tools::Tool;
+use crate::classify::tools::{Tool, mcp_parts};
 use crate::classify::{self, Act, ActKind};
-use crate::event::{Amendment, CallStart, Outcome};
+use crate::event::{Amendment, CallStart, Outcome, UnknownKind};
 use crate::json::Json;
 use crate::model::call::Call;
 use crate::model::thread::{Block, TurnStanding};
@@ -91,6 +91,11 @@ impl Log {
         if browser_call.is_some() && classified.tool == Tool::Other {
             classified.tool = Tool::Browser;
             classified.acts = vec![Act::Use(ActKind::Browser, None)];
+        }
+        // An MCP tool is the user's own, so no reader could know it.
+        let is_unknown = classified.tool == Tool::Other && mcp_parts(name).is_none();
+        if is_unknown && !start.streaming && !start.revises {
+            self.unknowns.add(UnknownKind::Tool, name, self.facts.version.as_deref(), input);
         }
         call.may_describe_page = browser_call.is_some() || thread.browser.may_read_snapshot(input);
         call.browser = browser_call.map(Box::new);

@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 use super::call::Call;
 use super::facts::Facts;
 use super::thread::{Block, Thread};
+use super::unknowns::Unknowns;
 use super::usage::UsageCounter;
 use crate::classify::tools::KnownTools;
 use crate::event::{Amendment, Event, Fact, InlineAgent, Millis, Outcome, Tokens};
@@ -44,6 +45,7 @@ pub struct Log {
     pub(crate) agent_ends_changed: bool,
     /// How many lines were too long, or were not JSON objects.
     pub bad_lines: usize,
+    pub unknowns: Unknowns,
     pub known_tools: KnownTools,
     /// The passwords that are hidden in it.
     pub secrets: Secrets,
@@ -109,6 +111,7 @@ impl Log {
             agent_ends: FxHashMap::default(),
             agent_ends_changed: false,
             bad_lines: 0,
+            unknowns: Unknowns::default(),
             known_tools,
             secrets: Secrets::default(),
             calls_by_id: FxHashMap::default(),
@@ -151,6 +154,9 @@ impl Log {
             Event::ReplyChunk(text) => self.add_reply_chunk(text),
             Event::ThinkingChunk(text) => self.add_thinking_chunk(text),
             Event::Notice(notice) => self.add_notice(notice),
+            Event::Unknown { kind, name, sample } => {
+                self.unknowns.add(kind, name, self.facts.version.as_deref(), sample);
+            }
             Event::CallStarted(start) => self.start_call(&start),
             Event::CallAmended(id, amendment) => self.update_call(id, CallUpdate::Amend(amendment)),
             Event::CallEnded(id, outcome) => self.update_call(id, CallUpdate::End(outcome)),
