@@ -5,6 +5,20 @@ use std::sync::OnceLock;
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource, FluentValue};
 
+/// The text of all the files in a language's folder.
+macro_rules! source {
+    ($folder:literal) => {
+        concat!(
+            include_str!(concat!($folder, "/summary.ftl")),
+            include_str!(concat!($folder, "/session.ftl")),
+            include_str!(concat!($folder, "/cards.ftl")),
+            include_str!(concat!($folder, "/browser.ftl")),
+            include_str!(concat!($folder, "/asks.ftl")),
+            include_str!(concat!($folder, "/surfaces.ftl")),
+        )
+    };
+}
+
 /// A language that summaries and cards are written in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -24,7 +38,7 @@ impl Lang {
     }
 }
 
-/// The messages of one language, from its `.ftl` file.
+/// The messages of one language, from its `.ftl` files.
 pub struct Words(FluentBundle<FluentResource>);
 
 impl Words {
@@ -32,8 +46,8 @@ impl Words {
         static EN: OnceLock<Words> = OnceLock::new();
         static ZH: OnceLock<Words> = OnceLock::new();
         match lang {
-            Lang::En => EN.get_or_init(|| Self::load("en", include_str!("en.ftl"))),
-            Lang::Zh => ZH.get_or_init(|| Self::load("zh", include_str!("zh.ftl"))),
+            Lang::En => EN.get_or_init(|| Self::load("en", source!("en"))),
+            Lang::Zh => ZH.get_or_init(|| Self::load("zh", source!("zh"))),
         }
     }
 
@@ -127,7 +141,7 @@ mod tests {
 
     #[test]
     fn both_languages_have_the_same_keys() {
-        assert_eq!(keys(include_str!("en.ftl")), keys(include_str!("zh.ftl")));
+        assert_eq!(keys(source!("en")), keys(source!("zh")));
     }
 
     #[test]

@@ -1,0 +1,80 @@
+## Sessions, turns and notices.
+
+session =
+    .untitled = New session
+    .awaited = No sessions yet. Waiting for an agent to start one…
+    .tokens = { $x } tokens in, { $y } out
+    .tokens-out = { $y } tokens out
+    .context-share = { $n }% of context
+    .context = { $x } in context
+status =
+    .running = Running
+    .blocked = Waiting for you
+    .success = Done
+    .error = Failed
+    .cancelled = Stopped
+    .interrupted = Interrupted
+time =
+    .seconds = { $s }s
+    .minutes = { $m }m
+    .both = { $m }m { $s }s
+    .hours = { $x }h { $m }m
+workspace =
+    .more = + { $n } more
+sidebar =
+    .waiting = Needs you · { $n }
+    .ordered = Workspaces
+    .today = Today
+    .earlier = Earlier
+    .indexing = Indexing sessions
+    .limited = … there are more. Use --limit 0 for all.
+    .none = No sessions yet. `tooltrail doctor` lists the folders that were looked in.
+hit =
+    .prompt = Prompt
+    .reply = Reply
+    .thinking = Thinking
+    .notice = Notice
+    .sub-agent = Sub-agent · { $x }
+files =
+    .changed = { $n ->
+        [one] { $n } file changed
+       *[other] { $n } files changed
+    }
+notice =
+    .compacted = Conversation compacted
+    .compacted-from = Conversation compacted from { $x } tokens
+    .compacted-to = Conversation compacted to { $x } tokens
+    .compacted-from-to = Conversation compacted from { $x } to { $y } tokens
+    .branch-summary = Summarised the branch that was left
+    .rewound = { $n ->
+        [one] Rewound { $n } turn
+       *[other] Rewound { $n } turns
+    }
+    .inherited = { $n ->
+        [one] Inherited { $n } turn from an earlier session
+       *[other] Inherited { $n } turns from an earlier session
+    }
+    .continued = Continues session { $x }
+    .bad-lines = { $n ->
+        [one] Skipped { $n } line that could not be read
+       *[other] Skipped { $n } lines that could not be read
+    }
+    .unclaimed = Sub-agent work with no call of its own
+    .error = The agent reported an error
+    .message = Message from { $x }
+    .pull-request = Pull request { $x }
+    .unknown = Content of type { $x }
+    .recap = Recap
+    .too-deep = Its work is not shown, since sub-agents nest to { $n } levels.
+image =
+    .sized = {"["}Image: [{ $x }] { $w }x{ $h }]
+    .unsized = {"["}Image: [{ $x }]]
+clip =
+    .earlier = { $n ->
+        [one] … ({ $n } earlier line)
+       *[other] … ({ $n } earlier lines)
+    }
+    .more = { $n ->
+        [one] … ({ $n } more line)
+       *[other] … ({ $n } more lines)
+    }
