@@ -36,7 +36,17 @@ pub fn plan_in(input: Json<'_>) -> Option<String> {
 
 /// The questions in the input of a tool that asks the user.
 pub fn questions_in(input: Json<'_>) -> Vec<Question> {
-    input.get("questions").items().map(question).collect()
+    given_questions(input).map(question).collect()
+}
+
+/// The input has a list of questions, or is one itself.
+pub fn given_questions(input: Json<'_>) -> impl Iterator<Item = Json<'_>> {
+    let single = if input.get("question").is_string() { Some(input) } else { None };
+    input.get("questions").items().chain(single)
+}
+
+pub fn question_text(given: Json<'_>) -> String {
+    given.first_non_blank(&["question", "title"]).unwrap_or_default()
 }
 
 fn question(given: Json<'_>) -> Question {
@@ -44,18 +54,20 @@ fn question(given: Json<'_>) -> Question {
         label: option.get("label").or(option).text().into_owned(),
         description: option.get("description").non_blank(),
     };
-    let options: Vec<QuestionOption> = given.get("options").items().map(option).collect();
-    let max_choices = if given.get("multiSelect").is_true() {
+    let given_options = given.first_of(&["options", "choices"]);
+    let options: Vec<QuestionOption> = given_options.items().map(option).collect();
+    let max_choices = if given.first_of(&["multiSelect", "multiple"]).is_true() {
         given.get("maxSelections").number().unwrap_or(options.len())
     } else {
         1
     };
-    let forbids_text = given.first_of(&["isOther", "allowCustom"]).is_false();
+    let forbids_text =
+        given.first_of(&["isOther", "allowCustom", "allow_freeform", "custom"]).is_false();
     Question {
-        text: given.get("question").text().into_owned(),
+        text: question_text(given),
         min_choices: given.get("minSelections").number().unwrap_or(1),
         max_choices,
-        allows_text: !forbids_text || !given.get("options").is_array(),
+        allows_text: !forbids_text || !given_options.is_array(),
         options,
     }
 }

@@ -1,6 +1,6 @@
 //! Parses a run of lines. No line depends on another, so a host can do this on another core.
 
-use crate::json::Tape;
+use crate::json::{self, Tape};
 use crate::lines::Piece;
 
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
@@ -65,11 +65,28 @@ impl Batch {
         for end in memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]) {
             let json = without_event_framing(trim_start(&text[start..end]));
             if !json.is_empty() {
-                batch.add_records(&text[..end], end - json.len());
+                batch.add_line(&text[..end], end - json.len());
             }
             start = end + 1;
         }
         Self { text, ..batch }
+    }
+
+    /// Adds the line that reaches from `start` to the end of `text`.
+    fn add_line(&mut self, text: &str, start: usize) {
+        self.add_records(text, start);
+        // A crash can also leave zeros where a record was to be.
+        let line = &text[start..];
+        if self.records.last() != Some(&Record::BadLine) || !line.starts_with(['{', '\0']) {
+            return;
+        }
+        for record in json::whole_records_at_end(line) {
+            if record.start == 0 {
+                // The line has only whole records, and lacks the newlines between them.
+                self.records.pop();
+            }
+            self.add_records(&text[..start + record.end], start + record.start);
+        }
     }
 
     /// Adds the record, or the list of records, that reaches from `start` to the end of `text`.

@@ -27,6 +27,6 @@ pub use sessions::{
     IndexProgress, IndexedSession, Problem, SessionIndex, SessionReader, last_activity,
 };
 pub use transcripts::{
-    Content, ListChange, Listing, MemoryStore, Names, Progress, Related, SessionStore, SubAgent,
-    TranscriptId, TranscriptReader, Version, Watch, probe,
+    Content, ListChange, Listing, MemoryStore, Names, PartsReader, Progress, Related, SessionStore,
+    SubAgent, TranscriptId, TranscriptReader, Version, Watch, probe,
 };

@@ -148,9 +148,13 @@ fn calls_failures_and_tokens_agree_with_the_reference() {
             // The reference does not look for tokens in a stream.
             None if tokens.is_null()
                 && ["acp", "ag-ui"].iter().any(|format| expected["format"] == *format) => {}
-            None => ["input", "cache_read", "cache_write", "output"]
-                .iter()
-                .for_each(|key| check(key, usage[key].clone(), tokens[key].clone())),
+            None => {
+                let keys = ["input", "cache_read", "cache_write", "output"];
+                for (key, in_progress) in keys.into_iter().zip(tokens_in_progress_records(&bytes)) {
+                    let reference = tokens[key].as_u64().map(|count| count + in_progress);
+                    check(key, usage[key].clone(), json!(reference));
+                }
+            }
         }
 
         // A half-written last line is held back here, and is a bad line there.
@@ -250,4 +254,18 @@ fn every_step_on_an_element_that_the_transcript_names_has_that_name() {
             "search-box"
         ]
     );
+}
+
+/// The reference leaves out the responses that only Claude Code's `progress` records have.
+fn tokens_in_progress_records(file: &[u8]) -> [u64; 4] {
+    let mut by_response = std::collections::HashMap::new();
+    for line in file.split(|&byte| byte == b'\n') {
+        let record: Value = serde_json::from_slice(line).unwrap_or_default();
+        let message = &record["data"]["message"]["message"];
+        if record["type"] == "progress" && message["usage"].is_object() {
+            by_response.insert(message["id"].to_string(), message["usage"].clone());
+        }
+    }
+    ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens", "output_tokens"]
+        .map(|key| by_response.values().filter_map(|usage| usage[key].as_u64()).sum())
 }

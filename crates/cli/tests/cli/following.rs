@@ -11,14 +11,14 @@ use serde_json::json;
 
 use crate::harness::{Home, append, call, fixture, record, result};
 
-struct Follower {
+pub struct Follower {
     child: Child,
     lines: Receiver<String>,
     seen: String,
 }
 
 impl Follower {
-    fn start(home: &Home, args: &[&str]) -> Self {
+    pub fn start(home: &Home, args: &[&str]) -> Self {
         let mut child = home
             .command(args)
             .stdin(Stdio::piped())
@@ -36,7 +36,7 @@ impl Follower {
 
     /// Reads up to the next line that holds `text`. The time limit only keeps a failure from hanging.
     #[track_caller]
-    fn expect(&mut self, text: &str) {
+    pub fn expect(&mut self, text: &str) {
         loop {
             let Ok(line) = self.lines.recv_timeout(Duration::from_secs(60)) else {
                 panic!("no {text:?} in:\n{}", self.seen)

@@ -24,8 +24,18 @@ pub enum Body {
     Inline(Arc<str>),
     /// A JSON value in one of the session's files.
     Stored { position: FilePosition, len: u32, checksum: u32, decode: Decode },
+    /// An output that the agent saved to a file beside the transcript.
+    SideFile(Arc<SideFile>),
     /// A body that is read with passwords hidden.
     Concealed(Arc<ConcealedBody>),
+}
+
+#[derive(Debug)]
+pub struct SideFile {
+    /// The file's name, which comes from the transcript and so is not to be trusted.
+    name: String,
+    /// What the transcript has in its place. It is shown if the file cannot be read.
+    preview: Body,
 }
 
 #[derive(Debug)]
@@ -50,6 +60,18 @@ impl Json<'_> {
 }
 
 impl Body {
+    pub fn side_file(name: &str, preview: Self) -> Self {
+        Self::SideFile(Arc::new(SideFile { name: name.to_owned(), preview }))
+    }
+
+    /// The name of the side file that has its text, if one does.
+    pub fn side_file_name(&self) -> Option<&str> {
+        match self.unconcealed() {
+            Self::SideFile(file) => Some(&file.name),
+            Self::Empty | Self::Inline(_) | Self::Stored { .. } | Self::Concealed(_) => None,
+        }
+    }
+
     /// Hides `secrets` whenever the body is read. They replace any that were given before.
     pub(crate) fn conceal(&mut self, secrets: &Secrets) {
         if secrets.is_empty() || self.is_empty() {
@@ -63,7 +85,7 @@ impl Body {
     pub fn unconcealed(&self) -> &Self {
         match self {
             Self::Concealed(concealed) => &concealed.original,
-            Self::Empty | Self::Inline(_) | Self::Stored { .. } => self,
+            Self::Empty | Self::Inline(_) | Self::Stored { .. } | Self::SideFile(_) => self,
         }
     }
 
@@ -82,6 +104,7 @@ impl Body {
             Self::Empty => 0,
             Self::Inline(text) => checksum_of(text),
             Self::Stored { checksum, .. } => *checksum,
+            Self::SideFile(file) => file.preview.fingerprint(),
             Self::Concealed(concealed) => {
                 concealed.original.fingerprint() ^ concealed.secrets.count() as u32
             }
@@ -97,6 +120,10 @@ impl Body {
                 concealed.secrets.hide(&mut text);
                 Ok(text)
             }
+            Self::SideFile(file) => match store.side_file(&file.name) {
+                Some(text) => Ok(text),
+                None => file.preview.text(store),
+            },
             Self::Stored { position, len, checksum, decode } => {
                 let range = position.offset..position.offset + u64::from(*len);
                 let bytes = store.read(position.file as usize, range)?;

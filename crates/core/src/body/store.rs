@@ -8,6 +8,11 @@ use crate::json::Json;
 /// Gives back bytes that a session was fed. The host supplies it, because the core does no I/O.
 pub trait BodyStore {
     fn read(&self, file: usize, range: Range<u64>) -> Result<Cow<'_, [u8]>, Stale>;
+
+    /// The text of a file in which the agent saved a long output, if the host can read it.
+    fn side_file(&self, _name: &str) -> Option<String> {
+        None
+    }
 }
 
 /// The bytes of a body are gone, or differ from those that were first read.

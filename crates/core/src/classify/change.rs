@@ -32,6 +32,8 @@ pub enum CountsSource {
 #[derive(Clone, Debug)]
 pub struct Change {
     pub path: Option<String>,
+    /// The path that the file had before, if the change renamed it.
+    pub moved_from: Option<String>,
     pub op: Op,
     pub counts_source: CountsSource,
     /// A unified diff.
@@ -42,7 +44,13 @@ impl Change {
     /// The change that a tool makes when it writes `content` as a whole file.
     pub fn write(path: Option<String>, content: Json<'_>) -> Self {
         let counts_source = CountsSource::WholeFile(content.str().map(|text| Counts::added(&text)));
-        Self { path, op: Op::Create, counts_source, diff: content.body(diff_adding_all) }
+        Self {
+            path,
+            moved_from: None,
+            op: Op::Create,
+            counts_source,
+            diff: content.body(diff_adding_all),
+        }
     }
 
     /// The change that an edit tool makes with this `input`. Its size is known only if each
@@ -51,6 +59,7 @@ impl Change {
         let counts = replacements(input).map(|replacement| replacement.counts()).sum();
         Self {
             path,
+            moved_from: None,
             op: Op::Edit,
             counts_source: CountsSource::Input(counts),
             diff: input.body(diff_of_edit),
@@ -59,7 +68,7 @@ impl Change {
 
     /// A change as the call's result reports it.
     pub fn reported(path: Option<String>, op: Op, counts: Option<Counts>, diff: Body) -> Self {
-        Self { path, op, counts_source: CountsSource::Reported(counts), diff }
+        Self { path, moved_from: None, op, counts_source: CountsSource::Reported(counts), diff }
     }
 
     /// A file that a result reports as created with, or deleted with, `content`.
@@ -78,6 +87,14 @@ impl Change {
     pub fn reported_diff(path: Option<String>, diff: Json<'_>) -> Self {
         let counts = diff.str().as_deref().map(Counts::of_unified);
         Self::reported(path, Op::Edit, counts, diff.body(body::plain))
+    }
+
+    /// The same change, which also gives the file the path `new_path` if there is one.
+    pub fn moved_to(self, new_path: Option<String>) -> Self {
+        match new_path {
+            Some(path) => Self { moved_from: self.path, path: Some(path), ..self },
+            None => self,
+        }
     }
 
     pub fn counts(&self) -> Option<Counts> {

@@ -9,11 +9,13 @@ use crate::paths;
 const ADD_HEADER: &str = "*** Add File:";
 const UPDATE_HEADER: &str = "*** Update File:";
 const DELETE_HEADER: &str = "*** Delete File:";
+const MOVE_HEADER: &str = "*** Move to:";
 
 /// The part of a patch that is about one file.
 struct Section<'a> {
     op: Op,
     path: &'a str,
+    new_path: Option<&'a str>,
     /// Its lines so far, as a unified diff.
     diff: String,
 }
@@ -27,7 +29,12 @@ impl<'a> Section<'a> {
             if let Some(path) = line.strip_prefix(header) {
                 // A patch has no line numbers, but a whole file is known to start at 1.
                 let hunk_header = if op == Op::Edit { "@@\n" } else { "@@ -1 +1 @@\n" };
-                return Some(Self { op, path: path.trim(), diff: hunk_header.to_owned() });
+                return Some(Self {
+                    op,
+                    path: path.trim(),
+                    new_path: None,
+                    diff: hunk_header.to_owned(),
+                });
             }
         }
         None
@@ -37,12 +44,14 @@ impl<'a> Section<'a> {
         let counts = Counts::of_unified(&self.diff);
         // A patch need not list the lines of a file that it deletes.
         let is_size_known = self.op != Op::Delete || counts.removed > 0;
-        Change {
+        let change = Change {
+            moved_from: None,
             path: if self.path.is_empty() { None } else { Some(paths::join(cwd, self.path)) },
             op: self.op,
             counts_source: CountsSource::Input(is_size_known.then_some(counts)),
             diff: self.diff.into(),
-        }
+        };
+        change.moved_to(self.new_path.map(|path| paths::join(cwd, path)))
     }
 }
 
@@ -52,6 +61,10 @@ pub fn acts(patch: &str, cwd: &str) -> Vec<Act> {
     for line in patch.lines() {
         if let Some(section) = Section::from_header(line) {
             sections.push(section);
+        } else if let Some(new_path) = line.strip_prefix(MOVE_HEADER)
+            && let Some(section) = sections.last_mut()
+        {
+            section.new_path = Some(new_path.trim());
         } else if !line.starts_with("***")
             && let Some(section) = sections.last_mut()
         {

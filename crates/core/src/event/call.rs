@@ -64,6 +64,8 @@ pub enum Amendment {
     Element { name: Option<String>, area: Option<Area> },
     /// The line for its group, in a host's own words.
     Heading(String),
+    /// Its structured result, as JSON, where that comes after the result itself.
+    Detail(Body),
     /// Its output so far.
     Progress(Body),
     /// A name for the sub-agent or task that it started.

@@ -46,6 +46,8 @@ pub struct ListingRules {
     pub hides_empty: bool,
     /// True if a fork repeats its parent's records with nothing to mark them as copies.
     pub has_unmarked_forks: bool,
+    /// True if a session can go on in further files, and the newest is read together with the others.
+    pub newest_part_has_all: bool,
     /// When transcripts in two formats have the same session id, the newer one is shown. A
     /// transcript in this format counts as newer by this many milliseconds.
     pub precedence: Millis,
@@ -57,6 +59,7 @@ impl ListingRules {
         lists_orphans: false,
         hides_empty: false,
         has_unmarked_forks: false,
+        newest_part_has_all: false,
         precedence: 0,
     };
 }

@@ -8,9 +8,11 @@ mod escapes;
 mod repair;
 mod shape;
 mod tape;
+mod torn;
 mod value;
 
 pub(crate) use repair::{close_partial, quote_unless_json};
 pub use shape::shape;
 pub(crate) use tape::Tape;
+pub(crate) use torn::whole_records_at_end;
 pub use value::{Document, FilePosition, Json};

@@ -155,6 +155,11 @@ impl Call {
             }
             Amendment::Heading(text) => self.heading = Some(text),
             Amendment::Element { name, area } => self.set_element(name, area),
+            Amendment::Detail(detail) => {
+                if let Some(outcome) = &mut self.outcome {
+                    outcome.detail = detail;
+                }
+            }
             Amendment::Progress(output) => self.progress = output,
             Amendment::AgentKey(agent_key) => {
                 if !self.agent_keys.contains(&agent_key) {
@@ -195,6 +200,7 @@ impl Call {
                 Some(path) => Some(paths::join(cwd, path)),
                 None => input_paths.first().cloned(),
             };
+            change.moved_from = change.moved_from.take().map(|path| paths::join(cwd, &path));
         }
         // A result may list files in any order. With the input's order, the summary does not change
         // when the result comes.

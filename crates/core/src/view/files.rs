@@ -21,8 +21,11 @@ impl<'s> Viewer<'s> {
                 let Some(path) = change.path.as_deref() else { continue };
                 let file_index = *index_by_path.entry(path).or_insert(files.len());
                 if file_index == files.len() {
-                    let label = self.short_path(path);
+                    let label = self.change_label(change);
                     files.push(ChangedFile { path, label, counts: None, edits: Vec::new() });
+                }
+                if change.moved_from.is_some() {
+                    files[file_index].label = self.change_label(change);
                 }
                 files[file_index].edits.push(Edit { call: view, index, counts: change.counts() });
             }
@@ -38,6 +41,15 @@ impl<'s> Viewer<'s> {
             counts: files.iter().map(|file| file.counts).sum(),
             files,
         })
+    }
+
+    /// The path of the file, or `old → new` if the change renamed it.
+    pub(super) fn change_label(&self, change: &Change) -> String {
+        let path = self.short_path(change.path.as_deref().unwrap_or_default());
+        match &change.moved_from {
+            Some(old_path) => format!("{} → {path}", self.short_path(old_path)),
+            None => path,
+        }
     }
 
     /// The change that an edit stands for.

@@ -1,16 +1,17 @@
 //! What is shown of a session as a whole: its title, status, tokens and the like.
 
-use super::Viewer;
+use super::{Viewer, times};
 use crate::ask::Capabilities;
 use crate::classify::shell;
-use crate::event::{Notice, Tokens};
+use crate::event::Tokens;
 use crate::formats::Agent;
 use crate::model::facts::Facts;
-use crate::model::thread::Block;
+use crate::model::log::Log;
 use crate::state::Status;
 use crate::text;
 
-const MAX_TITLE_CHARS: usize = 200;
+/// The working time is given only if it is at least this much shorter than the session.
+const SHORTEST_PAUSE_TOLD_MILLIS: u64 = 60_000;
 
 pub struct Header<'s> {
     pub agent: Option<Agent>,
@@ -25,7 +26,7 @@ pub struct Header<'s> {
     pub usage_label: Option<String>,
     /// `41% of context`, or where the window's size is not known, `93.7k in context`.
     pub context_label: Option<String>,
-    /// The time from its first record to its last.
+    /// The time from its first record to its last, and how much of that the agent worked.
     pub duration: Option<String>,
     /// The shell command that resumes the session.
     pub resume: Option<String>,
@@ -53,7 +54,7 @@ impl<'s> Viewer<'s> {
             usage,
             usage_label: usage.map(|usage| self.usage_label(usage)),
             context_label: self.context_label(&log.facts),
-            duration: self.session_duration(&log.facts),
+            duration: self.session_duration(log),
             resume: self.resume_command(),
             takes: self.session.asks.capabilities,
             wants_hooks: agent.is_some_and(|agent| agent.format().asks_through_hooks)
@@ -90,8 +91,16 @@ impl<'s> Viewer<'s> {
         Some(self.words.counted("session.context-share", percent as usize))
     }
 
-    fn session_duration(&self, facts: &Facts) -> Option<String> {
-        self.words.long_duration(facts.updated?.abs_diff(facts.started?))
+    fn session_duration(&self, log: &Log) -> Option<String> {
+        let span = times::span(log)?;
+        let whole = self.words.long_duration(span)?;
+        let worked = times::working_time(log);
+        match self.words.long_duration(worked) {
+            Some(working) if span.saturating_sub(worked) >= SHORTEST_PAUSE_TOLD_MILLIS => Some(
+                self.words.with("span-and-work", &[("x", whole.into()), ("y", working.into())]),
+            ),
+            _ => Some(whole),
+        }
     }
 
     fn resume_command(&self) -> Option<String> {
@@ -110,30 +119,6 @@ impl<'s> Viewer<'s> {
             _ => format!("{command} {id}"),
         })
     }
-
-    /// The session's name, or else its own first prompt, or else any request in it.
-    pub(super) fn title(&self) -> Option<String> {
-        let log = self.session.log(0);
-        let thread = &log.threads[0];
-        let name = log.facts.title.as_ref().map(|(_rank, title)| title.as_str());
-        let first_prompt = thread.first_prompt().map(|prompt| prompt.text.as_str());
-        let requests = thread.blocks.iter().filter_map(request_text);
-        let mut candidates = name.into_iter().chain(first_prompt).chain(requests);
-        candidates.find(|text| !text::first_line(text).is_empty()).map(as_title)
-    }
-}
-
-/// A session can be all slash commands. One that has an argument says what the session was about.
-fn request_text(block: &Block) -> Option<&str> {
-    match block {
-        Block::Prompt(prompt) => Some(&prompt.text),
-        Block::Notice(Notice::TypedCommand(typed))
-            if !typed.shell && typed.command.contains(' ') =>
-        {
-            Some(&typed.command)
-        }
-        Block::Notice(_) | Block::Reply { .. } | Block::Thinking(_) | Block::Call(_) => None,
-    }
 }
 
 /// True if the text needs no quoting in a shell, and cannot be taken for an option.
@@ -143,9 +128,4 @@ fn is_safe_argument(text: &str) -> bool {
 
 fn is_plain_unix_path(path: &str) -> bool {
     path.starts_with('/') && !path.contains(|c: char| c.is_control() || c == '\\')
-}
-
-/// The first line of a text, at a length that suits a title.
-pub fn as_title(text: &str) -> String {
-    text::cut_to(&text::one_line(text::first_line(text)), MAX_TITLE_CHARS)
 }

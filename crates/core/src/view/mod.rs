@@ -23,6 +23,8 @@ mod lookup;
 mod notices;
 mod scripts;
 mod states;
+mod times;
+mod title;
 mod transcript_summary;
 mod verdicts;
 mod viewer;
@@ -35,9 +37,10 @@ pub use entry::{
     NoticeView,
 };
 pub use events::{EventCursor, SessionEvent};
-pub use header::{Header, as_title};
+pub use header::Header;
 pub use image::ImageView;
 pub use location::Location;
+pub use title::as_title;
 pub use transcript_summary::{BackgroundCommand, TranscriptSummary};
 pub use verdicts::{Decision, Verdict};
 pub use viewer::Viewer;

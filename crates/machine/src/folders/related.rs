@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use tooltrail_core::session::Session;
 use tooltrail_store::{Related, SessionStore, SubAgent, TranscriptId};
 
+use super::naming;
 use super::titles::Titles;
 use crate::agents;
-use crate::integration::{Integration, SubAgentSearch};
+use crate::integration::{Integration, PartSearch, SubAgentSearch};
 
 pub struct RelatedFiles {
     store: Box<dyn SessionStore>,
@@ -16,11 +17,18 @@ pub struct RelatedFiles {
     path: PathBuf,
     settled: HashSet<PathBuf>,
     titles: Titles,
+    next_part_search: PartSearch,
 }
 
 impl RelatedFiles {
     pub fn new(store: Box<dyn SessionStore>, path: PathBuf) -> Self {
-        Self { store, settled: HashSet::from([path.clone()]), path, titles: Titles::default() }
+        Self {
+            store,
+            settled: HashSet::from([path.clone()]),
+            path,
+            titles: Titles::default(),
+            next_part_search: PartSearch::Later,
+        }
     }
 }
 
@@ -46,6 +54,12 @@ impl Related for RelatedFiles {
             agent_keys: discovery.sub_agent_keys(path),
         };
         found.iter().map(sub_agent).collect()
+    }
+
+    fn later_part(&mut self) -> Option<TranscriptId> {
+        let search = std::mem::replace(&mut self.next_part_search, PartSearch::JustStarted);
+        let parts = naming::discoveries().flat_map(|agent| agent.parts(&self.path, search));
+        parts.last().map(TranscriptId::new)
     }
 
     fn new_title(&mut self, session: &Session) -> Option<String> {

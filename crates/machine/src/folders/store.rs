@@ -1,6 +1,6 @@
 //! The agents' folders, as a [`SessionStore`]. A transcript's id is its path.
 
-use std::io;
+use std::io::{self, Read as _};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
@@ -10,16 +10,17 @@ use tooltrail_core::model::log::Log;
 use tooltrail_runtime::{Logged as _, Waker};
 use tooltrail_store::files::{self, FileReader};
 use tooltrail_store::{
-    Content, Listing, Names, Related, SessionStore, TranscriptId, TranscriptReader, Version, Watch,
+    Content, Listing, Names, PartsReader, Related, SessionStore, TranscriptId, TranscriptReader,
+    Version, Watch,
 };
 
 use super::listing::FolderListing;
-use super::naming;
 use super::related::RelatedFiles;
 use super::roots::Roots;
 use super::watch::TranscriptWatch;
+use super::{naming, side_files};
 use crate::environment::Environment;
-use crate::integration::{Integration, Root};
+use crate::integration::{Integration, PartSearch, Root};
 use crate::walk;
 use crate::watcher::Watcher;
 
@@ -46,6 +47,12 @@ impl AgentFolders {
 
     pub(crate) fn agent_homes(&self) -> impl Iterator<Item = (&'static Integration, &Path)> {
         self.roots.homes.iter().map(|(integration, home)| (*integration, home.as_path()))
+    }
+
+    /// The files that a session wrote before it went on in `id`, oldest first.
+    fn earlier_parts(&self, id: &TranscriptId) -> Vec<PathBuf> {
+        let path = self.environment().absolute(id.as_path());
+        naming::discoveries().flat_map(|agent| agent.parts(&path, PartSearch::Earlier)).collect()
     }
 
     /// The sessions' transcripts, by their files' times alone. No transcript is read.
@@ -90,17 +97,29 @@ impl SessionStore for AgentFolders {
     }
 
     fn content(&self, id: &TranscriptId) -> io::Result<Content> {
-        match naming::database_of(id.as_path()) {
-            Some(database) => database.content(id.as_path()),
-            None => files::content_of(id.as_path()),
+        if let Some(database) = naming::database_of(id.as_path()) {
+            return database.content(id.as_path());
         }
+        let mut content = files::content_of(id.as_path())?;
+        for part in self.earlier_parts(id).iter().rev() {
+            let earlier = files::content_of(part)?.into_stream();
+            content = Content::Stream(Box::new(earlier.chain(content.into_stream())));
+        }
+        Ok(content)
     }
 
     fn reader(&self, id: &TranscriptId) -> Box<dyn TranscriptReader> {
-        match naming::database_of(id.as_path()) {
-            Some(database) => database.reader(id.as_path()),
-            None => Box::new(FileReader::new(id.as_path().to_owned())),
+        if let Some(database) = naming::database_of(id.as_path()) {
+            return database.reader(id.as_path());
         }
+        let reader_of = |path| -> Box<dyn TranscriptReader> { Box::new(FileReader::new(path)) };
+        let own = reader_of(id.as_path().to_owned());
+        let earlier: Vec<_> = self.earlier_parts(id).into_iter().map(reader_of).collect();
+        if earlier.is_empty() { own } else { Box::new(PartsReader::new(earlier, own)) }
+    }
+
+    fn side_file(&self, id: &TranscriptId, name: &str) -> Option<String> {
+        side_files::read(id.as_path(), name)
     }
 
     fn related(&self, id: &TranscriptId) -> Box<dyn Related> {

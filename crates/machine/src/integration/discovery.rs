@@ -63,6 +63,16 @@ pub trait Discovery: Sync {
         Vec::new()
     }
 
+    /// The other files of a session that goes on from one file to the next, oldest first.
+    fn parts(&self, _path: &Path, _search: PartSearch) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// The folder in which the session saves outputs that are too long for its transcript.
+    fn side_files_folder(&self, _path: &Path) -> Option<PathBuf> {
+        None
+    }
+
     /// Names for a sub-agent that the agent keeps outside its transcript.
     fn sub_agent_keys(&self, _path: &Path) -> Vec<String> {
         Vec::new()
@@ -118,6 +128,15 @@ pub enum FolderKind {
     SubAgents,
     /// It holds no transcripts, and is not searched.
     Other,
+}
+
+/// Which of a session's other files are wanted.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum PartSearch {
+    Earlier,
+    Later,
+    /// Later ones that were started a moment ago. This is asked often, so it must be cheap.
+    JustStarted,
 }
 
 /// What is known while looking for a session's sub-agents.

@@ -9,5 +9,5 @@ mod hooks;
 pub use asked_call::AskedCall;
 pub use database::SessionDatabase;
 pub use definition::{Integration, PresenceSource};
-pub use discovery::{Discovery, FolderKind, Root, SubAgentSearch};
+pub use discovery::{Discovery, FolderKind, PartSearch, Root, SubAgentSearch};
 pub use hooks::{HOSTED_VARIABLE, HookContext, HookExit, Hooks, Installation, Mistake};

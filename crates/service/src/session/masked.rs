@@ -4,6 +4,7 @@
 //! miss a secret that a label had cut short, or that a highlighter had split.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 use std::ops::Range;
 
 use rayon::prelude::*;
@@ -25,6 +26,8 @@ pub struct MaskedSession {
     session: Session,
     /// The masked text of each transcript.
     texts: Vec<Vec<u8>>,
+    /// The masked text of each side file, by its name.
+    side_files: HashMap<String, String>,
     is_live: bool,
     /// How many different secrets were masked.
     pub secrets: usize,
@@ -48,9 +51,11 @@ impl MaskedSession {
             .map(|(file, feed)| feed_masked(reader, file, &mask, feed))
             .collect::<Result<_, _>>()?;
         session.share_secrets();
+        let side_files = masked_side_files(reader, &mask);
         Ok(Self {
             session,
             texts,
+            side_files,
             is_live: original.is_live(),
             secrets: mask.secrets(),
             hid_home: mask.hid_home(),
@@ -66,6 +71,22 @@ impl BodyStore for MaskedSession {
     fn read(&self, file: usize, range: Range<u64>) -> Result<Cow<'_, [u8]>, Stale> {
         self.texts.get(file).ok_or(Stale)?.read(0, range)
     }
+
+    fn side_file(&self, name: &str) -> Option<String> {
+        self.side_files.get(name).cloned()
+    }
+}
+
+fn masked_side_files(reader: &SessionReader, mask: &Mask) -> HashMap<String, String> {
+    let mut texts = HashMap::new();
+    for (_, log) in reader.session().logs() {
+        for name in log.calls.iter().filter_map(|call| call.output().side_file_name()) {
+            if let Some(text) = reader.side_file(name) {
+                texts.insert(name.to_owned(), mask.text(&text));
+            }
+        }
+    }
+    texts
 }
 
 /// Gives `feed` the masked text of one transcript, and returns that text.

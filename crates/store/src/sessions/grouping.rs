@@ -72,7 +72,7 @@ pub fn group<'a>(transcripts: Vec<Transcript<'a>>) -> Grouping<'a> {
     own.retain(Transcript::is_worth_listing);
     own.sort_by_key(|transcript| {
         let time = transcript.last_activity() + transcript.rules().precedence;
-        Reverse((time, transcript.version.modified))
+        Reverse((time, transcript.summary.blocks, transcript.version.modified))
     });
 
     let mut groups: Vec<Group<'a>> = Vec::new();
@@ -87,7 +87,15 @@ pub fn group<'a>(transcripts: Vec<Transcript<'a>>) -> Grouping<'a> {
         let session_id = recorded.filter(|_| is_taken).unwrap_or(listed);
         match positions.entry(session_id) {
             // A session can go on in a second transcript.
-            Entry::Occupied(known) => groups[*known.get()].transcripts.push(transcript),
+            Entry::Occupied(known) => {
+                let transcripts = &mut groups[*known.get()].transcripts;
+                let agent = transcript.summary.agent;
+                let is_included = transcript.rules().newest_part_has_all
+                    && transcripts.iter().any(|newer| newer.summary.agent == agent);
+                if !is_included {
+                    transcripts.push(transcript);
+                }
+            }
             Entry::Vacant(free) => {
                 free.insert(groups.len());
                 groups.push(Group { session_id, transcripts: vec![transcript] });

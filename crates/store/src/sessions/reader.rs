@@ -34,6 +34,10 @@ impl SessionReader {
     /// Reads the session whose own transcript is `id`. It succeeds even if that is not a known
     /// agent's transcript so far; [`check`](Self::check) says whether it is.
     pub fn open(store: Arc<dyn SessionStore>, id: &TranscriptId) -> Result<Self, Error> {
+        let mut related = store.related(id);
+        if let Some(later) = related.later_part() {
+            return Self::open(store, &later);
+        }
         let mut session = Session::default();
         let mut reader = store.reader(id);
         let feed = &mut session.feeds_mut()[0];
@@ -42,7 +46,7 @@ impl SessionReader {
             .catch_up(feed)
             .map_err(|cause| Error::ReadTranscript { name: id.to_string(), cause })?;
         let transcripts = vec![OpenTranscript { id: id.clone(), reader }];
-        let mut opened = Self { related: store.related(id), store, session, transcripts };
+        let mut opened = Self { related, store, session, transcripts };
         opened.read_new_sub_agents()?;
         opened.session.share_secrets();
         forks::mark_inherited(&*opened.store, id, &mut opened.session.feeds_mut()[0]);
@@ -109,8 +113,12 @@ impl SessionReader {
         self.store.find(self.store.names(self.id()).session)
     }
 
-    /// Reads whatever the transcripts have gained. If one was rewritten or moved, it reads all again.
+    /// Reads whatever the transcripts have gained. If one was rewritten or moved, or the session
+    /// has gone on in another, it reads all again.
     pub fn catch_up(&mut self) -> Result<Progress, Error> {
+        if self.related.later_part().is_some() {
+            return self.reload();
+        }
         let was_there = self.modified(0).is_some();
         let mut progress = self.read_from(0)?;
         // Searching the store is slow, so that is done only when the transcript has just gone.
@@ -212,5 +220,9 @@ impl OpenTranscript {
 impl BodyStore for SessionReader {
     fn read(&self, file: usize, range: Range<u64>) -> Result<Cow<'_, [u8]>, Stale> {
         self.transcripts.get(file).ok_or(Stale)?.reader.read(range)
+    }
+
+    fn side_file(&self, name: &str) -> Option<String> {
+        self.store.side_file(self.id(), name)
     }
 }

@@ -2,11 +2,13 @@
 
 mod identity;
 mod memory;
+mod parts;
 mod read_loop;
 mod store;
 
 pub use identity::{Names, TranscriptId, Version};
 pub use memory::MemoryStore;
+pub use parts::PartsReader;
 pub use read_loop::{probe, read_to_end, read_until};
 pub use store::{
     Content, ListChange, Listing, Progress, Related, SessionStore, SubAgent, TranscriptReader,

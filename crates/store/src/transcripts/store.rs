@@ -40,6 +40,12 @@ pub trait SessionStore: Send + Sync {
     /// transcript is not there.
     fn reader(&self, id: &TranscriptId) -> Box<dyn TranscriptReader>;
 
+    /// The text of the file called `name` in which the session `id` saved a long output. The name
+    /// comes from a transcript, so it is only compared with those that exist.
+    fn side_file(&self, _id: &TranscriptId, _name: &str) -> Option<String> {
+        None
+    }
+
     /// Finds what belongs to the session whose own transcript is `id`.
     fn related(&self, id: &TranscriptId) -> Box<dyn Related>;
 
@@ -87,6 +93,15 @@ pub enum Content {
     Stream(Box<dyn Read>),
 }
 
+impl Content {
+    pub fn into_stream(self) -> Box<dyn Read> {
+        match self {
+            Self::Seekable(content) => content,
+            Self::Stream(content) => content,
+        }
+    }
+}
+
 pub trait ReadSeek: Read + Seek {}
 
 impl<T: Read + Seek> ReadSeek for T {}
@@ -124,6 +139,12 @@ pub trait TranscriptReader: Send + Sync {
 pub trait Related: Send + Sync {
     /// The sub-agents' transcripts that no earlier call has returned.
     fn new_sub_agents(&mut self, session: &Session) -> Vec<SubAgent>;
+
+    /// The newest transcript in which the session has gone on, if there is one. A store gives that
+    /// transcript's bytes after those of the earlier ones, so it stands for the whole session.
+    fn later_part(&mut self) -> Option<TranscriptId> {
+        None
+    }
 
     /// The title that the agent keeps outside the transcript, if it may have changed since the
     /// last call.

@@ -6,11 +6,14 @@
 mod assistant;
 mod commands;
 mod content;
+mod output;
+mod records;
 mod result;
 mod system;
 mod tasks;
 mod tools;
 mod user;
+mod wrappers;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -106,13 +109,10 @@ impl format::Reader for Reader {
                 let branch_point = can_rewind.then_some(BranchPoint::AfterTurnOf(parent));
                 self.user_records.read(record, branch_point, emit);
             }
-            "assistant" => {
-                assistant::read(record, emit);
-                assistant::read_usage(record, emit);
-            }
+            "assistant" => assistant::read(record, emit),
             "system" => system::read(record, emit),
             "attachment" => self.user_records.read_attachment(record.get("attachment"), emit),
-            "queue-operation" => tasks::read_notification(&record.get("content").text(), emit),
+            "queue-operation" => self.user_records.read_queue_operation(record, emit),
             "progress" => self.read_progress(record, emit),
             "stream_event" => system::read_stream_event(record.get("event"), emit),
             "result" => system::read_stream_result(record, emit),
@@ -124,7 +124,7 @@ impl format::Reader for Reader {
             }
             "summary" => self.read_summary(record, emit),
             "pr-link" => self.user_records.read_pull_request(record, emit),
-            _ => {}
+            _ => records::skip(record, emit),
         }
         if is_in_main_tree && let Some(uuid) = uuid {
             self.has_parent_links |= parent.exists();
@@ -185,6 +185,9 @@ impl Reader {
             emit(Event::Fact(Fact::Cwd(&cwd.text())));
         }
         emit(Event::Fact(Fact::Branch(&record.get("gitBranch").text())));
+        emit(Event::Fact(Fact::Version(
+            record.first_of(&["version", "claude_code_version"]).raw_str(),
+        )));
         let is_copy = record.get("forkedFrom").exists();
         if is_copy != self.is_inheriting {
             self.is_inheriting = is_copy;

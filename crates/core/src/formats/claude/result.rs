@@ -1,19 +1,17 @@
 //! Reads a `tool_result` block, with the structured result that its record adds.
 
 use super::content::{INTERRUPTED, first_text, images};
+use super::output::{self, USER_REJECTED};
 use super::tasks;
 use crate::classify::change::{Change, Op};
 use crate::diff::Counts;
 use crate::event::{Amendment, Emit, Event, Outcome};
-use crate::formats::common::markup;
 use crate::json::Json;
 use crate::state::Ending;
 use crate::{ask, body};
 
 /// How much of an output is decoded to see how its call went.
 const OUTPUT_HEAD_BYTES: usize = 200;
-/// The start of the result of a call that the user rejected in Claude Code's own prompt.
-const USER_REJECTED: &str = "The user doesn't want to";
 /// An error that starts with one of these means that the call was refused.
 const REJECTED_STARTS: &[&str] = &[
     USER_REJECTED,
@@ -39,7 +37,7 @@ pub fn read(block: Json<'_>, record: Json<'_>, emit: &mut Emit<'_>) {
     read_started_task(&id, detail, &head, emit);
     tasks::read_result(detail, emit);
 
-    let (exit, output_head) = split_exit_code(&head);
+    let (exit, output_head) = output::split_exit_code(&head);
     let ending = ending(block, output_head);
     if ending == Ending::Error && is_rejection(record, output_head) {
         emit(Event::CallAmended(&id, Amendment::Rejected));
@@ -51,8 +49,8 @@ pub fn read(block: Json<'_>, record: Json<'_>, emit: &mut Emit<'_>) {
     let outcome = Outcome {
         ending,
         exit: if ending == Ending::Error { exit } else { None },
-        output: content.body(output_text),
-        silent: output_head.trim().is_empty(),
+        output: output::body(content, &head),
+        silent: output::is_empty(output_head),
         detail: detail.body(body::plain),
         images: images(content),
         url: active_tab_url(content),
@@ -69,7 +67,10 @@ fn is_rejection(record: Json<'_>, output_head: &str) -> bool {
 }
 
 fn ending(block: Json<'_>, output_head: &str) -> Ending {
-    if !block.get("is_error").is_true() {
+    // A tool that the service runs reports its failure in the type of its content.
+    let is_error =
+        block.get("is_error").is_true() || block.get("content").kind().ends_with("_error");
+    if !is_error {
         return Ending::Success;
     }
     if STOPPED_STARTS.iter().any(|start| output_head.starts_with(start)) {
@@ -78,15 +79,6 @@ fn ending(block: Json<'_>, output_head: &str) -> Ending {
         Ending::Interrupted
     } else {
         Ending::Error
-    }
-}
-
-/// The code in a first line such as `Exit code 2`, and the text without that line.
-fn split_exit_code(text: &str) -> (Option<i32>, &str) {
-    let (first_line, rest) = text.split_once('\n').unwrap_or((text, ""));
-    match first_line.strip_prefix("Exit code ").and_then(|code| code.parse().ok()) {
-        Some(code) => (Some(code), rest),
-        None => (None, text),
     }
 }
 
@@ -116,27 +108,6 @@ fn agent_key_in_text(head: &str) -> Option<String> {
 fn active_tab_url(content: Json<'_>) -> Option<String> {
     let mut tabs = content.items_of("browser_state").flat_map(|state| state.get("tabs").items());
     tabs.find(|tab| tab.get("active").is_true())?.get("url").non_blank()
-}
-
-/// The result as a person would want it, without the notes that are meant for the model.
-fn output_text(content: Json<'_>) -> String {
-    let mut whole = body::content(content);
-    for reference in content.items_of("tool_reference") {
-        whole.push('\n');
-        whole.push_str(&reference.get("tool_name").text());
-    }
-    let mut text = markup::trim(&whole, &["system-reminder"]);
-    if text.starts_with('<')
-        && let Some(error) = markup::inside(text, "tool_use_error")
-    {
-        text = error;
-    }
-    if text.starts_with(USER_REJECTED) {
-        let reason = text.split_once("the user said:").map_or("", |(_, reason)| reason);
-        return reason.trim().to_owned();
-    }
-    let (_, output) = split_exit_code(text);
-    output.trim_start_matches('\n').to_owned()
 }
 
 /// What the result says that the call did to a file.

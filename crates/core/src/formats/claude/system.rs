@@ -1,9 +1,8 @@
 //! The records that Claude Code writes about its own work, and those that only a stream has.
 
-use super::assistant::USAGE_KEYS;
-use super::{commands, tasks};
-use crate::body::{self, Body};
-use crate::event::{Amendment, CallStart, Emit, Event, Fact, Notice, Tokens};
+use super::{assistant, commands, records, tasks};
+use crate::body;
+use crate::event::{Amendment, CallStart, Compaction, Emit, Event, Fact, Notice};
 use crate::formats::common::error_text;
 use crate::json::Json;
 use crate::state::Ending;
@@ -17,7 +16,14 @@ pub fn read(record: Json<'_>, emit: &mut Emit<'_>) {
             emit(Event::Fact(Fact::Model(&record.get("model").text())));
         }
         "turn_duration" | "stop_hook_summary" => emit(Event::TurnEnded(Ending::Success)),
-        "compact_boundary" => emit(Event::Notice(Notice::compacted(Body::Empty))),
+        "compact_boundary" => {
+            let sizes = record.first_of(&["compactMetadata", "compact_metadata"]);
+            emit(Event::Notice(Notice::Compacted(Compaction {
+                tokens_before: sizes.first_of(&["preTokens", "pre_tokens"]).number(),
+                tokens_after: sizes.first_of(&["postTokens", "post_tokens"]).number(),
+                ..Compaction::default()
+            })));
+        }
         "local_command" => {
             if let Some(notice) = commands::notice(content) {
                 emit(Event::Notice(notice));
@@ -37,7 +43,25 @@ pub fn read(record: Json<'_>, emit: &mut Emit<'_>) {
             let duration = record.get("usage").get("duration_ms").number();
             tasks::read_status(task, record.get("status").raw_str(), duration, emit);
         }
-        _ => {}
+        "task_updated" => {
+            let status = record.get("patch").get("status").raw_str();
+            tasks::read_status(record.get("task_id").raw_str(), status, None, emit);
+        }
+        "permission_denied" => {
+            emit(Event::CallAmended(record.get("tool_use_id").raw_str(), Amendment::Rejected));
+        }
+        "informational"
+        | "scheduled_task_fire"
+        | "agents_killed"
+        | "model_fallback"
+        | "model_consent_fallback"
+        | "model_refusal_fallback"
+        | "model_refusal_no_fallback" => {
+            if let Some(text) = content.non_blank() {
+                emit(Event::Notice(Notice::Info(text)));
+            }
+        }
+        _ => records::skip_system(record, emit),
     }
 }
 
@@ -55,7 +79,7 @@ pub fn read_stream_event(event: Json<'_>, emit: &mut Emit<'_>) {
 pub fn read_stream_result(record: Json<'_>, emit: &mut Emit<'_>) {
     let usage = record.get("usage");
     if usage.is_object() {
-        emit(Event::Usage { response: None, tokens: Tokens::read(usage, USAGE_KEYS) });
+        assistant::emit_usage(None, usage, emit);
     }
     let subtype = record.get("subtype").raw_str();
     if record.get("is_error").is_true() || subtype.starts_with("error") {

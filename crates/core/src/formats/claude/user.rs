@@ -3,10 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::content::{INTERRUPTED, first_text, images};
-use super::{commands, result, tasks};
+use super::{commands, result, tasks, wrappers};
 use crate::body;
 use crate::event::{BranchPoint, Emit, Event, Notice, Prompt};
-use crate::formats::common::markup;
+use crate::formats::common::pairs::Unpaired;
+use crate::formats::common::{markup, unknown};
 use crate::json::Json;
 use crate::state::Ending;
 
@@ -26,6 +27,14 @@ pub struct UserRecords {
     /// Hashes of the notifications and pull requests that have been shown. Claude Code writes each
     /// of them more than once.
     shown_notices: FxHashSet<u64>,
+    queued_prompts: Unpaired<QueueRecord>,
+}
+
+/// The two records that can hold a prompt which was sent while the agent worked.
+#[derive(PartialEq)]
+enum QueueRecord {
+    Attachment,
+    Removal,
 }
 
 impl UserRecords {
@@ -46,13 +55,18 @@ impl UserRecords {
             emit(Event::Notice(Notice::compacted(content.body(body::content))));
             return;
         }
-        let origin = record.get("origin").get("kind").raw_str();
-        let is_synthetic = record.first_of(&["isMeta", "isSynthetic"]).is_true()
-            || !matches!(origin, "" | "human");
+        let origin = record.get("origin");
+        let is_synthetic =
+            record.first_of(&["isMeta", "isSynthetic"]).is_true() || !is_from_user(origin);
+        if let Some(message) = peer_message(origin) {
+            emit(Event::Notice(message));
+            return;
+        }
         let Some(prompt) = self.read_content(content, is_synthetic, emit) else { return };
         if !has_results && let Some(parent) = parent {
             emit(Event::Branch(parent));
         }
+        self.queued_prompts.clear();
         emit(Event::Prompt(Prompt { steering: has_results, ..prompt }));
     }
 
@@ -63,7 +77,37 @@ impl UserRecords {
         }
         let is_synthetic = attachment.get("isMeta").is_true()
             || !matches!(attachment.get("commandMode").raw_str(), "" | "prompt");
-        if let Some(prompt) = self.read_content(attachment.get("prompt"), is_synthetic, emit) {
+        let is_synthetic = is_synthetic || !is_from_user(attachment.get("origin"));
+        self.read_queued(attachment.get("prompt"), QueueRecord::Attachment, is_synthetic, emit);
+    }
+
+    /// Reads a change to the queue of what waits for the agent's next request.
+    pub fn read_queue_operation(&mut self, record: Json<'_>, emit: &mut Emit<'_>) {
+        let content = record.get("content");
+        let text = content.text();
+        tasks::read_notification(&text, emit);
+        if record.get("reason").raw_str() != "absorbed_mid_turn" {
+            return;
+        }
+        // Only the attachment has a prompt's images, and says whether the user wrote a text in tags.
+        let needs_attachment = text.contains("[Image #")
+            || markup::leading_tag(&wrappers::unwrap_prompt(&text)).is_some();
+        if !needs_attachment {
+            self.read_queued(content, QueueRecord::Removal, false, emit);
+        }
+    }
+
+    fn read_queued(
+        &mut self,
+        content: Json<'_>,
+        record: QueueRecord,
+        is_synthetic: bool,
+        emit: &mut Emit<'_>,
+    ) {
+        let text = wrappers::unwrap_prompt(&body::content(content));
+        if self.queued_prompts.is_first_copy(&text, record)
+            && let Some(prompt) = self.read_content(content, is_synthetic, emit)
+        {
             emit(Event::Prompt(Prompt { steering: true, ..prompt }));
         }
     }
@@ -88,8 +132,12 @@ impl UserRecords {
         if content.is_string() {
             texts.extend(self.read_text(content, is_synthetic, emit));
         }
-        for block in content.items_of("text") {
-            texts.extend(self.read_text(block.get("text"), is_synthetic, emit));
+        for block in content.items() {
+            match block.kind() {
+                "text" => texts.extend(self.read_text(block.get("text"), is_synthetic, emit)),
+                "image" | "document" | "tool_result" => {}
+                kind => unknown::block(kind, block, emit),
+            }
         }
         let images = if is_synthetic { Vec::new() } else { images(content) };
         if texts.is_empty() && images.is_empty() {
@@ -111,16 +159,19 @@ impl UserRecords {
             return Some(prompt.to_owned());
         }
         let text = commands::without_injected_context(&whole);
+        let messages = wrappers::messages(text);
         match markup::leading_tag(text) {
             Some(tasks::NOTIFICATION_TAG) => self.read_task_notification(text, emit),
-            Some(tag @ ("teammate-message" | "cross-session-message" | "channel")) => {
-                emit(Event::Notice(message_notice(text, tag)));
+            _ if !messages.is_empty() => {
+                for message in messages {
+                    emit(Event::Notice(message));
+                }
             }
             _ if text.starts_with(INTERRUPTED) => emit(Event::TurnEnded(Ending::Cancelled)),
             _ if is_synthetic => {}
             _ => match commands::notice(value) {
                 Some(notice) => emit(Event::Notice(notice)),
-                None if is_prompt(text) => return Some(text.to_owned()),
+                None if is_prompt(text) => return Some(wrappers::unwrap_prompt(text)),
                 None => {}
             },
         }
@@ -136,18 +187,20 @@ impl UserRecords {
     }
 }
 
+fn is_from_user(origin: Json<'_>) -> bool {
+    matches!(origin.get("kind").raw_str(), "" | "human")
+}
+
+/// Newer versions give another session's message in the record's `origin`, without its wrapping.
+fn peer_message(origin: Json<'_>) -> Option<Notice> {
+    let from = origin.first_non_blank(&["name", "from"])?;
+    Some(Notice::Message { from, text: origin.get("body").non_blank()? })
+}
+
 fn is_prompt(text: &str) -> bool {
     !text.is_empty()
         && text != "Tool loaded."
         && !INJECTED_STARTS.iter().any(|start| text.starts_with(start))
-}
-
-/// The notice for a message from another agent or a channel, which is wrapped in `tag`.
-fn message_notice(text: &str, tag: &str) -> Notice {
-    let sender_keys = ["teammate_id", "from", "source"];
-    let from = sender_keys.iter().find_map(|key| markup::attribute(text, key)).unwrap_or(tag);
-    let message = markup::inside(text, tag).unwrap_or(text).trim();
-    Notice::Message { from: from.to_owned(), text: message.to_owned() }
 }
 
 /// The prompt that tooltrail's hook woke the agent with. It is stored as a task's notification,

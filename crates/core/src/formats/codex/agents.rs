@@ -49,8 +49,8 @@ pub fn read_notification(text: &str, emit: &mut Emit<'_>) {
     read_status(&agent, notification.get("status"), emit);
 }
 
-/// Reads an event, if it is about a sub-agent.
-pub fn read_event(event: Json<'_>, emit: &mut Emit<'_>) {
+/// Reads an event. Returns false if it is not about a sub-agent.
+pub fn read_event(event: Json<'_>, emit: &mut Emit<'_>) -> bool {
     let emit_agent_key = |key: &str, emit: &mut Emit<'_>| {
         if let Some(agent_key) = event.get(key).non_blank() {
             let call = event.first_of(&["call_id", "event_id", "id"]).text();
@@ -73,8 +73,9 @@ pub fn read_event(event: Json<'_>, emit: &mut Emit<'_>) {
                 _ => read_status(agent, activity, emit),
             }
         }
-        _ => {}
+        _ => return false,
     }
+    true
 }
 
 /// Reads a message from one agent to another.

@@ -85,27 +85,26 @@ impl Calls {
             CallKind::Poll { process } => self.processes.read_poll(process, &output, emit),
             CallKind::Other => self.processes.add_if_running(&id, &output),
         }
+        if output.is_rejected {
+            emit(Event::CallAmended(&id, Amendment::Rejected));
+        }
         emit(Event::CallEnded(&id, outcome));
     }
 
-    /// Reads an event, if it says how a call went: one of the model's, or one that a script made.
-    pub fn read_event(&mut self, event: Json<'_>, emit: &mut Emit<'_>) {
-        let Some(end) = EndEvent::parse(event) else { return };
-        let id = event.first_of(&["call_id", "id"]).text();
-        if !self.kinds.contains_key(&body::hash(&id)) {
-            self.scripts.read_inner_call(&id, end, emit);
+    /// Reads how the call `id` went. It is one of the model's, or one that a script made.
+    pub fn read_end_event(&mut self, id: &str, mut end: EndEvent<'_>, emit: &mut Emit<'_>) {
+        if !self.kinds.contains_key(&body::hash(id)) {
+            self.scripts.read_inner_call(id, end, emit);
             return;
         }
-        self.processes.end_started_by(&id, emit);
+        self.processes.end_started_by(id, emit);
         // An exit code is taken from the call's own output instead. If the command outlives its
         // call, the code thus fails the poll that saw it end.
         let Outcome { ending, exit, .. } = end.outcome;
-        if ending == Ending::Cancelled || (ending == Ending::Error && exit.is_none()) {
-            emit(Event::CallAmended(&id, Amendment::Ended(ending)));
+        if ending == Ending::Error && exit.is_none() {
+            emit(Event::CallAmended(id, Amendment::Ended(ending)));
         }
-        if let Some(amendment) = end.amendment {
-            emit(Event::CallAmended(&id, amendment));
-        }
+        end.amend(id, emit);
     }
 }
 

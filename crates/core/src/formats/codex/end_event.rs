@@ -3,7 +3,7 @@
 use crate::body;
 use crate::classify::change::{Change, Op};
 use crate::classify::{Act, ActKind};
-use crate::event::{Amendment, Outcome};
+use crate::event::{Amendment, Emit, Event, Outcome};
 use crate::json::Json;
 use crate::state::Ending;
 
@@ -31,6 +31,17 @@ impl<'a> EndEvent<'a> {
             "patch_apply_end" | "FileChange" => Some(Self::patch(event)),
             "mcp_tool_call_end" | "McpToolCall" => Some(Self::mcp_call(event)),
             _ => None,
+        }
+    }
+
+    /// Gives the call `id` what the event adds to its result.
+    pub fn amend(&mut self, id: &str, emit: &mut Emit<'_>) {
+        // The only status that cancels a call is `declined`.
+        if self.outcome.ending == Ending::Cancelled {
+            emit(Event::CallAmended(id, Amendment::Rejected));
+        }
+        if let Some(amendment) = self.amendment.take() {
+            emit(Event::CallAmended(id, amendment));
         }
     }
 
@@ -122,6 +133,7 @@ fn change(path: Json<'_>, entry: Json<'_>) -> Change {
     match entry.kind() {
         "add" => Change::reported_whole(path.non_blank(), Op::Create, entry.get("content")),
         "delete" => Change::reported_whole(path.non_blank(), Op::Delete, entry.get("content")),
-        _ => Change::reported_diff(path.non_blank(), entry.get("unified_diff")),
+        _ => Change::reported_diff(path.non_blank(), entry.get("unified_diff"))
+            .moved_to(entry.get("move_path").non_blank()),
     }
 }

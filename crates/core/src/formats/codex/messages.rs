@@ -3,10 +3,13 @@
 //! The model's copy of a prompt looks the same as the context injected around
 //! it, so the event, which only a real prompt has, is preferred.
 
-use super::agents;
+use super::goals::Goals;
+use super::questions::Answers;
+use super::{agents, wrappers};
 use crate::body;
 use crate::event::{Emit, Event, Fact, Image, Notice, Prompt, TypedCommand};
-use crate::formats::common::markup;
+use crate::formats::common::pairs::Unpaired;
+use crate::formats::common::{markup, unknown};
 use crate::json::Json;
 
 /// The starts of the texts without an opening tag that are sent to the model as the user's.
@@ -17,7 +20,6 @@ const INJECTED_STARTS: &[&str] = &[
     "Warning: Your account was flagged",
     "</image>",
 ];
-const REQUEST_HEADING: &str = "## My request for Codex:";
 
 /// Whom a copy of a message was written for.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,11 +28,11 @@ enum Audience {
     Screen,
 }
 
-/// A reply of which only one copy has come.
-struct UnpairedReply {
-    /// A hash of its text without whitespace.
-    hash: u64,
-    audience: Audience,
+/// An app may send what the user asks for both as a prompt and as a goal.
+#[derive(PartialEq)]
+enum Request {
+    Prompt,
+    Goal,
 }
 
 #[derive(Default)]
@@ -40,7 +42,11 @@ pub struct Messages {
     /// The file has events for its prompts, so the model's copies are not needed.
     has_prompt_events: bool,
     /// The replies of this turn whose second copy has not come.
-    unpaired_replies: Vec<UnpairedReply>,
+    unpaired_replies: Unpaired<Audience>,
+    answers: Answers,
+    goals: Goals,
+    unpaired_requests: Unpaired<Request>,
+    is_in_turn: bool,
 }
 
 impl Messages {
@@ -48,6 +54,13 @@ impl Messages {
     pub fn start_turn(&mut self) {
         self.held_prompt = None;
         self.unpaired_replies.clear();
+        self.is_in_turn = true;
+    }
+
+    pub fn end_turn(&mut self, emit: &mut Emit<'_>) {
+        self.flush_prompt(emit);
+        self.unpaired_requests.clear();
+        self.is_in_turn = false;
     }
 
     /// Emits the held prompt, unless the file has events for its prompts.
@@ -66,7 +79,12 @@ impl Messages {
         let mut prompt_texts = Vec::new();
         for block in content.items() {
             let value = block.get("text");
-            let Some(text) = value.str() else { continue };
+            let Some(text) = value.str() else {
+                if !matches!(block.kind(), "input_image" | "encrypted_content") {
+                    unknown::block(block.kind(), block, emit);
+                }
+                continue;
+            };
             match markup::leading_tag(&text) {
                 Some("user_shell_command") => {
                     emit(Event::Notice(Notice::TypedCommand(shell_command(value, &text))));
@@ -75,10 +93,15 @@ impl Messages {
                 Some("environment_context") => {
                     emit(Event::Fact(Fact::Cwd(cwd_in_context(&text).unwrap_or_default())));
                 }
+                Some("codex_internal_context" | "goal_context") => {
+                    if let Some(objective) = self.goals.read_context(&text) {
+                        self.emit_goal(objective, emit);
+                    }
+                }
                 // An image's label is context, and so is any text that is all one element.
                 Some(tag) if tag == "image" || text.trim_end().ends_with(&format!("</{tag}>")) => {}
                 _ if INJECTED_STARTS.iter().any(|start| text.starts_with(start)) => {}
-                _ => prompt_texts.push(without_editor_context(&text).to_owned()),
+                _ => prompt_texts.push(wrappers::request(&text).to_owned()),
             }
         }
         let images = images(content);
@@ -94,7 +117,27 @@ impl Messages {
         self.has_prompt_events = true;
         let images = self.held_prompt.take().map(|held| held.images).unwrap_or_default();
         let text = body::content(event.first_of(&["message", "content"]));
-        emit(Event::Prompt(Prompt::new(without_editor_context(&text).to_owned(), images)));
+        let text = wrappers::request(&text);
+        if let Some(message) = wrappers::message_from_elsewhere(text) {
+            emit(Event::Notice(message));
+            return;
+        }
+        let text = self.answers.read(text, emit).unwrap_or_else(|| text.to_owned());
+        if self.unpaired_requests.is_first_copy(&text, Request::Prompt) {
+            emit(Event::Prompt(Prompt::new(text, images)));
+        }
+    }
+
+    pub fn read_goal(&mut self, goal: Json<'_>, emit: &mut Emit<'_>) {
+        if let Some(objective) = self.goals.read_event(goal, self.is_in_turn) {
+            self.emit_goal(objective, emit);
+        }
+    }
+
+    fn emit_goal(&mut self, objective: String, emit: &mut Emit<'_>) {
+        if self.unpaired_requests.is_first_copy(&objective, Request::Goal) {
+            emit(Event::Prompt(Prompt::new(objective, Vec::new())));
+        }
     }
 
     pub fn read_reply_item(&mut self, item: Json<'_>, emit: &mut Emit<'_>) {
@@ -103,6 +146,10 @@ impl Messages {
 
     pub fn read_reply_event(&mut self, event: Json<'_>, emit: &mut Emit<'_>) {
         self.flush_prompt(emit);
+        // This repeats a call that asks a question, and the call has a card.
+        if event.get("questions").has_items() {
+            return;
+        }
         self.read_reply(
             event,
             event.first_of(&["message", "content", "text"]),
@@ -121,7 +168,7 @@ impl Messages {
         let may_end = message.get("phase").raw_str() != "commentary";
         let block_texts = content.items().map(|block| block.get("text").text());
         for whole in block_texts.chain(content.str()) {
-            let text = markup::trim(&whole, &["oai-mem-citation"]);
+            let text = &wrappers::reply(&whole);
             // The screen gets a plan apart from the text around it, so both copies are split so.
             if let Some(plan) = markup::split(text, "proposed_plan") {
                 let around = format!("{}{}", plan.before, plan.after);
@@ -145,13 +192,7 @@ impl Messages {
         if text.is_empty() {
             return;
         }
-        let hash = body::hash(&text.split_whitespace().collect::<String>());
-        let is_other_copy =
-            |reply: &UnpairedReply| reply.hash == hash && reply.audience != audience;
-        if let Some(index) = self.unpaired_replies.iter().position(is_other_copy) {
-            self.unpaired_replies.swap_remove(index);
-        } else {
-            self.unpaired_replies.push(UnpairedReply { hash, audience });
+        if self.unpaired_replies.is_first_copy(text, audience) {
             emit(Event::Reply { text: text.to_owned(), may_end });
         }
     }
@@ -166,16 +207,6 @@ fn cwd_in_context(context: &str) -> Option<&str> {
     markup::inside(context, "cwd").or_else(|| {
         context.lines().find_map(|line| line.strip_prefix("Current working directory: "))
     })
-}
-
-/// What the user wrote, without the open files that an editor lists above it.
-fn without_editor_context(text: &str) -> &str {
-    if text.trim_start().starts_with("# ")
-        && let Some((_, request)) = text.split_once(REQUEST_HEADING)
-    {
-        return request.trim();
-    }
-    text.trim()
 }
 
 /// Reads a `user_shell_command`. `text` is the decoded `value`.

@@ -6,19 +6,27 @@
 
 mod agents;
 mod calls;
+mod directives;
 mod end_event;
+mod goals;
+mod history;
 mod messages;
 mod output;
 mod processes;
+mod questions;
+mod records;
 mod scripts;
 mod tools;
+mod usage;
+mod wrappers;
 
 use super::common::fail_turn;
 use super::format::{self, Format, ListingRules};
 use crate::body::{self, Body};
-use crate::event::{Emit, Event, Fact, Millis, Notice, TitleRank, Tokens, TypedCommand};
+use crate::event::{Compaction, Emit, Event, Fact, Millis, Notice, TitleRank, TypedCommand};
 use crate::json::Json;
 use crate::state::Ending;
+use end_event::EndEvent;
 
 pub const FORMAT: Format = Format {
     name: "Codex",
@@ -29,7 +37,7 @@ pub const FORMAT: Format = Format {
     tools: tools::TOOLS,
     resume_command: |_| Some("codex resume"),
     asks_through_hooks: false,
-    listing: ListingRules::USUAL,
+    listing: ListingRules { newest_part_has_all: true, ..ListingRules::USUAL },
 };
 
 fn recognises(record: Json<'_>) -> bool {
@@ -50,9 +58,12 @@ struct Reader {
     session_id: String,
     /// It is set while a fork replays its parent, which it does until its first own turn.
     fork: Option<Fork>,
-    /// The session's history is kept in another file, and the first token total, which has not
-    /// come yet, includes it.
-    continues_other_file: bool,
+    /// The number of this record in its thread, which newer versions write.
+    ordinal: Option<u64>,
+    /// Nothing has been shown since a compaction.
+    has_just_compacted: bool,
+    history: history::History,
+    usage: usage::Usage,
     messages: messages::Messages,
     calls: calls::Calls,
 }
@@ -73,34 +84,31 @@ enum Layout {
 
 impl format::Reader for Reader {
     fn read(&mut self, record: Json<'_>, _now: Option<Millis>, emit: &mut Emit<'_>) {
+        self.ordinal = record.get("ordinal").number();
         if let Some(Fork { first_own_ordinal: Some(first), .. }) = self.fork
-            && record.get("ordinal").number::<u64>().is_some_and(|ordinal| ordinal >= first)
+            && self.ordinal.is_some_and(|ordinal| ordinal >= first)
         {
             self.end_replay(emit);
         }
         let payload = record.get("payload");
         match record.kind() {
-            // A fork also replays its parent's header. The first one is the file's own.
             "session_meta" | "" if self.session_id.is_empty() => {
                 self.read_header(payload.or(record), emit);
             }
+            "session_meta" => self.read_later_header(payload, emit),
+            // The bare layout notes its state in records without a type.
+            "" => {}
             "turn_context" => {
                 emit(Event::Fact(Fact::Model(&payload.get("model").text())));
                 emit(Event::Fact(Fact::Cwd(&payload.get("cwd").text())));
             }
-            "compacted" => {
-                let message = payload.get("message");
-                let summary = if message.raw_str().is_empty() {
-                    Body::Empty
-                } else {
-                    message.body(body::plain)
-                };
-                emit(Event::Notice(Notice::compacted(summary)));
-            }
+            "compacted" => self.read_compaction(payload, emit),
+            "token_usage_record" => self.usage.read_response(payload, emit),
+            "inter_agent_communication" => agents::read_message(payload, emit),
             "event_msg" => self.read_event(payload, emit),
             "response_item" => self.read_item(payload, Layout::Wrapped, emit),
             _ if !payload.exists() => self.read_item(record, Layout::Bare, emit),
-            _ => {}
+            _ => records::skip_record(record, emit),
         }
         self.record_index += 1;
     }
@@ -112,6 +120,7 @@ impl Reader {
         emit(Event::Fact(Fact::Id(&self.session_id)));
         emit(Event::Fact(Fact::Cwd(&header.get("cwd").text())));
         emit(Event::Fact(Fact::Branch(&header.get("git").get("branch").text())));
+        emit(Event::Fact(Fact::Version(&header.get("cli_version").text())));
         let sub_agent = header.get("source").get("subagent");
         if sub_agent.exists() {
             let spawn = sub_agent.get("thread_spawn");
@@ -121,26 +130,41 @@ impl Reader {
             emit(Event::Fact(Fact::AgentKey(&spawn.get("agent_path").text())));
         }
         if let Some(base) = header.get("history_base").get("thread_id").non_blank() {
-            self.continues_other_file = true;
+            // The history is in another file, so nothing is replayed.
             emit(Event::Notice(Notice::Continues(base)));
+            return;
         }
         let first_own_ordinal = header.get("subagent_history_start_ordinal").number();
         self.fork = header
             .get("forked_from_id")
             .non_blank()
             .map(|parent| Fork { parent, first_own_ordinal });
+        if self.fork.is_none() {
+            self.usage.start_from_zero();
+        }
+    }
+
+    /// A later header starts a further file of the thread, or is one that a fork replays.
+    fn read_later_header(&mut self, header: Json<'_>, emit: &mut Emit<'_>) {
+        if header.get("id").raw_str() != self.session_id {
+            return;
+        }
+        emit(Event::Fact(Fact::Version(&header.get("cli_version").text())));
+        let kept_records = header.get("history_base").get("end_ordinal_exclusive").number();
+        if let Some(ordinal) = kept_records.or(self.ordinal) {
+            self.history.go_on_from(ordinal, emit);
+        }
     }
 
     /// Marks all so far as inherited, if the file is a fork that has been replaying its parent.
     fn end_replay(&mut self, emit: &mut Emit<'_>) {
-        let Some(fork) = self.fork.take() else { return };
-        // A fork whose history is in another file has replayed nothing.
-        if !self.continues_other_file {
+        if let Some(fork) = self.fork.take() {
             emit(Event::Inherited(&fork.parent));
         }
     }
 
     fn read_item(&mut self, item: Json<'_>, layout: Layout, emit: &mut Emit<'_>) {
+        self.has_just_compacted = false;
         let kind = item.kind();
         let role = item.get("role").raw_str();
         if kind == "message" && role != "assistant" {
@@ -163,7 +187,7 @@ impl Reader {
             }
             _ if kind.ends_with("_call") => self.calls.start(item, self.record_index, emit),
             _ if kind.ends_with("_output") => self.calls.end(item, emit),
-            _ => {}
+            _ => records::skip_item(item, emit),
         }
     }
 
@@ -174,12 +198,13 @@ impl Reader {
                 self.end_turn(Ending::Success, emit);
             }
             "task_complete" | "turn_complete" | "error" => {
-                self.messages.flush_prompt(emit);
+                self.messages.end_turn(emit);
                 let error = event.get("error").or(event);
                 fail_turn(&error.get("message").or(error).text(), emit);
             }
             "turn_aborted" => self.end_turn(Ending::Cancelled, emit),
-            "token_count" => self.read_usage(event.get("info"), emit),
+            "token_count" => self.read_token_count(event.get("info"), emit),
+            "thread_goal_updated" => self.messages.read_goal(event.get("goal"), emit),
             "thread_rolled_back" => {
                 emit(Event::RolledBack(event.get("num_turns").number().unwrap_or(0)));
             }
@@ -192,7 +217,8 @@ impl Reader {
                 self.messages.read_reply_event(event, emit)
             }
             "entered_review_mode" | "EnteredReviewMode" => {
-                let hint = event.get("user_facing_hint").text();
+                let instructions = event.get("target").get("instructions");
+                let hint = instructions.or(event.get("user_facing_hint")).text();
                 let command = format!("/review {hint}").trim_end().to_owned();
                 emit(Event::Notice(Notice::TypedCommand(TypedCommand {
                     command,
@@ -200,8 +226,15 @@ impl Reader {
                 })));
             }
             _ => {
-                agents::read_event(event, emit);
-                self.calls.read_event(event, emit);
+                if let Some(end) = EndEvent::parse(event) {
+                    self.calls.read_end_event(
+                        &event.first_of(&["call_id", "id"]).text(),
+                        end,
+                        emit,
+                    );
+                } else if !agents::read_event(event, emit) {
+                    records::skip_event(event, emit);
+                }
             }
         }
     }
@@ -212,6 +245,10 @@ impl Reader {
         if is_uuid_v7(turn_id) && turn_id > self.session_id.as_str() {
             self.end_replay(emit);
         }
+        if let Some(ordinal) = self.ordinal {
+            self.history.start_turn(ordinal, self.record_index, emit);
+        }
+        self.has_just_compacted = false;
         self.messages.start_turn();
         emit(Event::TurnStarted);
         if let Some(window) = event.get("model_context_window").number() {
@@ -220,37 +257,38 @@ impl Reader {
     }
 
     fn end_turn(&mut self, ending: Ending, emit: &mut Emit<'_>) {
-        self.messages.flush_prompt(emit);
+        self.messages.end_turn(emit);
         emit(Event::TurnEnded(ending));
     }
 
-    fn read_usage(&mut self, info: Json<'_>, emit: &mut Emit<'_>) {
-        if !info.get("total_token_usage").is_object() {
-            return;
+    fn read_compaction(&mut self, compaction: Json<'_>, emit: &mut Emit<'_>) {
+        let message = compaction.get("message");
+        let summary =
+            if message.raw_str().is_empty() { Body::Empty } else { message.body(body::plain) };
+        let tokens_before = self.usage.context_used;
+        emit(Event::Notice(Notice::Compacted(Compaction {
+            summary,
+            tokens_before,
+            tokens_after: None,
+        })));
+        self.has_just_compacted = true;
+    }
+
+    fn read_token_count(&mut self, info: Json<'_>, emit: &mut Emit<'_>) {
+        self.usage.read_total(info, emit);
+        if self.has_just_compacted
+            && let tokens_after @ Some(_) = usage::estimated_context(info)
+        {
+            self.has_just_compacted = false;
+            emit(Event::Notice(Notice::Compacted(Compaction {
+                tokens_after,
+                ..Compaction::default()
+            })));
         }
-        let total = tokens(info.get("total_token_usage"));
-        let last_response = tokens(info.get("last_token_usage"));
-        if self.continues_other_file {
-            self.continues_other_file = false;
-            self.fork = None;
-            emit(Event::UsageInherited(total.combine(last_response, u64::saturating_sub)));
-        }
-        emit(Event::UsageTotal(total));
-        emit(Event::Fact(Fact::ContextUsed(last_response.input_total())));
     }
 }
 
 /// A UUID has its version at the start of its third group.
 fn is_uuid_v7(id: &str) -> bool {
     id.as_bytes().get("00000000-0000-".len()) == Some(&b'7')
-}
-
-fn tokens(usage: Json<'_>) -> Tokens {
-    let tokens = Tokens {
-        input: usage.get("input_tokens").count(),
-        cache_read: usage.get("cached_input_tokens").count(),
-        cache_write: 0,
-        output: usage.get("output_tokens").count(),
-    };
-    tokens.without_cached()
 }

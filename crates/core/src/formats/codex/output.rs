@@ -6,7 +6,9 @@ use crate::event::Outcome;
 use crate::json::{Document, Json};
 use crate::state::Ending;
 
-const CANCELLED_STARTS: &[&str] = &["aborted", "exec command rejected", "patch rejected"];
+const REJECTED_STARTS: &[&str] = &["exec command rejected", "patch rejected", "user rejected"];
+/// A failure that has one of these in it is a refusal, by the user or by an automatic review.
+const REJECTED_PHRASES: &[&str] = &["rejected by user", "This action was rejected due to"];
 const FAILED_STARTS: &[&str] = &[
     "apply_patch verification failed",
     "collab spawn failed",
@@ -24,6 +26,7 @@ const HEADER_STARTS: &[&str] = &["Exit code: ", "Chunk ID: ", "Command: ", "Wall
 pub struct Output {
     pub text: String,
     pub ending: Ending,
+    pub is_rejected: bool,
     pub exit: Option<i32>,
     pub seconds: Option<f64>,
     /// The process or script had not ended yet.
@@ -54,6 +57,7 @@ impl Output {
         Some(Self {
             text: envelope.get("output").str()?.into_owned(),
             ending: Ending::Success,
+            is_rejected: false,
             exit,
             seconds,
             is_running: exit.is_none(),
@@ -70,9 +74,11 @@ impl Output {
         };
         let field = |name: &str| header.lines().rev().find_map(|line| line.strip_prefix(name));
         let has_failed = starts_with_any(FAILED_STARTS);
-        let is_cancelled = starts_with_any(CANCELLED_STARTS)
-            || (whole.starts_with("Wall time") && whole.lines().nth(1) == Some("aborted by user"))
-            || (has_failed && text.contains("rejected by user"));
+        let is_rejected = starts_with_any(REJECTED_STARTS)
+            || (has_failed && REJECTED_PHRASES.iter().any(|phrase| text.contains(phrase)));
+        let is_cancelled = is_rejected
+            || whole.starts_with("aborted")
+            || (whole.starts_with("Wall time") && whole.lines().nth(1) == Some("aborted by user"));
         let ending = if is_cancelled {
             Ending::Cancelled
         } else if has_failed {
@@ -85,6 +91,7 @@ impl Output {
         Self {
             text: text.trim_start_matches('\n').to_owned(),
             ending,
+            is_rejected,
             exit: exit.and_then(|code| code.parse().ok()),
             seconds: time_words.find_map(|word| word.parse().ok()),
             is_running: field("Process running").or(field("Script running")).is_some(),

@@ -9,7 +9,7 @@ use super::output::Output;
 use super::processes::Processes;
 use crate::classify::script::{self, ScriptedCall};
 use crate::classify::shell;
-use crate::event::{CallStart, Emit, Event, Outcome};
+use crate::event::{Amendment, CallStart, Emit, Event, Outcome};
 use crate::json::{Document, Json};
 use crate::state::Ending;
 
@@ -132,6 +132,9 @@ impl Scripts {
                 None if has_one_call => output.outcome(raw_output),
                 None => Outcome::default(),
             };
+            if has_one_call && output.is_rejected {
+                emit(Event::CallAmended(&call_id, Amendment::Rejected));
+            }
             let is_command_without_exit = !key.command.is_empty() && outcome.exit.is_none();
             if output.is_running || is_command_without_exit {
                 self.unfinished.push(InferredCall { id: call_id.clone(), key });
@@ -170,9 +173,7 @@ fn is_command(call: &ScriptedCall) -> bool {
     matches!(call.name.as_str(), "exec_command" | "write_stdin")
 }
 
-fn end_inner_call(id: &str, event: EndEvent<'_>, emit: &mut Emit<'_>) {
-    if let Some(amendment) = event.amendment {
-        emit(Event::CallAmended(id, amendment));
-    }
+fn end_inner_call(id: &str, mut event: EndEvent<'_>, emit: &mut Emit<'_>) {
+    event.amend(id, emit);
     emit(Event::CallEnded(id, event.outcome));
 }

@@ -2,6 +2,7 @@
 
 mod errors;
 pub mod markup;
+pub mod pairs;
 pub mod stream;
 mod times;
 pub mod unknown;

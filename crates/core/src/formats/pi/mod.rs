@@ -12,8 +12,8 @@ use super::common::{fail_turn, markup, unknown};
 use super::format::{self, Format, ListingRules};
 use crate::body;
 use crate::event::{
-    BranchPoint, CallStart, Emit, Event, Fact, Millis, Notice, Prompt, TitleRank, Tokens,
-    TypedCommand,
+    BranchPoint, CallStart, Compaction, Emit, Event, Fact, Millis, Notice, Prompt, TitleRank,
+    Tokens, TypedCommand,
 };
 use crate::json::Json;
 use crate::model::log::Log;
@@ -23,6 +23,39 @@ use images::images;
 /// A prompt written this soon after a result was queued while the agent worked.
 const MAX_STEERING_DELAY: Millis = 2000;
 const USAGE_KEYS: [&str; 4] = ["input", "cacheRead", "cacheWrite", "output"];
+
+/// The entries that have nothing to show, or that repeat what another one says.
+const BOOKKEEPING_ENTRIES: &[&str] = &[
+    "context_edit",
+    "custom",
+    "label",
+    "thinking_level_change",
+    "usage",
+    // These are Prime Agent's.
+    "agent_status",
+    "child_usage_attributed",
+    "service_tier_change",
+    "session_state",
+    // These are only in the stream of `--mode json`.
+    "agent_end",
+    "agent_settled",
+    "agent_start",
+    "auto_compaction_end",
+    "auto_compaction_start",
+    "auto_retry_end",
+    "auto_retry_start",
+    "compaction_end",
+    "compaction_start",
+    "entry_appended",
+    "message_start",
+    "message_update",
+    "queue_update",
+    "tool_execution_end",
+    "tool_execution_start",
+    "tool_execution_update",
+    "turn_end",
+    "turn_start",
+];
 
 pub const FORMAT: Format = Format {
     name: "pi",
@@ -90,15 +123,23 @@ impl format::Reader for Reader {
         match record.kind() {
             "message" | "message_end" => self.read_message(record.get("message"), now, emit),
             "custom_message" => read_custom(record, emit),
-            "compaction" => emit(Event::Notice(Notice::compacted(summary()))),
+            "compaction" => emit(Event::Notice(Notice::Compacted(Compaction {
+                summary: summary(),
+                tokens_before: record.get("tokensBefore").number(),
+                tokens_after: record.get("tokensAfter").number(),
+            }))),
             "branch_summary" => emit(Event::Notice(Notice::BranchSummary { summary: summary() })),
             "session_info" => {
                 emit(Event::Fact(Fact::Title(TitleRank::User, &record.get("name").text())))
             }
             "model_change" => emit(Event::Fact(Fact::Model(&record.get("modelId").text()))),
             "git_state" => emit(Event::Fact(Fact::Branch(&record.get("git").get("branch").text()))),
-            "thinking_level_change" | "custom" | "label" => {}
+            kind if BOOKKEEPING_ENTRIES.contains(&kind) => {}
             kind => unknown::record(kind, record, emit),
+        }
+        // Summaries and tools can call a model too.
+        if matches!(record.kind(), "usage" | "compaction" | "branch_summary") {
+            read_usage(record, emit);
         }
         if let Some(id) = record.get("id").str().map(|id| body::hash(&id)) {
             self.last_entry = Some(id);
@@ -135,6 +176,7 @@ impl Reader {
             "toolResult" => {
                 self.last_result_time = now;
                 result::read(message, emit);
+                read_usage(message, emit);
             }
             "bashExecution" => emit(Event::Notice(Notice::TypedCommand(TypedCommand {
                 shell: true,
@@ -143,7 +185,8 @@ impl Reader {
                 exit: message.get("exitCode").number(),
             }))),
             "custom" | "hookMessage" => read_custom(message, emit),
-            _ => {}
+            "system" | "branchSummary" | "compactionSummary" => {}
+            role => unknown::record(&format!("message/{role}"), message, emit),
         }
     }
 }
@@ -157,7 +200,24 @@ fn prompt_text(content: Json<'_>) -> String {
     {
         return format!("/skill:{name} {}", skill.after.trim()).trim_end().to_owned();
     }
-    text
+    without_attached_files(&text)
+}
+
+/// The files that a command line names as `@path` are stored in full before the prompt.
+fn without_attached_files(text: &str) -> String {
+    let mut names = Vec::new();
+    let mut rest = text;
+    while markup::leading_tag(rest) == Some("file")
+        && let Some(path) = markup::attribute(rest, "name")
+        && let Some(file) = markup::split(rest, "file")
+    {
+        names.push(format!("@{path}"));
+        rest = file.after;
+    }
+    if names.is_empty() {
+        return text.to_owned();
+    }
+    format!("{}\n\n{}", rest.trim(), names.join("\n")).trim_start().to_owned()
 }
 
 /// Reads an extension's message, which is for the model alone unless it is marked for display.
@@ -165,6 +225,14 @@ fn read_custom(message: Json<'_>, emit: &mut Emit<'_>) {
     if message.get("display").is_true() {
         let from = message.get("customType").text().into_owned();
         emit(Event::Notice(Notice::Message { from, text: body::content(message.get("content")) }));
+    }
+}
+
+/// Reads the tokens of an entry or a message, if it has any.
+fn read_usage(item: Json<'_>, emit: &mut Emit<'_>) {
+    let usage = item.get("usage");
+    if usage.is_object() {
+        emit(Event::Usage { response: None, tokens: Tokens::read(usage, USAGE_KEYS) });
     }
 }
 
@@ -186,12 +254,10 @@ fn read_assistant(message: Json<'_>, emit: &mut Emit<'_>) {
             kind => unknown::block(kind, block, emit),
         }
     }
-    if message.get("usage").is_object() {
-        let tokens = Tokens::read(message.get("usage"), USAGE_KEYS);
-        emit(Event::Usage { response: None, tokens });
-        if tokens.input_total() > 0 {
-            emit(Event::Fact(Fact::ContextUsed(tokens.input_total())));
-        }
+    read_usage(message, emit);
+    let context = Tokens::read(message.get("usage"), USAGE_KEYS).input_total();
+    if context > 0 {
+        emit(Event::Fact(Fact::ContextUsed(context)));
     }
     match stop_reason {
         "stop" | "length" => emit(Event::TurnEnded(Ending::Success)),

@@ -7,13 +7,11 @@ use crate::json::Json;
 use crate::state::Ending;
 use crate::{ask, body};
 
-/// An error that ends in one of these means that the call was stopped or refused.
-const CANCELLED_ENDS: &[&str] = &[
-    "Command aborted",
-    "Operation aborted",
-    "Skipped due to queued user message.",
-    "Tool execution was blocked",
-];
+/// An error that ends in one of these means that the call was stopped.
+const CANCELLED_ENDS: &[&str] =
+    &["Command aborted", "Operation aborted", "Skipped due to queued user message."];
+/// The error of a call that an extension refused without giving a reason.
+const BLOCKED: &str = "Tool execution was blocked";
 
 pub fn read(message: Json<'_>, emit: &mut Emit<'_>) {
     let id = message.get("toolCallId").text();
@@ -27,9 +25,13 @@ pub fn read(message: Json<'_>, emit: &mut Emit<'_>) {
     // Only an error has an exit code or a reason in its text, so no other output is decoded.
     let error = if is_error { body::content(content) } else { String::new() };
     let (error_output, exit) = split_exit_code(&error);
+    let is_rejected = error.ends_with(BLOCKED) || error.starts_with(ask::REJECTED);
+    if is_rejected {
+        emit(Event::CallAmended(&id, Amendment::Rejected));
+    }
     let is_cancelled = details.get("status").raw_str() == "aborted"
         || CANCELLED_ENDS.iter().any(|end| error.ends_with(end))
-        || error.starts_with(ask::REJECTED);
+        || is_rejected;
     let ending = if is_cancelled {
         Ending::Cancelled
     } else if is_error {

@@ -8,6 +8,7 @@ use crate::event::{Amendment, CallStart, Outcome, UnknownKind};
 use crate::json::Json;
 use crate::model::call::Call;
 use crate::model::thread::{Block, TurnStanding};
+use crate::state::Ending;
 
 impl Log {
     /// True if the call at `index` was copied from an earlier session.
@@ -83,7 +84,7 @@ impl Log {
         let name = start.full_name;
         let tool = start.tool.unwrap_or_else(|| self.known_tools.kind_of(name));
         let mut classified = classify::classify_as(tool, name, input, &self.cwd, &self.known_tools);
-        thread.named_paths.add(&mut classified.acts);
+        thread.named_paths.add(index, &mut classified.acts);
 
         let browser_tool = self.known_tools.known_browser_tool(name);
         let browser_call =
@@ -122,6 +123,8 @@ impl Log {
         }
         call.outcome = Some(outcome);
         call.ended = self.now;
+        let has_succeeded = call.ending() == Some(Ending::Success);
+        self.threads[call.thread].named_paths.end_call(index, &call.acts, has_succeeded);
         self.open_calls.remove(&index);
         if call.may_describe_page {
             self.unread_browser_results.push(index);

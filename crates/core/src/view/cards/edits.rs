@@ -21,7 +21,13 @@ pub fn card(source: &CardSource<'_>) -> Result<Card, Stale> {
         source.summary_line()
     };
     let row = Head::new(title.clone(), counts.map(|counts| counts.to_string()));
-    Ok(Card { row, counts, ..source.card(Head::new(title, None), CardBody::Diff(files)) })
+    // A card of several files names each above its diff.
+    let is_rename = source.call.changes().any(|change| change.moved_from.is_some());
+    let both_names = match files.as_slice() {
+        [file] if is_rename => Some(file.path.clone()),
+        _ => None,
+    };
+    Ok(Card { row, counts, ..source.card(Head::new(title, both_names), CardBody::Diff(files)) })
 }
 
 pub fn diffs(source: &CardSource<'_>) -> Result<Vec<FileDiff>, Stale> {
@@ -31,7 +37,7 @@ pub fn diffs(source: &CardSource<'_>) -> Result<Vec<FileDiff>, Stale> {
 impl Viewer<'_> {
     pub fn file_diff(&self, change: &Change, store: &dyn BodyStore) -> Result<FileDiff, Stale> {
         Ok(FileDiff {
-            path: self.short_path(change.path.as_deref().unwrap_or_default()),
+            path: self.change_label(change),
             counts: change.counts(),
             hunks: diff::hunks(&change.diff.text(store)?),
         })

@@ -19,7 +19,8 @@ pub fn card(source: &CardSource<'_>) -> Card {
         _ => ask::questions_in(source.input),
     };
     let replies_on_their_way = replies_on_their_way(source, &asked);
-    let is_answered = source.succeeded() || replies_on_their_way.is_some();
+    let is_answered =
+        (source.succeeded() && !is_only_acknowledged(source)) || replies_on_their_way.is_some();
     let replies = replies_on_their_way.unwrap_or_else(|| recorded_replies(source, asked.len()));
 
     let mut questions = Vec::new();
@@ -41,6 +42,12 @@ pub fn card(source: &CardSource<'_>) -> Card {
     Card { row, ..source.card(Head::new(title, None), CardBody::Question { questions, answers }) }
 }
 
+/// An agent may go on while its question is open. The result then only says that it was asked.
+fn is_only_acknowledged(source: &CardSource<'_>) -> bool {
+    Document::parse(source.result()).root().get("accepted").is_true()
+        && !source.detail.get("answers").exists()
+}
+
 /// The replies that were given in tooltrail, until the transcript has the call's result.
 fn replies_on_their_way(source: &CardSource<'_>, asked: &[ask::Question]) -> Option<Replies> {
     let Answer::Replies { replies } = source.answer()? else { return None };
@@ -58,7 +65,12 @@ fn recorded_replies(source: &CardSource<'_>, count: usize) -> Replies {
         .get("answers")
         .or(output.root().get("answers"))
         .or(source.input.get("answers"));
-    let questions = source.input.get("questions").items().take(count);
+    // A tool that takes one question has the reply for its whole result.
+    if source.input.get("question").is_string() && !answers.exists() {
+        let reply = source.result().trim();
+        return vec![(!reply.is_empty()).then(|| reply.to_owned())];
+    }
+    let questions = ask::given_questions(source.input).take(count);
     let mut replies: Replies =
         questions.map(|question| recorded_reply(source, question, answers)).collect();
     replies.resize(count, None);
@@ -72,7 +84,7 @@ fn recorded_reply(
 ) -> Option<String> {
     let reply = value_for(question, answers)
         .and_then(reply_text)
-        .or_else(|| reply_in_prose(source.result(), &question.get("question").text()))?;
+        .or_else(|| reply_in_prose(source.result(), &ask::question_text(question)))?;
     let annotation = value_for(question, source.detail.get("annotations"));
     match annotation.and_then(|annotation| annotation.get("notes").non_blank()) {
         Some(note) => Some(format!("{reply} ({note})")),
@@ -83,7 +95,7 @@ fn recorded_reply(
 /// Claude Code keys such a map by the question's text, and Codex by its id.
 fn value_for<'a>(question: Json<'_>, map: Json<'a>) -> Option<Json<'a>> {
     let id = question.get("id").str();
-    let text = question.get("question").text();
+    let text = ask::question_text(question);
     let (_key, value) = map.entries().find(|(key, _)| key.text() == text || key.str() == id)?;
     Some(value)
 }

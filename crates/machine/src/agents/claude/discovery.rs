@@ -13,6 +13,7 @@ use crate::walk;
 
 pub const PROJECTS: &str = "projects";
 const SUB_AGENTS: &str = "subagents";
+const SIDE_FILES: &str = "tool-results";
 const MAX_SUB_AGENT_DEPTH: usize = 64;
 
 pub fn home(environment: &Environment) -> PathBuf {
@@ -45,7 +46,7 @@ impl Discovery for Claude {
     fn folder_kind(&self, name: &str) -> Option<FolderKind> {
         match name {
             SUB_AGENTS => Some(FolderKind::SubAgents),
-            "tool-results" => Some(FolderKind::Other),
+            SIDE_FILES => Some(FolderKind::Other),
             _ => None,
         }
     }
@@ -69,6 +70,16 @@ impl Discovery for Claude {
             found.extend(walk::json_lines_files(folder, 1).filter(is_missing));
         }
         found
+    }
+
+    /// A sub-agent's side files are with those of its session.
+    fn side_files_folder(&self, path: &Path) -> Option<PathBuf> {
+        let sub_agents = path.ancestors().filter(|folder| folder.ends_with(SUB_AGENTS)).last();
+        let own_folder = match sub_agents {
+            Some(sub_agents) => walk::folder_of(sub_agents).to_owned(),
+            None => walk::folder_of(path).join(walk::stem(path)),
+        };
+        Some(own_folder.join(SIDE_FILES))
     }
 
     /// A sub-agent's call is named in a `.meta.json` file, and a workflow's run by its folder.

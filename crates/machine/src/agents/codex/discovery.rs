@@ -9,14 +9,13 @@ use jiff::{SignedDuration, Timestamp};
 use tooltrail_core::json::Document;
 use tooltrail_store::{TranscriptId, probe};
 
+use super::parts::{self, PREFIX};
 use crate::environment::Environment;
-use crate::integration::{Discovery, Root, SubAgentSearch};
+use crate::integration::{Discovery, PartSearch, Root, SubAgentSearch};
 use crate::walk;
 
 const SESSION_FOLDERS: [&str; 2] = ["sessions", "archived_sessions"];
 const SESSION_DEPTH: usize = 4;
-const PREFIX: &str = "rollout-";
-const TIME_LENGTH: usize = "2026-01-31T09-30-00-".len();
 /// The time in a name is local, so it is compared with this margin for any time zone.
 const TIME_ZONE_MARGIN: SignedDuration = SignedDuration::from_hours(48);
 
@@ -32,9 +31,12 @@ impl Discovery for Codex {
         SESSION_FOLDERS.iter().map(|name| Root::new(home.join(name), SESSION_DEPTH)).collect()
     }
 
-    /// A later part of a thread has `_PART` after the id.
     fn session_in_stem<'a>(&self, stem: &'a str) -> Option<&'a str> {
-        stem.strip_prefix(PREFIX)?.get(TIME_LENGTH..)?.split('_').next()
+        parts::ids_in(stem).map(|(thread, _)| thread)
+    }
+
+    fn parts(&self, path: &Path, search: PartSearch) -> Vec<PathBuf> {
+        parts::find(path, sessions_folder_of(path), search)
     }
 
     fn sub_agents(&self, search: &mut SubAgentSearch<'_>) -> Vec<PathBuf> {
@@ -82,9 +84,7 @@ impl Discovery for Codex {
     }
 
     fn home_of<'a>(&self, path: &'a Path) -> Option<&'a Path> {
-        let is_session_folder =
-            |folder: &&Path| SESSION_FOLDERS.iter().any(|name| folder.ends_with(name));
-        path.ancestors().take(SESSION_DEPTH + 1).find(is_session_folder)?.parent()
+        sessions_folder_of(path)?.parent()
     }
 
     fn titles_file(&self, home: &Path) -> Option<PathBuf> {
@@ -102,6 +102,12 @@ impl Discovery for Codex {
         };
         text.lines().filter_map(entry).collect()
     }
+}
+
+fn sessions_folder_of(path: &Path) -> Option<&Path> {
+    let is_sessions_folder =
+        |folder: &&Path| SESSION_FOLDERS.iter().any(|name| folder.ends_with(name));
+    path.ancestors().take(SESSION_DEPTH + 1).find(is_sessions_folder)
 }
 
 /// The stems of the transcripts that were started while the session ran. Stems sort by their times.

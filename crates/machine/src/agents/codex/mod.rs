@@ -3,6 +3,7 @@
 mod discovery;
 mod driver;
 mod messages;
+mod parts;
 mod requests;
 mod rpc;
 mod threads;

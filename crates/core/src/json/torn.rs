@@ -1,0 +1,61 @@
+//! Finds the whole records at the end of a line that is not JSON.
+//!
+//! An agent that is killed while it writes leaves part of a record. When it goes on, it appends
+//! the next record to the same line.
+
+use std::ops::Range;
+
+use super::value::Document;
+
+/// Where each whole record is in `line`, in order. The first starts at 0 if nothing was torn.
+pub fn whole_records_at_end(line: &str) -> Vec<Range<usize>> {
+    let mut records = Vec::new();
+    let mut rest = line.trim_ascii_end();
+    while let Some(start) = start_of_last_object(rest.as_bytes()) {
+        let (before, object) = rest.split_at(start);
+        let before = before.trim_ascii_end();
+        if !is_record(object, before) {
+            break;
+        }
+        records.push(start..rest.len());
+        rest = before;
+    }
+    records.reverse();
+    records
+}
+
+/// The position of the brace that matches the one with which `text` ends.
+fn start_of_last_object(text: &[u8]) -> Option<usize> {
+    if text.last() != Some(&b'}') {
+        return None;
+    }
+    let mut depth = 0_usize;
+    let mut is_in_string = false;
+    for (at, &byte) in text.iter().enumerate().rev() {
+        if byte == b'"' && !is_escaped(text, at) {
+            is_in_string = !is_in_string;
+        } else if !is_in_string && byte == b'}' {
+            depth += 1;
+        } else if !is_in_string && byte == b'{' {
+            depth -= 1;
+            if depth == 0 {
+                return Some(at);
+            }
+        }
+    }
+    None
+}
+
+fn is_escaped(text: &[u8], at: usize) -> bool {
+    text[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1
+}
+
+fn is_record(object: &str, before: &str) -> bool {
+    let document = Document::parse(object);
+    let root = document.root();
+    // Where a value could start, the object may be only the last whole part of the torn record.
+    if before.ends_with([':', ',', '[']) {
+        return root.get("type").exists() && root.get("timestamp").exists();
+    }
+    root.entries().next().is_some()
+}
