@@ -12,7 +12,7 @@ test("the gallery has each card in each state", async ({ app }) => {
     "cell-failed": ["Cell failed · kernel restarted", "In [2]:", "shell", "CalledProcessError"],
     edit: ["Edited cart.ts", "+2 −3"],
     patch: ["Edited README.md, deleted round.ts", "src/round.ts"],
-    "edit-failed": ["Editing receipt.ts", "String to replace not found"],
+    "edit-failed": ["Failed to edit receipt.ts", "String to replace not found"],
     read: ["Read", "cart.ts", "export function total"],
     grep: ["Found 2 results", "Searched for “roundTo”", "src/money.ts:3"],
     web: ["Rounding half to even", "docs.example"],

@@ -73,6 +73,7 @@ fn group(viewer: &Viewer<'_>, group: GroupView<'_>) -> Entry {
     let summary = Summary {
         label: group.summary.label,
         failed: group.summary.failed,
+        rejected: group.summary.rejected,
         added: group.summary.counts.map(|counts| counts.added),
         removed: group.summary.counts.map(|counts| counts.removed),
     };

@@ -115,6 +115,8 @@ data! {
         pub label: String,
         /// How many of its calls failed.
         pub failed: usize,
+        /// How many of its calls the user or a rule refused.
+        pub rejected: usize,
         /// The lines that its calls added, if all of that is known.
         pub added: Option<u64>,
         /// The lines that they removed.

@@ -22,6 +22,8 @@ pub struct Group<'a> {
 pub struct GroupCall<'a> {
     pub acts: &'a [Act],
     pub state: CallState,
+    /// The user or a rule refused it.
+    pub is_rejected: bool,
 }
 
 pub struct SubAgent<'a> {

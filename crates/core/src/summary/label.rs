@@ -1,7 +1,7 @@
 //! Joins a group's phrases into one line, such as `Read 2 files, running a command…`.
 
 use super::group::{Group, SubAgent};
-use super::phrase::{Phrase, Running};
+use super::phrase::{self, Form, Phrase, Running};
 use crate::classify::{Act, ActKind};
 use crate::state::Status;
 use crate::text;
@@ -11,15 +11,15 @@ use crate::words::Words;
 const STATUS_ORDER: [Status; 5] =
     [Status::Success, Status::Running, Status::Error, Status::Cancelled, Status::Interrupted];
 
-/// What a call is doing or was about to do, each act in the present form: `Editing a.rs, creating b.rs`.
-pub fn in_progress(acts: &[Act], words: &Words) -> String {
+/// What a call does or was to do, act by act and with no capital: `editing a.rs, creating b.rs`.
+pub fn of_acts(acts: &[Act], form: Form, words: &Words) -> String {
     let parts: Vec<String> =
-        acts.iter().map(|act| Phrase::in_progress(act).present(words)).collect();
-    sentence(&parts, words)
+        acts.iter().map(|act| phrase::of_act(act.kind(), act.target(), form, words)).collect();
+    parts.join(&words.say("group.comma"))
 }
 
 pub fn of_group(group: &Group<'_>, words: &Words) -> String {
-    let mut phrases = phrases(group);
+    let phrases = phrases(group);
     if phrases.is_empty() {
         let key = if !group.has_thinking {
             "group.empty"
@@ -30,20 +30,20 @@ pub fn of_group(group: &Group<'_>, words: &Words) -> String {
         };
         return words.say(key);
     }
-    // Only one phrase is in the present form, and it goes last.
-    let last_running = phrases.iter().rposition(|phrase| phrase.running.is_some());
-    let running = last_running.map(|index| phrases.remove(index));
-    let mut parts: Vec<String> = phrases.iter().map(|phrase| phrase.past(words)).collect();
-    if let Some(phrase) = running {
-        parts.push(phrase.present(words) + "…");
+    let mut finished = Vec::new();
+    let mut unfinished = Vec::new();
+    for phrase in &phrases {
+        match phrase.present(words) {
+            Some(present) => unfinished.push(present),
+            None => finished.push(phrase.past(words)),
+        }
     }
-    let label = sentence(&parts, words);
+    if let Some(last) = unfinished.last_mut() {
+        last.push('…');
+    }
+    let label = text::capitalised(&[finished, unfinished].concat().join(&words.say("group.comma")));
     let statuses = agent_statuses(&group.agents, words);
     if statuses.is_empty() { label } else { format!("{label} · {statuses}") }
-}
-
-fn sentence(parts: &[String], words: &Words) -> String {
-    text::capitalised(&parts.join(&words.say("group.comma")))
 }
 
 /// One phrase for each kind of act, in the order in which the kinds first occur.
@@ -67,14 +67,11 @@ fn phrases<'a>(group: &Group<'a>) -> Vec<Phrase<'a>> {
         if group.agents.len() >= phrase.targets.len() {
             phrase.targets = group.agents.iter().map(|agent| agent.name).collect();
         }
-        match group.agents.as_slice() {
-            // A single sub-agent is shown as running even if its group is not live.
-            [only] if only.status.is_some_and(Status::is_open) => {
-                phrase.running = Some(Running { target: only.name });
-            }
-            [_] => {}
-            // Several are shown in the past form, followed by how many of them run.
-            _ => phrase.running = None,
+        // A single sub-agent is shown as running even if its group is not live.
+        if let [only] = group.agents.as_slice()
+            && only.status.is_some_and(Status::is_open)
+        {
+            phrase.running = Some(Running { target: only.name });
         }
     }
     phrases

@@ -9,7 +9,8 @@ mod label;
 mod phrase;
 
 pub use group::{Group, GroupCall, LedgerRow, SubAgent};
-pub use label::in_progress;
+pub use label::of_acts;
+pub use phrase::Form;
 
 use crate::diff::Counts;
 use crate::state::CallState;
@@ -20,19 +21,23 @@ pub struct Summary {
     pub label: String,
     /// How many of the calls failed.
     pub failed: usize,
+    /// How many of the calls the user or a rule refused.
+    pub rejected: usize,
     pub counts: Option<Counts>,
 }
 
 /// A header that a host supplies: it has no failure note and no badge.
 impl From<String> for Summary {
     fn from(label: String) -> Self {
-        Self { label, failed: 0, counts: None }
+        Self { label, failed: 0, rejected: 0, counts: None }
     }
 }
 
 impl Group<'_> {
     pub fn summary(&self, words: &Words) -> Summary {
         let failed = self.calls.iter().filter(|call| call.state == CallState::Error).count();
-        Summary { label: label::of_group(self, words), failed, counts: badge::counts(self) }
+        let rejected = self.calls.iter().filter(|call| call.is_rejected).count();
+        let label = label::of_group(self, words);
+        Summary { label, failed, rejected, counts: badge::counts(self) }
     }
 }

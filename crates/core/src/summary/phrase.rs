@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::classify::{Act, ActKind};
+use crate::classify::ActKind;
 use crate::words::Words;
 use crate::{paths, text};
 
@@ -18,6 +18,15 @@ pub struct Phrase<'a> {
 /// An act that has not ended.
 pub struct Running<'a> {
     pub target: Option<&'a str>,
+}
+
+/// The form of the verb for an act that has not been done.
+#[derive(Clone, Copy)]
+pub enum Form {
+    /// `editing a.rs`
+    Present,
+    /// `edit a.rs`
+    Base,
 }
 
 /// What the number in a phrase counts.
@@ -38,12 +47,6 @@ impl<'a> Phrase<'a> {
         &mut phrases[index]
     }
 
-    /// A phrase for one act that has not ended.
-    pub fn in_progress(act: &'a Act) -> Self {
-        let running = Some(Running { target: act.target() });
-        Self { kind: act.kind(), targets: Vec::new(), running }
-    }
-
     /// The phrase in the past form, from the most specific message that its kind of act has.
     pub fn past(&self, words: &Words) -> String {
         let (key, counting) = wording(self.kind);
@@ -57,6 +60,7 @@ impl<'a> Phrase<'a> {
             Counting::NamedTargets => distinct.len().max(1),
         };
         let is_unknown_tool = self.kind == ActKind::Other;
+        let all_have_patterns = self.kind == ActKind::Search && !self.targets.contains(&None);
         let specific = match *distinct.as_slice() {
             [tool] if is_unknown_tool && count == 1 && calls > 1 => {
                 words.find("other.repeated", &[("x", tool.into()), ("n", calls.into())])
@@ -64,8 +68,8 @@ impl<'a> Phrase<'a> {
             [first, second] if is_unknown_tool && count == 2 => {
                 words.find("other.two", &[("x", first.into()), ("y", second.into())])
             }
-            [target] if count == 1 => {
-                words.find(&format!("{key}.one"), &[("x", self.shortened(target).into())])
+            [target] if count == 1 || all_have_patterns => {
+                words.find(&format!("{key}.one"), &[("x", shortened(self.kind, target).into())])
             }
             _ if count == 1 => None,
             _ => words.find(&format!("{key}.many"), &[("n", count.into())]),
@@ -73,16 +77,11 @@ impl<'a> Phrase<'a> {
         specific.unwrap_or_else(|| words.say(&format!("{key}.any")))
     }
 
-    /// The phrase in the present form, which names only the target of the act that runs.
-    pub fn present(&self, words: &Words) -> String {
-        let (key, _) = wording(self.kind);
-        if let Some(Running { target: Some(target) }) = self.running
-            && let Some(phrase) =
-                words.find(&format!("{key}.now"), &[("x", self.shortened(target).into())])
-        {
-            return phrase;
-        }
-        words.say(&format!("{key}.now-any"))
+    /// The phrase in the present form, which names only the target of the act that runs. Returns
+    /// `None` if no act runs.
+    pub fn present(&self, words: &Words) -> Option<String> {
+        let running = self.running.as_ref()?;
+        Some(of_act(self.kind, running.target, Form::Present, words))
     }
 
     /// Each target once, in the order of their first acts.
@@ -96,20 +95,33 @@ impl<'a> Phrase<'a> {
         }
         distinct
     }
+}
 
-    fn shortened(&self, target: &str) -> String {
-        match self.kind {
-            ActKind::Read
-            | ActKind::Create
-            | ActKind::Edit
-            | ActKind::Delete
-            | ActKind::Publish => paths::name(target).to_owned(),
-            ActKind::Search => {
-                format!("\"{}\"", text::first(&text::one_line(target), MAX_PATTERN_CHARS))
-            }
-            ActKind::Fetch => text::host(target),
-            _ => text::one_line(target),
+/// The words for one act that has not been done.
+pub fn of_act(kind: ActKind, target: Option<&str>, form: Form, words: &Words) -> String {
+    let (message, _) = wording(kind);
+    let key = match form {
+        Form::Present => format!("{message}.now"),
+        Form::Base => format!("{message}.base"),
+    };
+    if let Some(target) = target
+        && let Some(phrase) = words.find(&key, &[("x", shortened(kind, target).into())])
+    {
+        return phrase;
+    }
+    words.say(&format!("{key}-any"))
+}
+
+fn shortened(kind: ActKind, target: &str) -> String {
+    match kind {
+        ActKind::Read | ActKind::Create | ActKind::Edit | ActKind::Delete | ActKind::Publish => {
+            paths::name(target).to_owned()
         }
+        ActKind::Search => {
+            format!("\"{}\"", text::first(&text::one_line(target), MAX_PATTERN_CHARS))
+        }
+        ActKind::Fetch => text::host(target),
+        _ => text::one_line(target),
     }
 }
 

@@ -50,7 +50,7 @@ pub enum EntryKind<'s> {
 /// A run of calls and thinking.
 pub struct GroupView<'s> {
     pub summary: Summary,
-    /// `1 failed`, if any call did.
+    /// `1 failed`, `1 rejected` or `1 failed · 2 rejected`, if there are such calls.
     pub failure_note: Option<String>,
     /// `Stopped` or `Interrupted`, if the turn ended here that way.
     pub tag: Option<String>,

@@ -3,6 +3,7 @@
 use super::{CallView, Entry, GroupItem, GroupView, Viewer};
 use crate::classify::tools::Tool;
 use crate::classify::{Act, ActKind};
+use crate::state::CallState;
 use crate::summary::{Group, GroupCall, LedgerRow, SubAgent};
 
 /// What a script counts as, beside the calls that it made.
@@ -16,7 +17,11 @@ impl<'s> Viewer<'s> {
         if calls.is_empty() {
             return None;
         }
-        Some(self.group_of_calls(calls, groups().any(|group| group.live)))
+        let mut turn = self.group_of_calls(calls, groups().any(|group| group.live));
+        // A failure note marks the whole turn as one that had failures, which a rejection is not.
+        turn.failure_note = self.count_note("group.failed", turn.summary.failed);
+        turn.tag = self.count_note("group.rejected", turn.summary.rejected);
+        Some(turn)
     }
 
     pub(super) fn group_of_calls(&self, calls: Vec<CallView>, live: bool) -> GroupView<'s> {
@@ -38,9 +43,22 @@ impl<'s> Viewer<'s> {
             }
         }
         let summary = group.summary(self.words);
-        let failure_note =
-            (summary.failed > 0).then(|| self.words.counted("group.failed", summary.failed));
+        let mut notes = Vec::new();
+        notes.extend(self.count_note("group.failed", summary.failed));
+        notes.extend(self.count_note("group.rejected", summary.rejected));
+        let failure_note = (!notes.is_empty()).then(|| notes.join(" · "));
         GroupView { summary, failure_note, tag: None, verdict: None, live, items }
+    }
+
+    /// A note such as `2 failed`. Returns `None` if the count is zero.
+    fn count_note(&self, key: &str, count: usize) -> Option<String> {
+        (count > 0).then(|| self.words.counted(key, count))
+    }
+
+    /// True if the user or a rule refused the call, and no later record says that it ran.
+    pub fn is_rejected(&self, view: CallView) -> bool {
+        self.session.call(view.id).is_rejected
+            && !matches!(view.state, CallState::Success | CallState::Error)
     }
 
     fn add_member(&self, view: CallView, group: &mut Group<'s>) {
@@ -54,10 +72,11 @@ impl<'s> Viewer<'s> {
         if call.tool == Tool::Agent {
             group.agents.push(SubAgent { name: call.target(), status: view.agent });
         }
+        let is_rejected = self.is_rejected(view);
         if call.nested.is_empty() {
-            group.calls.push(GroupCall { acts: &call.acts, state: view.state });
+            group.calls.push(GroupCall { acts: &call.acts, state: view.state, is_rejected });
         } else if self.has_own_state(view) {
-            group.calls.push(GroupCall { acts: &SCRIPT_ACTS, state: view.state });
+            group.calls.push(GroupCall { acts: &SCRIPT_ACTS, state: view.state, is_rejected });
         }
     }
 }

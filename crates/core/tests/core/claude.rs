@@ -169,7 +169,7 @@ fn a_rejection_is_not_a_failure() {
         rejected,
         user("[Request interrupted by user for tool use]"),
     ]))
-    .check(&["> go", "[Ran a command · Stopped] cancelled", "(cancelled)"]);
+    .check(&["> go", "[Ran a command · 1 rejected · Stopped] cancelled", "(cancelled)"]);
 }
 
 #[test]
@@ -177,7 +177,7 @@ fn a_hooks_refusal_is_not_a_failure() {
     let refused =
         with(failure("a", "Keep the README."), json!({"toolDenialKind": "permission-rule"}));
     read(&session([bash("a"), refused, reply("ok")])).check(&[
-        "[Ran a command] cancelled",
+        "[Ran a command · 1 rejected] cancelled",
         "ok",
         "(success)",
     ]);

@@ -18,5 +18,6 @@ mod shell;
 mod sidebar;
 mod summary;
 mod support;
+mod tenses;
 mod tools;
 mod workspace;

@@ -96,7 +96,7 @@ fn summarize(case: &Value, lang: Lang) -> Summary {
         calls: own
             .iter()
             .zip(list(&case["blocks"]))
-            .map(|(acts, block)| GroupCall { acts, state: state(block) })
+            .map(|(acts, block)| GroupCall { acts, state: state(block), is_rejected: false })
             .collect(),
         agents: list(&options["agents"])
             .map(|agent| SubAgent { name: agent["name"].as_str(), status: Some(status(agent)) })
@@ -175,6 +175,6 @@ fn a_host_can_map_a_tool_or_supply_the_header() {
     assert!(transcript.to_json(Lang::Zh).unwrap().contains("读取了 a.md"));
     assert_eq!(
         Summary::from("Setup".to_owned()),
-        Summary { label: "Setup".to_owned(), failed: 0, counts: None }
+        Summary { label: "Setup".to_owned(), failed: 0, rejected: 0, counts: None }
     );
 }

@@ -28,9 +28,14 @@ pub fn send_result(view: CallView, session: &LoadedSession, writer: &SessionWrit
     let call = session.session().call(view.id);
     let output = passage::of_output(call.output(), session.bodies());
     let output = output.or_debug("read a call's output").unwrap_or_default();
-    let output = masked(&text::first(output.trim(), MAX_MASKED_OUTPUT_CHARS));
+    let mut output = masked(&text::first(output.trim(), MAX_MASKED_OUTPUT_CHARS));
+    let viewer = session.viewer(writer.chat.config.lang);
+    // An agent's own account of a rejection may be blank, or read like any other result.
+    if viewer.is_rejected(view) {
+        output = format!("{}\n{output}", writer.chat.words.say("card.rejected"));
+    }
     if view.state == CallState::Error {
-        let exit_code = session.viewer(writer.chat.config.lang).exit_code(view);
+        let exit_code = viewer.exit_code(view);
         let failure = messages::failure(&call.name, exit_code, &output, writer.chat.words);
         writer.send(failure, Priority::Normal);
     } else if let Some(result) = messages::result(&call.name, &output) {

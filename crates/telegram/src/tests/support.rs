@@ -113,6 +113,12 @@ pub fn prompt(text: &str, time: Millis) -> String {
     format!("{}\n", record("user", json!(text), time))
 }
 
+/// The result of the call that [`command_and_ask`] makes.
+pub fn command_result(output: &str, is_error: bool, time: Millis) -> String {
+    let result = json!({"type": "tool_result", "tool_use_id": "call-1", "content": output, "is_error": is_error});
+    format!("{}\n", record("user", json!([result]), time))
+}
+
 /// A reply, and the record that ends its turn.
 pub fn last_reply(text: &str, time: Millis) -> String {
     let mut end = record("system", json!(""), time);

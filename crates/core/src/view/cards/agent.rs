@@ -38,6 +38,9 @@ pub fn card(source: &CardSource<'_>) -> Card {
 fn title(source: &CardSource<'_>) -> String {
     let is_task = source.call.name.eq_ignore_ascii_case("task");
     let message = if is_task { "task-card" } else { "agent-card" };
+    if source.view.state == CallState::Waiting || source.viewer.is_rejected(source.view) {
+        return source.in_tense(message);
+    }
     let stage = match source.view.agent {
         Some(Status::Running | Status::Blocked) => "running",
         Some(Status::Success) => "success",

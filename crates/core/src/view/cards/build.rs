@@ -8,8 +8,9 @@ use super::{
 use crate::ask::Answer;
 use crate::body::{Body, BodyStore, Stale};
 use crate::classify::tools::Tool;
-use crate::json::Document;
-use crate::state::CallState;
+use crate::json::{Document, Json};
+use crate::model::thread::Block;
+use crate::state::{CallState, Status};
 use crate::text;
 use crate::view::{CallView, Viewer};
 
@@ -63,6 +64,37 @@ impl Viewer<'_> {
             CallState::Streaming | CallState::Running | CallState::Success => {}
         }
         Ok(card)
+    }
+
+    /// The title that the row of a finished step had while it ran. It is for a surface that shows
+    /// the last step of a running sub-agent or cell as in progress. Returns `None` for a call that
+    /// is no such step, or has not succeeded.
+    pub fn running_step_title(
+        &self,
+        view: CallView,
+        store: &dyn BodyStore,
+    ) -> Result<Option<String>, Stale> {
+        let call = self.session.call(view.id);
+        let block = self.session.thread(self.session.thread_of(view.id)).blocks.get(call.block);
+        let has_own_block = matches!(block, Some(&Block::Call(index)) if index == view.id.index);
+        if view.state != CallState::Success || (view.depth == 0 && has_own_block) {
+            return Ok(None);
+        }
+        let input_text = call.input.text(store)?;
+        let input = Document::parse(&input_text);
+        let agent = view.agent.map(|_| Status::Running);
+        let source = CardSource {
+            viewer: self,
+            words: self.words,
+            store,
+            view: CallView { state: CallState::Running, agent, ..view },
+            call,
+            input: input.root(),
+            input_text: &input_text,
+            output: String::new(),
+            detail: Json::missing(),
+        };
+        Ok(Some(card_for_tool(&source)?.row.title))
     }
 
     /// The card of a block of thinking, which is not a call.

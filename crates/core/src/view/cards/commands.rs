@@ -1,6 +1,7 @@
 //! The cards of shell commands.
 
 use super::source::CardSource;
+use super::tense::Tense;
 use super::{Card, CardBody, Head};
 use crate::classify::shell;
 use crate::classify::tools::Tool;
@@ -14,7 +15,7 @@ pub fn card(source: &CardSource<'_>) -> Card {
     let words = source.words;
     let command = shell::command_text(source.input);
     let description = source.input.get("description").non_blank();
-    let plain_title = words.say(&format!("command-card.{}-any", tense(source)));
+    let plain_title = command_tense(source).title("command-card", words);
     let title = description
         .clone()
         .or_else(|| title_with_programs(source, &command))
@@ -33,7 +34,8 @@ fn title_with_programs(source: &CardSource<'_>, command: &str) -> Option<String>
         return None;
     }
     let list = text::cut_to(&programs.join(", "), MAX_PROGRAM_LIST_CHARS);
-    Some(source.words.named(&format!("command-card.{}", tense(source)), &list))
+    let title = command_tense(source).title("command-card", source.words);
+    Some(source.words.with("command-card.programs", &[("x", title.into()), ("y", list.into())]))
 }
 
 /// The card of a call that reads from, types into or stops a command that is already running.
@@ -46,7 +48,10 @@ pub fn control_card(source: &CardSource<'_>) -> Card {
     } else {
         "output-card"
     };
-    let title = source.words.say(&format!("{message}.{}", tense(source)));
+    // An exit code is that of the command, and not of the call that reached it.
+    let has_exit_code = source.call.outcome.as_ref().is_some_and(|outcome| outcome.exit.is_some());
+    let tense = if has_exit_code { command_tense(source) } else { source.tense() };
+    let title = tense.title(message, source.words);
     let body = CardBody::Command {
         command: String::new(),
         description: source.input.get("description").non_blank(),
@@ -56,8 +61,8 @@ pub fn control_card(source: &CardSource<'_>) -> Card {
 }
 
 /// A command that failed has still run, so it is in the past tense too.
-fn tense(source: &CardSource<'_>) -> &'static str {
-    if matches!(source.view.state, CallState::Success | CallState::Error) { "done" } else { "now" }
+fn command_tense(source: &CardSource<'_>) -> Tense {
+    if source.view.state == CallState::Error { Tense::Past } else { source.tense() }
 }
 
 /// The start of some code, for a subtitle.

@@ -1,6 +1,7 @@
 //! Cards that are only a title, a subtitle and plain text.
 
 use super::source::CardSource;
+use super::tense::Tense;
 use super::{Card, CardBody, Head, arguments};
 use crate::json::Json;
 use crate::{body, paths, text};
@@ -77,7 +78,7 @@ fn fill_template(template: &str, input: Json<'_>) -> String {
 /// For a tool of which nothing is known but its name.
 pub fn fallback_card(source: &CardSource<'_>) -> Card {
     let name = &source.call.name;
-    let is_open = source.view.state.is_open();
-    let title = if is_open { source.words.named("card.running", name) } else { name.clone() };
+    let is_at_work = source.tense() == Tense::Present;
+    let title = if is_at_work { source.words.named("card.running", name) } else { name.clone() };
     card(source, title, arguments::summary(source.input))
 }

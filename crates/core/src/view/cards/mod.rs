@@ -20,6 +20,7 @@ mod plan;
 mod questions;
 mod search;
 mod source;
+mod tense;
 mod todo;
 
 pub use card::{Card, CardBody, Controls, Footer, Head};

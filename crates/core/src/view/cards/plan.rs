@@ -12,11 +12,14 @@ pub fn card(source: &CardSource<'_>) -> Card {
     let (heading, rest) = split_heading(&markdown);
     let title = heading.map(str::to_owned).or(source.input.get("plan").get("title").non_blank());
     let summary = if rest.is_empty() { words.say("plan-card.empty") } else { rest.to_owned() };
-    let row_title = if source.succeeded() || source.call.streaming {
-        source.in_tense("plan-card")
-    } else {
-        words.say("plan-card.ready")
-    };
+    let row_title = words.say(match source.view.state {
+        CallState::Streaming => "plan-card.now",
+        CallState::Running | CallState::Waiting => "plan-card.ready",
+        CallState::Success => "plan-card.done",
+        CallState::Error | CallState::Cancelled | CallState::Interrupted => {
+            "plan-card.not-approved"
+        }
+    });
     let row = Head::new(row_title, title.clone());
     let body = CardBody::Plan(Plan { title, progress: progress(source), summary });
     Card { row, ..source.card(Head::new(file_name(source), None), body) }

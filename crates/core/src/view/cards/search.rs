@@ -29,7 +29,7 @@ pub fn code_card(source: &CardSource<'_>) -> Card {
     let is_grep = source.call.tool == Tool::Grep;
     let message = if is_grep { "grep-card" } else { "glob-card" };
     let title = if !source.succeeded() {
-        words.say(&format!("{message}.now"))
+        source.in_tense(message)
     } else if hits.is_empty() {
         words.say(&format!("{message}.none"))
     } else {
@@ -97,7 +97,7 @@ fn card(source: &CardSource<'_>, query: &str, hits: Option<Vec<Hit>>, row: Head)
     let words = source.words;
     let heading = words.named("search-card.query", query);
     let head = if !source.succeeded() {
-        Head::new(words.say("search-card.now"), Some(query.to_owned()))
+        Head::new(source.in_tense("search-card"), Some(query.to_owned()))
     } else if let Some(hits) = &hits {
         Head::new(words.counted("search-card.found", hits.len()), Some(query.to_owned()))
     } else if query.is_empty() {

@@ -1,5 +1,6 @@
 //! What every kind of card is made from.
 
+use super::tense::Tense;
 use super::{Card, CardBody, Head};
 use crate::ask::{Answer, AskContent, AskStage};
 use crate::body::BodyStore;
@@ -44,18 +45,23 @@ impl CardSource<'_> {
         self.view.state == CallState::Success
     }
 
-    /// The message in the past tense once the call has succeeded, and until then in the present.
+    pub fn tense(&self) -> Tense {
+        Tense::of(self.view.state)
+    }
+
+    /// The message in the tense that fits the call's state.
     pub fn in_tense(&self, message: &str) -> String {
-        let tense = if self.succeeded() { "done" } else { "now" };
-        self.words.say(&format!("{message}.{tense}"))
+        self.tense().title(message, self.words)
     }
 
     /// The call's own summary line, so that a card and the line above it use the same verb.
     pub fn summary_line(&self) -> String {
-        if !self.succeeded() {
-            return summary::in_progress(&self.call.acts, self.words);
+        let acts = &self.call.acts;
+        let tense = self.tense();
+        if let Some(form) = tense.form() {
+            return tense.title_from(&summary::of_acts(acts, form, self.words), self.words);
         }
-        let calls = vec![GroupCall { acts: &self.call.acts, state: CallState::Success }];
+        let calls = vec![GroupCall { acts, state: CallState::Success, is_rejected: false }];
         Group { calls, ..Group::default() }.summary(self.words).label
     }
 

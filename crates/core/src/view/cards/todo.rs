@@ -1,6 +1,7 @@
 //! The to-do card. It always has the whole list, as that stood after the call.
 
 use super::source::CardSource;
+use super::tense::Tense;
 use super::{Card, CardBody, Head, Todo, TodoState};
 use crate::classify::tools::Tool;
 use crate::json::Json;
@@ -15,7 +16,7 @@ pub fn card(source: &CardSource<'_>) -> Card {
         let log = source.viewer.session.log(source.view.id.file);
         list_after(calls_so_far.iter().map(|&index| &log.calls[index]))
     };
-    let title = if calls_so_far.len() == 1 && !source.succeeded() {
+    let title = if calls_so_far.len() == 1 && source.tense() == Tense::Present {
         source.words.say("todo-card.first")
     } else {
         source.in_tense("todo-card")

@@ -1,4 +1,5 @@
-## Cards: `now` is the title until the call succeeds, and `done` after.
+## Cards: `now` is the title while the call is at work, and `done` once it has succeeded. In any
+## other state the title is made from `base`.
 
 card =
     .cancelled = Canceled
@@ -7,31 +8,38 @@ card =
     .no-output = no output
     .awaiting-output = waiting for output…
     .running = Running { $x }
+    .failed-to = Failed to { $x }
+    .rejected = rejected
 command-card =
-    .now = Running command: { $x }
-    .done = Ran command: { $x }
-    .now-any = Running command
-    .done-any = Ran command
+    .now = Running command
+    .done = Ran command
+    .programs = { $x }: { $y }
     .background = in the background
+    .base = run command
 output-card =
     .now = Getting output
     .done = Command output
+    .base = get output
 input-card =
     .now = Sending input
     .done = Sent input
+    .base = send input
 kill-card =
     .now = Stopping shell
     .done = Shell stopped
+    .base = stop shell
 cell-card =
     .now = Running cell
     .done = Ran cell
     .failed = Cell failed
     .restarted = kernel restarted
     .lines = ↑ { $x } ↓ { $y } lines
+    .base = run cell
 script-card =
     .now = Running script
     .done = Ran script
     .failed = Script failed
+    .base = run script
 diff-card =
     .generating = Generating…
 search-card =
@@ -41,6 +49,7 @@ search-card =
        *[other] Found { $n } results
     }
     .query = Searched for “{ $x }”
+    .base = search
 grep-card =
     .now = Grepping
     .found = { $n ->
@@ -49,6 +58,7 @@ grep-card =
     }
     .none = No matches
     .where = { $x } in { $y }
+    .base = grep
 glob-card =
     .now = Exploring files
     .found = { $n ->
@@ -56,12 +66,15 @@ glob-card =
        *[other] Found { $n } files
     }
     .none = No files found
+    .base = find files
 web-card =
     .now = Searching web
     .done = Searched web
+    .base = search web
 thinking-card =
     .now = Thinking
     .done = Thought
+    .base = think
 todo-card =
     .first = Creating to-do list…
     .now = Updating to-dos…
@@ -70,6 +83,7 @@ todo-card =
         [one] { $n } item
        *[other] { $n } items
     }
+    .base = update to-dos
 plan-card =
     .now = Creating plan
     .ready = Plan ready for review
@@ -78,6 +92,7 @@ plan-card =
     .awaiting = Awaiting review
     .approved = Approved
     .empty = No plan summary provided.
+    .not-approved = Plan not approved
 question-card =
     .title = Question
     .position = { $x } of { $y }
@@ -88,12 +103,14 @@ task-card =
     .error = Task failed
     .interrupted = Task interrupted
     .started = Task started
+    .base = run task
 agent-card =
     .running = Running agent
     .success = Agent completed
     .error = Agent failed
     .interrupted = Agent interrupted
     .started = Agent started
+    .base = run agent
 work =
     .files = { $n ->
         [one] { $n } file
@@ -112,15 +129,19 @@ work =
 read-card =
     .now = Reading
     .done = Read
+    .base = read file
 list-card =
     .now = Listing
     .done = Listed
+    .base = list folder
 fetch-card =
     .now = Fetching
     .done = Fetched
+    .base = fetch page
 skill-card =
     .now = Skill
     .done = Skill
+    .base = use skill
 
 ## An MCP tool whose name starts with one of these verbs. `$x` is the rest of its name.
 

@@ -1,0 +1,73 @@
+//! Drives the part of the bridge that makes messages, with the time passed in.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tooltrail_core::Lang;
+use tooltrail_core::state::Status;
+use tooltrail_protocol::SessionKey;
+use tooltrail_service::{Backend as _, MemoryBackend};
+
+use super::support::{MemoryStorage, SESSION, pairing, wait_until};
+use crate::ChatState;
+use crate::chat::Chat;
+use crate::outbound::outbox::Job;
+use crate::sessions::SessionTracker;
+
+/// The part of the bridge that makes messages, with no task to send them.
+pub struct Fixture {
+    pub memory: MemoryBackend,
+    pub chat: Chat,
+    tracker: SessionTracker,
+    began: Instant,
+}
+
+impl Fixture {
+    pub fn new() -> Self {
+        let memory = MemoryBackend::default();
+        let config = Arc::new(MemoryStorage::default()).config(None);
+        let began = Instant::now();
+        Self {
+            tracker: SessionTracker::new(memory.backend.clone(), began, Arc::new(|| {})),
+            chat: Chat::new(config, pairing(), ChatState::default()),
+            memory,
+            began,
+        }
+    }
+
+    /// Starts a turn, and waits until the tracker has seen it at second 0.
+    pub fn start_turn(&mut self, records: &str) {
+        self.memory.append(SESSION, records);
+        wait_until(|| {
+            self.update_at_second(0);
+            self.tracker.has_timers()
+        });
+    }
+
+    /// Ends the turn, and waits until the backend has read that.
+    pub fn end_turn(&self, records: &str) {
+        self.memory.append(SESSION, records);
+        self.wait_for_status(Status::Success);
+    }
+
+    pub fn wait_for_status(&self, status: Status) {
+        let session = self.memory.backend.open(&SessionKey::parse(SESSION)).unwrap();
+        wait_until(|| session.read(|session| session.viewer(Lang::En).status()) == Some(status));
+    }
+
+    fn update_at_second(&mut self, second: u64) {
+        self.tracker.update(&self.chat, self.began + Duration::from_secs(second));
+    }
+
+    /// Lets time pass until `second`, and takes the text of each message and edit in the outbox.
+    pub fn texts_at_second(&mut self, second: u64) -> Vec<String> {
+        self.update_at_second(second);
+        let mut texts = Vec::new();
+        while let Some(job) = self.chat.outbox.take_next() {
+            if let Job::Send(message) | Job::Edit(message) = job {
+                texts.push(message.text.as_str().to_owned());
+            }
+        }
+        texts
+    }
+}
