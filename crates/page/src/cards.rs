@@ -82,7 +82,7 @@ impl<'s> Page<'s> {
         let body = self.body(view, &card.body, rev);
         Card {
             call: Some(call.id.clone()),
-            tool: (call.tool == Tool::Other).then(|| call.name.clone()),
+            tool: call.tool.is_generic().then(|| call.name.clone()),
             since: if has_timer { call.started.map(|millis| millis as f64) } else { None },
             images,
             input: text_reference(CallText::Input, &call.input),
@@ -93,7 +93,7 @@ impl<'s> Page<'s> {
 
     /// How the app that embeds the transcript has described a tool of its own.
     fn host_description(&self, call: &Call) -> Option<&'s ToolRow> {
-        if call.tool != Tool::Other {
+        if !call.tool.is_generic() {
             return None;
         }
         self.viewer.session().log(0).known_tools.row_of(&call.name)
@@ -146,7 +146,7 @@ impl<'s> Page<'s> {
             // While a call waits for approval, the footer has its input.
             CardBody::Generic { .. } => Body::Generic {
                 shows_input: view.state != CallState::Waiting
-                    && self.viewer.session().call(view.id).tool == Tool::Other,
+                    && self.viewer.session().call(view.id).tool.is_generic(),
             },
         }
     }
@@ -244,8 +244,8 @@ fn tool_icon(tool: Tool) -> Icon {
         Tool::Ask => Icon::Question,
         Tool::Skill => Icon::Spark,
         Tool::ImageMake | Tool::ImageView => Icon::Image,
-        Tool::Other => Icon::Plug,
+        Tool::Rare | Tool::Other => Icon::Plug,
         Tool::Thinking => Icon::Thought,
-        Tool::Computer | Tool::Wait => Icon::Tool,
+        Tool::Computer | Tool::Wait | Tool::Worded(_) => Icon::Tool,
     }
 }

@@ -33,6 +33,8 @@ pub enum ActKind {
     ToolSearch,
     Script,
     Wait,
+    /// The act of a tool that has its own words, under this message.
+    Worded(&'static str),
     Other,
 }
 

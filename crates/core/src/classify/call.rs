@@ -91,7 +91,8 @@ pub fn classify_as(
         }
         Tool::Wait => untargeted(ActKind::Wait),
         Tool::Thinking => Vec::new(),
-        Tool::Other => match mcp_parts(name).map_or(name, |(_, tool)| tool) {
+        Tool::Worded(message) => untargeted(ActKind::Worded(message)),
+        Tool::Rare | Tool::Other => match mcp_parts(name).map_or(name, |(_, tool)| tool) {
             "" => untargeted(ActKind::Other),
             name => vec![Act::Use(ActKind::Other, Some(name.to_owned()))],
         },

@@ -156,6 +156,7 @@ fn wording(kind: ActKind) -> (&'static str, Counting) {
         ActKind::ToolSearch => ("tool-search", Counting::Calls),
         ActKind::Script => ("script", Counting::Calls),
         ActKind::Wait => ("wait", Counting::Calls),
+        ActKind::Worded(message) => (message, Counting::Calls),
         ActKind::Other => ("other", Counting::Targets),
     }
 }

@@ -10,6 +10,7 @@ macro_rules! source {
     ($folder:literal) => {
         concat!(
             include_str!(concat!($folder, "/summary.ftl")),
+            include_str!(concat!($folder, "/tools.ftl")),
             include_str!(concat!($folder, "/session.ftl")),
             include_str!(concat!($folder, "/cards.ftl")),
             include_str!(concat!($folder, "/browser.ftl")),

@@ -20,4 +20,5 @@ mod summary;
 mod support;
 mod tenses;
 mod tools;
+mod worded_tools;
 mod workspace;

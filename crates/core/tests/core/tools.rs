@@ -14,11 +14,12 @@ fn acp_call(kind: &str, title: &str) -> Value {
 }
 
 #[test]
-fn every_agents_tools_are_known_in_any_session() {
+fn every_agents_tools_are_known_in_any_session_unless_they_are_for_it_alone() {
     let known_tools = KnownTools::default();
     for agent in Agent::ALL {
         for &(name, kind) in agent.format().tools {
-            assert_eq!(known_tools.kind_of(name), kind, "{name} of {}", agent.name());
+            let expected = if kind.is_for_one_agent() { Tool::Other } else { kind };
+            assert_eq!(known_tools.kind_of(name), expected, "{name} of {}", agent.name());
         }
     }
 }

@@ -49,10 +49,26 @@ pub enum Tool {
     ToolSearch,
     Wait,
     Thinking,
+    /// A tool that needs nothing but words. This is their message in `words`, most often in
+    /// `tools.ftl`.
+    Worded(&'static str),
+    /// A tool that its agent is known to have, and that is too rare to have words.
+    Rare,
     Other,
 }
 
 impl Tool {
+    /// True if a name that is listed with this kind has it only in its own agent's sessions. Such
+    /// names may be as general as `sql`, which elsewhere is some app's own tool.
+    pub fn is_for_one_agent(self) -> bool {
+        matches!(self, Self::Worded(_) | Self::Rare)
+    }
+
+    /// True if nothing is known of the tool's input, so a host may describe it or draw it.
+    pub fn is_generic(self) -> bool {
+        matches!(self, Self::Worded(_) | Self::Rare | Self::Other)
+    }
+
     /// The name by which search knows a call whose format states its kind. Such a call's own name
     /// may be missing, or one that nobody would look for.
     pub fn search_name(self) -> Option<&'static str> {

@@ -3,14 +3,17 @@
 use rustc_hash::FxHashMap;
 
 use super::kind::Tool;
-use super::names::{ToolNames, normalised};
+use super::names::{NamedTool, ToolNames, normalised};
 use super::row::ToolRow;
 
 /// The tools that one session knows. Each map is keyed by a normalised name.
 ///
-/// `KnownTools::default()` knows the tools of every agent. It is defined in `formats`, which has them.
+/// `KnownTools::default()` knows the tools of every agent, except those that are
+/// [for one agent](Tool::is_for_one_agent). It is defined in `formats`, which has them.
 pub struct KnownTools {
     built_in: &'static ToolNames,
+    /// The table of the session's own agent, once that is known.
+    agents_tools: &'static [NamedTool],
     kinds: FxHashMap<String, Tool>,
     /// For each of the host's browser tools, the known tool that takes the same input.
     browser_tools: FxHashMap<String, String>,
@@ -21,10 +24,16 @@ impl KnownTools {
     pub fn new(built_in: &'static ToolNames) -> Self {
         Self {
             built_in,
+            agents_tools: &[],
             kinds: FxHashMap::default(),
             browser_tools: FxHashMap::default(),
             rows: FxHashMap::default(),
         }
+    }
+
+    /// Takes the table of the agent that wrote the session, for the names that hold only for it.
+    pub fn set_agents_tools(&mut self, tools: &'static [NamedTool]) {
+        self.agents_tools = tools;
     }
 
     /// Gives the tool `name` the kind of the known tool `like`.
@@ -62,9 +71,14 @@ impl KnownTools {
 
     pub fn kind_of(&self, name: &str) -> Tool {
         let key = normalised(name);
-        match self.kinds.get(&key) {
-            Some(&kind) => kind,
-            None => self.built_in.kind_of(name, &key),
+        if let Some(&kind) = self.kinds.get(&key) {
+            return kind;
         }
+        let kind = self.built_in.kind_of(name, &key);
+        if kind != Tool::Other || self.rows.contains_key(&key) {
+            return kind;
+        }
+        let own = self.agents_tools.iter().find(|(own_name, _)| *own_name == name);
+        own.map_or(Tool::Other, |&(_, kind)| kind)
     }
 }

@@ -46,10 +46,13 @@ const BROWSER_SERVER_WORDS: &[&str] = &["playwright", "puppeteer", "chrome", "br
 pub struct ToolNames(FxHashMap<String, Tool>);
 
 impl ToolNames {
-    /// A table of the shared names and those in `more`.
+    /// A table of the shared names, and of those in `more` that hold for every agent.
     pub fn with_shared(more: impl Iterator<Item = &'static NamedTool>) -> Self {
         let mut kinds = FxHashMap::default();
         for &(name, kind) in SHARED_TOOLS.iter().chain(more) {
+            if kind.is_for_one_agent() {
+                continue;
+            }
             let earlier = kinds.insert(normalised(name), kind);
             debug_assert!(
                 earlier.is_none_or(|earlier| earlier == kind),

@@ -1,4 +1,4 @@
-//! The tools that only Gemini CLI has.
+//! Gemini CLI's tools, apart from those that are known by the same name in every agent.
 
 use crate::classify::tools::{NamedTool, Tool};
 
@@ -15,4 +15,16 @@ pub const TOOLS: &[NamedTool] = &[
     ("write_todos", Tool::Todo),
     ("activate_skill", Tool::Skill),
     ("save_memory", Tool::Memory),
+    ("read_background_output", Tool::ShellOutput),
+    ("list_background_processes", Tool::Worded("process-list")),
+    ("tracker_create_task", Tool::Worded("todo")),
+    ("tracker_update_task", Tool::Worded("todo")),
+    ("tracker_add_dependency", Tool::Worded("todo")),
+    ("tracker_get_task", Tool::Worded("todo-check")),
+    ("tracker_list_tasks", Tool::Worded("todo-check")),
+    ("tracker_visualize", Tool::Worded("todo-check")),
+    ("get_internal_docs", Tool::Worded("docs-read")),
+    ("list_mcp_resources", Tool::Worded("resource-list")),
+    ("read_mcp_resource", Tool::Worded("resource-read")),
+    ("complete_task", Tool::Worded("result-return")),
 ];

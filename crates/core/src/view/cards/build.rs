@@ -155,9 +155,12 @@ fn card_for_tool(source: &CardSource<'_>) -> Result<Card, Stale> {
         Tool::List => generic::path_card(source, "list-card"),
         Tool::Fetch => generic::fetch_card(source),
         Tool::Skill => generic::skill_card(source),
-        Tool::Browser | Tool::Computer | Tool::Other => generic::host_described_card(source)
-            .or_else(|| mcp::card(source))
-            .unwrap_or_else(|| generic::fallback_card(source)),
+        Tool::Browser | Tool::Computer | Tool::Rare | Tool::Other => {
+            generic::host_described_card(source)
+                .or_else(|| mcp::card(source))
+                .unwrap_or_else(|| generic::fallback_card(source))
+        }
+        Tool::Worded(_) => mcp::card(source).unwrap_or_else(|| generic::worded_card(source)),
         Tool::AgentWait
         | Tool::AgentMessage
         | Tool::AgentClose

@@ -8,6 +8,21 @@ use crate::{body, paths, text};
 
 /// An argument that is put into a host's template is cut to this length.
 const MAX_ARGUMENT_CHARS: usize = 80;
+const MAX_SUBJECT_CHARS: usize = 200;
+/// The arguments that say what a call of a worded tool is about, best first.
+const SUBJECT_KEYS: &[&str] = &[
+    "message",
+    "objective",
+    "condition",
+    "title",
+    "description",
+    "reason",
+    "prompt",
+    "fact",
+    "name",
+    "uri",
+    "query",
+];
 
 fn card(source: &CardSource<'_>, title: String, subtitle: Option<String>) -> Card {
     let output = source.result().to_owned();
@@ -46,6 +61,15 @@ pub fn summary_line_card(source: &CardSource<'_>) -> Card {
     let subtitle = file_name(source).or_else(|| arguments::summary(source.input));
     let subtitle = subtitle.filter(|subtitle| !title.ends_with(subtitle));
     card(source, title, subtitle)
+}
+
+/// For a tool that has only its words.
+pub fn worded_card(source: &CardSource<'_>) -> Card {
+    let subtitle = match source.input.first_non_blank(SUBJECT_KEYS) {
+        Some(subject) => Some(text::cut_to(&text::one_line(&subject), MAX_SUBJECT_CHARS)),
+        None => arguments::summary(source.input),
+    };
+    card(source, source.summary_line(), subtitle)
 }
 
 /// Returns `None` unless the host has described the call's tool.

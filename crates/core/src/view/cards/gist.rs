@@ -6,8 +6,8 @@ use crate::classify::tools::Tool;
 use crate::classify::{PATH_KEYS, PATTERN_KEYS, shell};
 use crate::json::Document;
 use crate::model::call::Call;
-use crate::text;
 use crate::view::{CallView, Viewer};
+use crate::{ask, text};
 
 impl Viewer<'_> {
     /// The argument that identifies a call, such as its command, its path or its pattern.
@@ -33,8 +33,8 @@ pub fn gist(call: &Call, input_text: &str) -> String {
     let target_keys = match call.tool {
         Tool::Command => return shell::command_text(input),
         Tool::Ask => {
-            let first = input.get("questions").items().next();
-            return first.and_then(|first| first.get("question").str()).unwrap_or_default().into();
+            let first = ask::questions_in(input).into_iter().next();
+            return first.map(|question| question.text).unwrap_or_default();
         }
         Tool::Plan => return text::first_line(&input.get("plan").text()).to_owned(),
         Tool::Grep | Tool::Glob => [PATTERN_KEYS, PATH_KEYS].concat(),
