@@ -208,6 +208,10 @@ label: string,
  */
 failed: number, 
 /**
+ * How many of its calls the user or a rule refused.
+ */
+rejected: number, 
+/**
  * The lines that its calls added, if all of that is known.
  */
 added: number | null, 
