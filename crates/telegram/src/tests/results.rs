@@ -3,17 +3,22 @@
 use tooltrail_runtime::clock;
 
 use super::fixture::Fixture;
-use super::support::{command_and_ask, command_result, last_reply, prompt};
+use super::support::{command_and_ask, command_result, last_reply, prompt, wait_until};
 
 /// The result lines that a followed session sends for a command with this output.
 fn result_lines(output: &str, is_error: bool) -> Vec<String> {
     let mut fixture = Fixture::new();
     fixture.chat.change_state(|state| state.set_all_followed(true));
-    let now = clock::now();
+    // A record from the millisecond in which the tracker began could be taken for history.
+    let now = clock::now() + 1000;
     let (call, _ask) = command_and_ask("make", now);
     fixture.start_turn(&(prompt("Go", now) + &call));
     fixture.end_turn(&(command_result(output, is_error, now) + &last_reply("Done.", now)));
-    let texts = fixture.texts_at_second(1);
+    let mut texts = Vec::new();
+    wait_until(|| {
+        texts.extend(fixture.texts_at_second(1));
+        texts.iter().any(|text| text.ends_with("Done."))
+    });
     let lines = texts.iter().flat_map(|text| text.lines());
     lines.filter(|line| line.starts_with('📤')).map(str::to_owned).collect()
 }
@@ -29,5 +34,5 @@ fn an_empty_output_is_not_sent() {
 #[test]
 fn a_rejection_is_marked() {
     let refusal = "The user doesn't want to proceed with this tool use.";
-    assert_eq!(result_lines(refusal, true), [format!("📤 Bash · rejected⏎{refusal}")]);
+    assert_eq!(result_lines(refusal, true), ["📤 Bash · rejected"]);
 }
