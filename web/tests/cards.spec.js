@@ -12,7 +12,7 @@ test("the gallery has each card in each state", async ({ app }) => {
     "cell-failed": ["Cell failed · kernel restarted", "In [2]:", "shell", "CalledProcessError"],
     edit: ["Edited cart.ts", "+2 −3"],
     patch: ["Edited README.md, deleted round.ts", "src/round.ts"],
-    "edit-failed": ["Editing receipt.ts", "String to replace not found"],
+    "edit-failed": ["Failed to edit receipt.ts", "String to replace not found"],
     read: ["Read", "cart.ts", "export function total"],
     grep: ["Found 2 results", "Searched for “roundTo”", "src/money.ts:3"],
     web: ["Rounding half to even", "docs.example"],
@@ -119,6 +119,7 @@ test("a running sub-agent shows its rows one by one, and closes when it ends", a
   const rows = app.card("t").locator(".steps .card");
   await expect(rows.getByRole("img", { name: "Running" })).toHaveCount(1);
   await expect(rows.last().getByRole("img", { name: "Running" })).toBeVisible();
+  await expect(rows.locator(".title")).toHaveText([...Array(6).fill("Read"), "Reading"]);
   await expect(app.card("t").locator(".steps")).toHaveCSS("height", "140px");
   app.append(result("t", "Fine"));
   await expect(app.card("t")).toHaveAttribute("data-open", "false");

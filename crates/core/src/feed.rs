@@ -115,6 +115,7 @@ impl Feed {
                 Record::Parsed(node) => {
                     let record = document.value(node);
                     if is_detecting && let Some(agent) = formats::detect(record) {
+                        self.log.known_tools.set_agents_tools(agent.format().tools);
                         let reader = (agent.format().new_reader)();
                         self.detected = Some(Detected { agent, reader });
                     }

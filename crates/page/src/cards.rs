@@ -35,7 +35,9 @@ impl<'s> Page<'s> {
     pub(crate) fn card_parts(&self, view: CallView, reference: Ref) -> Result<Vec<Loaded>, Stale> {
         let card = self.viewer.card(view, self.store)?;
         let leaves = self.leaves_shown_at_first(view, &card, reference.rev)?;
-        let part = Part::Card(Box::new(self.call_card(view, card, reference.rev)));
+        let running_title = self.viewer.running_step_title(view, self.store)?;
+        let card = Card { running_title, ..self.call_card(view, card, reference.rev) };
+        let part = Part::Card(Box::new(card));
         let mut parts = vec![reference.with_part(part)];
         parts.extend(leaves);
         Ok(parts)
@@ -82,7 +84,7 @@ impl<'s> Page<'s> {
         let body = self.body(view, &card.body, rev);
         Card {
             call: Some(call.id.clone()),
-            tool: (call.tool == Tool::Other).then(|| call.name.clone()),
+            tool: call.tool.is_generic().then(|| call.name.clone()),
             since: if has_timer { call.started.map(|millis| millis as f64) } else { None },
             images,
             input: text_reference(CallText::Input, &call.input),
@@ -93,7 +95,7 @@ impl<'s> Page<'s> {
 
     /// How the app that embeds the transcript has described a tool of its own.
     fn host_description(&self, call: &Call) -> Option<&'s ToolRow> {
-        if call.tool != Tool::Other {
+        if !call.tool.is_generic() {
             return None;
         }
         self.viewer.session().log(0).known_tools.row_of(&call.name)
@@ -146,7 +148,7 @@ impl<'s> Page<'s> {
             // While a call waits for approval, the footer has its input.
             CardBody::Generic { .. } => Body::Generic {
                 shows_input: view.state != CallState::Waiting
-                    && self.viewer.session().call(view.id).tool == Tool::Other,
+                    && self.viewer.session().call(view.id).tool.is_generic(),
             },
         }
     }
@@ -209,6 +211,7 @@ fn card_without_call(card: cards::Card, icon: Icon, body: Body) -> Card {
         state: card.state,
         head: card.head,
         row: card.row,
+        running_title: None,
         status: card.status,
         counts: card.counts,
         duration: card.duration,
@@ -244,8 +247,8 @@ fn tool_icon(tool: Tool) -> Icon {
         Tool::Ask => Icon::Question,
         Tool::Skill => Icon::Spark,
         Tool::ImageMake | Tool::ImageView => Icon::Image,
-        Tool::Other => Icon::Plug,
+        Tool::Rare | Tool::Other => Icon::Plug,
         Tool::Thinking => Icon::Thought,
-        Tool::Computer | Tool::Wait => Icon::Tool,
+        Tool::Computer | Tool::Wait | Tool::Worded(_) => Icon::Tool,
     }
 }

@@ -235,6 +235,8 @@ wire! {
         pub state: CallState,
         pub head: Head,
         pub row: Head,
+        /// For a finished step, the title of its row while it is shown as in progress.
+        pub running_title: Option<String>,
         pub status: Option<String>,
         pub counts: Option<Counts>,
         pub duration: Option<String>,

@@ -27,6 +27,7 @@ export function CardHeader({ id, card, canOpen, isOpen, stepPosition }: Props): 
   const head = isStep && !isOpen ? card.row : card.head;
   const state = displayedState(card.state, stepPosition);
   const isInProgress = state === "running" || state === "streaming";
+  const title = isInProgress ? (card.running_title ?? head.title) : head.title;
 
   const subtitle = subtitleOf(view, id, card, head, isOpen);
   const bodyRepeatsSubtitle = isOpen && BODIES_THAT_REPEAT_SUBTITLE.includes(body.kind);
@@ -47,7 +48,7 @@ export function CardHeader({ id, card, canOpen, isOpen, stepPosition }: Props): 
       >
         <StatusMark state={state} callIcon={card.icon} />
         <span class="title cut" data-shimmer={isInProgress || undefined}>
-          {head.title}
+          {title}
         </span>
         {subAgentName && <span class="cut name">{subAgentName}</span>}
         {!bodyRepeatsSubtitle && !countsReplaceSubtitle && (
@@ -64,12 +65,9 @@ export function CardHeader({ id, card, canOpen, isOpen, stepPosition }: Props): 
   );
 }
 
-/** In a list that is being paced, a step's position decides whether it looks running, unless it went wrong. */
+/** In a list that is being paced, the latest step looks running, unless it went wrong. */
 function displayedState(state: CallState, stepPosition: StepPosition | undefined): CallState {
-  if (state !== "success" && state !== "running") return state;
-  if (stepPosition === "latest") return "running";
-  if (stepPosition === "earlier") return "success";
-  return state;
+  return state === "success" && stepPosition === "latest" ? "running" : state;
 }
 
 function subtitleOf(view: ViewState, id: string, card: Card, head: Head, isOpen: boolean): string | null {

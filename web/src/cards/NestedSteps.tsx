@@ -41,8 +41,7 @@ export function NestedSteps({ cardKey, steps, since }: Props): JSX.Element {
   const shownSteps = paced ? workSteps.slice(0, revealedCount) : steps;
 
   function positionOf(index: number): StepPosition {
-    if (!paced) return "unpaced";
-    return index === shownSteps.length - 1 ? "latest" : "earlier";
+    return paced && index === shownSteps.length - 1 ? "latest" : "other";
   }
 
   function renderStep({ part, is_call }: Step, index: number): JSX.Element {

@@ -6,10 +6,10 @@ import { useContext } from "preact/hooks";
 import type { Ref } from "../wire";
 
 /**
- * Where a card stands in a list of nested steps. While the list is running, only its `latest` row looks
- * in progress, and each `earlier` row looks finished. In an `unpaced` list, each row shows its true state.
+ * Where a card stands in a list of nested steps. While the list is running, its `latest` row looks
+ * in progress. Every `other` row shows its true state.
  */
-export type StepPosition = "latest" | "earlier" | "unpaced";
+export type StepPosition = "latest" | "other";
 
 export type NestedComponents = {
   Card: ComponentType<{ partRef: Ref; stepPosition: StepPosition }>;

@@ -124,10 +124,13 @@ fn service_outcome(item: Json<'_>) -> Outcome {
 /// A tool's name with its namespace. An MCP tool's is always `mcp__server__tool`, although versions
 /// write that in different ways.
 fn full_name(namespace: &str, name: &str) -> String {
+    // Without its namespace, `skills.read` would pass for the reading of a file.
+    let is_general_name_in_namespace =
+        !matches!(namespace, "" | "functions") && matches!(name, "list" | "read" | "search");
     if namespace.starts_with("mcp__") {
         format!("{}__{}", namespace.trim_end_matches('_'), name.trim_start_matches('_'))
-    } else if namespace == "web" {
-        format!("web__{name}")
+    } else if namespace == "web" || is_general_name_in_namespace {
+        format!("{namespace}__{name}")
     } else if name.contains("__") && !name.starts_with("mcp__") {
         format!("mcp__{name}")
     } else {

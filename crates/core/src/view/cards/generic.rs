@@ -1,12 +1,28 @@
 //! Cards that are only a title, a subtitle and plain text.
 
 use super::source::CardSource;
+use super::tense::Tense;
 use super::{Card, CardBody, Head, arguments};
 use crate::json::Json;
 use crate::{body, paths, text};
 
 /// An argument that is put into a host's template is cut to this length.
 const MAX_ARGUMENT_CHARS: usize = 80;
+const MAX_SUBJECT_CHARS: usize = 200;
+/// The arguments that say what a call of a worded tool is about, best first.
+const SUBJECT_KEYS: &[&str] = &[
+    "message",
+    "objective",
+    "condition",
+    "title",
+    "description",
+    "reason",
+    "prompt",
+    "fact",
+    "name",
+    "uri",
+    "query",
+];
 
 fn card(source: &CardSource<'_>, title: String, subtitle: Option<String>) -> Card {
     let output = source.result().to_owned();
@@ -47,6 +63,15 @@ pub fn summary_line_card(source: &CardSource<'_>) -> Card {
     card(source, title, subtitle)
 }
 
+/// For a tool that has only its words.
+pub fn worded_card(source: &CardSource<'_>) -> Card {
+    let subtitle = match source.input.first_non_blank(SUBJECT_KEYS) {
+        Some(subject) => Some(text::cut_to(&text::one_line(&subject), MAX_SUBJECT_CHARS)),
+        None => arguments::summary(source.input),
+    };
+    card(source, source.summary_line(), subtitle)
+}
+
 /// Returns `None` unless the host has described the call's tool.
 pub fn host_described_card(source: &CardSource<'_>) -> Option<Card> {
     let row = source.viewer.session.log(0).known_tools.row_of(&source.call.name)?;
@@ -77,7 +102,7 @@ fn fill_template(template: &str, input: Json<'_>) -> String {
 /// For a tool of which nothing is known but its name.
 pub fn fallback_card(source: &CardSource<'_>) -> Card {
     let name = &source.call.name;
-    let is_open = source.view.state.is_open();
-    let title = if is_open { source.words.named("card.running", name) } else { name.clone() };
+    let is_at_work = source.tense() == Tense::Present;
+    let title = if is_at_work { source.words.named("card.running", name) } else { name.clone() };
     card(source, title, arguments::summary(source.input))
 }
