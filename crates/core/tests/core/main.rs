@@ -24,7 +24,6 @@ mod support;
 mod tenses;
 mod tokens;
 mod tools;
-mod tools;
 mod torn_lines;
 mod worded_tools;
 mod workspace;
