@@ -54,10 +54,11 @@ impl Act {
         }
     }
 
+    /// A file that is renamed is named as it was before.
     pub fn target(&self) -> Option<&str> {
         match self {
             Self::Use(_, target) => target.as_deref(),
-            Self::Change(change) => change.path.as_deref(),
+            Self::Change(change) => change.moved_from.as_deref().or(change.path.as_deref()),
         }
     }
 

@@ -49,8 +49,9 @@ impl NamedPaths {
 
 /// A hash of the path that an act reads or changes.
 fn path_of(act: &Act) -> Option<u64> {
-    if act.change().is_none() && act.kind() != ActKind::Read {
-        return None;
+    match act {
+        Act::Change(change) => change.path.as_deref().map(body::hash),
+        Act::Use(ActKind::Read, path) => path.as_deref().map(body::hash),
+        Act::Use(..) => None,
     }
-    act.target().map(body::hash)
 }

@@ -99,6 +99,7 @@ fn browser_session(viewer: &Viewer<'_>, group: &GroupView<'_>, browser: BrowserV
 fn files(view: &Files<'_>) -> Entry {
     let files = view.files.iter().map(|file| File {
         path: file.path.to_owned(),
+        moved_from: file.moved_from.map(str::to_owned),
         added: file.counts.map(|counts| counts.added),
         removed: file.counts.map(|counts| counts.removed),
     });

@@ -157,6 +157,8 @@ data! {
     pub struct File {
         /// Its whole path, if the session's folder is known.
         pub path: String,
+        /// The path that it had before, if it was renamed.
+        pub moved_from: Option<String>,
         /// The lines added, if that is known.
         pub added: Option<u64>,
         /// The lines removed.

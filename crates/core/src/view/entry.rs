@@ -77,6 +77,8 @@ pub struct Files<'s> {
 
 pub struct ChangedFile<'s> {
     pub path: &'s str,
+    /// The path that it had before, if it was renamed.
+    pub moved_from: Option<&'s str>,
     /// The path from the session's folder.
     pub label: String,
     pub counts: Option<Counts>,

@@ -22,9 +22,16 @@ impl<'s> Viewer<'s> {
                 let file_index = *index_by_path.entry(path).or_insert(files.len());
                 if file_index == files.len() {
                     let label = self.change_label(change);
-                    files.push(ChangedFile { path, label, counts: None, edits: Vec::new() });
+                    files.push(ChangedFile {
+                        path,
+                        moved_from: None,
+                        label,
+                        counts: None,
+                        edits: Vec::new(),
+                    });
                 }
                 if change.moved_from.is_some() {
+                    files[file_index].moved_from = change.moved_from.as_deref();
                     files[file_index].label = self.change_label(change);
                 }
                 files[file_index].edits.push(Edit { call: view, index, counts: change.counts() });

@@ -29,7 +29,7 @@ fn a_part_of_a_torn_record_is_never_taken_for_a_record() {
     let torn = records[1].to_string();
     for length in 1..torn.len() {
         let file = format!("{}\n{}\n", records[0], &torn[..length]);
-        read_bytes([file.as_bytes()]).check(&["> go", SKIPPED, "(interrupted)"]);
+        read_bytes([file.as_bytes()]).check(&["> go", "# Interrupted", SKIPPED, "(interrupted)"]);
     }
 }
 
