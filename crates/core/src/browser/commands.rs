@@ -131,7 +131,7 @@ fn is_incidental(command: &SimpleCommand) -> bool {
         Effect::Nothing | Effect::Enters(_) => true,
         Effect::Searches { .. } => command.operator == Operator::Pipe,
         Effect::Reads(files) => files.is_empty(),
-        Effect::Lists(_) | Effect::Unknown | Effect::MayWrite => command.program() == "sleep",
+        Effect::Lists(_) | Effect::Inspects | Effect::MayWrite => command.program() == "sleep",
     }
 }
 

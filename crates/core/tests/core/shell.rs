@@ -112,6 +112,87 @@ fn a_write_never_passes_for_a_read() {
     check(&doubtful, "Ran a command");
 }
 
+/// Each of these writes, or can be made to, in a way that a plain look at its words would miss.
+const DISGUISED_WRITES: &[&str] = &[
+    r"find . -\delete",
+    r"find . -de\le\te",
+    r"find . \-delete",
+    "find . -del''ete",
+    "find . \"-del\\\nete\"",
+    "find . -del\\\nete",
+    r"find . $'\x2ddelete'",
+    r#"find . $"-delete""#,
+    "find . -del$!ete",
+    "find . ${X:--delete}",
+    "find . -{delete,print}",
+    "find . -delet{e..e}",
+    "find . -delet?",
+    "find . [-]delet[e.]",
+    "find *",
+    "sort {-o,a} b",
+    "sort {,}-o a b",
+    "sort -{u,o} a b",
+    "sort *.txt",
+    r"sort --\output=a b",
+    "sort --out a b",
+    "sort --co=./run a",
+    r"rg --\pre ./run foo",
+    "rg --{pre,glob}=./run foo",
+    r"fd a --\exec rm",
+    "fd a --exec-batch rm",
+    "git grep --open=rm foo",
+    "git <grep clean -f",
+    "tree {-o,out}",
+    "sed -n 1p {-i,a.rs}",
+    "sed -n 1p *",
+    "sed <1p 'w b.rs'",
+    "sed 3>/dev/null 'w b.rs' a.rs",
+    "cat a.rs | uniq -- -a -b",
+    "<cat rm a.rs",
+    "{rm,a.rs}",
+    r"cat $'\''; rm b #'",
+    "cat ${X:- #}; rm b",
+    "cat \"$\\\n(rm b)\"",
+    "cat a.rs\r#; rm b",
+    "cat a.rs <<\\EOF\nEOF\nrm b",
+    "cat a.rs <<EOF\nE\\\nOF\nrm b\nEOF",
+    "cat a.rs <<EOF\n EOF\ncat '\nEOF\nrm b #'",
+    "printf -v PATH .; cat a.rs",
+    r"Get-ChildItem C:\; rm b",
+    r#"bash -c "cat $FILES""#,
+    "bat a.rs; rm b",
+    "bat --pager 'rm b' a.rs",
+    "less -o b.rs a.rs",
+    "less '+!rm b' a.rs",
+    "ag --pag=rm foo",
+    "rga --pre ./run foo",
+    "python3.12 -c 'import os; os.listdir(); os.remove(1)'",
+];
+
+#[test]
+fn no_escape_quote_or_expansion_hides_a_write() {
+    for command in DISGUISED_WRITES {
+        assert_eq!(row(json!(command), 0, ""), "Ran a command", "{command}");
+        assert_eq!(label_if_agent_says_it_reads(command), "[Ran a command] success", "{command}");
+    }
+}
+
+#[test]
+fn an_expansion_that_cannot_be_a_flag_leaves_a_read_a_read() {
+    let searches = [
+        "rg foo src/*.rs",
+        "rg foo src/{a,b-c}",
+        "rg foo {src,tests}",
+        "rg --glob=*.rs --pretty foo",
+        "rg -g '{-a,*.rs}' foo",
+        "grep foo * $DIR",
+        "find . -path *.d -prune -o -name foo",
+    ];
+    check(&searches, "Searched for \"foo\"");
+    check(&["rg \"foo$\""], "Searched for \"foo$\"");
+    check(&["sort < a.rs", "sed -n 1p app/[id]/a.rs", "printf -- '--\\n'; cat a.rs"], "Read a.rs");
+}
+
 #[test]
 fn a_patch_through_the_shell_is_a_patch() {
     let patch = "*** Begin Patch\n*** Add File: a.rs\n+x > y\n*** End Patch";
@@ -134,21 +215,18 @@ fn a_search_that_found_nothing_has_not_failed() {
     assert_eq!(row(json!("find nowhere -name foo"), 1, ""), "Searched for \"foo\" ✗");
 }
 
+fn label_if_agent_says_it_reads(command: &str) -> String {
+    let reading = event(
+        "exec_command_end",
+        json!({"call_id": "a", "parsed_cmd": [{"type": "read", "path": "a.rs"}]}),
+    );
+    let records = [call("a", "exec_command", json!({"cmd": command})), reading, exited("a", 0, "")];
+    read(&session(records)).outline().remove(1)
+}
+
 #[test]
 fn the_agents_reading_is_used_unless_the_command_may_write() {
-    let label = |command: &str| {
-        let reading = event(
-            "exec_command_end",
-            json!({"call_id": "a", "parsed_cmd": [{"type": "read", "path": "a.rs"}]}),
-        );
-        read(&session([
-            call("a", "exec_command", json!({"cmd": command})),
-            reading,
-            exited("a", 0, ""),
-        ]))
-        .outline()
-        .remove(1)
-    };
+    let label = label_if_agent_says_it_reads;
     assert_eq!(label("bat a.rs"), "[Read a.rs] success");
     assert_eq!(label("bat a.rs > b.rs"), "[Ran a command] success");
     assert_eq!(label("cat a.rs | tee b.rs"), "[Ran a command] success");

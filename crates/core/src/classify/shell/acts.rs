@@ -20,8 +20,8 @@ pub enum ExitOne {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Traits {
     pub exit_one: ExitOne,
-    /// It runs an unknown program, and nothing in it is known to write. If the agent says what the
-    /// command does, that can be believed.
+    /// Nothing in it can write, but what it reads is not understood here. If the agent says what
+    /// the command does, that can be believed.
     pub accepts_agents_parse: bool,
 }
 
@@ -44,7 +44,7 @@ struct Analysis {
     /// Reads, listings and searches.
     read_only_acts: Vec<Act>,
     patch_acts: Vec<Act>,
-    has_unknown_program: bool,
+    has_unparsed_read: bool,
     may_write: bool,
     exit_one: ExitOne,
 }
@@ -81,10 +81,10 @@ impl Analysis {
                 }
                 Effect::Enters(path) => self.folder = paths::join(&self.folder, path),
                 Effect::Nothing => {}
-                Effect::Unknown if command.operator != Operator::Pipe => {
-                    self.has_unknown_program = true;
+                Effect::Inspects if command.operator != Operator::Pipe => {
+                    self.has_unparsed_read = true;
                 }
-                Effect::Unknown | Effect::MayWrite => self.may_write = true,
+                Effect::Inspects | Effect::MayWrite => self.may_write = true,
             }
         }
         self.read_only_acts.append(&mut acts);
@@ -94,10 +94,10 @@ impl Analysis {
         let mut acts = self.patch_acts;
         let traits = Traits {
             exit_one: self.exit_one,
-            accepts_agents_parse: self.has_unknown_program && !self.may_write && acts.is_empty(),
+            accepts_agents_parse: self.has_unparsed_read && !self.may_write && acts.is_empty(),
         };
         let has_no_acts = acts.is_empty() && self.read_only_acts.is_empty();
-        if self.has_unknown_program || self.may_write || has_no_acts {
+        if self.has_unparsed_read || self.may_write || has_no_acts {
             acts.push(Act::Use(ActKind::Command, None));
         } else {
             acts.append(&mut self.read_only_acts);
@@ -108,7 +108,8 @@ impl Analysis {
 
 fn read_act(file: &str, folder: &str) -> Act {
     // A pattern such as `*.rs` names no one file.
-    let path = if file.contains(['*', '?']) { None } else { Some(paths::join(folder, file)) };
+    let is_pattern = file.contains(['*', '?']) || (file.contains('{') && file.contains(','));
+    let path = if is_pattern { None } else { Some(paths::join(folder, file)) };
     Act::Use(ActKind::Read, path)
 }
 

@@ -21,11 +21,26 @@ pub enum Operator {
 #[derive(Debug, Default)]
 pub struct SimpleCommand {
     pub operator: Operator,
-    /// The program, then its arguments. It is never empty.
+    /// The program, its arguments, and then whatever follows a `<`. It is never empty.
     pub words: Vec<String>,
     pub heredoc: Option<String>,
-    /// A word holds a variable, which could stand for any flag.
+    /// A word holds a variable, or a quote that the shell decodes. Either could stand for any flag.
     pub has_variable: bool,
+    pub expansions: Vec<Expansion>,
+}
+
+/// A word with braces or a glob, which the shell may replace with other words.
+#[derive(Debug)]
+pub struct Expansion {
+    pub word: String,
+    fixed_bytes: usize,
+}
+
+impl Expansion {
+    /// What all the words that may replace it start with.
+    pub fn fixed_start(&self) -> &str {
+        &self.word[..self.fixed_bytes]
+    }
 }
 
 impl SimpleCommand {
@@ -37,7 +52,8 @@ impl SimpleCommand {
 #[derive(Debug, Default)]
 pub struct CommandLine {
     pub commands: Vec<SimpleCommand>,
-    /// It has a redirect to a file, a substitution, a subshell, a background job or an open quote.
+    /// It has a redirect to a file, a substitution, a subshell, a background job, an open quote, or
+    /// something that shells split in different ways.
     pub is_opaque: bool,
 }
 
@@ -48,6 +64,8 @@ enum WordRole {
     Argument,
     /// It follows `>`.
     OutputFile,
+    /// It follows `<` or `<<<`.
+    Input,
     /// It follows `<<`.
     HeredocDelimiter,
 }
@@ -71,6 +89,11 @@ struct Lexer<'a> {
     word: Option<String>,
     role: WordRole,
     is_word_quoted: bool,
+    /// Where the word has its first brace or wildcard outside quotes.
+    expands_from: Option<usize>,
+    /// The command's words that follow a `<`. They go last, so that none is taken for the program,
+    /// its subcommand or its script.
+    inputs: Vec<String>,
     heredocs: Vec<PendingHeredoc>,
 }
 
@@ -82,6 +105,8 @@ pub fn split(text: &str) -> CommandLine {
         word: None,
         role: WordRole::Argument,
         is_word_quoted: false,
+        expands_from: None,
+        inputs: Vec::new(),
         heredocs: Vec::new(),
     };
     while let Some(next) = lexer.chars.next() {
@@ -89,6 +114,11 @@ pub fn split(text: &str) -> CommandLine {
     }
     lexer.end_command(Operator::Sequence);
     lexer.line
+}
+
+/// False for a word whose braces hold no list or range, such as `{}`, unless it has a wildcard.
+fn can_expand(word: &str) -> bool {
+    word.contains(['*', '?', '[', ',']) || word.contains("..")
 }
 
 impl Lexer<'_> {
@@ -103,7 +133,12 @@ impl Lexer<'_> {
 
     fn read_unquoted(&mut self, next: char) {
         match next {
-            ' ' | '\t' | '\r' => self.end_word(),
+            ' ' | '\t' => self.end_word(),
+            '\r' => {
+                // Only PowerShell ends a command at a carriage return that stands alone.
+                self.line.is_opaque |= self.chars.peek().is_some_and(|&after| after != '\n');
+                self.end_word();
+            }
             '\n' => {
                 self.end_command(Operator::Sequence);
                 self.read_heredocs();
@@ -124,17 +159,29 @@ impl Lexer<'_> {
             '<' => self.redirect_input(),
             '#' if self.word.is_none() => self.skip_comment(),
             '\'' | '"' => self.read_quoted(next),
-            '\\' => match self.chars.next() {
-                Some('\n') | None => {}
-                // A Windows path keeps its separators; no shell needs to escape a letter.
-                Some(letter) if letter.is_alphanumeric() => {
-                    self.push('\\');
-                    self.push(letter);
-                }
-                Some(escaped) => self.push(escaped),
-            },
+            '$' if self.eat('\'') => self.read_decoded_quote(),
+            '$' if self.chars.peek() == Some(&'"') => self.command.has_variable = true,
+            '\\' => self.read_escape(),
+            '{' | '*' | '?' | '[' => {
+                let at = self.word.as_ref().map_or(0, String::len);
+                self.expands_from.get_or_insert(at);
+                self.push(next);
+            }
             _ => self.push_expandable(next),
         }
+    }
+
+    /// Reads what follows a backslash outside quotes.
+    fn read_escape(&mut self) {
+        let Some(escaped) = self.chars.next().filter(|&escaped| escaped != '\n') else { return };
+        // A Windows path keeps its separators; no shell needs to escape a letter.
+        if escaped.is_alphanumeric() && self.role != WordRole::HeredocDelimiter {
+            self.push('\\');
+        }
+        // To PowerShell a backslash escapes nothing, so another command follows.
+        self.line.is_opaque |= escaped == ';';
+        self.is_word_quoted = true;
+        self.push(escaped);
     }
 
     fn skip_comment(&mut self) {
@@ -143,15 +190,53 @@ impl Lexer<'_> {
 
     /// Adds a character in a place where it may start a variable or a substitution.
     fn push_expandable(&mut self, next: char) {
-        let after = self.chars.peek().copied().unwrap_or(' ');
-        if next == '$' && (after.is_alphanumeric() || "{_@*'".contains(after)) {
-            self.command.has_variable = true;
-        }
         self.push(next);
-        if next == '`' || (next == '$' && after == '(') {
+        if next == '`' || (next == '$' && self.chars.peek() == Some(&'(')) {
             self.line.is_opaque = true;
             self.read_substitution(next);
+        } else if next == '$' {
+            self.note_variable();
         }
+    }
+
+    /// Looks at what follows a `$`, and leaves it to be read as part of the word.
+    fn note_variable(&mut self) {
+        let is_in_name = |c: char| c.is_alphanumeric() || c == '_';
+        let mut ahead = self.chars.clone();
+        match ahead.next() {
+            Some('{') => {
+                self.command.has_variable = true;
+                // Anything but a name has quoting rules of its own, and may assign or evaluate.
+                self.line.is_opaque |= ahead.find(|&c| !is_in_name(c)) != Some('}');
+            }
+            Some('[') => self.line.is_opaque = true,
+            // The shell joins the lines first, so anything may follow the `$`.
+            Some('\\') => self.line.is_opaque |= ahead.next() == Some('\n'),
+            Some(first) if is_in_name(first) || "@*!-#?$=~^+".contains(first) => {
+                self.command.has_variable = true;
+            }
+            Some(_) | None => {}
+        }
+    }
+
+    /// Reads the rest of `$'…'`. Its escapes, such as `\x2d`, are left as they are written.
+    fn read_decoded_quote(&mut self) {
+        self.word.get_or_insert_default();
+        self.is_word_quoted = true;
+        self.command.has_variable = true;
+        while let Some(next) = self.chars.next() {
+            if next == '\'' {
+                return;
+            }
+            self.push(next);
+            if next == '\\'
+                && let Some(escaped) = self.chars.next()
+            {
+                self.push(escaped);
+            }
+        }
+        // The quote was never closed.
+        self.line.is_opaque = true;
     }
 
     /// Keeps a substitution in its word, so that the pipes in it do not split the command.
@@ -180,6 +265,7 @@ impl Lexer<'_> {
             match next {
                 _ if next == quote => return,
                 _ if quote == '\'' => self.push(next),
+                '\\' if self.eat('\n') => {}
                 '\\' => {
                     let escaped = self.chars.next_if(|&c| "\"\\$`".contains(c));
                     self.push(escaped.unwrap_or('\\'));
@@ -191,21 +277,29 @@ impl Lexer<'_> {
         self.line.is_opaque = true;
     }
 
-    fn redirect_input(&mut self) {
+    /// Ends the word before a redirect. The 2 of `2>` is a file descriptor, and not an argument.
+    fn end_word_before_redirect(&mut self) {
+        let is_number = |word: &String| word.bytes().all(|byte| byte.is_ascii_digit());
+        let is_plain_argument = self.role == WordRole::Argument && !self.is_word_quoted;
+        if is_plain_argument && self.word.as_ref().is_some_and(is_number) {
+            self.word = None;
+        }
         self.end_word();
+    }
+
+    fn redirect_input(&mut self) {
+        self.end_word_before_redirect();
         // `<<` starts a here-document, but `<<<` does not.
         if self.eat('<') && !self.eat('<') {
             self.eat('-');
             self.role = WordRole::HeredocDelimiter;
+        } else {
+            self.role = WordRole::Input;
         }
     }
 
     fn redirect_output(&mut self) {
-        // The 2 of `2>` is a file descriptor, and not an argument.
-        if matches!(self.word.as_deref(), Some("1" | "2")) && !self.is_word_quoted {
-            self.word = None;
-        }
-        self.end_word();
+        self.end_word_before_redirect();
         // `>>` and `>|` write as `>` does.
         self.chars.next_if(|&c| c == '>' || c == '|');
         self.role = WordRole::OutputFile;
@@ -217,8 +311,15 @@ impl Lexer<'_> {
     fn end_word(&mut self) {
         let Some(word) = self.word.take() else { return };
         let is_quoted = std::mem::take(&mut self.is_word_quoted);
+        let expands_from = self.expands_from.take().filter(|_| can_expand(&word));
         match std::mem::take(&mut self.role) {
-            WordRole::Argument => self.command.words.push(word),
+            WordRole::Argument => {
+                if let Some(fixed_bytes) = expands_from {
+                    self.command.expansions.push(Expansion { word: word.clone(), fixed_bytes });
+                }
+                self.command.words.push(word);
+            }
+            WordRole::Input => self.inputs.push(word),
             WordRole::OutputFile => {
                 let is_null_device = matches!(word.as_str(), "/dev/null" | "$null");
                 let is_standard_stream = !is_quoted && matches!(word.as_str(), "&1" | "&2");
@@ -241,6 +342,7 @@ impl Lexer<'_> {
             self.role = WordRole::Argument;
             self.line.is_opaque = true;
         }
+        self.command.words.append(&mut self.inputs);
         if !self.command.words.is_empty() {
             let next = SimpleCommand { operator, ..SimpleCommand::default() };
             self.line.commands.push(std::mem::replace(&mut self.command, next));
@@ -250,15 +352,19 @@ impl Lexer<'_> {
     fn read_heredocs(&mut self) {
         for PendingHeredoc { command, delimiter, is_quoted } in std::mem::take(&mut self.heredocs) {
             let mut text = String::new();
+            let mut has_exact_end = false;
             while self.chars.peek().is_some() {
                 let line: String = self.chars.by_ref().take_while(|&c| c != '\n').collect();
                 if line.trim() == delimiter {
+                    has_exact_end = line.trim_end_matches('\r') == delimiter;
                     break;
                 }
                 text.push_str(&line);
                 text.push('\n');
             }
-            if !is_quoted && (text.contains("$(") || text.contains('`')) {
+            let may_substitute = ["$(", "`", "\\\n"].iter().any(|start| text.contains(start));
+            // Unless its last line is the delimiter alone, the shell may end it somewhere else.
+            if !has_exact_end || (!is_quoted && may_substitute) {
                 self.line.is_opaque = true;
             }
             if let Some(command) = self.line.commands.get_mut(command) {

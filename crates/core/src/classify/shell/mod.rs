@@ -4,6 +4,7 @@
 //! says "Read 3 files", so anything in doubt stays a command.
 
 mod acts;
+mod flags;
 pub(crate) mod lex;
 pub(crate) mod programs;
 mod text;

@@ -1,5 +1,6 @@
 //! What the common read-only programs do with their arguments.
 
+use super::flags::{has_written, may_have, may_hide_flag, may_hide_word_flag};
 use super::lex::SimpleCommand;
 
 #[derive(Debug, PartialEq, Eq)]
@@ -16,9 +17,9 @@ pub enum Effect<'a> {
     Enters(&'a str),
     /// Touches no file.
     Nothing,
-    /// A program that is not listed here.
-    Unknown,
-    /// A program, or a flag, that is known to be able to write.
+    /// It writes nothing, but its arguments are not understood here.
+    Inspects,
+    /// A program that is not listed here, or a flag that is able to write.
     MayWrite,
 }
 
@@ -69,75 +70,93 @@ const RG_VALUE_FLAGS: &[&str] = &[
     "--replace",
 ];
 const FD_VALUE_FLAGS: &[&str] = &["-e", "-t", "-d", "-E", "--extension", "--type", "--max-depth"];
-const FIND_WRITING_FLAGS: &[&str] = &["-delete", "-exec", "-ok", "-fprint", "-fls"];
+const FIND_WRITING_FLAGS: &[&str] = &["-delete", "-exec", "-ok", "-fprint", "-fls", "-rm"];
 const FIND_NAME_FLAGS: &[&str] = &["-name", "-iname", "-path", "-ipath", "-regex", "-iregex"];
-/// Programs that run or write whatever they are given, even if an agent says that they only read.
-const RUNS_ANYTHING: &[&str] = &[
-    "awk", "gawk", "perl", "python", "python3", "ruby", "node", "tee", "xargs", "sh", "bash",
-    "zsh", "env", "sudo",
-];
+const RG_WRITING_FLAGS: &[&str] = &["--pre", "--hostname-bin"];
+/// `ugrep`, which may be installed as `grep`, has these.
+const GREP_WRITING_FLAGS: &[&str] = &["--filter", "--save-config", "--pager", "--view"];
+const LESS_WRITING_FLAGS: &[&str] = &["-o", "-O", "-k", "--log-file", "--LOG-FILE", "--lesskey-src"];
 
 pub fn effect(command: &SimpleCommand) -> Effect<'_> {
     let Some((program, args)) = command.words.split_first() else { return Effect::Nothing };
-    let program = program.strip_prefix("/usr").unwrap_or(program);
-    let program = program.strip_prefix("/bin/").unwrap_or(program);
-    // A variable could stand for any flag, so it counts as the one that writes.
-    let may_have = |flags: &[&str]| {
-        command.has_variable || args.iter().any(|arg| flags.iter().any(|flag| is_flag(arg, flag)))
-    };
+    let in_system_folder = program.strip_prefix("/usr/bin/").or(program.strip_prefix("/bin/"));
+    let program = in_system_folder.unwrap_or(program);
     let first_operand = |value_flags: &[&str]| operands(args, value_flags).first().copied();
     match program {
-        "cd" => first_operand(&[]).map_or(Effect::Unknown, Effect::Enters),
+        "cd" => first_operand(&[]).map_or(Effect::Inspects, Effect::Enters),
+        "printf" if may_set_variable(command) => Effect::MayWrite,
         "pwd" | "echo" | "printf" | "true" | ":" | "tr" | "column" => Effect::Nothing,
         "cat" | "wc" => Effect::Reads(operands(args, &[])),
         "head" | "tail" => Effect::Reads(operands(args, &["-n", "-c"])),
         "nl" => Effect::Reads(operands(args, &["-b", "-w", "-s", "-v", "-n", "-i"])),
         "cut" => Effect::Reads(operands(args, &["-d", "-f", "-c", "-b"])),
-        "sort" if may_have(&["-o", "--o", "--com"]) => Effect::MayWrite,
+        "sort" if may_have(command, &["-o", "--output", "--compress-program"]) => Effect::MayWrite,
         "sort" => Effect::Reads(operands(args, &["-k", "-t"])),
-        "uniq" if command.has_variable || args.iter().any(|arg| !arg.starts_with('-')) => {
+        // Its second operand is a file to write.
+        "uniq" if may_hide_flag(command) || args.iter().any(|arg| may_start_operands(arg)) => {
             Effect::MayWrite
         }
         "uniq" => Effect::Nothing,
-        "sed" if command.has_variable => Effect::MayWrite,
-        "sed" => sed(args),
+        "sed" if may_hide_flag(command) => Effect::MayWrite,
+        "sed" => sed(command),
         "Get-Content" => {
             Effect::Reads(operands(args, &["-TotalCount", "-Tail", "-Head", "-Encoding"]))
         }
         "Select-Object" if !args.iter().any(|arg| arg.contains('{')) => Effect::Nothing,
         "ls" | "Get-ChildItem" => Effect::Lists(first_operand(&["-I", "-Filter", "-Depth"])),
-        "tree" if may_have(&["-o", "-R"]) => Effect::MayWrite,
+        "tree" if may_have(command, &["-o", "-R"]) => Effect::MayWrite,
         "tree" => Effect::Lists(first_operand(&["-L", "-I", "-P"])),
+        "grep" | "egrep" | "fgrep" if has_written(command, GREP_WRITING_FLAGS) => Effect::MayWrite,
         "grep" | "egrep" | "fgrep" => search(args, GREP_VALUE_FLAGS),
-        "rg" if may_have(&["--pre", "--hostname-bin"]) => Effect::MayWrite,
+        "rg" if may_have(command, RG_WRITING_FLAGS) => Effect::MayWrite,
         "rg" if args.iter().any(|arg| arg == "--files") => {
             Effect::Lists(first_operand(RG_VALUE_FLAGS))
         }
         "rg" => search(args, RG_VALUE_FLAGS),
-        "fd" if may_have(&["-x", "-X", "--exec"]) => Effect::MayWrite,
+        "fd" if may_have(command, &["-x", "-X", "--exec-batch"]) => Effect::MayWrite,
         "fd" => search_or_list(first_operand(FD_VALUE_FLAGS), None),
-        "find" if may_have(FIND_WRITING_FLAGS) => Effect::MayWrite,
+        "find" if has_written(command, FIND_WRITING_FLAGS) || may_hide_word_flag(command) => Effect::MayWrite,
         "find" => {
             let folder = args.first().filter(|arg| !arg.starts_with('-'));
             search_or_list(sought_name(args), folder.map(String::as_str))
         }
-        "git" if may_have(&["-O", "--op"]) => Effect::MayWrite,
+        "git" if may_have(command, &["-O", "--open-files-in-pager"]) => Effect::MayWrite,
         "git" => match args.first().map(String::as_str) {
             Some("grep") => search(&args[1..], GREP_VALUE_FLAGS),
             Some("ls-files") => Effect::Lists(None),
             _ => Effect::MayWrite,
         },
-        _ if RUNS_ANYTHING.contains(&program) => Effect::MayWrite,
-        // It sets a variable such as `PATH`, or runs a file that could hold anything.
-        _ if program.contains(['=', '/']) => Effect::MayWrite,
-        _ => Effect::Unknown,
+        _ if only_inspects(program, command) => Effect::Inspects,
+        _ => Effect::MayWrite,
     }
 }
 
-/// Whether `arg` starts with the long `flag`, or holds the short one among others.
-fn is_flag(arg: &str, flag: &str) -> bool {
-    let is_short = flag.len() == 2 && arg.starts_with('-') && !arg.starts_with("--");
-    arg.starts_with(flag) || (is_short && arg.contains(&flag[1..]))
+/// True for the other programs that agents take for reads, unless they are told to write.
+fn only_inspects(program: &str, command: &SimpleCommand) -> bool {
+    let has_word = |start: &str| command.words.iter().any(|word| word.starts_with(start));
+    match program {
+        "eza" | "exa" | "du" | "tac" | "stat" | "type" | "gc" => true,
+        "bat" | "batcat" => !may_have(command, &["--pager", "--generate-config-file", "cache"]),
+        // A word such as `+!rm a` is a command to run at the start.
+        "less" | "more" => {
+            !may_have(command, LESS_WRITING_FLAGS) && !has_word("+") && command.expansions.is_empty()
+        }
+        "ag" | "ack" | "pt" => !may_have(command, &["--pager", "--output", "--ackrc"]),
+        "rga" | "ripgrep-all" => !may_have(command, RG_WRITING_FLAGS),
+        _ => false,
+    }
+}
+
+/// True if the first argument of `printf` may be `-v`, with which it sets a variable such as `PATH`.
+fn may_set_variable(command: &SimpleCommand) -> bool {
+    let Some(first) = command.words.get(1) else { return false };
+    let is_plain_format = first.contains('%') && !first.starts_with(['-', '$', '{']);
+    !is_plain_format && (first.replace('\\', "").starts_with("-v") || may_hide_flag(command))
+}
+
+/// After `--`, even a word that looks like a flag is an operand.
+fn may_start_operands(arg: &str) -> bool {
+    matches!(arg, "-" | "--") || !arg.starts_with('-')
 }
 
 /// The arguments that are neither flags nor the value after one of `value_flags`.
@@ -193,11 +212,13 @@ fn search_or_list<'a>(pattern: Option<&'a str>, folder: Option<&'a str>) -> Effe
 }
 
 /// `sed` can write and run programs from its script, so only one that prints lines is a read.
-fn sed(args: &[String]) -> Effect<'_> {
+fn sed(command: &SimpleCommand) -> Effect<'_> {
+    let args = &command.words[1..];
+    let is_as_written = |script: &str| command.expansions.iter().all(|other| other.word != script);
     let is_harmless =
         |arg: &String| !arg.starts_with('-') || matches!(arg.as_str(), "-n" | "-E" | "--quiet");
     match operands(args, &[]).split_first() {
-        Some((script, files)) if args.iter().all(is_harmless) && only_prints(script) => {
+        Some((script, files)) if args.iter().all(is_harmless) && is_as_written(script) && only_prints(script) => {
             Effect::Reads(files.to_vec())
         }
         _ => Effect::MayWrite,

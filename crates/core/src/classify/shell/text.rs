@@ -25,6 +25,9 @@ pub fn command_text(input: Json<'_>) -> String {
     if text.split_whitespace().next().is_some_and(is_shell)
         && let CommandLine { commands, is_opaque: false } = lex::split(&text)
         && let [only] = commands.as_slice()
+        // The outer shell would put a variable's value into the script, where it is run as code.
+        && !only.has_variable
+        && only.expansions.is_empty()
         && let Some(script) = wrapped_script(&only.words)
     {
         return script.to_owned();
