@@ -180,6 +180,10 @@ after: number,
  */
 place: [Area, Area] | null, 
 /**
+ * Where the pointer goes from there, if the step drags.
+ */
+drag_end: Area | null, 
+/**
  * True if that place is still there on the frame after.
  */
 stays: boolean, };
@@ -306,9 +310,13 @@ verb: string,
  */
 target: string | null, 
 /**
- * What was typed or chosen, in quotes.
+ * What was typed, chosen or waited for, in quotes.
  */
-value: string | null, };
+value: string | null, 
+/**
+ * Words that end the sentence, such as `to Done` after a drag.
+ */
+ending: string | null, };
 
 export type Tag = "p" | "h1" | "h2" | "h3" | "h4" | "blockquote" | "ul" | "ol" | "li" | "table" | "thead" | "tbody" | "tr" | "th" | "td" | "em" | "strong" | "del" | "code" | "span" | "br" | "hr";
 

@@ -48,7 +48,7 @@ test("a reader's click pins the card open", async ({ page, app }) => {
   await page.locator(".browser-bar").click();
   await page.locator(".outcome").click();
   app.append(reply("Open.") + end());
-  await expect(page.locator(".step")).toHaveText(["1Openedlocalhost:3000/form"]);
+  await expect(page.locator(".step")).toHaveText(["Openedlocalhost:3000/form"]);
 });
 
 for (const surface of ["served", "exported"]) {
@@ -58,19 +58,19 @@ for (const surface of ["served", "exported"]) {
     const [filled, failed] = [0, 1].map((index) => page.locator(".browser").nth(index));
     await expect(failed.getByRole("img", { name: "Failed" })).toBeVisible();
     await page.keyboard.press("f");
-    await expect(failed.locator('.step[data-state="error"]')).toHaveText("1ClickApply coupon");
+    await expect(failed.locator('.step[data-state="error"]')).toHaveText("ClickApply coupon");
     await expect(failed.locator(".browser-error")).toContainText("Timeout");
     // Until the reader takes over, the page keeps scrolling back to the failure.
     await page.keyboard.press("Shift");
     await untilSettled(page);
     await filled.locator(".outcome").click();
     await expect(filled.locator(".step")).toHaveText([
-      "1Opened127.0.0.1:18082",
-      '2FilledName"Ada"',
-      '3FilledEmail"ada@example.org"',
-      "4FilledPassword••••••",
-      '5SelectedDelivery"Express"',
-      "6CheckedGift wrap",
+      "Opened127.0.0.1:18082",
+      'FilledName"Ada"',
+      'FilledEmail"ada@example.org"',
+      "FilledPassword••••••",
+      'SelectedDelivery"Express"',
+      "CheckedGift wrap",
     ]);
     await filled.getByRole("button", { name: "Show the call" }).nth(2).click();
     await expect(filled.locator(".card")).toContainText("fill('••••••')");
@@ -135,6 +135,69 @@ test("with reduced motion a replay jumps from step to step", async ({ page, app 
   }
   expect(await page.evaluate(() => document.getAnimations().length)).toBe(0);
 });
+
+test("a settled step has a glyph for its state, and a drag says where it ends", async ({ page, app }) => {
+  const drag = tool("b", "drag", { startElement: "Card", endElement: "Done" }) + result("b", "");
+  const wait = tool("c", "wait_for", { textGone: "Busy" }) + result("c", "Timeout", true);
+  await app.show(opened + drag + wait + tool("d", "hover", { element: "Menu" }) + reply("Stuck.") + end());
+  await page.locator(".outcome").click();
+  await expect(page.locator(".step")).toHaveText([
+    "Openedlocalhost:3000/form",
+    "DraggedCardto Done",
+    'Wait for"Busy"to disappear',
+    "HoverMenu",
+  ]);
+  const glyphs = await page
+    .locator(".step-mark .icon")
+    .evaluateAll((all) => all.map((one) => one.dataset.icon));
+  expect(glyphs).toEqual(["check", "check", "cross", "stop"]);
+});
+
+/** A call that takes a screenshot of a white page, 1280 by 720, with these black rectangles on it. */
+async function screenshot(page, id, rectangles) {
+  const url = await page.evaluate((rectangles) => {
+    const canvas = Object.assign(document.createElement("canvas"), { width: 1280, height: 720 });
+    const context = canvas.getContext("2d");
+    context.fillStyle = "white";
+    context.fillRect(0, 0, 1280, 720);
+    context.fillStyle = "black";
+    for (const rectangle of rectangles) context.fillRect(...rectangle);
+    return canvas.toDataURL("image/jpeg");
+  }, rectangles);
+  const source = { type: "base64", media_type: "image/jpeg", data: url.split(",")[1] };
+  return tool(id, "take_screenshot", {}) + result(id, [{ type: "image", source }]);
+}
+
+for (const surface of ["served", "exported"]) {
+  test(`${surface}: with no boxes, the camera goes to the one area that changed`, async ({ page, app }) => {
+    const click = (name) => tool(name, "click", { element: name }) + result(name, "");
+    const words = [
+      [1100, 640, 40, 20],
+      [1160, 640, 40, 20],
+    ];
+    const transcript = [
+      opened + (await screenshot(page, "s0", [])),
+      click("One") + (await screenshot(page, "s1", words)),
+      click("Two") + (await screenshot(page, "s2", [[20, 20, 40, 20]])),
+      click("Three") + (await screenshot(page, "s3", [])),
+      reply("Done.") + end(),
+    ].join("");
+    app.write(transcript);
+    await (surface === "served" ? app.show(transcript) : app.showExport());
+    await page.locator(".outcome").click();
+    const stage = page.locator(".stage");
+
+    await page.getByRole("button", { name: "Clicked One" }).click();
+    // The frame is moved far to the left and up, to show its bottom right corner.
+    await expect(stage).toHaveAttribute("style", /translate\(-\d{3}[.\d]*cqw, -\d{2,}/);
+    await expect(page.locator(".pointer")).toHaveCount(0);
+    await page.getByRole("button", { name: "Clicked Three" }).click();
+    await expect(stage).toHaveAttribute("style", /translate\(0cqw, 0cqw\) scale\(3/);
+    await page.getByRole("button", { name: "Clicked Two" }).click();
+    await untilSettled(page);
+    await expect(stage).toHaveCSS("--zoom", "1");
+  });
+}
 
 test("the activity view has the newest segment of each session at work", async ({ page, app }) => {
   const other = join(app.home, ".claude/projects/shop/t.jsonl");

@@ -26,7 +26,7 @@ impl Layout<'_> {
         let is_open = fold != Fold::Closed;
         let mut content = Vec::new();
         if is_open {
-            content.extend(inner.steps_and_error(browser, group.live)?);
+            content.extend(inner.steps_and_error(browser)?);
             content.extend(inner.reads_and_thinking(id, group, browser)?);
         }
         // What the agent is asking stays in view when the session is folded.
@@ -40,14 +40,12 @@ impl Layout<'_> {
     }
 
     /// Each step, with its call's card if the reader has opened it, and then why the last call failed.
-    fn steps_and_error(&self, browser: &BrowserView, is_live: bool) -> Lines {
+    fn steps_and_error(&self, browser: &BrowserView) -> Lines {
         let width = self.options.width;
-        let digits = browser.steps.len().to_string().len();
         let mut lines = Vec::new();
         let mut has_shown_error = false;
         for (index, step) in browser.steps.iter().enumerate() {
-            let number = (!is_live).then(|| format!("{:>digits$} ", index + 1));
-            let row = step_row(step, number.as_deref()).clip(width);
+            let row = step_row(step).clip(width);
             let is_open = self.is_step_open(&browser.steps, index);
             let fold = if is_open { Fold::Open } else { Fold::Closed };
             lines.extend(focusable(FocusTarget::Step(step.call.id, index), fold, vec![row]));
@@ -110,11 +108,9 @@ impl Layout<'_> {
     }
 }
 
-/// Once its session is over, a step has a `number`, which takes the place of the mark for success.
-fn step_row(step: &StepView, number: Option<&str>) -> Line {
+fn step_row(step: &StepView) -> Line {
     let mark = match step.state {
         StepState::Active => "◈ ",
-        StepState::Complete if number.is_some() => "",
         StepState::Complete => "✓ ",
         StepState::Error => "✗ ",
         StepState::Aborted => "■ ",
@@ -129,14 +125,16 @@ fn step_row(step: &StepView, number: Option<&str>) -> Line {
         StepState::Error => BAD,
         StepState::Aborted => DIM,
     };
-    let mut line = Line::new(number.unwrap_or_default(), DIM);
-    line.push(mark, verb_style);
+    let mut line = Line::new(mark, verb_style);
     line.push(&step.said.verb, verb_style);
     if let Some(target) = &step.said.target {
         line.push(&format!(" {target}"), target_style);
     }
     if let Some(value) = &step.said.value {
         line.push(&format!(" {value}"), DIM);
+    }
+    if let Some(ending) = &step.said.ending {
+        line.push(&format!(" {ending}"), target_style);
     }
     line
 }

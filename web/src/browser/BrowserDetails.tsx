@@ -38,7 +38,6 @@ export function BrowserDetails({ id, browser, player }: Props): JSX.Element {
       <StepRow
         key={index}
         step={step}
-        number={browser.live ? null : index + 1}
         isCurrent={player?.stepIndex === index}
         holdsCallCard={isLastStepOfCall && !isCallShownAsAsk}
         onSeek={player ? () => player.seek(index) : null}
@@ -73,8 +72,6 @@ export function BrowserDetails({ id, browser, player }: Props): JSX.Element {
 
 type StepRowProps = {
   step: BrowserStep;
-  /** This is null while the run is live, and the step then has an icon for its state instead. */
-  number: number | null;
   /** True if the replay is at this step. */
   isCurrent: boolean;
   /** True if the call's card is drawn under this step when the user opens it. One call can make several steps. */
@@ -83,9 +80,9 @@ type StepRowProps = {
   onSeek: (() => void) | null;
 };
 
-function StepRow({ step, number, isCurrent, holdsCallCard, onSeek }: StepRowProps): JSX.Element {
+function StepRow({ step, isCurrent, holdsCallCard, onSeek }: StepRowProps): JSX.Element {
   const { view } = useSession();
-  const { verb, target, value } = step.said;
+  const { verb, target, value, ending } = step.said;
   const mark = STEP_MARKS[step.state];
   const isActive = step.state === "active";
   // An active step has its whole sentence in `verb`, which may then be too long to fit.
@@ -100,14 +97,15 @@ function StepRow({ step, number, isCurrent, holdsCallCard, onSeek }: StepRowProp
     <>
       <div class="row step" data-state={step.state} aria-current={isCurrent ? "step" : undefined}>
         <button type="button" class="row grow" data-stop onClick={onSeek ?? toggleCall}>
-          <span class="step-number" role="img" aria-label={translate(mark.label)}>
-            {number ?? <Icon name={mark.icon} />}
+          <span class="step-mark" role="img" aria-label={translate(mark.label)}>
+            <Icon name={mark.icon} />
           </span>
           <span class={isVerbWholeSentence ? "verb cut" : "verb"} data-shimmer={isActive || undefined}>
             {verb}
           </span>
           {target && <span class="cut target">{target}</span>}
           {value && <span class="cut mono value">{value}</span>}
+          {ending && <span class="cut ending">{ending}</span>}
         </button>
         <button
           type="button"

@@ -5,7 +5,8 @@ import { usePart } from "../session/context";
 import { Icon } from "../widgets/Icon";
 import type { Area, BrowserCard, Picture } from "../wire";
 import { translate } from "../words";
-import { cameraStyle, markPosition, sizeOf } from "./camera";
+import { cameraStyle, markPosition, sizeOf, viewAround } from "./camera";
+import { useChangedArea } from "./useChangedArea";
 import type { Player } from "./usePlayer";
 
 /** On the poster, each dot is this much fainter than the dot of the next action. */
@@ -65,7 +66,10 @@ function sceneOf({ frames, takes }: BrowserCard, { phase, stepIndex, isPlaying }
   if (phase !== "dwell" || holdsFrameBefore) {
     return { shownFrame: take.before, readyFrame: take.after, actionArea, cameraArea };
   }
-  if (take.stays) return { shownFrame: take.after, underFrame: take.before, actionArea, cameraArea };
+  if (take.stays) {
+    const pointerArea = take.drag_end ?? actionArea;
+    return { shownFrame: take.after, underFrame: take.before, actionArea: pointerArea, cameraArea };
+  }
   return { shownFrame: take.after, underFrame: take.before };
 }
 
@@ -81,10 +85,14 @@ type ReplayProps = { browser: BrowserCard; player: Player };
 export function ReplayScreen({ browser, player }: ReplayProps): JSX.Element {
   const scene = sceneOf(browser, player);
   const size = sizeOf(browser.frames[scene.shownFrame]);
+  const changedArea = useChangedArea(browser, player.stepIndex);
+  // The next step's frames are compared ahead, so that the camera sets off as that step starts.
+  useChangedArea(browser, player.isPlaying ? (player.stepIndex ?? -1) + 1 : null);
+  const cameraArea = changedArea ? viewAround(changedArea, size) : scene.cameraArea;
   return (
     <>
       <div class="screen" data-phase={player.phase}>
-        <div class="stage" style={cameraStyle(size, scene.cameraArea)}>
+        <div class="stage" style={cameraStyle(size, cameraArea)}>
           {browser.frames.map((frame, index) => {
             const layer = layerOf(index, scene);
             return layer && <Frame key={index} frame={frame} layer={layer} />;
@@ -123,7 +131,7 @@ function ReplayControls({ browser, player }: ReplayProps): JSX.Element {
         <Icon name={action} />
       </button>
       {words && <span class="chip">{words.verb}</span>}
-      <span class="cut grow">{words?.target ?? words?.value}</span>
+      <span class="cut grow">{[words?.target ?? words?.value, words?.ending].join(" ").trim()}</span>
       <span class="dim position">
         {currentStepNumber(player, steps.length)}/{steps.length}
       </span>

@@ -13,6 +13,11 @@ const SCREEN_WIDTH = 1;
 /** This must match the `aspect-ratio` of `.screen`. */
 const SCREEN_HEIGHT = 9.6 / 16;
 
+// What the camera shows around an area, and the least that it shows in all, in pixels.
+// The core frames a step's place with the same numbers, in `view/browser/replay.rs`.
+const CAMERA_MARGIN: Size = { width: 150, height: 110 };
+const CAMERA_MIN_SIZE: Size = { width: 360, height: 240 };
+
 export function sizeOf(frame: Picture | undefined): Size {
   if (!frame?.size) return DEFAULT_SIZE;
   const [width, height] = frame.size;
@@ -21,6 +26,18 @@ export function sizeOf(frame: Picture | undefined): Size {
 
 function centreOf(area: Area): { x: number; y: number } {
   return { x: area.x + area.width / 2, y: area.y + area.height / 2 };
+}
+
+/** Returns what the camera shows of a frame to draw the eye to `area`. */
+export function viewAround(area: Area, frame: Size): Area {
+  function lengthAlong(axis: keyof Size): number {
+    const withMargins = area[axis] + 2 * CAMERA_MARGIN[axis];
+    return Math.min(Math.max(withMargins, CAMERA_MIN_SIZE[axis]), frame[axis]);
+  }
+  const { x, y } = centreOf(area);
+  const width = lengthAlong("width");
+  const height = lengthAlong("height");
+  return { x: x - width / 2, y: y - height / 2, width, height };
 }
 
 /**

@@ -2,47 +2,10 @@
 
 use serde::Serialize;
 
+use super::Verb;
+
 /// An element is taken for a password field if its name, description or selector has one of these.
 const PASSWORD_WORDS: &[&str] = &["password", "密码"];
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Verb {
-    #[default]
-    Click,
-    Fill,
-    Select,
-    Check,
-    Uncheck,
-    Press,
-    Hover,
-    Scroll,
-    Navigate,
-    Drag,
-    Upload,
-    Dialog,
-    Eval,
-}
-
-impl Verb {
-    /// Its name in JSON, by which its messages are also looked up in `words`.
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Click => "click",
-            Self::Fill => "fill",
-            Self::Select => "select",
-            Self::Check => "check",
-            Self::Uncheck => "uncheck",
-            Self::Press => "press",
-            Self::Hover => "hover",
-            Self::Scroll => "scroll",
-            Self::Navigate => "navigate",
-            Self::Drag => "drag",
-            Self::Upload => "upload",
-            Self::Dialog => "dialog",
-            Self::Eval => "eval",
-        }
-    }
-}
 
 /// Pixels from the top left of the viewport. A point has no size.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -68,13 +31,25 @@ pub struct BrowserStep {
     pub value: Option<String>,
     /// Where it goes, if it navigates.
     pub url: Option<String>,
+    /// Where it ends, if it drags. The words for that place are its `value`.
+    pub drag_end: Option<Box<DragEnd>>,
     pub is_password: bool,
+    pub is_on_link: bool,
     /// Its tool can set a field of any kind, such as a checkbox. Other tools that fill only type.
     pub sets_any_field: bool,
     /// The index of its action in a batch.
     pub action: usize,
     /// The scene that it was aimed at. A scene lasts until the page navigates, scrolls or runs a script.
     pub scene: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct DragEnd {
+    /// A snapshot's reference, or a selector.
+    pub reference: Option<String>,
+    pub area: Option<Area>,
+    /// A snapshot has given the element's name, which no other source improves on.
+    pub is_named: bool,
 }
 
 /// What an image in a call's result shows.
@@ -92,6 +67,8 @@ pub enum ScreenshotKind {
 #[derive(Clone, Debug, Default)]
 pub struct BrowserCall {
     pub steps: Vec<BrowserStep>,
+    /// Its waits. One that fails is moved to the steps, and the others stay unseen.
+    pub(super) waits: Vec<BrowserStep>,
     pub is_desktop: bool,
     /// For each image of its result: what it shows, and how many of the steps came before it.
     /// The last stands for any further images.
@@ -103,9 +80,42 @@ pub struct BrowserCall {
     pub failed_action: Option<usize>,
 }
 
+impl BrowserCall {
+    /// Adds a step, or a wait, that is part of the action with this index.
+    pub(super) fn add(&mut self, action: usize, step: BrowserStep) {
+        let list = if step.verb.is_wait() { &mut self.waits } else { &mut self.steps };
+        list.push(BrowserStep { action, ..step });
+    }
+
+    /// If the action that failed is a wait, makes it a step.
+    pub(super) fn show_failed_wait(&mut self, action: usize) {
+        let Some(index) = self.waits.iter().position(|wait| wait.action == action) else { return };
+        let position = self.steps.partition_point(|step| step.action < action);
+        self.steps.insert(position, self.waits.remove(index));
+        for (_, steps_before) in &mut self.screenshots {
+            if *steps_before > position {
+                *steps_before += 1;
+            }
+        }
+    }
+}
+
 impl Area {
     pub fn point(x: f32, y: f32) -> Option<Self> {
         (x.is_finite() && y.is_finite()).then_some(Self { x, y, width: 0.0, height: 0.0 })
+    }
+
+    /// `(10, 20)`.
+    pub fn label(self) -> String {
+        format!("({}, {})", self.x, self.y)
+    }
+
+    /// The smallest area that holds both.
+    pub fn union(self, other: Self) -> Self {
+        let (x, y) = (self.x.min(other.x), self.y.min(other.y));
+        let right = (self.x + self.width).max(other.x + other.width);
+        let bottom = (self.y + self.height).max(other.y + other.height);
+        Self { x, y, width: right - x, height: bottom - y }
     }
 
     pub fn centre(self) -> (f32, f32) {
@@ -125,6 +135,17 @@ impl BrowserStep {
             Some("back" | "forward" | "reload") => Self { value: destination, ..step },
             _ => Self { url: destination, ..step },
         }
+    }
+
+    /// Says where a drag ends, in as many ways as its input does.
+    pub(super) fn set_drag_end(
+        &mut self,
+        description: Option<String>,
+        reference: Option<String>,
+        area: Option<Area>,
+    ) {
+        self.value = description.or(reference.clone()).or(area.map(Area::label));
+        self.drag_end = Some(Box::new(DragEnd { reference, area, is_named: false }));
     }
 
     /// Corrects the verb for an element with this `role`. Filling a checkbox ticks or unticks it,

@@ -2,9 +2,10 @@
 //!
 //! Invariant: a command that does anything else as well stays a command.
 
-use super::{Area, BrowserCall, BrowserStep, Verb};
+use super::{Area, BrowserCall, BrowserStep, Verb, results};
 use crate::classify::shell::lex::{self, Operator, SimpleCommand};
 use crate::classify::shell::programs::{self, Effect, flag_value};
+use crate::classify::shell::wrapped_script;
 use crate::paths;
 
 /// The words that may come before the program's name.
@@ -47,6 +48,7 @@ const VALUE_FLAGS: &[&str] = &[
     "--download-path",
     "--init-script",
     "--idle-timeout",
+    "--timeout",
 ];
 /// The subcommands that are not shown as steps.
 const READING_SUBCOMMANDS: &[&str] = &[
@@ -54,7 +56,6 @@ const READING_SUBCOMMANDS: &[&str] = &[
     "screenshot",
     "get",
     "is",
-    "wait",
     "console",
     "errors",
     "read",
@@ -72,7 +73,6 @@ const READING_SUBCOMMANDS: &[&str] = &[
     "resize",
     "frame",
     "keyup",
-    "mouseup",
     "generate-locator",
 ];
 
@@ -104,25 +104,44 @@ pub fn read(text: &str) -> Option<BrowserCall> {
     if !text.contains("agent-browser") && !text.contains("playwright") {
         return None;
     }
-    let line = lex::split(text);
+    let mut line = lex::split(text);
+    if !line.is_opaque
+        && let [only] = line.commands.as_slice()
+        && let Some(script) = wrapped_script(&only.words)
+    {
+        line = lex::split(script);
+    }
     if line.is_opaque {
         return None;
     }
     let mut call = BrowserCall::default();
-    let mut uses_browser = false;
+    let mut actions = 0;
     for command in &line.commands {
         if let Some(invocation) = Invocation::parse(command) {
-            uses_browser = true;
             match invocation.action() {
-                Action::BrowserStep(step) => call.steps.push(step),
+                Action::BrowserStep(step) => call.add(actions, step),
                 Action::Read => {}
                 Action::Unknown => return None,
             }
+            actions += 1;
         } else if !is_incidental(command) {
             return None;
         }
     }
-    uses_browser.then_some(call)
+    (actions > 0).then_some(call)
+}
+
+/// Adds to `call` the steps of several runs of `agent-browser`, each given by its arguments.
+pub(super) fn read_agent_browser_arguments(runs: Vec<Vec<String>>, call: &mut BrowserCall) {
+    for (index, mut words) in runs.into_iter().enumerate() {
+        words.insert(0, "agent-browser".to_owned());
+        let command = SimpleCommand { words, ..SimpleCommand::default() };
+        if let Some(invocation) = Invocation::parse(&command)
+            && let Action::BrowserStep(step) = invocation.action()
+        {
+            call.add(index, step);
+        }
+    }
 }
 
 /// True if the command only changes folder, prints, waits or filters another's output.
@@ -169,6 +188,14 @@ impl<'a> Invocation<'a> {
         Some(Self { program, operands, command })
     }
 
+    fn has_flag(&self, flags: &[&str]) -> bool {
+        self.command.words.iter().any(|word| flags.contains(&word.as_str()))
+    }
+
+    fn fill_verb(&self) -> Verb {
+        if self.has_flag(&["--submit"]) { Verb::Submit } else { Verb::Fill }
+    }
+
     fn action(&self) -> Action {
         let is_playwright = self.program == Program::PlaywrightCli;
         let step = match self.operands.as_slice() {
@@ -179,7 +206,7 @@ impl<'a> Invocation<'a> {
             [direction @ ("back" | "forward" | "reload" | "go-back" | "go-forward")] => {
                 BrowserStep::navigate(Some(direction.trim_start_matches("go-").to_owned()))
             }
-            ["type", text @ ..] if is_playwright => step_with_value(Verb::Fill, text),
+            ["type", text @ ..] if is_playwright => step_with_value(self.fill_verb(), text),
             ["upload", files @ ..] if is_playwright => step_with_value(Verb::Upload, files),
             ["keyboard", "type" | "inserttext", text @ ..] => step_with_value(Verb::Fill, text),
             ["press" | "key" | "keydown", key] => step_with_value(Verb::Press, &[key]),
@@ -189,8 +216,13 @@ impl<'a> Invocation<'a> {
             ["mouse", "move", x, y] | ["mousemove", x, y] => {
                 BrowserStep { area: point(x, y), ..BrowserStep::new(Verb::Hover) }
             }
-            ["mouse", "down", ..] | ["mousedown", ..] => BrowserStep::new(Verb::Drag),
-            ["mouse", "up", ..] | ["dialog", "status"] => return Action::Read,
+            ["mouse", "down", ..] | ["mousedown", ..] => BrowserStep::new(Verb::MouseDown),
+            ["mouse", "up", ..] | ["mouseup", ..] => BrowserStep::new(Verb::MouseUp),
+            ["click", target, button] => step_on(Verb::click(button, 1), target, &[]),
+            ["dblclick", target, button] => step_on(Verb::click(button, 2), target, &[]),
+            ["drag", start, end] => drag_step(start, end),
+            ["wait", awaited @ ..] => self.wait_step(awaited),
+            ["dialog", "status"] => return Action::Read,
             ["dialog", answer @ ..] => step_with_value(Verb::Dialog, answer),
             [answer @ ("dialog-accept" | "dialog-dismiss"), ..] => {
                 step_with_value(Verb::Dialog, &[answer.trim_start_matches("dialog-")])
@@ -207,15 +239,25 @@ impl<'a> Invocation<'a> {
             }
             [subcommand, ..] if READING_SUBCOMMANDS.contains(subcommand) => return Action::Read,
             [subcommand, target, value @ ..] => match verb_of(subcommand) {
-                Some(verb @ (Verb::Fill | Verb::Select | Verb::Upload)) => {
-                    step_on(verb, target, value)
-                }
+                Some(Verb::Fill) => step_on(self.fill_verb(), target, value),
+                Some(verb @ (Verb::Select | Verb::Upload)) => step_on(verb, target, value),
                 Some(verb) => step_on(verb, target, &[]),
                 None => return Action::Unknown,
             },
             _ => return Action::Unknown,
         };
         Action::BrowserStep(step)
+    }
+
+    /// The step of `agent-browser wait`, whose operand is an element unless a flag says otherwise.
+    fn wait_step(&self, operands: &[&str]) -> BrowserStep {
+        let is_value =
+            self.has_flag(&["--text", "-t", "--url", "-u", "--load", "-l", "--fn", "-f"]);
+        match operands {
+            _ if is_value => step_with_value(Verb::Wait, operands),
+            [target] if target.parse::<u64>().is_err() => step_on(Verb::Wait, target, &[]),
+            _ => BrowserStep::new(Verb::Wait),
+        }
     }
 
     /// The action of `agent-browser find LOCATOR TARGET [SUBCOMMAND [VALUE]]`, which clicks by default.
@@ -240,8 +282,18 @@ fn step_with_value(verb: Verb, words: &[&str]) -> BrowserStep {
 
 /// A step on the element that `target` names: a reference such as `@e3`, or a selector.
 fn step_on(verb: Verb, target: &str, value: &[&str]) -> BrowserStep {
-    let reference = target.trim_start_matches('@').trim_start_matches("ref=");
-    BrowserStep { reference: Some(reference.to_owned()), ..step_with_value(verb, value) }
+    let description = results::name_in_code(target);
+    BrowserStep { reference: Some(reference(target)), description, ..step_with_value(verb, value) }
+}
+
+fn drag_step(start: &str, end: &str) -> BrowserStep {
+    let mut step = step_on(Verb::Drag, start, &[]);
+    step.set_drag_end(results::name_in_code(end), Some(reference(end)), None);
+    step
+}
+
+fn reference(target: &str) -> String {
+    target.trim_start_matches('@').trim_start_matches("ref=").to_owned()
 }
 
 fn point(x: &str, y: &str) -> Option<Area> {
@@ -250,14 +302,16 @@ fn point(x: &str, y: &str) -> Option<Area> {
 
 fn verb_of(subcommand: &str) -> Option<Verb> {
     Some(match subcommand {
-        "click" | "dblclick" | "tap" => Verb::Click,
+        "click" | "tap" => Verb::Click,
+        "dblclick" => Verb::DoubleClick,
         "fill" | "type" => Verb::Fill,
         "select" => Verb::Select,
         "check" => Verb::Check,
         "uncheck" => Verb::Uncheck,
         "hover" => Verb::Hover,
         "scrollintoview" | "scrollinto" => Verb::Scroll,
-        "drag" | "drop" => Verb::Drag,
+        "drag" => Verb::Drag,
+        "drop" => Verb::Drop,
         "upload" => Verb::Upload,
         _ => return None,
     })

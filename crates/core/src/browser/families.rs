@@ -1,10 +1,12 @@
-//! Reads the calls of Playwright MCP, Chrome DevTools MCP, Claude in Chrome, browser-use and
-//! Anthropic's browser and computer tools.
+//! Reads the calls of Playwright MCP, Chrome DevTools MCP, Claude in Chrome, browser-use,
+//! agent-browser's MCP server, Anthropic's browser and computer tools, and a host's own tools.
 //!
 //! People choose their servers' names, so a tool is also known by its own name and arguments.
 //! The families agree so far that one table of names and one of arguments serve them all.
 
-use super::{Area, BrowserCall, BrowserStep, ScreenshotKind, Verb, results};
+use super::inputs::{drag_step, step_on_element, value, wait_step};
+use super::verb::HOST_VERBS;
+use super::{BrowserCall, BrowserStep, ScreenshotKind, Verb, commands};
 use crate::body;
 use crate::classify::tools::{Tool, mcp_parts};
 use crate::json::Json;
@@ -25,9 +27,7 @@ const BROWSER_ONLY_TOOLS: &[&str] = &[
     "form_input",
     "tabs_context_mcp",
 ];
-/// The keys under which an input names its element.
-const REFERENCE_KEYS: &[&str] =
-    &["target", "ref", "uid", "from_uid", "startTarget", "startRef", "index", "selector", "name"];
+const TOOL_PREFIXES: &[&str] = &["agent_browser_", "browser_", "puppeteer_", "preview_"];
 
 /// Reads a call, if it is of a browser tool. `kind` is what the tool's name and its server's suggest.
 pub fn read(full_name: &str, kind: Tool, input: Json<'_>) -> Option<BrowserCall> {
@@ -41,22 +41,53 @@ pub fn read(full_name: &str, kind: Tool, input: Json<'_>) -> Option<BrowserCall>
         return None;
     }
     let mut call = BrowserCall { is_desktop: kind == Tool::Computer, ..BrowserCall::default() };
-    if tool.ends_with("_batch") {
+    if let Some(invocations) = agent_browser_arguments(tool, input) {
+        commands::read_agent_browser_arguments(invocations, &mut call);
+    } else if tool.ends_with("_batch") {
         read_batch(input.get("actions"), &mut call);
     } else {
-        call.steps = steps(tool, input);
+        for step in steps(tool, input) {
+            call.add(0, step);
+        }
         call.screenshots.push((screenshot_kind(tool, input), call.steps.len()));
     }
     Some(call)
 }
 
 fn looks_like_browser_tool(tool: &str, input: Json<'_>) -> bool {
-    if tool.starts_with("browser_") || BROWSER_ONLY_TOOLS.contains(&tool) {
+    if tool.starts_with("browser_")
+        || tool.starts_with("agent_browser_")
+        || BROWSER_ONLY_TOOLS.contains(&tool)
+    {
         return true;
     }
     // Chrome DevTools has general names such as `click`, but only it calls an element a `uid`.
     let has_uid = |object: Json<'_>| object.first_of(&["uid", "from_uid"]).is_string();
-    verb_of(tool).is_some() && (has_uid(input) || input.get("elements").items().any(has_uid))
+    let is_action = verb_of(tool).is_some_and(|verb| !verb.is_wait());
+    is_action && (has_uid(input) || input.get("elements").items().any(has_uid))
+}
+
+/// For the tools of agent-browser that mirror its command line, the arguments of each run.
+fn agent_browser_arguments(tool: &str, input: Json<'_>) -> Option<Vec<Vec<String>>> {
+    match tool {
+        "agent_browser_batch" => {
+            let words = |command: Json<'_>| command.items().map(body::plain).collect();
+            Some(input.get("commands").items().map(words).collect())
+        }
+        "agent_browser_find" => {
+            let mut words = vec!["find".to_owned()];
+            for key in ["locator", "index", "value", "action", "text"] {
+                if input.get(key).exists() {
+                    words.push(body::plain(input.get(key)));
+                }
+            }
+            if let Some(name) = input.get("name").non_blank() {
+                words.extend(["--name".to_owned(), name]);
+            }
+            Some(vec![words])
+        }
+        _ => None,
+    }
 }
 
 fn read_batch(actions: Json<'_>, call: &mut BrowserCall) {
@@ -65,7 +96,7 @@ fn read_batch(actions: Json<'_>, call: &mut BrowserCall) {
         let tool = action.get("name").str().unwrap_or("computer".into());
         let input = action.get("input").or(action);
         for step in steps(&tool, input) {
-            call.steps.push(BrowserStep { action: index, ..step });
+            call.add(index, step);
         }
         if matches!(action_name(&tool, input), "screenshot" | "zoom") {
             call.screenshots.push((screenshot_kind(&tool, input), call.steps.len()));
@@ -76,8 +107,7 @@ fn read_batch(actions: Json<'_>, call: &mut BrowserCall) {
 /// What a call does: its tool's name without the family's prefix or, for `computer`, its `action`.
 fn action_name<'a>(tool: &'a str, input: Json<'a>) -> &'a str {
     if tool != "computer" {
-        let prefixes = ["browser_", "puppeteer_", "preview_"];
-        return prefixes.iter().find_map(|prefix| tool.strip_prefix(prefix)).unwrap_or(tool);
+        return TOOL_PREFIXES.iter().find_map(|prefix| tool.strip_prefix(prefix)).unwrap_or(tool);
     }
     match input.get("action").raw_str() {
         "" => action_in_partial_input(input.raw_str()).unwrap_or_default(),
@@ -96,22 +126,35 @@ fn action_in_partial_input(escaped: &str) -> Option<&str> {
 fn verb_of(action: &str) -> Option<Verb> {
     Some(match action {
         "navigate" | "navigate_page" | "new_page" | "navigate_back" | "navigate_forward"
-        | "go_back" => Verb::Navigate,
-        "click" | "click_at" | "mouse_click_xy" | "left_click" | "right_click" | "middle_click"
-        | "double_click" | "triple_click" => Verb::Click,
-        "type" | "type_text" | "fill" | "fill_form" | "form_input" => Verb::Fill,
+        | "go_back" | "back" | "forward" | "reload" => Verb::Navigate,
+        "click" | "click_at" | "mouse_click_xy" | "left_click" | "tap" => Verb::Click,
+        "double_click" | "dblclick" => Verb::DoubleClick,
+        "triple_click" => Verb::TripleClick,
+        "right_click" => Verb::RightClick,
+        "middle_click" => Verb::MiddleClick,
+        "mouse_down" | "left_mouse_down" => Verb::MouseDown,
+        "mouse_up" | "left_mouse_up" => Verb::MouseUp,
+        "type"
+        | "type_text"
+        | "fill"
+        | "fill_form"
+        | "form_input"
+        | "press_sequentially"
+        | "keyboard_type"
+        | "keyboard_insert_text" => Verb::Fill,
         "select" | "select_option" => Verb::Select,
-        "press" | "press_key" | "key" | "hold_key" => Verb::Press,
+        "press" | "press_key" | "key" | "hold_key" | "keydown" => Verb::Press,
         "hover" | "mouse_move" | "mouse_move_xy" => Verb::Hover,
-        "scroll" | "scroll_to" | "mouse_wheel" => Verb::Scroll,
-        "drag" | "drop" | "mouse_drag_xy" | "left_click_drag" | "mouse_down"
-        | "left_mouse_down" => Verb::Drag,
+        "scroll" | "scroll_to" | "scroll_into_view" | "mouse_wheel" => Verb::Scroll,
+        "drag" | "mouse_drag_xy" | "left_click_drag" => Verb::Drag,
+        "drop" => Verb::Drop,
         "upload" | "file_upload" | "upload_file" | "upload_image" => Verb::Upload,
-        "dialog" | "handle_dialog" => Verb::Dialog,
+        "dialog" | "handle_dialog" | "dialog_accept" | "dialog_dismiss" => Verb::Dialog,
         "check" => Verb::Check,
         "uncheck" => Verb::Uncheck,
         "evaluate" | "evaluate_script" | "run_code" | "run_code_unsafe" | "javascript_tool"
         | "javascript_exec" | "exec" | "eval" => Verb::Eval,
+        _ if action == "wait" || action.starts_with("wait_") => Verb::Wait,
         _ => return None,
     })
 }
@@ -119,8 +162,10 @@ fn verb_of(action: &str) -> Option<Verb> {
 /// The steps of one action. A form has one for each field, and a read has none.
 fn steps(tool: &str, input: Json<'_>) -> Vec<BrowserStep> {
     let action = action_name(tool, input);
-    let opens_tab = matches!(action, "tabs" | "tab_new" | "start") && input.get("url").is_string();
-    let verb = match verb_of(action) {
+    let opens_tab =
+        matches!(action, "open" | "tabs" | "tab_new" | "start") && input.get("url").is_string();
+    let host_verb = || HOST_VERBS.iter().copied().find(|verb| verb.key() == action);
+    let verb = match verb_of(action).or_else(host_verb) {
         Some(verb) => verb,
         None if opens_tab => Verb::Navigate,
         None => return Vec::new(),
@@ -129,11 +174,42 @@ fn steps(tool: &str, input: Json<'_>) -> Vec<BrowserStep> {
     if fields.has_items() {
         return fields.items().map(form_field_step).collect();
     }
-    if verb == Verb::Navigate {
-        return vec![BrowserStep::navigate(destination(action, input))];
+    let step = match verb {
+        Verb::Fill => return fill_steps(action, input),
+        Verb::Navigate => BrowserStep::navigate(destination(action, input)),
+        Verb::Click | Verb::DoubleClick => step_on_element(click_verb(verb, input), input),
+        Verb::Drag => drag_step(input),
+        Verb::Wait => wait_step(input),
+        _ => {
+            let answer = action.strip_prefix("dialog_").map(str::to_owned);
+            BrowserStep { value: answer.or(value(verb, input)), ..step_on_element(verb, input) }
+        }
+    };
+    vec![step]
+}
+
+/// The kind of click that the input's options make of `named`, which is what the tool is called.
+fn click_verb(named: Verb, input: Json<'_>) -> Verb {
+    let is_double =
+        named == Verb::DoubleClick || input.first_of(&["doubleClick", "dblClick"]).is_true();
+    let count = if is_double { 2 } else { input.get("clickCount").number().unwrap_or(1) };
+    Verb::click(input.get("button").raw_str(), count)
+}
+
+/// A fill that ends with Enter submits. Any other key that it ends with is a step of its own.
+fn fill_steps(action: &str, input: Json<'_>) -> Vec<BrowserStep> {
+    let last_key = input.get("submitKey").non_blank();
+    let submits = input.get("submit").is_true() || last_key.as_deref() == Some("Enter");
+    let verb = if submits { Verb::Submit } else { Verb::Fill };
+    let mut steps = vec![BrowserStep {
+        value: value(verb, input),
+        sets_any_field: !action.starts_with("type"),
+        ..step_on_element(verb, input)
+    }];
+    if !submits && last_key.is_some() {
+        steps.push(BrowserStep { value: last_key, ..BrowserStep::new(Verb::Press) });
     }
-    let sets_any_field = !action.starts_with("type");
-    vec![BrowserStep { value: value(verb, input), sets_any_field, ..step_on_element(verb, input) }]
+    steps
 }
 
 /// An address, or a direction such as `back`.
@@ -142,7 +218,7 @@ fn destination(action: &str, input: Json<'_>) -> Option<String> {
         return Some(url);
     }
     match action.rsplit('_').next() {
-        Some(direction @ ("back" | "forward")) => Some(direction.to_owned()),
+        Some(direction @ ("back" | "forward" | "reload")) => Some(direction.to_owned()),
         _ => input.get("type").non_blank().filter(|direction| direction != "url"),
     }
 }
@@ -156,56 +232,6 @@ fn form_field_step(field: Json<'_>) -> BrowserStep {
     }
     step.fit_verb_to(field.kind());
     step
-}
-
-/// A step with all that `input` says about its element, and no value.
-fn step_on_element(verb: Verb, input: Json<'_>) -> BrowserStep {
-    // Anthropic's toolsets describe the element in an object.
-    let target = input.first_of(&["from", "target"]);
-    let mut candidates = REFERENCE_KEYS.iter().map(|key| input.get(key)).chain([target.get("ref")]);
-    let reference = candidates.find(|value| value.exists() && !value.is_object());
-    let reference = reference.map(body::plain).filter(|reference| !reference.is_empty());
-    let description = input
-        .first_non_blank(&["element", "startElement"])
-        .or_else(|| results::name_in_code(reference.as_deref()?));
-    BrowserStep { description, reference, area: point(input, target), ..BrowserStep::new(verb) }
-}
-
-fn point(input: Json<'_>, target: Json<'_>) -> Option<Area> {
-    let mut pair = input.first_of(&["start_coordinate", "coordinate"]).items();
-    let x =
-        pair.next().unwrap_or(input.first_of(&["x", "coordinate_x", "startX"]).or(target.get("x")));
-    let y =
-        pair.next().unwrap_or(input.first_of(&["y", "coordinate_y", "startY"]).or(target.get("y")));
-    Area::point(x.number()?, y.number()?)
-}
-
-/// What a step types, selects, presses or runs.
-fn value(verb: Verb, input: Json<'_>) -> Option<String> {
-    let keys: &[&str] = match verb {
-        Verb::Fill | Verb::Select => &["value", "text", "values"],
-        Verb::Press => &["key", "text"],
-        Verb::Eval => &["function", "code", "text", "script", "expression"],
-        Verb::Scroll => &["scroll_direction", "direction"],
-        Verb::Upload => &["paths", "filePaths", "filePath"],
-        Verb::Dialog if input.get("accept").exists() => {
-            let answer = if input.get("accept").is_true() { "accept" } else { "dismiss" };
-            return Some(input.get("promptText").non_blank().unwrap_or_else(|| answer.to_owned()));
-        }
-        Verb::Dialog => &["promptText", "action"],
-        // The `text` of a click is the keys that are held.
-        Verb::Click | Verb::Check | Verb::Uncheck | Verb::Hover | Verb::Navigate | Verb::Drag => {
-            &[]
-        }
-    };
-    let given = input.first_of(keys);
-    if given.is_array() {
-        Some(given.items().map(body::plain).collect::<Vec<_>>().join(", "))
-    } else if given.exists() {
-        Some(body::plain(given))
-    } else {
-        None
-    }
 }
 
 /// What an image in the result of this action would show.

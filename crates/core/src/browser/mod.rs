@@ -6,7 +6,10 @@
 mod call;
 pub mod commands;
 mod families;
+mod inputs;
 pub mod results;
 pub(crate) mod state;
+mod verb;
 
-pub use call::{Area, BrowserCall, BrowserStep, ScreenshotKind, Verb};
+pub use call::{Area, BrowserCall, BrowserStep, DragEnd, ScreenshotKind};
+pub use verb::Verb;

@@ -6,10 +6,11 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::results::{self, Element};
-use super::{BrowserCall, BrowserStep, Verb, commands, families};
+use super::{Area, BrowserCall, BrowserStep, Verb, commands, families};
 use crate::classify::shell;
 use crate::classify::tools::{Tool, mcp_parts};
 use crate::json::Json;
+use crate::state::Ending;
 
 /// The path of a snapshot that was saved to a file has one of these in it.
 const SNAPSHOT_PATH_WORDS: &[&str] = &["playwright", "tool-results", "snapshot", "agent-browser"];
@@ -21,6 +22,9 @@ pub struct BrowserState {
     url: Option<String>,
     scene: u32,
     is_focus_in_password: bool,
+    /// Where the last step that had coordinates left the mouse.
+    pointer: Option<Area>,
+    is_button_held: bool,
     /// The MCP servers that have had a browser call. All their tools then count as a browser's.
     browser_servers: FxHashSet<String>,
     has_browser_calls: bool,
@@ -58,6 +62,10 @@ impl BrowserState {
             for step in &mut call.steps {
                 self.start_step(step);
             }
+            for wait in &mut call.waits {
+                wait.scene = self.scene;
+                wait.name = self.element_of(wait).and_then(|seen| seen.element.name.clone());
+            }
         }
         call.url.clone_from(&self.url);
         call.scene = self.scene;
@@ -76,11 +84,11 @@ impl BrowserState {
         call: &mut BrowserCall,
         output: &str,
         stated_url: Option<String>,
-        has_succeeded: bool,
+        ending: Option<Ending>,
     ) {
         name_steps_from_echo(&mut call.steps, output);
         let mut requested_url = None;
-        if has_succeeded {
+        if ending == Some(Ending::Success) {
             self.remember_ticks(&call.steps);
             requested_url = call.steps.iter().rev().find_map(|step| step.url.clone());
         }
@@ -88,7 +96,7 @@ impl BrowserState {
         self.read_snapshot(output);
         call.url.clone_from(&self.url);
         call.scene = self.scene;
-        call.failed_action = if has_succeeded { None } else { results::failed_action(output) };
+        note_failure(call, output, ending);
     }
 
     pub fn read_snapshot(&mut self, output: &str) {
@@ -99,13 +107,15 @@ impl BrowserState {
 
     fn start_step(&mut self, step: &mut BrowserStep) {
         step.scene = self.scene;
+        self.follow_pointer(step);
         self.describe_element(step);
+        self.describe_drag_end(step);
         step.detect_password();
         self.follow_focus(step);
         if step.verb == Verb::Navigate {
             self.elements.clear();
         }
-        if matches!(step.verb, Verb::Navigate | Verb::Scroll | Verb::Eval) {
+        if step.verb.ends_scene() {
             self.scene += 1;
         }
     }
@@ -119,6 +129,7 @@ impl BrowserState {
         let Some(SeenElement { element, scene }) = self.element_of(step) else { return };
         step.name.clone_from(&element.name);
         step.is_password = element.is_password;
+        step.is_on_link = element.role == "link";
         if *scene == step.scene && element.area.is_some() {
             step.area = element.area;
         }
@@ -135,12 +146,54 @@ impl BrowserState {
         }
     }
 
+    fn describe_drag_end(&self, step: &mut BrowserStep) {
+        let Some(end) = &mut step.drag_end else { return };
+        let Some(reference) = &end.reference else { return };
+        let Some(SeenElement { element, scene }) = self.elements.get(reference) else { return };
+        if element.name.is_some() {
+            step.value.clone_from(&element.name);
+            end.is_named = true;
+        }
+        if *scene == step.scene {
+            end.area = element.area;
+        }
+    }
+
+    /// Tracks the mouse. A move while its button is held is a drag, and a step of the mouse that
+    /// names no place starts where the mouse is.
+    fn follow_pointer(&mut self, step: &mut BrowserStep) {
+        if step.verb == Verb::Hover && self.is_button_held {
+            let (description, reference) = (step.description.take(), step.reference.take());
+            let area = step.area.take();
+            step.verb = Verb::Drag;
+            step.set_drag_end(description, reference, area);
+        }
+        match step.verb {
+            Verb::MouseDown => self.is_button_held = true,
+            Verb::Drag | Verb::Hover => {}
+            verb if verb == Verb::MouseUp || verb.is_click() => self.is_button_held = false,
+            Verb::Navigate => {
+                self.is_button_held = false;
+                return;
+            }
+            _ => return,
+        }
+        let names_element = step.reference.is_some() || step.description.is_some();
+        if !names_element && !step.verb.is_click() {
+            step.area = step.area.or(self.pointer);
+        }
+        self.pointer = step.drag_end.as_ref().map_or(step.area, |end| end.area);
+    }
+
     /// Tracks the keyboard's focus, so that typing with no element can be known for a password.
     fn follow_focus(&mut self, step: &mut BrowserStep) {
         let has_element = step.reference.is_some() || step.area.is_some();
         match step.verb {
-            Verb::Click | Verb::Fill if has_element => self.is_focus_in_password = step.is_password,
-            Verb::Fill => step.is_password |= self.is_focus_in_password,
+            Verb::Fill | Verb::Submit if !has_element => {
+                step.is_password |= self.is_focus_in_password;
+            }
+            Verb::Fill | Verb::Submit => self.is_focus_in_password = step.is_password,
+            verb if verb.is_click() && has_element => self.is_focus_in_password = step.is_password,
             Verb::Press if matches!(step.value.as_deref(), Some("Tab" | "Enter" | "Return")) => {
                 self.is_focus_in_password = false;
             }
@@ -174,19 +227,51 @@ impl BrowserState {
     }
 }
 
+/// Finds the action at which a call failed, and shows it if it is a wait.
+fn note_failure(call: &mut BrowserCall, output: &str, ending: Option<Ending>) {
+    let has_failed = ending == Some(Ending::Error);
+    let stated =
+        if ending == Some(Ending::Success) { None } else { results::failed_action(output) };
+    // A pipe or a later command can hide a timeout from the exit code.
+    let timed_out = results::successes_before_timeout(output).and_then(|successes| {
+        let shown_waits = call.steps.iter().filter(|step| step.verb.is_wait());
+        let actions = call.waits.iter().chain(shown_waits).map(|wait| wait.action);
+        actions.filter(|&action| action >= successes).min()
+    });
+    let only_waits = has_failed && call.steps.is_empty() && call.waits.len() == 1;
+    let only_wait = if only_waits { Some(call.waits[0].action) } else { None };
+    call.failed_action = stated.or(timed_out).or(only_wait);
+    if let Some(action) = call.failed_action {
+        call.show_failed_wait(action);
+    }
+}
+
 /// Gives the steps that have no name the one in the code that Playwright echoed.
 fn name_steps_from_echo(steps: &mut [BrowserStep], output: &str) {
-    let names = results::echoed_names(output);
-    let can_be_paired = names.len() == steps.len() || steps.len() == 1;
+    let elements = results::echoed_elements(output);
+    // A fill that submits is echoed as two statements.
+    let statements_of = |step: &BrowserStep| if step.verb == Verb::Submit { 2 } else { 1 };
+    let statements: usize = steps.iter().map(statements_of).sum();
+    let can_be_paired = elements.len() == statements || steps.len() == 1;
     if !can_be_paired {
         return;
     }
-    for (step, name) in steps.iter_mut().zip(names) {
-        if step.verb == Verb::Eval {
+    let mut elements = elements.into_iter();
+    for step in steps {
+        let Some(echoed) = elements.next() else { return };
+        if step.verb == Verb::Submit {
+            elements.next();
+        }
+        if step.verb.is_script() {
             continue;
         }
         if step.name.is_none() {
-            step.name = name;
+            step.name = echoed.name;
+        }
+        step.is_on_link |= echoed.is_link;
+        if echoed.drag_end_name.is_some() && step.drag_end.as_ref().is_some_and(|end| !end.is_named)
+        {
+            step.value = echoed.drag_end_name;
         }
         step.detect_password();
     }

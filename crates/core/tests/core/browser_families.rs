@@ -73,7 +73,7 @@ fn playwright() {
             "Checked Terms",
             "Selected Size \"L\"",
             "Selected Tags \"a, b\"",
-            "Dragged It's: \"on\"",
+            "Dragged It's: \"on\" to Full name",
             "Clicked (10, 20.5)",
             "Answered \"dismiss\"",
             "Ran script \"go()\"",
@@ -252,7 +252,11 @@ fn anthropics_toolsets() {
     ];
     check(
         browser.concat(),
-        &["<Edited the page · 2 actions @ b.example/x>", "Clicked Docs", "Dragged (1, 2)"],
+        &[
+            "<Edited the page · 2 actions @ b.example/x>",
+            "Double-clicked Docs",
+            "Dragged (1, 2) to (3, 4)",
+        ],
     );
     let desktop = [
         used("computer", "a", "mouse_move", json!({"coordinate": [8, 9]}), ok()),
@@ -296,7 +300,7 @@ fn command_lines_that_do_nothing_else() {
             "Filled Email \"a b\"",
             "Checked Gift",
             "Clicked Pay",
-            "Filled \"hello\"",
+            "Filled and submitted \"hello\"",
             "Opened shop.example/home \"back\"",
         ],
     );

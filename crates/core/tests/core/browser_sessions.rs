@@ -94,7 +94,7 @@ fn a_step_is_active_while_live_and_aborted_afterwards() {
     assert_eq!(
         read(&records).with_pages().outline()[1..4],
         [
-            "<Edited the page · 3 actions @ localhost:3000/form>",
+            "<Tried to edit the page · 3 actions @ localhost:3000/form>",
             "  Click e9 (Error)",
             "  Check Accept terms (Aborted)"
         ]

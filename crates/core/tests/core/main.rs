@@ -3,6 +3,7 @@
 mod background;
 mod browser_families;
 mod browser_sessions;
+mod browser_steps;
 mod cards;
 mod claude;
 mod codex;

@@ -59,6 +59,15 @@ fn a_frame_belongs_to_the_step_before_it_and_lasts_until_the_next() {
 }
 
 #[test]
+fn the_camera_shows_both_ends_of_a_drag() {
+    let drag = ("browser_drag", json!({"startTarget": "e1", "endTarget": "e2"}), json!(""));
+    let take = replay([screenshot(json!({})), drag]).takes[1];
+    let (_, camera) = take.place.unwrap();
+    assert_eq!(take.drag_end.map(|end| (end.x, end.y)), Some((300.0, 300.0)));
+    assert_eq!([camera.x, camera.y, camera.width, camera.height], [0.0, 0.0, 790.0, 540.0]);
+}
+
+#[test]
 fn only_a_whole_viewport_is_a_frame() {
     let replay = replay([
         click("e1"),

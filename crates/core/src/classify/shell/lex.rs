@@ -27,6 +27,8 @@ pub struct SimpleCommand {
     /// A word holds a variable, or a quote that the shell decodes. Either could stand for any flag.
     pub has_variable: bool,
     pub expansions: Vec<Expansion>,
+    /// It has a `\;`. To PowerShell a backslash escapes nothing, so another command follows there.
+    pub has_escaped_semicolon: bool,
 }
 
 /// A word with braces or a glob, which the shell may replace with other words.
@@ -178,8 +180,7 @@ impl Lexer<'_> {
         if escaped.is_alphanumeric() && self.role != WordRole::HeredocDelimiter {
             self.push('\\');
         }
-        // To PowerShell a backslash escapes nothing, so another command follows.
-        self.line.is_opaque |= escaped == ';';
+        self.command.has_escaped_semicolon |= escaped == ';';
         self.is_word_quoted = true;
         self.push(escaped);
     }

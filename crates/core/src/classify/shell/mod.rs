@@ -10,4 +10,5 @@ pub(crate) mod programs;
 mod text;
 
 pub use acts::{ExitOne, Traits, read};
+pub(crate) use text::wrapped_script;
 pub use text::{command_text, program_names, quoted};

@@ -75,7 +75,8 @@ const FIND_NAME_FLAGS: &[&str] = &["-name", "-iname", "-path", "-ipath", "-regex
 const RG_WRITING_FLAGS: &[&str] = &["--pre", "--hostname-bin"];
 /// `ugrep`, which may be installed as `grep`, has these.
 const GREP_WRITING_FLAGS: &[&str] = &["--filter", "--save-config", "--pager", "--view"];
-const LESS_WRITING_FLAGS: &[&str] = &["-o", "-O", "-k", "--log-file", "--LOG-FILE", "--lesskey-src"];
+const LESS_WRITING_FLAGS: &[&str] =
+    &["-o", "-O", "-k", "--log-file", "--LOG-FILE", "--lesskey-src"];
 
 pub fn effect(command: &SimpleCommand) -> Effect<'_> {
     let Some((program, args)) = command.words.split_first() else { return Effect::Nothing };
@@ -83,6 +84,7 @@ pub fn effect(command: &SimpleCommand) -> Effect<'_> {
     let program = in_system_folder.unwrap_or(program);
     let first_operand = |value_flags: &[&str]| operands(args, value_flags).first().copied();
     match program {
+        _ if command.has_escaped_semicolon => Effect::MayWrite,
         "cd" => first_operand(&[]).map_or(Effect::Inspects, Effect::Enters),
         "printf" if may_set_variable(command) => Effect::MayWrite,
         "pwd" | "echo" | "printf" | "true" | ":" | "tr" | "column" => Effect::Nothing,
@@ -115,7 +117,9 @@ pub fn effect(command: &SimpleCommand) -> Effect<'_> {
         "rg" => search(args, RG_VALUE_FLAGS),
         "fd" if may_have(command, &["-x", "-X", "--exec-batch"]) => Effect::MayWrite,
         "fd" => search_or_list(first_operand(FD_VALUE_FLAGS), None),
-        "find" if has_written(command, FIND_WRITING_FLAGS) || may_hide_word_flag(command) => Effect::MayWrite,
+        "find" if has_written(command, FIND_WRITING_FLAGS) || may_hide_word_flag(command) => {
+            Effect::MayWrite
+        }
         "find" => {
             let folder = args.first().filter(|arg| !arg.starts_with('-'));
             search_or_list(sought_name(args), folder.map(String::as_str))
@@ -139,7 +143,9 @@ fn only_inspects(program: &str, command: &SimpleCommand) -> bool {
         "bat" | "batcat" => !may_have(command, &["--pager", "--generate-config-file", "cache"]),
         // A word such as `+!rm a` is a command to run at the start.
         "less" | "more" => {
-            !may_have(command, LESS_WRITING_FLAGS) && !has_word("+") && command.expansions.is_empty()
+            !may_have(command, LESS_WRITING_FLAGS)
+                && !has_word("+")
+                && command.expansions.is_empty()
         }
         "ag" | "ack" | "pt" => !may_have(command, &["--pager", "--output", "--ackrc"]),
         "rga" | "ripgrep-all" => !may_have(command, RG_WRITING_FLAGS),
@@ -218,7 +224,9 @@ fn sed(command: &SimpleCommand) -> Effect<'_> {
     let is_harmless =
         |arg: &String| !arg.starts_with('-') || matches!(arg.as_str(), "-n" | "-E" | "--quiet");
     match operands(args, &[]).split_first() {
-        Some((script, files)) if args.iter().all(is_harmless) && is_as_written(script) && only_prints(script) => {
+        Some((script, files))
+            if args.iter().all(is_harmless) && is_as_written(script) && only_prints(script) =>
+        {
             Effect::Reads(files.to_vec())
         }
         _ => Effect::MayWrite,

@@ -41,7 +41,7 @@ fn is_shell(program: &str) -> bool {
 }
 
 /// The script in a command such as `bash -lc SCRIPT`.
-fn wrapped_script(words: &[String]) -> Option<&str> {
+pub(crate) fn wrapped_script(words: &[String]) -> Option<&str> {
     let [shell, options @ .., flag, script] = words else { return None };
     let is_wrapper = is_shell(shell)
         && options.iter().all(|word| word.starts_with('-'))

@@ -3,9 +3,8 @@
 use super::Log;
 use crate::ansi;
 use crate::body::BodyStore;
-use crate::browser::{BrowserStep, Verb};
+use crate::browser::BrowserStep;
 use crate::secrets::{MASK, Secrets};
-use crate::state::Ending;
 
 impl Log {
     /// Reads the results that have just come. `record` has their bytes.
@@ -17,11 +16,11 @@ impl Log {
             if output.contains('\x1b') {
                 output = ansi::plain(&output);
             }
-            let has_succeeded = call.ending() == Some(Ending::Success);
+            let ending = call.ending();
             let url = call.outcome.as_ref().and_then(|outcome| outcome.url.clone());
             let browser = &mut self.threads[call.thread].browser;
             match &mut call.browser {
-                Some(browser_call) => browser.end_call(browser_call, &output, url, has_succeeded),
+                Some(browser_call) => browser.end_call(browser_call, &output, url, ending),
                 None => browser.read_snapshot(&output),
             }
             self.hide_typed_passwords(index);
@@ -44,7 +43,7 @@ impl Log {
 /// The password that a step types, unless it has been hidden already.
 fn typed_password(step: &BrowserStep) -> Option<&str> {
     let value = step.value.as_deref()?;
-    let is_password = step.is_password && step.verb == Verb::Fill;
+    let is_password = step.is_password && step.verb.enters_value();
     if is_password && value != MASK && !is_shell_variable(value) { Some(value) } else { None }
 }
 

@@ -4,6 +4,7 @@ mod replay;
 mod roles;
 mod session;
 mod steps;
+mod title;
 mod view;
 
 pub use replay::{Frame, Replay, ReplayStep};

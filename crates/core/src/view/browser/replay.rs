@@ -48,6 +48,8 @@ pub struct ReplayStep {
     pub after: usize,
     /// Where the step acts on the frame before, and what the camera shows around that.
     pub place: Option<(Area, Area)>,
+    /// Where the pointer goes from there, if the step drags.
+    pub drag_end: Option<Area>,
     /// True if that place is still there on the frame after.
     pub stays: bool,
 }
@@ -61,6 +63,7 @@ pub(super) struct ReplayBuilder {
 struct StepPosition {
     scene: u32,
     area: Option<Area>,
+    drag_end: Option<Area>,
 }
 
 impl Frame {
@@ -109,7 +112,8 @@ impl ReplayBuilder {
             self.frames.push(Frame { call, index, image, steps_before, scene });
         }
         for step in &browser_call.steps {
-            self.steps.push(StepPosition { scene: step.scene, area: step.area });
+            let drag_end = step.drag_end.as_ref().and_then(|end| end.area);
+            self.steps.push(StepPosition { scene: step.scene, area: step.area, drag_end });
         }
     }
 
@@ -150,12 +154,9 @@ impl ReplayBuilder {
         let stays = area.is_some()
             && frame_after.scene == Some(step.scene)
             && frame_after.size() == frame_before.size();
-        ReplayStep {
-            before,
-            after,
-            place: area.map(|area| (area, frame_before.camera(area))),
-            stays,
-        }
+        let drag_end = step.drag_end.filter(|&end| area.is_some() && frame_before.contains(end));
+        let camera = |area: Area| frame_before.camera(area.union(drag_end.unwrap_or(area)));
+        ReplayStep { before, after, place: area.map(|area| (area, camera(area))), drag_end, stays }
     }
 
     /// The index of the frame that is on screen once so many steps have been played.

@@ -2,20 +2,11 @@
 
 use super::replay::{Replay, ReplayBuilder};
 use super::steps::{StepView, short_address};
+use super::title::{self, Activity};
 use super::view::BrowserView;
 use crate::body::{BodyStore, Stale};
-use crate::browser::Verb;
 use crate::state::CallState;
 use crate::view::{CallView, GroupView, Viewer};
-
-/// What a session did on the whole, which decides its title.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum SessionKind {
-    Desktop,
-    OnlyScripts,
-    OnlyNavigation,
-    Editing,
-}
 
 impl<'s> Viewer<'s> {
     /// Why a session's last call failed. It is empty if that call did not fail.
@@ -34,7 +25,6 @@ impl<'s> Viewer<'s> {
         let mut reads = Vec::new();
         let mut replay = ReplayBuilder::default();
         let mut last_url = None;
-        let mut is_desktop = false;
         let with_inner_calls = |call: CallView| self.script_calls(call).into_iter().chain([call]);
         for view in group.calls().flat_map(with_inner_calls) {
             let call = self.session.call(view.id);
@@ -48,17 +38,14 @@ impl<'s> Viewer<'s> {
                 steps.push(self.step_view(view, browser_call, step));
             }
             last_url = browser_call.url.as_deref().or(last_url);
-            is_desktop |= browser_call.is_desktop;
         }
 
-        let kind = SessionKind::of(&steps, is_desktop);
-        let tense = if group.live { "now" } else { "done" };
         let last_ended_call = group.calls().filter(|call| !call.state.is_open()).last();
         BrowserView {
-            title: self.words.say(&format!("{}.{tense}", kind.title_message())),
+            title: self.words.say(&title::message_key(&steps, group.live)),
             count: self.words.counted("browsing.actions", steps.len()),
             duration: if group.live { None } else { self.group_duration(group) },
-            badge: self.browser_badge(kind, group.live),
+            badge: self.browser_badge(&steps, group.live),
             address: last_url.map(short_address),
             reads_label: self.words.counted("browsing.reads", reads.len()),
             reads,
@@ -68,10 +55,10 @@ impl<'s> Viewer<'s> {
         }
     }
 
-    fn browser_badge(&self, kind: SessionKind, is_live: bool) -> Option<String> {
+    fn browser_badge(&self, steps: &[StepView], is_live: bool) -> Option<String> {
         if is_live {
             Some(self.words.say("browsing.acting"))
-        } else if kind == SessionKind::Editing {
+        } else if title::achieved(steps) == Some(Activity::Editing) {
             Some(self.words.say("browsing.edits"))
         } else {
             None
@@ -84,29 +71,5 @@ impl<'s> Viewer<'s> {
         let start = calls().next()?.started?;
         let end = calls().filter_map(|call| call.ended).max()?;
         self.words.duration(u64::try_from(end - start).ok()?)
-    }
-}
-
-impl SessionKind {
-    fn of(steps: &[StepView], is_desktop: bool) -> Self {
-        let all_are = |verb: Verb| steps.iter().all(|step| step.verb == verb);
-        if is_desktop {
-            Self::Desktop
-        } else if all_are(Verb::Eval) {
-            Self::OnlyScripts
-        } else if all_are(Verb::Navigate) {
-            Self::OnlyNavigation
-        } else {
-            Self::Editing
-        }
-    }
-
-    fn title_message(self) -> &'static str {
-        match self {
-            Self::Desktop => "session-desktop",
-            Self::OnlyScripts => "session-script",
-            Self::OnlyNavigation => "session-opening",
-            Self::Editing => "session-editing",
-        }
     }
 }

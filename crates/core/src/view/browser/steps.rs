@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::browser::{BrowserCall, BrowserStep, Verb};
+use super::title::Activity;
+use crate::browser::{Area, BrowserCall, BrowserStep, Verb};
 use crate::secrets::MASK;
 use crate::state::CallState;
 use crate::text;
@@ -31,6 +32,7 @@ pub struct StepView {
     pub value: Option<String>,
     pub state: StepState,
     pub said: StepWords,
+    pub(super) activity: Activity,
 }
 
 /// The words of a step's row.
@@ -41,8 +43,10 @@ pub struct StepWords {
     pub verb: String,
     /// It is left out where it would only say `page`.
     pub target: Option<String>,
-    /// What was typed or chosen, in quotes.
+    /// What was typed, chosen or waited for, in quotes.
     pub value: Option<String>,
+    /// Words that end the sentence, such as `to Done` after a drag.
+    pub ending: Option<String>,
 }
 
 impl StepWords {
@@ -51,6 +55,7 @@ impl StepWords {
         let mut parts = vec![self.verb.as_str()];
         parts.extend(self.target.as_deref());
         parts.extend(self.value.as_deref());
+        parts.extend(self.ending.as_deref());
         parts.join(" ")
     }
 }
@@ -75,9 +80,19 @@ impl Viewer<'_> {
             // An active step's phrase already has the target in it.
             target: if state == StepState::Active { None } else { target.clone() },
             value: quoted_value(step, value.as_deref()),
+            ending: self.step_ending(step, value.as_deref()),
         };
         let target = target.unwrap_or_else(|| self.words.say("browsing.page"));
-        StepView { call, verb: step.verb, target, value, state, said }
+        let activity = Activity::of_step(browser_call, step);
+        StepView { call, verb: step.verb, target, value, state, said, activity }
+    }
+
+    fn step_ending(&self, step: &BrowserStep, value: Option<&str>) -> Option<String> {
+        match step.verb {
+            Verb::Drag => Some(self.words.named("browsing.drag-end", value?)),
+            Verb::WaitUntilGone => Some(self.words.say("browsing.gone")),
+            _ => None,
+        }
     }
 
     fn step_target(
@@ -86,8 +101,11 @@ impl Viewer<'_> {
         state: StepState,
         browser_call: &BrowserCall,
     ) -> Option<String> {
-        if step.verb == Verb::Eval {
-            return Some(self.words.say("browsing.script"));
+        match step.verb {
+            Verb::Eval => return Some(self.words.say("browsing.script")),
+            Verb::Css => return Some(self.words.say("browsing.stylesheet")),
+            Verb::Effect => return Some(self.words.say("browsing.effect")),
+            _ => {}
         }
         if step.verb == Verb::Navigate {
             // A step such as "back" names no address, but once it is complete the call's result does.
@@ -96,7 +114,7 @@ impl Viewer<'_> {
         }
         match element_name(step).or(step.reference.as_deref()) {
             Some(element) => Some(text::cut_to(&text::one_line(element), MAX_TARGET_CHARS)),
-            None => step.area.map(|area| format!("({}, {})", area.x, area.y)),
+            None => step.area.map(Area::label),
         }
     }
 
@@ -110,7 +128,13 @@ impl Viewer<'_> {
     }
 
     fn verb_form(&self, step: &BrowserStep, form: &str) -> String {
-        self.words.say(&format!("step-{}.{form}", step.verb.key()))
+        let has_element = step.reference.is_some() || element_name(step).is_some();
+        let message = match step.verb {
+            Verb::Submit if step.value.is_some() => "fill_and_submit",
+            Verb::Wait if step.value.is_none() && !has_element => "pause",
+            verb => verb.key(),
+        };
+        self.words.say(&format!("step-{message}.{form}"))
     }
 }
 
@@ -120,6 +144,7 @@ fn step_state(call_state: CallState, browser_call: &BrowserCall, step: &BrowserS
     let is_after_failure = browser_call.failed_action.is_some_and(|failed| step.action > failed);
     match call_state {
         CallState::Streaming | CallState::Running | CallState::Waiting => StepState::Active,
+        CallState::Success if browser_call.failed_action == Some(step.action) => StepState::Error,
         CallState::Success => StepState::Complete,
         _ if is_before_failure => StepState::Complete,
         CallState::Error if !is_after_failure => StepState::Error,
@@ -129,7 +154,7 @@ fn step_state(call_state: CallState, browser_call: &BrowserCall, step: &BrowserS
 
 /// What a person would call the element that the step acts on.
 fn element_name(step: &BrowserStep) -> Option<&str> {
-    if matches!(step.verb, Verb::Eval | Verb::Navigate) {
+    if step.verb.is_script() || step.verb == Verb::Navigate {
         return None;
     }
     step.name.as_deref().or(step.description.as_deref())
@@ -138,14 +163,16 @@ fn element_name(step: &BrowserStep) -> Option<&str> {
 fn short_value(step: &BrowserStep) -> Option<String> {
     let value = step.value.as_deref()?;
     Some(match step.verb {
-        Verb::Fill if step.is_password => MASK.to_owned(),
-        Verb::Eval => text::cut_to(text::first_line(value), MAX_VALUE_CHARS),
+        verb if verb.enters_value() && step.is_password => MASK.to_owned(),
+        Verb::Eval | Verb::Css => text::cut_to(text::first_line(value), MAX_VALUE_CHARS),
         _ => text::cut_to(&value.replace("\r\n", "\n").replace('\n', "↵"), MAX_VALUE_CHARS),
     })
 }
 
 fn quoted_value(step: &BrowserStep, short_value: Option<&str>) -> Option<String> {
     let script_line = match &step.value {
+        // Where a drag ends is told in the step's ending.
+        _ if step.verb == Verb::Drag => return None,
         Some(script) if step.verb == Verb::Eval => first_telling_line(script),
         _ => None,
     };
