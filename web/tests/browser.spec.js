@@ -153,6 +153,12 @@ test("a settled step has a glyph for its state, and a drag says where it ends", 
   expect(glyphs).toEqual(["check", "check", "cross", "stop"]);
 });
 
+test("a card in which nothing ran does not look like a success", async ({ page, app }) => {
+  await app.show(user("Go") + tool("a", "click", { element: "Pay" }) + end());
+  await expect(page.locator(".outcome")).toContainText("Tried to edit the page");
+  await expect(page.locator(".outcome").getByRole("img", { name: "Interrupted" })).toBeVisible();
+});
+
 /** A call that takes a screenshot of a white page, 1280 by 720, with these black rectangles on it. */
 async function screenshot(page, id, rectangles) {
   const url = await page.evaluate((rectangles) => {

@@ -85,7 +85,7 @@ function BrowserBar({
     >
       <span class="window-buttons" />
       <Icon name="globe" />
-      {isOpen && <span class="title">{browser.title}</span>}
+      {isOpen && <span class="cut title">{browser.title}</span>}
       {isOpen && <span class="dim count">{browser.count}</span>}
       {browser.address && <span class="chip mono cut address">{browser.address}</span>}
       <span class="grow" />
@@ -97,7 +97,8 @@ function BrowserBar({
 
 function stateLabel(browser: BrowserData): Word {
   if (browser.live) return "state-running";
-  return browser.failed ? "state-error" : "state-success";
+  if (browser.failed) return "state-error";
+  return browser.steps.some((step) => step.state === "complete") ? "state-success" : "state-interrupted";
 }
 
 /** The line at the bottom of the card, which sums up the run. */
@@ -108,6 +109,7 @@ function OutcomeLine({
   onToggle,
 }: ToggleProps & { showsAddress: boolean }): JSX.Element {
   const facts = [browser.count, browser.duration].filter(Boolean).join(" · ");
+  const state = stateLabel(browser);
   return (
     <button
       type="button"
@@ -116,7 +118,7 @@ function OutcomeLine({
       aria-expanded={isOpen}
       onClick={onToggle}
     >
-      <span class="dot" role="img" aria-label={translate(stateLabel(browser))} />
+      <span class="dot" data-state={state} role="img" aria-label={translate(state)} />
       <span class="cut">
         {browser.title}
         <span class="dim"> · {facts}</span>

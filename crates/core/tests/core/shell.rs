@@ -158,6 +158,8 @@ const DISGUISED_WRITES: &[&str] = &[
     "cat a.rs <<EOF\nE\\\nOF\nrm b\nEOF",
     "cat a.rs <<EOF\n EOF\ncat '\nEOF\nrm b #'",
     "printf -v PATH .; cat a.rs",
+    "printf {,} -v PATH .; cat a.rs",
+    "cat a.rs > '$null'",
     r"Get-ChildItem C:\; rm b",
     r#"bash -c "cat $FILES""#,
     "bat a.rs; rm b",

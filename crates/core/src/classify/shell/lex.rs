@@ -322,7 +322,7 @@ impl Lexer<'_> {
             }
             WordRole::Input => self.inputs.push(word),
             WordRole::OutputFile => {
-                let is_null_device = matches!(word.as_str(), "/dev/null" | "$null");
+                let is_null_device = word == "/dev/null" || (word == "$null" && !is_quoted);
                 let is_standard_stream = !is_quoted && matches!(word.as_str(), "&1" | "&2");
                 if !is_null_device && !is_standard_stream {
                     self.line.is_opaque = true;

@@ -157,7 +157,8 @@ fn only_inspects(program: &str, command: &SimpleCommand) -> bool {
 fn may_set_variable(command: &SimpleCommand) -> bool {
     let Some(first) = command.words.get(1) else { return false };
     let is_plain_format = first.contains('%') && !first.starts_with(['-', '$', '{']);
-    !is_plain_format && (first.replace('\\', "").starts_with("-v") || may_hide_flag(command))
+    let may_change = command.has_variable || !command.expansions.is_empty();
+    !is_plain_format && (may_change || first.replace('\\', "").starts_with("-v"))
 }
 
 /// After `--`, even a word that looks like a flag is an operand.
