@@ -1,5 +1,6 @@
 //! A browser session: one entry for a run of actions in a browser or on a desktop.
 
+mod activity;
 mod replay;
 mod roles;
 mod session;

@@ -1,8 +1,9 @@
 //! Builds the view of a browser session from its group of calls.
 
+use super::activity::Activity;
 use super::replay::{Replay, ReplayBuilder};
 use super::steps::{StepView, short_address};
-use super::title::{self, Activity};
+use super::title;
 use super::view::BrowserView;
 use crate::body::{BodyStore, Stale};
 use crate::state::CallState;

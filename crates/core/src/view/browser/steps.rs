@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::title::Activity;
+use super::activity::Activity;
 use crate::browser::{Area, BrowserCall, BrowserStep, Verb};
 use crate::secrets::MASK;
 use crate::state::CallState;
