@@ -4,9 +4,11 @@
 //! says "Read 3 files", so anything in doubt stays a command.
 
 mod acts;
+mod flags;
 pub(crate) mod lex;
 pub(crate) mod programs;
 mod text;
 
 pub use acts::{ExitOne, Traits, read};
+pub(crate) use text::wrapped_script;
 pub use text::{command_text, program_names, quoted};
