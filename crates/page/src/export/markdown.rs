@@ -64,9 +64,10 @@ fn browser_session(group: &GroupView<'_>, browser: &BrowserView) -> String {
     for (number, step) in (1..).zip(&browser.steps) {
         let text = escape::line(&step.said.text());
         out += &match step.state {
-            StepState::Active | StepState::Complete => format!("\n{number}. {text}"),
+            StepState::Active => format!("\n{number}. {text}"),
+            StepState::Complete => format!("\n{number}. ✓ {text}"),
             StepState::Error => format!("\n{number}. ✗ {text}"),
-            StepState::Aborted => format!("\n{number}. ~~{text}~~"),
+            StepState::Aborted => format!("\n{number}. ■ ~~{text}~~"),
         };
     }
     out
