@@ -27,7 +27,7 @@ mod watcher;
 pub use environment::{AppDirs, Environment};
 pub use error::Error;
 pub use folders::AgentFolders;
-pub use git::Checkout;
+pub use git::{Checkout, GitVersion};
 pub use installer::{FileChange, HookInstaller, HookState};
 pub use integration::{HookContext, HookExit, Root};
 pub use liveness::{Liveness, is_recent};

@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::{Duration, SystemTime};
 
 use tempfile::TempDir;
 use tooltrail_core::diff::Counts;
-use tooltrail_machine::{Checkout, Environment};
+use tooltrail_machine::{Checkout, Environment, GitVersion};
 
 fn git(folder: &Path, args: &[&str]) -> String {
     let mut command = Command::new("git");
@@ -105,10 +106,51 @@ fn the_repositorys_own_programs_are_not_run_and_its_index_is_left_alone() {
     fs::write(shop.join(".git/info/attributes"), "*.txt diff=x filter=a=b.c\n").unwrap();
     fs::write(shop.join("src/a.txt"), "1\n2\n4\n").unwrap();
     let index = fs::read(shop.join(".git/index")).unwrap();
+    assert_eq!(checkout_of(&shop).unwrap().changes, None);
+    fs::write(shop.join(".git/info/attributes"), "*.txt diff=x\n").unwrap();
     assert_eq!(checkout_of(&shop).unwrap().changes, counts(1, 1));
+    fs::write(shop.join(".git/info/attributes"), "*.txt diff=x filter=a=b.c\n").unwrap();
     assert!(!mark.exists() && fs::read(shop.join(".git/index")).unwrap() == index);
 
     // Left to itself, git does run them.
     git(&shop, &["-c", "core.fsmonitor=false", "diff-index", "--shortstat", "HEAD"]);
     assert!(mark.exists());
+}
+
+#[test]
+fn a_file_with_a_clean_filter_gives_no_counts_until_git_knows_it_to_be_unchanged() {
+    let (_scratch, shop) = repository();
+    git(&shop, &["config", "filter.big.clean", "cksum"]);
+    fs::write(shop.join(".gitattributes"), "*.csv filter=big\n").unwrap();
+    let write_table = |text: &str, seconds: u64| {
+        fs::write(shop.join("a table.csv"), text).unwrap();
+        let file = fs::File::options().write(true).open(shop.join("a table.csv")).unwrap();
+        file.set_modified(SystemTime::UNIX_EPOCH + Duration::from_secs(seconds)).unwrap();
+    };
+    write_table("a\nb\nc\nd\n", 1000);
+    git(&shop, &["add", "."]);
+    git(&shop, &["commit", "-m", "Start"]);
+    fs::write(shop.join("src/a.txt"), "1\n2\n4\n").unwrap();
+    let changes = || checkout_of(&shop.join("src")).unwrap().changes;
+    assert_eq!(changes(), counts(1, 1));
+
+    write_table("a\nb\nc\nd\n", 2000);
+    assert_eq!(changes(), None);
+    git(&shop, &["status"]);
+    assert_eq!(changes(), counts(1, 1));
+
+    write_table("a\nb\nc\nd\ne\n", 3000);
+    assert_eq!(changes(), None);
+    git(&shop, &["add", "."]);
+    assert_eq!(changes(), None);
+}
+
+#[test]
+fn versions_of_git_are_compared_by_their_numbers() {
+    let is_enough = |text: &str| GitVersion::parse(text).map(|found| found >= GitVersion::OLDEST);
+    assert_eq!(is_enough("git version 2.31.0"), Some(true));
+    assert_eq!(is_enough("git version 2.39.5 (Apple Git-154)"), Some(true));
+    assert_eq!(is_enough("git version 3.0.0.rc1"), Some(true));
+    assert_eq!(is_enough("git version 2.9.5"), Some(false));
+    assert_eq!(is_enough("something else"), None);
 }

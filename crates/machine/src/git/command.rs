@@ -2,7 +2,7 @@
 
 use std::io::{self, Read as _};
 use std::os::fd::AsFd as _;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -27,7 +27,8 @@ pub struct Git<'a> {
 
 impl<'a> Git<'a> {
     pub fn within(environment: &'a Environment, folder: &'a Path) -> Self {
-        Self { environment, folder, settings: vec![("core.fsmonitor".to_owned(), "false")] }
+        // Before version 2.36, git would take `false` for the name of a program.
+        Self { environment, folder, settings: vec![("core.fsmonitor".to_owned(), "")] }
     }
 
     /// Overrides a setting of the repository in later commands.
@@ -37,8 +38,13 @@ impl<'a> Git<'a> {
 
     /// What git printed, if it succeeded in time.
     pub fn run(&self, args: &[&str]) -> Option<String> {
+        text_of(self.run_on(args, &[])?)
+    }
+
+    /// The same, with `paths` as the last arguments. What git printed need not be UTF-8.
+    pub fn run_on(&self, args: &[&str], paths: &[PathBuf]) -> Option<Vec<u8>> {
         let mut command = self.command("git");
-        command.arg("-C").arg(self.folder).args(args);
+        command.arg("-C").arg(self.folder).args(args).args(paths);
         output_of(command).or_debug(format_args!(
             "run git {} in {}",
             args[0],
@@ -53,7 +59,7 @@ impl<'a> Git<'a> {
         let path =
             std::env::join_paths(self.environment.program_folders()).or_debug("set the PATH")?;
         command.env("PATH", path).current_dir(self.folder).args(args);
-        output_of(command).or_debug(format_args!("run gh in {}", self.folder.display()))
+        text_of(output_of(command).or_debug(format_args!("run gh in {}", self.folder.display()))?)
     }
 
     fn command(&self, program: &str) -> Command {
@@ -72,7 +78,12 @@ impl<'a> Git<'a> {
     }
 }
 
-fn output_of(mut command: Command) -> io::Result<String> {
+fn text_of(output: Vec<u8>) -> Option<String> {
+    let text = String::from_utf8(output).or_debug("read what git printed")?;
+    Some(text.trim_end_matches('\n').to_owned())
+}
+
+fn output_of(mut command: Command) -> io::Result<Vec<u8>> {
     let mut child =
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
     let output = read_in_time(&mut child);
@@ -80,11 +91,11 @@ fn output_of(mut command: Command) -> io::Result<String> {
         child.kill()?;
     }
     let status = child.wait()?;
-    let text = String::from_utf8(output?).map_err(io::Error::other)?;
+    let output = output?;
     if !status.success() {
         return Err(io::Error::other(format!("it ended with {status}")));
     }
-    Ok(text.trim_end_matches('\n').to_owned())
+    Ok(output)
 }
 
 fn read_in_time(child: &mut Child) -> io::Result<Vec<u8>> {

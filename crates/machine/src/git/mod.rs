@@ -4,10 +4,13 @@
 //! that its configuration names: no file monitor, external diff, text conversion, filter or fetch.
 
 mod branches;
+mod changes;
 mod checkout;
 mod command;
 mod repository;
+mod version;
 
 pub use branches::Branches;
 pub use checkout::Checkout;
 pub use repository::repository_of;
+pub use version::GitVersion;
