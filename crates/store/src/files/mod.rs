@@ -1,10 +1,15 @@
 //! Reading and writing files, for the stores that keep their data in them.
 
+mod compressed;
 mod json_file;
 pub mod private;
+mod special;
+mod spool;
 mod sqlite;
 mod transcript_file;
 
 pub use json_file::JsonFile;
+pub use special::{open_ordinary, special_kind};
+pub(crate) use spool::spool;
 pub use sqlite::sqlite_uri;
 pub use transcript_file::{FileReader, content_of};

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use tempfile::NamedTempFile;
 use tooltrail_runtime::Logged as _;
 
+use super::special::open_ordinary;
 use crate::error::Error;
 
 /// The most symbolic links that are followed, as on Linux.
@@ -89,16 +90,18 @@ fn replace(file: &Path, text: &str, access: Access) -> io::Result<()> {
 }
 
 /// The text of a file that the user may have edited, without any byte-order mark. Returns `None`
-/// if there is no such file.
+/// if there is no such file. A pipe, a socket or a device is an error, and is not opened.
 pub fn read(file: &Path) -> Result<Option<String>, Error> {
     Ok(read_exactly(file)?.map(|text| text.trim_start_matches('\u{FEFF}').to_owned()))
 }
 
 /// The same as [`read`], but a byte-order mark is left in.
 pub fn read_exactly(file: &Path) -> Result<Option<String>, Error> {
-    match fs::read_to_string(file) {
+    match open_ordinary(file).and_then(io::read_to_string) {
         Ok(text) => Ok(Some(text)),
         Err(cause) if is_missing(&cause) => Ok(None),
+        // People link a file to this device in order to keep it empty.
+        Err(_) if link_target(file) == Path::new("/dev/null") => Ok(Some(String::new())),
         Err(cause) => Err(Error::Read { path: file.to_owned(), cause }),
     }
 }

@@ -8,12 +8,17 @@ use std::io::{self, BufRead as _, BufReader, Read as _, Seek as _, SeekFrom};
 use std::ops::Range;
 use std::os::unix::fs::{FileExt as _, MetadataExt as _};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::time::{Duration, Instant, SystemTime};
 
-use tooltrail_core::body::{BodyStore, Stale};
+use tempfile::SpooledTempFile;
+use tooltrail_core::body::Stale;
 use tooltrail_core::feed::Feed;
-use tooltrail_runtime::Logged as _;
+use tooltrail_runtime::{Logged as _, lock};
 
+use super::compressed::{Decompressor, is_compressed};
+use super::special::open_ordinary;
+use super::spool::spool;
 use crate::transcripts::{Content, Progress, TranscriptReader, Version, read_to_end};
 
 const SMALLEST_BUFFER: usize = 8 << 10;
@@ -24,21 +29,14 @@ const TAIL_LENGTH: usize = 256;
 /// for each `BYTES_COMPARED_PER_SECOND` of its length if that is longer.
 const SHORTEST_QUIET_TIME: Duration = Duration::from_secs(2);
 const BYTES_COMPARED_PER_SECOND: u64 = 5 << 20;
-const ZSTD_MAGIC: [u8; 4] = [0x28, 0xB5, 0x2F, 0xFD];
 
 /// The text of the file, for reading it once.
 pub fn content_of(path: &Path) -> io::Result<Content> {
-    let file = File::open(path)?;
+    let file = open_ordinary(path)?;
     if is_compressed(&file)? {
-        return Ok(Content::Stream(Box::new(zstd::Decoder::new(file)?)));
+        return Ok(Content::Stream(Box::new(Decompressor::new(path, file)?)));
     }
     Ok(Content::Seekable(Box::new(file)))
-}
-
-fn is_compressed(file: &File) -> io::Result<bool> {
-    let mut start = [0; ZSTD_MAGIC.len()];
-    file.read_at(&mut start, 0)?;
-    Ok(start == ZSTD_MAGIC)
 }
 
 pub struct FileReader {
@@ -52,7 +50,12 @@ pub struct FileReader {
     /// together with an append shows only then.
     compare_all_at: Option<Instant>,
     /// All the text of a compressed file, whose parts cannot be read again.
-    decompressed: Option<Vec<u8>>,
+    decompressed: Option<Decompressed>,
+}
+
+struct Decompressed {
+    text: Mutex<SpooledTempFile>,
+    length: u64,
 }
 
 /// Enough about the bytes read so far to notice that the file no longer has them.
@@ -106,10 +109,22 @@ impl FileReader {
         }
     }
 
-    fn decompress(&mut self, file: &File, feed: &mut Feed) -> io::Result<()> {
-        let input = BufReader::with_capacity(LARGEST_BUFFER, zstd::Decoder::new(file)?);
-        let text = self.decompressed.insert(Vec::new());
-        read_to_end(input, feed, |bytes| text.extend_from_slice(bytes))
+    fn decompress(&mut self, file: File, feed: &mut Feed) -> io::Result<()> {
+        let mut text = spool(Decompressor::new(&self.path, file)?)?;
+        let mut length = 0;
+        let input = BufReader::with_capacity(LARGEST_BUFFER, &mut text);
+        let result = read_to_end(input, feed, |bytes| length += bytes.len() as u64);
+        self.decompressed = Some(Decompressed { text: Mutex::new(text), length });
+        result
+    }
+
+    fn read_again(&self, bytes: &mut [u8], offset: u64) -> io::Result<()> {
+        let Some(decompressed) = &self.decompressed else {
+            return open_ordinary(&self.path)?.read_exact_at(bytes, offset);
+        };
+        let mut text = lock(&decompressed.text);
+        text.seek(SeekFrom::Start(offset))?;
+        text.read_exact(bytes)
     }
 }
 
@@ -122,7 +137,7 @@ impl TranscriptReader for FileReader {
     fn catch_up(&mut self, feed: &mut Feed) -> io::Result<Progress> {
         self.version = None;
         self.compare_all_at = None;
-        let mut file = File::open(&self.path)?;
+        let mut file = open_ordinary(&self.path)?;
         let metadata = file.metadata()?;
         let is_same_file = *self.inode.get_or_insert(metadata.ino()) == metadata.ino();
         if !is_same_file
@@ -135,7 +150,7 @@ impl TranscriptReader for FileReader {
         let before = self.read.length;
         file.seek(SeekFrom::Start(before))?;
         if before == 0 && is_compressed(&file)? {
-            self.decompress(&file, feed)?;
+            self.decompress(file, feed)?;
             return Ok(Progress::Grew);
         }
         if before > 0 && metadata.len() > before {
@@ -156,16 +171,12 @@ impl TranscriptReader for FileReader {
     }
 
     fn bytes_fed(&self) -> u64 {
-        self.decompressed.as_ref().map_or(self.read.length, |text| text.len() as u64)
+        self.decompressed.as_ref().map_or(self.read.length, |text| text.length)
     }
 
     fn read(&self, range: Range<u64>) -> Result<Cow<'_, [u8]>, Stale> {
-        if let Some(text) = &self.decompressed {
-            return BodyStore::read(text, 0, range);
-        }
         let mut bytes = vec![0; (range.end - range.start) as usize];
-        File::open(&self.path)
-            .and_then(|file| file.read_exact_at(&mut bytes, range.start))
+        self.read_again(&mut bytes, range.start)
             .or_debug(format_args!("read {} again", self.path.display()))
             .ok_or(Stale)?;
         Ok(Cow::Owned(bytes))

@@ -22,6 +22,7 @@ use super::blocks::Packer;
 use super::parallel::on_all_cores;
 use super::search_index::{IndexedTranscript, SearchIndex};
 use super::window::Window;
+use crate::files::spool;
 use crate::forks;
 use crate::transcripts::{Content, SessionStore, TranscriptId, Version, probe, read_until};
 
@@ -125,17 +126,11 @@ impl<'s> Indexer<'s> {
 
 /// Feeds all of `content`, and returns where its bodies can be read again.
 fn read_content(content: Content, feed: &mut Feed) -> io::Result<Box<dyn BodyStore>> {
-    match content {
-        Content::Seekable(mut content) => {
-            let input = BufReader::with_capacity(READ_BUFFER, &mut content);
-            read_until(input, feed, |_| {}, |_, _| false)?;
-            Ok(Box::new(Window::new(content)))
-        }
-        Content::Stream(content) => {
-            let mut kept = Vec::new();
-            let input = BufReader::with_capacity(READ_BUFFER, content);
-            read_until(input, feed, |bytes| kept.extend_from_slice(bytes), |_, _| false)?;
-            Ok(Box::new(kept))
-        }
-    }
+    let mut content = match content {
+        Content::Seekable(content) => content,
+        Content::Stream(content) => Box::new(spool(content)?),
+    };
+    let input = BufReader::with_capacity(READ_BUFFER, &mut content);
+    read_until(input, feed, |_| {}, |_, _| false)?;
+    Ok(Box::new(Window::new(content)))
 }
