@@ -9,6 +9,7 @@ mod codex;
 mod facade;
 mod files;
 mod forms;
+mod opencode;
 mod passwords;
 mod pi;
 mod properties;

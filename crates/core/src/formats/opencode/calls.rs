@@ -1,91 +1,93 @@
 //! OpenCode's calls. A part of the type `tool` holds a call and its state so far.
 
+use super::results;
+use super::tool_call::ToolCall;
 use crate::body;
-use crate::classify::change::{Change, Op};
-use crate::event::{Amendment, CallStart, Emit, Event, Image, Outcome};
-use crate::formats::common::{emit_time, time};
+use crate::classify::tools::Tool;
+use crate::event::{Amendment, CallStart, Emit, Event, Outcome, UnknownKind};
+use crate::formats::common::{emit_time, unknown};
 use crate::json::Json;
 use crate::state::Ending;
 
-/// An error that has one of these in it means that the user declined or stopped the call.
-const CANCELLED_PHRASES: &[&str] =
-    &["rejected permission", "execution aborted", "dismissed this question"];
+/// The namespace of OpenCode's own tools in a script. Any other is an MCP server's or a plugin's.
+const OWN_NAMESPACE: &str = "opencode";
 
-pub fn read(part: Json<'_>, emit: &mut Emit<'_>) {
-    let id = part.get("callID").text();
-    let name = part.get("tool").text();
-    let state = part.get("state");
-    let status = state.get("status").raw_str();
-    let metadata = state.get("metadata");
-    emit_time(state.get("time").get("start"), emit);
-    let start = CallStart::new(&id, &name, state.get("input"));
-    emit(Event::CallStarted(CallStart { streaming: status == "pending", ..start }));
-    if let Some(sub_agent) = metadata.get("sessionId").non_blank() {
-        emit(Event::CallAmended(&id, Amendment::AgentKey(sub_agent)));
+/// Reads a call under this `id`.
+pub fn read(id: &str, call: &ToolCall<'_>, emit: &mut Emit<'_>) {
+    let status = call.state.get("status").raw_str();
+    let metadata = call.state.get("metadata");
+    let input = call.state.get("input");
+    let intended_name = input.get("tool").non_blank().filter(|_| call.is_invalid());
+    emit_time(call.started, emit);
+    emit(Event::CallStarted(CallStart {
+        tool: stated_tool(&call.name),
+        streaming: matches!(status, "pending" | "streaming"),
+        ..CallStart::new(id, intended_name.as_deref().unwrap_or(&call.name), input)
+    }));
+    let agent_key = metadata.first_non_blank(&["sessionId", "sessionID", "shellID"]);
+    if let Some(key) = &agent_key {
+        emit(Event::CallAmended(id, Amendment::AgentKey(key.clone())));
     }
-    let error = state.get("error").raw_str();
-    let ending = match status {
+    for (index, nested) in metadata.get("toolCalls").items().enumerate() {
+        read_nested(&format!("{id}/{index}"), id, nested, emit);
+    }
+
+    let Some(outcome) = results::outcome(call) else {
+        if !matches!(status, "pending" | "streaming" | "running") {
+            unknown::record(&format!("tool/{status}"), call.state, emit);
+        }
+        let output = metadata.get("output").body(body::plain);
+        emit(Event::CallAmended(id, Amendment::Progress(output)));
+        return;
+    };
+    for block in call.state.get("content").items() {
+        if !matches!(block.kind(), "text" | "file") {
+            emit(Event::Unknown { kind: UnknownKind::Block, name: block.kind(), sample: block });
+        }
+    }
+    emit(Event::CallAmended(id, Amendment::Changes(results::changes(call))));
+    if let Some(op) = results::write_op(call) {
+        emit(Event::CallAmended(id, Amendment::Wrote(op)));
+    }
+    if results::refusal(call).is_some() {
+        emit(Event::CallAmended(id, Amendment::Rejected));
+    }
+    if let Some(key) = &agent_key
+        && outcome.background
+        && call.is_sub_agent()
+    {
+        emit(Event::AgentResumed(key));
+    }
+    emit_time(call.ended, emit);
+    emit(Event::CallEnded(id, outcome));
+}
+
+/// A call that a script made. Its output is not recorded.
+fn read_nested(id: &str, script: &str, call: Json<'_>, emit: &mut Emit<'_>) {
+    let path = call.get("tool").text();
+    let name = match path.split_once('.') {
+        Some((OWN_NAMESPACE, tool)) => tool.to_owned(),
+        Some((server, tool)) => format!("mcp__{server}__{tool}"),
+        None => path.to_string(),
+    };
+    emit(Event::CallStarted(CallStart {
+        parent: Some(script),
+        tool: (name == "fetch").then_some(Tool::Fetch),
+        ..CallStart::new(id, &name, call.get("input"))
+    }));
+    let ending = match call.get("status").raw_str() {
         "completed" => Ending::Success,
-        "error" if CANCELLED_PHRASES.iter().any(|phrase| error.contains(phrase)) => {
-            Ending::Cancelled
-        }
         "error" => Ending::Error,
-        _ => {
-            let output = metadata.get("output").body(body::plain);
-            emit(Event::CallAmended(&id, Amendment::Progress(output)));
-            return;
-        }
+        _ => return,
     };
-    emit(Event::CallAmended(&id, Amendment::Changes(changes(metadata))));
-    let file_existed = metadata.get("exists");
-    if file_existed.exists() {
-        let op = if file_existed.is_true() { Op::Edit } else { Op::Create };
-        emit(Event::CallAmended(&id, Amendment::Wrote(op)));
-    }
-    let output = state.first_of(&["output", "error"]);
-    let attached_images = state.get("attachments").items().filter(|&file| is_image(file));
-    let is_timed = name == "bash" || name == "task";
-    let outcome = Outcome {
-        ending,
-        exit: metadata.get("exit").number(),
-        output: output.body(body::plain),
-        silent: matches!(output.raw_str(), "" | "(no output)"),
-        images: attached_images.map(|file| Image::data_url(file.get("url"))).collect(),
-        duration: if is_timed { duration(state.get("time")) } else { None },
-        ..Outcome::default()
-    };
-    emit_time(state.get("time").get("end"), emit);
-    emit(Event::CallEnded(&id, outcome));
+    emit(Event::CallEnded(id, Outcome { ending, ..Outcome::default() }));
 }
 
-/// True if a file that is attached to a prompt or a result holds an image.
-pub fn is_image(file: Json<'_>) -> bool {
-    file.get("url").raw_str().starts_with("data:image")
-}
-
-fn duration(times: Json<'_>) -> Option<u64> {
-    Some(time(times.get("end"))?.abs_diff(time(times.get("start"))?))
-}
-
-/// A patch lists its `files`. An edit has one `diff`, of the file that its input names.
-fn changes(metadata: Json<'_>) -> Vec<Change> {
-    let files = metadata.get("files");
-    if !files.exists() && metadata.get("diff").is_string() {
-        return vec![Change::reported_diff(None, metadata.get("diff"))];
+/// The kinds of the tools whose names would mean something else for other agents.
+fn stated_tool(name: &str) -> Option<Tool> {
+    match name {
+        "subagent" => Some(Tool::Agent),
+        "execute" => Some(Tool::Script),
+        _ => None,
     }
-    let mut changes = Vec::new();
-    for file in files.items() {
-        let diff = file.first_of(&["patch", "diff"]);
-        if !diff.is_string() {
-            continue;
-        }
-        let op = match file.kind() {
-            "add" => Op::Create,
-            "delete" => Op::Delete,
-            _ => Op::Edit,
-        };
-        changes
-            .push(Change { op, ..Change::reported_diff(file.get("filePath").non_blank(), diff) });
-    }
-    changes
 }
