@@ -1,26 +1,45 @@
-//! Lists files, and takes their names apart.
+//! Lists files, reads small ones, and takes their names apart.
+
+mod tree;
 
 use std::fs;
+use std::io::{self, Read as _};
+use std::os::unix::fs::FileTypeExt as _;
 use std::path::{Path, PathBuf};
 
+use tooltrail_store::files::open_ordinary;
 use tooltrail_store::files::private::is_missing;
-use walkdir::WalkDir;
+pub use tree::{Found, walk};
 
 /// The deepest that any folder is searched.
 pub const MAX_DEPTH: usize = 16;
+const MAX_SIDE_FILE_BYTES: u64 = 64 << 20;
 
 /// The files down to `depth` levels below `folder`, in the order of their names.
 pub fn files(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> + use<> {
-    let walk = WalkDir::new(folder).max_depth(depth).follow_links(true).sort_by_file_name();
-    walk.into_iter().filter_map(|entry| match entry {
-        Ok(entry) => entry.file_type().is_file().then(|| entry.into_path()),
-        Err(error) => {
-            if !error.io_error().is_some_and(is_missing) {
-                tracing::debug!("could not list a folder: {error}");
-            }
-            None
+    let mut files = Vec::new();
+    walk(folder, depth, &|_| true, &mut |path, _, found| match found {
+        Found::File => files.push(path.to_owned()),
+        Found::Failure(cause) if !is_missing(&cause) => {
+            tracing::debug!("could not list {}: {cause}", path.display());
         }
-    })
+        Found::Failure(_) | Found::Folder | Found::Special(_) | Found::RepeatedFolder => {}
+    });
+    files.sort();
+    files.into_iter()
+}
+
+/// The text of a file that an agent keeps beside its transcripts. It fails, and never waits, if that
+/// is a pipe, a socket or a device, or is too long to be such a file.
+pub fn read_side_file(path: &Path) -> io::Result<String> {
+    let file = open_ordinary(path)?;
+    if file.metadata()?.len() > MAX_SIDE_FILE_BYTES {
+        let limit = MAX_SIDE_FILE_BYTES >> 20;
+        return Err(io::Error::other(format!("it is longer than {limit} MiB")));
+    }
+    let mut bytes = Vec::new();
+    file.take(MAX_SIDE_FILE_BYTES).read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 /// The files of JSON lines down to `depth` levels below `folder`.
@@ -28,7 +47,8 @@ pub fn json_lines_files(folder: &Path, depth: usize) -> impl Iterator<Item = Pat
     files(folder, depth).filter(|path| is_json_lines(file_name(path)))
 }
 
-/// The entries of `folder` that have this extension. A folder that cannot be listed has none.
+/// The entries of `folder` that have this extension, apart from pipes and devices. A folder that
+/// cannot be listed has none.
 pub fn with_extension(
     folder: &Path,
     extension: &'static str,
@@ -37,6 +57,15 @@ pub fn with_extension(
     entries
         .map(|entry| entry.path())
         .filter(move |path| path.extension().is_some_and(|own| own == extension))
+        .filter(|path| !is_pipe_or_device(path))
+}
+
+/// Returns true if reading `path` could wait, or go on, for ever. Opening a socket fails at once.
+pub fn is_pipe_or_device(path: &Path) -> bool {
+    path.metadata().is_ok_and(|metadata| {
+        let kind = metadata.file_type();
+        kind.is_fifo() || kind.is_char_device() || kind.is_block_device()
+    })
 }
 
 pub fn is_json_lines(file_name: &str) -> bool {

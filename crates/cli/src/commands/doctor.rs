@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use tooltrail_core::Lang;
 use tooltrail_core::formats::Agent;
-use tooltrail_machine::{Environment, Root};
+use tooltrail_machine::{Environment, GitVersion, Root};
 use tooltrail_protocol::Principal;
 use tooltrail_store::{Error, PreferenceStore as _, Problem, SessionIndex, SqliteIndex};
 use tooltrail_telegram::Pairing;
@@ -55,7 +55,7 @@ fn findings(
 ) -> Vec<Line> {
     let sections = [
         ("Folders", local.folders.session_roots().map(|root| folder(root, index)).collect()),
-        ("Transcripts", transcripts(index)),
+        ("Transcripts", transcripts(local, index)),
         ("Formats", UnknownsByAgent::of(index.summaries()).findings()),
         ("tooltrail's own files", own_files(local, settings_error)),
         ("Hooks", hooks::status(local.environment())),
@@ -93,7 +93,7 @@ fn folder(root: &Root, index: &SessionIndex) -> Line {
     finding.line_about(&root.folder)
 }
 
-fn transcripts(index: &SessionIndex) -> Vec<Line> {
+fn transcripts(local: &Local, index: &SessionIndex) -> Vec<Line> {
     let mut lines = Vec::new();
     for (transcript, problem) in index.problems() {
         let finding = match problem {
@@ -107,6 +107,9 @@ fn transcripts(index: &SessionIndex) -> Vec<Line> {
             }
         };
         lines.push(finding.line_about(transcript.as_path()));
+    }
+    for (path, why) in local.folders.skipped() {
+        lines.push(Finding::Warning(why).line_about(&path));
     }
     if lines.is_empty() {
         lines.push(Line::new("✓ ", GOOD).with("Every file was read.", PLAIN));
@@ -166,15 +169,27 @@ fn log_file(environment: &Environment) -> Line {
 }
 
 fn programs(settings: &Settings) -> Vec<Line> {
-    let mut lines = vec![program("git", "branches")];
+    let mut lines = vec![git().line_about(Path::new("git"))];
     if settings.gh {
-        lines.push(program("gh", "pull requests from GitHub"));
+        lines.push(program("gh", "pull requests from GitHub").line_about(Path::new("gh")));
     }
     lines
 }
 
-fn program(name: &str, provides: &str) -> Line {
-    let finding = match Command::new(name).arg("--version").output() {
+fn git() -> Finding {
+    match program("git", "branches") {
+        Finding::Good(version) if GitVersion::parse(&version) < Some(GitVersion::OLDEST) => {
+            Finding::Warning(format!(
+                "{version}; changes are counted only with {} or newer",
+                GitVersion::OLDEST
+            ))
+        }
+        finding => finding,
+    }
+}
+
+fn program(name: &str, provides: &str) -> Finding {
+    match Command::new(name).arg("--version").output() {
         Ok(output) => {
             let text = String::from_utf8_lossy(&output.stdout);
             Finding::Good(text.lines().next().unwrap_or_default().to_owned())
@@ -182,6 +197,5 @@ fn program(name: &str, provides: &str) -> Line {
         Err(cause) => {
             Finding::Warning(format!("cannot be run, so there are no {provides}: {cause}"))
         }
-    };
-    finding.line_about(Path::new(name))
+    }
 }

@@ -12,6 +12,8 @@ mod harness;
 mod hooks;
 mod listing;
 mod logging;
+mod odd_files;
+mod opencode;
 mod printing;
 mod pty;
 mod searching;

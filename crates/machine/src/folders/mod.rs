@@ -6,6 +6,7 @@ mod naming;
 mod related;
 mod roots;
 mod scan;
+mod skipped;
 mod store;
 mod titles;
 mod watch;

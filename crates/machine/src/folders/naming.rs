@@ -42,6 +42,14 @@ pub fn database_of(path: &Path) -> Option<&'static dyn SessionDatabase> {
     databases().find(|database| database.has_session_path(path))
 }
 
+/// The kind of database that `file` is, going by its name.
+pub fn database_named(
+    file: &Path,
+    environment: &Environment,
+) -> Option<&'static dyn SessionDatabase> {
+    databases().find(|database| database.has_database_name(file, environment))
+}
+
 /// The transcripts in a file: the file itself, each session of a database, or none.
 pub fn transcripts_in(
     file: PathBuf,
@@ -52,7 +60,7 @@ pub fn transcripts_in(
         let version = Version::of_metadata(&file.metadata()?);
         return Ok(vec![(file, version)]);
     }
-    match databases().find(|database| database.has_database_name(&file, environment)) {
+    match database_named(&file, environment) {
         Some(database) => database.sessions(&file),
         None => Ok(Vec::new()),
     }

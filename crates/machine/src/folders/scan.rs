@@ -1,21 +1,27 @@
 //! Walks the roots for transcripts.
 
+use std::ffi::OsStr;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use tooltrail_runtime::Logged as _;
 use tooltrail_store::Version;
-use walkdir::WalkDir;
 
 use super::naming;
 use super::roots::Roots;
 use crate::environment::Environment;
 use crate::integration::{FolderKind, Root};
+use crate::walk::{self, Found};
 
 #[derive(Default)]
 pub struct Scan {
     pub transcripts: Vec<(PathBuf, Version)>,
     /// What could not be looked at, each with the reason.
     pub failures: Vec<(PathBuf, String)>,
+    /// The pipes, sockets and devices, each with what to call it.
+    pub special_files: Vec<(PathBuf, &'static str)>,
+    /// The links that were not followed.
+    pub repeated_folders: Vec<PathBuf>,
 }
 
 impl Scan {
@@ -40,36 +46,32 @@ impl Scan {
     ) {
         let Ok(within_root) = start.strip_prefix(&root.folder) else { return };
         let start_depth = within_root.iter().count();
-        let entries = WalkDir::new(start)
-            .max_depth(root.search_depth.saturating_sub(start_depth))
-            .follow_links(true)
-            .into_iter()
-            .filter_entry(|entry| {
-                naming::folder_kind(entry.file_name()) != Some(FolderKind::Other)
-            });
-        for entry in entries {
-            let entry = match entry {
-                Ok(entry) => entry,
-                Err(error) => {
-                    match (error.path(), error.io_error()) {
-                        (Some(path), Some(cause)) => self.fail(path, cause),
-                        _ => tracing::debug!("skipped part of {}: {error}", start.display()),
-                    }
-                    continue;
-                }
-            };
-            let path = entry.path();
-            let depth = start_depth + entry.depth();
+        let max_depth = root.search_depth.saturating_sub(start_depth);
+        let is_wanted = |name: &OsStr| naming::folder_kind(name) != Some(FolderKind::Other);
+        walk::walk(start, max_depth, &is_wanted, &mut |path, depth_below_start, found| {
+            let depth = start_depth + depth_below_start;
             let is_sessions_place = depth <= root.session_depth && !is_among_sub_agents(root, path);
-            if entry.file_type().is_dir() && is_sessions_place && depth < root.session_depth {
-                on_folder(path);
-            }
-            if entry.file_type().is_file() && (is_sessions_place || naming::owner(path).is_some()) {
-                match naming::transcripts_in(path.to_owned(), environment) {
-                    Ok(found) => self.transcripts.extend(found),
-                    Err(cause) => self.fail(path, &cause),
+            match found {
+                Found::Folder if is_sessions_place && depth < root.session_depth => on_folder(path),
+                Found::File if is_sessions_place || naming::owner(path).is_some() => {
+                    self.add_file(path, environment);
                 }
+                Found::Folder | Found::File => {}
+                Found::Special(kind) => self.special_files.push((path.to_owned(), kind)),
+                Found::RepeatedFolder => self.repeated_folders.push(path.to_owned()),
+                Found::Failure(cause) => self.fail(path, &cause),
             }
+        });
+    }
+
+    fn add_file(&mut self, path: &Path, environment: &Environment) {
+        match naming::transcripts_in(path.to_owned(), environment) {
+            Ok(found) => self.transcripts.extend(found),
+            Err(cause) => self.fail(path, &cause),
+        }
+        if let Some(database) = naming::database_named(path, environment) {
+            let tables = database.unknown_tables(path).or_debug("look at a database's tables");
+            self.transcripts.extend(tables.flatten());
         }
     }
 

@@ -1,7 +1,6 @@
 //! The titles that agents keep in files apart from their transcripts.
 
 use std::collections::HashMap;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use tooltrail_core::formats::Agent;
@@ -9,6 +8,7 @@ use tooltrail_runtime::Logged as _;
 use tooltrail_store::Version;
 
 use crate::integration::Integration;
+use crate::walk;
 
 #[derive(Default)]
 pub struct Titles {
@@ -26,9 +26,8 @@ impl Titles {
         if self.files.insert(file.clone(), version) == Some(version) {
             return false;
         }
-        let bytes =
-            fs::read(&file).or_warn(format_args!("read {}", file.display())).unwrap_or_default();
-        let titles = integration.discovery.read_titles(&String::from_utf8_lossy(&bytes));
+        let text = walk::read_side_file(&file).or_warn(format_args!("read {}", file.display()));
+        let titles = integration.discovery.read_titles(&text.unwrap_or_default());
         self.by_agent.entry(integration.agent).or_default().extend(titles);
         true
     }

@@ -18,6 +18,10 @@ pub trait SessionDatabase: Sync {
     /// The path and version of each session.
     fn sessions(&self, database: &Path) -> io::Result<Vec<(PathBuf, Version)>>;
 
+    /// If the database has tables that are not known, the path and version of a transcript that only
+    /// describes those. It is read like a session, so that they are counted, but is never listed.
+    fn unknown_tables(&self, database: &Path) -> io::Result<Option<(PathBuf, Version)>>;
+
     /// The path of the newest session that is not a sub-agent's.
     fn newest(&self, database: &Path) -> io::Result<PathBuf>;
 

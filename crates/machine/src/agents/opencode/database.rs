@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 
 use tooltrail_store::{Content, TranscriptReader, Version};
 
-use super::queries;
 use super::reader::DatabaseReader;
-use super::rows::{RowTracker, Update};
+use super::records::Records;
+use super::rows::Update;
+use super::sessions::{self, Selection};
+use super::unknown_tables;
 use crate::environment::Environment;
 use crate::integration::SessionDatabase;
 use crate::walk;
@@ -32,27 +34,34 @@ impl SessionDatabase for OpenCodeDatabase {
     }
 
     fn has_session_path(&self, path: &Path) -> bool {
-        queries::split_session_path(path).is_some()
+        sessions::split_session_path(path).is_some() || unknown_tables::database_of(path).is_some()
     }
 
     fn sessions(&self, database: &Path) -> io::Result<Vec<(PathBuf, Version)>> {
-        queries::versions(database, "", None)
+        sessions::versions(database, Selection::All)
+    }
+
+    fn unknown_tables(&self, database: &Path) -> io::Result<Option<(PathBuf, Version)>> {
+        unknown_tables::transcript(database)
     }
 
     fn newest(&self, database: &Path) -> io::Result<PathBuf> {
-        let sessions = queries::versions(database, "WHERE session.parent_id IS NULL", None)?;
+        let sessions = sessions::versions(database, Selection::TopLevel)?;
         let newest = sessions.into_iter().max_by_key(|(_, version)| version.modified);
         newest.map(|(path, _)| path).ok_or_else(|| io::Error::other("it has no session"))
     }
 
     fn version(&self, session: &Path) -> Option<Version> {
-        queries::version(session)
+        sessions::version(session)
     }
 
     fn content(&self, session: &Path) -> io::Result<Content> {
-        let lines = match RowTracker::default().catch_up(session)? {
-            Update::Lines(lines) => lines,
-            Update::ReadAgain => String::new(),
+        let lines = match unknown_tables::database_of(session) {
+            Some(database) => unknown_tables::record(database)?.unwrap_or_default(),
+            None => match Records::default().catch_up(session)? {
+                Update::Lines(lines) => lines,
+                Update::ReadAgain => String::new(),
+            },
         };
         Ok(Content::Seekable(Box::new(io::Cursor::new(lines))))
     }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::database::{OpenCodeDatabase, configured_database, home};
-use super::queries;
+use super::sessions;
 use crate::environment::Environment;
 use crate::integration::{Discovery, Root, SessionDatabase, SubAgentSearch};
 
@@ -23,14 +23,14 @@ impl Discovery for OpenCode {
     }
 
     fn sub_agents(&self, search: &mut SubAgentSearch<'_>) -> Vec<PathBuf> {
-        let Some((database, _)) = queries::split_session_path(search.path) else {
+        let Some((database, _)) = sessions::split_session_path(search.path) else {
             return search.named_after_missing(1);
         };
         if search.missing_agent_keys().is_empty() {
             return Vec::new();
         }
         let ids = search.session.logs().filter_map(|(_, log)| log.facts.id.as_deref());
-        ids.flat_map(|id| queries::children(database, id)).collect()
+        ids.flat_map(|id| sessions::children(database, id)).collect()
     }
 
     fn database(&self) -> Option<&'static dyn SessionDatabase> {

@@ -2,9 +2,15 @@
 
 mod database;
 mod discovery;
-mod queries;
+mod open;
 mod reader;
+mod records;
 mod rows;
+mod schema;
+mod sessions;
+mod unknown_tables;
+mod version1_rows;
+mod version2_rows;
 
 use tooltrail_core::formats::Agent;
 

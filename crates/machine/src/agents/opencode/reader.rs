@@ -10,8 +10,9 @@ use tooltrail_core::body::{BodyStore, Stale};
 use tooltrail_core::feed::Feed;
 use tooltrail_store::{Progress, TranscriptReader, Version};
 
-use super::queries;
-use super::rows::{RowTracker, Update};
+use super::records::Records;
+use super::rows::Update;
+use super::{open, sessions};
 use crate::walk;
 
 /// A running command's row comes again with each piece of its output. Once this many bytes have
@@ -20,7 +21,7 @@ const MAX_BYTES_AFTER_FIRST_READ: usize = 32 << 20;
 
 pub struct DatabaseReader {
     session: PathBuf,
-    rows: RowTracker,
+    records: Records,
     /// The versions of the database's file and of its log, as of the last catch-up.
     files: [Option<Version>; 2],
     /// All that has been fed, since it cannot be read from the database again.
@@ -33,7 +34,7 @@ impl DatabaseReader {
     pub fn new(session: PathBuf) -> Self {
         Self {
             session,
-            rows: RowTracker::default(),
+            records: Records::default(),
             files: [None, None],
             fed: Vec::new(),
             first_read_length: None,
@@ -43,7 +44,7 @@ impl DatabaseReader {
 
     fn file_versions(&self) -> [Option<Version>; 2] {
         let database = walk::folder_of(&self.session);
-        let log = queries::log_of(database).ok();
+        let log = open::log_of(database).ok();
         [Version::of_file(database), log.and_then(|log| Version::of_file(&log))]
     }
 }
@@ -55,14 +56,14 @@ impl TranscriptReader for DatabaseReader {
 
     fn catch_up(&mut self, feed: &mut Feed) -> io::Result<Progress> {
         let files = self.file_versions();
-        let Update::Lines(lines) = self.rows.catch_up(&self.session)? else {
+        let Update::Lines(lines) = self.records.catch_up(&self.session)? else {
             return Ok(Progress::Replaced);
         };
         self.files = files;
         if lines.is_empty() {
             return Ok(Progress::Unchanged);
         }
-        self.modified = queries::version(&self.session).map(|version| version.modified);
+        self.modified = sessions::version(&self.session).map(|version| version.modified);
         self.fed.extend_from_slice(lines.as_bytes());
         feed.feed(lines.as_bytes());
         let since_first_read =
