@@ -80,7 +80,7 @@ pub fn classify_as(
         Tool::Plan => untargeted(ActKind::Plan),
         Tool::PlanMode => untargeted(ActKind::PlanMode),
         Tool::Ask => untargeted(ActKind::Ask),
-        Tool::Skill => on_key(ActKind::Skill, &["skill", "name", "command"]),
+        Tool::Skill => on_key(ActKind::Skill, &["skill", "name", "command", "id"]),
         Tool::Memory => untargeted(ActKind::Memory),
         Tool::ImageMake => untargeted(ActKind::ImageMake),
         Tool::ImageView => on_path(ActKind::ImageView),

@@ -12,6 +12,7 @@ mod durations;
 mod facade;
 mod files;
 mod forms;
+mod opencode;
 mod passwords;
 mod pi;
 mod properties;

@@ -7,6 +7,7 @@ mod related;
 mod roots;
 mod scan;
 mod side_files;
+mod skipped;
 mod store;
 mod titles;
 mod watch;

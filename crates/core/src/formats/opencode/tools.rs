@@ -29,5 +29,6 @@ pub const TOOLS: &[NamedTool] = &[
     ("artifact_update", Tool::Worded("publish")),
     ("artifact_delete", Tool::Rare),
     ("artifact_read", Tool::Rare),
+    ("models", Tool::Worded("model-list")),
     ("batch", Tool::Rare),
 ];

@@ -28,8 +28,9 @@ pub fn read(home: &Path, presences: &mut Presences) {
         return;
     }
     for file in walk::with_extension(&home.join("sessions"), "json") {
-        let text =
-            fs::read_to_string(&file).or_debug("read the record of a process").unwrap_or_default();
+        let text = walk::read_side_file(&file)
+            .or_debug("read the record of a process")
+            .unwrap_or_default();
         let document = Document::parse(&text);
         let record = document.root();
         if record.exists() {
