@@ -192,8 +192,9 @@ pub fn of_notice(notice: &Notice, store: &dyn BodyStore) -> Result<String, Stale
         | Notice::Info(text)
         | Notice::Recap(text)
         | Notice::Message { text, .. }
+        | Notice::Labelled(_, text)
         | Notice::PullRequest(text) => text.clone(),
-        Notice::Continues(_) | Notice::Unknown(_) => String::new(),
+        Notice::Continues(_) | Notice::Unknown(_) | Notice::Vacant => String::new(),
     })
 }
 

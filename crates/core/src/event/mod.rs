@@ -2,6 +2,7 @@
 
 mod call;
 mod image;
+mod message;
 mod notice;
 mod tokens;
 mod unknown;
@@ -11,7 +12,8 @@ use crate::json::Json;
 use crate::state::Ending;
 pub use call::{Amendment, CallStart, Outcome};
 pub use image::Image;
-pub use notice::{Compaction, Notice, TypedCommand};
+pub use message::{MessageEdit, MessageKind, MessageUpdate};
+pub use notice::{Compaction, Label, Notice, TypedCommand};
 pub use tokens::Tokens;
 pub use unknown::UnknownKind;
 
@@ -26,6 +28,8 @@ pub enum Event<'a> {
     Clock(Millis),
     /// The events that follow are an inline sub-agent's or, with `None`, the file's own agent's.
     ThreadSwitched(Option<InlineAgent>),
+    /// Says what the inline thread that events now go to is.
+    ThreadNamed(ThreadName),
     Fact(Fact<'a>),
 
     /// The agent says that a turn starts. It lasts, over any further prompts, until it ends.
@@ -45,6 +49,10 @@ pub enum Event<'a> {
     /// The next piece of a reply that comes in pieces.
     ReplyChunk(&'a str),
     ThinkingChunk(&'a str),
+    /// Adds, lengthens or replaces a message that has an id.
+    Message(MessageUpdate<'a>),
+    /// No more is to come of the message with this id.
+    MessageEnded(u64),
     Notice(Notice),
     /// The reader met something that it does not know. `sample` is only read for its shape.
     Unknown {
@@ -58,6 +66,13 @@ pub enum Event<'a> {
     CallAmended(&'a str, Amendment),
     /// The result of the call with this id.
     CallEnded(&'a str, Outcome),
+    /// The call with this id is taken back, and the notice stands in its place.
+    CallReplaced(&'a str, Notice),
+    /// The call with this id started a sub-agent, whatever its tool is named.
+    AgentStarted {
+        call: &'a str,
+        name: Option<String>,
+    },
     /// A sub-agent or a background command ended.
     AgentEnded {
         /// The id of the call that started it, or one of its agent keys.
@@ -78,6 +93,19 @@ pub enum Event<'a> {
     UsageTotal(Tokens),
     /// The part of that total which an earlier session spent.
     UsageInherited(Tokens),
+
+    /// Marks the point that [`WithdrawnSinceCheckpoint`](Self::WithdrawnSinceCheckpoint) goes back to.
+    Checkpoint,
+    /// The agent takes back all that it has said and called since the last checkpoint.
+    WithdrawnSinceCheckpoint,
+    /// Keeps a place for the prompt of the turn that has just started, which may be told later.
+    PromptReserved,
+    /// The prompt that the last turn started with.
+    LatePrompt(Prompt),
+    /// The events from here to [`EarlierHistoryEnded`](Self::EarlierHistoryEnded) tell of turns that
+    /// came before the last one.
+    EarlierHistoryStarted,
+    EarlierHistoryEnded,
 
     /// Names this point of the conversation by a hash of its record's id, so that a later record can
     /// branch from it.
@@ -108,6 +136,14 @@ pub struct InlineAgent {
     pub key: String,
     /// The id of the call that started it, if the record says.
     pub call: Option<String>,
+}
+
+/// What an inline thread is shown as, if no call claims it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum ThreadName {
+    SubAgent(String),
+    /// A session of its own, which shares the file with the first.
+    Session(String),
 }
 
 /// A fact about the session as a whole. One with an empty text is ignored, except for `Parent`.

@@ -24,6 +24,42 @@ pub enum Notice {
     Continues(String),
     /// A block of a type that a newer agent added.
     Unknown(String),
+    /// A text, and what it is.
+    Labelled(Label, String),
+    /// The place of a block that was withdrawn or moved, or of a prompt that may still be told. It is
+    /// never shown.
+    Vacant,
+}
+
+/// What the text of a [`Notice::Labelled`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Label {
+    /// Why a call needs an approval.
+    ApprovalRequested,
+    /// Why a call was approved.
+    Approved,
+    /// Why a call was rejected.
+    Rejected,
+    /// A question whose answer is not recorded.
+    Asked,
+    /// The name, address or media type of a file in a message.
+    Attachment,
+    /// What a reply is based on.
+    Source,
+}
+
+impl Label {
+    /// Its name among the words.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::ApprovalRequested => "notice.approval-requested",
+            Self::Approved => "notice.approved",
+            Self::Rejected => "notice.rejected",
+            Self::Asked => "notice.asked",
+            Self::Attachment => "notice.attachment",
+            Self::Source => "notice.source",
+        }
+    }
 }
 
 /// An agent may write the parts of one compaction in several records.

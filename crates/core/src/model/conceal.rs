@@ -5,7 +5,7 @@ use super::log::Log;
 use super::thread::Block;
 use crate::browser::BrowserCall;
 use crate::classify::Act;
-use crate::event::{Compaction, Notice};
+use crate::event::{Compaction, Notice, ThreadName};
 use crate::secrets::Secrets;
 
 impl Log {
@@ -22,6 +22,9 @@ impl Log {
         for thread in &mut self.threads {
             for block in &mut thread.blocks {
                 block.conceal(&distinctive);
+            }
+            if let Some(name) = &mut thread.name {
+                name.conceal(&distinctive);
             }
             thread.mark_changed(0);
         }
@@ -80,6 +83,13 @@ fn hide_if_present(text: &mut Option<String>, secrets: &Secrets) {
     }
 }
 
+impl ThreadName {
+    pub(super) fn conceal(&mut self, secrets: &Secrets) {
+        let (Self::SubAgent(name) | Self::Session(name)) = self;
+        secrets.hide(name);
+    }
+}
+
 impl Block {
     pub(super) fn conceal(&mut self, secrets: &Secrets) {
         match self {
@@ -100,6 +110,7 @@ fn conceal_notice(notice: &mut Notice, secrets: &Secrets) {
         Notice::Error(text)
         | Notice::Info(text)
         | Notice::Recap(text)
+        | Notice::Labelled(_, text)
         | Notice::Message { text, .. } => {
             secrets.hide(text);
         }
@@ -110,6 +121,6 @@ fn conceal_notice(notice: &mut Notice, secrets: &Secrets) {
             secrets.hide(&mut typed.command);
             typed.output.conceal(secrets);
         }
-        Notice::PullRequest(_) | Notice::Continues(_) | Notice::Unknown(_) => {}
+        Notice::PullRequest(_) | Notice::Continues(_) | Notice::Unknown(_) | Notice::Vacant => {}
     }
 }

@@ -1,7 +1,7 @@
 //! One agent's conversation: its blocks in file order, cut into turns.
 //!
-//! Invariant: blocks are only appended or lengthened, and no turn is empty. A block's index
-//! is therefore an identity that a live view can keep.
+//! Invariant: blocks are only appended or changed in place, and no turn is empty. One that is
+//! withdrawn leaves its place vacant. A block's index is therefore an identity that a live view can keep.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -9,7 +9,7 @@ use std::ops::Range;
 use crate::body::Body;
 use crate::browser::state::BrowserState;
 use crate::classify::NamedPaths;
-use crate::event::{InlineAgent, Millis, Notice, Prompt};
+use crate::event::{InlineAgent, Millis, Notice, Prompt, ThreadName};
 use crate::state::Ending;
 use crate::summary::LedgerRow;
 
@@ -27,9 +27,16 @@ pub enum Block {
 }
 
 impl Block {
-    /// True for a call or thinking. A run of such blocks is shown as one group.
+    pub(super) const VACANT: Self = Self::Notice(Notice::Vacant);
+
+    /// True for a call or thinking. A run of such blocks is shown as one group, so a vacant place,
+    /// which must not cut a run in two, counts too.
     pub fn is_work(&self) -> bool {
-        matches!(self, Self::Call(_) | Self::Thinking(_))
+        matches!(self, Self::Call(_) | Self::Thinking(_)) || self.is_vacant()
+    }
+
+    pub fn is_vacant(&self) -> bool {
+        matches!(self, Self::Notice(Notice::Vacant))
     }
 }
 
@@ -61,6 +68,7 @@ pub struct Turn {
 pub struct Thread {
     /// It is `None` for the thread of the file's own agent.
     pub(crate) inline_agent: Option<InlineAgent>,
+    pub(crate) name: Option<ThreadName>,
     pub blocks: Vec<Block>,
     /// When each block was written, where its file says.
     pub times: Vec<Option<Millis>>,
@@ -71,6 +79,10 @@ pub struct Thread {
     pub settled_blocks: usize,
     /// Its text comes in pieces, so its last block may still grow.
     pub is_chunked: bool,
+    /// The blocks of the messages that have started and not ended. They may grow wherever they are.
+    pub(crate) open_messages: BTreeSet<usize>,
+    /// The first block that the agent may still withdraw.
+    pub(super) checkpoint: usize,
     /// A counter that grows whenever the thread changes.
     pub revision: u64,
     /// The earliest block that has changed since this was last taken.
@@ -163,6 +175,7 @@ impl Thread {
     pub(super) fn end_turn(&mut self, ending: Ending) {
         self.is_turn_announced = false;
         self.settled_blocks = self.blocks.len();
+        self.open_messages.clear();
         self.mark_turn_changed();
         // The turn that ends has no block, so the last turn is an earlier one.
         if self.next_block_starts_turn {
@@ -233,6 +246,38 @@ impl Thread {
             ledger: Vec::new(),
             parent_block: self.tip,
         });
+    }
+}
+
+/// # Withdrawing and moving blocks
+impl Thread {
+    pub(super) fn set_checkpoint(&mut self) {
+        self.checkpoint = self.blocks.len();
+    }
+
+    pub(super) fn next_block_starts_turn(&self) -> bool {
+        self.next_block_starts_turn
+    }
+
+    /// Puts a block of another kind in the place of the one at `index`.
+    pub(super) fn replace(&mut self, index: usize, block: Block) {
+        // This can cut a group in two or join two, and can change what closes the turn.
+        self.mark_changed(self.turns[self.turn_of(index)].start);
+        self.open_messages.remove(&index);
+        self.blocks[index] = block;
+    }
+
+    /// Adds a turn that has these blocks, and the state of `like`.
+    pub(super) fn push_turn(&mut self, like: &Turn, blocks: Vec<(Block, Option<Millis>)>) {
+        self.next_block_starts_turn = true;
+        self.is_turn_announced = true;
+        for (block, time) in blocks {
+            self.push(block, time);
+        }
+        self.set_paused(like.is_paused);
+        if let Some(ending) = like.ending {
+            self.end_turn(ending);
+        }
     }
 }
 

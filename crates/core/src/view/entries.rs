@@ -6,7 +6,7 @@ use super::browser::BrowserRole;
 use super::viewer::Scope;
 use super::{CallView, Entry, EntryId, EntryKind, GroupItem, GroupView, Key, Viewer};
 use crate::classify::tools::Tool;
-use crate::event::Notice;
+use crate::event::{Label, Notice};
 use crate::model::thread::{Block, Thread, TurnStanding};
 use crate::session::{CallId, ThreadId};
 use crate::state::Status;
@@ -160,6 +160,10 @@ impl<'s> Viewer<'s> {
         let first_entry = entries.len();
         let mut block = window.start;
         while block < window.end {
+            if turn.thread.blocks[block].is_vacant() {
+                block += 1;
+                continue;
+            }
             let entry = self.entry_starting_at(&turn, block);
             block = entry.key.block + 1;
             entries.push(entry);
@@ -171,8 +175,10 @@ impl<'s> Viewer<'s> {
             return;
         }
         // A turn that ends in a group has the tag on that group instead.
+        let last_shown =
+            turn.thread.blocks[turn.blocks.clone()].iter().rfind(|block| !block.is_vacant());
         if let Some(status) = turn.early_end
-            && !is_group_item(&turn.thread.blocks[turn.blocks.end - 1])
+            && !last_shown.is_some_and(Block::is_work)
         {
             let notice = EntryKind::Notice(self.ending_notice(status));
             entries.push(turn.closing_entry(EntryId::RANK_ENDING, notice));
@@ -217,10 +223,10 @@ impl<'s> Viewer<'s> {
         match &turn.thread.blocks[block] {
             Block::Prompt(prompt) => {
                 let images = self.images(&prompt.images);
-                single(EntryKind::Prompt { text: &prompt.text, images }, true)
+                single(EntryKind::Prompt { text: &prompt.text, images }, !turn.is_open(block))
             }
             Block::Reply { text, .. } => {
-                let is_arriving = may_grow && turn.thread.is_chunked;
+                let is_arriving = (may_grow && turn.thread.is_chunked) || turn.is_open(block);
                 single(EntryKind::Reply(text.trim_matches('\n').trim_end()), !is_arriving)
             }
             Block::Notice(notice) => {
@@ -232,20 +238,34 @@ impl<'s> Viewer<'s> {
         }
     }
 
-    /// A run of calls and thinking is one group, except that a browser session is cut out of it.
+    /// A run of calls and thinking is one group, except that a browser session is cut out of it,
+    /// and so is a question that no call asks.
     fn group_starting_at(&self, turn: &TurnContext<'s>, first: usize) -> Entry<'s> {
         let role = |block: &Block| self.browser_role(turn.scope.thread.file, block);
         let is_browser = role(&turn.thread.blocks[first]) == BrowserRole::Action;
         let ending_role = if is_browser { BrowserRole::Unrelated } else { BrowserRole::Action };
-        let rest = turn.thread.blocks[first + 1..turn.blocks.end].iter();
-        let joining = rest.take_while(|block| is_group_item(block) && role(block) != ending_role);
-        let blocks = first..first + 1 + joining.count();
+        let takes_more = !self.is_implied_question(turn, &turn.thread.blocks[first]);
+        let mut has_gap = false;
+        let mut blocks = first..first + 1;
+        for block in &turn.thread.blocks[first + 1..turn.blocks.end] {
+            has_gap |= block.is_vacant();
+            // Surfaces find a group's thinking by counting its items from its first block.
+            let is_misplaced = has_gap && matches!(block, Block::Thinking(_));
+            let belongs = block.is_work()
+                && role(block) != ending_role
+                && !self.is_implied_question(turn, block);
+            if !block.is_vacant() && (!takes_more || !belongs || is_misplaced) {
+                break;
+            }
+            blocks.end += 1;
+        }
 
         let group = self.group_of_blocks(turn, blocks.clone());
         let awaits_result =
             |call: CallView| call.state.is_open() && self.session.call(call.id).outcome.is_none();
         let settled = !group.live
             && !group.calls().any(awaits_result)
+            && !blocks.clone().any(|block| turn.is_open(block))
             && !self.is_unclassified_call(turn, blocks.end);
         let kind = if is_browser {
             let browser = Box::new(self.browser_view(&group));
@@ -259,6 +279,23 @@ impl<'s> Viewer<'s> {
             settled,
             kind,
         }
+    }
+
+    fn is_implied_question(&self, turn: &TurnContext<'s>, block: &Block) -> bool {
+        let &Block::Call(index) = block else { return false };
+        let call = self.session.call(CallId { file: turn.scope.thread.file, index });
+        call.is_implied && call.tool == Tool::Ask
+    }
+
+    fn is_about_ask(&self, turn: &TurnContext<'s>, block: &Block) -> bool {
+        let is_reason = matches!(
+            block,
+            Block::Notice(Notice::Labelled(
+                Label::ApprovalRequested | Label::Approved | Label::Rejected,
+                _
+            ))
+        );
+        is_reason || self.is_implied_question(turn, block)
     }
 
     fn group_of_blocks(&self, turn: &TurnContext<'s>, blocks: Range<usize>) -> GroupView<'s> {
@@ -281,7 +318,12 @@ impl<'s> Viewer<'s> {
                 Block::Prompt(_) | Block::Reply { .. } | Block::Notice(_) => {}
             }
         }
-        let mut group = self.group(items, is_live, turn.ledger);
+        // Calls that wait are not over just because the reason for that, or a question, comes next.
+        let has_open_call =
+            items.iter().any(|item| matches!(item, GroupItem::Call(call) if call.state.is_open()));
+        let is_held_up =
+            has_open_call && !ends_turn && self.is_about_ask(turn, &turn.thread.blocks[blocks.end]);
+        let mut group = self.group(items, is_live || is_held_up, turn.ledger);
         let hosts_heading =
             group.calls().find_map(|call| self.session.call(call.id).heading.clone());
         if let Some(heading) = hosts_heading {
@@ -321,6 +363,11 @@ impl<'s> Viewer<'s> {
 }
 
 impl<'s> TurnContext<'s> {
+    /// True if more of the message in `block` is to come, even if other blocks follow it.
+    fn is_open(&self, block: usize) -> bool {
+        self.is_streaming && self.thread.open_messages.contains(&block)
+    }
+
     /// An entry that follows the turn's last block.
     fn closing_entry(&self, rank: u8, kind: EntryKind<'s>) -> Entry<'s> {
         Entry {
@@ -330,8 +377,4 @@ impl<'s> TurnContext<'s> {
             kind,
         }
     }
-}
-
-fn is_group_item(block: &Block) -> bool {
-    matches!(block, Block::Thinking(_) | Block::Call(_))
 }

@@ -153,6 +153,8 @@ fn hash_notice(notice: &Notice, hasher: &mut impl Hasher) {
         }
         Notice::BranchSummary { summary } => summary.fingerprint().hash(hasher),
         Notice::Message { from, text } => (from, text).hash(hasher),
+        Notice::Labelled(label, text) => (label, text).hash(hasher),
+        Notice::Vacant => {}
         Notice::Error(text)
         | Notice::Info(text)
         | Notice::Recap(text)

@@ -1,9 +1,11 @@
 //! Words the entries that are neither the user's prompt nor the agent's work.
 
+use super::header::as_title;
 use super::{About, Entry, NoticeView, Viewer};
 use crate::body::Body;
-use crate::event::{Compaction, Notice};
+use crate::event::{Compaction, Notice, ThreadName};
 use crate::model::thread::TurnStanding;
+use crate::session::ThreadId;
 use crate::state::Status;
 use crate::text::short_count;
 
@@ -18,13 +20,14 @@ impl NoticeView<'_> {
 }
 
 impl<'s> Viewer<'s> {
-    /// The notices after the last entry: sub-agents whose call is missing, and unreadable lines.
+    /// The notices after the last entry: sub-agents whose call is missing, other sessions in the
+    /// same file, and unreadable lines.
     pub fn footnotes(&self) -> Vec<NoticeView<'s>> {
         let mut notices = Vec::new();
         for &thread in self.session.unclaimed() {
             notices.push(NoticeView {
                 entries: self.thread_entries(self.unclaimed_scope(thread)),
-                ..NoticeView::new(About::Info, self.words.say("notice.unclaimed"))
+                ..NoticeView::new(About::Info, self.unclaimed_label(thread))
             });
         }
         let bad_lines: usize = self.session.logs().map(|(_, log)| log.bad_lines).sum();
@@ -33,6 +36,24 @@ impl<'s> Viewer<'s> {
             notices.push(NoticeView::new(About::Unreadable, text));
         }
         notices
+    }
+
+    /// A thread that has a name is also given its first prompt and its status, since it has no card.
+    fn unclaimed_label(&self, id: ThreadId) -> String {
+        let thread = self.session.thread(id);
+        let mut label = match &thread.name {
+            Some(ThreadName::SubAgent(name)) => self.words.named("notice.sub-agent", name),
+            Some(ThreadName::Session(name)) => self.words.named("notice.other-session", name),
+            None => return self.words.say("notice.unclaimed"),
+        };
+        if let Some(prompt) = thread.first_prompt() {
+            label = format!("{label} · {}", as_title(&prompt.text));
+        }
+        let scope = self.unclaimed_scope(id);
+        match (0..thread.turns.len()).rev().find_map(|turn| self.turn_status(scope, turn)) {
+            Some(status) => format!("{label} · {}", self.status_word(status)),
+            None => label,
+        }
     }
 
     pub(super) fn notice(&self, notice: &Notice) -> NoticeView<'s> {
@@ -68,6 +89,8 @@ impl<'s> Viewer<'s> {
                 NoticeView::new(About::Inherited, words.named("notice.continued", id))
             }
             Notice::Unknown(kind) => info(words.named("notice.unknown", kind)),
+            Notice::Labelled(label, text) => info(words.named(label.key(), text)),
+            Notice::Vacant => info(String::new()),
         }
     }
 

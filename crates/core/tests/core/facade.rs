@@ -116,6 +116,10 @@ fn changes_add_up_to_the_entries() {
         "stored/hosted-1.jsonl",
         "streams/ai-sdk.sse",
         "streams/ag-ui.sse",
+        "streams/ai-sdk-steps.sse",
+        "streams/ag-ui-history.sse",
+        "streams/acp-v1.jsonl",
+        "streams/acp-v2.jsonl",
     ] {
         let (mut transcript, mut shown) = (Transcript::new(), Vec::new());
         transcript.group_page_sessions();

@@ -1,5 +1,8 @@
 //! Tests of the core, from transcript bytes to views.
 
+mod acp;
+mod ag_ui;
+mod ai_sdk;
 mod background;
 mod browser_families;
 mod browser_sessions;
@@ -12,6 +15,7 @@ mod forms;
 mod passwords;
 mod pi;
 mod properties;
+mod protocols;
 mod records;
 mod replay;
 mod shell;

@@ -6,18 +6,36 @@
 use rustc_hash::FxHashMap;
 use serde_json::json;
 
-use super::content;
+use super::terminals::{GrowingOutput, Terminals};
+use super::{content, diffs};
 use crate::body::{self, Body};
 use crate::classify::PATH_KEYS;
-use crate::classify::change::Change;
+use crate::classify::change::{Change, Op};
 use crate::classify::tools::Tool;
 use crate::event::{Amendment, CallStart, Emit, Event, Image, Outcome};
 use crate::json::{Document, Json};
 use crate::state::Ending;
 
-/// Every call so far, by its id.
+/// The session that first used each call's id. An id is unique only within its session.
 #[derive(Default)]
-pub struct Calls(FxHashMap<String, CallFields>);
+pub struct CallIds(FxHashMap<u64, u64>);
+
+impl CallIds {
+    /// The agent's own id, unless another session in the file has used it.
+    pub fn unique(&mut self, session: &str, id: &str) -> String {
+        let owner = *self.0.entry(body::hash(id)).or_insert(body::hash(session));
+        if owner == body::hash(session) { id.to_owned() } else { format!("{session}/{id}") }
+    }
+}
+
+/// A session's calls.
+#[derive(Default)]
+pub struct Calls {
+    by_id: FxHashMap<String, CallFields>,
+    pub terminals: Terminals,
+    /// The title of each sub-agent that no call has referred to, by the id of its session.
+    pub unclaimed_sub_agents: FxHashMap<String, String>,
+}
 
 /// The latest value of each of a call's fields.
 #[derive(Default)]
@@ -26,20 +44,31 @@ struct CallFields {
     kind: Option<String>,
     title: Option<String>,
     path: Option<String>,
+    /// What its terminal runs, or what it asked for permission to run.
+    command: Option<String>,
+    has_sub_agent: bool,
     /// The agent has given a usable input, which a made-up one must not replace.
     has_own_input: bool,
     /// A hash of the input that was last emitted.
     emitted_input: Option<u64>,
     changes: Vec<Change>,
     output: Body,
+    /// Its content so far, or else its output, while that comes in pieces.
+    pieces: GrowingOutput,
+    /// The id of the terminal that it shows.
+    terminal: Option<String>,
     images: Vec<Image>,
     exit: Option<i32>,
+    ending: Option<Ending>,
 }
 
 impl Calls {
-    /// Reads a `tool_call` or a `tool_call_update`.
-    pub fn read_update(&mut self, update: Json<'_>, emit: &mut Emit<'_>) {
-        let id = update.get("toolCallId").text();
+    pub fn has(&self, id: &str) -> bool {
+        self.by_id.contains_key(id)
+    }
+
+    /// Reads a `tool_call`, an update of one, a chunk of its content, or the subject of a permission.
+    pub fn read_update(&mut self, id: &str, update: Json<'_>, emit: &mut Emit<'_>) {
         let status = update.get("status").raw_str();
         let ending = match status {
             "completed" => Some(Ending::Success),
@@ -47,65 +76,96 @@ impl Calls {
             "cancelled" => Some(Ending::Cancelled),
             _ => None,
         };
-        let call = self.0.entry(id.to_string()).or_default();
+        let call = self.by_id.entry(id.to_owned()).or_default();
         let is_new = call.emitted_input.is_none();
         call.merge(update);
+        if let Some(terminal) = &call.terminal {
+            let terminal = self.terminals.find(terminal);
+            terminal.call = Some(id.to_owned());
+            call.command = terminal.command.clone().or(call.command.take());
+        }
         if is_new || ending.is_none() || update.get("rawInput").exists() {
-            call.emit_input_if_changed(&id, update, emit);
+            call.emit_input_if_changed(id, update, emit);
         }
-        emit(Event::CallAmended(&id, Amendment::Changes(call.changes.clone())));
+        if !call.has_sub_agent {
+            emit(Event::CallAmended(id, Amendment::Changes(call.changes_to_show())));
+        }
         // Until a call runs, its content describes it and is not its output.
-        let has_run = ending.is_some() || (!is_new && status == "in_progress");
-        if let Some(output) = output_in(update, has_run) {
-            call.output = output;
-            call.images = content::images(update.get("content"));
-            emit(Event::CallAmended(&id, Amendment::Progress(call.output.clone())));
+        let has_run =
+            ending.is_some() || call.ending.is_some() || (!is_new && status == "in_progress");
+        let has_new_output = call.read_output(update, has_run);
+        if !status.is_empty() {
+            call.ending = ending;
         }
-        if let Some(ending) = ending {
-            emit(Event::CallEnded(&id, call.outcome(ending)));
-        } else if status == "in_progress" {
-            emit(Event::CallAmended(&id, Amendment::Asking(false)));
+        if status == "in_progress" {
+            emit(Event::CallAmended(id, Amendment::Asking(false)));
         }
+        self.claim_sub_agents(id, update.get("content"), emit);
+        if has_new_output
+            || ending.is_some()
+            || content::items_of(update.get("content"), "terminal").next().is_some()
+        {
+            self.emit_output(id, emit);
+        }
+        content::count_unknown(update.get("content"), emit);
     }
 
-    /// Reads the `toolCall` of a request for permission.
-    pub fn read_permission_request(&mut self, call: Json<'_>, emit: &mut Emit<'_>) {
-        self.read_update(call, emit);
-        emit(Event::CallAmended(&call.get("toolCallId").text(), Amendment::Asking(true)));
+    /// Shows what a terminal now holds on the card of its call, if it has one yet.
+    pub fn terminal_changed(&mut self, terminal: &str, emit: &mut Emit<'_>) {
+        let terminal = self.terminals.find(terminal);
+        let Some(id) = terminal.call.clone() else { return };
+        if let Some(call) = self.by_id.get_mut(&id)
+            && terminal.command.is_some()
+        {
+            call.command.clone_from(&terminal.command);
+            call.emit_input_if_changed(&id, Json::missing(), emit);
+        }
+        self.emit_output(&id, emit);
+    }
+
+    /// Emits the call's result, or until it has ended, its output so far.
+    fn emit_output(&mut self, id: &str, emit: &mut Emit<'_>) {
+        let Some(call) = self.by_id.get(id) else { return };
+        let terminal = call.terminal.as_ref().map(|terminal| &*self.terminals.find(terminal));
+        let output = match terminal {
+            Some(terminal) if !terminal.output.is_empty() => terminal.output.body(),
+            _ if call.output.is_empty() => call.pieces.body(),
+            _ => call.output.clone(),
+        };
+        let Some(ending) = call.ending else {
+            emit(Event::CallAmended(id, Amendment::Progress(output)));
+            return;
+        };
+        let outcome = Outcome {
+            ending,
+            exit: terminal.and_then(|terminal| terminal.exit).or(call.exit),
+            silent: !output.has_text(),
+            output,
+            images: call.images.clone(),
+            // A sub-agent has a state of its own, and may go on after its call.
+            background: call.has_sub_agent,
+            ..Outcome::default()
+        };
+        emit(Event::CallEnded(id, outcome));
+    }
+
+    /// The first call that refers to a sub-agent is taken to have started it.
+    fn claim_sub_agents(&mut self, id: &str, content: Json<'_>, emit: &mut Emit<'_>) {
+        for reference in content::items_of(content, "session") {
+            let session = reference.get("sessionId").text();
+            let Some(title) = self.unclaimed_sub_agents.remove(&*session) else { continue };
+            let Some(call) = self.by_id.get_mut(id) else { continue };
+            call.has_sub_agent = true;
+            let name = if title.is_empty() { call.title.clone() } else { Some(title) };
+            call.title.clone_from(&name);
+            emit(Event::AgentStarted { call: id, name });
+            emit(Event::CallAmended(id, Amendment::AgentKey(session.into_owned())));
+        }
     }
 }
 
-/// Reads the client's response to a request with these `params`, if that was for a permission.
-pub fn read_permission_response(params: Json<'_>, outcome: Json<'_>, emit: &mut Emit<'_>) {
-    let Some(id) = params.get("toolCall").get("toolCallId").str() else { return };
-    emit(Event::CallAmended(&id, Amendment::Asking(false)));
-    let chosen_id = outcome.get("optionId").raw();
-    let chosen =
-        params.get("options").items().find(|option| option.get("optionId").raw() == chosen_id);
-    let is_allowed = chosen.is_some_and(|option| option.get("kind").raw_str().starts_with("allow"));
-    if !is_allowed {
-        // Not every agent reports the end of a call that was refused.
-        emit(Event::CallAmended(&id, Amendment::Ended(Ending::Cancelled)));
-        emit(Event::CallEnded(&id, Outcome { ending: Ending::Cancelled, ..Outcome::default() }));
-    }
-}
-
-/// The output that an update gives, from the best of the places where agents put it.
-fn output_in(update: Json<'_>, has_run: bool) -> Option<Body> {
-    let raw = update.get("rawOutput");
-    let terminal = update.get("_meta").get("terminal_output").get("data");
-    let content = update.get("content");
-    if raw.is_string() {
-        Some(raw.body(body::plain))
-    } else if terminal.exists() {
-        Some(terminal.body(body::plain))
-    } else if has_run && content.has_item_of("content") {
-        Some(content.body(content::text))
-    } else if raw.exists() {
-        Some(raw.body(body::plain))
-    } else {
-        None
-    }
+fn is_chunk(update: Json<'_>) -> bool {
+    update.get("sessionUpdate").raw_str() == "tool_call_content_chunk"
 }
 
 impl CallFields {
@@ -119,28 +179,85 @@ impl CallFields {
         replace(&mut self.name, update.get("name"));
         replace(&mut self.kind, update.get("kind"));
         replace(&mut self.title, update.get("title"));
+        replace(&mut self.command, update.get("command"));
         let content = update.get("content");
-        if let Some(location) =
-            update.get("locations").items().chain(content.items_of("diff")).next()
-        {
+        let changes = diffs::changes(content, self.kind.as_deref() == Some("delete"));
+        if let Some(location) = update.get("locations").items().next() {
             replace(&mut self.path, location.get("path"));
+        } else if let Some(path) = changes.first().and_then(|change| change.path.clone()) {
+            self.path = Some(path);
         }
-        if content.has_item_of("diff") {
-            self.changes = content.items_of("diff").map(content::change).collect();
+        if is_chunk(update) {
+            self.changes.extend(changes);
+        } else if !changes.is_empty() {
+            self.changes = changes;
+        }
+        if let Some(terminal) = content::items_of(content, "terminal").next() {
+            replace(&mut self.terminal, terminal.get("terminalId"));
         }
         if let Some(exit) = update.get("_meta").get("terminal_exit").get("exit_code").number() {
             self.exit = Some(exit);
         }
     }
 
-    /// The kind of tool that the call's `kind` stands for.
+    /// A call that deletes a file need not give a diff.
+    fn changes_to_show(&self) -> Vec<Change> {
+        if self.changes.is_empty() && self.kind.as_deref() == Some("delete") && self.path.is_some()
+        {
+            return vec![Change::reported(self.path.clone(), Op::Delete, None, Body::Empty)];
+        }
+        self.changes.clone()
+    }
+
+    /// Takes the output from the best of the places where agents put it. Returns true if it is time
+    /// to show it.
+    fn read_output(&mut self, update: Json<'_>, has_run: bool) -> bool {
+        let content = update.get("content");
+        let has_blocks = content::items_of(content, "content").next().is_some();
+        if is_chunk(update) {
+            self.images.extend(content::images(content));
+            if has_blocks {
+                self.output = Body::Empty;
+            }
+            return self.pieces.push(content::text(content).as_bytes());
+        }
+        let raw = update.get("rawOutput");
+        let printed =
+            update.get("_meta").first_of(&["terminal_output", "terminal_output_delta"]).get("data");
+        if content.is_present() {
+            self.images = content::images(content);
+        }
+        if raw.is_string() {
+            self.output = raw.body(body::plain);
+        } else if printed.exists() {
+            self.output = Body::Empty;
+            return self.pieces.push(printed.text().as_bytes());
+        } else if has_run && has_blocks {
+            self.output = content.body(content::text);
+            // Chunks may follow, and add to this content.
+            let may_grow = update.get("status").raw_str() == "in_progress";
+            self.pieces
+                .replace(if may_grow { content::text(content) } else { String::new() }.as_bytes());
+        } else if raw.exists() && self.pieces.is_empty() {
+            self.output = raw.body(body::plain);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    /// The kind of tool that the call's `kind`, or else its content, stands for.
     fn stated_tool(&self) -> Option<Tool> {
-        match self.kind.as_deref()? {
+        match self.kind.as_deref().unwrap_or_default() {
+            _ if self.has_sub_agent => Some(Tool::Agent),
             "execute" => Some(Tool::Command),
             "read" => Some(Tool::Read),
             "edit" => Some(Tool::Edit),
+            "delete" | "move" if self.path.is_some() => Some(Tool::Edit),
             "search" => Some(Tool::Grep),
             "fetch" => Some(Tool::Fetch),
+            _ if self.command.is_some() => Some(Tool::Command),
+            _ if !self.changes.is_empty() => Some(Tool::Edit),
             _ => None,
         }
     }
@@ -160,10 +277,13 @@ impl CallFields {
     /// An input, as JSON, for a call that has no usable one.
     fn made_up_input(&self) -> String {
         let input = match self.stated_tool() {
-            Some(Tool::Command) => json!({"command": self.title}),
+            Some(Tool::Command) => {
+                json!({"command": self.command.as_ref().or(self.title.as_ref())})
+            }
             Some(Tool::Read | Tool::Edit) => json!({"path": self.path}),
             Some(Tool::Grep) => json!({"query": self.title}),
             Some(Tool::Fetch) => json!({"url": self.title}),
+            Some(Tool::Agent) => json!({"description": self.title}),
             _ => json!({}),
         };
         input.to_string()
@@ -185,7 +305,7 @@ impl CallFields {
         let made_up = self.made_up_input();
         let made_up = Document::parse(&made_up);
         let input = if is_usable || streaming { own_input } else { made_up.root() };
-        let hash = body::hash(&format!("{}{streaming}", input.raw()));
+        let hash = body::hash(&format!("{}{streaming}{:?}", input.raw(), self.stated_tool()));
         if self.emitted_input == Some(hash) {
             return;
         }
@@ -193,7 +313,7 @@ impl CallFields {
         let name = self.name.as_deref().or(self.kind.as_deref()).unwrap_or("other");
         let mut start = CallStart { streaming, revises: true, ..CallStart::new(id, name, input) };
         // A tool's name says more than ACP's few kinds do, so the kind counts only without one.
-        if self.name.is_none() {
+        if self.name.is_none() || self.has_sub_agent {
             start.tool = self.stated_tool();
             if start.tool.is_none() {
                 // The title of a call of no known kind is often its tool's name.
@@ -201,16 +321,5 @@ impl CallFields {
             }
         }
         emit(Event::CallStarted(start));
-    }
-
-    fn outcome(&self, ending: Ending) -> Outcome {
-        Outcome {
-            ending,
-            exit: self.exit,
-            output: self.output.clone(),
-            silent: !self.output.has_text(),
-            images: self.images.clone(),
-            ..Outcome::default()
-        }
     }
 }

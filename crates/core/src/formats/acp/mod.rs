@@ -1,22 +1,67 @@
-//! The Agent Client Protocol: JSON-RPC messages, one on each line, from one side or both.
-//!
-//! Each side numbers its own requests, so a response is known by what it holds.
+//! The Agent Client Protocol, in versions 1 and 2: JSON-RPC messages, one on each line, from one side
+//! or both. One connection may carry several sessions.
 
+mod asks;
 mod calls;
+mod compactions;
 mod content;
+mod diffs;
+mod messages;
+mod plans;
+mod requests;
+mod responses;
+mod session;
+mod sessions;
+mod terminals;
+mod turn;
 
-use super::common::error_text;
+use self::calls::CallIds;
+use self::requests::{Purpose, Requests};
+use self::sessions::Sessions;
+use super::common::unknown;
 use super::format::{self, Format, ListingRules};
-use crate::body;
-use crate::classify::tools::Tool;
-use crate::event::{
-    CallStart, Emit, Event, Fact, Millis, Notice, Outcome, Prompt, TitleRank, Tokens,
-};
-use crate::json::{Document, Json};
-use crate::state::Ending;
+use crate::event::{Emit, Event, Fact, Millis};
+use crate::json::Json;
 
-const USAGE_KEYS: [&str; 4] =
-    ["inputTokens", "cachedReadTokens", "cachedWriteTokens", "outputTokens"];
+/// The client's messages that have nothing to show.
+const OTHER_CLIENT_METHODS: &[&str] = &[
+    "initialize",
+    "logout",
+    "auth/logout",
+    "auth/status",
+    "quota/status",
+    "providers/list",
+    "providers/set",
+    "providers/disable",
+    "session/list",
+    "session/status",
+    "session/options",
+    "session/cancel",
+    "session/close",
+    "session/delete",
+    "session/archive",
+    "session/unarchive",
+    "session/set_mode",
+    "session/set_title",
+    "terminal/cancel",
+    "tool_call/cancel",
+    "proxy/initialize",
+];
+/// The agent's messages that have nothing to show, and those that either side may send.
+const OTHER_METHODS: &[&str] = &[
+    "fs/read_text_file",
+    "fs/write_text_file",
+    "terminal/kill",
+    "terminal/release",
+    "elicitation/complete",
+    "auth/status_update",
+    "quota/status_update",
+    "mcp/connect",
+    "mcp/disconnect",
+    "mcp/message",
+    "proxy/successor",
+    "$/cancel_request",
+];
 
 pub const FORMAT: Format = Format {
     name: "ACP agent",
@@ -41,168 +86,101 @@ fn recognises(record: Json<'_>) -> bool {
 
 #[derive(Default)]
 struct Reader {
-    has_session_id: bool,
-    is_in_turn: bool,
-    /// The id of the message that the last chunk belonged to.
-    chunked_message: String,
-    /// The agent's requests that the client has not answered.
-    open_requests: Vec<Request>,
-    /// How many different to-do lists there have been.
-    todo_list_count: usize,
-    last_todo_list_hash: u64,
-    calls: calls::Calls,
-}
-
-/// A JSON-RPC request. Both fields are JSON as it was written.
-struct Request {
-    id: String,
-    params: String,
+    sessions: Sessions,
+    requests: Requests,
+    call_ids: CallIds,
+    /// tooltrail ran the agent, and gives its forms cards of their own.
+    is_hosted: bool,
+    /// The last thing shown is the error with which the agent asked the client to log in.
+    awaits_login: bool,
 }
 
 impl format::Reader for Reader {
     fn read(&mut self, record: Json<'_>, _now: Option<Millis>, emit: &mut Emit<'_>) {
-        let params = record.get("params");
-        if !self.has_session_id {
-            let agents_id = params.or(record.get("result")).get("sessionId");
-            if let Some(id) = record.get("tooltrail").get("session").or(agents_id).non_blank() {
-                self.has_session_id = true;
-                emit(Event::Fact(Fact::Id(&id)));
-            }
+        emit(Event::ThreadSwitched(None));
+        if let Some(id) = record.get("tooltrail").get("session").non_blank() {
+            self.is_hosted = true;
+            self.sessions.fix_id(&id, emit);
         }
         match record.get("method").raw_str() {
-            "session/new" | "session/load" => {
-                emit(Event::Fact(Fact::Cwd(&params.get("cwd").text())));
-            }
-            "session/prompt" => self.read_prompt(params.get("prompt"), emit),
-            "session/update" => self.read_update(params.get("update"), emit),
-            "session/request_permission" => {
-                self.calls.read_permission_request(params.get("toolCall"), emit);
-                self.remember_request(record);
-            }
-            // These are the client's messages, and have nothing to show.
-            "initialize" | "authenticate" | "session/cancel" | "session/set_mode" => {}
             "" => self.read_response(record, emit),
-            _ => self.remember_request(record),
+            "session/update" => {
+                let params = record.get("params");
+                // Without the client's side, only the agent's going on shows that it has its answers.
+                if !self.requests.has_client_side {
+                    self.sessions
+                        .find(&params.get("sessionId").text(), emit)
+                        .questions
+                        .close_all(emit);
+                }
+                self.sessions.read_update(params, &mut self.call_ids, emit);
+            }
+            method => {
+                let purpose = self.read_request(method, record, emit);
+                self.requests.add(record, purpose);
+            }
         }
     }
 }
 
 impl Reader {
-    fn remember_request(&mut self, record: Json<'_>) {
-        let id = record.get("id");
-        if id.exists() {
-            let params = record.get("params").raw().to_owned();
-            self.open_requests.push(Request { id: id.raw().to_owned(), params });
-        }
-    }
-
-    fn read_prompt(&mut self, blocks: Json<'_>, emit: &mut Emit<'_>) {
-        self.is_in_turn = true;
-        emit(Event::TurnStarted);
-        let images = blocks.items_of("image").map(content::image).collect();
-        emit(Event::Prompt(Prompt::new(body::content(blocks), images)));
-    }
-
-    /// A record of the agent's side alone has no prompts, so its work starts the turn.
-    fn ensure_turn(&mut self, emit: &mut Emit<'_>) {
-        if !self.is_in_turn {
-            self.is_in_turn = true;
-            emit(Event::TurnStarted);
-        }
-    }
-
-    fn end_turn(&mut self, ending: Ending, result: Json<'_>, emit: &mut Emit<'_>) {
-        let usage = result.get("usage");
-        if usage.is_object() {
-            emit(Event::Usage { response: None, tokens: Tokens::read(usage, USAGE_KEYS) });
-        }
-        self.open_requests.clear();
-        self.is_in_turn = false;
-        emit(Event::TurnEnded(ending));
-    }
-
-    fn read_response(&mut self, record: Json<'_>, emit: &mut Emit<'_>) {
-        let id = record.get("id").raw();
-        let result = record.get("result");
-        let error = record.get("error");
-        let stop_reason = result.get("stopReason").raw_str();
-        if !stop_reason.is_empty() {
-            let ending = match stop_reason {
-                "end_turn" => Ending::Success,
-                "cancelled" => Ending::Cancelled,
-                _ => {
-                    emit(Event::Notice(Notice::Error(stop_reason.to_owned())));
-                    Ending::Error
+    fn read_request(&mut self, method: &str, record: Json<'_>, emit: &mut Emit<'_>) -> Purpose {
+        let params = record.get("params");
+        let session_id = params.get("sessionId").text();
+        match method {
+            "session/new" | "session/fork" => {
+                let cwd = params.get("cwd").text().into_owned();
+                if self.sessions.is_empty() {
+                    emit(Event::Fact(Fact::Cwd(&cwd)));
                 }
-            };
-            self.end_turn(ending, result, emit);
-        } else if let Some(index) = self.open_requests.iter().position(|request| request.id == id) {
-            let request = self.open_requests.remove(index);
-            let params = Document::parse(&request.params);
-            calls::read_permission_response(params.root(), result.get("outcome"), emit);
-        } else if error.exists() {
-            let mut text = error_text(&error.get("message").text());
-            if let Some(details) = error.get("data").get("details").non_blank() {
-                text = format!("{text}: {details}");
+                Purpose::NewSession { cwd }
             }
-            emit(Event::Notice(Notice::Error(text)));
-            self.end_turn(Ending::Error, result, emit);
-        } else {
-            // The responses to `initialize` and `session/new` describe the agent.
-            let name =
-                result.get("agentInfo").first_non_blank(&["title", "name"]).unwrap_or_default();
-            emit(Event::Fact(Fact::AgentName(&name)));
-            emit(Event::Fact(Fact::Model(&result.get("models").get("currentModelId").text())));
-        }
-    }
-
-    fn read_update(&mut self, update: Json<'_>, emit: &mut Emit<'_>) {
-        let text = update.get("content").get("text").text();
-        match update.get("sessionUpdate").raw_str() {
-            "agent_message_chunk" => {
-                self.ensure_turn(emit);
-                let message = update.get("messageId").raw_str();
-                if self.chunked_message != message {
-                    message.clone_into(&mut self.chunked_message);
-                    emit(Event::ReplyChunk("\n\n"));
+            "session/load" | "session/resume" => {
+                self.sessions.set_cwd(&session_id, &params.get("cwd").text(), emit);
+                if self.sessions.find(&session_id, emit).turn.is_open {
+                    self.sessions.enter(&session_id, emit).end_abandoned_turn(emit);
                 }
-                emit(Event::ReplyChunk(&text));
+                if method == "session/load" || params.get("replayFrom").exists() {
+                    self.sessions.find(&session_id, emit).start_replay();
+                }
+                Purpose::Load
             }
-            "agent_thought_chunk" => {
-                self.ensure_turn(emit);
-                emit(Event::ThinkingChunk(&text));
+            "session/prompt" => {
+                self.awaits_login = false;
+                let is_v2 = self.sessions.is_v2;
+                let session = self.sessions.enter(&session_id, emit);
+                Purpose::Prompt { message: session.read_prompt(params.get("prompt"), is_v2, emit) }
             }
-            "tool_call" => {
-                self.ensure_turn(emit);
-                self.calls.read_update(update, emit);
+            "session/set_model" => Purpose::Configure { model: params.get("modelId").non_blank() },
+            "session/set_config_option" => Purpose::Configure { model: None },
+            "authenticate" | "auth/login" => {
+                if std::mem::take(&mut self.awaits_login) {
+                    emit(Event::WithdrawnSinceCheckpoint);
+                }
+                Purpose::OtherOfClient
             }
-            "tool_call_update" => self.calls.read_update(update, emit),
-            "plan" => self.read_todos(update.get("entries"), emit),
-            "session_info_update" => {
-                emit(Event::Fact(Fact::Title(TitleRank::Agent, &update.get("title").text())))
+            "session/request_permission" => {
+                let session = self.sessions.enter(&session_id, emit);
+                Purpose::Ask(session.read_permission_request(params, &mut self.call_ids, emit))
             }
-            "usage_update" => {
-                emit(Event::Fact(Fact::ContextUsed(update.get("used").count())));
-                emit(Event::Fact(Fact::ContextWindow(update.get("size").count())));
+            "elicitation/create" if self.is_hosted => Purpose::OtherOfAgent,
+            "elicitation/create" => {
+                let session = self.sessions.enter(&session_id, emit);
+                Purpose::Ask(session.read_form(params, &mut self.call_ids, emit))
             }
-            _ => {}
+            "terminal/create" => Purpose::NewTerminal { command: terminals::command_line(params) },
+            "terminal/output" | "terminal/wait_for_exit" => {
+                Purpose::Terminal { id: params.get("terminalId").text().into_owned() }
+            }
+            _ if OTHER_CLIENT_METHODS.contains(&method) => Purpose::OtherOfClient,
+            // A name that starts with an underscore is an extension, which is its maker's own.
+            _ if OTHER_METHODS.contains(&method) || method.starts_with('_') => {
+                Purpose::OtherOfAgent
+            }
+            _ => {
+                unknown::record(method, record, emit);
+                Purpose::OtherOfAgent
+            }
         }
-    }
-
-    /// Shows each new to-do list as a call that set it.
-    fn read_todos(&mut self, entries: Json<'_>, emit: &mut Emit<'_>) {
-        let input = format!(r#"{{"todos":{}}}"#, entries.raw());
-        let hash = body::hash(&input);
-        if !entries.is_array() || hash == self.last_todo_list_hash {
-            return;
-        }
-        self.last_todo_list_hash = hash;
-        self.todo_list_count += 1;
-        let id = format!("plan#{}", self.todo_list_count);
-        let input = Document::parse(&input);
-        // The name is only for JSON, where every call has one.
-        let start = CallStart::new(&id, "update_plan", input.root());
-        emit(Event::CallStarted(CallStart { tool: Some(Tool::Todo), is_implied: true, ..start }));
-        emit(Event::CallEnded(&id, Outcome::default()));
     }
 }

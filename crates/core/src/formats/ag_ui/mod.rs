@@ -1,11 +1,20 @@
-//! AG-UI's events. A result has no mark of failure, and a prompt is there only if the run repeats its input.
+//! AG-UI's events. A streamed result has no mark of failure, and a prompt is there only if a run
+//! repeats its input or sends a snapshot.
+
+mod content;
+mod history;
+mod interrupts;
+mod messages;
+mod sub_agents;
 
 use rustc_hash::FxHashSet;
 
+use self::history::ListSource;
 use super::common::stream::StreamState;
+use super::common::unknown;
 use super::format::{self, Format, ListingRules};
 use crate::body;
-use crate::event::{Emit, Event, Fact, InlineAgent, Millis, Notice, Prompt, Tokens};
+use crate::event::{Emit, Event, Fact, Millis, Tokens};
 use crate::json::Json;
 use crate::state::Ending;
 
@@ -25,18 +34,22 @@ pub const FORMAT: Format = Format {
 };
 
 fn recognises(record: Json<'_>) -> bool {
-    ["RUN_", "TEXT_MESSAGE_", "TOOL_CALL_"].iter().any(|start| record.kind().starts_with(start))
+    let starts = ["RUN_", "TEXT_MESSAGE_", "TOOL_CALL_", "REASONING_", "SUBAGENT_"];
+    starts.iter().any(|start| record.kind().starts_with(start))
+        || record.kind() == "MESSAGES_SNAPSHOT"
 }
 
 #[derive(Default)]
 struct Reader {
     stream: StreamState,
-    /// Hashes of the ids of the user's messages that have been emitted.
-    emitted_prompts: FxHashSet<u64>,
-    /// The text so far, while a message of the user's is arriving.
-    partial_prompt: Option<String>,
-    /// The id of the message that the last `TEXT_MESSAGE_CHUNK` belonged to.
-    chunked_message: String,
+    messages: messages::Messages,
+    interrupts: interrupts::Interrupts,
+    sub_agents: sub_agents::SubAgents,
+    is_in_run: bool,
+    /// Hashes of the ids of all calls so far.
+    known_calls: FxHashSet<u64>,
+    /// Hashes of the ids of the messages and calls that the agent has made in the last turn.
+    work_of_turn: FxHashSet<u64>,
     /// The id of the call whose input is arriving as `TOOL_CALL_CHUNK`s. It is empty if there is none.
     chunked_call: String,
 }
@@ -46,7 +59,7 @@ impl format::Reader for Reader {
         let kind = record.kind();
         let call = record.get("toolCallId").text();
         let delta = record.get("delta").text();
-        emit(Event::ThreadSwitched(inline_agent(record)));
+        emit(Event::ThreadSwitched(sub_agents::owner_of(record)));
         // No event marks the last chunk of a call, so any other event ends its input.
         let continues_call =
             kind == "TOOL_CALL_CHUNK" && (call.is_empty() || call == self.chunked_call);
@@ -57,98 +70,125 @@ impl format::Reader for Reader {
         match kind {
             "RUN_STARTED" => self.start_run(record, emit),
             "RUN_FINISHED" => self.finish_run(record, emit),
-            "RUN_ERROR" => self.stream.fail_turn(&record.get("message").text(), emit),
-            "TEXT_MESSAGE_START" if record.get("role").raw_str() == "user" => {
-                self.partial_prompt = Some(String::new());
+            "RUN_ERROR" => {
+                self.leave_run(record, emit);
+                self.sub_agents.end_all(Ending::Interrupted, &mut self.stream, emit);
+                self.stream.fail_turn(&record.get("message").text(), emit);
             }
-            "TEXT_MESSAGE_START" => emit(Event::ReplyChunk("\n\n")),
-            "TEXT_MESSAGE_CONTENT" => match &mut self.partial_prompt {
-                Some(prompt) => prompt.push_str(&delta),
-                None => emit(Event::ReplyChunk(&delta)),
-            },
-            "TEXT_MESSAGE_END" => {
-                if let Some(prompt) = self.partial_prompt.take() {
-                    self.emit_prompt_once(record.get("messageId"), prompt, emit);
-                }
+            "MESSAGES_SNAPSHOT" => {
+                self.read_list(record.get("messages"), ListSource::Snapshot, emit)
             }
-            "TEXT_MESSAGE_CHUNK" => {
-                if let Some(message) = record.get("messageId").non_blank()
-                    && message != self.chunked_message
-                {
-                    self.chunked_message = message;
-                    emit(Event::ReplyChunk("\n\n"));
-                }
-                emit(Event::ReplyChunk(&delta));
+            "TEXT_MESSAGE_START" | "REASONING_MESSAGE_START" => self.messages.start(record, emit),
+            "TEXT_MESSAGE_CONTENT"
+            | "TEXT_MESSAGE_CHUNK"
+            | "REASONING_MESSAGE_CONTENT"
+            | "REASONING_MESSAGE_CHUNK" => {
+                self.work_of_turn.extend(self.messages.add(record, emit))
             }
-            "REASONING_MESSAGE_START" | "THINKING_TEXT_MESSAGE_START" => {
-                emit(Event::ThinkingChunk("\n\n"));
-            }
-            "REASONING_MESSAGE_CONTENT"
-            | "REASONING_MESSAGE_CHUNK"
-            | "THINKING_TEXT_MESSAGE_CONTENT" => emit(Event::ThinkingChunk(&delta)),
-            "TOOL_CALL_START" => {
-                self.stream.begin_input(&call, &record.get("toolCallName").text(), emit);
-            }
+            "TEXT_MESSAGE_END" | "REASONING_MESSAGE_END" => self.messages.end(record, emit),
+            // These are from before version 1.0, and have no ids.
+            "THINKING_TEXT_MESSAGE_START" => emit(Event::ThinkingChunk("\n\n")),
+            "THINKING_TEXT_MESSAGE_CONTENT" => emit(Event::ThinkingChunk(&delta)),
+            "TOOL_CALL_START" => self.begin_call(&call, record, emit),
             "TOOL_CALL_ARGS" => self.stream.add_input(&call, &delta, emit),
             "TOOL_CALL_END" => self.stream.end_input(&call, emit),
             "TOOL_CALL_CHUNK" => {
                 if self.chunked_call.is_empty() && !call.is_empty() {
                     self.chunked_call = call.to_string();
-                    self.stream.begin_input(&call, &record.get("toolCallName").text(), emit);
+                    self.begin_call(&call, record, emit);
                 }
                 self.stream.add_input(&self.chunked_call, &delta, emit);
             }
-            "TOOL_CALL_RESULT" => {
-                self.stream.end_call(&call, Ending::Success, record.get("content"), emit);
+            "TOOL_CALL_RESULT" => self.read_result(record, emit),
+            "SUBAGENT_STARTED" => self.sub_agents.start(record, &mut self.stream, emit),
+            "SUBAGENT_FINISHED" | "SUBAGENT_ERROR" => {
+                self.sub_agents.end(record, &mut self.stream, emit);
             }
-            "SUBAGENT_FINISHED" => emit(Event::TurnEnded(Ending::Success)),
-            "SUBAGENT_ERROR" => emit(Event::TurnEnded(Ending::Error)),
-            _ => {}
+            // The app's own state and widgets, and marks that have nothing to show.
+            "STATE_SNAPSHOT"
+            | "STATE_DELTA"
+            | "ACTIVITY_SNAPSHOT"
+            | "ACTIVITY_DELTA"
+            | "RAW"
+            | "CUSTOM"
+            | "STEP_STARTED"
+            | "STEP_FINISHED"
+            | "REASONING_START"
+            | "REASONING_END"
+            | "REASONING_ENCRYPTED_VALUE"
+            | "THINKING_START"
+            | "THINKING_END"
+            | "THINKING_TEXT_MESSAGE_END" => {}
+            _ => unknown::record(kind, record, emit),
         }
     }
 }
 
-/// The sub-agent that a record belongs to, if any.
-fn inline_agent(record: Json<'_>) -> Option<InlineAgent> {
-    let key = record.get("subagentRunId").non_blank()?;
-    Some(InlineAgent { key, call: record.get("parentToolCallId").non_blank() })
-}
-
 impl Reader {
-    fn emit_prompt_once(&mut self, id: Json<'_>, text: String, emit: &mut Emit<'_>) {
-        if self.emitted_prompts.insert(body::hash(id.raw_str())) {
-            emit(Event::Prompt(Prompt::new(text, Vec::new())));
+    fn begin_call(&mut self, id: &str, record: Json<'_>, emit: &mut Emit<'_>) {
+        self.known_calls.insert(body::hash(id));
+        self.work_of_turn.insert(body::hash(id));
+        self.stream.begin_input(id, &record.get("toolCallName").text(), emit);
+    }
+
+    /// Reads a `TOOL_CALL_RESULT`, or a message of the role `tool`.
+    fn read_result(&mut self, result: Json<'_>, emit: &mut Emit<'_>) {
+        let id = result.get("toolCallId").text();
+        let error = result.get("error");
+        if error.non_blank().is_some() {
+            self.stream.end_call(&id, Ending::Error, error, emit);
+        } else {
+            let output = result.get("content");
+            let images = content::images(output);
+            self.stream.end_call_with_images(&id, Ending::Success, output, images, emit);
         }
     }
 
     fn start_run(&mut self, record: Json<'_>, emit: &mut Emit<'_>) {
+        let input = record.get("input");
         emit(Event::Fact(Fact::Id(&record.get("threadId").text())));
-        if let Some(last) = record.get("input").get("messages").items().last()
-            && last.get("role").raw_str() == "user"
-        {
-            self.emit_prompt_once(last.get("id"), body::content(last.get("content")), emit);
-        }
-        self.stream.start_run(emit);
+        self.interrupts.resume(input.get("resume"), &mut self.stream, emit);
+        self.is_in_run = true;
+        self.start_or_resume_turn(emit);
+        self.read_list(input.get("messages"), ListSource::Input, emit);
     }
 
-    fn finish_run(&mut self, record: Json<'_>, emit: &mut Emit<'_>) {
+    fn start_or_resume_turn(&mut self, emit: &mut Emit<'_>) {
+        let is_new = !self.stream.is_in_turn();
+        self.stream.start_run(emit);
+        if is_new {
+            self.work_of_turn.clear();
+            emit(Event::PromptReserved);
+        }
+    }
+
+    /// Does what is due however a run ends.
+    fn leave_run(&mut self, record: Json<'_>, emit: &mut Emit<'_>) {
+        self.is_in_run = false;
+        self.messages.end_all(emit);
         for usage in record.get("usage").items() {
             let tokens = Tokens::read(usage, USAGE_KEYS).without_cached();
             emit(Event::Usage { response: None, tokens });
         }
+        // Any further entries are for other models that the run also used.
+        if let Some(first) = record.get("usage").items().next() {
+            emit(Event::Fact(Fact::Model(&first.get("model").text())));
+        }
+    }
+
+    fn finish_run(&mut self, record: Json<'_>, emit: &mut Emit<'_>) {
+        self.leave_run(record, emit);
         let outcome = record.get("outcome");
-        for interrupt in outcome.get("interrupts").items() {
-            if let Some(call) = interrupt.get("toolCallId").non_blank() {
-                self.stream.request_approval(&call, &interrupt.get("id").text(), emit);
-            } else {
-                let text = interrupt.first_non_blank(&["message", "reason"]).unwrap_or_default();
-                emit(Event::Notice(Notice::Info(text)));
+        match outcome.kind() {
+            "cancelled" => {
+                self.sub_agents.end_all(Ending::Cancelled, &mut self.stream, emit);
+                self.stream.end_turn(Ending::Cancelled, emit);
+                return;
             }
+            "interrupt" | "success" | "" => {}
+            kind => unknown::record(&format!("RUN_FINISHED/{kind}"), record, emit),
         }
-        if outcome.kind() == "cancelled" {
-            self.stream.end_turn(Ending::Cancelled, emit);
-        } else {
-            self.stream.finish_run(emit);
-        }
+        self.interrupts.raise(outcome.get("interrupts"), &self.known_calls, &mut self.stream, emit);
+        self.stream.finish_run(emit);
     }
 }

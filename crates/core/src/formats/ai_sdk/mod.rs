@@ -1,8 +1,15 @@
-//! The AI SDK's UI message stream. It has no prompts, and no model or tokens.
+//! The AI SDK's UI message stream. Its only prompts are those that steer a run, and it has a model
+//! and tokens only if the app puts them in its metadata.
 
-use super::common::stream::{self, StreamState};
+mod metadata;
+mod parts;
+
+use rustc_hash::FxHashMap;
+
+use super::common::stream::{self, StreamState, emit_labelled};
+use super::common::unknown;
 use super::format::{self, Format, ListingRules};
-use crate::event::{Amendment, CallStart, Emit, Event, Millis};
+use crate::event::{Amendment, CallStart, Emit, Event, Label, MessageKind, Millis, Notice};
 use crate::json::Json;
 use crate::state::Ending;
 
@@ -26,6 +33,8 @@ fn recognises(record: Json<'_>) -> bool {
             .all(|(key, _)| matches!(key.raw_str(), "type" | "messageId" | "messageMetadata")),
         "start-step" | "text-start" | "reasoning-start" => true,
         "text-delta" => record.get("delta").is_string(),
+        "steering-message" => record.get("parts").is_array(),
+        "tool-approval-response" => record.get("approvalId").is_string(),
         "error" => record.get("errorText").is_string(),
         kind => kind.starts_with("tool-") && record.get("toolCallId").is_string(),
     }
@@ -34,19 +43,83 @@ fn recognises(record: Json<'_>) -> bool {
 #[derive(Default)]
 struct Reader {
     stream: StreamState,
+    parts: parts::Parts,
+    /// The call of each request for an approval that has no response, by the request's id.
+    calls_by_approval: FxHashMap<String, String>,
+    /// The calls that started in this step, which a reset takes back.
+    calls_of_step: Vec<String>,
+    run_count: u64,
 }
 
 impl format::Reader for Reader {
     fn read(&mut self, record: Json<'_>, _now: Option<Millis>, emit: &mut Emit<'_>) {
+        match record.kind() {
+            "start" => {
+                self.run_count += 1;
+                self.stream.start_run(emit);
+                self.start_step(emit);
+            }
+            "start-step" => self.start_step(emit),
+            "reset-step" => self.reset_step(emit),
+            // A start ends any earlier part that had the same id.
+            "text-start" | "text-end" => self.parts.end(MessageKind::Reply, record, emit),
+            "text-delta" => self.parts.add(MessageKind::Reply, record, emit),
+            "reasoning-delta" => self.parts.add(MessageKind::Thinking, record, emit),
+            "reasoning-start" | "reasoning-end" => {
+                self.parts.end(MessageKind::Thinking, record, emit)
+            }
+            "source-url" | "source-document" => self.parts.read_source(record, emit),
+            "file" | "reasoning-file" => parts::read_file(record, emit),
+            "steering-message" => parts::read_steering_message(record, emit),
+            "error" => self.stream.fail_turn(&record.get("errorText").text(), emit),
+            "abort" => {
+                if let Some(reason) = record.get("reason").non_blank() {
+                    emit(Event::Notice(Notice::Info(reason)));
+                }
+                self.stream.end_turn(Ending::Cancelled, emit);
+            }
+            "finish" => self.finish(record.get("finishReason").raw_str(), emit),
+            // Only the app or its provider knows what data and custom parts mean.
+            "finish-step" | "message-metadata" | "custom" => {}
+            kind if kind.starts_with("data-") => {}
+            _ => self.read_call_record(record, emit),
+        }
+        metadata::read(record.get("messageMetadata"), self.run_count, emit);
+    }
+}
+
+impl Reader {
+    fn start_step(&mut self, emit: &mut Emit<'_>) {
+        self.calls_of_step.clear();
+        emit(Event::Checkpoint);
+    }
+
+    fn reset_step(&mut self, emit: &mut Emit<'_>) {
+        for id in self.calls_of_step.drain(..) {
+            self.stream.forget_call(&id);
+        }
+        self.parts.reset(emit);
+        emit(Event::WithdrawnSinceCheckpoint);
+    }
+
+    fn finish(&mut self, reason: &str, emit: &mut Emit<'_>) {
+        self.parts.reset(emit);
+        // After an `error` record, which says more, the turn has already ended.
+        if matches!(reason, "error" | "length" | "content-filter") && self.stream.is_in_turn() {
+            self.stream.fail_turn(if reason == "error" { "" } else { reason }, emit);
+        } else {
+            self.stream.finish_run(emit);
+        }
+    }
+
+    fn read_call_record(&mut self, record: Json<'_>, emit: &mut Emit<'_>) {
         let stream = &mut self.stream;
         let id = record.get("toolCallId").text();
         let name = record.get("toolName").text();
+        if !name.is_empty() {
+            self.calls_of_step.push(id.to_string());
+        }
         match record.kind() {
-            "start" => stream.start_run(emit),
-            "text-start" => emit(Event::ReplyChunk("\n\n")),
-            "text-delta" => emit(Event::ReplyChunk(&record.get("delta").text())),
-            "reasoning-start" => emit(Event::ThinkingChunk("\n\n")),
-            "reasoning-delta" => emit(Event::ThinkingChunk(&record.get("delta").text())),
             "tool-input-start" => stream.begin_input(&id, &name, emit),
             "tool-input-delta" => stream.add_input(&id, &record.get("inputTextDelta").text(), emit),
             "tool-input-available" => {
@@ -56,12 +129,18 @@ impl format::Reader for Reader {
                 stream.start_call(CallStart::new(&id, &name, record.get("input")), emit);
                 stream.end_call(&id, Ending::Error, record.get("errorText"), emit);
             }
-            "tool-approval-request" if !record.get("isAutomatic").is_true() => {
-                stream.request_approval(&id, &record.get("approvalId").text(), emit);
+            "tool-approval-request" => {
+                let approval = record.get("approvalId").text();
+                if !record.get("isAutomatic").is_true() {
+                    stream.request_approval(&id, &approval, emit);
+                }
+                self.calls_by_approval.insert(approval.into_owned(), id.into_owned());
+                emit_labelled(Label::ApprovalRequested, record.get("reason"), emit);
             }
+            "tool-approval-response" => self.read_approval_response(record, emit),
             "tool-output-available" if record.get("preliminary").is_true() => {
                 let output = record.get("output").body(stream::output_text);
-                emit(Event::CallAmended(&id, Amendment::Asking(false)));
+                stream.approve(&id, emit);
                 emit(Event::CallAmended(&id, Amendment::Progress(output)));
             }
             "tool-output-available" => {
@@ -70,11 +149,21 @@ impl format::Reader for Reader {
             "tool-output-error" => {
                 stream.end_call(&id, Ending::Error, record.get("errorText"), emit)
             }
-            "tool-output-denied" => stream.end_call(&id, Ending::Cancelled, Json::missing(), emit),
-            "error" => stream.fail_turn(&record.get("errorText").text(), emit),
-            "abort" => stream.end_turn(Ending::Cancelled, emit),
-            "finish" => stream.finish_run(emit),
-            _ => {}
+            "tool-output-denied" => stream.reject(&id, emit),
+            kind => unknown::record(kind, record, emit),
         }
+    }
+
+    fn read_approval_response(&mut self, record: Json<'_>, emit: &mut Emit<'_>) {
+        let is_approved = record.get("approved").is_true();
+        if let Some(id) = self.calls_by_approval.remove(&*record.get("approvalId").text()) {
+            if is_approved {
+                self.stream.approve(&id, emit);
+            } else {
+                self.stream.reject(&id, emit);
+            }
+        }
+        let label = if is_approved { Label::Approved } else { Label::Rejected };
+        emit_labelled(label, record.get("reason"), emit);
     }
 }

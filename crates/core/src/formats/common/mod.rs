@@ -2,6 +2,7 @@
 
 mod errors;
 pub mod markup;
+pub mod question;
 pub mod stream;
 mod times;
 pub mod unknown;

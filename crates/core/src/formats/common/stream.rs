@@ -4,8 +4,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::errors::error_text;
-use crate::body;
-use crate::event::{Amendment, CallStart, Emit, Event, Notice, Outcome};
+use crate::body::{self, Body};
+use crate::event::{Amendment, CallStart, Emit, Event, Image, Label, Notice, Outcome};
 use crate::json::{self, Document, Json};
 use crate::state::Ending;
 
@@ -19,7 +19,7 @@ pub struct StreamState {
     partial_inputs: FxHashMap<String, PartialInput>,
     /// The calls that have no result.
     open_calls: FxHashSet<String>,
-    /// Those of them that wait for an approval.
+    /// Those of them that wait for an approval or an answer.
     asking_calls: FxHashSet<String>,
     /// Hashes of the ids of all calls that have a result, from earlier turns too.
     ended_calls: FxHashSet<u64>,
@@ -49,6 +49,14 @@ impl StreamState {
         }
     }
 
+    pub fn is_in_turn(&self) -> bool {
+        self.is_in_turn
+    }
+
+    pub fn has_ended(&self, id: &str) -> bool {
+        self.ended_calls.contains(&body::hash(id))
+    }
+
     /// Ends the turn too, unless the app has a call to make or the user has one to approve.
     pub fn finish_run(&mut self, emit: &mut Emit<'_>) {
         let unfinished: Vec<String> = self.partial_inputs.keys().cloned().collect();
@@ -58,7 +66,7 @@ impl StreamState {
         if self.has_failed {
             return;
         }
-        if self.open_calls.is_empty() {
+        if self.open_calls.is_empty() && self.asking_calls.is_empty() {
             self.end_turn(Ending::Success, emit);
         } else {
             emit(Event::TurnPaused(!self.asking_calls.is_empty()));
@@ -114,9 +122,7 @@ impl StreamState {
         if !start.streaming {
             self.partial_inputs.remove(start.id);
         }
-        if !self.ended_calls.contains(&body::hash(start.id)) {
-            self.open_calls.insert(start.id.to_owned());
-        }
+        self.await_result(start.id);
         emit(Event::CallStarted(start));
     }
 
@@ -127,15 +133,68 @@ impl StreamState {
         emit(Event::CallAmended(id, Amendment::Approval(approval.to_owned())));
     }
 
+    /// Keeps the turn open for the result of a call.
+    pub fn await_result(&mut self, id: &str) {
+        if !self.has_ended(id) {
+            self.open_calls.insert(id.to_owned());
+        }
+    }
+
+    /// Keeps the turn open for the answer to a question that no call asks.
+    pub fn await_answer(&mut self, id: &str) {
+        self.asking_calls.insert(id.to_owned());
+    }
+
+    pub fn approve(&mut self, id: &str, emit: &mut Emit<'_>) {
+        self.asking_calls.remove(id);
+        emit(Event::CallAmended(id, Amendment::Asking(false)));
+        if self.asking_calls.is_empty() {
+            emit(Event::TurnPaused(false));
+        }
+    }
+
+    pub fn reject(&mut self, id: &str, emit: &mut Emit<'_>) {
+        emit(Event::CallAmended(id, Amendment::Rejected));
+        self.end_call(id, Ending::Cancelled, Json::missing(), emit);
+    }
+
+    /// Forgets a call that was withdrawn.
+    pub fn forget_call(&mut self, id: &str) {
+        self.partial_inputs.remove(id);
+        self.open_calls.remove(id);
+        self.asking_calls.remove(id);
+        self.ended_calls.remove(&body::hash(id));
+    }
+
     pub fn end_call(&mut self, id: &str, ending: Ending, output: Json<'_>, emit: &mut Emit<'_>) {
+        self.end_call_with_images(id, ending, output, Vec::new(), emit);
+    }
+
+    pub fn end_call_with_images(
+        &mut self,
+        id: &str,
+        ending: Ending,
+        output: Json<'_>,
+        images: Vec<Image>,
+        emit: &mut Emit<'_>,
+    ) {
         self.end_input(id, emit);
         self.open_calls.remove(id);
         self.asking_calls.remove(id);
         self.ended_calls.insert(body::hash(id));
         let exit = output.unwrapped(|output| output.first_of(&["exitCode", "exit_code"]).number());
-        let outcome =
-            Outcome { ending, exit, output: output.body(output_text), ..Outcome::default() };
+        // A list of nothing but images has no text, and is not to be shown as JSON.
+        let is_only_images = !images.is_empty() && !output.has_item_of("text");
+        let output = if is_only_images { Body::Empty } else { output.body(output_text) };
+        let outcome = Outcome { ending, exit, output, images, ..Outcome::default() };
         emit(Event::CallEnded(id, outcome));
+    }
+}
+
+/// Shows `text` with a label, unless it is blank.
+pub fn emit_labelled(label: Label, text: Json<'_>, emit: &mut Emit<'_>) {
+    if let Some(text) = text.non_blank() {
+        emit(Event::Notice(Notice::Labelled(label, text)));
     }
 }
 

@@ -1,23 +1,27 @@
 //! All that one file says. [`Log::apply`] takes each event, and the files beside this one handle
-//! the events about blocks, calls, browsers and branches.
+//! the events about blocks, messages, calls, browsers and branches.
 
 mod blocks;
 mod browser;
 mod calls;
 mod history;
+mod messages;
+mod revise;
 mod rewrite;
 
 use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
+use self::messages::MessagePlace;
+use self::revise::TurnSetAside;
 use super::call::Call;
 use super::facts::Facts;
 use super::thread::{Block, Thread};
 use super::unknowns::Unknowns;
 use super::usage::UsageCounter;
 use crate::classify::tools::KnownTools;
-use crate::event::{Amendment, Event, Fact, InlineAgent, Millis, Outcome, Tokens};
+use crate::event::{Amendment, Event, Fact, InlineAgent, Millis, Outcome, ThreadName, Tokens};
 use crate::secrets::Secrets;
 use crate::state::Ending;
 
@@ -51,6 +55,9 @@ pub struct Log {
     pub secrets: Secrets,
 
     calls_by_id: FxHashMap<String, usize>,
+    /// The messages that have ids.
+    messages: FxHashMap<u64, MessagePlace>,
+    turn_set_aside: Option<TurnSetAside>,
     /// The thread of each inline sub-agent, by its key.
     inline_threads: FxHashMap<String, usize>,
     /// The updates to calls that have not been seen yet, by the calls' ids.
@@ -115,6 +122,8 @@ impl Log {
             known_tools,
             secrets: Secrets::default(),
             calls_by_id: FxHashMap::default(),
+            messages: FxHashMap::default(),
+            turn_set_aside: None,
             inline_threads: FxHashMap::default(),
             early_updates: FxHashMap::default(),
             unread_browser_results: Vec::new(),
@@ -139,6 +148,7 @@ impl Log {
             }
             Event::ThreadSwitched(None) => self.current_thread = 0,
             Event::ThreadSwitched(Some(agent)) => self.current_thread = self.inline_thread(agent),
+            Event::ThreadNamed(name) => self.name_thread(name),
             Event::Fact(fact) => self.add_fact(fact),
             Event::TurnStarted => self.thread_mut().announce_turn(),
             Event::TurnEnded(ending) => self.thread_mut().end_turn(ending),
@@ -153,6 +163,8 @@ impl Log {
             Event::Thinking(body) => self.push_block(Block::Thinking(body)),
             Event::ReplyChunk(text) => self.add_reply_chunk(text),
             Event::ThinkingChunk(text) => self.add_thinking_chunk(text),
+            Event::Message(update) => self.update_message(update),
+            Event::MessageEnded(id) => self.end_message(id),
             Event::Notice(notice) => self.add_notice(notice),
             Event::Unknown { kind, name, sample } => {
                 self.unknowns.add(kind, name, self.facts.version.as_deref(), sample);
@@ -160,6 +172,12 @@ impl Log {
             Event::CallStarted(start) => self.start_call(&start),
             Event::CallAmended(id, amendment) => self.update_call(id, CallUpdate::Amend(amendment)),
             Event::CallEnded(id, outcome) => self.update_call(id, CallUpdate::End(outcome)),
+            Event::CallReplaced(id, notice) => {
+                if let Some(index) = self.find_call(id) {
+                    self.withdraw_call(index, notice);
+                }
+            }
+            Event::AgentStarted { call, name } => self.mark_as_spawn(call, name),
             Event::AgentEnded { key, ending, duration } => {
                 self.set_agent_end(key, Some(ending), duration);
             }
@@ -167,11 +185,21 @@ impl Log {
             Event::Usage { response, tokens } => self.usage.add_response(response, tokens),
             Event::UsageTotal(tokens) => self.usage.set_total(tokens),
             Event::UsageInherited(tokens) => self.usage.set_inherited_total(tokens),
+            Event::Checkpoint => self.thread_mut().set_checkpoint(),
+            Event::WithdrawnSinceCheckpoint => self.withdraw_since_checkpoint(),
+            Event::PromptReserved => self.reserve_prompt(),
+            Event::LatePrompt(prompt) => self.add_late_prompt(prompt),
+            Event::EarlierHistoryStarted => self.set_turn_aside(),
+            Event::EarlierHistoryEnded => self.put_turn_back(),
             Event::Anchor(key) => self.add_anchor(key),
             Event::Branch(point) => self.branch(point),
             Event::RolledBack(count) => self.threads[0].roll_back(count),
             Event::Inheriting(is_inheriting) => self.threads[0].set_inheriting(is_inheriting),
             Event::Inherited(from) => self.inherit_all_from(from),
+        }
+        // A thread that no call claims is shown after the main thread's last block.
+        if self.threads[self.current_thread].name.is_some() {
+            self.threads[0].mark_last_changed();
         }
         if self.threads[0].is_inheriting() {
             self.usage.inherit(self.usage.response_count());
@@ -207,6 +235,13 @@ impl Log {
         self.inline_threads.insert(agent.key.clone(), index);
         self.threads.push(Thread::inline(agent));
         index
+    }
+
+    fn name_thread(&mut self, mut name: ThreadName) {
+        if self.current_thread != 0 {
+            name.conceal(&self.secrets.distinctive());
+            self.thread_mut().name = Some(name);
+        }
     }
 
     fn add_fact(&mut self, fact: Fact<'_>) {

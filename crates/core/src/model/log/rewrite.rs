@@ -1,11 +1,11 @@
 //! Rewrites the texts that were put together from pieces.
 //!
 //! An export masks secrets in a transcript's bytes. That misses a secret that is spread over
-//! several records of a stream, so the assembled texts are masked once more.
+//! several records of a stream or is in base64, so the assembled texts are masked once more.
 
 use super::Log;
 use crate::body::{Body, EmptyStore};
-use crate::event::{CallStart, Event};
+use crate::event::{CallStart, Event, Notice};
 use crate::json::Document;
 use crate::model::thread::Block;
 
@@ -19,6 +19,17 @@ impl Log {
                 rewrite_block(block, rewrite_text);
             }
         }
+        for block in self.threads.iter_mut().flat_map(|thread| &mut thread.blocks) {
+            if let Block::Notice(Notice::Compacted(compaction)) = block {
+                rewrite_body(&mut compaction.summary, rewrite_text);
+            }
+        }
+        for call in &mut self.calls {
+            rewrite_body(&mut call.progress, rewrite_text);
+            if let Some(outcome) = &mut call.outcome {
+                rewrite_body(&mut outcome.output, rewrite_text);
+            }
+        }
         for index in 0..self.calls.len() {
             let Body::Inline(old) = self.calls[index].input.unconcealed() else { continue };
             let new = if Document::parse(old).root().exists() {
@@ -26,7 +37,8 @@ impl Log {
             } else {
                 serde_json::Value::from(rewrite_text(old)).to_string()
             };
-            if new != **old {
+            let is_withdrawn = self.find_call(&self.calls[index].id) != Some(index);
+            if new != **old && !is_withdrawn {
                 self.replace_input(index, &new);
             }
         }
@@ -52,13 +64,18 @@ impl Log {
 
 fn rewrite_block(block: &mut Block, rewrite: Rewrite<'_>) {
     match block {
-        Block::Reply { text, .. } => *text = rewrite(text),
-        Block::Thinking(body) => {
-            // A body that cannot be read here is stored in one record, and so was not assembled.
-            if let Ok(text) = body.text(&EmptyStore) {
-                *body = rewrite(&text).into();
-            }
+        Block::Prompt(prompt) => prompt.text = rewrite(&prompt.text),
+        Block::Reply { text, .. } | Block::Notice(Notice::Message { text, .. }) => {
+            *text = rewrite(text)
         }
-        Block::Prompt(_) | Block::Call(_) | Block::Notice(_) => {}
+        Block::Thinking(body) => rewrite_body(body, rewrite),
+        Block::Call(_) | Block::Notice(_) => {}
+    }
+}
+
+fn rewrite_body(body: &mut Body, rewrite: Rewrite<'_>) {
+    // A body that cannot be read here is stored in one record, and so was not assembled.
+    if let Ok(text) = body.text(&EmptyStore) {
+        *body = rewrite(&text).into();
     }
 }

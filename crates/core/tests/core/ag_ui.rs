@@ -1,0 +1,250 @@
+//! AG-UI's events.
+
+use serde_json::{Value, json};
+use tooltrail_core::{Lang, Transcript};
+
+use crate::protocols::{fixture, follow, is_rejected, output, unknowns};
+use crate::support::jsonl;
+
+fn start() -> Value {
+    json!({"type": "RUN_STARTED", "threadId": "t"})
+}
+
+fn start_with(input: Value) -> Value {
+    json!({"type": "RUN_STARTED", "threadId": "t", "input": input})
+}
+
+fn finish() -> Value {
+    json!({"type": "RUN_FINISHED"})
+}
+
+fn interrupt(interrupt: Value) -> Value {
+    json!({"type": "RUN_FINISHED", "outcome": {"type": "interrupt", "interrupts": [interrupt]}})
+}
+
+fn open(id: &str, role: &str) -> Value {
+    json!({"type": "TEXT_MESSAGE_START", "messageId": id, "role": role})
+}
+
+fn content(id: &str, delta: &str) -> Value {
+    json!({"type": "TEXT_MESSAGE_CONTENT", "messageId": id, "delta": delta})
+}
+
+fn chunk(id: &str, role: &str, delta: &str) -> Value {
+    json!({"type": "TEXT_MESSAGE_CHUNK", "messageId": id, "role": role, "delta": delta})
+}
+
+fn call(id: &str) -> Value {
+    json!({"type": "TOOL_CALL_CHUNK", "toolCallId": id, "toolCallName": "pay", "delta": "{}"})
+}
+
+fn message(id: &str, role: &str, content: &str) -> Value {
+    json!({"id": id, "role": role, "content": content})
+}
+
+fn snapshot(messages: &[Value]) -> Value {
+    json!({"type": "MESSAGES_SNAPSHOT", "messages": messages})
+}
+
+#[test]
+fn lists_add_earlier_turns_prompts_and_results_in_their_places() {
+    let read = fixture("ag-ui-history.sse");
+    read.check(&[
+        "> Hello",
+        "Hi.",
+        "[Ran a command] success",
+        "> Book a trip.",
+        "[Thought]",
+        "Let me see.",
+        "[Used pick_date, ran sub-agent fares · done] success success",
+        "  Trains are cheap.",
+        "[Which class?] success",
+        "Booked.",
+        "(success)",
+    ]);
+    assert_eq!(
+        [output(&read, "old"), output(&read, "c"), output(&read, "i")],
+        ["Monday", "May", "Second"]
+    );
+    assert_eq!(read.json()["session"]["model"], "small-2");
+    assert!(unknowns(&read).is_empty());
+}
+
+#[test]
+fn roles_are_told_apart_and_interleaved_messages_stay_apart() {
+    let records = [
+        start(),
+        open("s", "developer"),
+        content("s", "Rules."),
+        chunk("u", "user", "Tell "),
+        chunk("u", "user", "me."),
+        open("a", "assistant"),
+        open("b", "assistant"),
+        content("a", "Sun "),
+        content("b", "Rain "),
+        content("a", "shines."),
+        content("b", "falls."),
+        finish(),
+    ];
+    follow(&records).check(&["> Tell me.", "Sun shines.", "Rain falls.", "(success)"]);
+}
+
+#[test]
+fn an_open_message_is_not_settled_though_another_follows_it() {
+    let read = follow(&[
+        start(),
+        open("a", "assistant"),
+        content("a", "Sun "),
+        chunk("b", "assistant", "Rain"),
+    ])
+    .live();
+    assert!(!read.viewer().entries(None)[0].settled);
+}
+
+#[test]
+fn a_snapshot_corrects_a_message_and_repeats_nothing() {
+    let list =
+        snapshot(&[message("u", "user", "Hello"), message("a", "assistant", "Hello to you.")]);
+    follow(&[start(), chunk("a", "assistant", "Hel"), list.clone(), finish(), list]).check(&[
+        "> Hello",
+        "Hello to you.",
+        "(success)",
+    ]);
+}
+
+#[test]
+fn a_snapshot_alone_is_a_whole_conversation() {
+    let list = snapshot(&[
+        message("1", "user", "One"),
+        message("2", "assistant", "Yes."),
+        message("3", "user", "Two"),
+        message("4", "assistant", "Yes."),
+    ]);
+    let expected = ["> One", "Yes.", "> Two", "Yes.", "(success)"];
+    follow(std::slice::from_ref(&list)).check(&expected);
+    follow(&[start(), list, finish()]).check(&expected);
+}
+
+#[test]
+fn a_prompt_that_the_host_gave_is_not_repeated() {
+    let mut transcript = Transcript::new();
+    transcript.prompt("Hello");
+    transcript.feed(&jsonl(&[
+        start(),
+        chunk("a", "assistant", "Hi."),
+        snapshot(&[message("u", "user", "Hello")]),
+        finish(),
+    ]));
+    assert_eq!(transcript.entries(Lang::En).len(), 2);
+}
+
+#[test]
+fn a_prompt_may_repeat_the_words_of_an_earlier_one() {
+    let again = start_with(json!({"messages": [message("2", "user", "More")]}));
+    let records = [start(), chunk("1", "user", "More"), finish(), again, finish()];
+    follow(&records).check(&["> More", "> More", "(success)"]);
+}
+
+#[test]
+fn a_result_in_the_next_input_may_be_an_error() {
+    let failure =
+        json!({"id": "r", "role": "tool", "toolCallId": "c", "content": "", "error": "No card"});
+    let read = follow(&[
+        start(),
+        call("c"),
+        finish(),
+        start_with(json!({"messages": [failure]})),
+        finish(),
+    ]);
+    read.check(&["[Used pay · 1 failed] error", "(success)"]);
+    assert_eq!(output(&read, "c"), "No card");
+}
+
+#[test]
+fn a_new_prompt_ends_the_turn_that_waited() {
+    let input = json!({"messages": [message("u", "user", "Never mind")]});
+    let read = follow(&[
+        start(),
+        call("c"),
+        finish(),
+        start_with(input),
+        chunk("a", "assistant", "Fine."),
+        finish(),
+    ]);
+    read.check(&["[Used pay] interrupted", "> Never mind", "Fine.", "(success)"]);
+}
+
+#[test]
+fn an_interrupt_without_a_call_blocks_until_the_next_run() {
+    let asked = [
+        start(),
+        interrupt(json!({"id": "i", "reason": "input_required", "message": "What size?"})),
+    ];
+    follow(&asked).check(&["[What size?] waiting", "(blocked)"]);
+    let unanswered = [start(), chunk("a", "assistant", "Large."), finish()];
+    follow(&[&asked[..], &unanswered].concat()).check(&[
+        "# Asked: What size?",
+        "Large.",
+        "(success)",
+    ]);
+    let cancelled =
+        [start_with(json!({"resume": [{"interruptId": "i", "status": "cancelled"}]})), finish()];
+    follow(&[&asked[..], &cancelled].concat()).check(&["[What size?] cancelled", "(success)"]);
+}
+
+#[test]
+fn a_resume_approves_or_rejects_the_call() {
+    let asked = [
+        start(),
+        call("c"),
+        interrupt(json!({"id": "i", "toolCallId": "c", "message": "It is a lot"})),
+    ];
+    follow(&asked).check(&[
+        "[Using pay…] waiting",
+        "# Approval requested: It is a lot",
+        "(blocked)",
+    ]);
+    let answered = |approved: bool| {
+        let resume =
+            json!([{"interruptId": "i", "status": "resolved", "payload": {"approved": approved}}]);
+        follow(&[&asked[..], &[start_with(json!({"resume": resume}))]].concat()).live()
+    };
+    assert_eq!(answered(true).json()["entries"][0]["calls"][0]["state"], "running");
+    assert!(is_rejected(&answered(false), "c"));
+}
+
+#[test]
+fn a_sub_agent_that_is_cancelled_or_fails_has_not_succeeded() {
+    let started = json!({"type": "SUBAGENT_STARTED", "subagentRunId": "k", "name": "payer", "parentToolCallId": "c"});
+    let result = json!({"type": "TOOL_CALL_RESULT", "toolCallId": "c", "content": "Over"});
+    for (end, state) in [
+        (json!({"type": "RUN_FINISHED", "outcome": {"type": "cancelled"}}), "cancelled"),
+        (
+            json!({"type": "SUBAGENT_FINISHED", "subagentRunId": "k", "outcome": {"type": "cancelled"}}),
+            "cancelled",
+        ),
+        (json!({"type": "SUBAGENT_ERROR", "subagentRunId": "k", "message": "Broke"}), "error"),
+    ] {
+        let read = follow(&[start(), call("c"), started.clone(), end, result.clone()]);
+        assert_eq!(read.json()["entries"][0]["calls"][0]["state"], state);
+    }
+}
+
+#[test]
+fn unknown_events_and_parts_are_counted() {
+    let parts = json!([{"type": "text", "text": "See"}, {"type": "document", "source": {"type": "url", "value": "https://example.com/a.pdf"}}, {"type": "smell"}]);
+    let input = json!({"messages": [{"id": "u", "role": "user", "content": parts}]});
+    let read = follow(&[
+        start_with(input),
+        json!({"type": "STATE_DELTA"}),
+        json!({"type": "MOOD"}),
+        finish(),
+    ]);
+    read.check(&[
+        "> See",
+        "# Attachment: https://example.com/a.pdf",
+        "# Content of type smell",
+        "(success)",
+    ]);
+    assert_eq!(unknowns(&read), ["MOOD", "smell"]);
+}
