@@ -21,22 +21,6 @@ struct PermissionOption {
     allows: bool,
 }
 
-/// The asks that are about no call.
-#[derive(Default)]
-pub struct Questions {
-    open: Vec<Question>,
-    count: usize,
-}
-
-impl Questions {
-    /// Closes those whose answers are not in the record.
-    pub fn close_all(&mut self, emit: &mut Emit<'_>) {
-        for question in self.open.drain(..) {
-            question.close_without_answer(emit);
-        }
-    }
-}
-
 impl Session {
     pub fn read_permission_request(
         &mut self,

@@ -2,90 +2,12 @@
 //!
 //! Invariant: each is shown once, though an agent may echo a prompt and replay the whole session.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::content::{self, Author};
+use super::seen_messages::{Replay, SentPrompt, UserMessage};
 use super::session::Session;
 use crate::body;
 use crate::event::{Emit, Event, MessageEdit, MessageKind, MessageUpdate};
 use crate::json::Json;
-
-#[derive(Default)]
-pub struct Messages {
-    /// The prompts that the client has sent, and that have no response.
-    sent: Vec<SentPrompt>,
-    /// The id under which each prompt was shown, by a hash of the agent's id for it.
-    echoed: FxHashMap<u64, u64>,
-    /// The user's message that the last update belonged to.
-    current: Option<UserMessage>,
-    /// The [`fingerprint`] of each prompt so far.
-    prompts: FxHashSet<u64>,
-    /// The ids of the user's messages so far.
-    user_messages: FxHashSet<u64>,
-    replay: Option<Replay>,
-    /// The sender of each message between sessions. It is `None` if this session sent it.
-    senders: FxHashMap<u64, Option<String>>,
-    /// How many ids have been made up for messages that have none.
-    made_up_ids: usize,
-}
-
-struct SentPrompt {
-    message: u64,
-    text: String,
-}
-
-struct UserMessage {
-    id: u64,
-    /// The agent's id for it, which may be empty.
-    agents_id: String,
-    text: String,
-    /// The next chunk of text goes on in the same line.
-    ends_in_plain_text: bool,
-    /// It is not shown until it is whole, since it may repeat an earlier prompt.
-    is_held_back: bool,
-}
-
-struct Replay {
-    /// The prompts that were shown before it began.
-    known_prompts: FxHashSet<u64>,
-    /// The turn that it now tells of has been shown before.
-    is_repeating: bool,
-}
-
-impl Messages {
-    pub fn is_repeating(&self) -> bool {
-        self.replay.as_ref().is_some_and(|replay| replay.is_repeating)
-    }
-
-    pub fn awaits_response(&self) -> bool {
-        !self.sent.is_empty()
-    }
-
-    /// Returns true if the client had asked for one.
-    pub fn end_replay(&mut self) -> bool {
-        self.replay.take().is_some()
-    }
-
-    /// In version 2, the response gives the id under which the agent will echo the prompt.
-    pub fn prompt_answered(&mut self, message: u64, agents_id: Json<'_>) {
-        self.sent.retain(|prompt| prompt.message != message);
-        if let Some(agents_id) = agents_id.str() {
-            self.echoed.insert(body::hash(&agents_id), message);
-        }
-    }
-
-    /// The id of the prompt that an update echoes, if it does.
-    fn echoed_prompt(&mut self, agents_id: &str, text: &str) -> Option<u64> {
-        if let Some(&message) = self.echoed.get(&body::hash(agents_id)) {
-            return Some(message);
-        }
-        let message = self.sent.iter().find(|prompt| prompt.text.contains(text.trim()))?.message;
-        if !agents_id.is_empty() {
-            self.echoed.insert(body::hash(agents_id), message);
-        }
-        Some(message)
-    }
-}
 
 /// A hash of a prompt that is the same however it is cut into blocks and chunks.
 fn fingerprint(text: &str) -> u64 {

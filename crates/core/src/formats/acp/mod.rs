@@ -10,10 +10,12 @@ mod messages;
 mod plans;
 mod requests;
 mod responses;
+mod seen_messages;
 mod session;
 mod sessions;
 mod terminals;
 mod turn;
+mod updates;
 
 use self::calls::CallIds;
 use self::requests::{Purpose, Requests};

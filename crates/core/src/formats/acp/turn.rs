@@ -3,7 +3,7 @@
 //! In version 1 a turn lasts from a prompt to its response. In version 2 the agent reports its state.
 //! A replay marks neither, so there each of the user's messages starts a turn.
 
-use super::session::Session;
+use super::session::{Session, Turn};
 use crate::event::{Emit, Event, Notice, Tokens};
 use crate::formats::common::{error_text, unknown};
 use crate::json::Json;
@@ -11,17 +11,6 @@ use crate::state::Ending;
 
 const USAGE_KEYS: [&str; 4] =
     ["inputTokens", "cachedReadTokens", "cachedWriteTokens", "outputTokens"];
-
-#[derive(Default)]
-pub struct Turn {
-    pub is_open: bool,
-    /// A message of the user's started it, and nothing has said that the agent is at work.
-    pub is_replayed: bool,
-    /// The agent has said that it is at work.
-    is_running: bool,
-    /// The agent has said or called something in it.
-    has_work: bool,
-}
 
 impl Session {
     fn open_turn(&mut self, emit: &mut Emit<'_>) {

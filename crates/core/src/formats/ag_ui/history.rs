@@ -3,18 +3,12 @@
 //! Invariant: a list adds what the stream has not shown, and repeats nothing. It takes nothing away,
 //! since an agent may trim its own history.
 
-use super::{Reader, content, messages, sub_agents};
+use super::{ListSource, Reader, content, messages, sub_agents};
 use crate::body;
 use crate::event::{CallStart, Emit, Event, MessageEdit, MessageKind, MessageUpdate};
 use crate::formats::common::unknown;
 use crate::json::{self, Document, Json};
 use crate::state::Ending;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum ListSource {
-    Snapshot,
-    Input,
-}
 
 /// A message in a list.
 struct Listed<'a> {

@@ -9,7 +9,6 @@ mod sub_agents;
 
 use rustc_hash::FxHashSet;
 
-use self::history::ListSource;
 use super::common::stream::StreamState;
 use super::common::unknown;
 use super::format::{self, Format, ListingRules};
@@ -52,6 +51,13 @@ struct Reader {
     work_of_turn: FxHashSet<u64>,
     /// The id of the call whose input is arriving as `TOOL_CALL_CHUNK`s. It is empty if there is none.
     chunked_call: String,
+}
+
+/// What carries a list of messages.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ListSource {
+    Snapshot,
+    Input,
 }
 
 impl format::Reader for Reader {

@@ -1,16 +1,9 @@
 //! Keeps the blocks of each message that has an id, and changes them in place.
 
-use super::Log;
+use super::{Log, MessagePlace};
 use crate::body::EmptyStore;
 use crate::event::{MessageEdit, MessageKind, MessageUpdate, Notice, Prompt};
 use crate::model::thread::{Block, Thread};
-
-/// Where a message is shown.
-pub(super) struct MessagePlace {
-    pub thread: usize,
-    /// It has several if calls came between its pieces.
-    pub blocks: Vec<usize>,
-}
 
 impl Log {
     pub(super) fn update_message(&mut self, update: MessageUpdate<'_>) {

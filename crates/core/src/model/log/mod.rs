@@ -13,11 +13,9 @@ use std::collections::BTreeSet;
 
 use rustc_hash::FxHashMap;
 
-use self::messages::MessagePlace;
-use self::revise::TurnSetAside;
 use super::call::Call;
 use super::facts::Facts;
-use super::thread::{Block, Thread};
+use super::thread::{Block, Thread, Turn};
 use super::unknowns::Unknowns;
 use super::usage::UsageCounter;
 use crate::classify::tools::KnownTools;
@@ -95,6 +93,19 @@ struct HistoryPoint {
     block: Option<usize>,
     /// How many responses had given their tokens by then.
     response_count: usize,
+}
+
+/// Where a message is shown.
+struct MessagePlace {
+    thread: usize,
+    /// It has several if calls came between its pieces.
+    blocks: Vec<usize>,
+}
+
+/// The main thread's last turn, while earlier history is put before it.
+struct TurnSetAside {
+    turn: Turn,
+    blocks: Vec<(Block, Option<Millis>)>,
 }
 
 enum CallUpdate {

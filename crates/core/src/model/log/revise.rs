@@ -1,17 +1,11 @@
 //! Withdraws blocks, and puts in those that a stream tells of late. No block's index is used for
 //! another: one that is withdrawn or moved leaves its place vacant.
 
-use super::Log;
+use super::{Log, TurnSetAside};
 use crate::classify::tools::Tool;
 use crate::classify::{Act, ActKind};
-use crate::event::{Millis, Notice, Prompt};
-use crate::model::thread::{Block, Turn};
-
-/// The main thread's last turn, while earlier history is put before it.
-pub(super) struct TurnSetAside {
-    turn: Turn,
-    blocks: Vec<(Block, Option<Millis>)>,
-}
+use crate::event::{Notice, Prompt};
+use crate::model::thread::Block;
 
 impl Log {
     /// Prompts stay, since an agent cannot take back what the user wrote.
