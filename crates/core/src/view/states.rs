@@ -92,7 +92,11 @@ impl Viewer<'_> {
         if scope.depth == 0 && self.session.is_waiting() {
             return true;
         }
-        let turn_start = self.session.thread(scope.thread).turns[turn].start;
+        let turn = &self.session.thread(scope.thread).turns[turn];
+        if turn.is_paused {
+            return true;
+        }
+        let turn_start = turn.start;
         self.session.log(scope.thread.file).open_calls.iter().any(|&index| {
             let id = CallId { file: scope.thread.file, index };
             let call = self.session.call(id);

@@ -3,6 +3,7 @@
 mod errors;
 pub mod markup;
 pub mod pairs;
+pub mod question;
 pub mod stream;
 mod times;
 pub mod unknown;
