@@ -165,7 +165,7 @@ impl Feed {
             self.log.apply(Event::Clock(now));
         }
         reader.read(record, now, &mut |event| self.log.apply(event));
-        self.log.read_browser_results(&RecordStore(record));
+        self.log.read_results(&RecordStore(record));
     }
 
     /// True if `bytes` are the file's first lines, and open a value that goes on over many lines.

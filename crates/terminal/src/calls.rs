@@ -106,10 +106,7 @@ impl<'s> Layout<'s> {
         match &mut card.body {
             // The menu shows the questions, one at a time.
             CardBody::Question { questions, .. } if has_menu => questions.clear(),
-            // A generic body draws nothing, whereas this kind draws its output.
-            CardBody::Generic { output } => {
-                card.body = CardBody::Mcp { output: std::mem::take(output), is_json: false };
-            }
+            CardBody::Generic { is_telling, .. } => *is_telling = true,
             _ => {}
         }
         let took = card.duration.take().map(|time| words.named("terminal.took", &time));

@@ -34,7 +34,9 @@ pub fn lines(card: &Card, words: &Words, options: Options) -> Vec<Line> {
         CardBody::Question { questions, answers } => {
             painter.questions(questions, answers.as_deref())
         }
-        CardBody::Mcp { output, .. } => painter.first_lines(output),
+        CardBody::Mcp { output, .. } | CardBody::Generic { output, is_telling: true } => {
+            painter.first_lines(output)
+        }
         CardBody::Agent { result, .. } => markdown::lines(result, options),
         // A file that was read, or a web page that was fetched, is for the agent and not for the user.
         CardBody::Generic { .. } => Vec::new(),

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use crate::body::{self, Body};
 use crate::diff::{self, Counts};
 use crate::json::Json;
+use crate::text;
 
 /// What was done to a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
@@ -97,6 +98,21 @@ impl Change {
         }
     }
 
+    pub fn is_counted_from_input(&self) -> bool {
+        matches!(self.counts_source, CountsSource::Input(_))
+    }
+
+    /// Says that the replacement in the call's input was made `times` times.
+    pub fn repeat(&mut self, times: u32) {
+        if let CountsSource::Input(Some(once)) = self.counts_source {
+            let counts = Counts {
+                added: once.added.saturating_mul(times.into()),
+                removed: once.removed.saturating_mul(times.into()),
+            };
+            self.counts_source = CountsSource::Reported(Some(counts));
+        }
+    }
+
     pub fn counts(&self) -> Option<Counts> {
         self.counts_as(self.op)
     }
@@ -110,6 +126,20 @@ impl Change {
             CountsSource::WholeFile(_) => None,
         }
     }
+}
+
+/// The number in a first line such as `Replaced 3 occurrences` or `Modified a.rs (3 replacements)`.
+/// Later lines may quote the file.
+pub fn reported_replacements(result: &str) -> Option<u32> {
+    let line = text::first_line(result).to_ascii_lowercase();
+    let words: Vec<&str> = line.split([' ', '(']).collect();
+    for pair in words.windows(2) {
+        let is_noun = pair[1].starts_with("occurrence") || pair[1].starts_with("replacement");
+        if is_noun && let Ok(count @ 1..) = pair[0].parse() {
+            return Some(count);
+        }
+    }
+    None
 }
 
 fn diff_adding_all(content: Json<'_>) -> String {

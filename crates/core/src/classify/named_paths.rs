@@ -18,7 +18,7 @@ impl NamedPaths {
         for act in acts {
             let Some(path) = path_of(act) else { continue };
             let first_call = *self.0.entry(path).or_insert(call);
-            if first_call != call
+            if first_call < call
                 && let Act::Change(change) = act
                 && matches!(change.counts_source, CountsSource::WholeFile(_))
             {

@@ -89,10 +89,6 @@ pub enum Event<'a> {
         response: Option<u64>,
         tokens: Tokens,
     },
-    /// The tokens of all responses so far.
-    UsageTotal(Tokens),
-    /// The part of that total which an earlier session spent.
-    UsageInherited(Tokens),
 
     /// Marks the point that [`WithdrawnSinceCheckpoint`](Self::WithdrawnSinceCheckpoint) goes back to.
     Checkpoint,

@@ -233,7 +233,6 @@ impl Thread {
 
     fn start_turn(&mut self) {
         self.next_block_starts_turn = false;
-        self.named_paths = NamedPaths::default();
         self.turns.push(Turn {
             start: self.blocks.len(),
             standing: if self.is_inheriting {

@@ -3,7 +3,7 @@
 //! Links are worked out from what all the files say now, so a parent and its
 //! child can be read in either order.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::ids::{CallId, ThreadId};
 use crate::model::call::Call;
@@ -16,6 +16,8 @@ pub struct Links {
     pub parents: FxHashMap<ThreadId, CallId>,
     /// Inline sub-agents that no call claims.
     pub unclaimed: Vec<ThreadId>,
+    /// Inline sub-agents that have a file of their own too, which is shown in their place.
+    pub copies: FxHashSet<ThreadId>,
 }
 
 impl Links {
@@ -45,8 +47,9 @@ impl Links {
     fn add(&mut self, call: CallId, child: ThreadId) {
         let children = self.children.entry(call).or_default();
         if !child.is_inline() {
-            children.retain(|other| !other.is_inline());
+            self.copies.extend(children.extract_if(.., |other| other.is_inline()));
         } else if children.iter().any(|other| !other.is_inline()) {
+            self.copies.insert(child);
             return;
         }
         children.push(child);

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use self::asks::{ASKS_FILE, Asks};
 pub use self::ids::{CallId, ThreadId};
 use self::links::Links;
-use crate::event::Millis;
+use crate::event::{Millis, Tokens};
 use crate::feed::Feed;
 use crate::model::call::Call;
 use crate::model::log::{AgentEnd, Log};
@@ -229,6 +229,12 @@ impl Session {
         };
         // The end of a nested sub-agent may be reported to the session's own agent.
         latest_in(self.log(id.file)).or_else(|| latest_in(self.log(0)))
+    }
+
+    /// The tokens that the session's own file accounts for. A sub-agent's count only if it has no file.
+    pub fn usage(&self) -> Option<Tokens> {
+        let copies = &self.links().copies;
+        self.log(0).usage(|index| index == 0 || !copies.contains(&ThreadId { file: 0, index }))
     }
 
     /// Inline sub-agents whose call is not in the file.

@@ -57,10 +57,14 @@ impl Transcript {
 
     /// Takes `name` for a tool that acts on a web page, and turns [page sessions](Self::group_page_sessions) on.
     ///
-    /// `verb` is `click`, `fill`, `select`, `check`, `uncheck`, `press`, `hover`, `scroll`, `navigate`, `drag`,
-    /// `upload`, `dialog` or `eval`. With `None`, each call has its verb under `action`. With any other verb, a
-    /// call only reads the page. The input has its target under `selector`, `ref`, `name`, `element` or `url`,
-    /// and its value under `value`, `text` or `key`.
+    /// `verb` is `click`, `double_click`, `triple_click`, `right_click`, `middle_click`, `mouse_down`, `mouse_up`,
+    /// `fill`, `submit`, `select`, `check`, `uncheck`, `press`, `hover`, `scroll`, `navigate`, `drag`, `drop`,
+    /// `upload`, `dialog`, `wait` or `eval`. A tool that changes the page itself has `css`, `effect`, `override`,
+    /// `insert`, `remove`, `setstyle`, `setattr`, `settext`, `sethtml`, `addclass`, `removeattr` or `removeclass`.
+    ///
+    /// With `None`, each call has its verb under `action`. With any other verb, a call only reads the page. The
+    /// input has its target under `selector`, `ref`, `name`, `element` or `url`, its value under `value`, `text`
+    /// or `key`, and a drag's end under `to`.
     pub fn add_page_tool(&mut self, name: &str, verb: Option<&str>) {
         self.log().known_tools.add_browser_tool(name, verb);
         self.group_page_sessions();

@@ -21,7 +21,7 @@ impl Transcript {
         self.set_finished(false);
         self.log().apply(Event::ThreadSwitched(None));
         self.log().apply(event);
-        self.log().read_browser_results(&EmptyStore);
+        self.log().read_results(&EmptyStore);
     }
 
     fn amend(&mut self, id: &str, amendment: Amendment) {

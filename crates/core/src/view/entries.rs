@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::browser::BrowserRole;
 use super::viewer::Scope;
 use super::{CallView, Entry, EntryId, EntryKind, GroupItem, GroupView, Key, Viewer};
+use crate::ask::AskContent;
 use crate::classify::tools::Tool;
 use crate::event::{Label, Notice};
 use crate::model::thread::{Block, Thread, TurnStanding};
@@ -158,9 +159,12 @@ impl<'s> Viewer<'s> {
     ) {
         let turn = self.turn_context(scope, turn_index);
         let first_entry = entries.len();
+        let ends_session =
+            scope.thread == ThreadId::MAIN && turn_index + 1 == turn.thread.turns.len();
         let mut block = window.start;
         while block < window.end {
-            if turn.thread.blocks[block].is_vacant() {
+            let own = &turn.thread.blocks[block];
+            if own.is_vacant() || (ends_session && self.is_on_plan_card(own)) {
                 block += 1;
                 continue;
             }
@@ -189,8 +193,6 @@ impl<'s> Viewer<'s> {
         {
             entries.push(turn.closing_entry(EntryId::RANK_FILES, EntryKind::Files(files)));
         }
-        let ends_session =
-            scope.thread == ThreadId::MAIN && turn_index + 1 == turn.thread.turns.len();
         if ends_session && let Some(asks) = self.standalone_asks() {
             let entry = turn.closing_entry(EntryId::RANK_ASKS, EntryKind::Group(asks));
             entries.push(Entry { settled: false, ..entry });
@@ -348,6 +350,14 @@ impl<'s> Viewer<'s> {
         let Block::Call(index) = turn.thread.blocks[block] else { return false };
         let call = self.session.call(CallId { file: turn.scope.thread.file, index });
         call.outcome.is_none() && (call.streaming || call.tool == Tool::Script)
+    }
+
+    /// True for a reply that is a plan which waits for approval. The ask's card shows it meanwhile.
+    fn is_on_plan_card(&self, block: &Block) -> bool {
+        let Block::Reply { text: reply, .. } = block else { return false };
+        self.session.asks.waiting().any(|placed| {
+            matches!(&placed.ask.content, AskContent::Plan { text, .. } if text.trim() == reply.trim())
+        })
     }
 
     /// The group of the asks that wait on cards of their own, if there are any.

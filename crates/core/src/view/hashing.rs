@@ -135,7 +135,9 @@ fn hash_browser_call(call: &BrowserCall, hasher: &mut impl Hasher) {
     for step in &call.steps {
         (&step.name, &step.description, &step.reference, &step.value, &step.url).hash(hasher);
         (discriminant(&step.verb), step.is_password, step.action, step.scene).hash(hasher);
-        if let Some(area) = step.area {
+        step.is_on_link.hash(hasher);
+        let drag_area = step.drag_end.as_ref().and_then(|end| end.area);
+        for area in step.area.into_iter().chain(drag_area) {
             [area.x, area.y, area.width, area.height].map(f32::to_bits).hash(hasher);
         }
     }

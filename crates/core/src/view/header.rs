@@ -42,7 +42,7 @@ impl<'s> Viewer<'s> {
         let log = self.session.log(0);
         let agent = self.agent();
         let status = self.status();
-        let usage = log.usage();
+        let usage = self.session.usage();
         Header {
             agent,
             agent_name: self.agent_name(),
@@ -97,7 +97,8 @@ impl<'s> Viewer<'s> {
         let worked = times::working_time(log);
         match self.words.long_duration(worked) {
             Some(working) if span.saturating_sub(worked) >= SHORTEST_PAUSE_TOLD_MILLIS => Some(
-                self.words.with("span-and-work", &[("x", whole.into()), ("y", working.into())]),
+                self.words
+                    .with("session.span-and-work", &[("x", whole.into()), ("y", working.into())]),
             ),
             _ => Some(whole),
         }

@@ -1,6 +1,6 @@
 //! Words the entries that are neither the user's prompt nor the agent's work.
 
-use super::header::as_title;
+use super::title::as_title;
 use super::{About, Entry, NoticeView, Viewer};
 use crate::body::Body;
 use crate::event::{Compaction, Notice, ThreadName};

@@ -71,3 +71,15 @@ fn a_rename_shows_both_names_from_the_patch_and_from_its_event() {
         assert_eq!(files.as_deref(), Some("old.rs → src/new.rs"));
     }
 }
+
+#[test]
+fn a_command_that_writes_is_no_read_even_if_an_acp_agent_says_so() {
+    let summary = |input: Value| {
+        let call = json!({"sessionUpdate": "tool_call", "toolCallId": "c", "kind": "read", "status": "completed", "rawInput": input});
+        let update = json!({"jsonrpc": "2.0", "method": "session/update", "params": {"sessionId": "s", "update": call}});
+        read(&[update]).json()["entries"][0]["summary"]["label"].clone()
+    };
+    assert_eq!(summary(json!({"command": "cat a.rs > b.rs"})), "Ran a command");
+    assert_eq!(summary(json!({"command": "cat a.rs"})), "Read a.rs");
+    assert_eq!(summary(json!({"command": "view", "path": "a.rs"})), "Read a.rs");
+}

@@ -1,6 +1,7 @@
-//! Questions in the shapes of agents other than Claude Code, and their answers.
+//! Questions and plans in the shapes of agents other than Claude Code.
 
 use serde_json::{Value, json};
+use tooltrail_core::ask::{Ask, AskContent, Capabilities};
 use tooltrail_core::view::cards::CardBody;
 
 use crate::records::{codex, pi};
@@ -46,4 +47,18 @@ fn a_question_that_codex_did_not_wait_for_gets_its_answer_from_a_later_message()
     let records = codex::session(work);
     assert_eq!(card(&records), ("Colour?".into(), vec!["Red".into()], Some("Red".into())));
     assert_eq!(read(&records).outline()[2..], ["> Red", "(success)"]);
+}
+
+#[test]
+fn a_plan_that_waits_for_approval_is_on_its_card_and_not_above_it_too() {
+    let mut read = read(&codex::session([codex::completed("Plan", json!({"text": "1. Do it\n"}))]));
+    let ask = Ask::new(AskContent::Plan { text: "1. Do it\n".to_owned(), file: None });
+    read.session.set_asks(vec![ask], Capabilities::default());
+    assert!(!read.outline().contains(&"1. Do it".to_owned()));
+    let card = read.cards().remove(0);
+    assert_eq!(card.head.title, "Plan");
+    assert!(matches!(card.body, CardBody::Plan(plan) if plan.summary == "1. Do it"));
+
+    read.session.set_asks(Vec::new(), Capabilities::default());
+    read.check(&["> go", "1. Do it", "(success)"]);
 }

@@ -11,6 +11,7 @@ use super::{content, diffs};
 use crate::body::{self, Body};
 use crate::classify::PATH_KEYS;
 use crate::classify::change::{Change, Op};
+use crate::classify::shell;
 use crate::classify::tools::Tool;
 use crate::event::{Amendment, CallStart, Emit, Event, Image, Outcome};
 use crate::json::{Document, Json};
@@ -180,6 +181,12 @@ impl CallFields {
         replace(&mut self.kind, update.get("kind"));
         replace(&mut self.title, update.get("title"));
         replace(&mut self.command, update.get("command"));
+        // An editor tool has a `command` such as `view` too, but beside a path.
+        let input = update.get("rawInput");
+        let runs_shell = input.get("command").exists() && !input.first_of(PATH_KEYS).exists();
+        if runs_shell && matches!(self.kind.as_deref(), Some("read" | "search")) {
+            self.command = Some(shell::command_text(input));
+        }
         let content = update.get("content");
         let changes = diffs::changes(content, self.kind.as_deref() == Some("delete"));
         if let Some(location) = update.get("locations").items().next() {
@@ -251,6 +258,8 @@ impl CallFields {
         match self.kind.as_deref().unwrap_or_default() {
             _ if self.has_sub_agent => Some(Tool::Agent),
             "execute" => Some(Tool::Command),
+            // The command decides whether it only reads, whatever the agent says.
+            "read" | "search" if self.command.is_some() => Some(Tool::Command),
             "read" => Some(Tool::Read),
             "edit" => Some(Tool::Edit),
             "delete" | "move" if self.path.is_some() => Some(Tool::Edit),

@@ -57,12 +57,16 @@ fn listed_changes(item: Json<'_>) -> Vec<Change> {
         let section =
             if is_for_one_file { sections.first().copied() } else { section_for(&path, &sections) };
         let diff = section.map_or(Body::Empty, |section| section.to_owned().into());
-        changes.push(Change::reported(
-            change.get("path").non_blank(),
-            op,
-            section.map(Counts::of_unified),
-            diff,
-        ));
+        let is_move = change.get("operation").raw_str() == "move";
+        changes.push(Change {
+            moved_from: change.get("oldPath").non_blank().filter(|_| is_move),
+            ..Change::reported(
+                change.get("path").non_blank(),
+                op,
+                section.map(Counts::of_unified),
+                diff,
+            )
+        });
     }
     changes
 }

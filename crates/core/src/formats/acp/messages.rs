@@ -79,9 +79,8 @@ impl Session {
             message.text.clear();
         }
         let is_plain_text = blocks.kind() == "text";
-        let needs_new_line = !(is_plain_text && message.ends_in_plain_text)
-            && !message.text.is_empty()
-            && !text.is_empty();
+        let continues_text = is_plain_text && message.ends_in_plain_text;
+        let needs_new_line = !continues_text && !message.text.is_empty() && !text.is_empty();
         let text = if needs_new_line { format!("\n{text}") } else { text };
         message.ends_in_plain_text = is_plain_text || blocks.is_array();
         message.text.push_str(&text);

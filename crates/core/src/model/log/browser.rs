@@ -2,29 +2,23 @@
 
 use super::Log;
 use crate::ansi;
-use crate::body::BodyStore;
 use crate::browser::BrowserStep;
 use crate::secrets::{MASK, Secrets};
 
 impl Log {
-    /// Reads the results that have just come. `record` has their bytes.
-    pub(crate) fn read_browser_results(&mut self, record: &dyn BodyStore) {
-        for index in std::mem::take(&mut self.unread_browser_results) {
-            let call = &mut self.calls[index];
-            // A result that came before its call is in another record, and so reads as empty.
-            let mut output = call.output().unconcealed().text(record).unwrap_or_default();
-            if output.contains('\x1b') {
-                output = ansi::plain(&output);
-            }
-            let ending = call.ending();
-            let url = call.outcome.as_ref().and_then(|outcome| outcome.url.clone());
-            let browser = &mut self.threads[call.thread].browser;
-            match &mut call.browser {
-                Some(browser_call) => browser.end_call(browser_call, &output, url, ending),
-                None => browser.read_snapshot(&output),
-            }
-            self.hide_typed_passwords(index);
+    pub(super) fn read_browser_result(&mut self, index: usize, mut output: String) {
+        let call = &mut self.calls[index];
+        if output.contains('\x1b') {
+            output = ansi::plain(&output);
         }
+        let ending = call.ending();
+        let url = call.outcome.as_ref().and_then(|outcome| outcome.url.clone());
+        let browser = &mut self.threads[call.thread].browser;
+        match &mut call.browser {
+            Some(browser_call) => browser.end_call(browser_call, &output, url, ending),
+            None => browser.read_snapshot(&output),
+        }
+        self.hide_typed_passwords(index);
     }
 
     /// Hides everywhere what a call has typed into password fields, and hides all known passwords

@@ -126,9 +126,7 @@ impl Log {
         let has_succeeded = call.ending() == Some(Ending::Success);
         self.threads[call.thread].named_paths.end_call(index, &call.acts, has_succeeded);
         self.open_calls.remove(&index);
-        if call.may_describe_page {
-            self.unread_browser_results.push(index);
-        }
+        self.note_result(index);
     }
 
     fn mark_call_changed(&mut self, index: usize) {

@@ -6,6 +6,7 @@ mod browser;
 mod calls;
 mod history;
 mod messages;
+mod results;
 mod revise;
 mod rewrite;
 
@@ -60,8 +61,8 @@ pub struct Log {
     inline_threads: FxHashMap<String, usize>,
     /// The updates to calls that have not been seen yet, by the calls' ids.
     early_updates: FxHashMap<String, Vec<CallUpdate>>,
-    /// The calls that ended in the record that is being read, and whose output may describe a page.
-    unread_browser_results: Vec<usize>,
+    /// The calls that ended in the record that is being read, and whose output is worth reading.
+    unread_results: Vec<usize>,
     anchors: FxHashMap<u64, HistoryPoint>,
     first_anchor: Option<u64>,
     /// The end of the history that another file showed to be inherited.
@@ -137,7 +138,7 @@ impl Log {
             turn_set_aside: None,
             inline_threads: FxHashMap::default(),
             early_updates: FxHashMap::default(),
-            unread_browser_results: Vec::new(),
+            unread_results: Vec::new(),
             anchors: FxHashMap::default(),
             first_anchor: None,
             inherited_until: None,
@@ -193,9 +194,9 @@ impl Log {
                 self.set_agent_end(key, Some(ending), duration);
             }
             Event::AgentResumed(key) => self.set_agent_end(key, None, None),
-            Event::Usage { response, tokens } => self.usage.add_response(response, tokens),
-            Event::UsageTotal(tokens) => self.usage.set_total(tokens),
-            Event::UsageInherited(tokens) => self.usage.set_inherited_total(tokens),
+            Event::Usage { response, tokens } => {
+                self.usage.add_response(response, self.current_thread, tokens)
+            }
             Event::Checkpoint => self.thread_mut().set_checkpoint(),
             Event::WithdrawnSinceCheckpoint => self.withdraw_since_checkpoint(),
             Event::PromptReserved => self.reserve_prompt(),
@@ -218,8 +219,9 @@ impl Log {
     }
 
     /// The tokens that the file's agent spent, leaving out those that it inherited.
-    pub fn usage(&self) -> Option<Tokens> {
-        self.usage.own()
+    /// `thread_counts` is given the index of each response's thread.
+    pub fn usage(&self, thread_counts: impl Fn(usize) -> bool) -> Option<Tokens> {
+        self.usage.own(thread_counts)
     }
 
     /// False if it has only notices, as when an agent was opened and closed again.

@@ -74,6 +74,8 @@ pub enum CardBody {
     },
     Generic {
         output: String,
+        /// The output may be all that tells what the call did, as for a tool that is not known.
+        is_telling: bool,
     },
 }
 

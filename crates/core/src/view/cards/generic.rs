@@ -26,7 +26,7 @@ const SUBJECT_KEYS: &[&str] = &[
 
 fn card(source: &CardSource<'_>, title: String, subtitle: Option<String>) -> Card {
     let output = source.result().to_owned();
-    source.card(Head::new(title, subtitle), CardBody::Generic { output })
+    source.card(Head::new(title, subtitle), CardBody::Generic { output, is_telling: false })
 }
 
 fn file_name(source: &CardSource<'_>) -> Option<String> {
@@ -104,5 +104,6 @@ pub fn fallback_card(source: &CardSource<'_>) -> Card {
     let name = &source.call.name;
     let is_at_work = source.tense() == Tense::Present;
     let title = if is_at_work { source.words.named("card.running", name) } else { name.clone() };
-    card(source, title, arguments::summary(source.input))
+    let body = CardBody::Generic { output: source.result().to_owned(), is_telling: true };
+    source.card(Head::new(title, arguments::summary(source.input)), body)
 }

@@ -44,6 +44,7 @@ fn split_heading(markdown: &str) -> (Option<&str>, &str) {
 /// The name of the plan's file, or else a name that is made up from the plan's id.
 fn file_name(source: &CardSource<'_>) -> String {
     let path = match source.ask_content() {
+        Some(AskContent::Plan { file: None, .. }) => return source.words.say("plan-card.name"),
         Some(AskContent::Plan { file, .. }) => file.clone(),
         _ => source.input.get("planFilePath").or(source.detail.get("filePath")).non_blank(),
     };

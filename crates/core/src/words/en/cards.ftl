@@ -85,6 +85,7 @@ todo-card =
     }
     .base = update to-dos
 plan-card =
+    .name = Plan
     .now = Creating plan
     .ready = Plan ready for review
     .done = Plan approved

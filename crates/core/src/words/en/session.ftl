@@ -3,6 +3,7 @@
 session =
     .untitled = New session
     .awaited = No sessions yet. Waiting for an agent to start one…
+    .span-and-work = { $x } ({ $y } working)
     .tokens = { $x } tokens in, { $y } out
     .tokens-out = { $y } tokens out
     .context-share = { $n }% of context

@@ -215,5 +215,3 @@ page =
     .previous-question = Previous question
     .next-question = Next question
     .export-hint = Keys, tokens, private keys and your home folder's name. Read it through before you share it: images are kept as they are.
-
-span-and-work = { $x } ({ $y } working)

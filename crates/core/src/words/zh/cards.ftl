@@ -72,6 +72,7 @@ todo-card =
     .items = { $n } 项
     .base = 更新待办
 plan-card =
+    .name = 计划
     .now = 正在制定计划
     .ready = 计划待审阅
     .done = 计划已批准

@@ -217,5 +217,3 @@ page =
     .previous-question = 上一个问题
     .next-question = 下一个问题
     .export-hint = 包括密钥、令牌、私钥和主目录名称。分享前请通读一遍：图片会原样保留。
-
-span-and-work = { $x }（工作 { $y }）
