@@ -7,6 +7,7 @@ libfuzzer_sys::fuzz_target!(|output: &str| {
     results::elements(output, |_, element| {
         assert!(!element.name.unwrap_or_default().contains('\n'))
     });
-    let _ = (results::echoed_names(output), results::name_in_code(output));
+    let _ = (results::echoed_elements(output), results::name_in_code(output));
     let _ = (results::url(output), results::failed_action(output));
+    let _ = results::successes_before_timeout(output);
 });

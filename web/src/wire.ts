@@ -46,7 +46,11 @@ call: string | null,
 /**
  * The name of a tool that has no card of its own kind, and that a host may draw itself.
  */
-tool: string | null, icon: Icon, state: CallState, head: Head, row: Head, status: string | null, counts: Counts | null, duration: string | null, 
+tool: string | null, icon: Icon, state: CallState, head: Head, row: Head, 
+/**
+ * For a finished step, the title of its row while it is shown as in progress.
+ */
+running_title: string | null, status: string | null, counts: Counts | null, duration: string | null, 
 /**
  * When it began, while it runs.
  */

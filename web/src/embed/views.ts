@@ -130,6 +130,10 @@ export type File = {
  */
 path: string, 
 /**
+ * The path that it had before, if it was renamed.
+ */
+moved_from: string | null, 
+/**
  * The lines added, if that is known.
  */
 added: number | null, 

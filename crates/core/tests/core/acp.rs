@@ -67,7 +67,7 @@ fn two_sessions_keep_their_own_prompts_calls_and_endings() {
         "It does not build.",
         "# Another session: docs · Drop the draft. · Stopped",
         "  > Drop the draft.",
-        "  [Deleted draft.md] cancelled",
+        "  [Deleted draft.md · 1 rejected] cancelled",
         "  It stays.",
         "  # Stopped",
         "(success)",

@@ -20,7 +20,7 @@ fn call(id: &str) -> Value {
 fn a_reset_step_is_gone_and_reasons_steering_sources_and_files_are_shown() {
     let read = fixture("ai-sdk-steps.sse");
     read.check(&[
-        "[Ran 2 commands] success cancelled",
+        "[Ran 2 commands · 1 rejected] success cancelled",
         "# Approval requested: It goes live",
         "# Rejected: Not today",
         "> Just tell me.",

@@ -40,7 +40,7 @@ fn tokens(input: u64, output: u64) -> Value {
 }
 
 fn usage(read: &Read) -> [u64; 2] {
-    let tokens = read.session.log(0).usage().unwrap();
+    let tokens = read.session.usage().unwrap();
     [tokens.input, tokens.output]
 }
 
