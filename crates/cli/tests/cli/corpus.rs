@@ -145,6 +145,12 @@ fn calls_failures_and_tokens_agree_with_the_reference() {
                     json!([tokens["input_total"], tokens["output"]]),
                 );
             }
+            // The reference leaves out what this Copilot CLI session spent on its compaction.
+            None if path.to_string_lossy().contains("ab0d12c0") => {
+                for (key, spent) in [("input", 1218), ("cache_read", 10624), ("output", 1075)] {
+                    check(key, usage[key].clone(), json!(tokens[key].as_u64().unwrap() + spent));
+                }
+            }
             // The reference does not look for tokens in a stream.
             None if tokens.is_null()
                 && ["acp", "ag-ui"].iter().any(|format| expected["format"] == *format) => {}

@@ -1,27 +1,29 @@
 //! Copilot CLI: a log of events, with its sub-agents' among them.
 //!
-//! What it calls a turn is one step of the model. The user's turn ends at a step that asks for no tool.
+//! What it calls a turn is one step of the model. The user's turn ends at a step that asks for no tool,
+//! or in autopilot when the model reports that the task is complete.
 
+mod calls;
+mod completion;
+mod ignored;
+mod images;
+mod mcp;
+mod prompts;
+mod questions;
+mod results;
 mod tools;
+mod usage;
 
-use super::common::{fail_turn, markup};
+use self::calls::Calls;
+use self::completion::Completion;
+use self::images::Assets;
+use self::usage::Usage;
+use super::common::{fail_turn, unknown};
 use super::format::{self, Format, ListingRules};
 use crate::body;
-use crate::classify::change::Change;
-use crate::classify::tools::Tool;
-use crate::event::{
-    Amendment, CallStart, Emit, Event, Fact, InlineAgent, Millis, Notice, Outcome, Prompt,
-    TitleRank, Tokens,
-};
+use crate::event::{Compaction, Emit, Event, Fact, InlineAgent, Millis, Notice, TitleRank};
 use crate::json::Json;
 use crate::state::Ending;
-
-/// The tags of the context that is added around a prompt.
-const INJECTED_TAGS: &[&str] = &["system_notification", "system_reminder"];
-const USAGE_KEYS: [&str; 4] =
-    ["inputTokens", "cacheReadTokens", "cacheWriteTokens", "outputTokens"];
-/// Each shutdown sums up the whole session. All get this key, so that the last replaces the others.
-const SHUTDOWN_USAGE_KEY: u64 = 0;
 
 pub const FORMAT: Format = Format {
     name: "Copilot CLI",
@@ -42,147 +44,168 @@ fn recognises(record: Json<'_>) -> bool {
 
 #[derive(Default)]
 struct Reader {
-    /// The ids of the `edit` calls that have no result. Other tools' results can hold a diff too.
-    open_edits: Vec<String>,
-    /// Messages give their own output tokens, so the sum at shutdown must leave those out.
-    has_output_per_message: bool,
-    /// Each response has a record of all its tokens, so the sum at shutdown adds nothing.
-    has_usage_records: bool,
+    calls: Calls,
+    completion: Completion,
+    usage: Usage,
+    assets: Assets,
+    /// The main agent has work that nothing has ended.
+    is_turn_open: bool,
+    /// The latest reasoning, which can be both in a message and in a record of its own.
+    last_reasoning: Option<Reasoning>,
+}
+
+#[derive(PartialEq, Eq)]
+struct Reasoning {
+    hash: u64,
+    is_in_message: bool,
 }
 
 impl format::Reader for Reader {
     fn read(&mut self, record: Json<'_>, _now: Option<Millis>, emit: &mut Emit<'_>) {
-        let data = record.get("data");
-        let call = data.get("toolCallId").text();
-        emit(Event::ThreadSwitched(inline_agent(record)));
-        match record.kind() {
-            "session.start" | "session.resume" | "session.context_changed" => {
-                let context = data.get("context").or(data);
-                emit(Event::Fact(Fact::Id(&data.get("sessionId").text())));
-                emit(Event::Fact(Fact::Cwd(&context.get("cwd").text())));
-                emit(Event::Fact(Fact::Branch(&context.get("branch").text())));
+        let agent = inline_agent(record);
+        self.calls.start_postponed_before(record, emit);
+        emit(Event::ThreadSwitched(agent.clone()));
+        let mut is_turn_open = self.is_turn_open;
+        self.read_record(record, agent.as_ref(), &mut |event| {
+            if agent.is_none() {
+                is_turn_open = leaves_turn_open(&event).unwrap_or(is_turn_open);
             }
-            "session.title_changed" => {
-                emit(Event::Fact(Fact::Title(TitleRank::Agent, &data.get("title").text())));
-            }
-            "user.message" => read_prompt(data, emit),
-            "assistant.message" => self.read_response(data, emit),
-            "tool.execution_start" => {
-                self.start_call(&call, &data.get("toolName").text(), data.get("arguments"), emit);
-            }
-            "tool.execution_complete" => self.end_call(&call, data, emit),
-            "permission.requested" => {
-                let call = data.get("permissionRequest").get("toolCallId").text();
-                emit(Event::CallAmended(&call, Amendment::Asking(true)));
-            }
-            "permission.completed" => {
-                emit(Event::CallAmended(&call, Amendment::Asking(false)));
-                if !data.get("result").get("kind").raw_str().starts_with("approved") {
-                    emit(Event::CallAmended(&call, Amendment::Ended(Ending::Cancelled)));
-                }
-            }
-            kind @ ("subagent.completed" | "subagent.failed") => {
-                let ending =
-                    if kind == "subagent.failed" { Ending::Error } else { Ending::Success };
-                let duration = data.get("durationMs").number();
-                emit(Event::AgentEnded { key: &call, ending, duration });
-            }
-            "session.compaction_complete" if data.get("success").is_true() => {
-                let summary = data.get("summaryContent").body(body::plain);
-                emit(Event::Notice(Notice::compacted(summary)));
-            }
-            "session.error" => fail_turn(&data.get("message").text(), emit),
-            "abort" => emit(Event::TurnEnded(Ending::Cancelled)),
-            "session.usage_record" => {
-                self.has_usage_records = true;
-                let tokens = tokens(data.get("usage"));
-                emit(Event::Usage { response: None, tokens });
-                emit(Event::Fact(Fact::ContextUsed(tokens.input_total())));
-            }
-            "session.shutdown" => {
-                if !self.has_usage_records {
-                    self.read_total_usage(data.get("modelMetrics"), emit);
-                }
-                emit(Event::Exited);
-            }
-            _ => {}
-        }
+            emit(event);
+        });
+        self.is_turn_open = is_turn_open;
     }
 }
 
 impl Reader {
-    fn read_response(&mut self, data: Json<'_>, emit: &mut Emit<'_>) {
-        emit(Event::Fact(Fact::Model(&data.get("model").text())));
-        let reasoning = data.get("reasoningText");
-        if !reasoning.raw_str().is_empty() {
-            emit(Event::Thinking(reasoning.body(body::plain)));
+    fn read_record(&mut self, record: Json<'_>, agent: Option<&InlineAgent>, emit: &mut Emit<'_>) {
+        let data = record.get("data");
+        match record.kind() {
+            "session.start" | "session.context_changed" => self.read_settings(data, emit),
+            "session.resume" => self.resume(data, emit),
+            "session.title_changed" => {
+                emit(Event::Fact(Fact::Title(TitleRank::Agent, &data.get("title").text())));
+            }
+            "session.model_change" => emit_model(data.get("newModel"), emit),
+            "session.auto_mode_resolved" => emit_model(data.get("chosenModel"), emit),
+            "session.binary_asset" => self.assets.add(data),
+            "user.message" => prompts::read(data, agent.is_some(), &self.assets, emit),
+            "assistant.reasoning" => self.read_reasoning(data.get("content"), false, emit),
+            "assistant.message" => self.read_response(data, agent, emit),
+            "tool.user_requested" => self.calls.start_for_user(data, emit),
+            "tool.execution_start" => {
+                if !self.completion.start(data) {
+                    self.calls.start(data, emit);
+                }
+            }
+            "tool.execution_complete" => {
+                emit_model(data.get("model"), emit);
+                if !self.completion.end(data, emit) {
+                    self.calls.end(data, &self.assets, emit);
+                }
+            }
+            "permission.requested" => calls::ask_permission(data, emit),
+            "permission.completed" => self.calls.read_permission(data, emit),
+            "subagent.started" => self.calls.start_sub_agent(data),
+            "subagent.completed" if data.get("cancelled").is_true() => {
+                self.calls.end_sub_agent(data, Ending::Cancelled, emit);
+            }
+            "subagent.completed" => self.calls.end_sub_agent(data, Ending::Success, emit),
+            "subagent.failed" => self.calls.end_sub_agent(data, Ending::Error, emit),
+            "session.task_complete" => self.completion.read_verdict(data, emit),
+            "session.compaction_complete" => read_compaction(data, emit),
+            "session.error" => fail_turn(&data.get("message").text(), emit),
+            "abort" => emit(Event::TurnEnded(Ending::Cancelled)),
+            "session.usage_record" => self.usage.read_record(data.get("usage"), emit),
+            "session.shutdown" => {
+                emit_model(data.get("currentModel"), emit);
+                self.usage.read_total(data.get("modelMetrics"), emit);
+                emit(Event::Exited);
+            }
+            kind if ignored::contains(kind) => {}
+            kind => unknown::record(kind, record, emit),
         }
-        emit(Event::Reply { text: data.get("content").text().into_owned(), may_end: false });
+    }
+
+    fn read_settings(&mut self, data: Json<'_>, emit: &mut Emit<'_>) {
+        let context = data.get("context").or(data);
+        emit(Event::Fact(Fact::Id(&data.get("sessionId").text())));
+        emit(Event::Fact(Fact::Cwd(&context.get("cwd").text())));
+        emit(Event::Fact(Fact::Branch(&context.get("branch").text())));
+        emit_model(data.get("selectedModel"), emit);
+        if let Some(version) = data.get("copilotVersion").str() {
+            emit(Event::Fact(Fact::Version(&version)));
+            self.usage.set_version(&version);
+        }
+    }
+
+    /// A turn that an earlier process left open was cut off, unless this one takes its work over.
+    fn resume(&mut self, data: Json<'_>, emit: &mut Emit<'_>) {
+        self.read_settings(data, emit);
+        let keys = ["sessionWasActive", "alreadyInUse", "continuePendingWork"];
+        let goes_on = keys.iter().any(|key| data.get(key).is_true());
+        if self.is_turn_open && !goes_on {
+            emit(Event::TurnEnded(Ending::Interrupted));
+        }
+    }
+
+    fn read_reasoning(&mut self, text: Json<'_>, is_in_message: bool, emit: &mut Emit<'_>) {
+        if text.raw_str().is_empty() {
+            return;
+        }
+        let hash = body::hash(text.raw_str());
+        let other_form = Reasoning { hash, is_in_message: !is_in_message };
+        if self.last_reasoning.take() != Some(other_form) {
+            self.last_reasoning = Some(Reasoning { hash, is_in_message });
+            emit(Event::Thinking(text.body(body::plain)));
+        }
+    }
+
+    fn read_response(&mut self, data: Json<'_>, agent: Option<&InlineAgent>, emit: &mut Emit<'_>) {
+        emit_model(data.get("model"), emit);
+        self.read_reasoning(data.get("reasoningText"), true, emit);
+        let text = data.get("content").text();
+        self.completion.note_reply(&text);
+        emit(Event::Reply { text: text.into_owned(), may_end: false });
         let requests = data.get("toolRequests");
         for request in requests.items() {
-            let id = request.get("toolCallId").text();
-            self.start_call(&id, &request.get("name").text(), request.get("arguments"), emit);
+            if !self.completion.start(request) {
+                self.calls.request(request, agent, emit);
+            }
         }
-        if !self.has_usage_records
-            && let Some(output) = data.get("outputTokens").number()
-        {
-            self.has_output_per_message = true;
-            let response = Some(body::hash(data.get("messageId").raw_str()));
-            emit(Event::Usage { response, tokens: Tokens { output, ..Tokens::default() } });
-        }
-        if !requests.has_items() && data.get("phase").raw_str() != "commentary" {
+        // One response can be split into several messages.
+        let is_last_chunk =
+            data.get("chunkIndex").count().saturating_add(1) >= data.get("chunkCount").count();
+        self.usage.read_message(data, is_last_chunk, emit);
+        if is_last_chunk && !requests.has_items() && data.get("phase").raw_str() != "commentary" {
             emit(Event::TurnEnded(Ending::Success));
         }
     }
+}
 
-    fn read_total_usage(&self, by_model: Json<'_>, emit: &mut Emit<'_>) {
-        let each = by_model.entries().map(|(_, metrics)| tokens(metrics.get("usage")));
-        let Some(mut tokens) = each.reduce(|sum, next| sum.combine(next, u64::saturating_add))
-        else {
-            return;
-        };
-        if self.has_output_per_message {
-            tokens.output = 0;
-        }
-        emit(Event::Usage { response: Some(SHUTDOWN_USAGE_KEY), tokens });
+/// Whether a turn is open after this event, if the event bears on that.
+fn leaves_turn_open(event: &Event<'_>) -> Option<bool> {
+    match event {
+        Event::Prompt(_) | Event::Reply { .. } | Event::CallStarted(_) => Some(true),
+        Event::TurnEnded(_) => Some(false),
+        _ => None,
     }
+}
 
-    fn start_call(&mut self, id: &str, name: &str, input: Json<'_>, emit: &mut Emit<'_>) {
-        // `FORMAT.tools` would give these names the same meaning for every agent, and they are too
-        // general for that.
-        let tool = match name {
-            "view" => Some(Tool::Read),
-            "create" => Some(Tool::Write),
-            "rg" => Some(Tool::Grep),
-            _ => None,
-        };
-        if name == "edit" {
-            self.open_edits.push(id.to_owned());
-        }
-        emit(Event::CallStarted(CallStart { tool, ..CallStart::new(id, name, input) }));
+fn emit_model(model: Json<'_>, emit: &mut Emit<'_>) {
+    // `auto` lets the service choose, and a later record names its choice.
+    if model.raw_str() != "auto" {
+        emit(Event::Fact(Fact::Model(&model.text())));
     }
+}
 
-    fn end_call(&mut self, id: &str, data: Json<'_>, emit: &mut Emit<'_>) {
-        let result = data.get("result");
-        let is_edit = self.open_edits.iter().any(|edit| edit == id);
-        self.open_edits.retain(|edit| edit != id);
-        let detail = result.get("detailedContent");
-        // `raw_str` leaves escapes in, so this looks for a line that starts a hunk.
-        if is_edit && detail.raw_str().contains("\\n@@ ") {
-            let change = Change::reported_diff(None, detail);
-            emit(Event::CallAmended(id, Amendment::Changes(vec![change])));
-        }
-        let content = result.get("content").or(data.get("error").get("message"));
-        let text = content.text();
-        let (output, exit) = split_exit_code(&text);
-        let outcome = Outcome {
-            ending: if data.get("success").is_true() { Ending::Success } else { Ending::Error },
-            exit,
-            output: content.body(output_text),
-            silent: output.is_empty(),
-            ..Outcome::default()
-        };
-        emit(Event::CallEnded(id, outcome));
+fn read_compaction(data: Json<'_>, emit: &mut Emit<'_>) {
+    usage::read_compaction(data.get("compactionTokensUsed"), emit);
+    if data.get("success").is_true() {
+        emit(Event::Notice(Notice::Compacted(Compaction {
+            summary: data.get("summaryContent").body(body::plain),
+            tokens_before: data.get("preCompactionTokens").number(),
+            tokens_after: data.get("postCompactionTokens").number(),
+        })));
     }
 }
 
@@ -196,39 +219,4 @@ fn inline_agent(record: Json<'_>) -> Option<InlineAgent> {
         call = Some(data.get("toolCallId").text().into_owned());
     }
     Some(InlineAgent { key, call })
-}
-
-fn read_prompt(data: Json<'_>, emit: &mut Emit<'_>) {
-    // A skill's text is sent to the model as a message from the user.
-    if data.get("source").raw_str().starts_with("skill") {
-        return;
-    }
-    let content = data.get("content").text();
-    let text = markup::trim(&content, INJECTED_TAGS);
-    if !text.is_empty() {
-        let steering = data.get("delivery").raw_str() == "steering";
-        emit(Event::Prompt(Prompt { text: text.to_owned(), steering, ..Prompt::default() }));
-    }
-}
-
-fn tokens(usage: Json<'_>) -> Tokens {
-    Tokens::read(usage, USAGE_KEYS).without_cached()
-}
-
-fn output_text(content: Json<'_>) -> String {
-    let text = content.text();
-    let (output, _) = split_exit_code(&text);
-    output.to_owned()
-}
-
-/// A command's output without the `<exited with exit code 2>` that is added to it, and that code.
-fn split_exit_code(text: &str) -> (&str, Option<i32>) {
-    if let Some(rest) = text.trim_end().strip_suffix('>')
-        && let Some((output, note)) = rest.rsplit_once('<')
-        && let Some((_, code)) = note.rsplit_once("exit code ")
-        && let Ok(code) = code.parse()
-    {
-        return (output.trim_end(), Some(code));
-    }
-    (text, None)
 }

@@ -1,27 +1,48 @@
 //! Gemini CLI: a log of changes to a list of messages, or in older versions the whole list as one document.
 //!
-//! A message is written again when it gains calls, which are written once they have ended. Nothing
-//! marks a turn's end, so a reply with no calls is taken for it, and a later call opens the turn again.
+//! A message is written again whenever it or one of its calls changes. Nothing marks a turn's end, so
+//! a reply with no calls is taken for it, and a later call opens the turn again.
+//!
+//! The list is what the model is sent, so the agent also shortens and rewrites it. What was said stays
+//! as it was first written. Only `$rewindTo` takes a turn back.
 
 mod calls;
+mod history;
 mod parts;
+mod prompts;
+mod results;
 mod tools;
 
-use rustc_hash::FxHashMap;
-
-use super::common::{emit_time, fail_turn, markup};
+use self::calls::Calls;
+use self::history::{History, Origin};
+use self::prompts::UserMessage;
+use super::common::{emit_time, fail_turn, unknown};
 use super::format::{self, Format, ListingRules};
-use crate::body;
-use crate::event::{BranchPoint, Emit, Event, Fact, Millis, Notice, Prompt, TitleRank, Tokens};
+use crate::body::{self, Body};
+use crate::event::{BranchPoint, Emit, Event, Fact, Millis, Notice, TitleRank, Tokens};
 use crate::json::Json;
 use crate::state::Ending;
 
-/// The tags of the context that is added around a prompt, or sent in place of one.
-const INJECTED_TAGS: &[&str] = &["session_context", "hook_context"];
-/// In the injected context, this comes right before the session's folder.
-const CWD_HEADING: &str = "Workspace Directories:**\n  - ";
-/// The files that a prompt names are added to it under this heading.
-const ATTACHMENTS_HEADING: &str = "\n--- Content from referenced files ---";
+/// The fields that `$set` can change.
+const SESSION_FIELDS: &[&str] = &[
+    "sessionId",
+    "projectHash",
+    "startTime",
+    "lastUpdated",
+    "kind",
+    "summary",
+    "directories",
+    "memoryScratchpad",
+    "messages",
+];
+const PATCH_FIELDS: &[&str] = &["id", "content", "toolCalls", "updates", "removeIds", "orderIds"];
+/// What the agent puts in the model's mouth, so that the two sides keep taking turns.
+const FILLER_REPLIES: &[&str] = &[
+    history::SUMMARY_ACKNOWLEDGEMENT,
+    "Got it. Thanks for the context!",
+    "[The previous response was interrupted before it completed.]",
+];
+const CANCEL_MESSAGES: &[&str] = &["Request cancelled.", "User cancelled the request."];
 
 pub const FORMAT: Format = Format {
     name: "Gemini CLI",
@@ -42,29 +63,48 @@ fn recognises(record: Json<'_>) -> bool {
 
 #[derive(Default)]
 struct Reader {
-    /// How much of each message has been emitted, by a hash of its id.
-    emitted: FxHashMap<u64, Emitted>,
+    history: History,
+    calls: Calls,
     has_prompt: bool,
+    /// The agent has just opened the file again, which it does to resume and to compact.
+    is_reopened: bool,
+    held: Option<HeldMessage>,
+    /// The key of the latest prompt, until the model responds to it.
+    unanswered_prompt: Option<u64>,
+    /// The key of a prompt that the user stopped before any response. The agent takes such a prompt
+    /// back by itself.
+    stopped_prompt: Option<u64>,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Emitted {
-    has_text: bool,
-    thought_count: usize,
-}
-
-impl Emitted {
-    const ALL: Self = Self { has_text: true, thought_count: usize::MAX };
+/// A message that is a prompt or a summary, as the first one after the file was opened again is. Only
+/// the next record tells which, and the agent writes that at once.
+struct HeldMessage {
+    key: u64,
+    as_written: UserMessage,
+    as_summary: Body,
 }
 
 impl format::Reader for Reader {
     fn read(&mut self, record: Json<'_>, _now: Option<Millis>, emit: &mut Emit<'_>) {
+        self.release_held_message(record, emit);
+        let is_reopened = std::mem::take(&mut self.is_reopened);
+        let changed_fields = record.get("$set");
         if let Some(id) = record.get("$rewindTo").str() {
-            emit(Event::Branch(BranchPoint::At(Some(body::hash(&id)))));
+            self.rewind_to(body::hash(&id), emit);
+        } else if record.get("$patch").is_object() {
+            self.read_patch(record.get("$patch"), emit);
         } else if record.get("id").is_string() {
-            self.read_message(record, emit);
+            self.read_message(record, is_reopened, emit);
+        } else if changed_fields.is_object() {
+            report_unknown_fields("$set", changed_fields, SESSION_FIELDS, emit);
+            self.is_reopened = self.has_prompt && changed_fields.get("sessionId").exists();
+            self.read_session_fields(changed_fields, emit);
+        } else if record.get("sessionId").is_string() {
+            self.read_session_fields(record, emit);
         } else {
-            self.read_session_fields(record.get("$set").or(record), emit);
+            let first_key = record.entries().next().map(|(key, _)| key.raw_str());
+            let name = record.get("type").str().unwrap_or(first_key.unwrap_or_default().into());
+            unknown::record(&name, record, emit);
         }
     }
 }
@@ -80,98 +120,190 @@ impl Reader {
         }
         // A list that comes after a prompt only repeats the history.
         let is_repeat = self.has_prompt;
-        for message in fields.get("messages").items() {
+        let messages: Vec<Json<'_>> = fields.get("messages").items().collect();
+        for (index, &message) in messages.iter().enumerate() {
             emit_time(message.get("timestamp"), emit);
-            if is_repeat {
-                self.read_repeated_message(message, emit);
+            let next = messages.get(index + 1).copied().unwrap_or(Json::missing());
+            if history::is_summary(message) || history::acknowledges_summary(next) {
+                if self.history.add_summary(message) {
+                    emit_summary(message.get("content").body(parts::text), emit);
+                }
+            } else if is_repeat {
+                self.history.add_copy(message);
             } else {
-                self.read_message(message, emit);
+                self.read_message(message, false, emit);
+            }
+        }
+        if !messages.is_empty() {
+            self.history.end_copying();
+            self.is_reopened = false;
+        }
+    }
+
+    /// A patch drops, orders and shortens messages for the model. All that it can add to what was
+    /// shown is the result of a call that had none.
+    fn read_patch(&mut self, patch: Json<'_>, emit: &mut Emit<'_>) {
+        report_unknown_fields("$patch", patch, PATCH_FIELDS, emit);
+        self.history.end_copying();
+        for update in std::iter::once(patch).chain(patch.get("updates").items()) {
+            self.calls.read_responses(update.get("content"), emit);
+            for call in update.get("toolCalls").items() {
+                self.calls.read_responses(call.get("result"), emit);
             }
         }
     }
 
-    /// A repeated history has new ids if it has been compacted. Only its summary is then shown.
-    fn read_repeated_message(&mut self, message: Json<'_>, emit: &mut Emit<'_>) {
-        let key = body::hash(message.get("id").raw_str());
-        let is_new = self.emitted.insert(key, Emitted::ALL).is_none();
-        let content = message.get("content");
-        if is_new && message.kind() == "user" && content.raw().contains("<state_snapshot>") {
-            emit(Event::Notice(Notice::compacted(content.body(parts::text))));
+    fn rewind_to(&mut self, key: u64, emit: &mut Emit<'_>) {
+        self.history.end_copying();
+        if self.stopped_prompt.take() != Some(key) {
+            emit(Event::Branch(BranchPoint::At(Some(self.history.original_of(key)))));
         }
     }
 
-    /// Emits what a message has gained since it was last written.
-    fn read_message(&mut self, message: Json<'_>, emit: &mut Emit<'_>) {
-        let key = body::hash(message.get("id").raw_str());
-        if !self.emitted.contains_key(&key) {
-            emit(Event::Anchor(key));
-        }
+    fn read_message(&mut self, message: Json<'_>, is_reopened: bool, emit: &mut Emit<'_>) {
+        let key = history::key_of(message);
         let content = message.get("content");
-        let emitted = self.emitted.entry(key).or_default();
-        let mut text = String::new();
-        if !emitted.has_text {
-            text = parts::text(message.get("displayContent").or(content));
-            emitted.has_text = !text.trim().is_empty();
+        let may_be_summary = is_reopened || content.raw().contains("</state_snapshot>");
+        match self.history.add(message) {
+            Origin::Copy => return,
+            Origin::Summary => return emit_summary(content.body(parts::text), emit),
+            Origin::New if may_be_summary && message.kind() == "user" => {
+                let as_written = UserMessage::of(message);
+                self.held =
+                    Some(HeldMessage { key, as_written, as_summary: content.body(parts::text) });
+                self.calls.read_responses(content, emit);
+                return;
+            }
+            Origin::New => {
+                emit(Event::Anchor(key));
+                self.read_new_message(key, message, emit);
+                parts::report_unknown(content, emit);
+            }
+            Origin::Update => {}
         }
-        let earlier_thoughts = emitted.thought_count;
-        emitted.thought_count = earlier_thoughts.max(message.get("thoughts").items().count());
+        if message.kind() == "gemini" {
+            self.read_response(key, message, emit);
+        }
+    }
+
+    /// Reads what a message has from the first time that it is written.
+    fn read_new_message(&mut self, key: u64, message: Json<'_>, emit: &mut Emit<'_>) {
+        let content = message.get("content");
         match message.kind() {
-            "gemini" => read_response(message, text, earlier_thoughts, emit),
-            _ if text.trim().is_empty() => {}
-            "user" => self.read_user_message(&text, content, emit),
-            "error" => fail_turn(&text, emit),
-            _ if text == "Request cancelled." => emit(Event::TurnEnded(Ending::Cancelled)),
-            // Before the first prompt, such messages only greet the user and announce updates.
-            _ if self.has_prompt => emit(Event::Notice(Notice::Info(text))),
-            _ => {}
+            "gemini" => {}
+            "user" => {
+                self.calls.read_responses(content, emit);
+                self.emit_user_message(key, UserMessage::of(message), emit);
+            }
+            kind @ ("error" | "warning" | "info") => {
+                self.read_notice(kind, parts::text(content), emit);
+            }
+            kind => unknown::record(kind, message, emit),
         }
     }
 
-    fn read_user_message(&mut self, text: &str, content: Json<'_>, emit: &mut Emit<'_>) {
-        if text.starts_with('<')
-            && let Some((_, rest)) = text.split_once(CWD_HEADING)
-            && let Some(cwd) = rest.lines().next()
-        {
-            emit(Event::Fact(Fact::Cwd(cwd)));
+    fn read_notice(&mut self, kind: &str, text: String, emit: &mut Emit<'_>) {
+        if text.trim().is_empty() {
+            return;
         }
-        let without_files = text.split_once(ATTACHMENTS_HEADING).map_or(text, |(before, _)| before);
-        let prompt = markup::trim(without_files, INJECTED_TAGS);
-        let is_tool_result = content.items().any(|part| part.get("functionResponse").exists());
-        if !prompt.is_empty() && !is_tool_result {
-            self.has_prompt = true;
-            emit(Event::Prompt(Prompt::new(prompt.to_owned(), parts::images(content))));
+        if kind == "error" {
+            fail_turn(&text, emit);
+        } else if CANCEL_MESSAGES.contains(&text.as_str()) {
+            self.stopped_prompt = self.unanswered_prompt;
+            emit(Event::TurnEnded(Ending::Cancelled));
+        } else if self.has_prompt {
+            // Before the first prompt, such messages only greet the user and announce updates.
+            emit(Event::Notice(Notice::Info(text)));
+        }
+    }
+
+    fn release_held_message(&mut self, next: Json<'_>, emit: &mut Emit<'_>) {
+        let Some(held) = self.held.take() else { return };
+        if history::acknowledges_summary(next) {
+            self.history.start_copying();
+            emit_summary(held.as_summary, emit);
+        } else {
+            emit(Event::Anchor(held.key));
+            self.emit_user_message(held.key, held.as_written, emit);
+        }
+    }
+
+    fn emit_user_message(&mut self, key: u64, message: UserMessage, emit: &mut Emit<'_>) {
+        match message {
+            UserMessage::Prompt(prompt) => {
+                self.has_prompt = true;
+                self.unanswered_prompt = Some(key);
+                self.stopped_prompt = None;
+                emit(Event::Prompt(prompt));
+            }
+            UserMessage::Command(command) => emit(Event::Notice(Notice::TypedCommand(command))),
+            UserMessage::Context { cwd } => emit(Event::Fact(Fact::Cwd(&cwd))),
+            UserMessage::Injected => {}
+        }
+    }
+
+    /// Emits what a message of the model's has gained since it was last written.
+    fn read_response(&mut self, key: u64, message: Json<'_>, emit: &mut Emit<'_>) {
+        self.unanswered_prompt = None;
+        emit(Event::Fact(Fact::Model(&message.get("model").text())));
+        let shown = self.history.shown_of(key);
+        for thought in message.get("thoughts").items().skip(shown.thought_count) {
+            shown.thought_count += 1;
+            emit(Event::Thinking(thought.body(thought_text)));
+        }
+        let content = message.get("content");
+        let mut text = String::new();
+        if !shown.has_text {
+            text = parts::text(message.get("displayContent").or(content));
+            shown.has_text = !text.trim().is_empty();
+        }
+        if !history::is_response(message) && FILLER_REPLIES.contains(&text.as_str()) {
+            return;
+        }
+        let calls = message.get("toolCalls");
+        let has_calls = calls.has_items() || parts::has(content, "functionCall");
+        let ends_turn = !text.trim().is_empty() && !has_calls;
+        emit(Event::Reply { text, may_end: false });
+        if calls.has_items() {
+            for call in calls.items() {
+                self.calls.read(call, emit);
+            }
+        } else {
+            self.calls.read_requests(content, emit);
+        }
+        read_usage(key, message.get("tokens"), emit);
+        if ends_turn {
+            emit(Event::TurnEnded(Ending::Success));
         }
     }
 }
 
-/// Reads a message of the model's, skipping the `earlier_thoughts` that have been emitted.
-fn read_response(message: Json<'_>, text: String, earlier_thoughts: usize, emit: &mut Emit<'_>) {
-    emit(Event::Fact(Fact::Model(&message.get("model").text())));
-    for thought in message.get("thoughts").items().skip(earlier_thoughts) {
-        emit(Event::Thinking(thought.body(thought_text)));
+fn emit_summary(summary: Body, emit: &mut Emit<'_>) {
+    emit(Event::Notice(Notice::compacted(summary)));
+}
+
+fn report_unknown_fields(record: &str, fields: Json<'_>, known: &[&str], emit: &mut Emit<'_>) {
+    for (key, _) in fields.entries() {
+        if !known.contains(&key.raw_str()) {
+            unknown::record(&format!("{record}/{}", key.text()), fields, emit);
+        }
     }
-    let calls = message.get("toolCalls");
-    let ends_turn = !text.trim().is_empty() && !calls.has_items();
-    emit(Event::Reply { text, may_end: false });
-    for call in calls.items() {
-        calls::read(call, emit);
+}
+
+fn read_usage(response: u64, usage: Json<'_>, emit: &mut Emit<'_>) {
+    if !usage.is_object() {
+        return;
     }
-    let usage = message.get("tokens");
-    if usage.is_object() {
-        let input = usage.get("input").count();
-        let tokens = Tokens {
-            input,
-            cache_read: usage.get("cached").count(),
-            cache_write: 0,
-            output: usage.get("output").count().saturating_add(usage.get("thoughts").count()),
-        };
-        let response = Some(body::hash(message.get("id").raw_str()));
-        emit(Event::Usage { response, tokens: tokens.without_cached() });
-        emit(Event::Fact(Fact::ContextUsed(input)));
-    }
-    if ends_turn {
-        emit(Event::TurnEnded(Ending::Success));
-    }
+    let context = usage.get("input").count();
+    let tokens = Tokens {
+        // What the service's own tools fed to the model is counted apart from the prompt.
+        input: context.saturating_add(usage.get("tool").count()),
+        cache_read: usage.get("cached").count(),
+        cache_write: 0,
+        output: usage.get("output").count().saturating_add(usage.get("thoughts").count()),
+    };
+    emit(Event::Usage { response: Some(response), tokens: tokens.without_cached() });
+    emit(Event::Fact(Fact::ContextUsed(context)));
 }
 
 /// A thought as Markdown, with its subject in bold.
