@@ -1,5 +1,6 @@
 //! Tests of the real binary.
 
+mod agent_folders;
 mod agents;
 mod caching;
 mod corpus;

@@ -16,6 +16,7 @@ use super::naming;
 use super::roots::Roots;
 use super::scan::Scan;
 use super::titles::Titles;
+use crate::agents;
 use crate::watcher::{FileEvent, FolderWatch, Watcher};
 
 const MAX_WATCHED_FOLDERS: usize = 2000;
@@ -109,6 +110,21 @@ impl FolderListing {
         folders.filter(|folder| !watch.is_watching(folder) && folder.is_dir()).cloned().collect()
     }
 
+    /// Reads the titles that are kept in sessions' own folders. Returns true if any has changed.
+    fn update_titles_beside<'a>(&mut self, files: impl Iterator<Item = &'a Path>) -> bool {
+        let mut has_changed = false;
+        for file in files {
+            for integration in agents::ALL {
+                if integration.discovery.has_home_for_each_session()
+                    && let Some(home) = integration.discovery.home_of(file)
+                {
+                    has_changed |= self.titles.update(integration, home);
+                }
+            }
+        }
+        has_changed
+    }
+
     /// Looks again at a file, or at all that is in a folder.
     fn rescan(&mut self, start: &Path, changes: &mut Vec<ListChange>) {
         let scan = Scan::below(&self.roots, start, &mut |folder| {
@@ -124,6 +140,9 @@ impl FolderListing {
 
         let found: HashSet<&Path> =
             scan.transcripts.iter().map(|(path, _)| path.as_path()).collect();
+        if self.update_titles_beside(found.iter().copied().chain([start])) {
+            changes.push(ListChange::Titles);
+        }
         let from_start = self.reported.range(TranscriptId::new(start)..).map(|(id, _)| id);
         let below_start = from_start.take_while(|id| id.as_path().starts_with(start));
         let removed: Vec<TranscriptId> =

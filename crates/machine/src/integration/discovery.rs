@@ -74,6 +74,11 @@ pub trait Discovery: Sync {
         None
     }
 
+    /// Returns true if [`home_of`](Self::home_of) gives each session a folder of its own.
+    fn has_home_for_each_session(&self) -> bool {
+        false
+    }
+
     /// The file in which the agent keeps sessions' titles, if it keeps them outside the transcripts.
     fn titles_file(&self, _home: &Path) -> Option<PathBuf> {
         None

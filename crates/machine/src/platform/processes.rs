@@ -1,6 +1,7 @@
 //! Finds running processes.
 
 use std::path::Path;
+use std::time::{Duration, SystemTime};
 
 use sysinfo::{
     Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System, UpdateKind,
@@ -31,6 +32,29 @@ impl ProcessId {
             no_details(),
         );
         system.process(self.pid).and_then(Self::of) != Some(self)
+    }
+}
+
+/// Whether a pid names a running process.
+pub enum Life {
+    /// It does, and that process started at this time.
+    Since(SystemTime),
+    Ended,
+    /// The system could not be asked.
+    Unknown,
+}
+
+pub fn life_of(pid: u32) -> Life {
+    let Some(mut system) = System::new().or_debug("look at a process") else {
+        return Life::Unknown;
+    };
+    let pid = Pid::from_u32(pid);
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), true, no_details());
+    match system.process(pid).filter(|process| process.status() != ProcessStatus::Zombie) {
+        Some(process) => {
+            Life::Since(SystemTime::UNIX_EPOCH + Duration::from_secs(process.start_time()))
+        }
+        None => Life::Ended,
     }
 }
 

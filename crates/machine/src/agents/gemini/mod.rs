@@ -4,6 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use tooltrail_core::formats::Agent;
+use tooltrail_core::session::CallId;
 use tooltrail_runtime::Logged as _;
 use tooltrail_store::files::private;
 
@@ -20,7 +21,9 @@ struct Gemini;
 
 impl Discovery for Gemini {
     fn roots(&self, environment: &Environment) -> Vec<Root> {
-        vec![Root::new(environment.path_in_or("GEMINI_CLI_HOME", "").join(".gemini/tmp"), 3)]
+        let home = environment.path_in_or("GEMINI_CLI_HOME", "");
+        // In macOS's sandbox it may not write to its usual folder, and uses the second.
+        vec![Root::new(home.join(".gemini/tmp"), 3), Root::new(home.join(".cache/.gemini/tmp"), 3)]
     }
 
     fn is_document(&self, file_name: &str) -> bool {
@@ -44,6 +47,19 @@ impl Discovery for Gemini {
     }
 
     fn sub_agents(&self, search: &mut SubAgentSearch<'_>) -> Vec<PathBuf> {
-        search.named_after_missing(2)
+        let mut found = search.named_after_missing(2);
+        // A call names its sub-agent only if that finishes, so the others are found by their folder.
+        let log = search.session.log(0);
+        let is_unnamed = |&index: &usize| {
+            log.calls[index].agent_keys.is_empty()
+                && search.session.children(CallId { file: 0, index }).is_empty()
+        };
+        if let Some(id) = log.facts.id.as_deref()
+            && log.spawns.iter().any(is_unnamed)
+        {
+            let files = walk::json_lines_files(walk::folder_of(search.path), 2);
+            found.extend(files.filter(|file| self.owner(file) == Some(id)));
+        }
+        found
     }
 }

@@ -1,0 +1,53 @@
+//! Reads the files `inuse.PID.lock`, which each running Copilot CLI keeps in its session's folder.
+
+use std::fs;
+use std::path::Path;
+use std::time::{Duration, SystemTime};
+
+use tooltrail_protocol::{Activity, Presence};
+
+use super::SESSIONS;
+use crate::platform::processes::{self, Life};
+use crate::presences::{Presences, gone_now};
+use crate::walk;
+
+/// A process's start is known only roughly, and moves when the clock is set.
+const START_TOLERANCE: Duration = Duration::from_secs(60);
+
+/// `home` is one session's folder, or the agent's home folder with all of them.
+pub fn read(home: &Path, presences: &mut Presences) {
+    read_session(home, presences);
+    for entry in fs::read_dir(home.join(SESSIONS)).into_iter().flatten().flatten() {
+        read_session(&entry.path(), presences);
+    }
+}
+
+fn read_session(folder: &Path, presences: &mut Presences) {
+    for lock in walk::with_extension(folder, "lock") {
+        // A lock that cannot be looked at has just been removed.
+        if let Some(pid) = pid_in(walk::file_name(&lock))
+            && let Ok(locked) = lock.metadata().and_then(|file| file.modified())
+        {
+            presences.add(walk::file_name(folder), presence_of(pid, locked));
+        }
+    }
+}
+
+fn pid_in(file_name: &str) -> Option<u32> {
+    file_name.strip_prefix("inuse.")?.strip_suffix(".lock")?.parse().ok()
+}
+
+fn presence_of(pid: u32, locked: SystemTime) -> Presence {
+    match processes::life_of(pid) {
+        // The system has given the pid to another process.
+        Life::Since(started)
+            if started.duration_since(locked).is_ok_and(|gap| gap > START_TOLERANCE) =>
+        {
+            gone_now()
+        }
+        // The transcript itself shows which turn an earlier process left open, so any may be live.
+        Life::Since(_) => Presence::Alive { activity: Activity::Unreported, since: 0 },
+        Life::Ended => gone_now(),
+        Life::Unknown => Presence::Unknown,
+    }
+}
