@@ -56,6 +56,15 @@ fn copilot_is_interrupted_once_its_lock_names_no_live_process() {
 }
 
 #[test]
+fn a_version_of_copilot_that_always_locks_is_interrupted_without_its_lock() {
+    let home = copilot_home(None);
+    home.write(&format!("{COPILOT_SESSION}/.workspace-fork.lock"), "");
+    check(&home, "status", "interrupted");
+    lock(&home, std::process::id());
+    check(&home, "status", "running");
+}
+
+#[test]
 fn a_process_that_is_newer_than_copilots_lock_does_not_hold_it() {
     let home = copilot_home(None);
     lock(&home, std::process::id()).set_modified(SystemTime::UNIX_EPOCH).unwrap();

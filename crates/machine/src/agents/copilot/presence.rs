@@ -11,6 +11,9 @@ use crate::platform::processes::{self, Life};
 use crate::presences::{Presences, gone_now};
 use crate::walk;
 
+/// The versions that leave this file always lock a session that is in use. With older ones, a
+/// missing lock shows nothing.
+const FORK_LOCK: &str = ".workspace-fork.lock";
 /// A process's start is known only roughly, and moves when the clock is set.
 const START_TOLERANCE: Duration = Duration::from_secs(60);
 
@@ -23,13 +26,21 @@ pub fn read(home: &Path, presences: &mut Presences) {
 }
 
 fn read_session(folder: &Path, presences: &mut Presences) {
+    let id = walk::file_name(folder);
+    let mut is_in_use = false;
+    let mut always_locks = false;
     for lock in walk::with_extension(folder, "lock") {
+        always_locks |= walk::file_name(&lock) == FORK_LOCK;
         // A lock that cannot be looked at has just been removed.
         if let Some(pid) = pid_in(walk::file_name(&lock))
             && let Ok(locked) = lock.metadata().and_then(|file| file.modified())
         {
-            presences.add(walk::file_name(folder), presence_of(pid, locked));
+            is_in_use = true;
+            presences.add(id, presence_of(pid, locked));
         }
+    }
+    if always_locks && !is_in_use {
+        presences.add(id, gone_now());
     }
 }
 
