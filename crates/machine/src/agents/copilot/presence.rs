@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use tooltrail_protocol::{Activity, Presence};
 
-use super::SESSIONS;
+use super::discovery::SESSIONS;
 use crate::platform::processes::{self, Life};
 use crate::presences::{Presences, gone_now};
 use crate::walk;
