@@ -26,7 +26,8 @@ impl Fixture {
     pub fn new() -> Self {
         let memory = MemoryBackend::default();
         let config = Arc::new(MemoryStorage::default()).config(None);
-        let began = Instant::now();
+        // What is written in the millisecond in which the tracker begins could be taken for history.
+        let began = Instant::now() - Duration::from_secs(1);
         Self {
             tracker: SessionTracker::new(memory.backend.clone(), began, Arc::new(|| {})),
             chat: Chat::new(config, pairing(), ChatState::default()),

@@ -9,8 +9,7 @@ use super::support::{command_and_ask, command_result, last_reply, prompt, wait_u
 fn result_lines(output: &str, is_error: bool) -> Vec<String> {
     let mut fixture = Fixture::new();
     fixture.chat.change_state(|state| state.set_all_followed(true));
-    // A record from the millisecond in which the tracker began could be taken for history.
-    let now = clock::now() + 1000;
+    let now = clock::now();
     let (call, _ask) = command_and_ask("make", now);
     fixture.start_turn(&(prompt("Go", now) + &call));
     fixture.end_turn(&(command_result(output, is_error, now) + &last_reply("Done.", now)));
