@@ -5,7 +5,7 @@ use crate::body::RecordStore;
 use crate::classify::tools::KnownTools;
 use crate::event::Event;
 use crate::formats::{self, Agent, Reader};
-use crate::json::{Document, FilePosition, Json};
+use crate::json::{self, Document, FilePosition, Json};
 use crate::lines::{Lines, MAX_LINE_BYTES, Piece};
 use crate::model::log::Log;
 
@@ -212,7 +212,13 @@ impl Feed {
         // A copy is parsed first, because a line that has been taken cannot be continued.
         let trial = Batch::parse(Piece::Lines { bytes: held.to_vec(), offset: 0 });
         let is_whole = !trial.into_iter().any(|batch| batch.has_bad_line());
-        if is_whole {
+        let ends_after_tear = || {
+            let line = String::from_utf8_lossy(held);
+            self.detected.is_some()
+                && !line.trim_ascii_end().contains('\r')
+                && json::surely_ends_in_record(&line)
+        };
+        if is_whole || ends_after_tear() {
             let line = self.lines.take();
             self.read_piece(line);
         }

@@ -112,7 +112,7 @@ fn a_small_file_that_expands_to_a_gigabyte_harms_only_itself() {
     let mut bomb = zstd::encode_all(record("user", "Boom".into()).as_bytes(), 1).unwrap();
     bomb.extend(zstd::encode_all(io::repeat(b'x').take(8 << 20), 1).unwrap().repeat(128));
     let path = home.write(".claude/projects/p/bomb.jsonl.zst", bomb);
-    let why = "expands to more than 256 MiB";
+    let why = "expands to more than 64 MiB";
     assert!(failed(home.run(&["show", path.to_str().unwrap()])).contains(why));
     assert_eq!(each(&home.ask(&["list"])["sessions"], "id"), ["good"]);
     assert_eq!(each(&home.ask(&["search", "needle"])["hits"], "session"), ["good"]);

@@ -146,3 +146,19 @@ fn the_words_that_stand_for_no_output_are_no_output() {
     let shown = home.show(&home.write("s.jsonl", records.concat()), &["--expand"]);
     assert!(shown.contains("make") && !shown.contains("completed with"), "{shown}");
 }
+
+#[test]
+fn a_stub_at_the_old_path_does_not_hide_a_transcript_that_has_moved() {
+    let home = Home::new();
+    let old = home.write(".claude/projects/shop/s.jsonl", record("user", json!("Move over")));
+    let mut follower = Follower::start(&home, &["show", "--follow", "s"]);
+    follower.expect("Move over");
+    let new = home.write(".claude/projects/side/s.jsonl", fs::read(&old).unwrap());
+    let stub = home.write("stub", "{\"type\":\"mode\",\"sessionId\":\"s\"}\n");
+    append(&new, record("user", json!("On the side")));
+    fs::rename(stub, &old).unwrap();
+    follower.expect("On the side");
+
+    append(&old, "\n");
+    assert!(succeeded(home.run(&["show", "s"])).contains("On the side"));
+}

@@ -18,7 +18,7 @@ fn home_with_unknowns() -> Home {
         let records = [
             json!({"type": "assistant", "parentUuid": null, "sessionId": session, "version": version, "message": message}),
             json!({"type": "mood", "byFile": {"/home/hunter2/a": true, "id_8f3a91": true}, "note": SECRET}),
-            json!({"type": format!("my {SECRET}")}),
+            json!({"type": format!("/home/{SECRET}/a.sh")}),
         ];
         let text: String = records.iter().map(|record| format!("{record}\n")).collect();
         home.write(&format!(".claude/projects/p/{session}.jsonl"), text);

@@ -8,7 +8,7 @@ use super::inputs::{drag_step, step_on_element, value, wait_step};
 use super::verb::HOST_VERBS;
 use super::{BrowserCall, BrowserStep, ScreenshotKind, Verb, commands};
 use crate::body;
-use crate::classify::tools::{Tool, mcp_parts};
+use crate::classify::tools::{Tool, is_browser_server, mcp_parts};
 use crate::json::Json;
 
 /// Names that no tool but a browser's has.
@@ -32,6 +32,7 @@ const TOOL_PREFIXES: &[&str] = &["agent_browser_", "browser_", "puppeteer_", "pr
 /// Reads a call, if it is of a browser tool. `kind` is what the tool's name and its server's suggest.
 pub fn read(full_name: &str, kind: Tool, input: Json<'_>) -> Option<BrowserCall> {
     let tool = mcp_parts(full_name).map_or(full_name, |(_, tool)| tool);
+    let tool = without_server_name(tool, input);
     let is_browser_tool = match kind {
         Tool::Browser | Tool::Computer => true,
         Tool::Other => looks_like_browser_tool(tool, input),
@@ -52,6 +53,25 @@ pub fn read(full_name: &str, kind: Tool, input: Json<'_>) -> Option<BrowserCall>
         call.screenshots.push((screenshot_kind(tool, input), call.steps.len()));
     }
     Some(call)
+}
+
+/// Some agents join a server's name to its tool's with no clear separator, as in `pw_browser_type`.
+fn without_server_name<'a>(name: &'a str, input: Json<'_>) -> &'a str {
+    if looks_like_browser_tool(name, input) {
+        return name;
+    }
+    for (at, _) in name.match_indices(['_', '-', '.']) {
+        let (server, tool) = (&name[..at], &name[at + 1..]);
+        if !looks_like_browser_tool(tool, input) {
+            continue;
+        }
+        // A name such as `create_new_page` or `open_browser_tab` only happens to end like a browser tool's.
+        let acts_on_page = !BROWSER_ONLY_TOOLS.contains(&tool) && !steps(tool, input).is_empty();
+        if acts_on_page || tool == "browser_snapshot" || is_browser_server(server) {
+            return tool;
+        }
+    }
+    name
 }
 
 fn looks_like_browser_tool(tool: &str, input: Json<'_>) -> bool {

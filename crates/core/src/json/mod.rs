@@ -14,5 +14,5 @@ mod value;
 pub(crate) use repair::{close_partial, quote_unless_json};
 pub use shape::shape;
 pub(crate) use tape::Tape;
-pub(crate) use torn::whole_records_at_end;
+pub(crate) use torn::{surely_ends_in_record, whole_records_at_end};
 pub use value::{Document, FilePosition, Json};

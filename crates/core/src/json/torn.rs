@@ -54,8 +54,21 @@ fn is_record(object: &str, before: &str) -> bool {
     let document = Document::parse(object);
     let root = document.root();
     // Where a value could start, the object may be only the last whole part of the torn record.
-    if before.ends_with([':', ',', '[']) {
-        return root.get("type").exists() && root.get("timestamp").exists();
+    if can_precede_value(before) {
+        let has = |key: &str| root.get(key).exists();
+        return (has("type") && has("timestamp")) || has("jsonrpc");
     }
-    root.entries().next().is_some()
+    // A brace inside a string can make the text between two strings look like a key.
+    let first_key = root.entries().next().map_or("", |(key, _)| key.raw_str());
+    first_key.starts_with(|c: char| c.is_ascii_alphabetic() || c == '$')
+}
+
+fn can_precede_value(text: &str) -> bool {
+    text.ends_with([':', ',', '['])
+}
+
+/// True if `line` ends in a whole record, and so cannot be the start of a longer one.
+pub fn surely_ends_in_record(line: &str) -> bool {
+    let last = whole_records_at_end(line).pop();
+    last.is_some_and(|record| !can_precede_value(line[..record.start].trim_ascii_end()))
 }

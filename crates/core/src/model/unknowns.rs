@@ -34,7 +34,9 @@ impl Unknowns {
         version: Option<&str>,
         sample: Json<'_>,
     ) {
-        let mut name = if is_name(name) { name } else { OTHER_NAME };
+        // The model writes a tool's name, and can put anything there.
+        let is_path = kind == UnknownKind::Tool && name.contains('/');
+        let mut name = if is_name(name) && !is_path { name } else { OTHER_NAME };
         let mut version = version.filter(|version| is_name(version));
         if self.0.len() >= MAX_UNKNOWNS && self.find(kind, name, version).is_none() {
             name = OTHER_NAME;
@@ -68,7 +70,12 @@ impl Unknowns {
     }
 }
 
+/// True for a name such as `session.start` or `event_msg/new_thing`, and false for a path or an address.
 fn is_name(text: &str) -> bool {
-    (1..=MAX_NAME_BYTES).contains(&text.len())
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-./:$+".contains(&byte))
+    let marks: &[u8] = if text.contains('/') { b"_-$" } else { b"_-$.+" };
+    let is_word = |word: &str| {
+        !word.is_empty()
+            && word.bytes().all(|byte| byte.is_ascii_alphanumeric() || marks.contains(&byte))
+    };
+    text.len() <= MAX_NAME_BYTES && text.split('/').all(is_word)
 }

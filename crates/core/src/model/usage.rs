@@ -16,6 +16,7 @@ pub struct UsageCounter {
 struct Response {
     /// An index into its file's threads.
     thread: usize,
+    key: Option<u64>,
     tokens: Tokens,
 }
 
@@ -28,10 +29,14 @@ impl UsageCounter {
             None => next,
         };
         if index == next {
-            self.responses.push(Response { thread, tokens });
+            self.responses.push(Response { thread, key, tokens });
         } else {
             self.responses[index].tokens = tokens;
         }
+    }
+
+    pub fn has_response(&self, key: u64) -> bool {
+        self.indexes_by_key.contains_key(&key)
     }
 
     pub fn response_count(&self) -> usize {
@@ -43,15 +48,15 @@ impl UsageCounter {
         self.first_own_response = self.first_own_response.max(response_count);
     }
 
-    /// The tokens that were not inherited, in the threads that count. Returns `None` if the file
+    /// The tokens that were not inherited, apart from those of copies. Returns `None` if the file
     /// gives no figures.
-    pub fn own(&self, thread_counts: impl Fn(usize) -> bool) -> Option<Tokens> {
+    pub fn own(&self, is_copy: impl Fn(usize, u64) -> bool) -> Option<Tokens> {
         if self.responses.is_empty() {
             return None;
         }
         let mut sum = Tokens::default();
         for response in &self.responses[self.first_own_response..] {
-            if thread_counts(response.thread) {
+            if !response.key.is_some_and(|key| is_copy(response.thread, key)) {
                 sum = sum.combine(response.tokens, u64::saturating_add);
             }
         }

@@ -3,7 +3,7 @@
 //! Links are worked out from what all the files say now, so a parent and its
 //! child can be read in either order.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::ids::{CallId, ThreadId};
 use crate::model::call::Call;
@@ -16,8 +16,8 @@ pub struct Links {
     pub parents: FxHashMap<ThreadId, CallId>,
     /// Inline sub-agents that no call claims.
     pub unclaimed: Vec<ThreadId>,
-    /// Inline sub-agents that have a file of their own too, which is shown in their place.
-    pub copies: FxHashSet<ThreadId>,
+    /// Inline sub-agents that have a file of their own too, each with the number of that file.
+    pub copies: FxHashMap<ThreadId, usize>,
 }
 
 impl Links {
@@ -47,9 +47,11 @@ impl Links {
     fn add(&mut self, call: CallId, child: ThreadId) {
         let children = self.children.entry(call).or_default();
         if !child.is_inline() {
-            self.copies.extend(children.extract_if(.., |other| other.is_inline()));
-        } else if children.iter().any(|other| !other.is_inline()) {
-            self.copies.insert(child);
+            for copy in children.extract_if(.., |other| other.is_inline()) {
+                self.copies.insert(copy, child.file);
+            }
+        } else if let Some(whole) = children.iter().find(|other| !other.is_inline()) {
+            self.copies.insert(child, whole.file);
             return;
         }
         children.push(child);

@@ -231,10 +231,13 @@ impl Session {
         latest_in(self.log(id.file)).or_else(|| latest_in(self.log(0)))
     }
 
-    /// The tokens that the session's own file accounts for. A sub-agent's count only if it has no file.
+    /// The tokens in the session's own file, apart from those that a sub-agent's file has too.
     pub fn usage(&self) -> Option<Tokens> {
         let copies = &self.links().copies;
-        self.log(0).usage(|index| index == 0 || !copies.contains(&ThreadId { file: 0, index }))
+        self.log(0).usage(|index, response| {
+            let own_file = copies.get(&ThreadId { file: 0, index });
+            own_file.is_some_and(|&file| self.log(file).has_response(response))
+        })
     }
 
     /// Inline sub-agents whose call is not in the file.

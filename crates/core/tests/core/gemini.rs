@@ -49,12 +49,12 @@ fn compaction(prefix: &str, summary: &str) -> Vec<Value> {
 
 #[test]
 fn a_compaction_is_one_notice_and_repeats_no_turn() {
-    for summary in [SNAPSHOT, "A summary in no set form"] {
+    for (summary, shown) in [(SNAPSHOT, "So far"), ("In no set form", "In no set form")] {
         let appended = [compaction("a", summary), vec![removed(&["1", "2"])]].concat();
         let listed = vec![json!({"$set": {"messages": compaction("a", summary)}})];
         for records in [appended, listed] {
             let again = vec![message("3", "user", "One"), response("4", "Again.")];
-            let notice = format!("# Conversation compacted | {summary}");
+            let notice = format!("# Conversation compacted | {shown}");
             session(&[vec![reopened()], records, again].concat()).check(&[
                 "> One",
                 "First.",
@@ -73,7 +73,7 @@ fn a_resume_does_not_repeat_the_compaction() {
     let resume_again =
         [vec![reopened()], compaction("c", SNAPSHOT), vec![removed(&["b0"])]].concat();
     let read = session(&[compaction("a", SNAPSHOT), resume, resume_again].concat());
-    let notice = format!("# Conversation compacted | {SNAPSHOT}");
+    let notice = "# Conversation compacted | So far".to_owned();
     read.check(&["> One", "First.", &notice, "(success)"]);
 }
 

@@ -123,3 +123,21 @@ fn what_a_sub_agent_types_is_hidden_in_its_parent_too() {
     assert!(!everything(&read).contains("Zq7"), "{}", everything(&read));
     assert_eq!(read.cards().len(), 2);
 }
+
+#[test]
+fn a_password_is_hidden_however_the_servers_name_is_joined_to_the_tools() {
+    use crate::records::pi;
+    let outline = |name: &str, input: Value| {
+        let entries =
+            [pi::user("go"), pi::call("c", name, input), pi::result("c", "ok", json!({}))];
+        crate::support::read(&pi::session(json!({}), entries)).with_pages().outline().join("\n")
+    };
+    let typing = json!({"element": "Password", "ref": "e5", "text": "hunter2"});
+    for name in ["pw_browser_type", "my-web.browser_type", "mcp__playwright__mcp_browser_type"] {
+        assert!(outline(name, typing.clone()).contains("Filled Password ••••••"), "{name}");
+    }
+    assert!(
+        outline("notes_create_new_page", json!({"url": "a"}))
+            .contains("Used notes_create_new_page")
+    );
+}

@@ -78,7 +78,7 @@ fn an_advisor_counts_once_over_the_records_of_its_response() {
 }
 
 #[test]
-fn a_response_in_a_progress_record_counts_unless_its_sub_agent_has_a_file() {
+fn a_response_in_a_progress_record_counts_unless_its_sub_agents_file_has_it() {
     let copy =
         json!({"type": "agent_progress", "agentId": "x", "message": reply("s", usage(500, 5))});
     let progress = json!({"type": "progress", "parentToolUseID": "t", "data": copy});
@@ -92,6 +92,7 @@ fn a_response_in_a_progress_record_counts_unless_its_sub_agent_has_a_file() {
     check(&read(&records), [510, 0, 0, 6]);
     let child = claude::sub_agent("x", [claude::user("look"), reply("s", usage(500, 5))]);
     check(&read(&records).with_child(&child), [10, 0, 0, 1]);
+    check(&read(&records).with_child(&child[..1]), [510, 0, 0, 6]);
 }
 
 #[test]

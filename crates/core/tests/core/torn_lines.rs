@@ -42,3 +42,10 @@ fn records_that_lack_only_the_newline_between_them_are_both_read() {
         "(success)",
     ]);
 }
+
+#[test]
+fn a_whole_record_after_a_torn_one_needs_no_newline() {
+    let records = session([user("go"), reply("ok")]);
+    let file = format!("{}\n{{\"type\":\"assis{}", records[0], records[1]);
+    read_bytes([file.as_bytes()]).check(&["> go", "ok", SKIPPED, "(success)"]);
+}

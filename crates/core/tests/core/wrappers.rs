@@ -159,3 +159,67 @@ fn the_files_that_pi_attaches_are_named_after_the_prompt() {
         "(success)",
     ]);
 }
+
+#[test]
+fn a_review_is_the_command_and_not_the_prompt_that_codex_makes_of_it() {
+    let request =
+        codex::event("entered_review_mode", json!({"user_facing_hint": "current changes"}));
+    let review =
+        codex::turn(6, "Review the current code changes.", [codex::message("assistant", "Fine.")]);
+    let records = codex_session([vec![request], review, codex::turn(7, "Thanks", [])]);
+    read(&records).check(&["# /review current changes", "Fine.", "> Thanks", "(success)"]);
+    check_title(&records, "/review current changes");
+}
+
+#[test]
+fn a_paste_in_a_command_loses_its_tags_too() {
+    let paste =
+        |id: u8| format!("<pasted_content id=\"{id}\">\nlog {id}\n</pasted_content id=\"{id}\">");
+    let command = format!(
+        "<command-name>/fix</command-name><command-args>{}{}</command-args>",
+        paste(1),
+        paste(2)
+    );
+    let prompt = format!("Is <pasted_content> a tag? {}", paste(3));
+    read(&claude::session([
+        claude::user(command),
+        claude::reply("ok"),
+        claude::user(prompt),
+        claude::reply("no"),
+    ]))
+    .check(&[
+        "# /fix log 1\nlog 2",
+        "ok",
+        "> Is <pasted_content> a tag? log 3",
+        "no",
+        "(success)",
+    ]);
+}
+
+#[test]
+fn a_queued_prompt_that_looks_like_markup_is_kept_without_its_attachment() {
+    let removal = json!({"type": "queue-operation", "reason": "absorbed_mid_turn", "content": "<div> is broken"});
+    read(&claude::session([
+        claude::user("<channel>RSS</channel> why?"),
+        removal,
+        claude::reply("ok"),
+    ]))
+    .check(&["> <channel>RSS</channel> why?", "> <div> is broken", "ok", "(success)"]);
+}
+
+#[test]
+fn what_only_resembles_codexs_wrappers_is_kept() {
+    let prompt = "# Bug report\nIt fails.\n\n## My request:\nFix it";
+    let reply = "Write ::Config{} or `<heartbeat></heartbeat>`.\n\n    ::git-push{cwd=\"x\"}";
+    read(&codex_session([codex::turn(6, prompt, [codex::message("assistant", reply)])])).check(&[
+        &format!("> {prompt}"),
+        reply,
+        "(success)",
+    ]);
+}
+
+#[test]
+fn a_codex_prompt_of_attachments_alone_names_them() {
+    let prompt = "# Files mentioned by the user:\n\n## a.pdf: /docs/a.pdf\n\n## My request:\n";
+    check_title(&codex_session([codex::turn(6, prompt, [])]), "@/docs/a.pdf");
+}

@@ -58,8 +58,10 @@ impl AgentFolders {
         let mut ids: Vec<String> = matches.iter().map(|(id, _)| id.clone()).collect();
         ids.sort_unstable();
         ids.dedup();
-        match matches.into_iter().find(|(id, _)| ids.len() == 1 || id == prefix) {
-            Some((_, transcript)) => Ok(transcript),
+        matches.retain(|(id, _)| ids.len() == 1 || id == prefix);
+        let transcripts: Vec<_> = matches.into_iter().map(|(_, transcript)| transcript).collect();
+        match self.fullest_copy(&transcripts) {
+            Some(transcript) => Ok(transcript),
             None if ids.is_empty() => Err(Error::NotFound(prefix.to_owned())),
             None => Err(Error::Ambiguous { prefix: prefix.to_owned(), ids }),
         }

@@ -1,5 +1,6 @@
 //! The agents' folders, as a [`SessionStore`]. A transcript's id is its path.
 
+use std::cmp::Reverse;
 use std::io::{self, Read as _};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -55,6 +56,14 @@ impl AgentFolders {
         naming::discoveries().flat_map(|agent| agent.parts(&path, PartSearch::Earlier)).collect()
     }
 
+    /// The first of one session's `transcripts`, or a longer file of the same name. An agent that has
+    /// moved a transcript may leave a copy or a stub at the old path.
+    pub(super) fn fullest_copy(&self, transcripts: &[TranscriptId]) -> Option<TranscriptId> {
+        let name = transcripts.first()?.as_path().file_name();
+        let copies = transcripts.iter().filter(|id| id.as_path().file_name() == name);
+        copies.min_by_key(|id| Reverse(self.version(id).map(|version| version.size))).cloned()
+    }
+
     /// The sessions' transcripts, by their files' times alone. No transcript is read.
     pub(super) fn newest_first(&self) -> Vec<TranscriptId> {
         let mut all = Vec::new();
@@ -75,7 +84,9 @@ impl SessionStore for AgentFolders {
     }
 
     fn find(&self, session: &str) -> Option<TranscriptId> {
-        self.newest_first().into_iter().find(|id| self.names(id).session == session)
+        let mut transcripts = self.newest_first();
+        transcripts.retain(|id| self.names(id).session == session);
+        self.fullest_copy(&transcripts)
     }
 
     fn names<'a>(&self, id: &'a TranscriptId) -> Names<'a> {

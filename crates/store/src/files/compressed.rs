@@ -12,9 +12,9 @@ use super::special::open_ordinary;
 
 const ZSTD_MAGIC: [u8; 4] = [0x28, 0xB5, 0x2F, 0xFD];
 /// Any file may expand to this many bytes.
-const ALWAYS_ALLOWED: u64 = 256 << 20;
+const ALWAYS_ALLOWED: u64 = 64 << 20;
 /// A large file may expand to this many times its size.
-const MAX_RATIO: u64 = 32;
+const MAX_RATIO: u64 = 100;
 /// The whole text is measured only once this much has been read, since many callers want only its start.
 const READ_BEFORE_MEASURING: u64 = 4 << 20;
 

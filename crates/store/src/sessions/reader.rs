@@ -139,7 +139,18 @@ impl SessionReader {
     /// Reads the session again from its start.
     pub fn reload(&mut self) -> Result<Progress, Error> {
         let id = self.locate().unwrap_or_else(|| self.id().clone());
-        let fresh = Self::open(self.store.clone(), &id)?;
+        let mut fresh = Self::open(self.store.clone(), &id)?;
+        // An agent that has moved a transcript may write its next bookkeeping to the old path.
+        let is_stub = self.session.log(0).has_work() && !fresh.session.log(0).has_work();
+        if is_stub
+            && let Some(moved) = self.store.find(self.store.names(&id).session)
+            && moved != id
+        {
+            let other = Self::open(self.store.clone(), &moved)?;
+            if other.session.log(0).facts.id == self.session.log(0).facts.id {
+                fresh = other;
+            }
+        }
         // A document is empty or cut short for a moment each time that it is written.
         let is_document = self.store.names(self.id()).is_document;
         if is_document && fresh.check().is_err() && self.check().is_ok() {

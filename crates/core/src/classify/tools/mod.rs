@@ -10,5 +10,5 @@ mod row;
 
 pub use kind::Tool;
 pub use known_tools::KnownTools;
-pub use names::{NamedTool, ToolNames, mcp_parts};
+pub use names::{NamedTool, ToolNames, is_browser_server, mcp_parts};
 pub use row::ToolRow;

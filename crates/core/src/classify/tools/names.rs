@@ -78,14 +78,18 @@ pub(super) fn normalised(name: &str) -> String {
 
 /// People choose their servers' names, so the tool's own name counts too.
 fn mcp_kind(server: &str, tool: &str) -> Tool {
-    if tool.starts_with("browser_") || BROWSER_SERVER_WORDS.iter().any(|word| server.contains(word))
-    {
+    if tool.starts_with("browser_") || is_browser_server(server) {
         Tool::Browser
     } else if matches!(server.replace('-', "").as_str(), "computeruse" | "computer") {
         Tool::Computer
     } else {
         Tool::Other
     }
+}
+
+pub fn is_browser_server(name: &str) -> bool {
+    let name = name.to_ascii_lowercase();
+    BROWSER_SERVER_WORDS.iter().any(|word| name.contains(word))
 }
 
 /// The server and the tool of `mcp__server__tool`.

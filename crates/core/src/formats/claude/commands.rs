@@ -1,5 +1,6 @@
 //! The commands that the user types, and their output. Each is a text wrapped in tags.
 
+use super::wrappers;
 use crate::event::{Notice, TypedCommand};
 use crate::formats::common::markup;
 use crate::json::Json;
@@ -46,6 +47,7 @@ pub fn notice(value: Json<'_>) -> Option<Notice> {
         }
         _ => return None,
     }
+    typed.command = wrappers::without_paste_tags(&typed.command);
     Some(Notice::TypedCommand(typed))
 }
 

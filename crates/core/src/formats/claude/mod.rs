@@ -109,7 +109,10 @@ impl format::Reader for Reader {
                 let branch_point = can_rewind.then_some(BranchPoint::AfterTurnOf(parent));
                 self.user_records.read(record, branch_point, emit);
             }
-            "assistant" => assistant::read(record, emit),
+            "assistant" => {
+                self.user_records.end_request(emit);
+                assistant::read(record, emit);
+            }
             "system" => system::read(record, emit),
             "attachment" => self.user_records.read_attachment(record.get("attachment"), emit),
             "queue-operation" => self.user_records.read_queue_operation(record, emit),

@@ -8,7 +8,7 @@ use crate::body;
 use crate::event::{BranchPoint, Emit, Event, Notice, Prompt};
 use crate::formats::common::pairs::Unpaired;
 use crate::formats::common::{markup, unknown};
-use crate::json::Json;
+use crate::json::{Document, Json};
 use crate::state::Ending;
 
 /// The text before a follow-up prompt, which Claude Code stores as a task's notification.
@@ -28,6 +28,8 @@ pub struct UserRecords {
     /// of them more than once.
     shown_notices: FxHashSet<u64>,
     queued_prompts: Unpaired<QueueRecord>,
+    /// The JSON of each text that left the queue, and is shown only if no attachment has it.
+    awaiting_attachment: Vec<String>,
 }
 
 /// The two records that can hold a prompt which was sent while the agent worked.
@@ -92,8 +94,17 @@ impl UserRecords {
         // Only the attachment has a prompt's images, and says whether the user wrote a text in tags.
         let needs_attachment = text.contains("[Image #")
             || markup::leading_tag(&wrappers::unwrap_prompt(&text)).is_some();
-        if !needs_attachment {
+        if needs_attachment {
+            self.awaiting_attachment.push(content.raw().to_owned());
+        } else {
             self.read_queued(content, QueueRecord::Removal, false, emit);
+        }
+    }
+
+    /// Once the model responds, every attachment of its request has been written.
+    pub fn end_request(&mut self, emit: &mut Emit<'_>) {
+        for content in std::mem::take(&mut self.awaiting_attachment) {
+            self.read_queued(Document::parse(&content).root(), QueueRecord::Removal, false, emit);
         }
     }
 

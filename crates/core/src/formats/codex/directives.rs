@@ -19,7 +19,11 @@ pub fn to_markdown(reply: &str) -> String {
         if line.trim_start().starts_with("```") || line.trim_start().starts_with("~~~") {
             is_in_code = !is_in_code;
         }
-        if !is_in_code && let Some((before, directive, after)) = split_at_directive(rest, line) {
+        let is_indented_code = line.starts_with("    ") || line.starts_with('\t');
+        if !is_in_code
+            && !is_indented_code
+            && let Some((before, directive, after)) = split_at_directive(rest, line)
+        {
             markdown.push_str(before);
             let words = directive.words();
             markdown.push_str(&words);
@@ -63,7 +67,9 @@ impl Directive {
     /// Reads `name{key="value" key=1}`, and returns what follows it too.
     fn parse(text: &str) -> Option<(Self, &str)> {
         let (name, rest) = split_name(text);
-        let mut rest = rest.strip_prefix('{').filter(|_| !name.is_empty())?;
+        // A name such as `::Config{}` is code. Those of directives are like `::git-push` or `::archive`.
+        let is_directive = name.contains('-') || name == "archive";
+        let mut rest = rest.strip_prefix('{').filter(|_| is_directive)?;
         let mut attributes = Vec::new();
         loop {
             rest = rest.trim_start_matches([' ', ',', '\n']);

@@ -47,6 +47,8 @@ pub struct Messages {
     goals: Goals,
     unpaired_requests: Unpaired<Request>,
     is_in_turn: bool,
+    /// A review has started. Codex writes the prompt that it makes for the reviewer as the user's.
+    awaits_reviewers_prompt: bool,
 }
 
 impl Messages {
@@ -61,6 +63,18 @@ impl Messages {
         self.flush_prompt(emit);
         self.unpaired_requests.clear();
         self.is_in_turn = false;
+        self.awaits_reviewers_prompt = false;
+    }
+
+    /// Shows the start of a review as the command that the user typed.
+    pub fn read_review_request(&mut self, event: Json<'_>, emit: &mut Emit<'_>) {
+        self.awaits_reviewers_prompt = true;
+        let request = event.get("target").get("instructions").or(event.get("user_facing_hint"));
+        let command = format!("/review {}", request.text()).trim_end().to_owned();
+        emit(Event::Notice(Notice::TypedCommand(TypedCommand {
+            command,
+            ..TypedCommand::default()
+        })));
     }
 
     /// Emits the held prompt, unless the file has events for its prompts.
@@ -101,7 +115,7 @@ impl Messages {
                 // An image's label is context, and so is any text that is all one element.
                 Some(tag) if tag == "image" || text.trim_end().ends_with(&format!("</{tag}>")) => {}
                 _ if INJECTED_STARTS.iter().any(|start| text.starts_with(start)) => {}
-                _ => prompt_texts.push(wrappers::request(&text).to_owned()),
+                _ => prompt_texts.push(wrappers::request(&text)),
             }
         }
         let images = images(content);
@@ -116,13 +130,16 @@ impl Messages {
         }
         self.has_prompt_events = true;
         let images = self.held_prompt.take().map(|held| held.images).unwrap_or_default();
+        if std::mem::take(&mut self.awaits_reviewers_prompt) {
+            return;
+        }
         let text = body::content(event.first_of(&["message", "content"]));
         let text = wrappers::request(&text);
-        if let Some(message) = wrappers::message_from_elsewhere(text) {
+        if let Some(message) = wrappers::message_from_elsewhere(&text) {
             emit(Event::Notice(message));
             return;
         }
-        let text = self.answers.read(text, emit).unwrap_or_else(|| text.to_owned());
+        let text = self.answers.read(&text, emit).unwrap_or(text);
         if self.unpaired_requests.is_first_copy(&text, Request::Prompt) {
             emit(Event::Prompt(Prompt::new(text, images)));
         }
@@ -165,6 +182,7 @@ impl Messages {
         audience: Audience,
         emit: &mut Emit<'_>,
     ) {
+        self.awaits_reviewers_prompt = false;
         let may_end = message.get("phase").raw_str() != "commentary";
         let block_texts = content.items().map(|block| block.get("text").text());
         for whole in block_texts.chain(content.str()) {

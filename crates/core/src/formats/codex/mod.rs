@@ -23,7 +23,7 @@ mod wrappers;
 use super::common::fail_turn;
 use super::format::{self, Format, ListingRules};
 use crate::body::{self, Body};
-use crate::event::{Compaction, Emit, Event, Fact, Millis, Notice, TitleRank, TypedCommand};
+use crate::event::{Compaction, Emit, Event, Fact, Millis, Notice, TitleRank};
 use crate::json::Json;
 use crate::state::Ending;
 use end_event::EndEvent;
@@ -217,13 +217,7 @@ impl Reader {
                 self.messages.read_reply_event(event, emit)
             }
             "entered_review_mode" | "EnteredReviewMode" => {
-                let instructions = event.get("target").get("instructions");
-                let hint = instructions.or(event.get("user_facing_hint")).text();
-                let command = format!("/review {hint}").trim_end().to_owned();
-                emit(Event::Notice(Notice::TypedCommand(TypedCommand {
-                    command,
-                    ..TypedCommand::default()
-                })));
+                self.messages.read_review_request(event, emit);
             }
             _ => {
                 if let Some(end) = EndEvent::parse(event) {

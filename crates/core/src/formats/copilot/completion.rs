@@ -36,7 +36,8 @@ impl Completion {
         let Some(summary) = self.summaries.remove(&*data.get("toolCallId").text()) else {
             return false;
         };
-        self.reply(&summary, emit);
+        // Some versions write no verdict, so the turn may end here.
+        self.reply(&summary, data.get("success").is_true(), emit);
         if let Some(error) = data.get("error").get("message").non_blank() {
             emit(Event::Notice(Notice::Info(error)));
         }
@@ -47,7 +48,7 @@ impl Completion {
     pub fn read_verdict(&mut self, data: Json<'_>, emit: &mut Emit<'_>) {
         let outcome = data.get("outcome").raw_str();
         let is_accepted = !data.get("success").is_false() && matches!(outcome, "" | "completed");
-        self.reply(&data.get("summary").text(), emit);
+        self.reply(&data.get("summary").text(), false, emit);
         if is_accepted {
             return emit(Event::TurnEnded(Ending::Success));
         }
@@ -59,11 +60,11 @@ impl Completion {
         }
     }
 
-    fn reply(&mut self, summary: &str, emit: &mut Emit<'_>) {
+    fn reply(&mut self, summary: &str, may_end: bool, emit: &mut Emit<'_>) {
         let is_repeat = self.last_reply == Some(body::hash(summary.trim()));
         if !is_repeat && !summary.trim().is_empty() {
             self.note_reply(summary);
-            emit(Event::Reply { text: summary.to_owned(), may_end: false });
+            emit(Event::Reply { text: summary.to_owned(), may_end });
         }
     }
 }

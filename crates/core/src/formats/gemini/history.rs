@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::parts;
 use crate::body;
+use crate::formats::common::markup;
 use crate::json::Json;
 
 /// The agent answers each summary with this, in the model's name.
@@ -132,6 +133,12 @@ pub fn is_summary(message: Json<'_>) -> bool {
     let text = text.trim().trim_start_matches("```xml").trim_end_matches("```").trim();
     (text.starts_with("<state_snapshot>") || text.starts_with("<scratchpad>"))
         && text.ends_with("</state_snapshot>")
+}
+
+/// A summary without the tag around it, or the model's notes before it.
+pub fn summary_text(content: Json<'_>) -> String {
+    let text = parts::text(content);
+    markup::inside(&text, "state_snapshot").unwrap_or(&text).trim().to_owned()
 }
 
 pub fn acknowledges_summary(message: Json<'_>) -> bool {

@@ -126,7 +126,7 @@ impl Reader {
             let next = messages.get(index + 1).copied().unwrap_or(Json::missing());
             if history::is_summary(message) || history::acknowledges_summary(next) {
                 if self.history.add_summary(message) {
-                    emit_summary(message.get("content").body(parts::text), emit);
+                    emit_summary(message.get("content").body(history::summary_text), emit);
                 }
             } else if is_repeat {
                 self.history.add_copy(message);
@@ -166,11 +166,14 @@ impl Reader {
         let may_be_summary = is_reopened || content.raw().contains("</state_snapshot>");
         match self.history.add(message) {
             Origin::Copy => return,
-            Origin::Summary => return emit_summary(content.body(parts::text), emit),
+            Origin::Summary => return emit_summary(content.body(history::summary_text), emit),
             Origin::New if may_be_summary && message.kind() == "user" => {
                 let as_written = UserMessage::of(message);
-                self.held =
-                    Some(HeldMessage { key, as_written, as_summary: content.body(parts::text) });
+                self.held = Some(HeldMessage {
+                    key,
+                    as_written,
+                    as_summary: content.body(history::summary_text),
+                });
                 self.calls.read_responses(content, emit);
                 return;
             }

@@ -219,9 +219,13 @@ impl Log {
     }
 
     /// The tokens that the file's agent spent, leaving out those that it inherited.
-    /// `thread_counts` is given the index of each response's thread.
-    pub fn usage(&self, thread_counts: impl Fn(usize) -> bool) -> Option<Tokens> {
-        self.usage.own(thread_counts)
+    /// `is_copy` is given each response's thread and key, and says whether another file counts it.
+    pub fn usage(&self, is_copy: impl Fn(usize, u64) -> bool) -> Option<Tokens> {
+        self.usage.own(is_copy)
+    }
+
+    pub fn has_response(&self, key: u64) -> bool {
+        self.usage.has_response(key)
     }
 
     /// False if it has only notices, as when an agent was opened and closed again.

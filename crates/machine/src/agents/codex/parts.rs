@@ -21,16 +21,18 @@ pub fn ids_in(stem: &str) -> Option<(&str, &str)> {
 /// all sessions, if the file is in it.
 pub fn find(path: &Path, sessions: Option<&Path>, search: PartSearch) -> Vec<PathBuf> {
     let Some((thread, own_part)) = ids_in(walk::stem(path)) else { return Vec::new() };
-    let (folder, depth) = match (sessions, search) {
+    let own_folder = walk::folder_of(path).to_owned();
+    let (mut folders, depth) = match (sessions, search) {
         (_, PartSearch::Earlier) if own_part.is_empty() => return Vec::new(),
-        (None, _) => (walk::folder_of(path).to_owned(), 1),
-        (Some(sessions), PartSearch::JustStarted) => (latest_day(sessions), 1),
+        (None, _) => (vec![own_folder], 1),
+        (Some(sessions), PartSearch::JustStarted) => (vec![own_folder, latest_day(sessions)], 1),
         (Some(sessions), PartSearch::Earlier | PartSearch::Later) => {
-            (sessions.to_owned(), DATE_FOLDERS + 1)
+            (vec![sessions.to_owned()], DATE_FOLDERS + 1)
         }
     };
+    folders.dedup();
     let mut parts = Vec::new();
-    for file in walk::json_lines_files(&folder, depth) {
+    for file in folders.iter().flat_map(|folder| walk::json_lines_files(folder, depth)) {
         let Some((its_thread, part)) = ids_in(walk::stem(&file)) else { continue };
         let is_wanted =
             if search == PartSearch::Earlier { part < own_part } else { part > own_part };
