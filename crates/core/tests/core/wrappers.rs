@@ -142,10 +142,10 @@ fn a_heartbeat_is_a_message_and_its_reply_is_its_words() {
 fn a_directive_keeps_only_its_words() {
     let reply = "Done. ::git-push{cwd=\"C:\\shop\" isDraft=true}\n::archive-thread\n\
                  ::code-comment{title=\"Off by one\" body=\"Use \\\"<=\\\" in {it}.\" file=\"a.rs\" start=3}\n\
-                 Keep std::fmt{} and `::a{b=1}`.\n```\n::git-stage{cwd=\"x\"}\n```";
+                 See :codex-file-citation{path=\"b.rs\"} too. Keep std::fmt{} and `::a{b=1}`.\n```\n::git-stage{cwd=\"x\"}\n```";
     read(&codex::session([codex::message("assistant", reply)])).check(&[
         "> go",
-        "Done. \n**Off by one** `a.rs:3`\nUse \"<=\" in {it}.\n\nKeep std::fmt{} and `::a{b=1}`.\n```\n::git-stage{cwd=\"x\"}\n```",
+        "Done. \n**Off by one** `a.rs:3`\nUse \"<=\" in {it}.\n\nSee `b.rs` too. Keep std::fmt{} and `::a{b=1}`.\n```\n::git-stage{cwd=\"x\"}\n```",
         "(success)",
     ]);
 }

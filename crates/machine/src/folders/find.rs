@@ -60,7 +60,7 @@ impl AgentFolders {
         ids.dedup();
         matches.retain(|(id, _)| ids.len() == 1 || id == prefix);
         let transcripts: Vec<_> = matches.into_iter().map(|(_, transcript)| transcript).collect();
-        match self.fullest_copy(&transcripts) {
+        match self.first_but_for_stub(&transcripts) {
             Some(transcript) => Ok(transcript),
             None if ids.is_empty() => Err(Error::NotFound(prefix.to_owned())),
             None => Err(Error::Ambiguous { prefix: prefix.to_owned(), ids }),

@@ -1,6 +1,5 @@
 //! The agents' folders, as a [`SessionStore`]. A transcript's id is its path.
 
-use std::cmp::Reverse;
 use std::io::{self, Read as _};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -12,7 +11,7 @@ use tooltrail_runtime::{Logged as _, Waker};
 use tooltrail_store::files::{self, FileReader};
 use tooltrail_store::{
     Content, Listing, Names, PartsReader, Related, SessionStore, TranscriptId, TranscriptReader,
-    Version, Watch,
+    Version, Watch, probe,
 };
 
 use super::listing::FolderListing;
@@ -56,12 +55,17 @@ impl AgentFolders {
         naming::discoveries().flat_map(|agent| agent.parts(&path, PartSearch::Earlier)).collect()
     }
 
-    /// The first of one session's `transcripts`, or a longer file of the same name. An agent that has
-    /// moved a transcript may leave a copy or a stub at the old path.
-    pub(super) fn fullest_copy(&self, transcripts: &[TranscriptId]) -> Option<TranscriptId> {
-        let name = transcripts.first()?.as_path().file_name();
-        let copies = transcripts.iter().filter(|id| id.as_path().file_name() == name);
-        copies.min_by_key(|id| Reverse(self.version(id).map(|version| version.size))).cloned()
+    /// The first of one session's `transcripts`, unless that is only a stub. An agent that has moved a
+    /// transcript may write its next bookkeeping to the old path.
+    pub(super) fn first_but_for_stub(&self, transcripts: &[TranscriptId]) -> Option<TranscriptId> {
+        let has_work =
+            |id: &&TranscriptId| probe(self, id, Log::has_work).is_some_and(|log| log.has_work());
+        if transcripts.len() > 1
+            && let Some(id) = transcripts.iter().find(has_work)
+        {
+            return Some(id.clone());
+        }
+        transcripts.first().cloned()
     }
 
     /// The sessions' transcripts, by their files' times alone. No transcript is read.
@@ -86,7 +90,7 @@ impl SessionStore for AgentFolders {
     fn find(&self, session: &str) -> Option<TranscriptId> {
         let mut transcripts = self.newest_first();
         transcripts.retain(|id| self.names(id).session == session);
-        self.fullest_copy(&transcripts)
+        self.first_but_for_stub(&transcripts)
     }
 
     fn names<'a>(&self, id: &'a TranscriptId) -> Names<'a> {

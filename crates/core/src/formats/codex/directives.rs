@@ -4,12 +4,14 @@
 /// The attributes that hold words for the user, in the order in which they are shown.
 const TITLE_ATTRIBUTES: &[&str] = &["title", "name", "label"];
 const TEXT_ATTRIBUTES: &[&str] = &["body", "summary", "reason", "prompt", "url"];
+/// This stands for a file within a sentence.
+const CITATION: &str = ":codex-file-citation";
 /// These may be written without braces.
 const BARE_DIRECTIVES: &[&str] = &["::archive-thread", "::archive"];
 
 /// `reply` with each directive replaced by its words, if it has any. Code is left as it is.
 pub fn to_markdown(reply: &str) -> String {
-    if !reply.contains("::") {
+    if !reply.contains("::") && !reply.contains(CITATION) {
         return reply.to_owned();
     }
     let mut markdown = String::new();
@@ -29,8 +31,8 @@ pub fn to_markdown(reply: &str) -> String {
             markdown.push_str(&words);
             // A directive without words leaves no empty line behind.
             let is_line_empty = before.is_empty() && words.is_empty();
-            let after = after.trim_start_matches(' ');
-            rest = if is_line_empty { after.strip_prefix('\n').unwrap_or(after) } else { after };
+            let next_line = after.trim_start_matches(' ').strip_prefix('\n');
+            rest = if is_line_empty { next_line.unwrap_or(after) } else { after };
         } else {
             markdown.push_str(line);
             rest = &rest[line.len()..];
@@ -44,13 +46,14 @@ fn split_at_directive<'a>(text: &'a str, line: &str) -> Option<(&'a str, Directi
     if BARE_DIRECTIVES.contains(&line.trim()) {
         return Some(("", Directive::default(), &text[line.trim_end().len()..]));
     }
-    for (start, _) in line.match_indices("::") {
-        let before = &text[..start];
+    for (start, _) in line.match_indices(':') {
+        let (before, rest) = text.split_at(start);
         let starts_word = before.is_empty() || before.ends_with(' ');
+        let is_directive = (starts_word && rest.starts_with("::")) || rest.starts_with(CITATION);
         let is_in_backticks = before.matches('`').count() % 2 == 1;
-        if starts_word
+        if is_directive
             && !is_in_backticks
-            && let Some((directive, after)) = Directive::parse(&text[start + 2..])
+            && let Some((directive, after)) = Directive::parse(rest.trim_start_matches(':'))
         {
             return Some((before, directive, after));
         }
@@ -90,6 +93,9 @@ impl Directive {
 
     /// For a review comment: its title in bold, its place, and its text.
     fn words(&self) -> String {
+        if let Some(path) = self.first_of(&["path"]) {
+            return format!("`{path}`");
+        }
         let mut heading = Vec::new();
         heading.extend(self.first_of(TITLE_ATTRIBUTES).map(|title| format!("**{title}**")));
         if let Some(file) = self.first_of(&["file"]) {
