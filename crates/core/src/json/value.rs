@@ -115,7 +115,8 @@ impl<'a> Json<'a> {
 
     /// The number, also if it is written as `"2"` or `2.0`.
     pub fn number<T: std::str::FromStr>(self) -> Option<T> {
-        self.raw().trim_matches('"').trim_end_matches(".0").parse().ok()
+        let text = if self.is_string() { self.raw_str() } else { self.raw() };
+        text.strip_suffix(".0").unwrap_or(text).parse().ok()
     }
 
     /// A count; zero if it is missing.

@@ -188,9 +188,7 @@ impl Reader {
             emit(Event::Fact(Fact::Cwd(&cwd.text())));
         }
         emit(Event::Fact(Fact::Branch(&record.get("gitBranch").text())));
-        emit(Event::Fact(Fact::Version(
-            record.first_of(&["version", "claude_code_version"]).raw_str(),
-        )));
+        emit(Event::Fact(Fact::Version(record.get("version").raw_str())));
         let is_copy = record.get("forkedFrom").exists();
         if is_copy != self.is_inheriting {
             self.is_inheriting = is_copy;

@@ -12,6 +12,7 @@ pub fn read(record: Json<'_>, emit: &mut Emit<'_>) {
     let content = record.get("content");
     match record.get("subtype").raw_str() {
         "init" => {
+            emit(Event::Fact(Fact::Version(record.get("claude_code_version").raw_str())));
             emit(Event::Fact(Fact::Cwd(&record.get("cwd").text())));
             emit(Event::Fact(Fact::Model(&record.get("model").text())));
         }
