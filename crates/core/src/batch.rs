@@ -80,10 +80,6 @@ impl Batch {
         if self.records.last() != Some(&Record::BadLine) || !line.starts_with(['{', '\0']) {
             return;
         }
-        // Lines that end in CR alone are a fault of the whole file, which is reported as such.
-        if line.trim_ascii_end().contains('\r') {
-            return;
-        }
         for record in json::whole_records_at_end(line) {
             if record.start == 0 {
                 // The line has only whole records, and lacks the newlines between them.

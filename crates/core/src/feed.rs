@@ -213,10 +213,7 @@ impl Feed {
         let trial = Batch::parse(Piece::Lines { bytes: held.to_vec(), offset: 0 });
         let is_whole = !trial.into_iter().any(|batch| batch.has_bad_line());
         let ends_after_tear = || {
-            let line = String::from_utf8_lossy(held);
-            self.detected.is_some()
-                && !line.trim_ascii_end().contains('\r')
-                && json::surely_ends_in_record(&line)
+            self.detected.is_some() && json::surely_ends_in_record(&String::from_utf8_lossy(held))
         };
         if is_whole || ends_after_tear() {
             let line = self.lines.take();

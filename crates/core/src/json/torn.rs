@@ -11,6 +11,10 @@ use super::value::Document;
 pub fn whole_records_at_end(line: &str) -> Vec<Range<usize>> {
     let mut records = Vec::new();
     let mut rest = line.trim_ascii_end();
+    // Lines that end in CR alone are a fault of the whole file, which is reported as such.
+    if rest.contains('\r') {
+        return records;
+    }
     while let Some(start) = start_of_last_object(rest.as_bytes()) {
         let (before, object) = rest.split_at(start);
         let before = before.trim_ascii_end();

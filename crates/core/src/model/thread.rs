@@ -124,10 +124,15 @@ impl Thread {
         self.blocks[self.blocks_of_turn(turn)].iter().any(|block| matches!(block, Block::Prompt(_)))
     }
 
+    /// The blocks from the first turn that was not inherited on.
+    pub fn own_blocks(&self) -> &[Block] {
+        let first_own = self.turns.iter().find(|turn| turn.standing != TurnStanding::Inherited);
+        first_own.map_or(&[], |turn| &self.blocks[turn.start..])
+    }
+
     /// The first prompt that was not inherited.
     pub fn first_prompt(&self) -> Option<&Prompt> {
-        let first_own = self.turns.iter().find(|turn| turn.standing != TurnStanding::Inherited)?;
-        self.blocks[first_own.start..].iter().find_map(|block| match block {
+        self.own_blocks().iter().find_map(|block| match block {
             Block::Prompt(prompt) => Some(prompt),
             Block::Reply { .. } | Block::Thinking(_) | Block::Call(_) | Block::Notice(_) => None,
         })

@@ -4,7 +4,7 @@ use pulldown_cmark::{Event, Parser, Tag, TagEnd};
 
 use super::Viewer;
 use crate::event::Notice;
-use crate::model::thread::{Block, Thread, TurnStanding};
+use crate::model::thread::{Block, Thread};
 use crate::text;
 
 const MAX_TITLE_CHARS: usize = 200;
@@ -23,9 +23,8 @@ impl Viewer<'_> {
 
 /// The first prompt that was not inherited, or the slash command that set the agent to work before it.
 fn first_request(thread: &Thread) -> Option<&str> {
-    let first_own = thread.turns.iter().find(|turn| turn.standing != TurnStanding::Inherited)?;
     let mut command = None;
-    for block in &thread.blocks[first_own.start..] {
+    for block in thread.own_blocks() {
         match block {
             Block::Prompt(prompt) => return Some(&prompt.text),
             Block::Notice(Notice::TypedCommand(typed)) => {

@@ -1,6 +1,6 @@
 //! Moves a transcript's bytes into a feed.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader};
 use std::sync::mpsc;
 use std::thread;
 
@@ -11,7 +11,7 @@ use tooltrail_core::model::log::Log;
 use tooltrail_runtime::Logged as _;
 
 use super::identity::TranscriptId;
-use super::store::{Content, SessionStore};
+use super::store::SessionStore;
 
 /// A second thread pays for itself only after this many bytes.
 const BYTES_BEFORE_SECOND_THREAD: usize = 1 << 20;
@@ -27,10 +27,7 @@ pub fn probe(
 ) -> Option<Log> {
     let mut feed = Feed::new(0);
     store.prepare_log(id, &mut feed.log);
-    let content: Box<dyn Read> = match store.content(id).or_debug(format_args!("open {id}"))? {
-        Content::Seekable(content) => content,
-        Content::Stream(content) => content,
-    };
+    let content = store.content(id).or_debug(format_args!("open {id}"))?.into_stream();
     let input = BufReader::with_capacity(PROBE_BUFFER, content);
     read_until(input, &mut feed, |_| {}, |feed, _| feed.agent().is_ok() && is_enough(&feed.log))
         .or_debug(format_args!("read {id}"))?;
