@@ -4,7 +4,7 @@ export type About = "shell" | "command" | "compaction" | "rewound" | "inherited"
 
 export type Agent = "codex" | "pi" | "gemini" | "opencode" | "copilot" | "acp" | "ag-ui" | "ai-sdk" | "claude";
 
-export type Answer = { "kind": "approve", option: number | null, } | { "kind": "reject", reason: string, } | { "kind": "replies", replies: Array<Reply>, };
+export type Answer = { "kind": "approve", option: number | null, } | { "kind": "reject", reason: string, option?: number, } | { "kind": "replies", replies: Array<Reply>, };
 
 export type Area = { x: number, y: number, width: number, height: number, };
 
@@ -66,7 +66,19 @@ export type Controls = {
 /**
  * The id of the ask that they answer.
  */
-ask: string, kind: AskKind, reject: string, approve: string, options: Array<string>, };
+ask: string, kind: AskKind, reject: string, approve: string, 
+/**
+ * False if only the `options` approve, so that `approve` must not be offered.
+ */
+has_plain_approval: boolean, 
+/**
+ * Ways to approve that also cover later requests.
+ */
+options: Array<string>, 
+/**
+ * Ways to reject that also cover later requests.
+ */
+rejection_options: Array<string>, };
 
 export type Counts = { added: number, removed: number, };
 

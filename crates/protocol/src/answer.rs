@@ -8,8 +8,14 @@ use serde::{Deserialize, Serialize};
 pub enum Answer {
     /// Approves a call or a plan. `option` is the index of one of the ask's further options.
     Approve { option: Option<usize> },
-    /// Rejects a call, or sends a plan back.
-    Reject { reason: String },
+    /// Rejects a call, or sends a plan back. `option` is the index of one of the ask's
+    /// `rejection_options`.
+    Reject {
+        reason: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[cfg_attr(feature = "ts", ts(optional))]
+        option: Option<usize>,
+    },
     /// One reply for each question.
     Replies { replies: Vec<Reply> },
 }
@@ -30,6 +36,13 @@ pub enum Surface {
     Page,
     Terminal,
     Telegram,
+}
+
+impl Answer {
+    /// A rejection of this one request. The reason may be empty.
+    pub fn rejection(reason: &str) -> Self {
+        Self::Reject { reason: reason.to_owned(), option: None }
+    }
 }
 
 impl Reply {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Millis;
 use crate::answer::{Answer, Reply, Surface};
 
 #[derive(Clone, Debug, Hash, PartialEq, Eq, Deserialize, Serialize)]
@@ -20,6 +21,15 @@ pub struct Ask {
     pub labels: Option<[String; 2]>,
     /// Further ways to approve, such as "always allow".
     pub options: Vec<ApprovalOption>,
+    /// True if the agent has no way to approve just this request, so only `options` approve it.
+    #[serde(default)]
+    pub lacks_plain_approval: bool,
+    /// The agent's labels for ways to reject that also cover later requests.
+    #[serde(default)]
+    pub rejection_options: Vec<String>,
+    /// When the ask was published.
+    #[serde(default)]
+    pub since: Option<Millis>,
     pub stage: AskStage,
 }
 
@@ -50,7 +60,7 @@ pub enum AskKind {
     Plan,
 }
 
-#[derive(Clone, Debug, Hash, PartialEq, Eq, Deserialize, Serialize)]
+#[derive(Clone, Debug, Default, Hash, PartialEq, Eq, Deserialize, Serialize)]
 pub struct Question {
     pub text: String,
     pub options: Vec<QuestionOption>,
@@ -107,6 +117,9 @@ impl Ask {
             note: None,
             labels: None,
             options: Vec::new(),
+            lacks_plain_approval: false,
+            rejection_options: Vec::new(),
+            since: None,
             stage: AskStage::Open,
         }
     }
@@ -138,10 +151,11 @@ impl Ask {
         }
         let is_question = self.kind() == AskKind::Question;
         match answer {
-            Answer::Approve { option } => {
-                !is_question && option.is_none_or(|index| index < self.options.len())
+            Answer::Approve { option: None } => !is_question && !self.lacks_plain_approval,
+            Answer::Approve { option: Some(index) } => !is_question && *index < self.options.len(),
+            Answer::Reject { option, .. } => {
+                !is_question && option.is_none_or(|index| index < self.rejection_options.len())
             }
-            Answer::Reject { .. } => !is_question,
             Answer::Replies { replies } => {
                 let questions = self.questions();
                 is_question

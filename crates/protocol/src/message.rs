@@ -23,6 +23,11 @@ pub enum ToSurface {
         session: String,
         capabilities: Capabilities,
     },
+    /// The follow-up prompts that were accepted and that the agent has not read yet, oldest first.
+    Queue {
+        session: String,
+        prompts: Vec<String>,
+    },
     /// The outcome of the command that had this ticket.
     Receipt {
         ticket: u64,

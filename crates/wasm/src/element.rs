@@ -84,7 +84,7 @@ impl ElementState {
         };
         match &answer {
             Answer::Approve { .. } => {}
-            Answer::Reject { reason } => {
+            Answer::Reject { reason, .. } => {
                 detail.approved = false;
                 detail.reason.clone_from(reason);
             }

@@ -16,6 +16,8 @@ pub struct Asks {
     pub(super) own_cards_turn: Option<usize>,
     /// The commands that the agent accepts now.
     pub capabilities: Capabilities,
+    /// The follow-up prompts that the agent has not read yet, oldest first.
+    pub queued_prompts: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -38,6 +40,7 @@ impl Default for Asks {
             placed: Vec::new(),
             own_cards_turn: None,
             capabilities: Capabilities::default(),
+            queued_prompts: Vec::new(),
         }
     }
 }

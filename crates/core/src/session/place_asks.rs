@@ -38,6 +38,13 @@ impl Session {
         has_changed
     }
 
+    /// Replaces the follow-up prompts that the agent has not read yet. Returns true if they differ.
+    pub fn set_queued_prompts(&mut self, prompts: Vec<String>) -> bool {
+        let has_changed = self.asks.queued_prompts != prompts;
+        self.asks.queued_prompts = prompts;
+        has_changed
+    }
+
     /// The block of each ask that has come, gone or changed. One without a block is at the end.
     fn blocks_of_changed_asks(&self, before: &[PlacedAsk]) -> Vec<usize> {
         let now = &self.asks.placed;

@@ -94,8 +94,7 @@ fn a_message_names_an_option_or_is_free_text() {
 fn only_a_bare_yes_approves() {
     let meaning = |text: &str, card: &Card| Form::default().interpret(text, card).unwrap();
     let approval = TypedReply::Pick(Pick::Answer(Answer::Approve { option: None }));
-    let rejection =
-        |reason: &str| TypedReply::Pick(Pick::Answer(Answer::Reject { reason: reason.into() }));
+    let rejection = |reason: &str| TypedReply::Pick(Pick::Answer(Answer::rejection(reason)));
     let permission = card_of(permission());
     assert_eq!(meaning("Yes.", &permission), approval);
     assert_eq!(meaning("n", &permission), rejection(""));

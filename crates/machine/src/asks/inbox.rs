@@ -30,6 +30,7 @@ struct State {
     /// In the order in which they came.
     asks: Vec<Offer<Ask>>,
     capabilities: Vec<Offer<Capabilities>>,
+    queues: Vec<Offer<Vec<String>>>,
     /// The commands that have no receipt yet, by their tickets.
     unconfirmed: HashMap<u64, Unconfirmed>,
     next_ticket: u64,
@@ -63,7 +64,7 @@ impl AskInbox {
         PublisherConnection { inbox: self.clone(), publisher: Arc::new(send) }
     }
 
-    /// `on_change` is called when an ask or a session's capabilities have changed.
+    /// `on_change` is called when an ask, or a session's capabilities or queue, has changed.
     pub fn subscribe(&self, on_change: Waker) -> Subscription {
         self.0.listeners.subscribe_waker(on_change)
     }
@@ -79,6 +80,13 @@ impl AskInbox {
         let state = lock(&self.0.state);
         let latest = state.capabilities.iter().rfind(|offer| offer.is_for(session_ids));
         latest.map_or(Capabilities::NONE, |offer| offer.content)
+    }
+
+    /// The follow-up prompts that one session's agent has not read yet, oldest first.
+    pub fn queue_of(&self, session_ids: &[&str]) -> Vec<String> {
+        let state = lock(&self.0.state);
+        let offers = state.queues.iter().filter(|offer| offer.is_for(session_ids));
+        offers.flat_map(|offer| offer.content.clone()).collect()
     }
 
     /// The ids of the sessions in which an ask waits.
@@ -172,6 +180,14 @@ impl PublisherConnection {
                     state.capabilities.push(Offer { session, content: capabilities, publisher });
                 }
             }
+            ToSurface::Queue { session, prompts } => {
+                state
+                    .queues
+                    .retain(|offer| !offer.is_from(&self.publisher) || offer.session != session);
+                if !prompts.is_empty() {
+                    state.queues.push(Offer { session, content: prompts, publisher });
+                }
+            }
             ToSurface::Receipt { ticket, is_accepted } => {
                 if let Some(command) = state.unconfirmed.remove(&ticket) {
                     command.is_accepted.try_send(is_accepted).or_debug("pass a receipt on");
@@ -191,6 +207,7 @@ impl Drop for PublisherConnection {
                 }
             }
             state.capabilities.retain(|offer| !offer.is_from(&self.publisher));
+            state.queues.retain(|offer| !offer.is_from(&self.publisher));
             state
                 .unconfirmed
                 .retain(|_, command| !Arc::ptr_eq(&command.publisher, &self.publisher));

@@ -21,7 +21,8 @@ const READ_BUFFER: usize = 64 << 10;
 pub trait Message: Serialize + DeserializeOwned {
     type Version1: Serialize + DeserializeOwned;
 
-    fn to_version_1(&self) -> Self::Version1;
+    /// Returns `None` if version 1 has no such message.
+    fn to_version_1(&self) -> Option<Self::Version1>;
     fn from_version_1(message: Self::Version1) -> Self;
 }
 
@@ -107,7 +108,7 @@ impl LineWriter {
     /// Sends a message in the version that the other side speaks.
     pub fn send(&self, message: &impl Message) {
         if self.speaks_version_1.load(Ordering::Relaxed) {
-            self.write_line(&message.to_version_1());
+            self.write_version_1(message);
         } else {
             self.write_line(message);
         }
@@ -116,7 +117,13 @@ impl LineWriter {
     /// Sends a message in every version, newest first, before the other side has said anything.
     pub fn send_in_all_versions(&self, message: &impl Message) {
         self.write_line(message);
-        self.write_line(&message.to_version_1());
+        self.write_version_1(message);
+    }
+
+    fn write_version_1(&self, message: &impl Message) {
+        if let Some(old) = message.to_version_1() {
+            self.write_line(&old);
+        }
     }
 
     /// After a failure the connection is closed, since half a line may have been sent.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 
 use tooltrail_protocol::{Answer, Ask, AskStage, Capabilities, Command, ToAgent, ToSurface};
-use tooltrail_runtime::{Waker, lock};
+use tooltrail_runtime::{Waker, clock, lock};
 
 /// Further prompts are refused while this many commands wait. An answer is always taken, since each
 /// ask has only one.
@@ -51,6 +51,7 @@ pub struct PendingAsks {
 struct State {
     asks: Vec<OpenAsk>,
     capabilities: HashMap<String, Capabilities>,
+    queues: HashMap<String, Vec<String>>,
     /// The surfaces that have said hello.
     surfaces: Vec<Surface>,
     commands: Vec<UserCommand>,
@@ -73,6 +74,7 @@ impl PendingAsks {
         if ask.id.is_empty() {
             ask.id = tooltrail_runtime::random_id();
         }
+        ask.since.get_or_insert_with(clock::now);
         let id = ask.id.clone();
         let open = OpenAsk { session: session.to_owned(), ask };
         let mut state = lock(&self.state);
@@ -95,6 +97,19 @@ impl PendingAsks {
         };
         if before.unwrap_or(Capabilities::NONE) != capabilities {
             state.broadcast(&ToSurface::Capabilities { session: session.to_owned(), capabilities });
+        }
+    }
+
+    /// Shows the follow-up prompts that the session's agent has not read yet, oldest first.
+    pub fn set_queue(&self, session: &str, prompts: Vec<String>) {
+        let mut state = lock(&self.state);
+        let before = if prompts.is_empty() {
+            state.queues.remove(session)
+        } else {
+            state.queues.insert(session.to_owned(), prompts.clone())
+        };
+        if before.unwrap_or_default() != prompts {
+            state.broadcast(&ToSurface::Queue { session: session.to_owned(), prompts });
         }
     }
 
@@ -146,6 +161,9 @@ impl State {
         }
         for (session, &capabilities) in &self.capabilities {
             surface(&ToSurface::Capabilities { session: session.clone(), capabilities });
+        }
+        for (session, prompts) in &self.queues {
+            surface(&ToSurface::Queue { session: session.clone(), prompts: prompts.clone() });
         }
         self.surfaces.push(surface.clone());
     }

@@ -55,8 +55,9 @@ pub struct OldAsk {
 impl Message for ToSurface {
     type Version1 = OldToSurface;
 
-    fn to_version_1(&self) -> OldToSurface {
-        match self.clone() {
+    fn to_version_1(&self) -> Option<OldToSurface> {
+        Some(match self.clone() {
+            Self::Queue { .. } => return None,
             Self::Ask { session, ask } => {
                 OldToSurface::Ask { session, ask: Box::new(old_ask(*ask)) }
             }
@@ -66,7 +67,7 @@ impl Message for ToSurface {
             Self::Receipt { ticket, is_accepted } => {
                 OldToSurface::Receipt { ticket, is_taken: is_accepted }
             }
-        }
+        })
     }
 
     fn from_version_1(message: OldToSurface) -> Self {
@@ -87,16 +88,16 @@ impl Message for ToSurface {
 impl Message for ToAgent {
     type Version1 = OldToAgent;
 
-    fn to_version_1(&self) -> OldToAgent {
+    fn to_version_1(&self) -> Option<OldToAgent> {
         let Self::Command { ticket, session, command } = self.clone() else {
-            return OldToAgent::Hello;
+            return Some(OldToAgent::Hello);
         };
         let command = match command {
             Command::Answer { ask, answer, from } => OldCommand::Answer { ask, answer, from },
             Command::Prompt { text } => OldCommand::Prompt { session, text },
             Command::Stop => OldCommand::Stop { session },
         };
-        OldToAgent::Request(ticket, command)
+        Some(OldToAgent::Request(ticket, command))
     }
 
     fn from_version_1(message: OldToAgent) -> Self {
@@ -123,12 +124,12 @@ fn current_ask(old: OldAsk) -> Ask {
     };
     let content = content_of_call(tool, &old.name, &old.input);
     let OldAsk { id, call, stands_alone, note, labels, options, stage, .. } = old;
-    Ask { id, content, call, stands_alone, note, labels, options, stage }
+    Ask { id, call, stands_alone, note, labels, options, stage, ..Ask::new(content) }
 }
 
 fn old_ask(ask: Ask) -> OldAsk {
     let kind = ask.kind();
-    let Ask { id, content, call, stands_alone, note, labels, options, stage } = ask;
+    let Ask { id, content, call, stands_alone, note, labels, options, stage, .. } = ask;
     let (name, input) = match content {
         AskContent::Call { tool, input } => (tool, input),
         AskContent::Plan { text, file } => {

@@ -4,10 +4,12 @@ mod asked_call;
 mod database;
 mod definition;
 mod discovery;
+mod form;
 mod hooks;
 
 pub use asked_call::AskedCall;
 pub use database::SessionDatabase;
 pub use definition::{Integration, PresenceSource};
 pub use discovery::{Discovery, FolderKind, PartSearch, Root, SubAgentSearch};
+pub use form::Form;
 pub use hooks::{HOSTED_VARIABLE, HookContext, HookExit, Hooks, Installation, Mistake};

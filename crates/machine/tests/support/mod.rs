@@ -113,7 +113,7 @@ pub const WORKING: Capabilities = Capabilities { prompt: true, stop: true };
 pub const APPROVE: Answer = Answer::Approve { option: None };
 
 pub fn reject(reason: &str) -> Answer {
-    Answer::Reject { reason: reason.to_owned() }
+    Answer::rejection(reason)
 }
 
 /// Each reply is the chosen options and the typed text.

@@ -155,7 +155,7 @@ impl Gallery {
 
     /// A rejected call gets its result. Any other stays running.
     fn write_outcome(&self, call: &str, answer: &Answer) {
-        if let Answer::Reject { reason } = answer {
+        if let Answer::Reject { reason, .. } = answer {
             self.write_record(tool_result(call, &rejection(reason).into(), true), None);
         }
     }

@@ -176,7 +176,10 @@ impl LoadedSession {
         let ids = self.agent_ids();
         let asks = self.machine.asks().asks_of(&ids);
         let capabilities = self.machine.asks().capabilities_of(&ids);
-        self.reader.session_mut().set_asks(asks, capabilities)
+        let queue = self.machine.asks().queue_of(&ids);
+        let session = self.reader.session_mut();
+        let has_queue_changed = session.set_queued_prompts(queue);
+        session.set_asks(asks, capabilities) || has_queue_changed
     }
 
     pub(crate) fn liveness(&self) -> &Liveness {

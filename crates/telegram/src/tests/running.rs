@@ -98,7 +98,7 @@ fn a_typed_no_rejects_with_its_reason_and_secrets_stay_here() {
     fixture.api.say(OWNER, "sure", Some(&ask));
     fixture.api.wait_for_text("sendMessage", "Reply yes or no");
     fixture.api.say(OWNER, "no, wrong branch", Some(&ask));
-    assert_eq!(fixture.wait_for_answer(), Answer::Reject { reason: "wrong branch".to_owned() });
+    assert_eq!(fixture.wait_for_answer(), Answer::rejection("wrong branch"));
     for request in fixture.api.requests("sendMessage") {
         assert!(!request.to_string().contains(&secret[..8]), "{request}");
     }

@@ -48,7 +48,7 @@ fn a_digit_approves() {
 fn a_rejection_has_the_typed_reason() {
     let (mut view, id) = asked(permission("rm -r dist"));
     view.click_until_shown("Reject with a reason", "Type your answer").press("Not yet\n");
-    assert_answered(&mut view, &id, Answer::Reject { reason: "Not yet".into() });
+    assert_answered(&mut view, &id, Answer::rejection("Not yet"));
 }
 
 #[test]

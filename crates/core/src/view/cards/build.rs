@@ -39,7 +39,7 @@ impl Viewer<'_> {
         };
         // The agent's account of a rejection only repeats the reason, in more words.
         if view.state == CallState::Cancelled
-            && let Some(Answer::Reject { reason }) = source.answer()
+            && let Some(Answer::Reject { reason, .. }) = source.answer()
         {
             source.output = reason.clone();
         }

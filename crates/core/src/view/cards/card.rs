@@ -102,7 +102,12 @@ pub struct Controls {
     pub kind: AskKind,
     pub reject: String,
     pub approve: String,
+    /// False if only the `options` approve, so that `approve` must not be offered.
+    pub has_plain_approval: bool,
+    /// Ways to approve that also cover later requests.
     pub options: Vec<String>,
+    /// Ways to reject that also cover later requests.
+    pub rejection_options: Vec<String>,
 }
 
 impl Head {

@@ -69,7 +69,19 @@ fn controls(ask: &Ask, words: &Words) -> Controls {
         ask.labels.clone().unwrap_or_else(|| default_keys.map(|key| words.say(key)));
     let options =
         ask.options.iter().map(|option| text::revealed(&option_label(option, kind, words)));
-    Controls { ask: ask.id.clone(), kind, reject, approve, options: options.collect() }
+    Controls {
+        ask: ask.id.clone(),
+        kind,
+        reject,
+        approve,
+        has_plain_approval: !ask.lacks_plain_approval,
+        options: options.collect(),
+        rejection_options: ask
+            .rejection_options
+            .iter()
+            .map(|label| text::revealed(label))
+            .collect(),
+    }
 }
 
 fn option_label(option: &ApprovalOption, kind: AskKind, words: &Words) -> String {

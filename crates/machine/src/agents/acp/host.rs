@@ -308,7 +308,7 @@ impl Host {
         self.respond(open.id, open.request.result(&answer))?;
         // The protocol takes no reason with a rejection, and no second prompt during a turn. So the
         // turn is stopped, and the reason starts the next one.
-        if let Answer::Reject { reason } = answer
+        if let Answer::Reject { reason, .. } = answer
             && !reason.is_empty()
         {
             // The reason may go one past the limit, so that it displaces no prompt. More are lost

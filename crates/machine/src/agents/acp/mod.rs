@@ -1,7 +1,6 @@
 //! Any agent that speaks the Agent Client Protocol. tooltrail hosts it, and writes its transcript.
 
 mod discovery;
-mod form;
 mod host;
 mod journal;
 mod permission;

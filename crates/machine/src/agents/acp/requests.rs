@@ -4,8 +4,8 @@ use agent_client_protocol_schema::v1::{CLIENT_METHOD_NAMES, Error};
 use serde_json::{Value, json};
 use tooltrail_protocol::{Answer, Ask};
 
-use super::form::Form;
 use super::permission::PermissionRequest;
+use crate::integration::Form;
 
 /// What the host does with a request from its agent.
 pub enum Handling {
@@ -45,10 +45,9 @@ impl UserRequest {
     }
 
     pub fn result(&self, answer: &Answer) -> Value {
-        match (self, answer) {
-            (Self::Permission(request), _) => json!(request.response(answer)),
-            (Self::Form(form), Answer::Replies { replies }) => json!(form.response(replies)),
-            (Self::Form(_), Answer::Approve { .. } | Answer::Reject { .. }) => self.cancellation(),
+        match self {
+            Self::Permission(request) => json!(request.response(answer)),
+            Self::Form(form) => form.result(answer),
         }
     }
 

@@ -51,7 +51,7 @@ impl<'a> PermissionRequest<'a> {
             allow["updatedInput"] = self.input.clone();
         }
         match answer {
-            Answer::Reject { reason } => {
+            Answer::Reject { reason, .. } => {
                 return json!({"behavior": "deny", "message": rejection(&reason)});
             }
             Answer::Approve { option: None } => {}

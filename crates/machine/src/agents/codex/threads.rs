@@ -228,7 +228,7 @@ impl Threads {
         let Some(open) = self.open_asks.remove(&ask.id) else { return Ok(()) };
         // Codex takes no reason with a rejection, so the reason is sent as a prompt. It is sent
         // first, while the turn still waits, so that the model reads the two together.
-        if let Answer::Reject { reason } = answer
+        if let Answer::Reject { reason, .. } = answer
             && !reason.is_empty()
         {
             self.prompt(&open.thread_id, reason, None)?;

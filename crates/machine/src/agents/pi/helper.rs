@@ -73,7 +73,7 @@ pub fn run(context: &HookContext<'_>) -> io::Result<()> {
 fn pass_on(command: UserCommand) {
     let (reply, receipt) = match command {
         UserCommand::Answer(_, Answer::Approve { .. }) => (json!({"allow": true}), None),
-        UserCommand::Answer(_, Answer::Reject { reason }) => {
+        UserCommand::Answer(_, Answer::Reject { reason, .. }) => {
             (json!({"reason": rejection(&reason)}), None)
         }
         // pi asks no questions, so no ask accepts replies.

@@ -107,7 +107,7 @@ fn reply_to_question(text: &str, question: &Question) -> TypedReply {
 /// Only a bare yes approves, since "yes, but…" asks for something else.
 fn reply_to_approval(text: &str, kind: AskKind) -> TypedReply {
     let (first_word, rest) = text.split_once([' ', ',', ':', '.', '\n']).unwrap_or((text, ""));
-    let reject = |reason: &str| Answer::Reject { reason: reason.trim().to_owned() };
+    let reject = |reason: &str| Answer::rejection(reason.trim());
     let answer = match first_word.to_lowercase().as_str() {
         "y" | "yes" if rest.is_empty() => Answer::Approve { option: None },
         "n" | "no" if rest.is_empty() => reject(""),

@@ -125,7 +125,7 @@ impl Form {
     pub fn write(&mut self, text: &str, card: &Card) -> Option<Answer> {
         let text = text.trim().to_owned();
         if self.question(card).is_none() {
-            return Some(Answer::Reject { reason: text });
+            return Some(Answer::rejection(&text));
         }
         self.current_reply().text = text;
         None
@@ -193,22 +193,27 @@ fn is_complete(reply: &Reply, question: &Question) -> bool {
 /// The menu of a permission or a plan.
 fn approval_menu(controls: &Controls, words: &Words) -> Vec<MenuItem> {
     let approve = Pick::Answer(Answer::Approve { option: None });
-    let reject = Pick::Answer(Answer::Reject { reason: String::new() });
+    let reject = Pick::Answer(Answer::rejection(""));
     let write_key =
         if controls.kind == AskKind::Plan { "page.refine" } else { "page.reject-with-reason" };
-    let mut items = vec![
-        MenuItem {
+    let mut items = Vec::new();
+    if controls.has_plain_approval {
+        items.push(MenuItem {
             has_default_label: controls.approve == words.say("approval.approve"),
             ..MenuItem::new(controls.approve.clone(), approve)
-        },
-        MenuItem {
-            has_default_label: controls.reject == words.say("approval.reject"),
-            ..MenuItem::new(controls.reject.clone(), reject)
-        },
-        MenuItem::new(words.say(write_key), Pick::Write),
-    ];
+        });
+    }
+    items.push(MenuItem {
+        has_default_label: controls.reject == words.say("approval.reject"),
+        ..MenuItem::new(controls.reject.clone(), reject)
+    });
+    items.push(MenuItem::new(words.say(write_key), Pick::Write));
     for (index, label) in controls.options.iter().enumerate() {
         let pick = Pick::Answer(Answer::Approve { option: Some(index) });
+        items.push(MenuItem::new(label.clone(), pick));
+    }
+    for (index, label) in controls.rejection_options.iter().enumerate() {
+        let pick = Pick::Answer(Answer::Reject { reason: String::new(), option: Some(index) });
         items.push(MenuItem::new(label.clone(), pick));
     }
     items

@@ -11,11 +11,11 @@ use agent_client_protocol_schema::v1::{
 };
 use serde::Deserialize;
 use serde::de::IgnoredAny;
-use serde_json::{Map, Number, Value};
-use tooltrail_protocol::{Ask, AskContent, Question, QuestionOption, Reply};
+use serde_json::{Map, Number, Value, json};
+use tooltrail_protocol::{Answer, Ask, AskContent, Question, QuestionOption, Reply};
 use tooltrail_runtime::Logged as _;
 
-/// Claude's adapter gives each question a second field for a typed answer. Its key is the
+/// Some agents give each question a second field for a typed answer. Its key is the
 /// question's key with this at the end.
 const TYPED_ANSWER_SUFFIX: &str = "_custom";
 
@@ -130,8 +130,16 @@ impl Form {
         }
     }
 
+    /// The `action` and the `content` that answer the request, as both MCP and ACP write them.
+    pub fn result(&self, answer: &Answer) -> Value {
+        match answer {
+            Answer::Replies { replies } => json!(self.response(replies)),
+            Answer::Approve { .. } | Answer::Reject { .. } => json!(Self::cancellation()),
+        }
+    }
+
     /// There must be one reply for each field. If all of them skip theirs, the form is declined.
-    pub fn response(&self, replies: &[Reply]) -> CreateElicitationResponse {
+    fn response(&self, replies: &[Reply]) -> CreateElicitationResponse {
         let mut content = BTreeMap::new();
         for (field, reply) in self.fields.iter().zip(replies) {
             if let Some(value) = field.chosen_value(reply) {

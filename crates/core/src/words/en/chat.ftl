@@ -1,0 +1,37 @@
+## The Telegram chat.
+
+chat =
+    .error = error
+    .failed = failed
+    .interrupted = turn interrupted
+    .thinking = thinking…
+    .typing = typing…
+    .waiting = waiting for you…
+    .left-out = Tool lines left out: { $n }
+    .permission = Permission request
+    .path = path
+    .options = Options
+    .reply = Reply with your answer.
+    .allow = Allow
+    .deny = Deny
+    .allowed = Allowed
+    .denied = Denied
+    .answered = Answered
+    .already = Already answered
+    .masked = Secrets in this were masked.
+    .cut = The rest is too long to show, so this can only be denied here.
+    .observed = Answer this in the agent's own terminal.
+    .yes-or-no = Reply yes or no. What you write after no goes to the agent.
+    .refine = Reply to the plan with what should change.
+    .pick = Press one of its buttons.
+    .which-ask = Reply to the ask that you mean.
+    .which-session = Reply to one of a session's messages, or pick one from /sessions.
+    .following = Following { $x }. Reply to this to send it a prompt, or /mute it.
+    .following-all = Following every session. /mute stops that.
+    .muted = Muted. You still get asks, and the ends of long turns.
+    .paired = Paired with tooltrail.
+    .help = You get each ask that waits for 20 s, and the end of each turn that took over a minute. Reply to a message to answer it, or to send its session a prompt.
+    .about-sessions = Show the workspaces, and pick one to follow
+    .about-follow = Stream a session in full; with "all", every session
+    .about-mute = Stop streaming
+    .about-help = Explain this chat

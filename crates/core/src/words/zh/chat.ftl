@@ -1,0 +1,37 @@
+# The keys, and what they are for, are those of en/chat.ftl.
+
+chat =
+    .error = 出错
+    .failed = 失败
+    .interrupted = 本轮已中断
+    .thinking = 思考中…
+    .typing = 输入中…
+    .waiting = 等你回应…
+    .left-out = 已省略 { $n } 条工具消息
+    .permission = 权限请求
+    .path = 路径
+    .options = 选项
+    .reply = 请回复你的答案。
+    .allow = 允许
+    .deny = 拒绝
+    .allowed = 已允许
+    .denied = 已拒绝
+    .answered = 已回答
+    .already = 已经回答过了
+    .masked = 其中的机密已遮盖。
+    .cut = 其余内容太长，无法显示，因此在这里只能拒绝。
+    .observed = 请在智能体自己的终端中回答。
+    .yes-or-no = 请回复 yes 或 no。no 之后的内容会发给智能体。
+    .refine = 请回复该计划，说明要修改什么。
+    .pick = 请按下其中一个按钮。
+    .which-ask = 请回复你要回答的那条请求。
+    .which-session = 请回复某个会话的消息，或在 /sessions 中选择一个。
+    .following = 正在跟随 { $x }。回复此消息可发送提示，/mute 可停止。
+    .following-all = 正在跟随所有会话。/mute 可停止。
+    .muted = 已静音。你仍会收到请求和较长回合的结果。
+    .paired = 已与 tooltrail 配对。
+    .help = 等待满 20 秒的请求，以及用时超过一分钟的回合的结果，都会发到这里。回复某条消息即可作答，或向其会话发送提示。
+    .about-sessions = 显示工作区，并选择一个来跟随
+    .about-follow = 完整推送一个会话；加上 "all" 则推送所有会话
+    .about-mute = 停止推送
+    .about-help = 说明此聊天的用法
