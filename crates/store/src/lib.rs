@@ -19,7 +19,7 @@ mod transcripts;
 
 pub use error::Error;
 pub use index::{
-    IndexedTranscript, Indexer, Lookup, MemoryIndex, SearchIndex, SqliteIndex, Summaries,
+    IndexedTranscript, Indexer, Lookup, MemoryIndex, Pruning, SearchIndex, SqliteIndex, Summaries,
 };
 pub use preferences::{MemoryPreferences, PreferenceFile, PreferenceStore};
 pub use search::{Matcher, SearchedSession, search};

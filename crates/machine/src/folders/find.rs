@@ -71,6 +71,7 @@ impl AgentFolders {
     fn recorded_ids(&self, search_index: Arc<dyn SearchIndex>) -> Vec<(String, TranscriptId)> {
         let mut index = SessionIndex::new(Arc::new(self.clone()), search_index, None);
         index.read_all(&|_| {});
+        index.prune();
         index.regroup(&str::to_owned);
         let mut ids = Vec::new();
         for session in index.sessions() {

@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 
 use tempfile::TempDir;
 use tooltrail_store::{
-    IndexedTranscript, Indexer, MemoryIndex, MemoryStore, SearchIndex, SessionStore as _,
+    IndexedTranscript, Indexer, MemoryIndex, MemoryStore, Pruning, SearchIndex, SessionStore as _,
     SqliteIndex, TranscriptId,
 };
 
@@ -98,7 +98,7 @@ fn two_builds_keep_their_caches_side_by_side() {
     index.put(std::slice::from_ref(&transcript));
     assert_eq!(title(&other, &transcript), None);
     other.put(std::slice::from_ref(&transcript));
-    other.prune(&|_| true);
+    other.prune(&|_| false);
     assert_eq!(title(&index, &transcript).unwrap(), "Fix the cart");
 }
 
@@ -116,6 +116,7 @@ fn a_writer_that_is_suspended_does_not_keep_others_from_searching() {
     let later = indexed("b", "Fix the till");
     index.put(std::slice::from_ref(&later));
     assert_eq!(title(index, &later), None);
+    assert_eq!(index.prune(&|id| *id == earlier.id), Pruning::TryAgain);
 
     writer.execute_batch("ROLLBACK").unwrap();
     index.put(std::slice::from_ref(&later));
@@ -161,4 +162,24 @@ fn another_builds_cache_is_deleted_after_a_day_without_use() {
     assert!(own.path().exists());
     assert!(recent.path().exists());
     assert!(!old.path().exists());
+}
+
+#[test]
+fn another_builds_cache_is_deleted_at_once_if_it_may_have_deleted_text() {
+    let folder = TempDir::new().unwrap();
+    let (kept, deleted) = (indexed("a", "Kept"), indexed("b", "Deleted"));
+    let clean = SqliteIndex::new(folder.path(), "a clean build");
+    clean.put(std::slice::from_ref(&kept));
+    let stale = SqliteIndex::new(folder.path(), "a stale build");
+    stale.put(&[kept, deleted.clone()]);
+    let other_tables = folder.path().join("index.sqlite");
+    rusqlite::Connection::open(&other_tables)
+        .unwrap()
+        .execute("CREATE TABLE files (a)", [])
+        .unwrap();
+
+    SqliteIndex::new(folder.path(), "this build").prune(&|id| *id == deleted.id);
+    assert!(clean.path().exists());
+    assert!(!stale.path().exists());
+    assert!(!other_tables.exists());
 }

@@ -66,15 +66,27 @@ impl<'s> Indexer<'s> {
                 });
                 // Whoever is told that the last transcript is done must find it in the index.
                 if batch_size >= BATCH_SIZE || next.load(Ordering::Relaxed) >= transcripts.len() {
-                    index.put(&std::mem::take(&mut batch));
+                    self.put(&std::mem::take(&mut batch), index);
                     batch_size = 0;
                 }
                 if on_read(id, *version, summary).is_break() {
                     break;
                 }
             }
-            index.put(&batch);
+            self.put(&batch, index);
         });
+    }
+
+    /// Adds transcripts to `index`. One that was deleted while it was read is dropped again, since
+    /// the index may have been pruned before it was added.
+    pub fn put(&self, transcripts: &[IndexedTranscript], index: &dyn SearchIndex) {
+        index.put(transcripts);
+        let mut deleted: Vec<&TranscriptId> =
+            transcripts.iter().map(|indexed| &indexed.id).collect();
+        deleted.retain(|id| self.store.version(id).is_none());
+        if !deleted.is_empty() {
+            index.prune(&|id| deleted.contains(&id));
+        }
     }
 
     /// Returns the reason if the transcript cannot be read, even if that is a panic.

@@ -7,7 +7,7 @@ use tooltrail_core::view::TranscriptSummary;
 use tooltrail_runtime::lock;
 
 use super::blocks::Visit;
-use super::search_index::{IndexedTranscript, Lookup, SearchIndex, Summaries};
+use super::search_index::{IndexedTranscript, Lookup, Pruning, SearchIndex, Summaries};
 use crate::transcripts::{TranscriptId, Version};
 
 #[derive(Default)]
@@ -30,8 +30,9 @@ impl SearchIndex for MemoryIndex {
         }
     }
 
-    fn prune(&self, is_deleted: &dyn Fn(&TranscriptId) -> bool) {
+    fn prune(&self, is_deleted: &dyn Fn(&TranscriptId) -> bool) -> Pruning {
         lock(&self.0).retain(|id, _| !is_deleted(id));
+        Pruning::Done
     }
 
     fn lookup(&self, _text: &str) -> Box<dyn Lookup + '_> {

@@ -15,5 +15,5 @@ mod window;
 pub use indexer::Indexer;
 pub use memory::MemoryIndex;
 pub use parallel::on_all_cores;
-pub use search_index::{IndexedTranscript, Lookup, SearchIndex, Summaries};
+pub use search_index::{IndexedTranscript, Lookup, Pruning, SearchIndex, Summaries};
 pub use sqlite::SqliteIndex;

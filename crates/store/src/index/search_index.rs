@@ -16,10 +16,17 @@ pub trait SearchIndex: Send + Sync {
     fn put(&self, transcripts: &[IndexedTranscript]);
 
     /// Drops every transcript for which `is_deleted` is true, with all its text.
-    fn prune(&self, is_deleted: &dyn Fn(&TranscriptId) -> bool);
+    fn prune(&self, is_deleted: &dyn Fn(&TranscriptId) -> bool) -> Pruning;
 
     /// Starts a search for `text`, in any case. Every passage has the empty text.
     fn lookup(&self, text: &str) -> Box<dyn Lookup + '_>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pruning {
+    Done,
+    /// Another process holds the index, so deleted text may still be in it.
+    TryAgain,
 }
 
 pub trait Summaries {

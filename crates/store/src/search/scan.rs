@@ -102,7 +102,7 @@ impl Scan<'_> {
                 let mut from_transcript = collector();
                 indexed.visit(&mut |passage| from_transcript.visit(passage));
                 hits.append(&mut from_transcript.hits);
-                self.index.put(&[indexed]);
+                self.indexer.put(&[indexed], self.index);
             }
         }
         hits

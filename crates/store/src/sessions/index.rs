@@ -10,7 +10,7 @@ use tooltrail_core::view::{TranscriptSummary, as_title};
 use tooltrail_runtime::{Waker, lock};
 
 use super::grouping::{self, Group, Transcript};
-use crate::index::{Indexer, SearchIndex};
+use crate::index::{Indexer, Pruning, SearchIndex};
 use crate::transcripts::{ListChange, Listing, SessionStore, TranscriptId, Version};
 
 /// How far indexing has come, in bytes of transcripts.
@@ -52,6 +52,12 @@ struct Known {
     /// The version that was last read, with its summary or the reason why it has none.
     read: Option<(Version, Result<TranscriptSummary, String>)>,
     is_being_read: bool,
+}
+
+impl Known {
+    fn is_unreadable(&self) -> bool {
+        matches!(self.read, Some((version, Err(_))) if version == self.version)
+    }
 }
 
 pub struct SessionIndex {
@@ -157,6 +163,7 @@ impl SessionIndex {
             self.progress = IndexProgress::default();
             self.is_complete = true;
         }
+        self.needs_pruning |= summary.is_err();
         if let Some(known) = self.transcripts.get_mut(id) {
             known.read = Some((version, summary));
             known.is_being_read = false;
@@ -184,14 +191,16 @@ impl SessionIndex {
         });
     }
 
-    /// Drops the text of deleted transcripts from the search index. A transcript that is merely not
-    /// listed here stays, since a process with other settings may list it.
+    /// Drops from the search index the text of transcripts that were deleted, or that can no longer
+    /// be read, as when they were emptied. A transcript that is merely not listed here stays, since
+    /// a process with other settings may list it.
     pub fn prune(&mut self) {
         if std::mem::take(&mut self.needs_pruning) {
-            let is_deleted = |id: &TranscriptId| {
-                !self.transcripts.contains_key(id) && self.store.version(id).is_none()
+            let is_deleted = |id: &TranscriptId| match self.transcripts.get(id) {
+                Some(known) => known.is_unreadable(),
+                None => self.store.version(id).is_none(),
             };
-            self.search_index.prune(&is_deleted);
+            self.needs_pruning = self.search_index.prune(&is_deleted) == Pruning::TryAgain;
         }
     }
 

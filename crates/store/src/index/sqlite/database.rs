@@ -20,7 +20,7 @@ const WRITE_LOCK_WAIT: Duration = Duration::from_millis(700);
 /// For this long after that, a write that finds the file locked is given up at once.
 const IMPATIENT_FOR: Duration = Duration::from_secs(60);
 /// Another build's cache is deleted once it has not been used for this long. The time is short,
-/// because that cache may have the text of transcripts that were deleted or edited since.
+/// because that cache may have the text of transcripts that were edited since.
 const UNUSED_CACHE_KEPT: Duration = Duration::from_secs(24 * 3600);
 /// A cache that is only read has its modification time renewed this often, to show that it is used.
 const RENEWED_EVERY: Duration = Duration::from_secs(3600);
@@ -51,7 +51,7 @@ impl Database {
     /// Runs `query` on a new connection, which it may keep.
     pub fn read<T>(&self, query: impl Fn(Connection) -> Result<T>) -> Result<T> {
         match self.rebuilding_if_damaged(|| query(self.open(READ_LOCK_WAIT)?)) {
-            Err(error) if is_locked(&error) => query(self.open_without_lock()?),
+            Err(error) if is_locked(&error) => query(open_without_lock(&self.path)?),
             result => result,
         }
     }
@@ -104,43 +104,57 @@ impl Database {
         Ok(connection)
     }
 
-    /// The file may be half written. A query then fails or gives rows that fail their checksums.
-    fn open_without_lock(&self) -> Result<Connection> {
-        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY
-            | OpenFlags::SQLITE_OPEN_URI
-            | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        let connection = Connection::open_with_flags(sqlite_uri(&self.path, true), flags)?;
-        // Without `writable_schema`, a header that counts pages not yet written fails every query.
-        connection.execute_batch("PRAGMA writable_schema = ON; PRAGMA cache_size = -512")?;
-        Ok(connection)
+    /// Renews the cache's modification time, so that another build does not take it for unused.
+    pub fn mark_as_used(&self) {
+        if age_of(&self.path) > RENEWED_EVERY {
+            // Closing the file releases this process's locks on it, so no write may be under way.
+            let _turn = lock(&self.gave_up);
+            File::open(&self.path)
+                .and_then(|file| file.set_modified(SystemTime::now()))
+                .or_debug("mark the cache as used");
+        }
     }
 
-    /// Deletes the caches that other builds have not used lately, and marks this one as used.
-    pub fn remove_unused_caches(&self) {
-        let Some(entries) = self.path.parent().and_then(|folder| fs::read_dir(folder).ok()) else {
-            return;
-        };
+    /// Deletes each cache of another build that has not been used lately, or of which
+    /// `has_deleted_text` is true. That build makes its cache again when it next needs it.
+    pub fn remove_other_caches(&self, has_deleted_text: impl Fn(&Connection) -> bool) {
+        let Some(folder) = self.path.parent() else { return };
+        let Some(entries) = fs::read_dir(folder).or_debug("list the caches") else { return };
         for path in entries.flatten().map(|entry| entry.path()) {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let modified = path.metadata().and_then(|file| file.modified()).ok();
-            let age = modified.and_then(|time| time.elapsed().ok()).unwrap_or_default();
-            if path == self.path && age > RENEWED_EVERY {
-                // Closing the file releases this process's locks on it, so no write may be under way.
-                let _turn = lock(&self.gave_up);
-                File::open(&path)
-                    .and_then(|file| file.set_modified(SystemTime::now()))
-                    .or_debug("mark the cache as used");
-            } else if name.starts_with("index")
-                && name.contains(".sqlite")
-                && age > UNUSED_CACHE_KEPT
-            {
+            if path == self.path || !name.starts_with("index") || !name.ends_with(".sqlite") {
+                continue;
+            }
+            let is_obsolete = age_of(&path) > UNUSED_CACHE_KEPT
+                || open_without_lock(&path)
+                    .or_debug("open another cache")
+                    .is_none_or(|connection| has_deleted_text(&connection));
+            if is_obsolete {
                 private::remove(&path);
+                private::remove(&folder.join(format!("{name}-journal")));
             }
         }
     }
 }
 
-fn is_locked(error: &rusqlite::Error) -> bool {
+/// The file may be half written. A query then fails or gives rows that fail their checksums.
+fn open_without_lock(path: &Path) -> Result<Connection> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY
+        | OpenFlags::SQLITE_OPEN_URI
+        | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+    let connection = Connection::open_with_flags(sqlite_uri(path, true), flags)?;
+    // Without `writable_schema`, a header that counts pages not yet written fails every query.
+    connection.execute_batch("PRAGMA writable_schema = ON; PRAGMA cache_size = -512")?;
+    Ok(connection)
+}
+
+/// How long ago a file was modified. It is zero for one that is missing.
+fn age_of(path: &Path) -> Duration {
+    let modified = path.metadata().and_then(|file| file.modified()).ok();
+    modified.and_then(|time| time.elapsed().ok()).unwrap_or_default()
+}
+
+pub fn is_locked(error: &rusqlite::Error) -> bool {
     error.sqlite_error_code() == Some(ErrorCode::DatabaseBusy)
 }
 

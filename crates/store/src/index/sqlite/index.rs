@@ -10,9 +10,9 @@ use tooltrail_core::view::TranscriptSummary;
 use tooltrail_runtime::{Logged as _, lock};
 
 use super::checksum::{verified, with_checksum};
-use super::database::Database;
+use super::database::{self, Database};
 use crate::index::blocks::{self, Visit};
-use crate::index::search_index::{IndexedTranscript, Lookup, SearchIndex, Summaries};
+use crate::index::search_index::{IndexedTranscript, Lookup, Pruning, SearchIndex, Summaries};
 use crate::index::trigram_filter::Trigrams;
 use crate::transcripts::{TranscriptId, Version};
 
@@ -85,21 +85,26 @@ impl SearchIndex for SqliteIndex {
         written.or_warn("write to the cache");
     }
 
-    fn prune(&self, is_deleted: &dyn Fn(&TranscriptId) -> bool) {
-        self.database.remove_unused_caches();
-        let ids = self.database.read(|connection| {
-            connection
-                .prepare("SELECT id FROM summaries")?
-                .query_map([], |row| row.get(0))?
-                .collect()
+    fn prune(&self, is_deleted: &dyn Fn(&TranscriptId) -> bool) -> Pruning {
+        self.database.mark_as_used();
+        // A cache whose tables this build cannot read may hold any transcript.
+        self.database.remove_other_caches(|connection| {
+            let deleted = deleted_ids(connection, is_deleted).or_debug("read another cache");
+            deleted.is_none_or(|ids| !ids.is_empty())
         });
-        let mut deleted: Vec<String> = ids.or_warn("read the cache").unwrap_or_default();
-        deleted.retain(|id| is_deleted(&TranscriptId::new(id)));
-        if !deleted.is_empty() {
-            self.database
-                .write(|connection| deleted.iter().try_for_each(|id| delete(connection, id)))
-                .or_warn("drop deleted transcripts from the cache");
+        let deleted = self.database.read(|connection| deleted_ids(&connection, is_deleted));
+        let deleted = deleted.or_warn("read the cache").unwrap_or_default();
+        if deleted.is_empty() {
+            return Pruning::Done;
         }
+        let written = self
+            .database
+            .write(|connection| deleted.iter().try_for_each(|id| delete(connection, id)));
+        if written.as_ref().is_err_and(database::is_locked) {
+            return Pruning::TryAgain;
+        }
+        written.or_warn("drop deleted transcripts from the cache");
+        Pruning::Done
     }
 
     fn lookup(&self, text: &str) -> Box<dyn Lookup + '_> {
@@ -111,6 +116,16 @@ impl SearchIndex for SqliteIndex {
         });
         Box::new(BlockLookup { database: &self.database, candidates, idle: Mutex::default() })
     }
+}
+
+fn deleted_ids(
+    connection: &Connection,
+    is_deleted: &dyn Fn(&TranscriptId) -> bool,
+) -> Result<Vec<String>> {
+    let mut statement = connection.prepare("SELECT id FROM summaries")?;
+    let mut ids: Vec<String> = statement.query_map([], |row| row.get(0))?.collect::<Result<_>>()?;
+    ids.retain(|id| is_deleted(&TranscriptId::new(id)));
+    Ok(ids)
 }
 
 fn insert(connection: &Connection, indexed: &IndexedTranscript) -> Result<()> {
