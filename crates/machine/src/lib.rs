@@ -11,6 +11,7 @@ pub mod agents;
 pub mod asks;
 mod environment;
 mod error;
+mod existing_file;
 mod folders;
 mod git;
 mod installer;

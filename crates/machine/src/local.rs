@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use tooltrail_core::event::Millis;
 use tooltrail_core::formats::Agent;
+use tooltrail_core::session::ExistingFile;
 use tooltrail_core::workspace::Branch;
 use tooltrail_runtime::{Logged as _, Subscription, Task, Waker};
 use tooltrail_store::TranscriptId;
@@ -103,6 +104,10 @@ impl Machine for LocalMachine {
             PresenceSource::ProcessName(name) => Some(processes::named(name, Path::new(folder))),
             PresenceSource::Records(_) | PresenceSource::None => None,
         }
+    }
+
+    fn existing_file(&self, path: &str) -> Option<ExistingFile> {
+        crate::existing_file::read(path, Path::new(&self.home))
     }
 
     fn workspace_of(&self, folder: &str) -> String {

@@ -2,6 +2,7 @@
 
 use tooltrail_core::event::Millis;
 use tooltrail_core::formats::Agent;
+use tooltrail_core::session::ExistingFile;
 use tooltrail_core::workspace::Branch;
 use tooltrail_runtime::{Subscription, Waker};
 use tooltrail_store::TranscriptId;
@@ -32,6 +33,9 @@ pub trait Machine: Send + Sync {
 
     /// For an agent that records nothing about its processes, those that run in `folder`.
     fn processes_in(&self, agent: Agent, folder: &str) -> Option<Vec<ProcessId>>;
+
+    /// What is at a path that an agent asks to replace or delete, if anything is.
+    fn existing_file(&self, path: &str) -> Option<ExistingFile>;
 
     /// The main worktree of the repository that holds `folder`, or else `folder` itself.
     fn workspace_of(&self, folder: &str) -> String;

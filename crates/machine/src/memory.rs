@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use tooltrail_core::event::Millis;
 use tooltrail_core::formats::Agent;
+use tooltrail_core::session::ExistingFile;
 use tooltrail_core::workspace::Branch;
 use tooltrail_protocol::{Presence, ToAgent, VERSION};
 use tooltrail_runtime::{Listeners, Subscription, Waker, lock};
@@ -77,6 +78,10 @@ impl Machine for MemoryMachine {
     }
 
     fn processes_in(&self, _agent: Agent, _folder: &str) -> Option<Vec<ProcessId>> {
+        None
+    }
+
+    fn existing_file(&self, _path: &str) -> Option<ExistingFile> {
         None
     }
 

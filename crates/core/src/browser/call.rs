@@ -3,9 +3,7 @@
 use serde::Serialize;
 
 use super::Verb;
-
-/// An element is taken for a password field if its name, description or selector has one of these.
-const PASSWORD_WORDS: &[&str] = &["password", "密码"];
+use super::passwords::names_password_field;
 
 /// Pixels from the top left of the viewport. A point has no size.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -167,8 +165,7 @@ impl BrowserStep {
     /// Sets `is_password` if the words for its element suggest a password field.
     pub(crate) fn detect_password(&mut self) {
         for text in [&self.name, &self.description, &self.reference].into_iter().flatten() {
-            let text = text.to_lowercase();
-            if PASSWORD_WORDS.iter().any(|word| text.contains(word)) {
+            if names_password_field(text) {
                 self.is_password = true;
             }
         }

@@ -31,6 +31,20 @@ const TOOL_PREFIXES: &[&str] = &["agent_browser_", "browser_", "puppeteer_", "pr
 
 /// Reads a call, if it is of a browser tool. `kind` is what the tool's name and its server's suggest.
 pub fn read(full_name: &str, kind: Tool, input: Json<'_>) -> Option<BrowserCall> {
+    // Some agents call every MCP tool through one of their own, which is given the tool's name.
+    let arguments = input.first_of(&["arguments", "args"]);
+    if kind == Tool::Other
+        && arguments.exists()
+        && let Some(inner_name) = input.get("tool").non_blank()
+    {
+        return arguments.unwrapped(|arguments| read_tool(&inner_name, kind, arguments));
+    }
+    read_tool(full_name, kind, input)
+}
+
+fn read_tool(full_name: &str, kind: Tool, input: Json<'_>) -> Option<BrowserCall> {
+    // A title that stands for a name may go on, as in `browser_type (playwright MCP Server)`.
+    let full_name = full_name.split_once(" (").map_or(full_name, |(name, _)| name);
     let tool = mcp_parts(full_name).map_or(full_name, |(_, tool)| tool);
     let tool = without_server_name(tool, input);
     let is_browser_tool = match kind {

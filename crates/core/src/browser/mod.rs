@@ -7,6 +7,7 @@ mod call;
 pub mod commands;
 mod families;
 mod inputs;
+pub(crate) mod passwords;
 pub mod results;
 pub(crate) mod state;
 mod verb;

@@ -98,6 +98,23 @@ impl Change {
         }
     }
 
+    /// The path of a file whose content the change may destroy without listing it: one that it
+    /// writes whole, deletes, or moves another onto.
+    pub fn path_at_risk(&self) -> Option<&str> {
+        let is_at_risk = self.op != Op::Edit
+            || self.moved_from.is_some()
+            || matches!(self.counts_source, CountsSource::WholeFile(_));
+        self.path.as_deref().filter(|_| is_at_risk)
+    }
+
+    /// Takes note that the file is there already, so that a write of it does not create it.
+    pub fn note_that_file_exists(&mut self) {
+        if self.op == Op::Create && self.moved_from.is_none() {
+            self.op = Op::Edit;
+            self.counts_source = CountsSource::WholeFile(None);
+        }
+    }
+
     pub fn is_counted_from_input(&self) -> bool {
         matches!(self.counts_source, CountsSource::Input(_))
     }

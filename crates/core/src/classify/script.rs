@@ -41,6 +41,19 @@ pub fn calls(source: &str) -> Vec<ScriptedCall> {
     found
 }
 
+/// The string literals at the start of a list of arguments, up to the first that is anything else.
+pub fn leading_strings(arguments: &str) -> Vec<String> {
+    let mut scanner = Scanner { rest: arguments, constants: FxHashMap::default() };
+    let mut strings = Vec::new();
+    while let Value::String(text) = scanner.literal(0) {
+        strings.push(text);
+        if !scanner.eat(',') {
+            break;
+        }
+    }
+    strings
+}
+
 fn is_quote(character: char) -> bool {
     matches!(character, '"' | '\'' | '`')
 }

@@ -9,6 +9,7 @@ use crate::classify::{Act, ActKind, Classified};
 use crate::event::{Amendment, CallStart, Millis, Outcome};
 use crate::json::Json;
 use crate::paths;
+use crate::secrets::Secrets;
 use crate::state::Ending;
 
 pub struct Call {
@@ -210,6 +211,26 @@ impl Call {
         changes.sort_by(|a, b| position(a).cmp(&position(b)).then_with(|| a.path.cmp(&b.path)));
         self.acts.retain(|act| act.change().is_none() && act.kind() != ActKind::Edit);
         self.acts.extend(changes.into_iter().map(Act::Change));
+    }
+
+    /// Hides passwords in its names, which an agent may have made from its input.
+    pub(super) fn conceal_names(&mut self, secrets: &Secrets) {
+        secrets.hide(&mut self.name);
+        for text in self.full_name.iter_mut().chain(&mut self.heading) {
+            secrets.hide(text);
+        }
+    }
+
+    /// Takes note that the files at `paths` are there before the call has run.
+    pub fn note_that_files_exist(&mut self, paths: &[String]) {
+        for act in &mut self.acts {
+            if let Act::Change(change) = act
+                && change.path.as_ref().is_some_and(|path| paths.contains(path))
+            {
+                change.note_that_file_exists();
+            }
+        }
+        self.revision += 1;
     }
 
     pub fn changes(&self) -> impl Iterator<Item = &Change> {

@@ -43,6 +43,7 @@ impl Call {
         // Ordinary words are hidden only in a browser call, or in a script, which may make one.
         let may_type_password = self.browser.is_some() || !self.nested.is_empty();
         let secrets = if may_type_password { all.clone() } else { all.distinctive() };
+        self.conceal_names(&all.distinctive());
         self.input.conceal(&secrets);
         self.progress.conceal(&secrets);
         if let Some(outcome) = &mut self.outcome {

@@ -1,5 +1,7 @@
 //! A session's asks, each with the card that shows it.
 
+use std::collections::BTreeMap;
+
 use super::ids::CallId;
 use crate::ask::{Ask, Capabilities};
 use crate::classify::tools::KnownTools;
@@ -14,6 +16,8 @@ pub struct Asks {
     pub(super) placed: Vec<PlacedAsk>,
     /// The first block of the turn that has those cards at its end.
     pub(super) own_cards_turn: Option<usize>,
+    /// The files that the waiting asks would replace or delete, by their paths.
+    pub existing_files: BTreeMap<String, ExistingFile>,
     /// The commands that the agent accepts now.
     pub capabilities: Capabilities,
     /// The follow-up prompts that the agent has not read yet, oldest first.
@@ -33,12 +37,21 @@ pub struct PlacedAsk {
     pub is_waiting: bool,
 }
 
+/// What is at a path now.
+#[derive(Clone, Debug, Hash, PartialEq, Eq)]
+pub enum ExistingFile {
+    Text(String),
+    /// It is not text, is too large, or cannot be read.
+    NotShown,
+}
+
 impl Default for Asks {
     fn default() -> Self {
         Self {
             log: Log::new(KnownTools::default()),
             placed: Vec::new(),
             own_cards_turn: None,
+            existing_files: BTreeMap::new(),
             capabilities: Capabilities::default(),
             queued_prompts: Vec::new(),
         }

@@ -1,6 +1,7 @@
 //! A session: its own file, and those of its sub-agents.
 
 pub mod asks;
+mod existing_files;
 mod ids;
 mod links;
 mod place_asks;
@@ -9,6 +10,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 
+pub use self::asks::ExistingFile;
 use self::asks::{ASKS_FILE, Asks};
 pub use self::ids::{CallId, ThreadId};
 use self::links::Links;
@@ -104,6 +106,7 @@ impl Session {
         for feed in &mut self.feeds {
             feed.log.conceal(&all);
         }
+        self.asks.log.conceal(&all);
     }
 
     pub fn feeds(&self) -> &[Feed] {
@@ -117,6 +120,10 @@ impl Session {
 
     pub fn log(&self, file: usize) -> &Log {
         if file == ASKS_FILE { &self.asks.log } else { &self.feeds[file].log }
+    }
+
+    fn log_mut(&mut self, file: usize) -> &mut Log {
+        if file == ASKS_FILE { &mut self.asks.log } else { &mut self.feeds[file].log }
     }
 
     /// Each file's number and its log.

@@ -102,7 +102,9 @@ impl Session {
         };
         let input = Document::parse(input);
         let cwd = self.log(0).facts.cwd.clone().unwrap_or_default();
+        let secrets = self.log(0).secrets.clone();
         let log = &mut self.asks.log;
+        log.conceal(&secrets);
         log.apply(Event::Fact(Fact::Cwd(&cwd)));
         // A file that an earlier ask named must not turn this one's "create" into "edit".
         log.threads[0].named_paths = NamedPaths::default();

@@ -48,6 +48,9 @@ impl Viewer<'_> {
         if let Some(placed) = self.session.asks.of(id) {
             // An ask's id is never used twice, so it stands for the ask's content.
             (&placed.ask.id, &placed.ask.stage, placed.card, self.agent_name()).hash(hasher);
+            if placed.is_waiting {
+                self.session.asks.existing_files.hash(hasher);
+            }
         }
         match self.session.call(id).tool {
             Tool::Agent => self.session.agent_end(id).map(|end| end.duration).hash(hasher),

@@ -16,6 +16,8 @@ pub struct Viewer<'s> {
     pub(super) is_live: bool,
     /// True if each run of actions in a browser is to be one entry, a browser session.
     pub(super) groups_browser_calls: bool,
+    /// True if the views leave this computer, so that no card may show a password.
+    pub(super) is_sent_away: bool,
 }
 
 /// A thread, with what follows from its place in the session.
@@ -30,12 +32,23 @@ pub(super) struct Scope {
 
 impl<'s> Viewer<'s> {
     pub fn new(session: &'s Session, lang: Lang, is_live: bool) -> Self {
-        Self { session, words: Words::of(lang), is_live, groups_browser_calls: false }
+        Self {
+            session,
+            words: Words::of(lang),
+            is_live,
+            groups_browser_calls: false,
+            is_sent_away: false,
+        }
     }
 
     /// Says whether each run of actions in a browser is one entry, rather than an ordinary group.
     pub fn grouping_browser_calls(self, groups_browser_calls: bool) -> Self {
         Self { groups_browser_calls, ..self }
+    }
+
+    /// A viewer for a surface whose views leave this computer.
+    pub fn for_sending_away(self) -> Self {
+        Self { is_sent_away: true, ..self }
     }
 
     pub fn session(&self) -> &'s Session {

@@ -19,6 +19,7 @@ mod files;
 mod forms;
 mod gemini;
 mod opencode;
+mod overwrites;
 mod passwords;
 mod pi;
 mod properties;

@@ -1,6 +1,7 @@
 //! What is typed into a password field is shown nowhere.
 
 use serde_json::{Value, json};
+use tooltrail_core::ask::{Ask, AskContent, Capabilities};
 use tooltrail_core::passage;
 
 use crate::records::browser::uses;
@@ -140,4 +141,86 @@ fn a_password_is_hidden_however_the_servers_name_is_joined_to_the_tools() {
         outline("notes_create_new_page", json!({"url": "a"}))
             .contains("Used notes_create_new_page")
     );
+}
+
+#[test]
+fn it_is_hidden_whichever_tool_or_code_types_it() {
+    use crate::records::pi;
+    let typing = json!({"element": "Password", "ref": "e5", "text": "Zq7hunter"});
+    let code = |code: &str| json!({"code": code});
+    for (name, input) in [
+        ("mcp", json!({"tool": "playwright_browser_type", "args": typing.to_string()})),
+        ("Tool: pw/browser_type", json!({"tool": "browser_type", "arguments": typing})),
+        ("browser_type (playwright MCP Server)", typing.clone()),
+        (&*typing.to_string(), json!({})),
+        ("browser_type", json!({"element": "Passphrase", "text": "Zq7hunter"})),
+        ("browser_type", json!({"target": "#pwd", "text": "Zq7hunter"})),
+        ("mcp__selenium__send_keys", json!({"by": "id", "value": "password", "text": "Zq7hunter"})),
+        ("mcp__web__enter", json!({"steps": [{"selector": "#password", "value": "Zq7hunter"}]})),
+        ("browser_run_code", code("await page.fill('#password', 'Zq7hunter');")),
+        ("mcp__repl__js", code("await tab.getByLabel('Password').fill(\"Zq7hunter\", {})")),
+        ("browser_evaluate", code("document.querySelector('[type=password]').value = `Zq7hunter`")),
+        ("bash", json!({"command": "python -c \"field(By.ID, 'passwd').send_keys('Zq7hunter')\""})),
+    ] {
+        let entries = [pi::user("Use Zq7hunter"), pi::call("c", name, input)];
+        let all = everything(&read(&pi::session(json!({}), entries)).with_pages());
+        assert!(!all.contains("Zq7") && all.contains("Use ••••••"), "{name}: {all}");
+    }
+}
+
+#[test]
+fn code_that_types_into_other_fields_or_is_only_written_to_a_file_hides_nothing() {
+    let form = "await page.fill('#password', secret); await page.fill('#email', 'ada@example.org')";
+    let test = "cat > login.spec.js <<'END'\nawait page.fill('#password', 'Zq7hunter')\nEND";
+    let read = read(&session([
+        call("a", "mcp__repl__js", json!({"code": form})),
+        call("b", "Bash", json!({"command": test})),
+    ]));
+    assert!(!everything(&read).contains('•'));
+}
+
+#[test]
+fn it_is_not_shown_while_the_input_is_still_coming() {
+    let read = read(&[
+        json!({"type": "start"}),
+        json!({"type": "tool-input-start", "toolCallId": "c", "toolName": "browser_type"}),
+        json!({"type": "tool-input-delta", "toolCallId": "c", "inputTextDelta": "{\"text\": \"Zq7hun"}),
+    ])
+    .live();
+    assert_eq!(read.cards().len(), 1);
+    assert!(!everything(&read.with_pages()).contains("Zq7"));
+}
+
+/// A session that has typed `rm -rf docs` into a password field, and now asks to make a call.
+fn asking_after_login(tool: &str, input: Value) -> Read {
+    let typing = json!({"element": "Password", "text": "rm -rf docs"});
+    let mut read = read(&session(uses("p", [("browser_type", typing, json!(""))]))).live();
+    let content = AskContent::Call { tool: tool.to_owned(), input: input.to_string() };
+    let ask = Ask { id: "ask".to_owned(), ..Ask::new(content) };
+    read.session.set_asks(vec![ask], Capabilities::default());
+    read
+}
+
+#[test]
+fn a_command_that_is_being_approved_cannot_hide_behind_a_password() {
+    let read = asking_after_login("Bash", json!({"command": "ls; rm -rf docs"}));
+    let here = read.cards().pop().unwrap();
+    assert!(format!("{:?}", here.body).contains("ls; rm -rf docs"));
+    assert!(here.controls().unwrap().has_plain_approval);
+
+    let viewer = read.viewer().for_sending_away();
+    let away = viewer.card(viewer.waiting_on()[0], &read).unwrap();
+    assert!(!format!("{away:?}").contains("rm -rf"));
+    assert!(!away.controls().unwrap().has_plain_approval);
+}
+
+#[test]
+fn an_ask_to_type_a_password_hides_it_and_can_be_approved_anywhere() {
+    let typing = json!({"element": "Password", "text": "rm -rf docs"});
+    let read = asking_after_login("mcp__p__browser_type", typing);
+    for viewer in [read.viewer(), read.viewer().for_sending_away()] {
+        let card = viewer.card(viewer.waiting_on()[0], &read).unwrap();
+        assert!(!format!("{card:?}").contains("rm -rf"));
+        assert!(card.controls().unwrap().has_plain_approval);
+    }
 }

@@ -179,7 +179,10 @@ impl LoadedSession {
         let queue = self.machine.asks().queue_of(&ids);
         let session = self.reader.session_mut();
         let has_queue_changed = session.set_queued_prompts(queue);
-        session.set_asks(asks, capabilities) || has_queue_changed
+        let have_asks_changed = session.set_asks(asks, capabilities);
+        let have_files_changed =
+            session.update_existing_files(&|path| self.machine.existing_file(path));
+        has_queue_changed || have_asks_changed || have_files_changed
     }
 
     pub(crate) fn liveness(&self) -> &Liveness {

@@ -32,6 +32,7 @@ impl Log {
         self.mark_call_changed(index);
         start.input.unwrapped(|input| self.classify_call(index, start, input));
         self.list_by_kind(index);
+        self.hide_passwords_in_input(index, start);
         self.hide_typed_passwords(index);
         for update in self.early_updates.remove(start.id).unwrap_or_default() {
             self.update_call(start.id, update);

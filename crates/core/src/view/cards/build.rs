@@ -2,8 +2,8 @@
 
 use super::source::CardSource;
 use super::{
-    Card, CardBody, Head, agent, code, commands, edits, footer, generic, mcp, plan, questions,
-    search, todo,
+    Card, CardBody, Head, agent, code, commands, edits, footer, generic, losses, mcp, passwords,
+    plan, questions, search, todo,
 };
 use crate::ask::Answer;
 use crate::body::{Body, BodyStore, Stale};
@@ -19,7 +19,10 @@ const MAX_THINKING_PREVIEW_CHARS: usize = 200;
 impl Viewer<'_> {
     pub fn card(&self, view: CallView, store: &dyn BodyStore) -> Result<Card, Stale> {
         let call = self.session.call(view.id);
-        let input_text = call.input.text(store)?;
+        let needs_passwords = self.needs_passwords_to_approve(view, store)?;
+        let shows_passwords = needs_passwords && !self.is_sent_away;
+        let input_body = if shows_passwords { call.input.unconcealed() } else { &call.input };
+        let input_text = input_body.text(store)?;
         let detail_text = match &call.outcome {
             Some(outcome) => outcome.detail.text(store)?,
             None => String::new(),
@@ -36,6 +39,7 @@ impl Viewer<'_> {
             input_text: &input_text,
             output: call.output().text(store)?,
             detail: detail.root(),
+            shows_passwords,
         };
         // The agent's account of a rejection only repeats the reason, in more words.
         if view.state == CallState::Cancelled
@@ -46,6 +50,16 @@ impl Viewer<'_> {
 
         let mut card = card_for_tool(&source)?;
         card.footer = footer::of(&source, &card);
+        if let Some(footer) = &mut card.footer {
+            footer.details.extend(losses::warnings(&source));
+            let hidden_passwords = source.hidden_passwords();
+            for detail in &mut footer.details {
+                hidden_passwords.hide(detail);
+            }
+        }
+        if needs_passwords && !shows_passwords {
+            passwords::withhold_approval(&mut card, self.words);
+        }
         card.images = self.result_images(call);
         card.duration = self.call_millis(view).and_then(|millis| self.words.duration(millis));
         match view.state {
@@ -93,6 +107,7 @@ impl Viewer<'_> {
             input_text: &input_text,
             output: String::new(),
             detail: Json::missing(),
+            shows_passwords: false,
         };
         Ok(Some(card_for_tool(&source)?.row.title))
     }

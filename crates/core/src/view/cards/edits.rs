@@ -1,7 +1,7 @@
 //! The diff card, for edits, writes and patches.
 
 use super::source::CardSource;
-use super::{Card, CardBody, FileDiff, Head};
+use super::{Card, CardBody, FileDiff, Head, losses};
 use crate::body::{BodyStore, Stale};
 use crate::classify::change::Change;
 use crate::diff::{self, Counts};
@@ -31,7 +31,12 @@ pub fn card(source: &CardSource<'_>) -> Result<Card, Stale> {
 }
 
 pub fn diffs(source: &CardSource<'_>) -> Result<Vec<FileDiff>, Stale> {
-    source.call.changes().map(|change| source.viewer.file_diff(change, source.store)).collect()
+    let mut files = Vec::new();
+    for change in source.call.changes() {
+        let diff = if source.shows_passwords { change.diff.unconcealed() } else { &change.diff };
+        files.extend(losses::diffs(source, change, &diff.text(source.store)?));
+    }
+    Ok(files)
 }
 
 impl Viewer<'_> {

@@ -6,6 +6,7 @@ use crate::ask::{Answer, AskContent, AskStage};
 use crate::body::BodyStore;
 use crate::json::Json;
 use crate::model::call::Call;
+use crate::secrets::Secrets;
 use crate::state::CallState;
 use crate::summary::{self, Group, GroupCall};
 use crate::view::{CallView, Viewer};
@@ -24,6 +25,8 @@ pub struct CardSource<'a> {
     pub output: String,
     /// The agent's structured result.
     pub detail: Json<'a>,
+    /// True if the card shows the passwords that are hidden elsewhere, so that it can be approved.
+    pub shows_passwords: bool,
 }
 
 impl CardSource<'_> {
@@ -39,6 +42,14 @@ impl CardSource<'_> {
     pub fn ask_content(&self) -> Option<&AskContent> {
         let placed = self.viewer.session.asks.of(self.view.id)?;
         (placed.call != Some(self.view.id)).then_some(&placed.ask.content)
+    }
+
+    /// The passwords to hide in a text that does not come from the transcript.
+    pub fn hidden_passwords(&self) -> Secrets {
+        if self.shows_passwords {
+            return Secrets::default();
+        }
+        self.viewer.session.log(self.view.id.file).secrets.distinctive()
     }
 
     pub fn succeeded(&self) -> bool {

@@ -2,6 +2,7 @@
 ## other state the title is made from `base`.
 
 card =
+    .hides-password = A password is hidden in this, so it can only be approved on the page or in the terminal view.
     .cancelled = Canceled
     .interrupted = { $x } interrupted
     .exit = exit { $n }
@@ -42,6 +43,8 @@ script-card =
     .base = run script
 diff-card =
     .generating = Generating…
+    .replaces = { $x } exists, and this replaces it.
+    .loses-unseen = { $x } exists, and its content would be lost. That content cannot be shown.
 search-card =
     .now = Searching…
     .found = { $n ->

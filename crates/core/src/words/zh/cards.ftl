@@ -1,6 +1,7 @@
 # The keys, and what they are for, are those of en/cards.ftl.
 
 card =
+    .hides-password = 其中有密码被隐藏，因此只能在网页或终端视图中批准。
     .cancelled = 已取消
     .interrupted = { $x } 已中断
     .exit = 退出码 { $n }
@@ -41,6 +42,8 @@ script-card =
     .base = 运行脚本
 diff-card =
     .generating = 正在生成…
+    .replaces = { $x } 已存在，此操作会覆盖它。
+    .loses-unseen = { $x } 已存在，其内容将会丢失。该内容无法显示。
 search-card =
     .now = 正在搜索…
     .found = 找到 { $n } 个结果
