@@ -1,16 +1,18 @@
 //! The computer that this process runs on.
 
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
 use tooltrail_core::event::Millis;
 use tooltrail_core::formats::Agent;
 use tooltrail_core::workspace::Branch;
+use tooltrail_protocol::Ask;
 use tooltrail_runtime::{Logged as _, Subscription, Task, Waker};
 use tooltrail_store::TranscriptId;
 
 use crate::agents;
-use crate::asks::{self, AskInbox, SocketFolder};
+use crate::asks::{self, AskInbox, MarkedAsk, SocketFolder};
 use crate::environment::Environment;
 use crate::error::Error;
 use crate::folders::AgentFolders;
@@ -26,6 +28,8 @@ pub struct LocalMachine {
     folders: AgentFolders,
     home: String,
     inbox: AskInbox,
+    socket_folder: SocketFolder,
+    is_listening: bool,
     branches: Branches,
     tasks: Vec<Task>,
 }
@@ -37,6 +41,8 @@ impl LocalMachine {
         Self {
             home: environment.home.to_string_lossy().into_owned(),
             inbox: AskInbox::default(),
+            socket_folder: SocketFolder::of(&environment),
+            is_listening: false,
             branches: Branches::new(environment.clone(), asks_github),
             tasks: Vec::new(),
             environment,
@@ -46,7 +52,8 @@ impl LocalMachine {
 
     /// Starts to receive asks, and starts the drivers of the agents that have one.
     pub fn receiving_asks(mut self) -> Self {
-        let listener = asks::listen(SocketFolder::of(&self.environment), self.inbox.clone());
+        let listener = asks::listen(self.socket_folder.clone(), self.inbox.clone());
+        self.is_listening = listener.is_ok();
         self.tasks.extend(listener.or_warn("listen for asks"));
         for start_driver in agents::ALL.iter().filter_map(|integration| integration.driver) {
             self.tasks.push(start_driver(&self.environment));
@@ -57,6 +64,11 @@ impl LocalMachine {
     /// Waits until git has answered about every folder that [`Machine::branch`] was asked for.
     pub fn wait_for_git(&self) {
         self.branches.wait();
+    }
+
+    /// A process that listens is sent every waiting ask, so it has no need of the markers.
+    fn marked_asks(&self) -> Vec<MarkedAsk> {
+        if self.is_listening { Vec::new() } else { self.socket_folder.marked_asks() }
     }
 
     /// The installer for the agent whose sessions offer to install hooks.
@@ -73,6 +85,38 @@ impl Machine for LocalMachine {
 
     fn asks(&self) -> &AskInbox {
         &self.inbox
+    }
+
+    fn asks_of(&self, session_ids: &[&str]) -> Vec<Ask> {
+        // These go from what says least about an ask to what says most.
+        let mut reports = Vec::new();
+        for id in session_ids.iter().collect::<BTreeSet<_>>() {
+            reports.extend(self.socket_folder.logged_asks(id));
+        }
+        for marked in self.marked_asks() {
+            if session_ids.contains(&marked.session.as_str()) {
+                reports.push(marked.ask);
+            }
+        }
+        reports.extend(self.inbox.asks_of(session_ids));
+
+        let mut positions: HashMap<String, usize> = HashMap::new();
+        let mut asks: Vec<Ask> = Vec::new();
+        for ask in reports {
+            if let Some(&position) = positions.get(&ask.id) {
+                asks[position] = ask;
+            } else {
+                positions.insert(ask.id.clone(), asks.len());
+                asks.push(ask);
+            }
+        }
+        asks
+    }
+
+    fn waiting_sessions(&self) -> HashSet<String> {
+        let mut sessions = self.inbox.waiting_sessions();
+        sessions.extend(self.marked_asks().into_iter().map(|marked| marked.session));
+        sessions
     }
 
     fn presences(&self) -> Presences {

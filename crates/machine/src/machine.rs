@@ -1,8 +1,11 @@
 //! The trait for all that is live on the computer where agents run.
 
+use std::collections::HashSet;
+
 use tooltrail_core::event::Millis;
 use tooltrail_core::formats::Agent;
 use tooltrail_core::workspace::Branch;
+use tooltrail_protocol::Ask;
 use tooltrail_runtime::{Subscription, Waker};
 use tooltrail_store::TranscriptId;
 
@@ -23,6 +26,13 @@ pub trait Machine: Send + Sync {
     fn home(&self) -> &str;
 
     fn asks(&self) -> &AskInbox;
+
+    /// One session's asks, oldest first: those in the inbox, and those that this process has not
+    /// been sent. `session_ids` are all the ids that the session is known by.
+    fn asks_of(&self, session_ids: &[&str]) -> Vec<Ask>;
+
+    /// The ids of the sessions in which an ask waits, whether or not this process can answer it.
+    fn waiting_sessions(&self) -> HashSet<String>;
 
     /// What all agents record about their processes.
     fn presences(&self) -> Presences;

@@ -1,12 +1,12 @@
 //! A machine that is only pretended, for the demo and the gallery, and for tests.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use tooltrail_core::event::Millis;
 use tooltrail_core::formats::Agent;
 use tooltrail_core::workspace::Branch;
-use tooltrail_protocol::{Presence, ToAgent, VERSION};
+use tooltrail_protocol::{Ask, Presence, ToAgent, VERSION};
 use tooltrail_runtime::{Listeners, Subscription, Waker, lock};
 use tooltrail_store::TranscriptId;
 
@@ -66,6 +66,14 @@ impl Machine for MemoryMachine {
 
     fn asks(&self) -> &AskInbox {
         &self.inbox
+    }
+
+    fn asks_of(&self, session_ids: &[&str]) -> Vec<Ask> {
+        self.inbox.asks_of(session_ids)
+    }
+
+    fn waiting_sessions(&self) -> HashSet<String> {
+        self.inbox.waiting_sessions()
     }
 
     fn presences(&self) -> Presences {

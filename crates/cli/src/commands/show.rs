@@ -29,6 +29,7 @@ pub fn run(args: &Show, environment: &Arc<Environment>, lang: Lang) -> Result<()
     if args.follow {
         session.expect_growth();
     }
+    session.update_asks();
     print(&mut session, args, lang)?;
     // Freeing a long session piece by piece takes time, and the process is about to end.
     std::mem::forget(session);

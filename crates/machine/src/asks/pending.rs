@@ -6,6 +6,8 @@ use std::sync::{Arc, Mutex};
 use tooltrail_protocol::{Answer, Ask, AskStage, Capabilities, Command, ToAgent, ToSurface};
 use tooltrail_runtime::{Waker, clock, lock};
 
+use super::recorder::Recorder;
+
 /// Further prompts are refused while this many commands wait. An answer is always taken, since each
 /// ask has only one.
 const MAX_QUEUED_COMMANDS: usize = 64;
@@ -55,6 +57,8 @@ struct State {
     /// The surfaces that have said hello.
     surfaces: Vec<Surface>,
     commands: Vec<UserCommand>,
+    /// It is `None` for a publisher that is only in memory.
+    recorder: Option<Recorder>,
 }
 
 struct OpenAsk {
@@ -68,6 +72,12 @@ impl PendingAsks {
         Self { state: Arc::default(), on_command }
     }
 
+    /// The same as [`new`](Self::new), but each ask is also given to `recorder`.
+    pub(super) fn recorded(on_command: Waker, recorder: Recorder) -> Self {
+        let state = State { recorder: Some(recorder), ..State::default() };
+        Self { state: Arc::new(Mutex::new(state)), on_command }
+    }
+
     /// Shows an ask on every surface that runs or starts. An ask without an id is given one.
     /// Returns the id.
     pub fn offer(&self, session: &str, mut ask: Ask) -> String {
@@ -78,7 +88,7 @@ impl PendingAsks {
         let id = ask.id.clone();
         let open = OpenAsk { session: session.to_owned(), ask };
         let mut state = lock(&self.state);
-        state.broadcast(&open.message());
+        state.publish(&open);
         state.asks.push(open);
         id
     }
@@ -142,13 +152,20 @@ impl State {
         }
     }
 
+    fn publish(&mut self, open: &OpenAsk) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.record(&open.session, &open.ask);
+        }
+        self.broadcast(&open.message());
+    }
+
     /// Closes the ask that `is_meant`, and returns it as it was.
     fn close(&mut self, stage: AskStage, is_meant: impl Fn(&Ask) -> bool) -> Option<Ask> {
         let position = self.asks.iter().position(|open| is_meant(&open.ask))?;
         let mut open = self.asks.remove(position);
         let before = open.ask.clone();
         open.ask.close(stage);
-        self.broadcast(&open.message());
+        self.publish(&open);
         Some(before)
     }
 

@@ -12,6 +12,7 @@ use tooltrail_runtime::{Logged as _, Signal, Task, Waker};
 
 use super::line_socket::LineReader;
 use super::pending::{PendingAsks, SurfaceConnection};
+use super::recorder::Recorder;
 use super::socket_folder::{self, SocketFolder};
 use crate::platform::poll::{WakePipe, wait_readable};
 
@@ -51,7 +52,7 @@ struct Surface {
 impl AskPublisher {
     /// `on_command` is called when a surface has sent a command.
     pub fn start(folder: SocketFolder, on_command: Waker) -> io::Result<Self> {
-        let asks = PendingAsks::new(on_command);
+        let asks = PendingAsks::recorded(on_command, Recorder::new(folder.clone()));
         let status = Arc::new(Status::default());
         let mut connections = Connections {
             folder,

@@ -1,4 +1,4 @@
-//! The private folder in which surfaces listen.
+//! The private folder in which surfaces listen, and publishers mark their waiting asks.
 
 use std::fs::{self, File};
 use std::io;
@@ -6,8 +6,11 @@ use std::os::unix::net::{UnixListener, UnixStream};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use tooltrail_protocol::Ask;
 use tooltrail_store::files::private;
 
+use super::markers::{self, MarkedAsk};
+use super::verdict_log::VerdictLog;
 use crate::environment::Environment;
 use crate::platform::sockets;
 use crate::walk;
@@ -15,25 +18,39 @@ use crate::walk;
 const CONNECT_TIMEOUT: Duration = Duration::from_millis(500);
 
 #[derive(Clone)]
-pub struct SocketFolder(PathBuf);
+pub struct SocketFolder {
+    pub(super) path: PathBuf,
+    /// Where the asks that pass through this folder are logged.
+    pub(super) verdicts: VerdictLog,
+}
 
 impl SocketFolder {
     pub fn of(environment: &Environment) -> Self {
-        Self(environment.app_dirs.state.join("asks"))
+        Self { path: environment.app_dirs.state.join("asks"), verdicts: VerdictLog::of(environment) }
+    }
+
+    /// The asks on which any running publisher waits, as they can be seen without listening.
+    pub(crate) fn marked_asks(&self) -> Vec<MarkedAsk> {
+        markers::read_all(&self.path)
+    }
+
+    /// The asks that any publisher has made in a session, all as closed ones.
+    pub(crate) fn logged_asks(&self, session: &str) -> Vec<Ask> {
+        self.verdicts.asks_of(session)
     }
 
     /// The surfaces' sockets. The processes of some may have ended.
     pub(super) fn sockets(&self) -> impl Iterator<Item = PathBuf> + use<> {
-        walk::with_extension(&self.0, "sock")
+        walk::with_extension(&self.path, "sock")
     }
 
     pub(super) fn new_socket_path(&self) -> PathBuf {
-        self.0.join(tooltrail_runtime::random_id()).with_extension("sock")
+        self.path.join(tooltrail_runtime::random_id()).with_extension("sock")
     }
 
     /// The file whose lock says which process does the job that is called `name`.
     pub fn lock_path(&self, name: &str) -> PathBuf {
-        self.0.join(format!("{:x}.lock", tooltrail_core::body::hash(name)))
+        self.path.join(format!("{:x}.lock", tooltrail_core::body::hash(name)))
     }
 
     /// Returns `None` if another process does that job.

@@ -153,7 +153,7 @@ impl LocalBackend {
 impl Backend for LocalBackend {
     fn sessions(&self) -> Arc<SessionList> {
         let base = self.snapshot().list.clone();
-        let waiting = self.shared.parts.machine.asks().waiting_sessions();
+        let waiting = self.shared.parts.machine.waiting_sessions();
         let mut cached = lock(&self.shared.with_asks);
         if !Arc::ptr_eq(&cached.base, &base) || cached.waiting != waiting {
             *cached = ListWithAsks { list: with_waiting(&base, &waiting), base, waiting };

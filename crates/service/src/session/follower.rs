@@ -42,7 +42,8 @@ impl Follower {
             }
             self.wait_for_end_of_burst(session);
             let progress = session.refresh()?;
-            if progress != Progress::Unchanged || session.is_live() != was_live {
+            let have_asks_changed = session.update_asks();
+            if progress != Progress::Unchanged || have_asks_changed || session.is_live() != was_live {
                 return Ok(progress);
             }
         }

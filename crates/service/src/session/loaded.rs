@@ -172,9 +172,9 @@ impl LoadedSession {
     }
 
     /// Takes the session's asks from the machine. Returns true if that changes any view.
-    pub(crate) fn update_asks(&mut self) -> bool {
+    pub fn update_asks(&mut self) -> bool {
         let ids = self.agent_ids();
-        let asks = self.machine.asks().asks_of(&ids);
+        let asks = self.machine.asks_of(&ids);
         let capabilities = self.machine.asks().capabilities_of(&ids);
         let queue = self.machine.asks().queue_of(&ids);
         let session = self.reader.session_mut();
