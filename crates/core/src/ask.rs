@@ -78,6 +78,7 @@ pub fn refusal_text(refusal: Refusal, words: &Words) -> String {
         Refusal::AskClosed => "approval.closed",
         Refusal::NotAccepted => "approval.not-taken",
         Refusal::Unreachable => "approval.unreachable",
+        Refusal::Unconfirmed => "approval.unconfirmed",
     })
 }
 

@@ -29,7 +29,7 @@ pub struct Capabilities {
     pub stop: bool,
 }
 
-/// Why a command was not carried out.
+/// Why a command was not carried out, or is not known to have been.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Refusal {
@@ -37,8 +37,11 @@ pub enum Refusal {
     AskClosed,
     /// The agent does not accept that command now.
     NotAccepted,
-    /// The agent did not respond in time.
+    /// The agent did not respond in time, so the command was not sent.
     Unreachable,
+    /// The command was sent, and the agent has not said what became of it. It may still take effect,
+    /// so it must not be sent again without the user's word.
+    Unconfirmed,
 }
 
 impl Command {

@@ -5,11 +5,15 @@ use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use tooltrail_protocol::{Ask, AskStage, Capabilities, Command, Refusal, ToAgent, ToSurface};
+use tooltrail_protocol::{
+    Answer, Ask, AskStage, Capabilities, Command, Refusal, Surface, ToAgent, ToSurface,
+};
 use tooltrail_runtime::{Listeners, Logged as _, Subscription, Waker, lock};
 
 /// Closed asks are remembered, so that their cards can say how they ended, up to this many asks.
 const MAX_ASKS_KEPT: usize = 500;
+/// A publisher that has not replied to a probe in this time is taken to be suspended.
+const PROBE_TIMEOUT: Duration = Duration::from_secs(5);
 const RECEIPT_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// The way to one publisher.
@@ -45,7 +49,14 @@ struct Offer<T> {
 
 struct Unconfirmed {
     publisher: Publisher,
+    command: Command,
     is_accepted: SyncSender<bool>,
+}
+
+/// A command that does nothing, and that a publisher of any version refuses at once. No ask has an
+/// empty id.
+fn probe() -> Command {
+    Command::Answer { ask: String::new(), answer: Answer::rejection(""), from: Surface::Page }
 }
 
 impl<T> Offer<T> {
@@ -98,26 +109,53 @@ impl AskInbox {
 
     /// Sends a command to one session's agent, and waits until that has accepted or refused it. An
     /// answer to another session's ask is refused.
+    ///
+    /// After any refusal but [`Refusal::Unconfirmed`], the command never takes effect. What has been
+    /// written to a socket cannot be taken back, so it is written only once the publisher has shown
+    /// that it is awake.
     pub fn send(&self, session_ids: &[&str], command: Command) -> Result<(), Refusal> {
         let refusal = command.refusal();
+        let recipient = lock(&self.0.state).recipient_of(session_ids, &command);
+        let (session, publisher) = recipient.ok_or(refusal)?;
+        match self.exchange(&publisher, session, probe(), PROBE_TIMEOUT) {
+            Ok(_) => {}
+            Err(RecvTimeoutError::Disconnected) => return Err(refusal),
+            Err(RecvTimeoutError::Timeout) => return Err(Refusal::Unreachable),
+        }
+        // The ask may have been closed meanwhile, or the publisher may have gone.
+        let recipient = lock(&self.0.state).recipient_of(session_ids, &command);
+        let (session, publisher) = recipient.ok_or(refusal)?;
+        match self.exchange(&publisher, session, command, RECEIPT_TIMEOUT) {
+            Ok(true) => Ok(()),
+            Ok(false) => Err(refusal),
+            Err(_) => Err(Refusal::Unconfirmed),
+        }
+    }
+
+    /// Sends a command, and returns whether its receipt says that it was accepted.
+    fn exchange(
+        &self,
+        publisher: &Publisher,
+        session: String,
+        command: Command,
+        timeout: Duration,
+    ) -> Result<bool, RecvTimeoutError> {
         let (is_accepted, receipt) = mpsc::sync_channel(1);
         let mut state = lock(&self.0.state);
-        let (session, publisher) = state.recipient_of(session_ids, &command).ok_or(refusal)?;
+        if !state.has_offer_from(publisher) {
+            return Ok(false);
+        }
         let ticket = state.next_ticket;
         state.next_ticket += 1;
-        state.unconfirmed.insert(ticket, Unconfirmed { publisher: publisher.clone(), is_accepted });
+        let unconfirmed =
+            Unconfirmed { publisher: publisher.clone(), command: command.clone(), is_accepted };
+        state.unconfirmed.insert(ticket, unconfirmed);
         drop(state);
 
         publisher(ToAgent::Command { ticket, session, command });
-        match receipt.recv_timeout(RECEIPT_TIMEOUT) {
-            Ok(true) => Ok(()),
-            // A publisher ends as soon as it has an answer, which may have been another surface's.
-            Ok(false) | Err(RecvTimeoutError::Disconnected) => Err(refusal),
-            Err(RecvTimeoutError::Timeout) => {
-                lock(&self.0.state).unconfirmed.remove(&ticket);
-                Err(Refusal::Unreachable)
-            }
-        }
+        let outcome = receipt.recv_timeout(timeout);
+        lock(&self.0.state).unconfirmed.remove(&ticket);
+        outcome
     }
 
     fn change(&self, change: impl FnOnce(&mut State)) {
@@ -144,6 +182,32 @@ impl State {
             }
         };
         Some((session.clone(), publisher.clone()?))
+    }
+
+    /// Returns false once the publisher has gone, or has nothing that a command could be for.
+    fn has_offer_from(&self, publisher: &Publisher) -> bool {
+        self.asks.iter().any(|offer| offer.is_from(publisher))
+            || self.capabilities.iter().any(|offer| offer.is_from(publisher))
+    }
+
+    /// Returns true if `command` is an answer, and its publisher has closed the ask in another way.
+    fn has_come_too_late(&self, command: &Command) -> bool {
+        let Command::Answer { ask: id, answer, from } = command else { return false };
+        let own_stage = AskStage::Answered(answer.clone(), *from);
+        let mut asks = self.asks.iter().map(|offer| &offer.content);
+        asks.any(|ask| ask.id == *id && !ask.is_waiting() && ask.stage != own_stage)
+    }
+
+    /// Ends the wait for each receipt that a publisher has not sent before it went.
+    fn give_up_on(&mut self, publisher: &Publisher) {
+        let is_lost = |_: &u64, sent: &mut Unconfirmed| Arc::ptr_eq(&sent.publisher, publisher);
+        let lost: Vec<_> = self.unconfirmed.extract_if(is_lost).collect();
+        for (_, sent) in lost {
+            // A publisher ends as soon as it has an answer, which may have been another surface's.
+            if self.has_come_too_late(&sent.command) {
+                sent.is_accepted.try_send(false).or_debug("pass a receipt on");
+            }
+        }
     }
 
     fn put_ask(&mut self, offer: Offer<Ask>) {
@@ -200,6 +264,7 @@ impl PublisherConnection {
 impl Drop for PublisherConnection {
     fn drop(&mut self) {
         self.inbox.change(|state| {
+            state.give_up_on(&self.publisher);
             for offer in state.asks.iter_mut().filter(|offer| offer.is_from(&self.publisher)) {
                 offer.publisher = None;
                 if offer.content.is_waiting() {
@@ -208,9 +273,6 @@ impl Drop for PublisherConnection {
             }
             state.capabilities.retain(|offer| !offer.is_from(&self.publisher));
             state.queues.retain(|offer| !offer.is_from(&self.publisher));
-            state
-                .unconfirmed
-                .retain(|_, command| !Arc::ptr_eq(&command.publisher, &self.publisher));
         });
     }
 }

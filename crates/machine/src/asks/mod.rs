@@ -12,6 +12,9 @@
 //!
 //! Invariant: only the publisher decides, and only on a command that names the ask. Silence, a time
 //! limit or a lost connection decides nothing.
+//!
+//! Invariant: a command that a surface reports as failed never takes effect. Where the surface cannot
+//! know, it says that.
 
 mod inbox;
 mod line_socket;

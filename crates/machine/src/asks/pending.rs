@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use tooltrail_protocol::{Answer, Ask, AskStage, Capabilities, Command, ToAgent, ToSurface};
 use tooltrail_runtime::{Waker, clock, lock};
@@ -11,6 +12,10 @@ use super::recorder::Recorder;
 /// Further prompts are refused while this many commands wait. An answer is always taken, since each
 /// ask has only one.
 const MAX_QUEUED_COMMANDS: usize = 64;
+
+/// A command that may have waited this long is refused. After 10 s, a surface of an earlier version
+/// has told its user that the command failed.
+pub(super) const COMMAND_EXPIRES_AFTER: Duration = Duration::from_secs(8);
 
 /// The way to one surface.
 type Surface = Arc<dyn Fn(&ToSurface) + Send + Sync>;
@@ -34,6 +39,7 @@ pub enum UserCommand {
 pub struct Receipt {
     surface: Surface,
     ticket: u64,
+    received: Instant,
 }
 
 impl Receipt {
@@ -125,7 +131,19 @@ impl PendingAsks {
 
     /// The commands that have come since the last call, oldest first.
     pub fn take_commands(&self) -> Vec<UserCommand> {
-        std::mem::take(&mut lock(&self.state).commands)
+        let queued = std::mem::take(&mut lock(&self.state).commands);
+        let mut commands = Vec::new();
+        for command in queued {
+            match command {
+                UserCommand::Prompt { receipt, .. } | UserCommand::Stop { receipt, .. }
+                    if receipt.received.elapsed() >= COMMAND_EXPIRES_AFTER =>
+                {
+                    receipt.send(false)
+                }
+                command => commands.push(command),
+            }
+        }
+        commands
     }
 
     /// Returns true if a surface has said hello and is still connected.
@@ -211,11 +229,22 @@ pub struct SurfaceConnection {
 }
 
 impl SurfaceConnection {
+    /// The same as [`receive`](Self::receive), for a message that may have been sent long ago.
+    pub(super) fn receive_late(&self, message: ToAgent) {
+        match message {
+            ToAgent::Hello { .. } => self.receive(message),
+            ToAgent::Command { ticket, .. } => {
+                (self.surface)(&ToSurface::Receipt { ticket, is_accepted: false })
+            }
+        }
+    }
+
     pub fn receive(&self, message: ToAgent) {
         match message {
             ToAgent::Hello { .. } => lock(&self.pending.state).greet(&self.surface),
             ToAgent::Command { ticket, session, command } => {
-                let receipt = Receipt { surface: self.surface.clone(), ticket };
+                let receipt =
+                    Receipt { surface: self.surface.clone(), ticket, received: Instant::now() };
                 lock(&self.pending.state).queue(session, command, receipt);
                 (self.pending.on_command)();
             }

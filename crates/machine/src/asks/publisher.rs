@@ -11,7 +11,7 @@ use tooltrail_protocol::ToAgent;
 use tooltrail_runtime::{Logged as _, Signal, Task, Waker};
 
 use super::line_socket::LineReader;
-use super::pending::{PendingAsks, SurfaceConnection};
+use super::pending::{COMMAND_EXPIRES_AFTER, PendingAsks, SurfaceConnection};
 use super::recorder::Recorder;
 use super::socket_folder::{self, SocketFolder};
 use crate::platform::poll::{WakePipe, wait_readable};
@@ -21,6 +21,7 @@ use crate::platform::poll::{WakePipe, wait_readable};
 const LOOK_FOR_SURFACES_EVERY: Duration = Duration::from_millis(400);
 /// A surface that has not said hello in this time is taken to be suspended.
 const HELLO_TIMEOUT: Duration = Duration::from_secs(1);
+const MAX_MESSAGES_AT_ONCE: usize = 1024;
 
 /// Dropping it disconnects, and the surfaces then withdraw its asks.
 pub struct AskPublisher {
@@ -47,6 +48,8 @@ struct Surface {
     path: PathBuf,
     reader: LineReader,
     connection: SurfaceConnection,
+    /// All that is unread was sent after this moment.
+    last_emptied: Instant,
 }
 
 impl AskPublisher {
@@ -90,8 +93,8 @@ impl Connections {
             let mut sources: Vec<_> =
                 self.surfaces.iter().map(|surface| surface.reader.as_fd()).collect();
             sources.push(wake_pipe.as_fd());
-            let mut readable = wait_readable(&sources, LOOK_FOR_SURFACES_EVERY)?.into_iter();
-            self.surfaces.retain_mut(|surface| readable.next() != Some(true) || surface.receive());
+            wait_readable(&sources, LOOK_FOR_SURFACES_EVERY)?;
+            self.surfaces.retain_mut(Surface::receive);
             if last_look.elapsed() >= LOOK_FOR_SURFACES_EVERY {
                 self.connect_to_new_surfaces();
                 last_look = Instant::now();
@@ -110,7 +113,7 @@ impl Connections {
             let Some(reader) = connected.or_debug("connect to a surface") else { continue };
             let writer = reader.writer();
             let connection = self.asks.connect(move |message| writer.send(message));
-            self.surfaces.push(Surface { path, reader, connection });
+            self.surfaces.push(Surface { path, reader, connection, last_emptied: Instant::now() });
         }
         self.report_status();
     }
@@ -122,12 +125,34 @@ impl Connections {
 }
 
 impl Surface {
-    /// Returns false once the connection has ended.
+    /// Reads all that has come. Returns false once the connection has ended.
     fn receive(&mut self) -> bool {
-        let Some(messages) = self.reader.receive::<ToAgent>() else { return false };
-        for message in messages {
-            self.connection.receive(message);
+        let began = Instant::now();
+        let mut messages = Vec::new();
+        let mut is_connected = true;
+        while is_connected && messages.len() < MAX_MESSAGES_AT_ONCE && self.is_readable() {
+            match self.reader.receive::<ToAgent>() {
+                Some(more) => messages.extend(more),
+                None => is_connected = false,
+            }
         }
-        true
+        let is_emptied = messages.len() < MAX_MESSAGES_AT_ONCE;
+        for message in messages {
+            // So long a time passes only if this process was suspended.
+            if self.last_emptied.elapsed() >= COMMAND_EXPIRES_AFTER {
+                self.connection.receive_late(message);
+            } else {
+                self.connection.receive(message);
+            }
+        }
+        if is_emptied {
+            self.last_emptied = began;
+        }
+        is_connected
+    }
+
+    fn is_readable(&self) -> bool {
+        let readable = wait_readable(&[self.reader.as_fd()], Duration::ZERO);
+        readable.or_debug("look at a surface's socket").is_some_and(|readable| readable[0])
     }
 }

@@ -26,7 +26,10 @@ pub struct SocketFolder {
 
 impl SocketFolder {
     pub fn of(environment: &Environment) -> Self {
-        Self { path: environment.app_dirs.state.join("asks"), verdicts: VerdictLog::of(environment) }
+        Self {
+            path: environment.app_dirs.state.join("asks"),
+            verdicts: VerdictLog::of(environment),
+        }
     }
 
     /// The asks on which any running publisher waits, as they can be seen without listening.

@@ -9,6 +9,7 @@ approval =
     .choose = Choose what to do with this plan.
     .closed = This is no longer waiting for an answer.
     .unreachable = The agent could not be reached.
+    .unconfirmed = This was sent, but the agent has not confirmed it. It may still take effect.
     .answered = Answered { $x }
     .sending = Sending…
     .not-taken = This agent takes no prompt from here just now.

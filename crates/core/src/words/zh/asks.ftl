@@ -11,6 +11,7 @@ approval =
     .choose = 请选择如何处理此计划。
     .closed = 此请求已不再等待答复。
     .unreachable = 无法连接到代理。
+    .unconfirmed = 已发送，但智能体尚未确认。它仍可能生效。
     .answered = 已{ $x }回答
     .sending = 发送中…
     .not-taken = 此智能体目前不接受从这里发送的提示。
