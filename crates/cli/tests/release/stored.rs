@@ -5,8 +5,8 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::harness::{Home, each, succeeded};
-use crate::samples::{ACP_AGENT, make_repository};
+use crate::harness::{Home, call, each, record, result, succeeded};
+use crate::samples::{ACP_AGENT, TRANSCRIPT, make_repository, questions};
 use crate::server::Server;
 use crate::support::{
     assert_includes, install_script, objects_with, parse, read, read_fixture, wait_for_file, words,
@@ -101,5 +101,31 @@ fn a_hosted_session_opens_whole_and_a_new_one_is_saved_beside_it() {
         for update in objects_with(&parse(line), "toolCallId") {
             assert!(calls.contains(&update["toolCallId"]), "{update}");
         }
+    }
+}
+
+#[test]
+fn verdicts_are_shown_on_their_calls() {
+    let home = Home::new();
+    home.write(".local/share/tooltrail/verdicts/73.jsonl", read_fixture("stored/verdicts-1.jsonl"));
+    let rejection = json!([{"type": "tool_result", "tool_use_id": "b", "content": "The user rejected this call.", "is_error": true}]);
+    let mut transcript = String::new();
+    for (id, tool, input, outcome) in [
+        ("a", "Bash", json!({"command": "make"}), result("a", "Built")),
+        ("b", "ExitPlanMode", json!({"plan": "Ship it."}), record("user", rejection)),
+        ("c", "AskUserQuestion", questions(), result("c", "Blue")),
+        ("d", "Bash", json!({"command": "make"}), result("d", "Built")),
+    ] {
+        transcript += &(record("user", json!("Go")) + &call(id, tool, input) + &outcome);
+    }
+    home.write(TRANSCRIPT, transcript);
+    let shown = succeeded(home.run(&["show", "s"]));
+    for verdict in [
+        "Approved on the page",
+        "Rejected in Telegram",
+        "Answered in the terminal view",
+        "Approved in Claude Code",
+    ] {
+        assert!(shown.contains(verdict), "{verdict}: {shown}");
     }
 }

@@ -56,6 +56,8 @@ pub enum Amendment {
     Ended(Ending),
     /// The user or a rule refused it, so it did not run.
     Rejected,
+    /// The same, but its result is worded as only the agent's own prompt words it.
+    RejectedInAgent,
     /// Whether it waits for a permission.
     Asking(bool),
     /// It waits for an approval that has this id.

@@ -30,6 +30,8 @@ pub struct Call {
     pub is_asking: bool,
     /// The user or a rule refused it.
     pub is_rejected: bool,
+    /// That refusal is known to have come from the agent's own prompt.
+    pub is_rejected_in_agent: bool,
     /// The id by which the app knows the request for that permission.
     pub approval: Option<String>,
     /// A host's own line for the call's group.
@@ -83,6 +85,7 @@ impl Call {
             is_implied: start.is_implied,
             is_asking: false,
             is_rejected: false,
+            is_rejected_in_agent: false,
             approval: None,
             heading: None,
             revision: 0,
@@ -144,7 +147,8 @@ impl Call {
                 }
             }
             Amendment::Ended(ending) => self.reported_ending = Some(ending),
-            Amendment::Rejected => {
+            Amendment::Rejected | Amendment::RejectedInAgent => {
+                self.is_rejected_in_agent |= matches!(amendment, Amendment::RejectedInAgent);
                 self.is_rejected = true;
                 self.reported_ending = Some(Ending::Cancelled);
             }

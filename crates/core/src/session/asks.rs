@@ -27,6 +27,8 @@ pub struct PlacedAsk {
     pub card: CallId,
     /// The call in the transcript that it is about.
     pub call: Option<CallId>,
+    /// For an ask that names no call, the calls of its tool that were open while it waited.
+    pub possible_calls: Vec<CallId>,
     /// The block of the main thread that holds that call, or in which it is likely to come.
     pub block: Option<usize>,
     /// It has no answer, and its call has no result.

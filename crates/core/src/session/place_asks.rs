@@ -3,6 +3,8 @@
 //! Invariant: an ask's controls are on one card, and that card shows what is asked. It is the
 //! transcript's own where the ask names it. Otherwise the ask has a card of its own at the end.
 
+use std::collections::HashMap;
+
 use super::Session;
 use super::asks::{ASKS_FILE, PlacedAsk};
 use super::ids::{CallId, ThreadId};
@@ -13,13 +15,18 @@ use crate::event::{CallStart, Event, Fact};
 use crate::json::Document;
 use crate::model::thread::Block;
 
+fn by_id(asks: &[PlacedAsk]) -> HashMap<&str, &PlacedAsk> {
+    asks.iter().map(|placed| (placed.ask.id.as_str(), placed)).collect()
+}
+
 impl Session {
     /// Replaces the session's asks. A host calls it after any change to them or to the files.
     /// Returns true if any view changes.
     pub fn set_asks(&mut self, asks: Vec<Ask>, capabilities: Capabilities) -> bool {
         let before = std::mem::take(&mut self.asks.placed);
+        let before_by_id = by_id(&before);
         for ask in asks {
-            let earlier = before.iter().find(|placed| placed.ask.id == ask.id);
+            let earlier = before_by_id.get(ask.id.as_str()).copied();
             let placed = self.place(ask, earlier);
             self.asks.placed.push(placed);
         }
@@ -49,9 +56,15 @@ impl Session {
     fn blocks_of_changed_asks(&self, before: &[PlacedAsk]) -> Vec<usize> {
         let now = &self.asks.placed;
         let end = self.thread(ThreadId::MAIN).blocks.len();
-        let gone = before.iter().filter(|placed| !now.contains(placed));
-        let new = now.iter().filter(|placed| !before.contains(placed));
-        gone.chain(new).map(|placed| placed.block.unwrap_or(end)).collect()
+        let mut blocks = Vec::new();
+        for (these, others) in [(before, by_id(now)), (now, by_id(before))] {
+            for placed in these {
+                if others.get(placed.ask.id.as_str()) != Some(&placed) {
+                    blocks.push(placed.block.unwrap_or(end));
+                }
+            }
+        }
+        blocks
     }
 
     /// The first block of the last turn, if any waiting ask has a card of its own after that turn.
@@ -74,7 +87,33 @@ impl Session {
             Some(id) if !ask.stands_alone && self.can_hold_controls(id) => id,
             _ => self.own_card(&ask),
         };
-        PlacedAsk { ask, card, call, block, is_waiting }
+        let mut possible_calls = earlier.map_or(Vec::new(), |placed| placed.possible_calls.clone());
+        // A transcript that has been read again may have fewer calls.
+        possible_calls.retain(|id| self.has_call(*id));
+        if is_waiting && ask.call.is_none() {
+            self.add_open_calls(&ask, &mut possible_calls);
+        }
+        PlacedAsk { ask, card, call, possible_calls, block, is_waiting }
+    }
+
+    fn has_call(&self, id: CallId) -> bool {
+        self.logs().any(|(file, log)| file == id.file && id.index < log.calls.len())
+    }
+
+    /// Adds the calls without a result that are of the tool which `ask` is about.
+    fn add_open_calls(&self, ask: &Ask, calls: &mut Vec<CallId>) {
+        let AskContent::Call { tool, .. } = &ask.content else { return };
+        for (file, log) in self.logs() {
+            for (index, call) in log.calls.iter().enumerate() {
+                let id = CallId { file, index };
+                if call.outcome.is_some() || call.name != *tool || calls.contains(&id) {
+                    continue;
+                }
+                if call.block >= self.thread(self.thread_of(id)).settled_blocks {
+                    calls.push(id);
+                }
+            }
+        }
     }
 
     /// A card holds the controls of one ask at most. A sub-agent's holds none, because it may be

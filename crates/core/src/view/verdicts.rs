@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::{CallView, Viewer};
 use crate::ask::{Answer, AskKind, AskStage, Surface};
+use crate::model::call::Call;
 use crate::session::asks::{ASKS_FILE, PlacedAsk};
 use crate::state::{CallState, Ending};
 
@@ -27,23 +28,32 @@ pub struct Verdict {
 impl Viewer<'_> {
     /// Returns `None` until it is known what became of the ask.
     pub fn verdict(&self, placed: &PlacedAsk) -> Option<Verdict> {
-        let ending = placed.call.and_then(|id| self.session.call(id).ending());
+        let call = placed.call.map(|id| self.session.call(id));
         let AskStage::Answered(answer, surface) = &placed.ask.stage else {
-            return verdict_of_agents_prompt(placed, ending);
+            return verdict_of_agents_prompt(placed, call?);
         };
-        let decision = match (answer, ending) {
-            // The call could still succeed, if the agent's own prompt approved it first.
-            (Answer::Reject { .. }, None) if placed.call.is_some() => return None,
-            (Answer::Reject { .. }, Some(Ending::Success)) => {
-                return verdict_of_agents_prompt(placed, ending);
-            }
-            (Answer::Reject { .. }, _) => Decision::Rejected,
-            // The agent's own prompt rejected it first, or it was approved here and then stopped.
-            (_, Some(Ending::Cancelled)) => return None,
-            (Answer::Approve { .. }, _) => Decision::Approved,
-            (Answer::Replies { .. }, _) => Decision::Answered,
+        let decision = match answer {
+            Answer::Approve { .. } => Decision::Approved,
+            Answer::Reject { .. } => Decision::Rejected,
+            Answer::Replies { .. } => Decision::Answered,
         };
-        Some(Verdict { decision, place: Some(*surface) })
+        let as_given = Some(Verdict { decision, place: Some(*surface) });
+        if let Some(call) = call {
+            return if agrees_with(call, decision) {
+                as_given
+            } else if decision == Decision::Rejected {
+                verdict_despite_rejection(placed, call)
+            } else {
+                // The agent's own prompt rejected it first, or it was approved here and then stopped.
+                None
+            };
+        }
+        // Some asks are about nothing that a transcript has, so nothing can contradict them.
+        let mut possible = placed.possible_calls.iter().map(|&id| self.session.call(id));
+        if placed.possible_calls.is_empty() || possible.any(|call| agrees_with(call, decision)) {
+            return as_given;
+        }
+        None
     }
 
     /// `on the page`. `None` is the agent's own prompt.
@@ -71,7 +81,14 @@ impl Viewer<'_> {
     pub(super) fn group_verdict(&self, blocks: Range<usize>, is_live: bool) -> Option<String> {
         let is_in_group =
             |placed: &&PlacedAsk| placed.block.is_some_and(|top| blocks.contains(&top));
-        let newest_first = self.session.asks.all().rev().filter(is_in_group);
+        // An ask that lost its publisher is made again by the next one, and only that one counts.
+        let is_superseded = |placed: &PlacedAsk| {
+            let last = placed.call.and_then(|id| self.session.asks.of(id));
+            placed.ask.stage == AskStage::Withdrawn
+                && last.is_some_and(|last| last.ask.id != placed.ask.id)
+        };
+        let in_group = self.session.asks.all().rev().filter(is_in_group);
+        let newest_first = in_group.filter(|placed| !is_superseded(placed));
         let mut verdicts = newest_first.map(|placed| self.verdict(placed));
         let last = verdicts.next().flatten()?;
         if !is_live && verdicts.any(|other| other != Some(last)) {
@@ -92,12 +109,39 @@ impl Viewer<'_> {
     }
 }
 
+/// Returns true if the call is as it would be after this decision in tooltrail. A rejection needs a
+/// result that says so, because a call that was approved first may be running, or may have failed.
+fn agrees_with(call: &Call, decision: Decision) -> bool {
+    match decision {
+        Decision::Rejected => call.is_rejected && !call.is_rejected_in_agent,
+        Decision::Approved | Decision::Answered => call.ending() != Some(Ending::Cancelled),
+    }
+}
+
+/// The verdict on a call that was rejected in tooltrail, and whose result does not say so.
+fn verdict_despite_rejection(placed: &PlacedAsk, call: &Call) -> Option<Verdict> {
+    if has_run(call) || call.is_rejected_in_agent {
+        verdict_of_agents_prompt(placed, call)
+    } else {
+        None
+    }
+}
+
 /// What the call's ending says of an ask that was decided in the agent's own prompt.
-fn verdict_of_agents_prompt(placed: &PlacedAsk, ending: Option<Ending>) -> Option<Verdict> {
-    let decision = match ending? {
-        Ending::Interrupted => return None,
-        Ending::Success if placed.ask.kind() != AskKind::Question => Decision::Approved,
-        Ending::Success | Ending::Error | Ending::Cancelled => Decision::Answered,
-    };
+fn verdict_of_agents_prompt(placed: &PlacedAsk, call: &Call) -> Option<Verdict> {
+    if call.ending()? == Ending::Interrupted {
+        return None;
+    }
+    let is_approved = has_run(call) && placed.ask.kind() != AskKind::Question;
+    let decision = if is_approved { Decision::Approved } else { Decision::Answered };
     Some(Verdict { decision, place: None })
+}
+
+/// An error shows that the call ran only if it has an exit code.
+fn has_run(call: &Call) -> bool {
+    match call.ending() {
+        Some(Ending::Success) => true,
+        Some(Ending::Error) => call.outcome.as_ref().is_some_and(|outcome| outcome.exit.is_some()),
+        Some(Ending::Cancelled | Ending::Interrupted) | None => false,
+    }
 }

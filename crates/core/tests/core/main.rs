@@ -34,6 +34,7 @@ mod tenses;
 mod tokens;
 mod tools;
 mod torn_lines;
+mod verdicts;
 mod worded_tools;
 mod workspace;
 mod wrappers;

@@ -43,7 +43,8 @@ impl Follower {
             self.wait_for_end_of_burst(session);
             let progress = session.refresh()?;
             let have_asks_changed = session.update_asks();
-            if progress != Progress::Unchanged || have_asks_changed || session.is_live() != was_live {
+            if progress != Progress::Unchanged || have_asks_changed || session.is_live() != was_live
+            {
                 return Ok(progress);
             }
         }

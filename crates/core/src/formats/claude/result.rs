@@ -13,12 +13,8 @@ use crate::{ask, body};
 /// How much of an output is decoded to see how its call went.
 const OUTPUT_HEAD_BYTES: usize = 200;
 /// An error that starts with one of these means that the call was refused.
-const REJECTED_STARTS: &[&str] = &[
-    USER_REJECTED,
-    "Permission for this tool use was denied",
-    "User refused permission",
-    ask::REJECTED,
-];
+const REJECTED_STARTS: &[&str] =
+    &["Permission for this tool use was denied", "User refused permission", ask::REJECTED];
 /// An error that starts with one of these means that the call was stopped.
 const STOPPED_STARTS: &[&str] = &[INTERRUPTED, "Permission prompt was aborted"];
 /// The start of the text that is written in place of a result that never came.
@@ -39,7 +35,9 @@ pub fn read(block: Json<'_>, record: Json<'_>, emit: &mut Emit<'_>) {
 
     let (exit, output_head) = output::split_exit_code(&head);
     let ending = ending(block, output_head);
-    if ending == Ending::Error && is_rejection(record, output_head) {
+    if ending == Ending::Error && output_head.starts_with(USER_REJECTED) {
+        emit(Event::CallAmended(&id, Amendment::RejectedInAgent));
+    } else if ending == Ending::Error && is_rejection(record, output_head) {
         emit(Event::CallAmended(&id, Amendment::Rejected));
     }
     let background =
