@@ -66,6 +66,12 @@ fn after_machine_error(error: &tooltrail_machine::Error) -> Option<String> {
     match error {
         Error::Store(error) => after_store_error(error),
         Error::NotFound(_) => Some(NAME_A_SESSION.to_owned()),
+        Error::HooksOff { .. } => {
+            Some("Remove that setting, or ask whoever manages it, and install again.".to_owned())
+        }
+        Error::Protected { .. } => Some(
+            "Make the change by hand, or make it an ordinary file that you can write to.".to_owned(),
+        ),
         Error::Agent { .. } => Some(
             "The command must speak the Agent Client Protocol, as `gemini --acp` does, and be signed in."
                 .to_owned(),

@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use crate::integration::OffSwitch;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
@@ -9,6 +11,12 @@ pub enum Error {
     /// An agent that tooltrail hosts has failed.
     #[error("{name} {why}")]
     Agent { name: String, why: String },
+    /// Hooks would be of no use, because of a setting of their agent.
+    #[error("{agent} would not run the hooks: {switch}")]
+    HooksOff { agent: &'static str, switch: OffSwitch },
+    /// A file that holds hooks is one that we must not replace.
+    #[error("{} {why}, so it was not changed", path.display())]
+    Protected { path: PathBuf, why: &'static str },
     #[error("no file or session is named `{0}`")]
     NotFound(String),
     #[error("{} sessions start with `{prefix}`", ids.len())]

@@ -3,6 +3,7 @@
 //! Invariant: a file is changed only as a [`FileChange`] has shown, and only if it is still as it
 //! was then.
 
+use std::os::unix::fs::MetadataExt as _;
 use std::path::PathBuf;
 use std::{fs, io};
 
@@ -12,7 +13,8 @@ use tooltrail_store::files::private::{self, Access};
 
 use crate::agents;
 use crate::environment::Environment;
-use crate::integration::{HookContext, HookExit, Hooks, Installation};
+use crate::error::Error as MachineError;
+use crate::integration::{HookContext, HookExit, Hooks, Installation, OffSwitch};
 
 const BYTE_ORDER_MARK: &str = "\u{FEFF}";
 
@@ -70,6 +72,19 @@ impl<'a> HookInstaller<'a> {
         Ok(self.hooks.is_gated(&private::read(&self.path())?.unwrap_or_default()))
     }
 
+    /// The agent's settings that keep it from running the hooks, everywhere or in the working folder.
+    pub fn off_switches(self) -> Vec<OffSwitch> {
+        self.hooks.off_switches(self.environment)
+    }
+
+    /// Fails if the agent would run the hooks in none of its projects.
+    pub fn check_enabled(self) -> Result<(), MachineError> {
+        match self.off_switches().into_iter().find(|switch| !switch.is_for_project) {
+            Some(switch) => Err(MachineError::HooksOff { agent: self.agent.name(), switch }),
+            None => Ok(()),
+        }
+    }
+
     /// Returns `None` if nothing needs to change. With no `gate`, that setting stays as it is.
     pub fn install(self, gate: Option<bool>) -> Result<Option<FileChange>, Error> {
         let is_gated = gate.or(self.is_gated()?).unwrap_or(false);
@@ -124,8 +139,35 @@ impl FileChange {
         tooltrail_core::diff::unified(before, after, Some(1))
     }
 
+    /// Fails if the file must not be replaced. A new file takes the old one's name, which would
+    /// ignore the old one's permissions, and part it from its other names.
+    pub fn check(&self) -> Result<(), MachineError> {
+        let metadata = match self.path.metadata() {
+            Ok(metadata) => metadata,
+            Err(cause) if private::is_missing(&cause) => return Ok(()),
+            Err(cause) => return Err(Error::Read { path: self.path.clone(), cause }.into()),
+        };
+        let why = if !metadata.is_file() {
+            "is not an ordinary file"
+        } else if metadata.permissions().readonly()
+            || fs::File::options().write(true).open(&self.path).is_err()
+        {
+            "is read-only"
+        } else if metadata.nlink() > 1 {
+            "has another name by a hard link"
+        } else {
+            return Ok(());
+        };
+        Err(MachineError::Protected { path: self.path.clone(), why })
+    }
+
     /// `shown_diff` is the diff that the user agreed to.
-    pub fn apply(&self, shown_diff: &str) -> Result<(), Error> {
+    pub fn apply(&self, shown_diff: &str) -> Result<(), MachineError> {
+        self.check()?;
+        Ok(self.write(shown_diff)?)
+    }
+
+    fn write(&self, shown_diff: &str) -> Result<(), Error> {
         let failed = |cause: io::Error| Error::Write { path: self.path.clone(), cause };
         if shown_diff != self.diff() || private::read_exactly(&self.path)? != self.before {
             return Err(failed(io::Error::other("it has changed since it was shown")));

@@ -29,7 +29,7 @@ pub use error::Error;
 pub use folders::AgentFolders;
 pub use git::{Checkout, GitVersion};
 pub use installer::{FileChange, HookInstaller, HookState};
-pub use integration::{HookContext, HookExit, Root};
+pub use integration::{HookContext, HookExit, OffSwitch, Root};
 pub use liveness::{Liveness, is_recent};
 pub use local::LocalMachine;
 pub use machine::{HookOffer, Machine};

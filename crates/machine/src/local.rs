@@ -178,6 +178,7 @@ impl Machine for LocalMachine {
 
     fn install_hooks(&self, shown_diff: &str) -> Result<(), Error> {
         let Some(installer) = self.offered_installer() else { return Ok(()) };
+        installer.check_enabled()?;
         if let Some(change) = installer.install(None)? {
             change.apply(shown_diff)?;
         }

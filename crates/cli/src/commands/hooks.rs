@@ -34,7 +34,8 @@ fn installers(agent: Option<Agent>, environment: &Environment) -> Vec<HookInstal
     all.filter(|installer| agent.is_none_or(|agent| agent == installer.agent)).collect()
 }
 
-/// Nothing is changed unless every file can be read.
+/// Nothing is changed unless every file can be read and replaced. An agent whose settings turn hooks
+/// off is left out, and the command then fails.
 fn install(edit: &Edit, gate: Option<bool>, environment: &Environment) -> Result<()> {
     let candidates = installers(edit.agent, environment);
     let mut chosen = Vec::new();
@@ -49,10 +50,28 @@ fn install(edit: &Edit, gate: Option<bool>, environment: &Environment) -> Result
         chosen.extend(candidates.first());
     }
     let mut changes = Vec::new();
+    let mut names = Vec::new();
+    let mut refusal = None;
     for installer in chosen {
-        changes.extend(installer.install(gate)?);
+        if let Err(error) = installer.check_enabled() {
+            refusal = Some(error);
+            continue;
+        }
+        for switch in installer.off_switches() {
+            output::warn(&format!("in this project, {switch}"));
+        }
+        if let Some(change) = installer.install(gate)? {
+            changes.push(change);
+            names.push(installer.agent.name());
+        }
     }
-    apply(&changes, edit, "Installed. It applies to sessions that start from now on.")
+    let Some(refusal) = refusal else {
+        return apply(&changes, edit, "Installed. It applies to sessions that start from now on.");
+    };
+    if !changes.is_empty() {
+        apply(&changes, edit, &format!("Installed for {} only.", names.join(" and ")))?;
+    }
+    Err(refusal.into())
 }
 
 fn uninstall(edit: &Edit, environment: &Environment) -> Result<()> {
@@ -70,6 +89,9 @@ fn apply(changes: &[FileChange], edit: &Edit, success_message: &str) -> Result<(
     }
     for change in changes {
         output::print(&diff_lines(change))?;
+    }
+    for change in changes {
+        change.check()?;
     }
     if !edit.yes && !confirm()? {
         return Ok(writeln!(io::stdout(), "Nothing was changed.")?);
@@ -118,13 +140,20 @@ pub fn status(environment: &Environment) -> Vec<Line> {
 
 fn finding_of(installer: HookInstaller<'_>) -> Result<Finding, Error> {
     let name = installer.agent.name();
-    Ok(match installer.state()? {
+    let state = installer.state()?;
+    if let Some(switch) = installer.off_switches().first() {
+        let state =
+            if state == HookState::Missing { "not installed, and" } else { "installed, but" };
+        let scope = if switch.is_for_project { " in this project" } else { "" };
+        return Ok(Finding::Warning(format!("{name}: {state} {switch}{scope}")));
+    }
+    Ok(match state {
         HookState::Installed if installer.is_gated()? == Some(false) => Finding::Good(format!(
             "{name}: installed, and takes prompts. With --gate-pi it asks too"
         )),
         HookState::Installed => Finding::Good(format!("{name}: installed")),
         HookState::Outdated => Finding::Warning(format!(
-            "{name}: installed for another copy of tooltrail. Run `tooltrail hooks install`"
+            "{name}: installed for another copy or version of tooltrail. Run `tooltrail hooks install`"
         )),
         HookState::Missing => Finding::Absent(format!("{name}: not installed")),
     })

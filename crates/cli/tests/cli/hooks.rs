@@ -7,7 +7,7 @@ use std::process::{Child, Command, Output, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::harness::{Home, append, call, failed, fixture, record, result, succeeded};
+use crate::harness::{Home, append, call, failed, fixture, record, result, succeeded, wait_for};
 use crate::pty::Pty;
 
 const SETTINGS: &str = ".claude/settings.json";
@@ -182,4 +182,82 @@ fn a_hosted_session_of_the_first_format_opens() {
     );
     assert_eq!(home.ask(&["list"])["sessions"][0]["agent"], "acp");
     insta::assert_snapshot!(succeeded(home.run(&["show", "kept", "--expand"])));
+}
+
+#[test]
+fn hooks_that_the_agent_would_not_run_are_neither_installed_nor_called_so() {
+    let home = Home::new();
+    let off = r#"{"disableAllHooks": true}"#;
+    let path = home.write(SETTINGS, off);
+    let extension =
+        home.write(".pi/agent/settings.json", "{}").with_file_name("extensions/tooltrail.ts");
+    assert!(failed(home.run(&["hooks", "install", "--yes"])).contains("`disableAllHooks`"));
+    assert_eq!(fs::read_to_string(&path).unwrap(), off);
+    assert!(extension.exists());
+
+    home.write(SETTINGS, r#"{"disableAllHooks": false}"#);
+    hooks(&home, &["install", "--yes"]);
+    home.write(SETTINGS, fs::read_to_string(&path).unwrap().replace("false", "true"));
+    assert!(hooks(&home, &["status"]).contains("Claude Code: installed, but `disableAllHooks`"));
+    assert!(failed(home.run(&["hooks", "install", "--yes"])).contains("`disableAllHooks`"));
+    hooks(&home, &["uninstall", "--yes"]);
+    assert_eq!(fs::read_to_string(&path).unwrap(), off);
+}
+
+#[test]
+fn a_read_only_or_hard_linked_file_is_refused_and_kept() {
+    for (file, sample) in [
+        (SETTINGS, "stored/claude-settings-1.json"),
+        (".pi/agent/extensions/tooltrail.ts", "stored/pi-extension-1.ts"),
+    ] {
+        for why in ["read-only", "hard link"] {
+            let home = Home::new();
+            let before = fs::read(fixture(sample)).unwrap();
+            let path = home.write(file, &before);
+            if why == "read-only" {
+                fs::set_permissions(&path, fs::Permissions::from_mode(0o444)).unwrap();
+            } else {
+                fs::hard_link(&path, home.path().join("other")).unwrap();
+            }
+            for action in ["install", "uninstall"] {
+                assert!(failed(home.run(&["hooks", action, "--yes"])).contains(why));
+                assert_eq!(fs::read(&path).unwrap(), before);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_command_that_does_not_listen_sees_an_ask_for_as_long_as_its_publisher_runs() {
+    let home = Home::new();
+    let call =
+        json!({"type": "toolCall", "id": "a", "name": "bash", "arguments": {"command": "make"}});
+    let records = [
+        json!({"type": "session", "version": 3, "id": "s", "cwd": "/shop"}),
+        json!({"type": "message", "id": "1", "message": {"role": "user", "content": "Go"}}),
+        json!({"type": "message", "id": "2", "parentId": "1", "message": {"role": "assistant", "content": [call], "stopReason": "toolUse"}}),
+    ];
+    let path = home.write(
+        ".pi/agent/sessions/shop/s.jsonl",
+        records.map(|record| format!("{record}\n")).concat(),
+    );
+    let seen = || {
+        [
+            home.ask(&["status"])["workspaces"][0]["needs_you"] == true,
+            home.ask(&["list"])["sessions"][0]["status"] == "blocked",
+            home.ask(&["show", "s"])["session"]["status"] == "blocked",
+        ]
+    };
+    assert_eq!(seen(), [false; 3]);
+
+    let mut helper = home.command(&["hook", "pi"]).stdin(Stdio::piped()).spawn().unwrap();
+    let asked = json!({"toolCallId": "a", "toolName": "bash", "input": {"command": "make"}});
+    let request = json!({"session": "s", "file": path, "call": asked});
+    writeln!(helper.stdin.as_ref().unwrap(), "{request}").unwrap();
+    wait_for("the ask", || (seen() == [true; 3]).then_some(()));
+
+    helper.kill().unwrap();
+    helper.wait().unwrap();
+    assert_eq!(seen(), [false; 3]);
+    assert_eq!(fs::read_dir(home.path().join(".local/state/tooltrail/asks")).unwrap().count(), 0);
 }

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use serde_json::Value;
 use tooltrail_core::Lang;
+use tooltrail_core::json::{Document, Json};
 use tooltrail_core::session::{CallId, ProcessStatus, Session, ThreadId};
 use tooltrail_core::view::Viewer;
 use tooltrail_runtime::Logged as _;
@@ -35,7 +35,7 @@ impl<'a> AskedCall<'a> {
         context: &'a HookContext<'a>,
         transcript: &Path,
         name: &str,
-        input: &Value,
+        input: Json<'_>,
     ) -> Self {
         let mut asked = Self {
             context,
@@ -107,7 +107,7 @@ impl<'a> AskedCall<'a> {
         !self.candidates.is_empty() && self.candidates.iter().all(|&id| test(session, id))
     }
 
-    fn open_calls_like(&self, name: &str, input: &Value) -> Vec<CallId> {
+    fn open_calls_like(&self, name: &str, input: Json<'_>) -> Vec<CallId> {
         let Some(reader) = &self.reader else { return Vec::new() };
         let session = reader.session();
         let viewer = Viewer::new(session, Lang::En, self.liveness.is_live(reader));
@@ -121,12 +121,35 @@ impl<'a> AskedCall<'a> {
                 let is_open = viewer.call(id).is_none_or(|view| view.state.is_open());
                 let recorded =
                     call.input.unconcealed().text(reader).or_debug("read a call's input");
-                let recorded = recorded.and_then(|text| serde_json::from_str::<Value>(&text).ok());
-                if is_open && recorded.as_ref() == Some(input) {
+                let recorded = recorded.unwrap_or_default();
+                if is_open && is_same(Document::parse(&recorded).root(), input) {
                     found.push(id);
                 }
             }
         }
         found
     }
+}
+
+/// Compares two values, whatever their spacing, their escapes and the order of their keys.
+fn is_same(left: Json<'_>, right: Json<'_>) -> bool {
+    if left.raw() == right.raw() {
+        return true;
+    }
+    if left.is_string() {
+        return left.str() == right.str();
+    }
+    // An empty container has no parts to compare, and neither has one that is too deep to index.
+    if left.has_items() {
+        return left.items().count() == right.items().count()
+            && left.items().zip(right.items()).all(|(left, right)| is_same(left, right));
+    }
+    if left.entries().next().is_some() {
+        let is_in_right = |(key, value): (Json<'_>, Json<'_>)| {
+            right.entries().any(|other| is_same(key, other.0) && is_same(value, other.1))
+        };
+        return left.entries().count() == right.entries().count()
+            && left.entries().all(is_in_right);
+    }
+    left.number::<f64>().is_some_and(|number| right.number() == Some(number))
 }

@@ -4,6 +4,7 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use tooltrail_core::json::Document;
 use tooltrail_store::SessionStore;
 
 use crate::environment::Environment;
@@ -33,6 +34,11 @@ pub trait Hooks: Sync {
         None
     }
 
+    /// The settings of the agent that keep it from running the hooks.
+    fn off_switches(&self, _environment: &Environment) -> Vec<OffSwitch> {
+        Vec::new()
+    }
+
     /// Does the work of the process that the hook starts, on its standard input and output.
     fn run(&self, context: &HookContext<'_>) -> io::Result<HookExit>;
 }
@@ -49,6 +55,26 @@ pub struct Installation<'a> {
 pub struct Mistake {
     pub line: usize,
     pub message: String,
+}
+
+/// A setting that keeps an agent from running our hooks.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{setting}` in {} turns the hooks off", path.display())]
+pub struct OffSwitch {
+    pub path: PathBuf,
+    pub setting: &'static str,
+    /// True if it holds only for the sessions of one project.
+    pub is_for_project: bool,
+}
+
+/// Parses what an agent has sent to its hook. Agents are written in JavaScript, whose JSON may hold
+/// what a strict parser refuses, such as half of a surrogate pair.
+pub fn parse_event(text: &str) -> io::Result<Document<'_>> {
+    let document = Document::parse(text.trim_start_matches('\u{FEFF}').trim());
+    if !document.root().is_object() {
+        return Err(io::Error::new(io::ErrorKind::InvalidData, "the event is not a JSON object"));
+    }
+    Ok(document)
 }
 
 pub struct HookContext<'a> {

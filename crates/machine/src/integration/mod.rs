@@ -12,4 +12,6 @@ pub use database::SessionDatabase;
 pub use definition::{Integration, PresenceSource};
 pub use discovery::{Discovery, FolderKind, PartSearch, Root, SubAgentSearch};
 pub use form::Form;
-pub use hooks::{HOSTED_VARIABLE, HookContext, HookExit, Hooks, Installation, Mistake};
+pub use hooks::{
+    HOSTED_VARIABLE, HookContext, HookExit, Hooks, Installation, Mistake, OffSwitch, parse_event,
+};

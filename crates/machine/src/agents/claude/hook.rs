@@ -3,22 +3,20 @@
 //!
 //! Invariant: a hook that has nothing to say prints nothing, and the agent goes on as without it.
 
-use std::io::{self, Write as _};
+use std::io::{self, Read as _, Write as _};
 use std::os::unix::process::parent_id;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use serde::Deserialize;
-use serde_json::{Value, json};
-use tooltrail_protocol::{Capabilities, Presence};
+use tooltrail_core::json::Json;
+use tooltrail_protocol::Capabilities;
 use tooltrail_runtime::Signal;
 use tooltrail_store::files::private;
 
 use super::decision::PermissionRequest;
-use super::{discovery, presence};
+use super::watched_agent::WatchedAgent;
 use crate::asks::{AskPublisher, SocketFolder, UserCommand};
-use crate::integration::{AskedCall, HOSTED_VARIABLE, HookContext, HookExit};
-use crate::presences::Presences;
+use crate::integration::{AskedCall, HOSTED_VARIABLE, HookContext, HookExit, parse_event};
 
 /// The time that Claude Code is told to give a hook.
 pub const TIMEOUT: Duration = Duration::from_secs(24 * 3600);
@@ -29,26 +27,17 @@ const WAIT_WHILE_PROMPT_IS_HIDDEN: Duration = Duration::from_secs(20);
 /// was answered.
 const PROMPT_ANSWERED_AFTER: Duration = Duration::from_millis(400);
 const CHECK_CALL_EVERY: Duration = Duration::from_millis(100);
+const CHECK_TURN_EVERY: Duration = Duration::from_millis(200);
+const MAX_QUEUED_PROMPTS: usize = 64;
 const CHECK_PROCESS_EVERY: Duration = Duration::from_secs(2);
 /// With this exit code, Claude Code takes what is on standard error as a prompt.
 const PROMPT_FOLLOWS: HookExit = HookExit(2);
 
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct HookInput {
-    hook_event_name: String,
-    session_id: String,
-    transcript_path: Option<PathBuf>,
-    /// It is set if the call is a sub-agent's.
-    agent_id: Option<String>,
-    tool_name: String,
-    tool_input: Value,
-    permission_suggestions: Value,
-}
-
 struct Hook<'a> {
     context: &'a HookContext<'a>,
-    input: HookInput,
+    event: Json<'a>,
+    session: String,
+    transcript: PathBuf,
     publisher: AskPublisher,
     /// It is woken by a command from a surface.
     signal: Signal,
@@ -57,25 +46,37 @@ struct Hook<'a> {
 }
 
 pub fn run(context: &HookContext<'_>) -> io::Result<HookExit> {
-    let input: HookInput = serde_json::from_str(&io::read_to_string(io::stdin())?)?;
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes)?;
+    let text = String::from_utf8_lossy(&bytes);
+    let document = parse_event(&text)?;
+    let event = document.root();
     if context.environment.variable(HOSTED_VARIABLE).is_some() {
         return Ok(HookExit::default());
     }
     let signal = Signal::default();
-    let publisher = AskPublisher::start(SocketFolder::of(context.environment), signal.waker())?;
-    let hook =
-        Hook { context, input, publisher, signal, parent: parent_id(), began: Instant::now() };
+    let hook = Hook {
+        context,
+        event,
+        session: event.get("session_id").text().into_owned(),
+        transcript: event.get("transcript_path").text().into_owned().into(),
+        publisher: AskPublisher::start(SocketFolder::of(context.environment), signal.waker())?,
+        signal,
+        parent: parent_id(),
+        began: Instant::now(),
+    };
     if !hook.publisher.has_audience() {
         return Ok(HookExit::default());
     }
-    match hook.input.hook_event_name.as_str() {
+    match event.get("hook_event_name").raw_str() {
         "PermissionRequest" => {
             if let Some(decision) = hook.wait_for_decision() {
-                let output = json!({"hookEventName": "PermissionRequest", "decision": decision});
-                writeln!(io::stdout(), "{}", json!({"hookSpecificOutput": output}))?;
+                let output =
+                    format!(r#"{{"hookEventName":"PermissionRequest","decision":{decision}}}"#);
+                writeln!(io::stdout(), r#"{{"hookSpecificOutput":{output}}}"#)?;
             }
         }
-        "Stop" if hook.is_interactive() => {
+        "Stop" if hook.host() == Host::Terminal => {
             if let Some(prompt) = hook.wait_for_follow_up() {
                 write!(io::stderr(), "{prompt}")?;
                 return Ok(PROMPT_FOLLOWS);
@@ -86,13 +87,23 @@ pub fn run(context: &HookContext<'_>) -> io::Result<HookExit> {
     Ok(HookExit::default())
 }
 
+/// What Claude Code runs in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Host {
+    Terminal,
+    /// It shows a prompt of its own while the hook waits.
+    Editor,
+    /// `claude -p`, or another program, which may or may not have a prompt.
+    Other,
+}
+
 impl Hook<'_> {
-    /// Under `claude -p`, or inside another program, Claude Code has no prompt of its own on screen.
-    fn is_interactive(&self) -> bool {
-        self.context
-            .environment
-            .variable("CLAUDE_CODE_ENTRYPOINT")
-            .is_none_or(|entry| entry == "cli")
+    fn host(&self) -> Host {
+        match self.context.environment.text_in("CLAUDE_CODE_ENTRYPOINT").as_deref() {
+            None | Some("cli") => Host::Terminal,
+            Some("claude-vscode") => Host::Editor,
+            Some(_) => Host::Other,
+        }
     }
 
     /// Returns false once Claude Code has ended, or the hook's time is nearly up.
@@ -101,20 +112,14 @@ impl Hook<'_> {
     }
 
     /// Returns `None` if the decision is left to Claude Code's own prompt.
-    fn wait_for_decision(&self) -> Option<Value> {
-        let input = &self.input;
-        let transcript = input.transcript_path.clone().unwrap_or_default();
-        let mut call =
-            AskedCall::find(self.context, &transcript, &input.tool_name, &input.tool_input);
-        // In these cases Claude Code shows its own prompt only after the hook has ended.
-        let hides_prompt =
-            !self.is_interactive() || (input.agent_id.is_some() && !call.is_in_foreground());
-        let request = PermissionRequest::new(
-            &input.tool_name,
-            &input.tool_input,
-            &input.permission_suggestions,
-        );
-        let ask_id = self.publisher.asks.offer(&input.session_id, request.ask(&call.ids()));
+    fn wait_for_decision(&self) -> Option<String> {
+        let tool_name = self.event.get("tool_name").text();
+        let tool_input = self.event.get("tool_input");
+        let mut call = AskedCall::find(self.context, &self.transcript, &tool_name, tool_input);
+        let is_in_background = self.event.get("agent_id").is_string() && !call.is_in_foreground();
+        let suggestions = self.event.get("permission_suggestions");
+        let request = PermissionRequest::new(&tool_name, tool_input, suggestions);
+        let ask_id = self.publisher.asks.offer(&self.session, request.ask(&call.ids()));
 
         let mut prompt_last_seen: Option<Instant> = None;
         loop {
@@ -133,7 +138,11 @@ impl Hook<'_> {
             if call.is_agent_prompting() {
                 prompt_last_seen = Some(Instant::now());
             }
-            let has_waited_enough = if hides_prompt {
+            // In these cases Claude Code goes on to its own prompt, or to refusing the call, only
+            // after the hook has ended.
+            let is_holding_up_agent =
+                is_in_background || (self.host() == Host::Other && prompt_last_seen.is_none());
+            let has_waited_enough = if is_holding_up_agent {
                 self.began.elapsed() >= WAIT_WHILE_PROMPT_IS_HIDDEN
                     || !self.publisher.has_audience()
             } else {
@@ -149,32 +158,32 @@ impl Hook<'_> {
 
     /// The end of each turn starts this hook again. The first one stays, and the others end at once.
     fn wait_for_follow_up(&self) -> Option<String> {
-        let session = &self.input.session_id;
         let folder = SocketFolder::of(self.context.environment);
-        let _lock = folder.try_lock(session)?;
-        self.publisher.asks.set_capabilities(session, Capabilities { prompt: true, stop: false });
+        let _lock = folder.try_lock(&self.session)?;
+        let capabilities = Capabilities { prompt: true, stop: false };
+        self.publisher.asks.set_capabilities(&self.session, capabilities);
         let prompt = self.next_prompt();
-        private::remove(&folder.lock_path(session));
+        private::remove(&folder.lock_path(&self.session));
         prompt
     }
 
+    /// Prompts that come during a turn are queued until it has ended. A hook speaks only once, so
+    /// they are then given as one.
+    ///
     /// Returns `None` once the session has ended. After `/clear` the same process has another session.
     fn next_prompt(&self) -> Option<String> {
-        let home = discovery::home(self.context.environment);
-        let mut presence = Presence::Unknown;
-        let mut prompt = None;
-        while prompt.is_none() && !presence.is_gone() && self.may_wait() {
-            self.signal.wait(CHECK_PROCESS_EVERY);
-            let mut presences = Presences::default();
-            presence::read(&home, &mut presences);
-            presence = presences.of(&self.input.session_id, presence);
+        let mut agent = WatchedAgent::new(self.context, &self.session, &self.transcript);
+        let mut queue: Vec<String> = Vec::new();
+        loop {
+            self.signal.wait(if queue.is_empty() { CHECK_PROCESS_EVERY } else { CHECK_TURN_EVERY });
+            agent.refresh();
             for command in self.publisher.asks.take_commands() {
                 match command {
                     UserCommand::Prompt { text, receipt, .. }
-                        if prompt.is_none() && !presence.is_gone() =>
+                        if queue.len() < MAX_QUEUED_PROMPTS && !agent.is_gone() =>
                     {
                         receipt.send(true);
-                        prompt = Some(text);
+                        queue.push(text);
                     }
                     UserCommand::Prompt { receipt, .. } | UserCommand::Stop { receipt, .. } => {
                         receipt.send(false)
@@ -182,7 +191,16 @@ impl Hook<'_> {
                     UserCommand::Answer(..) => {}
                 }
             }
+            if agent.is_gone() {
+                if !queue.is_empty() {
+                    tracing::warn!("Claude Code ended before it read {} prompts", queue.len());
+                }
+                return None;
+            }
+            if !self.may_wait() || (!queue.is_empty() && !agent.is_in_turn()) {
+                return (!queue.is_empty()).then(|| queue.join("\n\n"));
+            }
+            self.publisher.asks.set_queue(&self.session, queue.clone());
         }
-        prompt
     }
 }

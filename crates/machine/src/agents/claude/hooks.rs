@@ -1,14 +1,20 @@
 //! Claude Code's hooks, which are entries in its settings.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::{discovery, hook, settings};
+use super::{discovery, hook, settings, switches};
 use crate::environment::Environment;
-use crate::integration::{HookContext, HookExit, Hooks, Installation, Mistake};
+use crate::integration::{HookContext, HookExit, Hooks, Installation, Mistake, OffSwitch};
 
 /// What the hooks are added to if the file is missing or blank.
 const EMPTY_SETTINGS: &str = "{}\n";
+/// The folder of the settings that an administrator imposes.
+const MANAGED_FOLDER: &str = if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode"
+} else {
+    "/etc/claude-code"
+};
 
 pub struct ClaudeHooks;
 
@@ -33,6 +39,11 @@ impl Hooks for ClaudeHooks {
         }
         let settings = text.filter(|_| !is_blank).unwrap_or(EMPTY_SETTINGS);
         settings::with_hooks(settings, program).map(Some)
+    }
+
+    fn off_switches(&self, environment: &Environment) -> Vec<OffSwitch> {
+        let home = discovery::home(environment);
+        switches::find(Path::new(MANAGED_FOLDER), &home, &environment.working_folder)
     }
 
     fn run(&self, context: &HookContext<'_>) -> io::Result<HookExit> {

@@ -6,6 +6,8 @@ mod hook;
 mod hooks;
 mod presence;
 mod settings;
+mod switches;
+mod watched_agent;
 
 use tooltrail_core::formats::Agent;
 
