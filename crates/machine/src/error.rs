@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use crate::integration::OffSwitch;
-
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
@@ -12,8 +10,8 @@ pub enum Error {
     #[error("{name} {why}")]
     Agent { name: String, why: String },
     /// Hooks would be of no use, because of a setting of their agent.
-    #[error("{agent} would not run the hooks: {switch}")]
-    HooksOff { agent: &'static str, switch: OffSwitch },
+    #[error("{agent} would not run the hooks, because of `{setting}` in {}", path.display())]
+    HooksOff { agent: &'static str, setting: &'static str, path: PathBuf },
     /// A file that holds hooks is one that we must not replace.
     #[error("{} {why}, so it was not changed", path.display())]
     Protected { path: PathBuf, why: &'static str },

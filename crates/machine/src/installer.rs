@@ -80,7 +80,9 @@ impl<'a> HookInstaller<'a> {
     /// Fails if the agent would run the hooks in none of its projects.
     pub fn check_enabled(self) -> Result<(), MachineError> {
         match self.off_switches().into_iter().find(|switch| !switch.is_for_project) {
-            Some(switch) => Err(MachineError::HooksOff { agent: self.agent.name(), switch }),
+            Some(OffSwitch { setting, path, .. }) => {
+                Err(MachineError::HooksOff { agent: self.agent.name(), setting, path })
+            }
             None => Ok(()),
         }
     }

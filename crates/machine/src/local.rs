@@ -7,7 +7,7 @@ use std::sync::Arc;
 use tooltrail_core::event::Millis;
 use tooltrail_core::formats::Agent;
 use tooltrail_core::workspace::Branch;
-use tooltrail_protocol::Ask;
+use tooltrail_protocol::{Ask, AskStage};
 use tooltrail_runtime::{Logged as _, Subscription, Task, Waker};
 use tooltrail_store::TranscriptId;
 
@@ -104,7 +104,11 @@ impl Machine for LocalMachine {
         let mut asks: Vec<Ask> = Vec::new();
         for ask in reports {
             if let Some(&position) = positions.get(&ask.id) {
-                asks[position] = ask;
+                // An inbox takes an ask for withdrawn when it loses the publisher.
+                let is_answered = matches!(asks[position].stage, AskStage::Answered(..));
+                if !is_answered || ask.stage != AskStage::Withdrawn {
+                    asks[position] = ask;
+                }
             } else {
                 positions.insert(ask.id.clone(), asks.len());
                 asks.push(ask);

@@ -1,20 +1,12 @@
 // Real agents, answered from the page. `scripts/test-agents` runs these.
 
-import { expect, test } from "./rig.js";
+import { expect, HOOKS, script, test } from "./rig.js";
 
-const HOOKS = '"$RIG_BIN" hooks install --yes';
 // Codex's socket can only be reached from inside the rig.
 const BESIDE = '"$RIG_BIN" serve >/dev/null &';
 const HOST = '"$RIG_BIN" run -- $RIG_ACP_COMMAND >/dev/null 2>"$RIG_RUN/stderr.log" &';
 const FIXED = "discount_percent // 100";
 const bash = (command) => ({ name: "Bash", input: { command } });
-const script = (steps, more) => ({
-  title: "Go",
-  prompt: "Go on.",
-  done: "Finished.",
-  threads: [{ match: "Go on.", steps: [...steps, { text: "Finished." }] }],
-  ...more,
-});
 
 async function followUp(rig, page) {
   await expect(page.getByText("The release is ready.")).toBeVisible();

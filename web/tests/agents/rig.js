@@ -1,7 +1,9 @@
 // Runs a real agent in the rig, offline, with the test's home. The page is served from outside the rig.
 
 import { execFileSync, spawn } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { once } from "node:events";
+import { existsSync, mkdirSync, readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { binary, ROOT } from "../binary.js";
 import { expect } from "../harness.js";
@@ -11,6 +13,17 @@ export { expect };
 
 const RIG = join(ROOT, "../shared/rig");
 
+export const HOOKS = '"$RIG_BIN" hooks install --yes';
+
+/** A scenario in which the prompt "Go on." is followed by these steps, and then by "Finished." */
+export const script = (steps, more) => ({
+  title: "Go",
+  prompt: "Go on.",
+  done: "Finished.",
+  threads: [{ match: "Go on.", steps: [...steps, { text: "Finished." }] }],
+  ...more,
+});
+
 export const test = base.extend({
   rig: async ({ app, page }, use, testInfo) => {
     testInfo.skip(!existsSync(RIG), "There is no rig in ../shared.");
@@ -18,13 +31,15 @@ export const test = base.extend({
     const tmux = (...args) =>
       execFileSync("tmux", ["-S", join(run, "tmux.sock"), ...args], { encoding: "utf8", stdio: "pipe" });
     let child;
+    let surface;
     const rig = {
-      /** `scenario` is a name or an object. `setup` runs inside the rig, before the agent. */
+      /** `scenario` is a name or an object. `setup` runs inside the rig, before the agent. Returns the page's server. */
       async start(agent, scenario, setup, variables = {}) {
         const own = typeof scenario !== "string";
         if (own) app.write(JSON.stringify(scenario), join(run, "scenario.json"));
         app.write(`chmod -R u+w "$RIG_PROJECT"\n${setup}\n`, join(run, "setup.sh"));
-        await page.goto((await app.start()).url);
+        const server = await app.start();
+        await page.goto(server.url);
         child = spawn(join(RIG, "run-agent.sh"), [agent, own ? join(run, "scenario.json") : scenario], {
           env: {
             ...process.env,
@@ -37,6 +52,28 @@ export const test = base.extend({
           },
           stdio: ["ignore", "ignore", "inherit"],
         });
+        return server;
+      },
+      /** Listens as one more surface. Returns a function that gives the follow-ups that are queued. */
+      async watchQueue() {
+        let prompts = [];
+        const folder = join(app.home, ".local/state/tooltrail/asks");
+        mkdirSync(folder, { recursive: true });
+        surface = createServer((socket) => {
+          let unread = "";
+          // A publisher may end before it has read the hello.
+          socket.on("error", () => socket.destroy());
+          socket.setEncoding("utf8").on("data", (chunk) => {
+            const lines = (unread + chunk).split("\n");
+            unread = lines.pop();
+            for (const message of lines.map((line) => JSON.parse(line))) {
+              if (message.type === "queue") prompts = message.prompts;
+            }
+          });
+          socket.write('{"type": "hello", "version": 2}\n');
+        });
+        await once(surface.listen(join(folder, "test.sock")), "listening");
+        return () => prompts;
       },
       tmux,
       screen: (session = "agent") => tmux("capture-pane", "-p", "-J", "-S", "-200", "-t", session),
@@ -44,6 +81,7 @@ export const test = base.extend({
         expect(() => expect(rig.screen(session)).toContain(text)).toPass({ timeout: 60_000 }),
       press: (key, session = "agent") => tmux("send-keys", "-t", session, key),
       has: (name) => existsSync(join(app.home, "shop", name)),
+      touch: (name) => app.write("", join(app.home, "shop", name)),
       read: (name) => readFileSync(join(app.home, "shop", name), "utf8"),
       /** All that the model has been sent. */
       told: () =>
@@ -77,5 +115,6 @@ export const test = base.extend({
     const ended = child?.exitCode === null && new Promise((done) => child.once("exit", done));
     child?.kill();
     await ended;
+    surface?.close();
   },
 });

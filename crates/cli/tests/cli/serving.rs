@@ -174,10 +174,15 @@ fn check_that_an_ask_arrives(served: &Served, mut hook: &UnixStream) {
         let body = r#"{"ask": "first", "answer": {"kind": "approve", "option": null}}"#;
         let page =
             scope.spawn(|| served.ask("POST /api/sessions/s/answer", &served.allowed(), body));
-        let request: serde_json::Value = serde_json::from_str(&lines.next().unwrap()).unwrap();
-        assert_eq!(request["request"][1]["answer"]["ask"], "first");
-        let receipt = serde_json::json!({"ticket": request["request"][0], "is_taken": true});
-        writeln!(hook, "{}", serde_json::json!({"receipt": receipt})).unwrap();
+        // That hook refuses an answer to any ask but its own.
+        let mut is_taken = false;
+        while !is_taken {
+            let request: serde_json::Value = serde_json::from_str(&lines.next().unwrap()).unwrap();
+            is_taken = request["request"][1]["answer"]["ask"] == "first";
+            let receipt =
+                serde_json::json!({"ticket": request["request"][0], "is_taken": is_taken});
+            writeln!(hook, "{}", serde_json::json!({"receipt": receipt})).unwrap();
+        }
         assert_eq!(status(&page.join().unwrap()), "200");
     });
 }

@@ -15,6 +15,8 @@ use crate::event::{CallStart, Event, Fact};
 use crate::json::Document;
 use crate::model::thread::Block;
 
+const CARD_OF_CLOSED_ASKS: &str = "closed asks";
+
 fn by_id(asks: &[PlacedAsk]) -> HashMap<&str, &PlacedAsk> {
     asks.iter().map(|placed| (placed.ask.id.as_str(), placed)).collect()
 }
@@ -133,6 +135,12 @@ impl Session {
         if let Some(index) = self.asks.log.find_call(&ask.id) {
             return CallId { file: ASKS_FILE, index };
         }
+        // A closed ask has no content, and its card is never shown. One that was read from disk may
+        // yet turn out to wait, so it must not leave an empty card under its id.
+        let id = if ask.is_waiting() { ask.id.as_str() } else { CARD_OF_CLOSED_ASKS };
+        if let Some(index) = self.asks.log.find_call(id) {
+            return CallId { file: ASKS_FILE, index };
+        }
         let (name, input, tool) = match &ask.content {
             AskContent::Call { tool, input } => (tool.as_str(), input.as_str(), None),
             // The cards of these two are made from the ask's own content.
@@ -145,10 +153,7 @@ impl Session {
         log.apply(Event::Fact(Fact::Cwd(&cwd)));
         // A file that an earlier ask named must not turn this one's "create" into "edit".
         log.threads[0].named_paths = NamedPaths::default();
-        log.apply(Event::CallStarted(CallStart {
-            tool,
-            ..CallStart::new(&ask.id, name, input.root())
-        }));
+        log.apply(Event::CallStarted(CallStart { tool, ..CallStart::new(id, name, input.root()) }));
         CallId { file: ASKS_FILE, index: log.calls.len() - 1 }
     }
 }

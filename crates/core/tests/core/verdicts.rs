@@ -2,8 +2,9 @@
 
 use serde_json::{Value, json};
 use tooltrail_core::ask::{Answer, Ask, AskContent, AskStage, Capabilities, REJECTED, Surface};
+use tooltrail_core::view::cards::CardBody;
 
-use crate::records::claude::{call, failure, result, user};
+use crate::records::claude::{call, failure, result, session, user};
 use crate::support::{jsonl, read};
 
 const APPROVE: Answer = Answer::Approve { option: None };
@@ -13,7 +14,7 @@ const REJECTED_IN_AGENT: &str = "The user doesn't want to proceed with this tool
 /// `results` follow.
 fn verdict(named: Option<&str>, answer: Answer, results: &[Value]) -> Option<String> {
     let make = |id: &str| call(id, "Bash", json!({"command": "make"}));
-    let mut read = read(&[user("Go"), make("a"), make("b")]).live();
+    let mut read = read(&session([user("Go"), make("a"), make("b")])).live();
     let content = AskContent::Call { tool: "Bash".into(), input: r#"{"command":"make"}"#.into() };
     let mut ask = Ask { id: "ask".into(), call: named.map(str::to_owned), ..Ask::new(content) };
     read.session.set_asks(vec![ask.clone()], Capabilities::NONE);
@@ -57,4 +58,17 @@ fn an_ask_about_one_of_two_like_calls_needs_one_of_them_to_agree() {
     assert_eq!(rejected.as_deref(), Some("Rejected on the page"));
     let both_refused = ["a", "b"].map(|id| failure(id, REJECTED_IN_AGENT));
     assert_eq!(verdict(None, APPROVE, &both_refused), None);
+}
+
+#[test]
+fn an_ask_that_was_first_known_without_its_content_shows_it_once_it_waits() {
+    let ask = |input: &str, stage: AskStage| {
+        let content = AskContent::Call { tool: "Bash".into(), input: input.into() };
+        vec![Ask { id: "ask".into(), stage, ..Ask::new(content) }]
+    };
+    let mut read = read(&session([user("Go")])).live();
+    read.session.set_asks(ask("", AskStage::Withdrawn), Capabilities::NONE);
+    read.session.set_asks(ask(r#"{"command":"make"}"#, AskStage::Open), Capabilities::NONE);
+    let body = read.cards().remove(0).body;
+    assert!(matches!(body, CardBody::Command { command, .. } if command == "make"));
 }

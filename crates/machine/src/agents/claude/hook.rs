@@ -198,6 +198,7 @@ impl Hook<'_> {
                 return None;
             }
             if !self.may_wait() || (!queue.is_empty() && !agent.is_in_turn()) {
+                self.publisher.asks.set_queue(&self.session, Vec::new());
                 return (!queue.is_empty()).then(|| queue.join("\n\n"));
             }
             self.publisher.asks.set_queue(&self.session, queue.clone());
