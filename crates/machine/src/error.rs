@@ -9,6 +9,12 @@ pub enum Error {
     /// An agent that tooltrail hosts has failed.
     #[error("{name} {why}")]
     Agent { name: String, why: String },
+    /// Hooks would be of no use, because of a setting of their agent.
+    #[error("{agent} would not run the hooks, because of `{setting}` in {}", path.display())]
+    HooksOff { agent: &'static str, setting: &'static str, path: PathBuf },
+    /// A file that holds hooks is one that we must not replace.
+    #[error("{} {why}, so it was not changed", path.display())]
+    Protected { path: PathBuf, why: &'static str },
     #[error("no file or session is named `{0}`")]
     NotFound(String),
     #[error("{} sessions start with `{prefix}`", ids.len())]

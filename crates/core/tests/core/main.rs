@@ -35,6 +35,7 @@ mod tenses;
 mod tokens;
 mod tools;
 mod torn_lines;
+mod verdicts;
 mod worded_tools;
 mod workspace;
 mod wrappers;

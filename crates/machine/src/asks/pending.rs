@@ -2,13 +2,20 @@
 
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
 
 use tooltrail_protocol::{Answer, Ask, AskStage, Capabilities, Command, ToAgent, ToSurface};
 use tooltrail_runtime::{Waker, clock, lock};
 
+use super::recorder::Recorder;
+
 /// Further prompts are refused while this many commands wait. An answer is always taken, since each
 /// ask has only one.
 const MAX_QUEUED_COMMANDS: usize = 64;
+
+/// A command that may have waited this long is refused. After 10 s, a surface of an earlier version
+/// has told its user that the command failed.
+pub(super) const COMMAND_EXPIRES_AFTER: Duration = Duration::from_secs(8);
 
 /// The way to one surface.
 type Surface = Arc<dyn Fn(&ToSurface) + Send + Sync>;
@@ -32,6 +39,7 @@ pub enum UserCommand {
 pub struct Receipt {
     surface: Surface,
     ticket: u64,
+    received: Instant,
 }
 
 impl Receipt {
@@ -55,6 +63,8 @@ struct State {
     /// The surfaces that have said hello.
     surfaces: Vec<Surface>,
     commands: Vec<UserCommand>,
+    /// It is `None` for a publisher that is only in memory.
+    recorder: Option<Recorder>,
 }
 
 struct OpenAsk {
@@ -68,6 +78,12 @@ impl PendingAsks {
         Self { state: Arc::default(), on_command }
     }
 
+    /// The same as [`new`](Self::new), but each ask is also given to `recorder`.
+    pub(super) fn recorded(on_command: Waker, recorder: Recorder) -> Self {
+        let state = State { recorder: Some(recorder), ..State::default() };
+        Self { state: Arc::new(Mutex::new(state)), on_command }
+    }
+
     /// Shows an ask on every surface that runs or starts. An ask without an id is given one.
     /// Returns the id.
     pub fn offer(&self, session: &str, mut ask: Ask) -> String {
@@ -78,7 +94,7 @@ impl PendingAsks {
         let id = ask.id.clone();
         let open = OpenAsk { session: session.to_owned(), ask };
         let mut state = lock(&self.state);
-        state.broadcast(&open.message());
+        state.publish(&open);
         state.asks.push(open);
         id
     }
@@ -115,7 +131,19 @@ impl PendingAsks {
 
     /// The commands that have come since the last call, oldest first.
     pub fn take_commands(&self) -> Vec<UserCommand> {
-        std::mem::take(&mut lock(&self.state).commands)
+        let queued = std::mem::take(&mut lock(&self.state).commands);
+        let mut commands = Vec::new();
+        for command in queued {
+            match command {
+                UserCommand::Prompt { receipt, .. } | UserCommand::Stop { receipt, .. }
+                    if receipt.received.elapsed() >= COMMAND_EXPIRES_AFTER =>
+                {
+                    receipt.send(false)
+                }
+                command => commands.push(command),
+            }
+        }
+        commands
     }
 
     /// Returns true if a surface has said hello and is still connected.
@@ -142,13 +170,20 @@ impl State {
         }
     }
 
+    fn publish(&mut self, open: &OpenAsk) {
+        if let Some(recorder) = &mut self.recorder {
+            recorder.record(&open.session, &open.ask);
+        }
+        self.broadcast(&open.message());
+    }
+
     /// Closes the ask that `is_meant`, and returns it as it was.
     fn close(&mut self, stage: AskStage, is_meant: impl Fn(&Ask) -> bool) -> Option<Ask> {
         let position = self.asks.iter().position(|open| is_meant(&open.ask))?;
         let mut open = self.asks.remove(position);
         let before = open.ask.clone();
         open.ask.close(stage);
-        self.broadcast(&open.message());
+        self.publish(&open);
         Some(before)
     }
 
@@ -194,11 +229,22 @@ pub struct SurfaceConnection {
 }
 
 impl SurfaceConnection {
+    /// The same as [`receive`](Self::receive), for a message that may have been sent long ago.
+    pub(super) fn receive_late(&self, message: ToAgent) {
+        match message {
+            ToAgent::Hello { .. } => self.receive(message),
+            ToAgent::Command { ticket, .. } => {
+                (self.surface)(&ToSurface::Receipt { ticket, is_accepted: false })
+            }
+        }
+    }
+
     pub fn receive(&self, message: ToAgent) {
         match message {
             ToAgent::Hello { .. } => lock(&self.pending.state).greet(&self.surface),
             ToAgent::Command { ticket, session, command } => {
-                let receipt = Receipt { surface: self.surface.clone(), ticket };
+                let receipt =
+                    Receipt { surface: self.surface.clone(), ticket, received: Instant::now() };
                 lock(&self.pending.state).queue(session, command, receipt);
                 (self.pending.on_command)();
             }
