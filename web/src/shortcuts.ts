@@ -1,5 +1,6 @@
 // The keyboard shortcuts. The settings dialog lists them from the same table.
 
+import { answerByKey, noteKey } from "./asks/answerKeys";
 import { toggleLanguage } from "./language";
 import { isExport } from "./page";
 import { closePanel, currentPanel, openPanel, toggleActivity, toggleChanges, toggleSidebar } from "./panels";
@@ -42,6 +43,16 @@ function focusComposer(): void {
   document.querySelector<HTMLElement>(".composer textarea")?.focus();
 }
 
+/** Returns true if the key is one of those that act on the agent. */
+function isAgentKey(key: string): boolean {
+  return !isExport && /^[1-9X]$/.test(key);
+}
+
+function actOnAgent(key: string): void {
+  if (key === "X") document.querySelector<HTMLElement>(".composer .stop")?.click();
+  else answerByKey(key);
+}
+
 /** Copies a link to the focused call or turn. If there is none, it copies the current address. */
 function copyLink(): void {
   const focused = document.activeElement?.closest<HTMLElement>("[data-link]");
@@ -68,7 +79,12 @@ const ALL_SHORTCUTS: Shortcut[] = [
   { keys: ["u"], description: "key-left-off", needsServer: true, run: goToFirstUnread },
   { keys: ["c"], description: "changes", run: toggleChanges },
   { keys: ["i"], description: "details", run: () => openPanel("details") },
+  { keys: ["1"], description: "key-approve", needsServer: true },
+  { keys: ["2"], description: "key-reject", needsServer: true },
+  { keys: ["3"], description: "key-reason", needsServer: true },
+  { keys: ["4–9"], description: "key-option", needsServer: true },
   { keys: ["m"], description: "follow-up", needsServer: true, run: focusComposer },
+  { keys: ["X"], description: "key-stop", needsServer: true },
   { keys: ["x"], description: "export", needsServer: true, run: () => openPanel("export") },
   { keys: ["s"], description: "sessions", needsServer: true, run: toggleSidebar },
   { keys: ["y"], description: "key-link", run: copyLink },
@@ -97,6 +113,7 @@ function nameWithModifier(key: string): string | null {
 }
 
 export function handleShortcut(session: Session, event: KeyboardEvent): void {
+  const followsTyping = noteKey(event);
   if (event.isComposing || event.altKey) return;
   if (document.querySelector("dialog[open], :popover-open")) return;
   if (event.key === "Escape") {
@@ -110,6 +127,11 @@ export function handleShortcut(session: Session, event: KeyboardEvent): void {
 
   const key = hasModifier ? nameWithModifier(event.key) : event.key;
   if (key === null) return;
+  if (isAgentKey(key)) {
+    event.preventDefault();
+    if (!followsTyping && !event.repeat) actOnAgent(key);
+    return;
+  }
   const shortcut = SHORTCUTS.find(({ keys }) => keys.includes(key));
   if (!shortcut?.run) return;
   event.preventDefault();

@@ -35,6 +35,18 @@ export function formatDuration(millis: number): string {
   return translate("time-both", values);
 }
 
+/** Formats how long something has waited, as the core does. From an hour on, it leaves out the seconds. */
+export function formatWait(millis: number): string {
+  const minutes = Math.floor(millis / 60_000);
+  if (minutes < 60) return formatDuration(millis);
+  return translate("time-hours", { x: Math.floor(minutes / 60), m: minutes % 60 });
+}
+
+/** This is like `formatWait`, for a list. It leaves out the seconds after the first minute. */
+export function formatWaitBriefly(millis: number): string {
+  return formatWait(millis < 60_000 ? millis : millis - (millis % 60_000));
+}
+
 /** The year is left out if it is the current one. */
 function dateFormat(date: Date): Intl.DateTimeFormatOptions {
   const isThisYear = date.getFullYear() === new Date().getFullYear();

@@ -120,7 +120,11 @@ more: boolean, };
 
 export type Head = { title: string, subtitle: string | null, };
 
-export type Header = { title: string, agent: string | null, model: string | null, cwd: string | null, folder: string | null, branch: string | null, status: Status | null, status_label: string | null, started: number | null, duration: string | null, tokens: string | null, context: string | null, resume: string | null, takes: Capabilities, wants_hooks: boolean, changes: Ref, };
+export type Header = { title: string, agent: string | null, model: string | null, cwd: string | null, folder: string | null, branch: string | null, status: Status | null, status_label: string | null, started: number | null, duration: string | null, tokens: string | null, context: string | null, resume: string | null, takes: Capabilities, wants_hooks: boolean, 
+/**
+ * The ids of the asks that wait for an answer.
+ */
+waiting_asks: Array<string>, queue: Queue | null, changes: Ref, };
 
 export type Hit = { title: string, 
 /**
@@ -134,7 +138,15 @@ export type ItemLine = { "kind": "name", text: string, } | { "kind": "title", ti
 
 export type Latest = { session: SessionRow, entry: Ref | null, };
 
-export type Line = { label: string, failure_note: string | null, tag: string | null, verdict: string | null, counts: Counts | null, live: boolean, };
+export type Line = { label: string, failure_note: string | null, tag: string | null, verdict: string | null, counts: Counts | null, live: boolean, 
+/**
+ * True if one of its calls waits for the user.
+ */
+is_waiting: boolean, 
+/**
+ * When that wait began, if the time since then is to be shown.
+ */
+waiting_since: number | null, };
 
 export type Loaded = { key: string, rev: number, part: Part, };
 
@@ -180,6 +192,16 @@ max: number,
  */
 free_text: boolean, };
 
+export type Queue = { 
+/**
+ * Oldest first.
+ */
+prompts: Array<string>, 
+/**
+ * Says that they are queued, and what Stop does with them.
+ */
+note: string, };
+
 export type Ref = { key: string, rev: number, };
 
 export type ReplayStep = { 
@@ -222,7 +244,7 @@ export type Section = { label: string, items: Array<SidebarItem>, };
 
 export type SessionHits = { session: SessionRow, hits: Array<Match>, };
 
-export type SessionRow = { id: string, agent: Agent, title: string, status: Status | null, is_unread: boolean, directory: string, updated: number, };
+export type SessionRow = { id: string, agent: Agent, title: string, status: Status | null, wait: WaitTime | null, is_unread: boolean, directory: string, updated: number, };
 
 export type Sessions = { sessions: Array<SessionRow>, has_more: boolean, };
 
@@ -336,7 +358,7 @@ ending: string | null, };
 
 export type Tag = "p" | "h1" | "h2" | "h3" | "h4" | "blockquote" | "ul" | "ol" | "li" | "table" | "thead" | "tbody" | "tr" | "th" | "td" | "em" | "strong" | "del" | "code" | "span" | "br" | "hr";
 
-export type Title = { text: string, status: Status | null, session: string, is_unread: boolean, };
+export type Title = { text: string, status: Status | null, wait: WaitTime | null, session: string, is_unread: boolean, };
 
 export type Todo = { text: string, state: TodoState, };
 
@@ -373,6 +395,8 @@ title_as: Field,
  * The field that a compact row adds.
  */
 metadata: Field, show_changes: boolean, show_pull_request: boolean, };
+
+export type WaitTime = { since: number, };
 
 export type WorkspaceItem = "focused" | "summary";
 
@@ -440,6 +464,7 @@ export type Word =
   | "hooks-install"
   | "hooks-offer"
   | "hooks-set-up"
+  | "hooks-undo"
   | "icon-acp"
   | "icon-ag-ui"
   | "icon-ai-sdk"
@@ -451,14 +476,19 @@ export type Word =
   | "icon-pi"
   | "indexing"
   | "key-activity"
+  | "key-approve"
   | "key-ends"
   | "key-expand"
   | "key-failure"
   | "key-language"
   | "key-left-off"
   | "key-link"
+  | "key-option"
+  | "key-reason"
+  | "key-reject"
   | "key-resume"
   | "key-row"
+  | "key-stop"
   | "key-theme"
   | "key-toggle"
   | "key-turn"
@@ -482,6 +512,7 @@ export type Word =
   | "next-failure"
   | "next-question"
   | "no-activity"
+  | "no-ask"
   | "no-changes"
   | "no-matches"
   | "no-sessions"
@@ -539,6 +570,7 @@ export type Word =
   | "submitting"
   | "summary"
   | "system"
+  | "text-kept"
   | "theme"
   | "time"
   | "time-both"
@@ -561,6 +593,7 @@ export type Word =
   | "until"
   | "view-as"
   | "view-settings"
+  | "which-ask"
   | "workspace-actions"
   | "workspace-closed"
   | "workspace-item"

@@ -57,7 +57,7 @@ test("an answer is not told as final if the agent did otherwise", async ({ app, 
   const { decision } = hook(app, "make");
   await press(page, "Reject");
   await decision;
-  await expect(app.card("a")).toContainText("Sending…");
+  await expect(app.card("a")).toContainText("Rejection sent");
   app.append(result("a", "built"));
   await expect(page.locator(".verdict")).toHaveText("Approved in Claude Code");
 });

@@ -76,7 +76,7 @@ test("an observed ask stays in view when its group is folded, without controls",
   await app.show(
     user("go") + call("q", "AskUserQuestion", { questions: [{ question: "Which?", options: ["This"] }] }),
   );
-  await expect(page.getByRole("button", { name: "Asking a question…" })).toHaveAttribute(
+  await expect(page.getByRole("button", { name: "Waiting for your answer" })).toHaveAttribute(
     "aria-expanded",
     "false",
   );

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use serde::Serialize;
 
 use crate::diff::Counts;
+use crate::event::Millis;
 use crate::formats::Agent;
 use crate::state::Status;
 use crate::words::Words;
@@ -33,6 +34,7 @@ pub struct Member {
     pub session: String,
     pub title: String,
     pub status: Option<Status>,
+    pub wait: Option<WaitTime>,
     /// True if it is no longer running, and has more than the user has seen.
     pub is_unread: bool,
     pub directory: String,
@@ -64,8 +66,20 @@ pub struct PullRequest {
 pub struct Title {
     pub text: String,
     pub status: Option<Status>,
+    pub wait: Option<WaitTime>,
     pub session: String,
     pub is_unread: bool,
+}
+
+/// How long a session has waited for the user.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct WaitTime {
+    pub since: Millis,
+    /// `waiting 3m`, or nothing in the first second. The page counts from `since` by itself, so that
+    /// it need not be sent the sidebar again whenever this changes.
+    #[serde(skip)]
+    pub label: Option<String>,
 }
 
 /// The part of a card that lists one kind of value. It has every distinct value, in drawing order.
@@ -103,6 +117,7 @@ impl WorkspaceCard {
         let title = |member: &Member| Title {
             text: member.title.clone(),
             status: member.status,
+            wait: member.wait.clone(),
             session: member.session.clone(),
             is_unread: member.is_unread,
         };

@@ -79,13 +79,19 @@ impl<'s> Page<'s> {
         for (index, image) in card.images.iter().enumerate() {
             images.push(picture(image, Key::Image { call: view.id, index }.at(rev)));
         }
-        let has_timer = view.state == CallState::Running && self.shows_elapsed_time;
+        let since = match self.viewer.wait_of(view) {
+            Some(wait) => self.start_of(Some(wait)),
+            None if view.state == CallState::Running && self.shows_elapsed_time => {
+                call.started.map(|millis| millis as f64)
+            }
+            None => None,
+        };
         let icon = host_row.and_then(host_icon).unwrap_or(tool_icon(call.tool));
         let body = self.body(view, &card.body, rev);
         Card {
             call: Some(call.id.clone()),
             tool: call.tool.is_generic().then(|| call.name.clone()),
-            since: if has_timer { call.started.map(|millis| millis as f64) } else { None },
+            since,
             images,
             input: text_reference(CallText::Input, &call.input),
             output: text_reference(CallText::Output, call.output()),

@@ -25,7 +25,7 @@ impl<'s> Page<'s> {
             EntryKind::Group(group) => {
                 let cards = self.cards(entry, group);
                 Part::Group {
-                    line: summary_line(group),
+                    line: Line { waiting_since: self.start_of(group.wait), ..summary_line(group) },
                     cards: cards.iter().map(|card| self.reference(card)).collect(),
                     asks: self.asking_cards(&cards),
                 }
@@ -121,5 +121,7 @@ pub fn summary_line(group: &GroupView<'_>) -> Line {
         verdict: group.verdict.clone(),
         counts: group.summary.counts,
         live: group.live,
+        is_waiting: group.wait.is_some(),
+        waiting_since: None,
     }
 }

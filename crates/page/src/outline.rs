@@ -57,9 +57,12 @@ impl Outline {
         update
     }
 
-    /// The whole outline, without any parts.
+    /// The whole outline, without any parts. It is for an export, so it leaves out the queued
+    /// follow-ups, which are no part of the transcript.
     pub fn whole(page: &Page<'_>) -> Update {
-        Self::default().advance(page, 0).update
+        let mut update = Self::default().advance(page, 0).update;
+        update.header.queue = None;
+        update
     }
 
     fn advance<'s>(&mut self, page: &Page<'s>, touched: usize) -> BareUpdate<'s> {
@@ -196,6 +199,8 @@ fn header(viewer: &Viewer<'_>, changes_rev: u32) -> Header {
         resume: header.resume,
         takes: header.takes,
         wants_hooks: header.wants_hooks,
+        waiting_asks: viewer.session().asks.waiting().map(|placed| placed.ask.id.clone()).collect(),
+        queue: header.queue,
         changes: Key::Changes.at(changes_rev),
     }
 }

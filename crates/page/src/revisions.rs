@@ -73,7 +73,7 @@ impl<'s> Page<'s> {
 
     fn hash_group(&self, group: &GroupView<'s>, hasher: &mut FxHasher) {
         (&group.summary.label, group.summary.counts, &group.failure_note).hash(hasher);
-        (&group.tag, &group.verdict, group.live).hash(hasher);
+        (&group.tag, &group.verdict, group.live, group.wait).hash(hasher);
         for item in &group.items {
             match item {
                 GroupItem::Thinking { text, live } => (text.fingerprint(), live).hash(hasher),

@@ -9,7 +9,7 @@ use tooltrail_core::diff::{Counts, Sign};
 use tooltrail_core::sidebar::{SessionRow, Sidebar};
 use tooltrail_core::state::{CallState, Status};
 use tooltrail_core::view::cards::{Footer, Head, Hit, Question, Todo};
-use tooltrail_core::view::{About, ReplayStep, StepState, StepWords};
+use tooltrail_core::view::{About, Queue, ReplayStep, StepState, StepWords};
 
 /// Gives each type the same derives.
 macro_rules! wire {
@@ -72,6 +72,9 @@ wire! {
         pub resume: Option<String>,
         pub takes: Capabilities,
         pub wants_hooks: bool,
+        /// The ids of the asks that wait for an answer.
+        pub waiting_asks: Vec<String>,
+        pub queue: Option<Queue>,
         pub changes: Ref,
     }
 
@@ -99,6 +102,10 @@ wire! {
         pub verdict: Option<String>,
         pub counts: Option<Counts>,
         pub live: bool,
+        /// True if one of its calls waits for the user.
+        pub is_waiting: bool,
+        /// When that wait began, if the time since then is to be shown.
+        pub waiting_since: Option<f64>,
     }
 
     /// The matches of a search in one session.

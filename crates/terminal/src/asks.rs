@@ -40,7 +40,11 @@ impl Layout<'_> {
             }
             None => lines.push(Line::default()),
         }
-        for (index, item) in form.menu(card, self.viewer.words).into_iter().enumerate() {
+        // A key means the same for every ask, so 1 is left unused if there is no plain approval.
+        let skips_approval = form.question(card).is_none()
+            && card.controls().is_some_and(|controls| !controls.has_plain_approval);
+        let first_index = usize::from(skips_approval);
+        for (index, item) in (first_index..).zip(form.menu(card, self.viewer.words)) {
             let mut rows = self.menu_item(index + 1, &item);
             if let Some(first) = rows.first_mut() {
                 let choice = Choice { card: id, index, ask: ask.to_owned(), pick: item.pick };

@@ -1,7 +1,6 @@
 //! Draws a call: its card, folded as the reader has chosen, with any sub-agent's work inside it.
 
 use tooltrail_core::classify::tools::Tool;
-use tooltrail_core::event::Millis;
 use tooltrail_core::state::CallState;
 use tooltrail_core::view::cards::{Card, CardBody};
 use tooltrail_core::view::{CallView, Entry, EntryKind};
@@ -42,8 +41,8 @@ impl<'s> Layout<'s> {
 
         let mut lines = if !is_open {
             self.within(fold).closed_card(&card, look)
-        } else if let Some(reader) = self.reader {
-            self.within(fold).panel(call, card.clone(), reader.now)
+        } else if !self.is_printout() {
+            self.within(fold).panel(call, card.clone())
         } else {
             cards::open(&card, self.viewer.words, self.options)
         };
@@ -53,7 +52,7 @@ impl<'s> Layout<'s> {
             lines.extend(wrap::indent(inner.images(&card.images)));
             lines.extend(wrap::indent(inner.ask(call.id, &card)));
         }
-        lines[0].tags.pulses = matches!(call.state, CallState::Running | CallState::Streaming);
+        lines[0].tags.pulses = matches!(card.state, CallState::Running | CallState::Streaming);
         let mut lines = focusable(FocusTarget::Call(call.id), fold, lines);
 
         let work = self.visible_work(call, is_open);
@@ -97,10 +96,11 @@ impl<'s> Layout<'s> {
 
     /// An open card on a screen. Unlike a printed one, it has its state in words, the output of any
     /// kind of tool, and its time at the foot.
-    fn panel(&self, call: CallView, mut card: Card, now: Millis) -> Vec<Line> {
+    fn panel(&self, call: CallView, mut card: Card) -> Vec<Line> {
         let words = self.viewer.words;
         if card.status.is_none() {
-            card.status = state_key(card.state).map(|key| words.say(key));
+            let ask_status = card.footer.as_ref().and_then(|footer| footer.status.clone());
+            card.status = ask_status.or_else(|| state_key(card.state).map(|key| words.say(key)));
         }
         let has_menu = card.controls().is_some();
         match &mut card.body {
@@ -111,20 +111,20 @@ impl<'s> Layout<'s> {
         }
         let took = card.duration.take().map(|time| words.named("terminal.took", &time));
         let mut lines = cards::open(&card, words, self.options);
-        if let Some(time) = self.elapsed_label(call, now).or(took) {
+        if let Some(time) = self.elapsed_label(call).or(took) {
             lines.push(Line::new(&format!("  {time}"), DIM));
         }
         lines
     }
 
     /// How long a running call has taken so far.
-    fn elapsed_label(&self, call: CallView, now: Millis) -> Option<String> {
-        if call.state != CallState::Running {
+    fn elapsed_label(&self, call: CallView) -> Option<String> {
+        if call.state != CallState::Running || self.viewer.wait_of(call).is_some() {
             return None;
         }
         let words = self.viewer.words;
         let started = self.viewer.session().call(call.id).started?;
-        let elapsed = words.duration(u64::try_from(now - started).ok()?)?;
+        let elapsed = words.duration(u64::try_from(self.now? - started).ok()?)?;
         Some(words.named("terminal.elapsed", &elapsed))
     }
 

@@ -110,7 +110,12 @@ impl BodyPainter<'_> {
     fn diffs_with_paths(&self, files: &[FileDiff]) -> Vec<Line> {
         let mut lines = Vec::new();
         for file in files {
-            lines.push(diff::file_row(&file.path, file.counts, self.options.width));
+            if self.is_being_approved() {
+                let whole_row = diff::file_row(&file.path, file.counts, usize::MAX);
+                lines.extend(whole_row.wrap_anywhere(self.options.width));
+            } else {
+                lines.push(diff::file_row(&file.path, file.counts, self.options.width));
+            }
             lines.extend(diff::hunks(file, self.options));
         }
         lines

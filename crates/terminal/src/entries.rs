@@ -1,12 +1,15 @@
 //! Draws a session's header, each of its entries and its footer.
 
-use tooltrail_core::view::{Entry, EntryKind, ImageView};
+use tooltrail_core::view::{Entry, EntryKind, ImageView, Queue};
 
+use crate::code::{self, Keep};
 use crate::folds::{FocusTarget, Fold};
 use crate::layout::{Layout, Lines, focusable};
 use crate::line::Line;
 use crate::theme::{self, ACCENT, BOLD, DIM};
 use crate::{markdown, wrap};
+
+const MAX_QUEUED_PROMPT_LINES: usize = 2;
 
 impl Layout<'_> {
     pub fn header(&self) -> Vec<Line> {
@@ -23,7 +26,7 @@ impl Layout<'_> {
         self.clipped(lines)
     }
 
-    /// The footnotes after the last entry, and the session's status.
+    /// The footnotes after the last entry, the session's status, and its queued follow-ups.
     pub fn footer(&self) -> Lines {
         let mut lines = Vec::new();
         for (index, footnote) in self.viewer.footnotes().iter().enumerate() {
@@ -34,13 +37,33 @@ impl Layout<'_> {
         if let (Some(status), Some(label)) = (header.status, &header.status_label) {
             let (mark, style) = theme::status_mark(status);
             let mut line = Line::new(mark, style).with(label, style);
+            let wait = self.viewer.session_wait();
+            line.append(&self.wait_note(wait));
+            line.tags.counts_seconds = wait.is_some_and(|wait| wait.since.is_some());
             // These are known only once the model has answered, and by then the header is printed.
             for fact in [&header.facts.model, &header.usage_label].into_iter().flatten() {
                 line.push(&format!(" · {fact}"), DIM);
             }
             lines.extend([Line::default(), line]);
         }
+        if let Some(queue) = &header.queue {
+            lines.push(Line::default());
+            lines.extend(self.queue(queue));
+        }
         Ok(self.clipped(lines))
+    }
+
+    /// The start of each follow-up that the agent has not read yet, and a note on them all.
+    fn queue(&self, queue: &Queue) -> Vec<Line> {
+        let width = self.options.inset(2).width;
+        let mut lines = Vec::new();
+        for prompt in &queue.prompts {
+            let keep = Keep::First(MAX_QUEUED_PROMPT_LINES);
+            let text = code::output(prompt, keep, DIM, self.viewer.words, width);
+            lines.extend(wrap::hang(&Line::new("› ", DIM), text));
+        }
+        lines.extend(wrap::indent(wrap::prose(&queue.note, DIM.italic(), width)));
+        lines
     }
 
     /// An entry, with the blank line that comes before it.

@@ -38,7 +38,7 @@ impl Layout<'_> {
 
     /// The label with the group's notes and counts. If they do not all fit, the label is cut.
     pub(crate) fn summary_row(&self, label: &str, group: &GroupView<'_>, is_open: bool) -> Line {
-        let mut notes = Line::default();
+        let mut notes = self.wait_note(group.wait);
         for (note, style) in [(&group.failure_note, BAD), (&group.tag, WARN), (&group.verdict, DIM)]
         {
             if let Some(note) = note {
@@ -47,9 +47,15 @@ impl Layout<'_> {
             }
         }
         notes.append(&diff::badge("  ", group.summary.counts));
-        let mark =
-            Line::new(if is_open { "▾ " } else { "▸ " }, if group.live { ACCENT } else { DIM });
-        mark.with(label, DIM).before(&notes, self.options.width)
+        let mark_style = match group.wait {
+            Some(_) => WARN,
+            None if group.live => ACCENT,
+            None => DIM,
+        };
+        let mark = Line::new(if is_open { "▾ " } else { "▸ " }, mark_style);
+        let mut row = mark.with(label, DIM).before(&notes, self.options.width);
+        row.tags.counts_seconds = group.wait.is_some_and(|wait| wait.since.is_some());
+        row
     }
 
     /// In a group that is only thinking, the summary line serves as the header, so the thinking

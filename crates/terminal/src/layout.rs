@@ -1,11 +1,13 @@
 //! The type that lays out a session. The other files give it a method for each kind of view.
 
 use tooltrail_core::body::{BodyStore, Stale};
-use tooltrail_core::view::Viewer;
+use tooltrail_core::event::Millis;
+use tooltrail_core::view::{Viewer, Wait};
 
 use crate::Options;
 use crate::folds::{FocusTarget, Fold, Heading, ViewState};
 use crate::line::Line;
+use crate::theme::WARN;
 
 #[derive(Clone, Copy)]
 pub struct Layout<'s> {
@@ -14,6 +16,8 @@ pub struct Layout<'s> {
     pub options: Options,
     /// The state of the screen on which someone folds and unfolds things. A printout has none.
     pub reader: Option<&'s ViewState>,
+    /// The time now. Without it, nothing says how long a call has run or waited.
+    pub now: Option<Millis>,
 }
 
 pub type Lines = Result<Vec<Line>, Stale>;
@@ -42,6 +46,15 @@ impl Layout<'_> {
     pub(crate) fn fold(&self, target: FocusTarget, starts_open: bool) -> Fold {
         let initial = if starts_open || self.options.expand { Fold::Open } else { Fold::Closed };
         self.chosen_fold(target).unwrap_or(initial)
+    }
+
+    /// ` · 12s` for a wait that has lasted so long. It is empty if that time is not known.
+    pub(crate) fn wait_note(&self, wait: Option<Wait>) -> Line {
+        let millis = wait.zip(self.now).and_then(|(wait, now)| wait.millis_until(now));
+        match millis.and_then(|millis| self.viewer.words.long_duration(millis)) {
+            Some(time) => Line::new(&format!(" · {time}"), WARN),
+            None => Line::default(),
+        }
     }
 
     /// Cuts the lines that are still too wide, as when deep indents leave no room on a narrow screen.

@@ -3,7 +3,7 @@
 use tooltrail_core::sidebar::{ItemLine, Section, SessionRow, SidebarItem};
 use tooltrail_core::state::Status;
 use tooltrail_core::text;
-use tooltrail_core::workspace::Branch;
+use tooltrail_core::workspace::{Branch, WaitTime};
 
 use crate::line::Line;
 use crate::theme::{self, ACCENT, BAD, BOLD, DIM, PLAIN, WARN};
@@ -27,6 +27,14 @@ pub struct Row {
 pub fn mark(status: Option<Status>, placeholder: &'static str) -> Line {
     let (mark, style) = status.map_or((placeholder, PLAIN), theme::status_mark);
     Line::new(mark, style)
+}
+
+/// ` · waiting 3m`, or nothing if there is no such time.
+pub fn wait_note(wait: Option<&WaitTime>) -> Line {
+    match wait.and_then(|wait| wait.label.as_ref()) {
+        Some(label) => Line::new(&format!(" · {label}"), WARN),
+        None => Line::default(),
+    }
 }
 
 impl Row {
@@ -111,7 +119,8 @@ fn item_line(line: &ItemLine, width: Option<usize>) -> Line {
         ItemLine::Title { title, slot } => {
             let placeholder = if *slot { NO_MARK } else { "" };
             let style = if title.is_unread { BOLD } else { PLAIN };
-            mark(title.status, placeholder).with(&text::one_line(&title.text), style)
+            let line = mark(title.status, placeholder).with(&text::one_line(&title.text), style);
+            line.before(&wait_note(title.wait.as_ref()), room)
         }
         ItemLine::Directory { text, status } => {
             let mut line = mark(*status, "");

@@ -43,8 +43,13 @@ fn draw_for(
     let mut session = Session::default();
     session.feeds_mut()[0].feed(&bytes);
     let options = Options { width, styled: true, highlight: false, expand, whole: false };
-    let layout =
-        Layout { viewer: Viewer::new(&session, Lang::En, false), store: &bytes, options, reader };
+    let layout = Layout {
+        viewer: Viewer::new(&session, Lang::En, false),
+        store: &bytes,
+        options,
+        reader,
+        now: None,
+    };
     let lines =
         layout.viewer.entries(None).into_iter().flat_map(|entry| layout.entry(&entry).unwrap());
     lines.skip(1).map(|line| line.text().trim_end().to_owned()).collect()
@@ -120,7 +125,7 @@ fn a_script_has_a_card_unless_its_one_call_shows_the_same() {
         let options =
             Options { width: 80, styled: true, highlight: false, expand: true, whole: false };
         [None, Some(&ViewState::default())].map(|reader| {
-            let layout = Layout { viewer, store: &Vec::new(), options, reader };
+            let layout = Layout { viewer, store: &Vec::new(), options, reader, now: None };
             let lines = layout.entry(&viewer.entries(None)[0]).unwrap();
             lines.iter().any(|line| line.text().contains("Ran script"))
         })

@@ -51,7 +51,8 @@ impl Activity {
 }
 
 fn heading(session: &SessionRow) -> Line {
-    let title = overview::mark(session.status, "").with(&session.title, BOLD);
+    let mut title = overview::mark(session.status, "").with(&session.title, BOLD);
+    title.append(&overview::wait_note(session.wait.as_ref()));
     title.with(&format!(" · {}", session.directory), DIM)
 }
 
@@ -61,6 +62,8 @@ fn newest_entry(session: &LoadedSession, lang: Lang, width: usize) -> Vec<Line> 
         store: session.bodies(),
         options: Options { width, styled: true, highlight: false, expand: false, whole: false },
         reader: None,
+        // These lines are kept until the session changes. The heading has the time.
+        now: None,
     };
     let Some(entry) = layout.viewer.newest() else { return Vec::new() };
     let lines = layout.entry(&entry).or_debug("lay out a newest entry").unwrap_or_default();

@@ -12,6 +12,7 @@ const MAX_IN_FLIGHT: usize = 8;
 
 /// What has become of a command.
 pub struct Outcome {
+    pub session: SessionKey,
     pub command: Command,
     pub result: Result<(), Refusal>,
 }
@@ -37,14 +38,15 @@ impl CommandSender {
     pub fn send(&mut self, key: SessionKey, command: Command) -> Option<Outcome> {
         self.in_flight.retain(|task| !task.is_finished());
         if self.in_flight.len() >= MAX_IN_FLIGHT {
-            return Some(Outcome { command, result: Err(Refusal::Unreachable) });
+            return Some(Outcome { session: key, command, result: Err(Refusal::Unreachable) });
         }
         let backend = self.backend.clone();
         let outcomes = self.outcome_sender.clone();
         let on_outcome = self.on_outcome.clone();
         let task = Task::spawn("command to an agent", move |_| {
             let result = backend.send(&key, command.clone());
-            outcomes.send(Outcome { command, result }).or_debug("report a command's outcome");
+            let outcome = Outcome { session: key, command, result };
+            outcomes.send(outcome).or_debug("report a command's outcome");
             on_outcome();
         });
         self.in_flight.push(task.without_joining());

@@ -143,10 +143,14 @@ pub const COMMON_KEYS: &[Binding<Action>] = {
 pub const TRANSCRIPT_KEYS: &[Binding<TranscriptAction>] = {
     use TranscriptAction::*;
     &[
-        // This row is only for the help. `action_of` reads the digits itself.
+        // These rows are only for the help. `action_of` reads the digits itself.
+        bind(&["1"], &[], "page.key-approve"),
+        bind(&["2"], &[], "page.key-reject"),
+        bind(&["3"], &[], "page.key-reason"),
+        bind(&["4–9"], &[], "page.key-option"),
         bind(&[DIGITS], &[], "terminal.key-answer"),
-        bind(&["i"], &[FollowUp], "page.follow-up"),
-        bind(&["X"], &[StopTurn], "terminal.key-stop"),
+        bind(&["i", "m"], &[FollowUp], "page.follow-up"),
+        bind(&["X"], &[StopTurn], "page.key-stop"),
         bind(&["^O", "e"], &[ToggleExpandAll], "page.key-expand"),
         bind(&["/"], &[Find], "page.find"),
         bind(&["n N", "n p"], &[NextMatch(Forward), NextMatch(Backward)], "terminal.key-matches"),

@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { hrefOf } from "../route";
 import { SessionContext } from "../session/context";
+import { DraftStore } from "../session/DraftStore";
 import { Session } from "../session/Session";
 import { ViewState } from "../session/ViewState";
 import { subscribe } from "../source/eventStream";
@@ -44,7 +45,7 @@ export function ActivityFeed(): JSX.Element {
 
 /** The session only loads parts. It is not followed, because the feed's own stream names its newest entry. */
 function createSession(id: string): Session {
-  return new Session(new ServerSource(id, lang.value), new ViewState(), {
+  return new Session(new ServerSource(id, lang.value), new ViewState({ drafts: new DraftStore(id) }), {
     hrefOf: (destination) => hrefOf({ session: id, ...destination }),
   });
 }

@@ -11,6 +11,7 @@ import { currentPanel, isSidebarOpen, showsActivity } from "../panels";
 import { hrefOf, redirectToSession, route, token } from "../route";
 import { SearchDialog } from "../search/SearchDialog";
 import { SessionContext } from "../session/context";
+import { DraftStore } from "../session/DraftStore";
 import { Session } from "../session/Session";
 import { ViewState } from "../session/ViewState";
 import { handleShortcut } from "../shortcuts";
@@ -73,6 +74,14 @@ function currentSessionId(): string | undefined {
   return route.value.session;
 }
 
+function createView(id: string | undefined): ViewState {
+  return new ViewState({
+    groupsStartOpen: isGallery,
+    startsAtTop: isExport || isGallery,
+    drafts: id && !isExport ? new DraftStore(id) : undefined,
+  });
+}
+
 function createSession(id: string | undefined, view: ViewState): Session {
   const source = isExport ? new ExportSource() : new ServerSource(id ?? "", lang.value);
   // An export and the gallery each have only one session, so their links do not name it.
@@ -80,16 +89,14 @@ function createSession(id: string | undefined, view: ViewState): Session {
   return new Session(source, view, {
     hrefOf: (destination) => hrefOf({ session: idInLinks, ...destination }),
     cardsStartOpen: isGallery,
+    hasAnswerKeys: true,
   });
 }
 
 /** Follows the session, and directs the keyboard shortcuts to it. Without an id, the session stays empty. */
 function useOpenSession(id: string | undefined): Session {
   // A new language or token loads the session again, but keeps what the user has opened.
-  const view = useMemo(
-    () => new ViewState({ groupsStartOpen: isGallery, startsAtTop: isExport || isGallery }),
-    [id],
-  );
+  const view = useMemo(() => createView(id), [id]);
   const session = useMemo(() => createSession(id, view), [view, lang.value, token.value]);
   useLayoutEffect(() => {
     const stop = new AbortController();

@@ -3,6 +3,7 @@
 
 import type { Signal } from "@preact/signals";
 import type { JSX } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
 import { HooksOffer } from "../dialogs/HooksDialog";
 import { warn } from "../log";
 import { useSession } from "../session/context";
@@ -10,17 +11,49 @@ import { errorMessage } from "../source/errors";
 import { CopyButton } from "../widgets/CopyButton";
 import { Icon } from "../widgets/Icon";
 import { showToast } from "../widgets/toast";
-import type { Header } from "../wire";
+import type { Header, Queue } from "../wire";
 import { translate } from "../words";
+import { useKeptReasons } from "./useKeptReasons";
 
 export function Composer(): JSX.Element | null {
   const session = useSession();
   const header = session.header.value;
-  const draft = session.view.remember("prompt-draft", "");
+  const draft = session.view.rememberDraft("prompt", "");
+  const hasKeptReason = useKeptReasons(session, draft);
   if (!header || !session.source.sendPrompt) return null;
+  return (
+    <>
+      {header.queue && <QueuedPrompts queue={header.queue} />}
+      <NextStep header={header} draft={draft} hasKeptReason={hasKeptReason} />
+    </>
+  );
+}
 
+function QueuedPrompts({ queue }: { queue: Queue }): JSX.Element {
+  return (
+    <section class="column queue" aria-label={queue.note}>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: It scrolls, so the keyboard must reach it. */}
+      <ol tabIndex={0}>
+        {queue.prompts.map((prompt) => (
+          <li>{prompt}</li>
+        ))}
+      </ol>
+      <p class="small dim">{queue.note}</p>
+    </section>
+  );
+}
+
+type Props = {
+  header: Header;
+  draft: Signal<string>;
+  /** True while the draft has a text that was typed for an ask which has closed. */
+  hasKeptReason: Signal<boolean>;
+};
+
+function NextStep(props: Props): JSX.Element | null {
+  const { header, draft } = props;
   // What the user has typed stays in view even while the agent takes no prompt.
-  if (header.takes.prompt || draft.value !== "") return <PromptBox header={header} draft={draft} />;
+  if (header.takes.prompt || draft.value !== "") return <PromptBox {...props} />;
   if (header.wants_hooks) return <HooksOffer />;
   const isAtWork = header.status === "running" || header.status === "blocked";
   if (header.resume && !isAtWork) return <ResumeCommand command={header.resume} />;
@@ -37,14 +70,22 @@ function ResumeCommand({ command }: { command: string }): JSX.Element {
   );
 }
 
-function PromptBox({ header, draft }: { header: Header; draft: Signal<string> }): JSX.Element {
-  const { source, view } = useSession();
+function PromptBox({ header, draft, hasKeptReason }: Props): JSX.Element {
+  const session = useSession();
+  const { source, view } = session;
   const isSending = view.remember("is-sending", false);
+  const isStopping = view.remember("is-stopping", false);
+  const textarea = useRef<HTMLTextAreaElement>(null);
 
-  /** Runs one request to the agent at a time. The transcript then follows, so that the user sees the effect. */
-  async function sendToAgent(request: () => Promise<void>): Promise<void> {
-    if (isSending.value) return;
-    isSending.value = true;
+  // The box that the user was typing in has gone, and further keys must not act as shortcuts.
+  useLayoutEffect(() => {
+    if (hasKeptReason.value && document.activeElement === document.body) textarea.current?.focus();
+  }, [hasKeptReason.value]);
+
+  /** Runs one request of a kind at a time. The transcript then follows, so that the user sees the effect. */
+  async function sendToAgent(isInFlight: Signal<boolean>, request: () => Promise<void>): Promise<void> {
+    if (isInFlight.value) return;
+    isInFlight.value = true;
     try {
       await request();
       view.isFollowing.value = true;
@@ -52,22 +93,24 @@ function PromptBox({ header, draft }: { header: Header; draft: Signal<string> })
       warn("The agent could not be reached.", error);
       showToast(errorMessage(error, "not-sent"));
     }
-    isSending.value = false;
+    isInFlight.value = false;
   }
 
   function sendPrompt(): void {
     const prompt = draft.value;
     if (prompt.trim() === "") return;
-    void sendToAgent(async () => {
+    void sendToAgent(isSending, async () => {
       await source.sendPrompt?.(prompt);
       // The user may have typed more while the request was in flight.
-      if (draft.value === prompt) draft.value = "";
-      if (header.status === "running") showToast(translate("sent"));
+      if (draft.value.startsWith(prompt)) draft.value = draft.value.slice(prompt.length).trimStart();
+      hasKeptReason.value = false;
+      const isShownAsQueued = session.header.peek()?.queue?.prompts.includes(prompt) === true;
+      if (header.status === "running" && !isShownAsQueued) showToast(translate("sent"));
     });
   }
 
   function stopTurn(): void {
-    void sendToAgent(async () => {
+    void sendToAgent(isStopping, async () => {
       await source.stopTurn?.();
     });
   }
@@ -80,19 +123,32 @@ function PromptBox({ header, draft }: { header: Header; draft: Signal<string> })
 
   return (
     <div class="column below">
+      {hasKeptReason.value && (
+        <p class="small dim kept-note" role="alert">
+          {translate("text-kept")}
+        </p>
+      )}
       <div class="composer">
         <textarea
+          ref={textarea}
           rows={1}
           placeholder={translate("follow-up")}
           aria-label={translate("follow-up")}
           value={draft.value}
           onInput={(event) => {
             draft.value = event.currentTarget.value;
+            if (draft.value === "") hasKeptReason.value = false;
           }}
           onKeyDown={onKeyDown}
         />
         {header.takes.stop && (
-          <button type="button" class="button" onClick={stopTurn}>
+          <button
+            type="button"
+            class="button stop"
+            aria-keyshortcuts="Shift+X"
+            disabled={isStopping.value}
+            onClick={stopTurn}
+          >
             {translate("stop")}
           </button>
         )}

@@ -1,16 +1,15 @@
 // The footer of a card whose call has an ask: its status, and the controls that answer it.
 
 import type { JSX } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { useSession } from "../session/context";
 import type { Body, Footer } from "../wire";
-import { PermissionButtons, PlanButtons } from "./buttons";
+import { NEW_CONTROLS_DISABLED_MS, useAnswerKeys } from "./answerKeys";
+import { AnswerButtons } from "./buttons";
 import { QuestionForm } from "./QuestionForm";
 import { RejectionForm } from "./RejectionForm";
+import { reasonFor, setReason } from "./reasons";
 import { useAnswerSender } from "./useAnswerSender";
-
-/** New controls ignore input for this long, so that a click meant for what was there before cannot answer. */
-const NEW_CONTROLS_DISABLED_MS = 400;
 
 /** Returns true until the controls of this ask have been shown for long enough to take input. */
 function useAreControlsNew(askId: string): boolean {
@@ -28,30 +27,29 @@ export function AskFooter({ footer, body }: { footer: Footer; body: Body }): JSX
   const askId = controls?.ask ?? "";
   const sender = useAnswerSender(askId);
   const areControlsNew = useAreControlsNew(askId);
-  // This is the reason that is being typed for a rejection. It is null while the form for it is closed.
-  const reasonDraft = view.remember<string | null>(`reason:${askId}`, null);
+  const reason = reasonFor(view, askId);
+  const fieldset = useRef<HTMLFieldSetElement>(null);
+  useAnswerKeys(fieldset, askId, reason === null ? "buttons" : "reason");
 
-  function openRejectionForm(): void {
-    reasonDraft.value = "";
+  function changeReason(text: string | null): void {
+    setReason(view, askId, text);
   }
 
   function renderControls(): JSX.Element {
     if (controls?.kind === "question" && body.kind === "question") {
       return <QuestionForm askId={askId} questions={body.questions} sender={sender} />;
     }
-    if (controls && reasonDraft.value !== null) {
-      return <RejectionForm isPlan={controls.kind === "plan"} draft={reasonDraft} sender={sender} />;
+    if (controls && reason !== null) {
+      const isPlan = controls.kind === "plan";
+      return <RejectionForm isPlan={isPlan} text={reason} onChange={changeReason} sender={sender} />;
     }
     return (
       <div class="foot">
         <span class="dot" />
         <span class="dim grow">{footer.status ?? footer.outcome}</span>
         {footer.status && footer.outcome && <span class="chip">{footer.outcome}</span>}
-        {controls?.kind === "plan" && (
-          <PlanButtons controls={controls} sender={sender} onWriteReason={openRejectionForm} />
-        )}
-        {controls?.kind === "permission" && (
-          <PermissionButtons controls={controls} sender={sender} onWriteReason={openRejectionForm} />
+        {controls && controls.kind !== "question" && (
+          <AnswerButtons controls={controls} sender={sender} onWriteReason={() => changeReason("")} />
         )}
       </div>
     );
@@ -59,10 +57,14 @@ export function AskFooter({ footer, body }: { footer: Footer; body: Body }): JSX
 
   return (
     <fieldset
+      ref={fieldset}
       class="ask"
       data-waiting={footer.open}
       disabled={areControlsNew || sender.sent !== null}
       aria-label={footer.status ?? footer.outcome ?? undefined}
+      // An error is about the last try, so it goes when the user does anything else here.
+      onClickCapture={sender.clearError}
+      onInputCapture={sender.clearError}
     >
       {footer.details.length > 0 && <pre class="details">{footer.details.join("\n")}</pre>}
       {renderControls()}

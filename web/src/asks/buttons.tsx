@@ -1,9 +1,11 @@
 // The buttons that approve or reject a call or a plan.
 
-import type { ComponentChild, JSX } from "preact";
-import { Icon } from "../widgets/Icon";
+import type { JSX } from "preact";
+import { useSession } from "../session/context";
 import type { Answer, Controls } from "../wire";
 import { translate } from "../words";
+import { APPROVE_KEY, FIRST_OPTION_KEY, LAST_KEY, REASON_KEY, REJECT_KEY } from "./answerKeys";
+import { OptionsMenu } from "./OptionsMenu";
 import type { AnswerSender } from "./useAnswerSender";
 
 const APPROVE: Answer = { kind: "approve", option: null };
@@ -11,58 +13,82 @@ const REJECT: Answer = { kind: "reject", reason: "" };
 
 type Props = { controls: Controls; sender: AnswerSender; onWriteReason: () => void };
 
-export function PermissionButtons({ controls, sender, onWriteReason }: Props): JSX.Element {
+/** An answer that also covers later requests, such as "Always allow". */
+type LastingOption = { label: string; answerKey: number; answer: Answer };
+
+function lastingOptions({ options, rejection_options }: Controls): LastingOption[] {
+  const all: Omit<LastingOption, "answerKey">[] = [];
+  for (const [option, label] of options.entries()) {
+    all.push({ label, answer: { kind: "approve", option } });
+  }
+  for (const [option, label] of rejection_options.entries()) {
+    all.push({ label, answer: { kind: "reject", reason: "", option } });
+  }
+  return all.map((option, index) => ({ ...option, answerKey: FIRST_OPTION_KEY + index }));
+}
+
+export function AnswerButtons({ controls, sender, onWriteReason }: Props): JSX.Element {
+  const isPlan = controls.kind === "plan";
+  const options = lastingOptions(controls);
+  // Without a plain approval, the lasting ones are the only way on, so they are not hidden in the menu.
+  const shownCount = controls.has_plain_approval ? 0 : controls.options.length;
+  const menuOptions = options.slice(shownCount);
+
+  function renderOption({ label, answerKey, answer }: LastingOption, look?: string): JSX.Element {
+    return (
+      <AnswerButton label={label} answerKey={answerKey} look={look} onClick={() => sender.send(answer)} />
+    );
+  }
+
   return (
     <span class="buttons">
-      <OptionsMenu options={controls.options} sender={sender}>
-        <button type="button" onClick={onWriteReason}>
-          {translate("reject-with-reason")}
-        </button>
-      </OptionsMenu>
-      <button type="button" class="button" onClick={() => sender.send(REJECT)}>
-        {controls.reject}
-      </button>
-      <button type="button" class="button main" onClick={() => sender.send(APPROVE)}>
-        {controls.approve}
-      </button>
+      {(!isPlan || menuOptions.length > 0) && (
+        <OptionsMenu>
+          {menuOptions.map((option) => renderOption(option))}
+          {!isPlan && (
+            <AnswerButton
+              label={translate("reject-with-reason")}
+              answerKey={REASON_KEY}
+              onClick={onWriteReason}
+            />
+          )}
+        </OptionsMenu>
+      )}
+      {isPlan && (
+        <AnswerButton
+          label={translate("refine")}
+          answerKey={REASON_KEY}
+          look="button"
+          onClick={onWriteReason}
+        />
+      )}
+      <AnswerButton
+        label={isPlan && sender.sent === REJECT ? translate("saving") : controls.reject}
+        answerKey={REJECT_KEY}
+        look="button"
+        onClick={() => sender.send(REJECT)}
+      />
+      {options.slice(0, shownCount).map((option) => renderOption(option, "button"))}
+      {controls.has_plain_approval && (
+        <AnswerButton
+          label={isPlan && sender.sent === APPROVE ? translate("executing") : controls.approve}
+          answerKey={APPROVE_KEY}
+          look="button main"
+          onClick={() => sender.send(APPROVE)}
+        />
+      )}
     </span>
   );
 }
 
-export function PlanButtons({ controls, sender, onWriteReason }: Props): JSX.Element {
-  return (
-    <span class="buttons">
-      {controls.options.length > 0 && <OptionsMenu options={controls.options} sender={sender} />}
-      <button type="button" class="button" onClick={onWriteReason}>
-        {translate("refine")}
-      </button>
-      <button type="button" class="button" onClick={() => sender.send(REJECT)}>
-        {sender.sent === REJECT ? translate("saving") : controls.reject}
-      </button>
-      <button type="button" class="button main" onClick={() => sender.send(APPROVE)}>
-        {sender.sent === APPROVE ? translate("executing") : controls.approve}
-      </button>
-    </span>
-  );
-}
+type AnswerButtonProps = { label: string; answerKey: number; look?: string; onClick: () => void };
 
-type OptionsMenuProps = { options: string[]; sender: AnswerSender; children?: ComponentChild };
-
-/** A menu of the other ways to approve that the agent offers, such as "Always allow". `children` come last. */
-function OptionsMenu({ options, sender, children }: OptionsMenuProps): JSX.Element {
+function AnswerButton({ label, answerKey, look, onClick }: AnswerButtonProps): JSX.Element {
+  const hasKey = useSession().host.hasAnswerKeys === true && answerKey <= LAST_KEY;
+  const key = hasKey ? String(answerKey) : undefined;
   return (
-    <details class="menu">
-      <summary class="icon-button" aria-label={translate("more-options")}>
-        <Icon name="down" />
-      </summary>
-      <div>
-        {options.map((label, index) => (
-          <button type="button" onClick={() => sender.send({ kind: "approve", option: index })}>
-            {label}
-          </button>
-        ))}
-        {children}
-      </div>
-    </details>
+    <button type="button" class={look} data-answer-key={key} aria-keyshortcuts={key} onClick={onClick}>
+      {label}
+    </button>
   );
 }

@@ -1,11 +1,11 @@
 // The row at the top of a card, which opens and closes it.
 
 import type { JSX } from "preact";
-import { useEffect, useMemo, useState } from "preact/hooks";
 import { useSession } from "../session/context";
 import type { ViewState } from "../session/ViewState";
-import { formatDuration, startStopwatch } from "../time";
+import { formatDuration, formatWait } from "../time";
 import { ChangeCounts } from "../widgets/ChangeCounts";
+import { ElapsedTime } from "../widgets/ElapsedTime";
 import { StatusMark } from "../widgets/StatusMark";
 import type { Body, CallState, Card, Head, Icon } from "../wire";
 import type { StepPosition } from "./nesting";
@@ -58,7 +58,11 @@ export function CardHeader({ id, card, canOpen, isOpen, stepPosition }: Props): 
         {status && <span class="status small">{status}</span>}
         <ChangeCounts counts={card.counts} />
         <span class="time small">
-          {card.since === null ? card.duration : <RunningTime since={card.since} />}
+          {card.since === null ? (
+            card.duration
+          ) : (
+            <ElapsedTime since={card.since} format={state === "waiting" ? formatWait : formatDuration} />
+          )}
         </span>
       </button>
     </div>
@@ -82,15 +86,4 @@ function statusOf({ footer, status }: Card, isOpen: boolean): string | null {
   if (!footer) return status;
   if (!isOpen) return footer.outcome ?? status;
   return footer.status ? null : status;
-}
-
-/** The time for which a call has been running, which is updated every second. */
-function RunningTime({ since }: { since: number }): JSX.Element {
-  const readStopwatch = useMemo(() => startStopwatch(since), [since]);
-  const [millis, setMillis] = useState(readStopwatch);
-  useEffect(() => {
-    const timer = setInterval(() => setMillis(readStopwatch()), 1000);
-    return () => clearInterval(timer);
-  }, [readStopwatch]);
-  return <>{formatDuration(millis)}</>;
 }

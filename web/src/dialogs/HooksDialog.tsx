@@ -78,13 +78,17 @@ export function HooksDialog(): JSX.Element {
   return (
     <Dialog title="hooks">
       <p class="dim">{translate("hooks-hint")}</p>
-      <p class="mono">{offer.value?.path}</p>
-      <pre class="hooks-diff">
+      <p class="mono whole">{offer.value?.path}</p>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: It scrolls, so the keyboard must reach it. */}
+      <pre class="hooks-diff" tabIndex={0}>
         {diff.split("\n").map((line) => (
           <div class={colourOfDiffLine(line)}>{line}</div>
         ))}
       </pre>
       <div class="buttons">
+        <span class="grow small dim">
+          {translate("hooks-undo")} <code>tooltrail hooks uninstall</code>
+        </span>
         <button type="button" class="button main" onClick={() => install(diff)}>
           {translate("hooks-install")}
         </button>

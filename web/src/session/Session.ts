@@ -14,6 +14,8 @@ export type Host = {
   hrefOf?(destination: Route): string;
   /** True if every card starts open. */
   cardsStartOpen?: boolean;
+  /** True if the host passes digits to `answerByKey`, so that the controls of asks show their keys. */
+  hasAnswerKeys?: boolean;
   /** Returns the host's own body for a card, or null to use the usual one. */
   renderCustomBody?(card: Card): JSX.Element | null;
 };

@@ -3,6 +3,7 @@
 
 import { batch, type Signal, signal } from "@preact/signals";
 import type { KeyPath } from "../source/source";
+import type { DraftStore } from "./DraftStore";
 
 export type JumpTarget = {
   path: KeyPath;
@@ -14,7 +15,14 @@ type Options = {
   groupsStartOpen?: boolean;
   /** True to open the transcript at its first row. By default it opens at its end. */
   startsAtTop?: boolean;
+  /** Where drafts are kept across reloads. Without it, they last as long as this view. */
+  drafts?: DraftStore;
 };
+
+/** Names the kind of a JSON value, and tells null and arrays from objects. */
+function kindOf(value: unknown): string {
+  return Object.prototype.toString.call(value);
+}
 
 export class ViewState {
   /** True while the transcript scrolls by itself to keep its end in view. */
@@ -36,8 +44,10 @@ export class ViewState {
 
   private readonly remembered = new Map<string, Signal<unknown>>();
   private readonly groupKeys = new Set<string>();
+  private readonly drafts?: DraftStore;
 
-  constructor({ groupsStartOpen = false, startsAtTop = false }: Options = {}) {
+  constructor({ groupsStartOpen = false, startsAtTop = false, drafts }: Options = {}) {
+    this.drafts = drafts;
     this.isFollowing = signal(!startsAtTop);
     this.groupsStartOpen = signal(groupsStartOpen);
   }
@@ -50,6 +60,32 @@ export class ViewState {
       this.remembered.set(key, value);
     }
     return value as Signal<T>;
+  }
+
+  /**
+   * This is like `remember`, for a JSON value that must survive a reload.
+   * It is stored for as long as it differs from `initial`.
+   */
+  rememberDraft<T>(key: string, initial: T): Signal<T> {
+    const { drafts } = this;
+    if (!drafts || this.remembered.has(key)) return this.remember(key, initial);
+    const stored = drafts.read(key);
+    const fits = stored !== undefined && (initial === null || kindOf(stored) === kindOf(initial));
+    const draft = this.remember(key, fits ? (stored as T) : initial);
+    let saved = draft.peek();
+    draft.subscribe((value) => {
+      // The first call is for the value that was just read. Another tab may be editing that draft.
+      if (value === saved) return;
+      saved = value;
+      if (JSON.stringify(value) === JSON.stringify(initial)) drafts.remove(key);
+      else drafts.save(key, value);
+    });
+    return draft;
+  }
+
+  /** Removes a draft from storage once it has been sent. What is on screen stays as it is. */
+  forgetDraft(key: string): void {
+    this.drafts?.remove(key);
   }
 
   isOpen(key: string, byDefault: boolean): boolean {

@@ -2,8 +2,10 @@
 
 import type { JSX } from "preact";
 import { hrefOf, route } from "../route";
+import { formatWaitBriefly } from "../time";
 import { ChangeCounts } from "../widgets/ChangeCounts";
 import { CutAtStart } from "../widgets/CutAtStart";
+import { ElapsedTime } from "../widgets/ElapsedTime";
 import { Icon } from "../widgets/Icon";
 import { StatusPill } from "../widgets/StatusMark";
 import type { Branch, ItemLine as ItemLineData, Status, Title } from "../wire";
@@ -58,6 +60,11 @@ export function TitleLine({ title, keepsRoomForStatus }: TitleLineProps): JSX.El
       {status && <StatusPill status={status} />}
       {!status && keepsRoomForStatus && <span class="status-spacer" />}
       <span class="cut">{text}</span>
+      {title.wait && (
+        <span class="waited small" title={translate("state-waiting")} aria-hidden>
+          <ElapsedTime since={title.wait.since} format={formatWaitBriefly} />
+        </span>
+      )}
       {title.is_unread && !isOpen && <UnreadDot />}
     </a>
   );

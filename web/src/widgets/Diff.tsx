@@ -29,7 +29,7 @@ export function Diff({ partRef, ownerKey, showsPath, isUnclipped }: Props): JSX.
     <>
       {showsPath && (
         <div class="row file-name">
-          <span class="mono cut">{part.path}</span>
+          <span class={isUnclipped ? "mono whole" : "mono cut"}>{part.path}</span>
           <ChangeCounts counts={part.counts} />
         </div>
       )}

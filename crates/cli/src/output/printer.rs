@@ -61,8 +61,15 @@ impl Printer {
             expand: self.expand,
             whole: false,
         };
-        let layout =
-            Layout { viewer: session.viewer(lang), store: session.bodies(), options, reader: None };
+        // What is printed while following stays until the session changes, so a time in it would be wrong.
+        let now = is_last.then(tooltrail_runtime::clock::now);
+        let layout = Layout {
+            viewer: session.viewer(lang),
+            store: session.bodies(),
+            options,
+            reader: None,
+            now,
+        };
         let entries = layout.viewer.entries(self.last_printed);
         self.wipe(width);
         if !self.has_header && (is_last || !entries.is_empty()) {

@@ -9,7 +9,8 @@ fn gallery(width: usize, reader: &ViewState) -> Vec<Line> {
     let options = Options { width, styled: true, highlight: false, expand: false, whole: false };
     Gallery::default().session().unwrap().read(|session| {
         let viewer = session.viewer(Lang::En);
-        let layout = Layout { viewer, store: session.bodies(), options, reader: Some(reader) };
+        let layout =
+            Layout { viewer, store: session.bodies(), options, reader: Some(reader), now: None };
         viewer.entries(None).iter().flat_map(|entry| layout.entry(entry).unwrap()).collect()
     })
 }

@@ -10,7 +10,9 @@ use crate::event::Millis;
 use crate::formats::Agent;
 use crate::state::Status;
 use crate::words::Words;
-use crate::workspace::{Branch, from_home};
+use crate::workspace::{Branch, WaitTime, from_home};
+
+const MINUTE_MILLIS: u64 = 60_000;
 
 /// Looks up the git branch of a folder. If the session in that folder is current, it is also given
 /// the time of the session's last activity.
@@ -37,6 +39,7 @@ pub struct SessionRow {
     pub agent: Agent,
     pub title: String,
     pub status: Option<Status>,
+    pub wait: Option<WaitTime>,
     pub is_unread: bool,
     pub directory: String,
     pub updated: f64,
@@ -56,12 +59,29 @@ impl<'w> Overview<'w> {
         working
     }
 
+    /// Returns `None` unless the session waits for the user, and it is known since when.
+    pub(super) fn wait_time(&self, session: &SessionSummary) -> Option<WaitTime> {
+        let since = session.waiting_since()?;
+        // A saved session may end in a wait, but nobody knows how long that went on.
+        if !session.is_open && session.transcript.waiting_since.is_none() {
+            return None;
+        }
+        let mut millis = u64::try_from(self.now.saturating_sub(since)).unwrap_or(0);
+        // A list has little room, so after the first minute it leaves the seconds out.
+        if millis > MINUTE_MILLIS {
+            millis -= millis % MINUTE_MILLIS;
+        }
+        let time = self.words.long_duration(millis);
+        Some(WaitTime { since, label: time.map(|time| self.words.named("sidebar.waited", &time)) })
+    }
+
     pub fn row(&self, session: &SessionSummary) -> SessionRow {
         SessionRow {
             id: session.id.clone(),
             agent: session.transcript.agent,
             title: session.transcript.title_in(self.words),
             status: session.transcript.status,
+            wait: self.wait_time(session),
             is_unread: self.preferences.is_unread(session),
             directory: from_home(session.transcript.cwd.as_deref().unwrap_or_default(), self.home),
             updated: session.updated as f64,

@@ -24,8 +24,9 @@ impl SessionSummary {
     }
 
     /// When it began to wait for the user, if it waits. A session writes nothing while it waits, so
-    /// that is the time of its last update.
+    /// the time of its last update stands in if no better one is known.
     pub(super) fn waiting_since(&self) -> Option<Millis> {
-        (self.transcript.status == Some(Status::Blocked)).then_some(self.updated)
+        let since = self.transcript.waiting_since.unwrap_or(self.updated);
+        (self.transcript.status == Some(Status::Blocked)).then_some(since)
     }
 }

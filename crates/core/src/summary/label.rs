@@ -1,15 +1,21 @@
 //! Joins a group's phrases into one line, such as `Read 2 files, running a command…`.
 
 use super::group::{Group, SubAgent};
-use super::phrase::{self, Form, Phrase, Running};
+use super::phrase::{self, Form, Phrase, Running, Waiting};
 use crate::classify::{Act, ActKind};
-use crate::state::Status;
+use crate::state::{CallState, Status};
 use crate::text;
 use crate::words::Words;
 
-/// The order in which sub-agents are counted. One that is blocked counts as running.
-const STATUS_ORDER: [Status; 5] =
-    [Status::Success, Status::Running, Status::Error, Status::Cancelled, Status::Interrupted];
+/// The order in which sub-agents are counted.
+const STATUS_ORDER: [Status; 6] = [
+    Status::Success,
+    Status::Running,
+    Status::Blocked,
+    Status::Error,
+    Status::Cancelled,
+    Status::Interrupted,
+];
 
 /// What a call does or was to do, act by act and with no capital: `editing a.rs, creating b.rs`.
 pub fn of_acts(acts: &[Act], form: Form, words: &Words) -> String {
@@ -32,16 +38,19 @@ pub fn of_group(group: &Group<'_>, words: &Words) -> String {
     }
     let mut finished = Vec::new();
     let mut unfinished = Vec::new();
+    let mut waiting = Vec::new();
     for phrase in &phrases {
-        match phrase.present(words) {
-            Some(present) => unfinished.push(present),
-            None => finished.push(phrase.past(words)),
+        if let Some(awaiting) = phrase.awaiting(words) {
+            waiting.push(awaiting);
+        } else if let Some(present) = phrase.present(words) {
+            unfinished.push(present);
+        } else {
+            finished.push(phrase.past(words));
         }
     }
-    if let Some(last) = unfinished.last_mut() {
-        last.push('…');
-    }
-    let label = text::capitalised(&[finished, unfinished].concat().join(&words.say("group.comma")));
+    let ellipsis = if unfinished.is_empty() { "" } else { "…" };
+    let parts = [finished, unfinished, waiting].concat();
+    let label = text::capitalised(&parts.join(&words.say("group.comma"))) + ellipsis;
     let statuses = agent_statuses(&group.agents, words);
     if statuses.is_empty() { label } else { format!("{label} · {statuses}") }
 }
@@ -57,7 +66,9 @@ fn phrases<'a>(group: &Group<'a>) -> Vec<Phrase<'a>> {
             };
             let phrase = Phrase::find_or_add(&mut phrases, kind);
             phrase.targets.push(act.target());
-            if group.live && call.state.is_open() {
+            if call.state == CallState::Waiting {
+                phrase.waiting.get_or_insert(Waiting::Act(act.target()));
+            } else if group.live && call.state.is_open() {
                 phrase.running = Some(Running { target: act.target() });
             }
         }
@@ -73,6 +84,10 @@ fn phrases<'a>(group: &Group<'a>) -> Vec<Phrase<'a>> {
         {
             phrase.running = Some(Running { target: only.name });
         }
+        let is_blocked = |agent: &&SubAgent<'_>| agent.status == Some(Status::Blocked);
+        if let Some(blocked) = group.agents.iter().find(is_blocked) {
+            phrase.waiting.get_or_insert(Waiting::SubAgent(blocked.name));
+        }
     }
     phrases
 }
@@ -85,12 +100,9 @@ fn agent_statuses(agents: &[SubAgent<'_>], words: &Words) -> String {
             _ => String::new(),
         };
     }
-    let counted_as = |agent: &SubAgent<'_>| {
-        agent.status.map(|status| if status.is_open() { Status::Running } else { status })
-    };
     let mut line = String::new();
     for status in STATUS_ORDER {
-        let count = agents.iter().filter(|agent| counted_as(agent) == Some(status)).count();
+        let count = agents.iter().filter(|agent| agent.status == Some(status)).count();
         if count == 0 {
             continue;
         }

@@ -13,6 +13,14 @@ pub struct Phrase<'a> {
     /// The target of each act, if it has one.
     pub targets: Vec<Option<&'a str>>,
     pub running: Option<Running<'a>>,
+    pub waiting: Option<Waiting<'a>>,
+}
+
+/// What waits for the user, with its target or its name.
+pub enum Waiting<'a> {
+    Act(Option<&'a str>),
+    /// A sub-agent that has started, and one of whose calls waits.
+    SubAgent(Option<&'a str>),
 }
 
 /// An act that has not ended.
@@ -42,7 +50,7 @@ impl<'a> Phrase<'a> {
     pub fn find_or_add(phrases: &mut Vec<Self>, kind: ActKind) -> &mut Self {
         let index = phrases.iter().position(|phrase| phrase.kind == kind).unwrap_or(phrases.len());
         if index == phrases.len() {
-            phrases.push(Self { kind, targets: Vec::new(), running: None });
+            phrases.push(Self { kind, targets: Vec::new(), running: None, waiting: None });
         }
         &mut phrases[index]
     }
@@ -82,6 +90,19 @@ impl<'a> Phrase<'a> {
     pub fn present(&self, words: &Words) -> Option<String> {
         let running = self.running.as_ref()?;
         Some(of_act(self.kind, running.target, Form::Present, words))
+    }
+
+    /// The phrase for what waits for the user. Returns `None` if nothing does.
+    pub fn awaiting(&self, words: &Words) -> Option<String> {
+        Some(match *self.waiting.as_ref()? {
+            Waiting::Act(_) if self.kind == ActKind::Ask => words.say("waiting.ask"),
+            Waiting::Act(_) if self.kind == ActKind::Plan => words.say("waiting.plan"),
+            Waiting::Act(target) => {
+                words.named("waiting.to", &of_act(self.kind, target, Form::Base, words))
+            }
+            Waiting::SubAgent(Some(name)) => words.named("waiting.agent", &text::one_line(name)),
+            Waiting::SubAgent(None) => words.say("waiting.agent-any"),
+        })
     }
 
     /// Each target once, in the order of their first acts.

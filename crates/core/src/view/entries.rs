@@ -331,6 +331,7 @@ impl<'s> Viewer<'s> {
         if let Some(heading) = hosts_heading {
             group.summary = heading.into();
             group.failure_note = None;
+            group.wait = None;
         }
         if ends_turn {
             group.tag = turn.early_end.map(|status| self.status_word(status));

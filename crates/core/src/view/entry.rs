@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{BrowserView, CallView, ImageView};
+use super::{BrowserView, CallView, ImageView, Wait};
 use crate::body::Body;
 use crate::diff::Counts;
 use crate::session::ThreadId;
@@ -58,6 +58,8 @@ pub struct GroupView<'s> {
     pub verdict: Option<String>,
     /// True if it is the last entry of a turn that is still running.
     pub live: bool,
+    /// The longest wait for the user among its calls, if any of them waits.
+    pub wait: Option<Wait>,
     pub items: Vec<GroupItem<'s>>,
 }
 

@@ -1,9 +1,9 @@
 //! Gives a run of calls and thinking its summary line.
 
-use super::{CallView, Entry, GroupItem, GroupView, Viewer};
+use super::{CallView, Entry, GroupItem, GroupView, Viewer, Wait};
 use crate::classify::tools::Tool;
 use crate::classify::{Act, ActKind};
-use crate::state::CallState;
+use crate::state::{CallState, Status};
 use crate::summary::{Group, GroupCall, LedgerRow, SubAgent};
 
 /// What a script counts as, beside the calls that it made.
@@ -36,10 +36,14 @@ impl<'s> Viewer<'s> {
         ledger: &'s [LedgerRow],
     ) -> GroupView<'s> {
         let mut group = Group { live, ledger, ..Group::default() };
+        let mut waits = Vec::new();
         for item in &items {
             match item {
                 GroupItem::Thinking { .. } => group.has_thinking = true,
-                GroupItem::Call(call) => self.add_member(*call, &mut group),
+                GroupItem::Call(call) => {
+                    self.add_member(*call, &mut group);
+                    waits.extend(self.wait_of(*call));
+                }
             }
         }
         let summary = group.summary(self.words);
@@ -47,7 +51,8 @@ impl<'s> Viewer<'s> {
         notes.extend(self.count_note("group.failed", summary.failed));
         notes.extend(self.count_note("group.rejected", summary.rejected));
         let failure_note = (!notes.is_empty()).then(|| notes.join(" · "));
-        GroupView { summary, failure_note, tag: None, verdict: None, live, items }
+        let wait = Wait::longest(waits.into_iter());
+        GroupView { summary, failure_note, tag: None, verdict: None, live, wait, items }
     }
 
     /// A note such as `2 failed`. Returns `None` if the count is zero.
@@ -69,14 +74,18 @@ impl<'s> Viewer<'s> {
         if call.tool == Tool::Thinking {
             group.has_thinking = true;
         }
-        if call.tool == Tool::Agent {
-            group.agents.push(SubAgent { name: call.target(), status: view.agent });
+        let state = if self.own_wait(view).is_some() { CallState::Waiting } else { view.state };
+        let holds_waiting_call = state != CallState::Waiting && self.wait_of(view).is_some();
+        // A sub-agent that waits to be allowed has not started, so it has no status yet.
+        if call.tool == Tool::Agent && state != CallState::Waiting {
+            let status = if holds_waiting_call { Some(Status::Blocked) } else { view.agent };
+            group.agents.push(SubAgent { name: call.target(), status });
         }
         let is_rejected = self.is_rejected(view);
         if call.nested.is_empty() {
-            group.calls.push(GroupCall { acts: &call.acts, state: view.state, is_rejected });
-        } else if self.has_own_state(view) {
-            group.calls.push(GroupCall { acts: &SCRIPT_ACTS, state: view.state, is_rejected });
+            group.calls.push(GroupCall { acts: &call.acts, state, is_rejected });
+        } else if self.has_own_state(view) && !holds_waiting_call {
+            group.calls.push(GroupCall { acts: &SCRIPT_ACTS, state, is_rejected });
         }
     }
 }

@@ -32,6 +32,7 @@ impl Viewer<'_> {
         if let Some(browser_call) = &call.browser {
             hash_browser_call(browser_call, hasher);
         }
+        self.wait_of(view).hash(hasher);
         self.hash_context(view.id, hasher);
         for inner in self.script_calls(view) {
             self.hash_call(inner, hasher);

@@ -1,5 +1,7 @@
 //! What is shown of a session as a whole: its title, status, tokens and the like.
 
+use serde::Serialize;
+
 use super::{Viewer, times};
 use crate::ask::Capabilities;
 use crate::classify::shell;
@@ -35,6 +37,18 @@ pub struct Header<'s> {
     /// True if the agent waits in its own terminal, and could be answered from here if its hooks
     /// were installed.
     pub wants_hooks: bool,
+    /// It is `None` if the agent has read every follow-up.
+    pub queue: Option<Queue>,
+}
+
+/// The follow-up prompts that the agent has not read yet.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Queue {
+    /// Oldest first.
+    pub prompts: Vec<String>,
+    /// Says that they are queued, and what Stop does with them.
+    pub note: String,
 }
 
 impl<'s> Viewer<'s> {
@@ -60,7 +74,18 @@ impl<'s> Viewer<'s> {
             wants_hooks: agent.is_some_and(|agent| agent.format().asks_through_hooks)
                 && status == Some(Status::Blocked)
                 && self.session.asks.all().next().is_none(),
+            queue: self.queue(),
         }
+    }
+
+    fn queue(&self) -> Option<Queue> {
+        let asks = &self.session.asks;
+        if asks.queued_prompts.is_empty() {
+            return None;
+        }
+        let key = if asks.capabilities.stop { "queue.with-stop" } else { "queue.without-stop" };
+        let note = self.words.counted(key, asks.queued_prompts.len());
+        Some(Queue { prompts: asks.queued_prompts.clone(), note })
     }
 
     /// Returns `None` until the transcript's format is known.

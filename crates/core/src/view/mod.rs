@@ -28,6 +28,7 @@ mod title;
 mod transcript_summary;
 mod verdicts;
 mod viewer;
+mod waits;
 
 pub use activity::CurrentActivity;
 pub use browser::{BrowserView, Frame, Replay, ReplayStep, StepState, StepView, StepWords};
@@ -37,10 +38,11 @@ pub use entry::{
     NoticeView,
 };
 pub use events::{EventCursor, SessionEvent};
-pub use header::Header;
+pub use header::{Header, Queue};
 pub use image::ImageView;
 pub use location::Location;
 pub use title::as_title;
 pub use transcript_summary::{BackgroundCommand, TranscriptSummary};
 pub use verdicts::{Decision, Verdict};
 pub use viewer::Viewer;
+pub use waits::Wait;

@@ -159,6 +159,9 @@ impl Viewer<'_> {
         if call.is_asking || matches!(call.tool, Tool::Ask | Tool::Plan) {
             return CallState::Waiting;
         }
+        if self.is_meant_by_the_process(id) {
+            return CallState::Waiting;
+        }
         CallState::Running
     }
 

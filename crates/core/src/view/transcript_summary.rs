@@ -26,6 +26,9 @@ pub struct TranscriptSummary {
     pub title: Option<String>,
     pub cwd: Option<String>,
     pub status: Option<Status>,
+    /// When it began to wait for the user. Only a live session has such a time, so it is not stored.
+    #[serde(skip)]
+    pub waiting_since: Option<Millis>,
     pub started: Option<Millis>,
     pub updated: Option<Millis>,
     /// The number of blocks in its own thread, which is how much there is to read.
@@ -71,6 +74,7 @@ impl Viewer<'_> {
             title: self.title(),
             cwd: facts.cwd.clone(),
             status: self.status(),
+            waiting_since: self.session_wait().and_then(|wait| wait.since),
             started: facts.started,
             updated: self.session.logs().filter_map(|(_, log)| log.facts.updated).max(),
             blocks: log.threads[0].blocks.len(),

@@ -200,7 +200,7 @@ fn a_resume_approves_or_rejects_the_call() {
         interrupt(json!({"id": "i", "toolCallId": "c", "message": "It is a lot"})),
     ];
     follow(&asked).check(&[
-        "[Using pay…] waiting",
+        "[Waiting to use pay] waiting",
         "# Approval requested: It is a lot",
         "(blocked)",
     ]);

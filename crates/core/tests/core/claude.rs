@@ -198,7 +198,7 @@ fn an_open_turn_runs_only_while_the_session_is_live() {
     read(&records).live().check(&["> go", "[Running a command…] running", "(running)"]);
     read(&records).check(&["> go", "[Ran a command · Interrupted] interrupted", "(interrupted)"]);
     let asking = session([user("go"), call("a", "AskUserQuestion", json!({}))]);
-    read(&asking).live().check(&["> go", "[Asking a question…] waiting", "(blocked)"]);
+    read(&asking).live().check(&["> go", "[Waiting for your answer] waiting", "(blocked)"]);
 }
 
 #[test]

@@ -34,6 +34,7 @@ mod tenses;
 mod tokens;
 mod tools;
 mod torn_lines;
+mod waits;
 mod worded_tools;
 mod workspace;
 mod wrappers;

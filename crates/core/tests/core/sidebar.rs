@@ -20,6 +20,7 @@ const NOW: i64 = 10_000 * MINUTE;
 /// A session called `id`, which started and was last active so many minutes ago.
 fn session(id: &str, cwd: &str, status: Status, started: i64, updated: i64) -> SessionSummary {
     let transcript = TranscriptSummary {
+        waiting_since: None,
         agent: Agent::Claude,
         id: Some(id.to_owned()),
         parent: None,

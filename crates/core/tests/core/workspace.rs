@@ -15,6 +15,7 @@ fn command(title: &str) -> Member {
         session,
         title: title.to_owned(),
         status: None,
+        wait: None,
         is_unread: false,
         directory,
         branch: None,

@@ -24,6 +24,7 @@ const STEPS: &str = include_str!("../../samples/gallery.json");
 const BROWSER_RECORDING: &str = include_str!("../../samples/browser.jsonl");
 /// The answer to the ask with this id never arrives, which shows how that looks.
 const UNREACHABLE_ASK: &str = "unreachable";
+const QUEUED_PROMPT: &str = "Then add a line about it to the changelog.";
 /// An answer takes this long, so that the state of sending it can be seen.
 const TIME_TO_SEND: Duration = Duration::from_millis(600);
 
@@ -39,6 +40,8 @@ pub struct Gallery {
 struct SampleAsk {
     labels: Option<[String; 2]>,
     options: Vec<ApprovalOption>,
+    lacks_plain_approval: bool,
+    rejection_options: Vec<String>,
     observed: bool,
     answer: Option<Answer>,
 }
@@ -52,6 +55,7 @@ impl Default for Gallery {
         for step in &steps {
             gallery.write_step(step, None);
         }
+        gallery.asks.set_queue(GALLERY, vec![QUEUED_PROMPT.to_owned()]);
         gallery.memory.pin_stream(GALLERY, gallery.stream.clone());
         gallery
     }
@@ -147,6 +151,8 @@ impl Gallery {
             call: Some(id.to_owned()),
             labels: sample.labels,
             options: sample.options,
+            lacks_plain_approval: sample.lacks_plain_approval,
+            rejection_options: sample.rejection_options,
             stage,
             ..Ask::new(content)
         };

@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 
-use tooltrail_core::event::Millis;
 use tooltrail_core::session::{CallId, ThreadId};
 use tooltrail_core::view::EntryId;
 use tooltrail_core::view::cards::menu::Form;
@@ -40,7 +39,6 @@ pub struct ViewState {
     pub folds: HashMap<FocusTarget, Fold>,
     /// The form of each ask that the reader has begun to answer, by the ask's id.
     pub forms: HashMap<String, Form>,
-    pub now: Millis,
     /// The width and height of a character cell in pixels, if the screen can draw images.
     pub cell: Option<(usize, usize)>,
 }

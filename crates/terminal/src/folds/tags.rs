@@ -16,6 +16,8 @@ pub struct Tags {
     pub panel: usize,
     /// True if the line has the mark of a running call, which the screen may animate.
     pub pulses: bool,
+    /// True if the line says how long a wait has lasted, so that it is out of date after a second.
+    pub counts_seconds: bool,
     /// The row of an image that is to be drawn from the line's last column on.
     pub image: Option<Box<Slice>>,
     pub choice: Option<Box<Choice>>,

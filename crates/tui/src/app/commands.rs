@@ -2,7 +2,7 @@
 
 use tooltrail_core::ask::refusal_text;
 use tooltrail_core::view::cards::menu::Pick;
-use tooltrail_protocol::{Command, Refusal, Surface};
+use tooltrail_protocol::{Answer, AskKind, Command, Refusal, Surface};
 use tooltrail_terminal::folds::Choice;
 
 use super::state::{App, Purpose};
@@ -20,12 +20,27 @@ impl App {
 
     pub(super) fn report_outcome(&mut self, outcome: Outcome) {
         self.note = None;
-        self.refused_follow_up.clear();
-        let Err(refusal) = outcome.result else { return };
-        self.note = Some(refusal_text(refusal, self.words));
-        if let Command::Prompt { text } = outcome.command {
-            self.refused_follow_up = text;
-        }
+        let Outcome { session, command, result } = outcome;
+        let Err(refusal) = result else { return };
+        let why = refusal_text(refusal, self.words);
+        let is_closed = refusal == Refusal::AskClosed;
+        let (ask, text) = match command {
+            Command::Prompt { text } => (None, text),
+            Command::Answer { ask, answer: Answer::Reject { reason, .. }, .. } => {
+                (Some(ask), reason)
+            }
+            // While the ask is open, its form still has the replies.
+            Command::Answer { ask, answer: Answer::Replies { replies }, .. } if is_closed => {
+                let typed = replies.into_iter().map(|reply| reply.text);
+                (Some(ask), typed.filter(|text| !text.is_empty()).collect::<Vec<_>>().join("\n"))
+            }
+            Command::Answer { .. } | Command::Stop => (None, String::new()),
+        };
+        self.drafts.keep(&session, ask.as_deref(), &text);
+        let is_follow_up = ask.is_none() || is_closed;
+        let offers_text = is_follow_up && !text.is_empty() && self.is_viewing(&session);
+        self.note =
+            Some(if offers_text { self.words.named("terminal.text-kept", &why) } else { why });
     }
 
     pub(super) fn choose_by_index(&mut self, index: usize) {
@@ -40,22 +55,55 @@ impl App {
     /// Acts on a row of an ask's menu.
     pub(super) fn choose(&mut self, choice: Choice) {
         if choice.pick == Pick::Write {
-            self.start_typing(Purpose::Answer(choice), "");
-        } else {
-            self.fill_form(choice, FormInput::Picked);
+            self.start_answer(choice);
+        } else if let Err(why) = self.fill_form(&choice, FormInput::Picked) {
+            self.note = Some(why);
         }
     }
 
-    /// Sends the answer if the form is then complete.
-    pub(super) fn fill_form(&mut self, choice: Choice, input: FormInput<'_>) {
-        let Some(transcript) = &mut self.transcript else { return };
-        match transcript.fill_form(&choice, input) {
-            Ok(Some(answer)) => {
-                self.send(Command::Answer { ask: choice.ask, answer, from: Surface::Terminal });
+    fn start_answer(&mut self, choice: Choice) {
+        let Some(transcript) = &self.transcript else { return };
+        let Some(kind) = self.kind_of_waiting_ask(&choice.ask) else {
+            self.note = Some(refusal_text(Refusal::AskClosed, self.words));
+            return;
+        };
+        let draft = self.drafts.take(transcript.key(), |ask| ask == Some(&choice.ask));
+        self.start_typing(Purpose::Answer(choice, kind), &draft);
+    }
+
+    /// If the ask has closed meanwhile, the text is kept for a follow-up.
+    pub(super) fn write_in_form(&mut self, choice: Choice, text: &str) {
+        let Err(why) = self.fill_form(&choice, FormInput::Typed(text)) else { return };
+        match &self.transcript {
+            Some(transcript) if !text.trim().is_empty() => {
+                self.drafts.keep(transcript.key(), None, text);
+                self.note = Some(self.words.named("terminal.text-kept", &why));
             }
-            Ok(None) => {}
-            Err(error) => self.note = Some(error.text(self.words)),
+            _ => self.note = Some(why),
         }
+    }
+
+    /// Sends the answer if the form is then complete. An error is the words for the footer.
+    fn fill_form(&mut self, choice: &Choice, input: FormInput<'_>) -> Result<(), String> {
+        let Some(transcript) = &mut self.transcript else { return Ok(()) };
+        let answer = transcript.fill_form(choice, input).map_err(|error| error.text(self.words))?;
+        if let Some(answer) = answer {
+            self.send(Command::Answer { ask: choice.ask.clone(), answer, from: Surface::Terminal });
+        }
+        Ok(())
+    }
+
+    /// Returns `None` if no ask with this id waits in the session on screen.
+    fn kind_of_waiting_ask(&self, id: &str) -> Option<AskKind> {
+        self.transcript.as_ref()?.read(|loaded| {
+            let mut waiting = loaded.session().asks.waiting();
+            waiting.find(|placed| placed.ask.id == id).map(|placed| placed.ask.kind())
+        })
+    }
+
+    pub(super) fn takes_stop(&self) -> bool {
+        let Some(transcript) = &self.transcript else { return false };
+        transcript.read(|loaded| loaded.session().asks.capabilities.stop)
     }
 
     pub(super) fn takes_follow_up(&self) -> bool {
@@ -67,10 +115,18 @@ impl App {
         self.transcript.as_ref()?.read(|session| session.viewer(self.lang).header().resume)
     }
 
-    /// If the agent takes no follow-up, the footer says how else to go on.
+    /// The line starts with the session's drafts, apart from those for asks that still wait. If there
+    /// are none and the agent takes no follow-up, the footer says how else to go on.
     pub(super) fn start_follow_up(&mut self) {
-        if self.takes_follow_up() {
-            self.start_typing(Purpose::FollowUp, &self.refused_follow_up.clone());
+        let Some(transcript) = &self.transcript else { return };
+        let waiting: Vec<String> = transcript.read(|loaded| {
+            loaded.session().asks.waiting().map(|placed| placed.ask.id.clone()).collect()
+        });
+        let draft = self
+            .drafts
+            .take(transcript.key(), |ask| ask.is_none_or(|ask| waiting.iter().all(|id| id != ask)));
+        if self.takes_follow_up() || !draft.is_empty() {
+            self.start_typing(Purpose::FollowUp, &draft);
         } else if let Some(command) = self.resume_command() {
             self.note = Some(self.words.named("terminal.resume", &command));
         } else {

@@ -1,6 +1,7 @@
 //! The last line of the screen. It has what is being typed, or else the keys that apply and a status.
 
 use tooltrail_core::words::Words;
+use tooltrail_protocol::AskKind;
 use tooltrail_terminal::Line;
 use tooltrail_terminal::folds::Fold;
 use tooltrail_terminal::theme::{ACCENT, BAD, DIM, PLAIN, WARN};
@@ -24,7 +25,12 @@ impl App {
     pub(super) fn add_footer(&mut self, frame: &mut Frame, y: usize, width: usize) {
         let line = if let Some(typing) = &self.typing {
             let label = self.words.say(prompt_label(&typing.purpose));
-            let (line, cursor_column) = typing.prompt.draw(&label, width);
+            let (mut line, cursor_column) = typing.prompt.draw(&label, width);
+            if typing.prompt.text().is_empty()
+                && let Some(key) = placeholder(&typing.purpose)
+            {
+                line = line.with(&self.words.say(key), DIM).clip(width);
+            }
             frame.cursor = Some(Position { x: cursor_column, y });
             line
         } else {
@@ -44,6 +50,12 @@ impl App {
     fn status(&self) -> Line {
         if let Some(note) = &self.note {
             return Line::new(note, PLAIN);
+        }
+        let shows_transcript = self.overlay.is_none() && self.sizes.is_main_pane_shown;
+        if let Some(transcript) = self.transcript.as_ref().filter(|_| shows_transcript)
+            && transcript.has_ask_that_begins_above()
+        {
+            return Line::new(&self.words.say("terminal.more-above"), WARN);
         }
         if self.has_room_for_trouble_in_footer()
             && let Some(trouble) = self.backend.trouble()
@@ -97,6 +109,7 @@ impl App {
 
     fn transcript_hints(&mut self) -> Vec<Hint> {
         let takes_follow_up = self.takes_follow_up();
+        let takes_stop = self.takes_stop();
         let Some(transcript) = &mut self.transcript else { return Vec::new() };
         let mut hints = Vec::new();
         if transcript.shows_menu() {
@@ -104,6 +117,9 @@ impl App {
         }
         if takes_follow_up {
             hints.push(Hint("i", "terminal.reply"));
+        }
+        if takes_stop {
+            hints.push(Hint("X", "terminal.stop"));
         }
         hints.push(MOVE);
         match transcript.heading_at_cursor().map(|heading| heading.next) {
@@ -128,7 +144,16 @@ fn prompt_label(purpose: &Purpose) -> &'static str {
         Purpose::FilterSidebar => "page.filter",
         Purpose::RenameWorkspace { .. } => "page.workspace-name",
         Purpose::FollowUp => "page.follow-up",
-        Purpose::Answer(_) => "page.type-answer",
+        Purpose::Answer(..) => "page.type-answer",
+    }
+}
+
+/// The key of the words that an empty line has, as the same box on the page does.
+fn placeholder(purpose: &Purpose) -> Option<&'static str> {
+    match purpose {
+        Purpose::Answer(_, AskKind::Permission) => Some("page.reason-hint"),
+        Purpose::Answer(_, AskKind::Plan) => Some("page.refine-hint"),
+        _ => None,
     }
 }
 

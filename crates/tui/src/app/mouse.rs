@@ -34,7 +34,7 @@ impl App {
 
     fn click(&mut self, pane: Focus, y: usize) {
         self.focus = pane;
-        self.typing = None;
+        self.leave_typing();
         self.refresh_sidebar_in_next_frame();
         if pane == Focus::Sidebar {
             if let Some(id) = self.sidebar.click(y) {

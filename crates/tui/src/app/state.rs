@@ -9,13 +9,14 @@ use tooltrail_core::Lang;
 use tooltrail_core::body::Body;
 use tooltrail_core::sidebar::preferences::PreferenceChange;
 use tooltrail_core::words::Words;
-use tooltrail_protocol::SessionKey;
+use tooltrail_protocol::{AskKind, SessionKey};
 use tooltrail_runtime::{Logged as _, Subscription, Waker};
 use tooltrail_service::{Backend, Start};
 use tooltrail_terminal::folds::Choice;
 
 use crate::activity::Activity;
 use crate::command_sender::CommandSender;
+use crate::drafts::Drafts;
 use crate::keys::Focus;
 use crate::list::List;
 use crate::prompt::Prompt;
@@ -56,8 +57,8 @@ pub enum Purpose {
         workspace: String,
     },
     FollowUp,
-    /// The reason for a rejection, or the reply to a question.
-    Answer(Choice),
+    /// The reason for a rejection, the refinement of a plan, or the reply to a question.
+    Answer(Choice, AskKind),
 }
 
 /// How the last frame was divided.
@@ -91,8 +92,7 @@ pub struct App {
     pub(super) sizes: PaneSizes,
     /// What the footer says until the next key.
     pub(super) note: Option<String>,
-    /// A follow-up that the agent has refused. The user can send it again.
-    pub(super) refused_follow_up: String,
+    pub(super) drafts: Drafts,
     /// When the sidebar was last refreshed. It is `None` if the next frame must refresh it.
     pub(super) sidebar_refreshed: Option<Instant>,
 
@@ -141,7 +141,7 @@ impl App {
                 transcript_height: 24,
             },
             note: None,
-            refused_follow_up: String::new(),
+            drafts: Drafts::default(),
             sidebar_refreshed: None,
             commands: CommandSender::new(backend.clone(), request_frame.clone()),
             highlighter: Highlighter::new(request_frame.clone()),
@@ -183,6 +183,9 @@ impl App {
         let mut transcript =
             TranscriptPane::new(key, session, self.lang, blocks_seen, self.cell_size, on_change);
         transcript.resize(self.sizes.transcript_width, self.sizes.transcript_height);
+        if let Some(earlier) = self.transcript.take() {
+            transcript.adopt_forms(earlier);
+        }
         self.transcript = Some(transcript);
         self.sidebar.select_viewed_session();
     }

@@ -6,7 +6,6 @@ use tooltrail_protocol::Command;
 use super::state::{App, Overlay, Purpose, Typing};
 use crate::keys::{Action, Direction};
 use crate::prompt::{Edit, Prompt};
-use crate::transcript::FormInput;
 
 impl App {
     /// Returns true if there is a line that takes what the user types.
@@ -37,7 +36,7 @@ impl App {
                 self.sidebar.filter = prompt.text().to_owned();
                 self.refresh_sidebar_in_next_frame();
             }
-            Purpose::RenameWorkspace { .. } | Purpose::FollowUp | Purpose::Answer(_) => {}
+            Purpose::RenameWorkspace { .. } | Purpose::FollowUp | Purpose::Answer(..) => {}
         }
     }
 
@@ -50,12 +49,33 @@ impl App {
         }
     }
 
+    /// Undoes a find or a filter, and closes the line.
     fn cancel_typing(&mut self) {
-        if let Some(typing) = &mut self.typing {
-            typing.prompt = Prompt::default();
+        if let Some(Typing {
+            purpose: Purpose::FindInTranscript | Purpose::FilterSidebar,
+            prompt,
+        }) = &mut self.typing
+        {
+            *prompt = Prompt::default();
         }
         self.preview_typed_text();
-        self.typing = None;
+        self.leave_typing();
+    }
+
+    /// Closes the line. What was typed in it for an agent is kept as a draft.
+    pub(super) fn leave_typing(&mut self) {
+        let Some(Typing { purpose, prompt }) = self.typing.take() else { return };
+        let Some(transcript) = &self.transcript else { return };
+        let ask = match &purpose {
+            Purpose::FollowUp => None,
+            Purpose::Answer(choice, _) => Some(choice.ask.as_str()),
+            Purpose::FindInTranscript
+            | Purpose::FilterSidebar
+            | Purpose::RenameWorkspace { .. } => {
+                return;
+            }
+        };
+        self.drafts.keep(transcript.key(), ask, prompt.text());
     }
 
     fn submit_typed_text(&mut self) {
@@ -67,7 +87,7 @@ impl App {
             Purpose::RenameWorkspace { workspace } => {
                 self.change_preferences(PreferenceChange::Rename { workspace, name: text });
             }
-            Purpose::Answer(choice) => self.fill_form(choice, FormInput::Typed(&text)),
+            Purpose::Answer(choice, _) => self.write_in_form(choice, &text),
             Purpose::FindInTranscript | Purpose::FollowUp | Purpose::FilterSidebar => {}
         }
     }

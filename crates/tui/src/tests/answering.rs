@@ -2,7 +2,9 @@
 
 use insta::assert_snapshot;
 use serde_json::json;
-use tooltrail_protocol::{Answer, Ask, AskContent, Capabilities, Question, QuestionOption, Reply};
+use tooltrail_protocol::{
+    Answer, Ask, AskContent, Capabilities, Millis, Question, QuestionOption, Reply,
+};
 use tooltrail_service::UserCommand;
 
 use super::harness::View;
@@ -10,7 +12,8 @@ use super::records::{Records, cart};
 
 fn asked(content: AskContent) -> (View, String) {
     let mut view = View::with_sessions(&[("tidy", Records::in_folder("/shop").prompt("Tidy up"))]);
-    let id = view.agent.offer("tidy", Ask::new(content));
+    // No time is shown for a wait that has not begun, which keeps the clock out of the snapshots.
+    let id = view.agent.offer("tidy", Ask { since: Some(Millis::MAX), ..Ask::new(content) });
     view.see("1–9 answer").see("Needs you");
     (view, id)
 }

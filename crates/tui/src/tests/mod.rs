@@ -1,9 +1,11 @@
 //! Tests of the whole view, on a backend in memory and with no real terminal.
 
 mod answering;
+mod drafts;
 mod frames;
 mod harness;
 mod navigation;
 mod records;
 mod sessions;
 mod typing;
+mod waiting;

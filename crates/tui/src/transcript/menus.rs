@@ -6,8 +6,9 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
+use tooltrail_core::session::CallId;
 use tooltrail_terminal::Line;
-use tooltrail_terminal::folds::Choice;
+use tooltrail_terminal::folds::{Choice, FocusTarget, Heading};
 
 const TIME_ON_SCREEN_BEFORE_ANSWERING: Duration = Duration::from_millis(400);
 
@@ -16,6 +17,8 @@ pub struct Menus {
     drawn: Vec<DrawnChoice>,
     /// When each ask came on screen, by its id.
     shown_since: HashMap<String, Instant>,
+    /// The cards whose first line is on screen.
+    cards_with_start: Vec<CallId>,
 }
 
 struct DrawnChoice {
@@ -29,12 +32,20 @@ impl Menus {
     pub fn update<'a>(&mut self, lines: impl Iterator<Item = &'a Line>, now: Instant) {
         let earlier = std::mem::take(self).shown_since;
         for (y, line) in lines.enumerate() {
+            if let Some(Heading { stop: FocusTarget::Call(card), .. }) = line.tags.stop {
+                self.cards_with_start.push(card);
+            }
             if let Some(choice) = line.tags.choice.as_deref() {
                 let since = earlier.get(&choice.ask).copied().unwrap_or(now);
                 self.shown_since.insert(choice.ask.clone(), since);
                 self.drawn.push(DrawnChoice { y, choice: choice.clone() });
             }
         }
+    }
+
+    /// True if a menu is on screen, and the start of what it answers is not.
+    pub fn has_ask_that_begins_above(&self) -> bool {
+        self.drawn.iter().any(|drawn| !self.cards_with_start.contains(&drawn.choice.card))
     }
 
     pub fn ask_count(&self) -> usize {
@@ -55,7 +66,6 @@ impl Menus {
 
 #[cfg(test)]
 mod tests {
-    use tooltrail_core::session::CallId;
     use tooltrail_core::view::cards::menu::Pick;
 
     use super::*;

@@ -29,6 +29,7 @@ use crate::read_marks::ReadProgress;
 const RUNNING_MARK: &str = "◈";
 const PULSE_MARKS: [&str; 4] = ["◇", "◈", "◆", "◈"];
 const MILLIS_PER_PULSE_MARK: u64 = 250;
+const MILLIS_PER_SECOND: u64 = 1000;
 const GUTTER_WIDTH: usize = 1;
 const MIN_TEXT_WIDTH: usize = 4;
 
@@ -46,6 +47,8 @@ pub struct TranscriptPane {
     pub(super) shown_rows: Range<usize>,
     /// Those of them that have a running call.
     running_rows: Vec<usize>,
+    /// Those of them that say how long a wait has lasted.
+    waiting_rows: Vec<usize>,
     pub(super) menus: Menus,
     /// What the user is looking for.
     pub(super) pattern: Option<Regex>,
@@ -81,6 +84,7 @@ impl TranscriptPane {
             expand_all: false,
             highlight: false,
             view_state: ViewState { cell: cell_size, ..ViewState::default() },
+            now: clock::now(),
             left_off,
         };
         Self {
@@ -93,6 +97,7 @@ impl TranscriptPane {
             viewport: Viewport::at_end(),
             shown_rows: 0..0,
             running_rows: Vec::new(),
+            waiting_rows: Vec::new(),
             menus: Menus::default(),
             pattern: None,
             last_jump: None,
@@ -105,6 +110,15 @@ impl TranscriptPane {
 
     pub fn read<T>(&self, read: impl FnOnce(&LoadedSession) -> T) -> T {
         self.rows.session.read(read)
+    }
+
+    /// Takes over the forms that were begun in another pane, so that they outlast a change of session.
+    pub fn adopt_forms(&mut self, earlier: Self) {
+        self.rows.options.view_state.forms = earlier.rows.options.view_state.forms;
+    }
+
+    pub fn has_ask_that_begins_above(&self) -> bool {
+        self.menus.has_ask_that_begins_above()
     }
 
     pub fn is_gone(&self) -> bool {
@@ -128,10 +142,11 @@ impl TranscriptPane {
                 Content::Changes { .. } => self.rows.list_changes(),
             }
         }
-        // A running call's card says how many seconds it has taken.
-        let is_new_second = clock::now() / 1000 != self.rows.options.view_state.now / 1000;
+        // A running call's card says how many seconds it has taken, and a wait how long it has lasted.
+        let is_new_second = clock::now() / 1000 != self.rows.options.now / 1000;
         if is_new_second {
-            self.rows.forget(|row| self.running_rows.contains(&row));
+            self.rows
+                .forget(|row| self.running_rows.contains(&row) || self.waiting_rows.contains(&row));
         }
     }
 
@@ -152,6 +167,7 @@ impl TranscriptPane {
         };
         self.menus.update(visible.iter().map(|visible| &visible.line), Instant::now());
         self.running_rows.clear();
+        self.waiting_rows.clear();
         let pulse_mark = self.pulse_mark();
         let mut lines = Vec::new();
         for visible in visible {
@@ -160,6 +176,9 @@ impl TranscriptPane {
             if line.tags.pulses {
                 self.running_rows.push(visible.position.row);
                 line.swap_mark(RUNNING_MARK, pulse_mark);
+            }
+            if line.tags.counts_seconds {
+                self.waiting_rows.push(visible.position.row);
             }
             lines.push(with_gutter(&line, has_cursor, has_focus));
         }
@@ -183,12 +202,15 @@ impl TranscriptPane {
     /// How soon the pane must be drawn again. Returns `None` if it can wait until it is woken.
     pub fn time_until_next_frame(&self) -> Option<Duration> {
         let until_change = self.watch.time_until_due();
-        if self.running_rows.is_empty() {
+        let period = if !self.running_rows.is_empty() {
+            MILLIS_PER_PULSE_MARK
+        } else if !self.waiting_rows.is_empty() {
+            MILLIS_PER_SECOND
+        } else {
             return until_change;
-        }
-        let shown_for = self.millis_since_opened() % MILLIS_PER_PULSE_MARK;
-        let until_pulse = Duration::from_millis(MILLIS_PER_PULSE_MARK - shown_for);
-        Some(until_pulse.min(until_change.unwrap_or(Duration::MAX)))
+        };
+        let until_tick = Duration::from_millis(period - self.millis_since_opened() % period);
+        Some(until_tick.min(until_change.unwrap_or(Duration::MAX)))
     }
 
     pub fn highlight_shown_rows(&mut self, highlighter: &Highlighter) {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tooltrail_core::Lang;
 use tooltrail_core::body::Stale;
 use tooltrail_core::diff::Counts;
+use tooltrail_core::event::Millis;
 use tooltrail_core::view::{Edit, EntryId};
 use tooltrail_service::LoadedSession;
 use tooltrail_terminal::folds::{FocusTarget, ViewState};
@@ -38,6 +39,7 @@ pub struct RowOptions {
     pub expand_all: bool,
     pub highlight: bool,
     pub view_state: ViewState,
+    pub now: Millis,
     /// The first entry that the user had not seen when the session was opened.
     pub left_off: Option<EntryId>,
 }
@@ -71,6 +73,7 @@ impl Row {
                 whole: false,
             },
             reader: Some(&options.view_state),
+            now: Some(options.now),
         };
         match self {
             Self::Entry(id) if options.left_off == Some(*id) => {

@@ -109,7 +109,7 @@ impl Rows {
         if let Some(row) = self.laid_out.get(&index) {
             return row.best_lines().clone();
         }
-        self.options.view_state.now = clock::now();
+        self.options.now = clock::now();
         let plain: Arc<[Line]> = self.lay_out(index).into();
         self.laid_out.insert(index, LaidOutRow { plain: plain.clone(), highlighted: None });
         plain

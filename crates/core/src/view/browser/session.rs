@@ -6,7 +6,7 @@ use super::steps::{StepView, short_address};
 use super::title;
 use super::view::BrowserView;
 use crate::body::{BodyStore, Stale};
-use crate::state::CallState;
+use crate::state::{CallState, Status};
 use crate::view::{CallView, GroupView, Viewer};
 
 impl<'s> Viewer<'s> {
@@ -42,11 +42,17 @@ impl<'s> Viewer<'s> {
         }
 
         let last_ended_call = group.calls().filter(|call| !call.state.is_open()).last();
+        let is_waiting = group.wait.is_some();
+        let title = if is_waiting {
+            self.status_word(Status::Blocked)
+        } else {
+            self.words.say(&title::message_key(&steps, group.live))
+        };
         BrowserView {
-            title: self.words.say(&title::message_key(&steps, group.live)),
+            title,
             count: self.words.counted("browsing.actions", steps.len()),
             duration: if group.live { None } else { self.group_duration(group) },
-            badge: self.browser_badge(&steps, group.live),
+            badge: if is_waiting { None } else { self.browser_badge(&steps, group.live) },
             address: last_url.map(short_address),
             reads_label: self.words.counted("browsing.reads", reads.len()),
             reads,

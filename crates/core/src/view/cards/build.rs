@@ -18,6 +18,14 @@ const MAX_THINKING_PREVIEW_CHARS: usize = 200;
 
 impl Viewer<'_> {
     pub fn card(&self, view: CallView, store: &dyn BodyStore) -> Result<Card, Stale> {
+        // Such a call looks like any that waits, but what is asked of the user is shown elsewhere.
+        let waits_without_footer =
+            view.state == CallState::Running && self.own_wait(view).is_some();
+        let view = if waits_without_footer {
+            CallView { state: CallState::Waiting, ..view }
+        } else {
+            view
+        };
         let call = self.session.call(view.id);
         let input_text = call.input.text(store)?;
         let detail_text = match &call.outcome {
@@ -45,7 +53,9 @@ impl Viewer<'_> {
         }
 
         let mut card = card_for_tool(&source)?;
-        card.footer = footer::of(&source, &card);
+        if !waits_without_footer {
+            card.footer = footer::of(&source, &card);
+        }
         card.images = self.result_images(call);
         card.duration = self.call_millis(view).and_then(|millis| self.words.duration(millis));
         match view.state {
@@ -60,6 +70,9 @@ impl Viewer<'_> {
             CallState::Interrupted => {
                 card.head.title = self.words.named("card.interrupted", &call.name);
                 card.row.title.clone_from(&card.head.title);
+            }
+            CallState::Running if self.wait_of(view).is_some() => {
+                card.status = Some(self.words.say("status.blocked"));
             }
             CallState::Streaming | CallState::Running | CallState::Success => {}
         }

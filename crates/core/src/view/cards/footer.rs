@@ -50,7 +50,10 @@ fn closed_footer(source: &CardSource<'_>, state: CallState) -> Option<Footer> {
         (Some(Answer::Approve { .. }), CallState::Running) => {
             Some(source.words.say("approval.starting"))
         }
-        (Some(_), CallState::Running) => Some(source.words.say("approval.sending")),
+        // The answer has been taken. It is not called a verdict until the agent's result agrees.
+        (Some(Answer::Reject { .. }), CallState::Running) if outcome.is_none() => {
+            Some(source.words.say("approval.rejection-sent"))
+        }
         _ => None,
     };
     if status.is_none() && outcome.is_none() {

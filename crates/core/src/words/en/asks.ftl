@@ -11,7 +11,17 @@ approval =
     .unreachable = The agent could not be reached.
     .answered = Answered { $x }
     .sending = Sending…
+    .rejection-sent = Rejection sent
     .not-taken = This agent takes no prompt from here just now.
+queue =
+    .with-stop = { $n ->
+        [one] Queued. Stop ends this turn and sends it next.
+       *[other] Queued. Stop ends this turn and sends them next.
+    }
+    .without-stop = { $n ->
+        [one] Queued until the agent reads it.
+       *[other] Queued until the agent reads them.
+    }
 place =
     .page = on the page
     .terminal = in the terminal view

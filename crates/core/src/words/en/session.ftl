@@ -24,6 +24,7 @@ workspace =
     .more = + { $n } more
 sidebar =
     .waiting = Needs you · { $n }
+    .waited = waiting { $x }
     .ordered = Workspaces
     .today = Today
     .earlier = Earlier

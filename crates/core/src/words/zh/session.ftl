@@ -24,6 +24,7 @@ workspace =
     .more = 还有 { $n } 个
 sidebar =
     .waiting = 需要你处理 · { $n }
+    .waited = 已等 { $x }
     .ordered = 工作区
     .today = 今天
     .earlier = 更早

@@ -1,0 +1,30 @@
+import { batch, type Signal } from "@preact/signals";
+import { useLayoutEffect } from "preact/hooks";
+import { reasonDrafts, setReason } from "../asks/reasons";
+import { sendingState } from "../asks/useAnswerSender";
+import type { Session } from "../session/Session";
+
+/**
+ * Moves a reason that was being typed for an ask into the follow-up's draft, once that ask has closed
+ * without it. Returns a signal that turns true when that happens.
+ */
+export function useKeptReasons(session: Session, followUp: Signal<string>): Signal<boolean> {
+  const { view } = session;
+  const hasKeptReason = view.remember("has-kept-reason", false);
+  const waitingAsks = session.header.value?.waiting_asks;
+  const orphans = Object.entries(reasonDrafts(view).value).filter(
+    ([askId]) => waitingAsks?.includes(askId) === false && sendingState(view, askId).value.sent === null,
+  );
+
+  useLayoutEffect(() => {
+    batch(() => {
+      for (const [askId, text] of orphans) {
+        setReason(view, askId, null);
+        if (text.trim() === "") continue;
+        followUp.value = followUp.peek() === "" ? text : `${followUp.peek()}\n${text}`;
+        hasKeptReason.value = true;
+      }
+    });
+  });
+  return hasKeptReason;
+}
