@@ -44,8 +44,9 @@ function focusComposer(): void {
 }
 
 /** Returns true if the key is one of those that act on the agent. */
-function isAgentKey(key: string): boolean {
-  return !isExport && /^[1-9X]$/.test(key);
+function isAgentKey({ key, shiftKey }: KeyboardEvent): boolean {
+  // Caps Lock must not turn the key that exports into the one that stops.
+  return !isExport && (/^[1-9]$/.test(key) || (key === "X" && shiftKey));
 }
 
 function actOnAgent(key: string): void {
@@ -127,7 +128,7 @@ export function handleShortcut(session: Session, event: KeyboardEvent): void {
 
   const key = hasModifier ? nameWithModifier(event.key) : event.key;
   if (key === null) return;
-  if (isAgentKey(key)) {
+  if (isAgentKey(event)) {
     event.preventDefault();
     if (!followsTyping && !event.repeat) actOnAgent(key);
     return;

@@ -1,5 +1,6 @@
 // How asks, drafts and queued follow-ups look and behave on the page.
 
+import { join } from "node:path";
 import { hook } from "./binary.js";
 import { call, expect, result, test, user } from "./harness.js";
 
@@ -197,4 +198,21 @@ test("the hooks dialog fits a small window, and shows no backticks", async ({ ap
   await expect(dialog).not.toContainText("`");
   for (const name of ["Close", "Install"]) await expect(button(dialog, name)).toBeInViewport({ ratio: 0.99 });
   expect(await dialog.evaluate((box) => box.scrollWidth <= box.clientWidth)).toBe(true);
+});
+
+test("a server's message has its names as code, with no backticks", async ({ app, page }) => {
+  app.expected = /404/;
+  await app.show(user("go"), "&session=nothing");
+  await expect(page.locator(".message code")).toHaveText("nothing");
+  await expect(page.locator(".message")).not.toContainText("`");
+});
+
+test("X stops the turn", async ({ app, page }) => {
+  const host = await app.start(["run", "--", process.execPath, join(import.meta.dirname, "acp-agent.js")]);
+  await page.goto(host.url);
+  await followUp(page).fill("make");
+  await followUp(page).press("Enter");
+  await expect(button(page, "Stop")).toBeVisible();
+  await followUp(page).blur();
+  await pressUntilShown(page, "Shift+X", page.getByText("Heard cancelled"));
 });

@@ -145,6 +145,7 @@ function PromptBox({ header, draft, hasKeptReason }: Props): JSX.Element {
           <button
             type="button"
             class="button stop"
+            data-answer-key="X"
             aria-keyshortcuts="Shift+X"
             disabled={isStopping.value}
             onClick={stopTurn}

@@ -12,6 +12,7 @@ import type { Session } from "../session/Session";
 import { hasNoSessions, sidebarConnection } from "../sidebar/state";
 import { TranscriptView } from "../transcript/TranscriptView";
 import { Icon } from "../widgets/Icon";
+import { ServerMessage } from "../widgets/ServerMessage";
 import { translate } from "../words";
 import { ActivityFeed } from "./ActivityFeed";
 import { ChangesView } from "./ChangesView";
@@ -41,7 +42,9 @@ export function MainView({ hasSession }: { hasSession: boolean }): JSX.Element {
   if (connection.state === "refused" && !header) {
     return (
       <Message title={translate("unavailable")}>
-        <p>{connection.reason}</p>
+        <p>
+          <ServerMessage text={connection.reason} />
+        </p>
       </Message>
     );
   }
@@ -63,7 +66,7 @@ export function MainView({ hasSession }: { hasSession: boolean }): JSX.Element {
     <>
       {banner && (
         <p class="banner" role="alert">
-          {banner}
+          <ServerMessage text={banner} />
         </p>
       )}
       {header && (

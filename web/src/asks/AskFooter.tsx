@@ -3,6 +3,7 @@
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { useSession } from "../session/context";
+import { ServerMessage } from "../widgets/ServerMessage";
 import type { Body, Footer } from "../wire";
 import { NEW_CONTROLS_DISABLED_MS, useAnswerKeys } from "./answerKeys";
 import { AnswerButtons } from "./buttons";
@@ -70,7 +71,7 @@ export function AskFooter({ footer, body }: { footer: Footer; body: Body }): JSX
       {renderControls()}
       {footer.open && sender.error && (
         <p class="red pad" role="alert">
-          {sender.error}
+          <ServerMessage text={sender.error} />
         </p>
       )}
     </fieldset>

@@ -44,7 +44,6 @@ export function AnswerButtons({ controls, sender, onWriteReason }: Props): JSX.E
     <span class="buttons">
       {(!isPlan || menuOptions.length > 0) && (
         <OptionsMenu>
-          {menuOptions.map((option) => renderOption(option))}
           {!isPlan && (
             <AnswerButton
               label={translate("reject-with-reason")}
@@ -52,6 +51,7 @@ export function AnswerButtons({ controls, sender, onWriteReason }: Props): JSX.E
               onClick={onWriteReason}
             />
           )}
+          {menuOptions.map((option) => renderOption(option))}
         </OptionsMenu>
       )}
       {isPlan && (

@@ -6,6 +6,7 @@ import { closePanel, closeSidebarOnNarrowScreen } from "../panels";
 import { navigate, type Route } from "../route";
 import { sidebarState } from "../sidebar/state";
 import { Icon } from "../widgets/Icon";
+import { ServerMessage } from "../widgets/ServerMessage";
 import { translate } from "../words";
 import {
   hasFilters,
@@ -114,7 +115,9 @@ export function SearchDialog(): JSX.Element {
       </div>
       {showsFilters && <SearchFilters />}
       <SearchResults groups={groups} selectedIndex={selectedIndex} onOpen={openHit} />
-      <output class={outcome.kind === "error" ? "red" : "dim"}>{statusText(outcome, hits.length)}</output>
+      <output class={outcome.kind === "error" ? "red" : "dim"}>
+        <ServerMessage text={statusText(outcome, hits.length)} />
+      </output>
     </dialog>
   );
 }

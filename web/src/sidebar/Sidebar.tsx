@@ -5,6 +5,7 @@ import { useState } from "preact/hooks";
 import { closeSidebarOnNarrowScreen, openPanel } from "../panels";
 import { SEARCH_KEY } from "../shortcuts";
 import { Icon } from "../widgets/Icon";
+import { ServerMessage } from "../widgets/ServerMessage";
 import { translate } from "../words";
 import { SessionList } from "./SessionList";
 import { sidebarState } from "./state";
@@ -34,7 +35,7 @@ export function Sidebar(): JSX.Element {
       {openWorkspace === null && state && <WorkspaceList state={state} onListSessions={setOpenWorkspace} />}
       {state?.trouble && (
         <p class="sidebar-note red" role="alert">
-          {state.trouble}
+          <ServerMessage text={state.trouble} />
         </p>
       )}
       {indexedPercent !== null && (

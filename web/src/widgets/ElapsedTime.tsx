@@ -12,9 +12,15 @@ export function ElapsedTime({ since, format }: Props): JSX.Element {
   const readStopwatch = useMemo(() => startStopwatch(since), [since]);
   const [millis, setMillis] = useState(readStopwatch);
   useEffect(() => {
-    setMillis(readStopwatch());
-    const timer = setInterval(() => setMillis(readStopwatch()), 1000);
-    return () => clearInterval(timer);
+    let timer: number | undefined;
+    // It ticks as each whole second is reached, so that two counts from the same moment always agree.
+    function tick(): void {
+      const elapsed = readStopwatch();
+      setMillis(elapsed);
+      timer = setTimeout(tick, Math.ceil(1000 - (elapsed % 1000)));
+    }
+    tick();
+    return () => clearTimeout(timer);
   }, [readStopwatch]);
   return <>{format(millis)}</>;
 }

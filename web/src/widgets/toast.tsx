@@ -2,6 +2,7 @@
 
 import { signal } from "@preact/signals";
 import type { JSX } from "preact";
+import { ServerMessage } from "./ServerMessage";
 
 const MIN_DISPLAY_MS = 1000;
 const DISPLAY_MS_PER_CHARACTER = 50;
@@ -20,5 +21,9 @@ function hideToast(): void {
 }
 
 export function Toast(): JSX.Element {
-  return <output class="toast">{message.value}</output>;
+  return (
+    <output class="toast">
+      <ServerMessage text={message.value} />
+    </output>
+  );
 }

@@ -206,6 +206,7 @@ fn claude_codes_own_record_of_its_process_beats_the_clock() {
         status(60, json!({"status": "waiting", "waitingFor": "permission prompt"})),
         "blocked"
     );
+    assert_eq!(home.json(&path)["entries"][0]["summary"]["label"], "Waiting to run a command");
     assert_eq!(status(60, json!({"sessionId": "another"})), "interrupted");
     let untimed = fs::read_to_string(&path).unwrap();
     fs::write(&path, untimed.replacen('{', r#"{"timestamp":"2026-01-01T00:00:00Z","#, 1)).unwrap();

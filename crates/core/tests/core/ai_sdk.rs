@@ -57,7 +57,11 @@ fn an_approved_call_no_longer_waits() {
     let request = json!({"type": "tool-approval-request", "toolCallId": "c", "approvalId": "a", "reason": "A lot"});
     let response = json!({"type": "tool-approval-response", "approvalId": "a", "approved": true});
     let asked = [mark("start"), call("c"), request, mark("finish")];
-    follow(&asked).check(&["[Waiting to use pay] waiting", "# Approval requested: A lot", "(blocked)"]);
+    follow(&asked).check(&[
+        "[Waiting to use pay] waiting",
+        "# Approval requested: A lot",
+        "(blocked)",
+    ]);
     let read = follow(&[&asked[..], &[mark("start"), response]].concat()).live();
     read.check(&["[Using pay…] running", "# Approval requested: A lot", "(running)"]);
 }
