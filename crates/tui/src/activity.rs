@@ -52,8 +52,9 @@ impl Activity {
 
 fn heading(session: &SessionRow) -> Line {
     let mut title = overview::mark(session.status, "").with(&session.title, BOLD);
+    title.push(&format!(" · {}", session.directory), DIM);
     title.append(&overview::wait_note(session.wait.as_ref()));
-    title.with(&format!(" · {}", session.directory), DIM)
+    title
 }
 
 fn newest_entry(session: &LoadedSession, lang: Lang, width: usize) -> Vec<Line> {

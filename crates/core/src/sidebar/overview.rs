@@ -61,11 +61,7 @@ impl<'w> Overview<'w> {
 
     /// Returns `None` unless the session waits for the user, and it is known since when.
     pub(super) fn wait_time(&self, session: &SessionSummary) -> Option<WaitTime> {
-        let since = session.waiting_since()?;
-        // A saved session may end in a wait, but nobody knows how long that went on.
-        if !session.is_open && session.transcript.waiting_since.is_none() {
-            return None;
-        }
+        let since = session.transcript.waiting_since?;
         let mut millis = u64::try_from(self.now.saturating_sub(since)).unwrap_or(0);
         // A list has little room, so after the first minute it leaves the seconds out.
         if millis > MINUTE_MILLIS {

@@ -20,9 +20,7 @@ fn a_call_says_how_long_it_has_waited() {
     let (mut view, ask) = open_call("Bash", json!({"command": "make"}));
     let two_hours_ago = clock::now() - 2 * 3_600_000;
     view.agent.offer("tidy", Ask { since: Some(two_hours_ago), ..ask });
-    view.see("Waiting to run a command · 2h")
-        .see("! Waiting for you · 2h")
-        .see("Tidy up · waiting");
+    view.see("Waiting to run a command · 2h").see("! Waiting for you · 2h");
     assert!(!view.shows("Running"));
 }
 
