@@ -49,7 +49,7 @@ fuzz_target!(|bytes: &[u8]| {
     );
     passage::visit(viewer.session().log(0), store, |_| ()).expect("nothing is stale");
     let options = Options { width: 40, styled: true, highlight: false, expand: true, whole: false };
-    let layout = Layout { viewer, store, options, reader: None };
+    let layout = Layout { viewer, store, options, reader: None, now: None };
     for entry in viewer.entries(None) {
         for line in layout.entry(&entry).expect("nothing is stale") {
             assert!(line.width() <= 40 && !line.text().contains(char::is_control), "{line:?}");
