@@ -36,6 +36,7 @@ mod tokens;
 mod tools;
 mod torn_lines;
 mod verdicts;
+mod waits;
 mod worded_tools;
 mod workspace;
 mod wrappers;

@@ -18,6 +18,14 @@ const MAX_THINKING_PREVIEW_CHARS: usize = 200;
 
 impl Viewer<'_> {
     pub fn card(&self, view: CallView, store: &dyn BodyStore) -> Result<Card, Stale> {
+        // Such a call looks like any that waits, but what is asked of the user is shown elsewhere.
+        let waits_without_footer =
+            view.state == CallState::Running && self.own_wait(view).is_some();
+        let view = if waits_without_footer {
+            CallView { state: CallState::Waiting, ..view }
+        } else {
+            view
+        };
         let call = self.session.call(view.id);
         let needs_passwords = self.needs_passwords_to_approve(view, store)?;
         let shows_passwords = needs_passwords && !self.is_sent_away;
@@ -49,7 +57,9 @@ impl Viewer<'_> {
         }
 
         let mut card = card_for_tool(&source)?;
-        card.footer = footer::of(&source, &card);
+        if !waits_without_footer {
+ card.footer = footer::of(&source, &card);
+}
         if let Some(footer) = &mut card.footer {
             footer.details.extend(losses::warnings(&source));
             let hidden_passwords = source.hidden_passwords();
@@ -74,6 +84,9 @@ impl Viewer<'_> {
             CallState::Interrupted => {
                 card.head.title = self.words.named("card.interrupted", &call.name);
                 card.row.title.clone_from(&card.head.title);
+            }
+            CallState::Running if self.wait_of(view).is_some() => {
+                card.status = Some(self.words.say("status.blocked"));
             }
             CallState::Streaming | CallState::Running | CallState::Success => {}
         }
