@@ -178,7 +178,11 @@ max: number,
 /**
  * True if the user may type a reply.
  */
-free_text: boolean, };
+free_text: boolean, 
+/**
+ * It is `None` unless the question is a field of a form that waits for an answer.
+ */
+field: Field | null, };
 
 export type Ref = { key: string, rev: number, };
 

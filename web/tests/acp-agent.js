@@ -1,4 +1,5 @@
 // A small ACP agent. It asks to run each prompt as a command, and says what it was answered.
+// A prompt that is JSON is a request of its own: a `method` and its `params`.
 
 import { createInterface } from "node:readline";
 
@@ -20,10 +21,20 @@ for await (const line of createInterface(process.stdin)) {
     const title = params.prompt[0].text;
     if (title === "crash") process.exit(3);
     turn = id;
+    if (title.startsWith("{")) {
+      const request = JSON.parse(title);
+      send({ id: ++count, method: request.method, params: { sessionId, ...request.params } });
+      continue;
+    }
     const toolCall = { toolCallId: `call-${++count}`, title, kind: "execute" };
     send({ id: count, method: "session/request_permission", params: { sessionId, toolCall, options } });
   }
-  if (result) {
+  if (result?.action) {
+    const text = `Heard ${result.action} ${JSON.stringify(result.content ?? {})}`;
+    update({ sessionUpdate: "agent_message_chunk", content: { type: "text", text } });
+    send({ id: turn, result: { stopReason: "end_turn" } });
+  }
+  if (result?.outcome) {
     const { optionId, outcome } = result.outcome;
     const status = optionId === "no" || !optionId ? "failed" : "completed";
     update({ sessionUpdate: "tool_call_update", toolCallId: `call-${id}`, status });

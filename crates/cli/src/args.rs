@@ -63,6 +63,9 @@ pub enum Command {
     Run {
         #[command(flatten)]
         listen: Listen,
+        /// How to sign in, if the agent asks for that and offers several ways
+        #[arg(long, value_name = "METHOD")]
+        auth: Option<String>,
         /// The agent and its arguments, as in `-- gemini --acp`
         #[arg(last = true, required = true)]
         command: Vec<OsString>,

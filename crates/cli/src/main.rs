@@ -43,7 +43,9 @@ fn run(command: &Command, environment: &Arc<Environment>, lang: Lang) -> anyhow:
             serve::run(session.as_deref(), listen, environment, lang)?;
         }
         Command::Demo(listen) => serve::demo(listen, environment, lang)?,
-        Command::Run { listen, command } => serve::host(command, listen, environment, lang)?,
+        Command::Run { listen, auth, command } => {
+            serve::host(command, auth.clone(), listen, environment, lang)?
+        }
         Command::Tui { session } => tui::run(session.as_deref(), environment, lang)?,
         Command::Show(args) => show::run(args, environment, lang)?,
         Command::Export(args) => export::run(args, environment, lang)?,

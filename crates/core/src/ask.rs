@@ -3,8 +3,8 @@
 //! The types of asks are defined in `tooltrail-protocol`.
 
 pub use tooltrail_protocol::{
-    Answer, ApprovalOption, Ask, AskContent, AskKind, AskStage, Capabilities, Question,
-    QuestionOption, Refusal, Reply, Surface,
+    Answer, ApprovalOption, Ask, AskContent, AskKind, AskStage, Capabilities, FieldRules, Question,
+    QuestionOption, Refusal, Reply, Surface, TextFormat,
 };
 
 use crate::classify::tools::Tool;
@@ -69,6 +69,7 @@ fn question(given: Json<'_>) -> Question {
         max_choices,
         allows_text: !forbids_text || !given_options.is_array(),
         options,
+        rules: None,
     }
 }
 

@@ -57,6 +57,8 @@ pub mod event;
 #[doc(hidden)]
 pub mod feed;
 #[doc(hidden)]
+pub mod form;
+#[doc(hidden)]
 pub mod formats;
 #[doc(hidden)]
 pub mod json;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 pub enum Answer {
     /// Approves a call or a plan. `option` is the index of one of the ask's further options.
     Approve { option: Option<usize> },
-    /// Rejects a call, or sends a plan back. `option` is the index of one of the ask's
+    /// Rejects a call or a form, or sends a plan back. `option` is the index of one of the ask's
     /// `rejection_options`.
     Reject {
         reason: String,
@@ -46,6 +46,10 @@ impl Answer {
 }
 
 impl Reply {
+    pub fn is_skipped(&self) -> bool {
+        self.choices.is_empty() && self.text.trim().is_empty()
+    }
+
     /// The reply as `Red, Blue (typed text)`, given the labels of the options that it chooses.
     /// Returns `None` if the question was skipped.
     pub fn to_text(&self, labels: &[String]) -> Option<String> {

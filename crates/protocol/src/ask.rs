@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::Millis;
 use crate::answer::{Answer, Reply, Surface};
+use crate::field::FieldRules;
 
 #[derive(Clone, Debug, Hash, PartialEq, Eq, Deserialize, Serialize)]
 pub struct Ask {
@@ -24,9 +25,13 @@ pub struct Ask {
     /// True if the agent has no way to approve just this request, so only `options` approve it.
     #[serde(default)]
     pub lacks_plain_approval: bool,
-    /// The agent's labels for ways to reject that also cover later requests.
+    /// The labels of further ways to reject, such as one that also covers later requests.
     #[serde(default)]
     pub rejection_options: Vec<String>,
+    /// True if the questions are the fields of a form. A form can be rejected as a whole, and one
+    /// that has no fields is approved like a call.
+    #[serde(default)]
+    pub is_form: bool,
     /// When the ask was published.
     #[serde(default)]
     pub since: Option<Millis>,
@@ -69,6 +74,9 @@ pub struct Question {
     pub max_choices: usize,
     /// True if the person may type a reply.
     pub allows_text: bool,
+    /// What a form's schema demands of the reply. Any other question has none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rules: Option<FieldRules>,
 }
 
 #[derive(Clone, Debug, Hash, PartialEq, Eq, Deserialize, Serialize)]
@@ -119,14 +127,18 @@ impl Ask {
             options: Vec::new(),
             lacks_plain_approval: false,
             rejection_options: Vec::new(),
+            is_form: false,
             since: None,
             stage: AskStage::Open,
         }
     }
 
     pub fn kind(&self) -> AskKind {
-        match self.content {
+        match &self.content {
             AskContent::Call { .. } => AskKind::Permission,
+            AskContent::Questions(fields) if self.is_form && fields.is_empty() => {
+                AskKind::Permission
+            }
             AskContent::Plan { .. } => AskKind::Plan,
             AskContent::Questions(_) => AskKind::Question,
         }
@@ -154,7 +166,8 @@ impl Ask {
             Answer::Approve { option: None } => !is_question && !self.lacks_plain_approval,
             Answer::Approve { option: Some(index) } => !is_question && *index < self.options.len(),
             Answer::Reject { option, .. } => {
-                !is_question && option.is_none_or(|index| index < self.rejection_options.len())
+                (!is_question || self.is_form)
+                    && option.is_none_or(|index| index < self.rejection_options.len())
             }
             Answer::Replies { replies } => {
                 let questions = self.questions();

@@ -8,6 +8,7 @@
 mod answer;
 mod ask;
 mod command;
+mod field;
 mod key;
 mod message;
 mod presence;
@@ -15,6 +16,7 @@ mod presence;
 pub use answer::{Answer, Reply, Surface};
 pub use ask::{ApprovalOption, Ask, AskContent, AskKind, AskStage, Question, QuestionOption};
 pub use command::{Capabilities, Command, Refusal};
+pub use field::{FieldRules, TextFormat};
 pub use key::{Principal, SessionKey};
 pub use message::{ToAgent, ToSurface, VERSION};
 pub use presence::{Activity, Presence};

@@ -1,15 +1,23 @@
 // The form that answers an agent's questions. It shows one question at a time, and sends all replies together.
 
 import type { JSX } from "preact";
+import { useEffect, useState } from "preact/hooks";
 import { useSession } from "../session/context";
 import { Icon } from "../widgets/Icon";
-import type { Question, Reply } from "../wire";
+import type { Answer, Question, Reply } from "../wire";
 import { translate } from "../words";
 import { ChoiceLabel } from "./QuestionRecord";
 import type { AnswerSender } from "./useAnswerSender";
 
 /** An empty reply tells the agent that the question was skipped. */
 const EMPTY_REPLY: Reply = { choices: [], text: "" };
+const REJECTION: Answer = { kind: "reject", reason: "" };
+
+/** After a move to another question, buttons ignore input for this long, so that a double click acts once. */
+const NEW_QUESTION_IGNORES_INPUT_MS = 400;
+
+/** Safari ends a composition before it sends the Enter that ended it, and gives that key this code. */
+const COMPOSITION_KEY_CODE = 229;
 
 type FormState = { questionIndex: number; replies: Reply[] };
 
@@ -17,6 +25,16 @@ function isComplete(reply: Reply, question: Question): boolean {
   const count = reply.choices.length;
   if (count === 0) return reply.text.trim() !== "" || question.min === 0;
   return count >= question.min && count <= question.max;
+}
+
+/** Keeps the second click of a slow double click from the buttons. */
+function stopRepeatedClick(event: MouseEvent): void {
+  if (event.detail > 1 && !(event.target instanceof HTMLInputElement)) event.stopPropagation();
+}
+
+function isPlainEnter(event: KeyboardEvent): boolean {
+  const isComposing = event.isComposing || event.keyCode === COMPOSITION_KEY_CODE;
+  return event.key === "Enter" && !event.shiftKey && !event.repeat && !isComposing;
 }
 
 /** Returns the chosen indexes after a click on one choice. */
@@ -31,13 +49,22 @@ type Props = { askId: string; questions: Question[]; sender: AnswerSender };
 export function QuestionForm({ askId, questions, sender }: Props): JSX.Element | null {
   const form = useSession().view.remember<FormState>(`form:${askId}`, {
     questionIndex: 0,
-    replies: questions.map(() => EMPTY_REPLY),
+    replies: questions.map((question) => question.field?.default ?? EMPTY_REPLY),
   });
+  const [isQuestionNew, setIsQuestionNew] = useState(false);
+  useEffect(() => {
+    if (!isQuestionNew) return;
+    const timer = setTimeout(() => setIsQuestionNew(false), NEW_QUESTION_IGNORES_INPUT_MS);
+    return () => clearTimeout(timer);
+  }, [isQuestionNew]);
+
   const { questionIndex, replies } = form.value;
   const question = questions[questionIndex];
   if (!question) return null;
   const reply = replies[questionIndex] ?? EMPTY_REPLY;
   const isLast = questionIndex === questions.length - 1;
+  const canSkip = !question.field?.required;
+  const canSubmit = isComplete(reply, question);
 
   function setReply(next: Reply): void {
     form.value = { questionIndex, replies: replies.with(questionIndex, next) };
@@ -45,6 +72,7 @@ export function QuestionForm({ askId, questions, sender }: Props): JSX.Element |
 
   function showQuestion(index: number): void {
     form.value = { ...form.value, questionIndex: index };
+    setIsQuestionNew(true);
   }
 
   function submitReply(finalReply: Reply): void {
@@ -53,8 +81,28 @@ export function QuestionForm({ askId, questions, sender }: Props): JSX.Element |
     else showQuestion(questionIndex + 1);
   }
 
+  /** The props of a button that does `act`. A `disabled` button would lose the keyboard's focus. */
+  function onPress(act: () => void): { "aria-disabled": boolean; onClick: () => void } {
+    return {
+      "aria-disabled": isQuestionNew,
+      onClick: () => {
+        if (!isQuestionNew) act();
+      },
+    };
+  }
+
+  function onTextInput(text: string): void {
+    setReply({ ...reply, text });
+    // Whoever types has seen the question.
+    setIsQuestionNew(false);
+  }
+
+  function onTextKeyDown(event: KeyboardEvent): void {
+    if (isPlainEnter(event) && canSubmit && !isQuestionNew) submitReply(reply);
+  }
+
   return (
-    <>
+    <div onClickCapture={stopRepeatedClick}>
       <div class="pad questions">
         <div class="row">
           <p class="grow">{question.text}</p>
@@ -65,7 +113,7 @@ export function QuestionForm({ askId, questions, sender }: Props): JSX.Element |
                 class="icon-button"
                 aria-label={translate("previous-question")}
                 disabled={questionIndex === 0}
-                onClick={() => showQuestion(questionIndex - 1)}
+                {...onPress(() => showQuestion(questionIndex - 1))}
               >
                 <Icon name="left" />
               </button>
@@ -74,21 +122,22 @@ export function QuestionForm({ askId, questions, sender }: Props): JSX.Element |
                 type="button"
                 class="icon-button"
                 aria-label={translate("next-question")}
-                disabled={isLast}
-                onClick={() => showQuestion(questionIndex + 1)}
+                disabled={isLast || !(canSkip || canSubmit)}
+                {...onPress(() => showQuestion(questionIndex + 1))}
               >
                 <Icon name="right" />
               </button>
             </>
           )}
         </div>
+        {question.field?.hint && <span class="dim small">{question.field.hint}</span>}
         {question.choices.map((choice, index) => (
           <button
             type="button"
             class="choice"
             aria-pressed={reply.choices.includes(index)}
             data-chosen={reply.choices.includes(index)}
-            onClick={() => setReply({ ...reply, choices: toggleChoice(reply.choices, index, question) })}
+            {...onPress(() => setReply({ ...reply, choices: toggleChoice(reply.choices, index, question) }))}
           >
             <ChoiceLabel choice={choice} />
           </button>
@@ -99,7 +148,8 @@ export function QuestionForm({ askId, questions, sender }: Props): JSX.Element |
             placeholder={translate("type-answer")}
             aria-label={translate("type-answer")}
             value={reply.text}
-            onInput={(event) => setReply({ ...reply, text: event.currentTarget.value })}
+            onInput={(event) => onTextInput(event.currentTarget.value)}
+            onKeyDown={onTextKeyDown}
           />
         )}
       </div>
@@ -107,19 +157,26 @@ export function QuestionForm({ askId, questions, sender }: Props): JSX.Element |
         <span class="dot" />
         <span class="dim grow">{translate("state-waiting")}</span>
         <span class="buttons">
-          <button type="button" class="button" onClick={() => submitReply(EMPTY_REPLY)}>
-            {translate("skip")}
-          </button>
+          {question.field && (
+            <button type="button" class="button" {...onPress(() => void sender.send(REJECTION))}>
+              {question.field.reject}
+            </button>
+          )}
+          {canSkip && (
+            <button type="button" class="button" {...onPress(() => submitReply(EMPTY_REPLY))}>
+              {translate("skip")}
+            </button>
+          )}
           <button
             type="button"
             class="button main"
-            disabled={!isComplete(reply, question)}
-            onClick={() => submitReply(reply)}
+            disabled={!canSubmit}
+            {...onPress(() => submitReply(reply))}
           >
             {translate(isLast ? "send" : "next")}
           </button>
         </span>
       </div>
-    </>
+    </div>
   );
 }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use tooltrail_core::Lang;
 use tooltrail_machine::Environment;
-use tooltrail_machine::agents::acp::Host;
+use tooltrail_machine::agents::acp::{Host, HostOptions};
 use tooltrail_protocol::SessionKey;
 use tooltrail_runtime::{Logged as _, Task};
 use tooltrail_server::{Config, DEFAULT_PORT, DEMO, Server};
@@ -45,12 +45,14 @@ pub fn demo(listen: &Listen, environment: &Arc<Environment>, lang: Lang) -> Resu
 /// Hosts the agent that `command` starts, and serves the page until that ends.
 pub fn host(
     command: &[OsString],
+    auth_method: Option<String>,
     listen: &Listen,
     environment: &Arc<Environment>,
     lang: Lang,
 ) -> Result<()> {
     let settings = Settings::load(environment)?;
-    let host = Host::start(environment, &command[0], &command[1..])?;
+    let host =
+        Host::start(environment, &command[0], &command[1..], HostOptions { lang, auth_method })?;
     let local = Local::receiving_asks(environment, &settings);
     let (backend, start) = pick::backend_with_start(Some(&host.path), &local)?;
     let server = bind(&backend, start, listen, environment, lang)?;

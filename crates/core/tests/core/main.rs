@@ -16,6 +16,7 @@ mod copilot_tokens;
 mod durations;
 mod facade;
 mod files;
+mod form_schemas;
 mod forms;
 mod gemini;
 mod opencode;

@@ -134,7 +134,8 @@ fn questions_are_answered_by_their_ids() {
         QuestionOption { label: "Up".into(), description: None },
     ];
     let text = "Which way?".into();
-    let first = Question { text, options, min_choices: 1, max_choices: 1, allows_text: false };
+    let first =
+        Question { text, options, min_choices: 1, max_choices: 1, allows_text: false, rules: None };
     assert_eq!(ask.questions()[0], first);
     assert!(ask.questions()[1].allows_text);
     surface.answer(&ask, replies(&[(&[1], ""), (&[], " Cart ")])).unwrap();

@@ -14,7 +14,7 @@ use std::thread::{self, JoinHandle};
 
 use serde_json::{Value, json};
 use tooltrail_machine::Error;
-use tooltrail_machine::agents::acp::Host;
+use tooltrail_machine::agents::acp::{Host, HostOptions};
 
 use crate::support::Home;
 
@@ -31,6 +31,13 @@ pub struct Agent {
 impl Agent {
     /// Returns once the host has asked for a session and has been given one.
     pub fn start(home: &Home) -> Self {
+        let mut agent = Self::initialized(home, json!([]), HostOptions::default());
+        agent.give_session(home);
+        agent
+    }
+
+    /// Returns once the host has been told of the agent's ways to sign in.
+    pub fn initialized(home: &Home, auth_methods: Value, options: HostOptions) -> Self {
         let environment = home.environment.clone();
         let from_host = environment.home.join("from-host");
         let to_host = environment.home.join("to-host");
@@ -39,7 +46,8 @@ impl Agent {
         args.extend([from_host.clone().into(), to_host.clone().into()]);
 
         let journal = environment.app_dirs.data.join(format!("hosted/{SESSION}.jsonl"));
-        let host = thread::spawn(move || Host::start(&environment, &"sh".into(), &args)?.run());
+        let host =
+            thread::spawn(move || Host::start(&environment, &"sh".into(), &args, options)?.run());
         let mut agent = Self {
             from_host: BufReader::new(File::open(from_host).unwrap()),
             to_host: File::options().write(true).open(to_host).unwrap(),
@@ -48,12 +56,16 @@ impl Agent {
         };
         let initialize = agent.next_call("initialize");
         assert_eq!(initialize["params"]["clientCapabilities"]["elicitation"], json!({"form": {}}));
-        let about = json!({"protocolVersion": 1, "agentInfo": {"name": "Has no version"}});
+        let about = json!({"protocolVersion": 1, "agentInfo": {"name": "Has no version"},
+                           "authMethods": auth_methods});
         agent.send(json!({"id": initialize["id"], "result": about}));
-        let new_session = agent.next_call("session/new");
-        assert_eq!(new_session["params"], json!({"cwd": home.environment.home, "mcpServers": []}));
-        agent.send(json!({"id": new_session["id"], "result": {"sessionId": SESSION}}));
         agent
+    }
+
+    pub fn give_session(&mut self, home: &Home) {
+        let new_session = self.next_call("session/new");
+        assert_eq!(new_session["params"], json!({"cwd": home.environment.home, "mcpServers": []}));
+        self.send(json!({"id": new_session["id"], "result": {"sessionId": SESSION}}));
     }
 
     pub fn write(&mut self, text: &str) {
@@ -75,8 +87,18 @@ impl Agent {
             {"optionId": "yes", "name": "Allow", "kind": "allow_once"},
             {"optionId": "no", "name": "Refuse", "kind": "reject_once"},
         ]);
+        self.ask_with_options(id, call, options);
+    }
+
+    pub fn ask_with_options(&mut self, id: usize, call: Value, options: Value) {
         let params = json!({"sessionId": SESSION, "toolCall": call, "options": options});
         self.request(id, "session/request_permission", params);
+    }
+
+    pub fn update_call(&mut self, mut update: Value) {
+        update["sessionUpdate"] = "tool_call_update".into();
+        let params = json!({"sessionId": SESSION, "update": update});
+        self.send(json!({"jsonrpc": "2.0", "method": "session/update", "params": params}));
     }
 
     pub fn say(&mut self, text: &str) {

@@ -4,15 +4,17 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use axum::http::StatusCode;
-use axum::response::IntoResponse;
+use axum::response::{IntoResponse, Response};
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde::Deserialize;
 use tooltrail_core::ask::refusal_text;
+use tooltrail_core::form::{self, Misfit};
 use tooltrail_core::words::Words;
 use tooltrail_page::wire::Offer;
 use tooltrail_protocol::{Answer, Command, Surface};
 use tooltrail_runtime::Logged as _;
+use tooltrail_service::LoadedSession;
 
 use super::request::{SessionRequest, blocking};
 use crate::app::App;
@@ -30,8 +32,28 @@ struct AnswerBody {
     answer: Answer,
 }
 
-async fn answer(request: SessionRequest, Json(body): Json<AnswerBody>) -> impl IntoResponse {
-    send(request, Command::Answer { ask: body.ask, answer: body.answer, from: Surface::Page }).await
+async fn answer(request: SessionRequest, Json(body): Json<AnswerBody>) -> Response {
+    let lang = request.lang;
+    let session = request.session.clone();
+    let checked = blocking(move || (session.read(|loaded| misfit_in(&body, loaded)), body)).await;
+    match checked {
+        Ok((None, AnswerBody { ask, answer })) => {
+            send(request, Command::Answer { ask, answer, from: Surface::Page })
+                .await
+                .into_response()
+        }
+        Ok((Some(misfit), _)) => {
+            (StatusCode::UNPROCESSABLE_ENTITY, misfit.text(Words::of(lang))).into_response()
+        }
+        Err(status) => status.into_response(),
+    }
+}
+
+/// The first reply that does not fit its field, if the answer is to a form that waits.
+fn misfit_in(body: &AnswerBody, loaded: &LoadedSession) -> Option<Misfit> {
+    let Answer::Replies { replies } = &body.answer else { return None };
+    let placed = loaded.session().asks.waiting().find(|placed| placed.ask.id == body.ask)?;
+    form::check_replies(placed.ask.questions(), replies)
 }
 
 /// A text is a follow-up prompt, and `null` stops the turn.

@@ -2,6 +2,8 @@
 
 use insta::assert_snapshot;
 use serde_json::json;
+use tooltrail_core::form::FormRequest;
+use tooltrail_core::json::Document;
 use tooltrail_protocol::{Answer, Ask, AskContent, Capabilities, Question, QuestionOption, Reply};
 use tooltrail_service::UserCommand;
 
@@ -27,6 +29,7 @@ fn question(text: &str, labels: [&str; 2], max_choices: usize) -> Question {
         min_choices: 1,
         max_choices,
         allows_text: true,
+        rules: None,
     }
 }
 
@@ -60,12 +63,36 @@ fn questions_are_answered_one_after_another() {
     let (mut view, id) = asked(AskContent::Questions(questions));
     view.press_until_shown("2", "● Blue").press("3and gre");
     assert_snapshot!("question", view.snapshot());
-    view.press("en\n").click("Next").see("Small").press("1").click("Send");
+    view.press("en\n").click("Next").see("Small").press_until_shown("1", "● Small").click("Send");
     let replies = vec![
         Reply { choices: vec![1], text: "and green".into() },
         Reply { choices: vec![0], text: String::new() },
     ];
     assert_answered(&mut view, &id, Answer::Replies { replies });
+}
+
+#[test]
+fn a_second_press_of_skip_does_not_skip_the_next_question() {
+    let questions = vec![
+        question("Which colour?", ["Red", "Blue"], 1),
+        question("Which size?", ["Small", "Large"], 1),
+    ];
+    let (mut view, id) = asked(AskContent::Questions(questions));
+    view.press_until_shown("1", "● Red").press("44");
+    view.see("Small").press_until_shown("2", "● Large").click("Send");
+    let replies = vec![Reply::default(), Reply { choices: vec![1], text: String::new() }];
+    assert_answered(&mut view, &id, Answer::Replies { replies });
+}
+
+#[test]
+fn a_reply_that_does_not_fit_its_field_is_kept_and_explained() {
+    let form = json!({"requestedSchema": {"properties": {"Age": {"type": "integer"}}}}).to_string();
+    let questions = FormRequest::read(Document::parse(&form).root()).questions();
+    let (mut view, id) = asked(AskContent::Questions(questions));
+    view.wait_until("the prompt", |view| view.click("Type your answer").footer().contains('›'));
+    view.press("ten\n").see("Type your answer · ten").click("Send");
+    assert!(view.footer().contains("Question 1 (Age): Enter a whole number."), "{}", view.footer());
+    assert!(view.agent.withdraw(&id), "the ask is still open");
 }
 
 #[test]

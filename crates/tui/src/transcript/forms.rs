@@ -10,6 +10,7 @@ use tooltrail_core::words::Words;
 use tooltrail_runtime::Logged as _;
 use tooltrail_terminal::folds::{Choice, FocusTarget};
 
+use super::menus::Menus;
 use super::pane::TranscriptPane;
 
 pub enum FormInput<'a> {
@@ -19,12 +20,13 @@ pub enum FormInput<'a> {
     Typed(&'a str),
 }
 
-#[derive(Clone, Copy)]
 pub enum AnswerError {
     NoAskOnScreen,
     /// Several asks are on screen, and the cursor is on none of them.
     UnclearWhichAsk,
     AskClosed,
+    /// A reply does not fit its field. The text says which and why.
+    Misfit(String),
 }
 
 impl AnswerError {
@@ -33,6 +35,7 @@ impl AnswerError {
             Self::NoAskOnScreen => words.say("terminal.no-ask"),
             Self::UnclearWhichAsk => words.say("terminal.which-ask"),
             Self::AskClosed => refusal_text(Refusal::AskClosed, words),
+            Self::Misfit(text) => text,
         }
     }
 }
@@ -73,10 +76,19 @@ impl TranscriptPane {
         let card = self.card_with_open_ask(choice).ok_or(AnswerError::AskClosed)?;
         self.rows.forget(|row| self.shown_rows.contains(&row));
         let form = self.rows.options.view_state.forms.entry(choice.ask.clone()).or_default();
-        Ok(match input {
+        let question_before = form.at;
+        let answer = match input {
             FormInput::Picked => form.take(choice.pick.clone(), &card),
             FormInput::Typed(text) => form.write(text, &card),
-        })
+        };
+        if let Some(problem) = form.problem(Words::of(self.rows.options.lang)) {
+            return Err(AnswerError::Misfit(problem));
+        }
+        if form.at != question_before || answer.is_some() {
+            // The menu counts as new, so that a key or a click that comes twice acts once.
+            self.menus = Menus::default();
+        }
+        Ok(answer)
     }
 
     /// Returns `None` if the choice's card no longer has the ask that the choice was drawn for.

@@ -1,9 +1,9 @@
-//! What the agent asks the user: a permission, or a form.
+//! What the agent asks the user, apart from forms: a permission, or to open an address.
 
 use super::calls::CallIds;
 use super::session::Session;
 use crate::event::{Amendment, Emit, Event, Label, Outcome};
-use crate::formats::common::question::{self, Question};
+use crate::formats::common::question::Question;
 use crate::formats::common::stream::emit_labelled;
 use crate::json::Json;
 use crate::state::Ending;
@@ -52,7 +52,7 @@ impl Session {
         Ask { card, options }
     }
 
-    pub fn read_form(
+    pub fn read_address_request(
         &mut self,
         params: Json<'_>,
         call_ids: &mut CallIds,
@@ -60,8 +60,7 @@ impl Session {
     ) -> Ask {
         let parts = [params.get("message"), params.get("url")];
         let text = parts.into_iter().filter_map(Json::non_blank).collect::<Vec<_>>().join("\n");
-        let choices = question::options_in(params.get("requestedSchema"));
-        Ask { card: self.ask_question(text, &choices, call_ids, emit), options: Vec::new() }
+        Ask { card: self.ask_question(text, &[], call_ids, emit), options: Vec::new() }
     }
 
     /// Returns the question's id.
@@ -73,12 +72,16 @@ impl Session {
         emit: &mut Emit<'_>,
     ) -> String {
         self.start_work(emit);
-        self.questions.count += 1;
-        let id = call_ids.unique(&self.id, &format!("question#{}", self.questions.count));
+        let id = self.next_question_id(call_ids);
         let question = Question { id: id.clone(), text };
         question.ask(choices, emit);
         self.questions.open.push(question);
         id
+    }
+
+    pub fn next_question_id(&mut self, call_ids: &mut CallIds) -> String {
+        self.questions.count += 1;
+        call_ids.unique(&self.id, &format!("question#{}", self.questions.count))
     }
 
     /// `result` is missing if the client responded with an error.
@@ -92,7 +95,7 @@ impl Session {
             if let Some(option) = chosen {
                 question.answer(&option.name, emit);
             } else if result.get("action").raw_str() == "accept" {
-                question.answer(&question::answer_text(result.get("content")), emit);
+                question.close_without_answer(emit);
             } else {
                 question.cancel(emit);
             }

@@ -48,6 +48,8 @@ struct CallFields {
     /// What its terminal runs, or what it asked for permission to run.
     command: Option<String>,
     has_sub_agent: bool,
+    /// Its input lists questions, so its own card shows them and their answers.
+    has_questions: bool,
     /// The agent has given a usable input, which a made-up one must not replace.
     has_own_input: bool,
     /// A hash of the input that was last emitted.
@@ -66,6 +68,10 @@ struct CallFields {
 impl Calls {
     pub fn has(&self, id: &str) -> bool {
         self.by_id.contains_key(id)
+    }
+
+    pub fn has_questions(&self, id: &str) -> bool {
+        self.by_id.get(id).is_some_and(|call| call.has_questions)
     }
 
     /// Reads a `tool_call`, an update of one, a chunk of its content, or the subject of a permission.
@@ -183,6 +189,7 @@ impl CallFields {
         replace(&mut self.command, update.get("command"));
         // An editor tool has a `command` such as `view` too, but beside a path.
         let input = update.get("rawInput");
+        self.has_questions |= self.name.is_some() && input.get("questions").has_items();
         let runs_shell = input.get("command").exists() && !input.first_of(PATH_KEYS).exists();
         if runs_shell && matches!(self.kind.as_deref(), Some("read" | "search")) {
             self.command = Some(shell::command_text(input));

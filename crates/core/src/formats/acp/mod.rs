@@ -6,6 +6,7 @@ mod calls;
 mod compactions;
 mod content;
 mod diffs;
+mod forms;
 mod messages;
 mod plans;
 mod requests;
@@ -22,8 +23,12 @@ use self::requests::{Purpose, Requests};
 use self::sessions::Sessions;
 use super::common::unknown;
 use super::format::{self, Format, ListingRules};
-use crate::event::{Emit, Event, Fact, Millis};
+use crate::event::{Emit, Event, Fact, Millis, Notice};
 use crate::json::Json;
+
+/// The method of a record in which tooltrail, as an agent's host, tells the user something. It is
+/// only saved, and never sent to the agent.
+pub const HOST_NOTICE_METHOD: &str = "_tooltrail/notice";
 
 /// The client's messages that have nothing to show.
 const OTHER_CLIENT_METHODS: &[&str] = &[
@@ -91,7 +96,7 @@ struct Reader {
     sessions: Sessions,
     requests: Requests,
     call_ids: CallIds,
-    /// tooltrail ran the agent, and gives its forms cards of their own.
+    /// tooltrail ran the agent, so a form is on its ask's card for as long as it waits.
     is_hosted: bool,
     /// The last thing shown is the error with which the agent asked the client to log in.
     awaits_login: bool,
@@ -165,10 +170,11 @@ impl Reader {
                 let session = self.sessions.enter(&session_id, emit);
                 Purpose::Ask(session.read_permission_request(params, &mut self.call_ids, emit))
             }
-            "elicitation/create" if self.is_hosted => Purpose::OtherOfAgent,
-            "elicitation/create" => {
-                let session = self.sessions.enter(&session_id, emit);
-                Purpose::Ask(session.read_form(params, &mut self.call_ids, emit))
+            "elicitation/create" => self.read_elicitation(params, emit),
+            HOST_NOTICE_METHOD => {
+                self.sessions.enter(&session_id, emit);
+                emit(Event::Notice(Notice::Info(params.get("text").text().into_owned())));
+                Purpose::OtherOfClient
             }
             "terminal/create" => Purpose::NewTerminal { command: terminals::command_line(params) },
             "terminal/output" | "terminal/wait_for_exit" => {
@@ -183,6 +189,17 @@ impl Reader {
                 unknown::record(method, record, emit);
                 Purpose::OtherOfAgent
             }
+        }
+    }
+
+    fn read_elicitation(&mut self, params: Json<'_>, emit: &mut Emit<'_>) -> Purpose {
+        let session = self.sessions.enter(&params.get("sessionId").text(), emit);
+        if params.get("mode").raw_str() == "url" {
+            return Purpose::Ask(session.read_address_request(params, &mut self.call_ids, emit));
+        }
+        match session.read_form(params, self.is_hosted, &mut self.call_ids, emit) {
+            Some(card) => Purpose::Form { card },
+            None => Purpose::OtherOfAgent,
         }
     }
 }

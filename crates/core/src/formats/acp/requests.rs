@@ -36,6 +36,10 @@ pub enum Purpose {
     },
     OtherOfClient,
     Ask(Ask),
+    /// `card` is the id of the call that stands for the form.
+    Form {
+        card: String,
+    },
     NewTerminal {
         command: String,
     },
@@ -60,6 +64,7 @@ impl Purpose {
             | Self::Configure { .. }
             | Self::OtherOfClient => Side::Client,
             Self::Ask(_)
+            | Self::Form { .. }
             | Self::NewTerminal { .. }
             | Self::Terminal { .. }
             | Self::OtherOfAgent => Side::Agent,

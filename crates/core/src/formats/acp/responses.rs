@@ -29,6 +29,9 @@ impl Reader {
             Purpose::Ask(ask) => {
                 self.sessions.enter(&session, emit).read_answer(&ask, result, emit)
             }
+            Purpose::Form { card } => {
+                self.sessions.enter(&session, emit).read_form_result(&card, result, emit)
+            }
             Purpose::NewTerminal { command } => {
                 let id = result.get("terminalId").text();
                 self.sessions.find(&session, emit).calls.terminals.set_command(&id, command);

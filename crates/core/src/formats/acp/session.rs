@@ -2,6 +2,7 @@
 
 use super::calls::Calls;
 use super::compactions::Compactions;
+use super::forms::OpenForm;
 use super::plans::Plans;
 use super::seen_messages::SeenMessages;
 use crate::event::Emit;
@@ -46,6 +47,7 @@ pub struct Turn {
 #[derive(Default)]
 pub struct Questions {
     pub open: Vec<Question>,
+    pub forms: Vec<OpenForm>,
     pub count: usize,
 }
 
@@ -54,6 +56,9 @@ impl Questions {
     pub fn close_all(&mut self, emit: &mut Emit<'_>) {
         for question in self.open.drain(..) {
             question.close_without_answer(emit);
+        }
+        for form in self.forms.drain(..) {
+            form.close_without_answer(emit);
         }
     }
 }

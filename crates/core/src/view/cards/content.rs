@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::ask::{self, Reply};
 use crate::diff::{Counts, Hunk};
 use crate::text;
 
@@ -80,6 +81,25 @@ pub struct Question {
     pub max: usize,
     /// True if the user may type a reply.
     pub free_text: bool,
+    /// It is `None` unless the question is a field of a form that waits for an answer.
+    pub field: Option<Field>,
+}
+
+/// What a field of a form has, beyond any other question.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Field {
+    /// True if it cannot be skipped.
+    pub required: bool,
+    /// The reply that it starts with.
+    pub default: Reply,
+    /// `Enter a whole number. It must be at least 1.`
+    pub hint: Option<String>,
+    /// The label of the button that rejects the whole form.
+    pub reject: String,
+    /// The question as it was asked, against which a reply is checked.
+    #[serde(skip)]
+    pub asked: ask::Question,
 }
 
 /// One option of a question.
@@ -112,5 +132,9 @@ impl FileDiff {
 impl Question {
     pub fn is_single_choice(&self) -> bool {
         self.max == 1
+    }
+
+    pub fn is_required(&self) -> bool {
+        self.field.as_ref().is_some_and(|field| field.required)
     }
 }

@@ -1,11 +1,12 @@
 //! The card of a call that asks the user some questions.
 
 use super::source::CardSource;
-use super::{Card, CardBody, Choice, Head, Question};
+use super::{Card, CardBody, Choice, Field, Head, Question};
 use crate::ask::{self, Answer, AskContent, QuestionOption};
 use crate::json::{Document, Json};
-use crate::text;
+use crate::state::CallState;
 use crate::words::Words;
+use crate::{form, text};
 
 const MAX_SUBTITLE_CHARS: usize = 50;
 
@@ -14,7 +15,13 @@ type Replies = Vec<Option<String>>;
 
 pub fn card(source: &CardSource<'_>) -> Card {
     let words = source.words;
+    let title = words.say("question-card.title");
     let asked = match source.ask_content() {
+        // A form that has no fields is approved like a call. Its message is in the card's footer.
+        Some(AskContent::Questions(questions)) if questions.is_empty() => {
+            let body = CardBody::Generic { output: String::new(), is_telling: false };
+            return source.card(Head::new(title, None), body);
+        }
         Some(AskContent::Questions(questions)) => questions.clone(),
         _ => ask::questions_in(source.input),
     };
@@ -33,13 +40,32 @@ pub fn card(source: &CardSource<'_>) -> Card {
             min: question.min_choices,
             max: question.max_choices,
             free_text: question.allows_text,
+            field: if source.view.state == CallState::Waiting {
+                field(question, words)
+            } else {
+                None
+            },
         });
     }
-    let answers = is_answered.then(|| replies_line(replies, words));
-    let title = words.say("question-card.title");
+    let answers = match source.detail.get(form::WHOLE_FORM_KEY) {
+        is_approved if is_approved.is_true() => Some(words.say("form.approved")),
+        is_approved if is_approved.is_false() => Some(words.say("form.rejected")),
+        _ => is_answered.then(|| replies_line(replies, words)),
+    };
     let first_question = asked.first().map(|first| text::cut_to(&first.text, MAX_SUBTITLE_CHARS));
     let row = Head::new(title.clone(), first_question);
     Card { row, ..source.card(Head::new(title, None), CardBody::Question { questions, answers }) }
+}
+
+fn field(question: &ask::Question, words: &Words) -> Option<Field> {
+    let rules = question.rules.as_ref()?;
+    Some(Field {
+        required: rules.is_required,
+        default: rules.default.clone(),
+        hint: form::hint(question, words),
+        reject: words.say("approval.reject"),
+        asked: question.clone(),
+    })
 }
 
 /// An agent may go on while its question is open. The result then only says that it was asked.

@@ -1,35 +1,40 @@
 //! Hosts an agent that speaks the Agent Client Protocol on its standard input and output.
 
-use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use agent_client_protocol_schema::ProtocolVersion;
 use agent_client_protocol_schema::v1::{
-    self as acp, AGENT_METHOD_NAMES, CancelNotification, CancelRequestNotification,
-    ClientCapabilities, ElicitationCapabilities, ElicitationFormCapabilities, Implementation,
-    InitializeRequest, InitializeResponse, NewSessionRequest, NewSessionResponse, Notification,
-    PROTOCOL_LEVEL_METHOD_NAMES, PromptRequest, Request, RequestId, Response, SessionId,
+    AGENT_METHOD_NAMES, AuthenticateRequest, CLIENT_METHOD_NAMES, CancelNotification,
+    CancelRequestNotification, Notification, PROTOCOL_LEVEL_METHOD_NAMES, PromptRequest, RequestId,
+    SessionId,
 };
-use serde::{Deserialize, Serialize};
+use serde::Deserialize as _;
 use serde_json::Value;
+use tooltrail_core::Lang;
+use tooltrail_core::words::Words;
 use tooltrail_protocol::{Answer, Capabilities};
 use tooltrail_runtime::Logged as _;
 
-use super::journal::Journal;
-use super::process::{AgentProcess, RawMessage, Received};
-use super::requests::{self, Handling, UserRequest};
+use super::connection::{Connection, Envelope};
+use super::failure::Failure;
+use super::handshake::Handshake;
+use super::open_requests::OpenRequests;
+use super::process::{AgentProcess, Received};
+use super::prompts::PromptQueue;
+use super::sign_in::{self, SignIn};
 use crate::asks::{AskPublisher, SocketFolder, UserCommand};
 use crate::environment::Environment;
 use crate::error::Error;
 use crate::platform::poll::WakePipe;
 
-const PROTOCOL_VERSION: ProtocolVersion = ProtocolVersion::V1;
-/// Further prompts are refused while this many wait for the turn to end.
-const MAX_QUEUED_PROMPTS: usize = 64;
-/// Further requests are cancelled while this many wait for an answer.
-const MAX_OPEN_REQUESTS: usize = 1024;
+#[derive(Default)]
+pub struct HostOptions {
+    /// The language of what the host itself says.
+    pub lang: Lang,
+    /// The id of the method by which to sign in, if the agent asks for that.
+    pub auth_method: Option<String>,
+}
 
 /// Dropping it kills the agent.
 pub struct Host {
@@ -39,62 +44,33 @@ pub struct Host {
     pub path: PathBuf,
     /// The agent's program, for messages.
     name: String,
-    process: AgentProcess,
+    connection: Connection,
     publisher: AskPublisher,
     /// It is woken by a command from a surface.
     wake_pipe: WakePipe,
-    journal: Journal,
-    /// The session's id at the agent. It is empty until the session has started.
+    words: &'static Words,
     agents_session_id: SessionId,
-    requests_sent: u64,
-    /// The id of the prompt that the agent works on.
-    current_turn: Option<RequestId>,
-    queued_prompts: VecDeque<String>,
-    open_requests: Vec<OpenRequest>,
+    sign_in: SignIn,
+    /// It is `None` while the agent is idle.
+    work: Option<Work>,
+    queue: PromptQueue,
+    requests: OpenRequests,
 }
 
-/// One of the agent's requests that waits for an answer.
-struct OpenRequest {
+/// The request of ours that the agent works on.
+struct Work {
     id: RequestId,
-    ask_id: String,
-    request: UserRequest,
+    /// The prompt that it is for.
+    prompt: String,
+    step: Step,
 }
 
-/// A request, a notification or a response. Only a response has no method, and only a notification
-/// has no id.
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Envelope {
-    id: Option<RequestId>,
-    method: Option<String>,
-    params: Value,
-    result: Value,
-    error: Value,
-}
-
-/// Why hosting has failed. Each text follows the agent's name in a sentence.
-#[derive(Debug, thiserror::Error)]
-enum Failure {
-    #[error("could not be started: {0}")]
-    Spawn(io::Error),
-    #[error("could not be hosted: {0}")]
-    Io(#[from] io::Error),
-    #[error("speaks version {0} of the protocol, not {PROTOCOL_VERSION}")]
-    OtherVersion(Value),
-    #[error("refused to start a session: {0}")]
-    SessionRefused(String),
-    #[error("did not give its session an id")]
-    NoSessionId,
-    #[error("ended before it had started a session")]
-    EndedEarly,
-    #[error("ended with {0}")]
-    Ended(std::process::ExitStatus),
-}
-
-impl Failure {
-    fn of_agent(self, name: &str) -> Error {
-        Error::Agent { name: name.to_owned(), why: self.to_string() }
-    }
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Step {
+    Prompt,
+    /// The agent has refused the prompt until it is signed in.
+    SignIn,
+    PromptAfterSignIn,
 }
 
 impl Host {
@@ -103,195 +79,175 @@ impl Host {
         environment: &Environment,
         program: &OsString,
         args: &[OsString],
+        options: HostOptions,
     ) -> Result<Self, Error> {
-        let failed = |failure: Failure| failure.of_agent(&program.to_string_lossy());
-        let mut host = Self::spawn(environment, program, args).map_err(failed)?;
-        host.initialize().map_err(failed)?;
-        host.agents_session_id = host.new_session(&environment.working_folder).map_err(failed)?;
-        let (id, path) =
-            host.journal.begin(&environment.app_dirs.data, &host.agents_session_id.0)?;
-        host.id = id;
-        host.path = path;
-        Ok(host)
+        let name = program.to_string_lossy().into_owned();
+        let failed = |failure: Failure| failure.of_agent(&name);
+        let words = Words::of(options.lang);
+        let process = AgentProcess::spawn(program, args).map_err(Failure::Spawn).map_err(failed)?;
+        let mut connection = Connection::new(process);
+        let wake_pipe = WakePipe::new().map_err(Failure::Io).map_err(failed)?;
+        let publisher = AskPublisher::start(SocketFolder::of(environment), wake_pipe.waker());
+        let publisher = publisher.map_err(Failure::Io).map_err(failed)?;
+
+        let mut handshake = Handshake { connection: &mut connection, wake_pipe: &wake_pipe, words };
+        let sign_in = SignIn::new(&handshake.initialize().map_err(failed)?, options.auth_method);
+        let agents_session_id =
+            handshake.new_session(&environment.working_folder, &sign_in).map_err(failed)?;
+        let agents_id = agents_session_id.to_string();
+        let (id, path) = connection.journal.begin(&environment.app_dirs.data, &agents_id)?;
+        Ok(Self {
+            requests: OpenRequests::new(publisher.asks.clone(), id.clone(), agents_id, words),
+            id,
+            path,
+            name,
+            connection,
+            publisher,
+            wake_pipe,
+            words,
+            agents_session_id,
+            sign_in,
+            work: None,
+            queue: PromptQueue::default(),
+        })
     }
 
     /// Returns when the agent ends.
     pub fn run(mut self) -> Result<(), Error> {
-        self.relay().map_err(|failure| failure.of_agent(&self.name))
-    }
-
-    fn spawn(
-        environment: &Environment,
-        program: &OsString,
-        args: &[OsString],
-    ) -> Result<Self, Failure> {
-        let process = AgentProcess::spawn(program, args).map_err(Failure::Spawn)?;
-        let wake_pipe = WakePipe::new()?;
-        let publisher = AskPublisher::start(SocketFolder::of(environment), wake_pipe.waker())?;
-        Ok(Self {
-            id: String::new(),
-            path: PathBuf::new(),
-            name: program.to_string_lossy().into_owned(),
-            process,
-            publisher,
-            wake_pipe,
-            journal: Journal::default(),
-            agents_session_id: SessionId::new(""),
-            requests_sent: 0,
-            current_turn: None,
-            queued_prompts: VecDeque::new(),
-            open_requests: Vec::new(),
-        })
-    }
-
-    fn initialize(&mut self) -> Result<(), Failure> {
-        let forms = ElicitationCapabilities::new().form(ElicitationFormCapabilities::new());
-        let request = InitializeRequest::new(PROTOCOL_VERSION)
-            .client_info(Implementation::new("tooltrail", env!("CARGO_PKG_VERSION")))
-            .client_capabilities(ClientCapabilities::new().elicitation(forms));
-        let result = self.call(AGENT_METHOD_NAMES.initialize, request)?;
-        let response =
-            InitializeResponse::deserialize(&result).or_debug("read the agent's version");
-        if response.is_none_or(|response| response.protocol_version != PROTOCOL_VERSION) {
-            return Err(Failure::OtherVersion(result["protocolVersion"].clone()));
-        }
-        Ok(())
-    }
-
-    fn new_session(&mut self, folder: &Path) -> Result<SessionId, Failure> {
-        // JSON cannot hold a path that is not UTF-8.
-        let request = NewSessionRequest::new(folder.to_string_lossy().into_owned());
-        let result = self.call(AGENT_METHOD_NAMES.session_new, request)?;
-        let response = NewSessionResponse::deserialize(result).or_debug("read the session's id");
-        Ok(response.ok_or(Failure::NoSessionId)?.session_id)
-    }
-
-    /// Sends one of the requests that start a session, and waits for its result.
-    fn call(&mut self, method: &str, params: impl Serialize) -> Result<Value, Failure> {
-        let id = self.send_request(method, params)?;
-        loop {
-            let message = match self.process.receive(&self.wake_pipe, None)? {
-                Received::Message(message) => self.record(message),
-                Received::Nothing => continue,
-                Received::End => return Err(Failure::EndedEarly),
-            };
-            if message.method.is_none() && message.id.as_ref() == Some(&id) {
-                return match message.error["message"].as_str() {
-                    Some(why) => Err(Failure::SessionRefused(why.to_owned())),
-                    None => Ok(message.result),
-                };
-            }
-            self.handle_message(message)?;
-        }
+        let relayed = self.relay();
+        self.report_unsent_prompts();
+        let ended = relayed.map_err(Failure::Io).and_then(|()| self.wait_for_exit());
+        ended.map_err(|failure| failure.of_agent(&self.name))
     }
 
     /// Passes the agent's requests to the surfaces, and their commands to the agent, until it ends.
-    fn relay(&mut self) -> Result<(), Failure> {
+    fn relay(&mut self) -> io::Result<()> {
         loop {
             for command in self.publisher.asks.take_commands() {
                 self.handle_command(command)?;
             }
-            self.start_next_turn()?;
-            let capabilities = Capabilities { prompt: true, stop: self.current_turn.is_some() };
-            self.publisher.asks.set_capabilities(&self.id, capabilities);
+            if self.work.is_none()
+                && let Some(prompt) = self.queue.take_next()
+            {
+                self.send_prompt(prompt, Step::Prompt)?;
+            }
+            self.publish_state();
 
-            match self.process.receive(&self.wake_pipe, self.journal.retry_delay())? {
+            let timeout = self.connection.journal.retry_delay();
+            match self.connection.process.receive(&self.wake_pipe, timeout)? {
                 Received::Message(message) => {
-                    let message = self.record(message);
+                    let message = self.connection.record(message);
                     self.handle_message(message)?;
                 }
-                Received::Nothing => self.journal.write_backlog(),
-                Received::End => break,
+                Received::Nothing => self.connection.journal.write_backlog(),
+                Received::End => return Ok(()),
             }
         }
-        match self.process.wait_for_exit().or_warn("learn how the hosted agent ended") {
+    }
+
+    fn wait_for_exit(&mut self) -> Result<(), Failure> {
+        match self.connection.process.wait_for_exit().or_warn("learn how the hosted agent ended") {
             Some(status) if !status.success() => Err(Failure::Ended(status)),
             Some(_) | None => Ok(()),
         }
     }
 
-    fn start_next_turn(&mut self) -> io::Result<()> {
-        if self.current_turn.is_none()
-            && let Some(text) = self.queued_prompts.pop_front()
-        {
-            let prompt = PromptRequest::new(self.agents_session_id.clone(), vec![text.into()]);
-            self.current_turn = Some(self.send_request(AGENT_METHOD_NAMES.session_prompt, prompt)?);
+    fn publish_state(&self) {
+        let asks = &self.publisher.asks;
+        asks.set_queue(&self.id, self.unsent_prompts());
+        asks.set_capabilities(&self.id, Capabilities { prompt: true, stop: self.is_in_turn() });
+    }
+
+    fn is_in_turn(&self) -> bool {
+        self.work.as_ref().is_some_and(|work| work.step != Step::SignIn)
+    }
+
+    fn unsent_prompts(&self) -> Vec<String> {
+        let held = self.work.iter().filter(|work| work.step == Step::SignIn);
+        held.map(|work| work.prompt.clone()).chain(self.queue.to_vec()).collect()
+    }
+
+    fn report_unsent_prompts(&mut self) {
+        for prompt in self.unsent_prompts() {
+            self.report_unsent(&prompt);
         }
+    }
+
+    fn report_unsent(&mut self, prompt: &str) {
+        self.tell_user(&self.words.named("hosted.unsent", prompt));
+    }
+
+    fn tell_user(&mut self, text: &str) {
+        self.connection.tell_user(&self.agents_session_id, text);
+    }
+
+    fn send_prompt(&mut self, prompt: String, step: Step) -> io::Result<()> {
+        let request =
+            PromptRequest::new(self.agents_session_id.clone(), vec![prompt.clone().into()]);
+        let id = self.connection.send_request(AGENT_METHOD_NAMES.session_prompt, request)?;
+        self.work = Some(Work { id, prompt, step });
         Ok(())
     }
 
-    /// Saves a message as it came, and then reads it. One that cannot be read gives an empty
-    /// envelope, which nothing acts on.
-    fn record(&mut self, message: RawMessage) -> Envelope {
-        self.journal.add(&message);
-        let envelope = serde_json::from_value(Value::Object(message));
-        envelope.or_debug("read a hosted agent's message").unwrap_or_default()
-    }
-
     fn handle_message(&mut self, message: Envelope) -> io::Result<()> {
+        if let Some(work) = self.work.take_if(|work| message.is_response_to(&work.id)) {
+            return self.finish(work, &message);
+        }
         match (message.method, message.id) {
             (Some(method), _) if method == PROTOCOL_LEVEL_METHOD_NAMES.cancel_request => {
                 self.handle_cancellation(message.params)
             }
-            (Some(method), Some(id)) => self.handle_request(id, &method, message.params),
-            // The response to a prompt ends its turn.
-            (None, Some(id)) if self.current_turn.as_ref() == Some(&id) => {
-                self.current_turn = None;
-                self.cancel_requests(|_| true)
+            (Some(method), Some(id)) => {
+                self.requests.add(id, &method, &message.params, &mut self.connection)
+            }
+            (Some(method), None) if method == CLIENT_METHOD_NAMES.session_update => {
+                self.requests.update_call(&message.params, &self.connection);
+                Ok(())
             }
             // The surfaces read everything else from the journal.
             _ => Ok(()),
         }
     }
 
+    /// A login can run out in the middle of a session. The prompt is then sent once more.
+    fn finish(&mut self, work: Work, response: &Envelope) -> io::Result<()> {
+        self.requests.cancel(|_| true, &mut self.connection)?;
+        if work.step == Step::SignIn {
+            let Some(why) = response.error_text() else {
+                return self.send_prompt(work.prompt, Step::PromptAfterSignIn);
+            };
+            let failure = self.words.named("hosted.sign-in-failed", &why);
+            self.tell_user(&format!("{failure}\n{}", self.sign_in.advice(self.words)));
+            return Ok(());
+        }
+        if !sign_in::is_required(&response.error) {
+            return Ok(());
+        }
+        match self.sign_in.method() {
+            Some(method) if work.step == Step::Prompt => {
+                self.tell_user(&self.words.named("hosted.signing-in", &method.name));
+                let request = AuthenticateRequest::new(method.id);
+                let id = self.connection.send_request(AGENT_METHOD_NAMES.authenticate, request)?;
+                self.work = Some(Work { id, prompt: work.prompt, step: Step::SignIn });
+            }
+            Some(_) | None => self.tell_user(&self.sign_in.advice(self.words)),
+        }
+        Ok(())
+    }
+
     fn handle_cancellation(&mut self, params: Value) -> io::Result<()> {
-        match CancelRequestNotification::deserialize(params).or_debug("read a cancellation") {
-            Some(cancelled) => self.cancel_requests(|open| open.id == cancelled.request_id),
-            None => Ok(()),
-        }
-    }
-
-    fn handle_request(&mut self, id: RequestId, method: &str, params: Value) -> io::Result<()> {
-        let request = match requests::handling_of(method, params) {
-            Handling::AskUser(request) => request,
-            Handling::Respond(result) => return self.send(Response::new(id, result)),
-        };
-        if self.open_requests.len() >= MAX_OPEN_REQUESTS {
-            tracing::warn!("cancelled a hosted agent's request, since too many are open");
-            return self.respond(id, request.cancellation());
-        }
-        let mut ask = request.ask();
-        // The call's own card is drawn from the file, which may not have all of the call yet.
-        if self.journal.is_behind() {
-            ask.stands_alone = true;
-        }
-        let ask_id = self.publisher.asks.offer(&self.id, ask);
-        self.open_requests.push(OpenRequest { id, ask_id, request });
-        Ok(())
-    }
-
-    fn cancel_requests(&mut self, should_cancel: impl Fn(&OpenRequest) -> bool) -> io::Result<()> {
-        let cancelled: Vec<OpenRequest> =
-            self.open_requests.extract_if(.., |open| should_cancel(open)).collect();
-        for open in cancelled {
-            self.publisher.asks.withdraw(&open.ask_id);
-            self.respond(open.id, open.request.cancellation())?;
-        }
-        Ok(())
+        let cancelled = CancelRequestNotification::deserialize(params);
+        let Some(cancelled) = cancelled.or_debug("read a cancellation") else { return Ok(()) };
+        self.requests.cancel(|id| *id == cancelled.request_id, &mut self.connection)
     }
 
     fn handle_command(&mut self, command: UserCommand) -> io::Result<()> {
         match command {
-            UserCommand::Answer(ask, answer) => self.answer(&ask.id, answer)?,
+            UserCommand::Answer(ask, answer) => self.answer(&ask.id, &answer)?,
             UserCommand::Prompt { text, receipt, .. } => {
-                let has_room = self.queued_prompts.len() < MAX_QUEUED_PROMPTS;
-                if has_room {
-                    self.queued_prompts.push_back(text);
-                }
-                receipt.send(has_room);
+                receipt.send(self.queue.add_follow_up(&text));
             }
             UserCommand::Stop { receipt, .. } => {
-                self.queued_prompts.clear();
                 self.stop_turn()?;
                 receipt.send(true);
             }
@@ -299,51 +255,29 @@ impl Host {
         Ok(())
     }
 
-    fn answer(&mut self, ask_id: &str, answer: Answer) -> io::Result<()> {
-        let Some(position) = self.open_requests.iter().position(|open| open.ask_id == ask_id)
-        else {
-            return Ok(());
-        };
-        let open = self.open_requests.remove(position);
-        self.respond(open.id, open.request.result(&answer))?;
+    fn answer(&mut self, ask_id: &str, answer: &Answer) -> io::Result<()> {
+        self.requests.answer(ask_id, answer, &mut self.connection)?;
         // The protocol takes no reason with a rejection, and no second prompt during a turn. So the
         // turn is stopped, and the reason starts the next one.
         if let Answer::Reject { reason, .. } = answer
-            && !reason.is_empty()
+            && !reason.trim().is_empty()
         {
-            // The reason may go one past the limit, so that it displaces no prompt. More are lost
-            // only if an agent goes on asking after its turn was stopped.
-            self.queued_prompts.truncate(MAX_QUEUED_PROMPTS);
-            self.queued_prompts.push_front(reason);
+            if !self.queue.add_reason(reason) {
+                self.report_unsent(reason);
+            }
             self.stop_turn()?;
         }
         Ok(())
     }
 
+    /// The queue stays as it is, so its first prompt starts the next turn.
     fn stop_turn(&mut self) -> io::Result<()> {
-        self.send(Notification {
-            method: AGENT_METHOD_NAMES.session_cancel.into(),
-            params: Some(CancelNotification::new(self.agents_session_id.clone())),
-        })?;
-        self.cancel_requests(|_| true)
-    }
-
-    fn send_request(&mut self, method: &str, params: impl Serialize) -> io::Result<RequestId> {
-        self.requests_sent += 1;
-        // The ids are text, so that in the journal they differ from the agent's, which are numbers.
-        let id = RequestId::Str(format!("tooltrail-{}", self.requests_sent));
-        self.send(Request { id: id.clone(), method: method.into(), params: Some(params) })?;
-        Ok(id)
-    }
-
-    fn respond(&mut self, id: RequestId, result: Value) -> io::Result<()> {
-        self.send(Response::<Value, acp::Error>::Result { id, result })
-    }
-
-    fn send(&mut self, message: impl Serialize) -> io::Result<()> {
-        let mut message: RawMessage = serde_json::from_value(serde_json::to_value(message)?)?;
-        message.insert("jsonrpc".to_owned(), "2.0".into());
-        self.journal.add(&message);
-        self.process.send(&message)
+        if self.is_in_turn() {
+            self.connection.send(Notification {
+                method: AGENT_METHOD_NAMES.session_cancel.into(),
+                params: Some(CancelNotification::new(self.agents_session_id.clone())),
+            })?;
+        }
+        self.requests.cancel(|_| true, &mut self.connection)
     }
 }

@@ -1,11 +1,19 @@
 //! Any agent that speaks the Agent Client Protocol. tooltrail hosts it, and writes its transcript.
 
+mod calls;
+mod connection;
 mod discovery;
+mod failure;
+mod handshake;
 mod host;
 mod journal;
+mod note;
+mod open_requests;
 mod permission;
 mod process;
+mod prompts;
 mod requests;
+mod sign_in;
 
 use std::path::Path;
 
@@ -13,7 +21,7 @@ use tooltrail_core::formats::Agent;
 
 use crate::integration::{Integration, PresenceSource};
 use crate::presences::Presences;
-pub use host::Host;
+pub use host::{Host, HostOptions};
 
 pub(super) const INTEGRATION: Integration = Integration {
     presence: PresenceSource::Records(read_presences),

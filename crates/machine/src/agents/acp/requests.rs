@@ -2,8 +2,9 @@
 
 use agent_client_protocol_schema::v1::{CLIENT_METHOD_NAMES, Error};
 use serde_json::{Value, json};
-use tooltrail_protocol::{Answer, Ask};
+use tooltrail_protocol::Answer;
 
+use super::calls::CallKey;
 use super::permission::PermissionRequest;
 use crate::integration::Form;
 
@@ -20,16 +21,16 @@ pub enum UserRequest {
     Form(Form),
 }
 
-pub fn handling_of(method: &str, params: Value) -> Handling {
+pub fn handling_of(method: &str, params: &Value) -> Handling {
     if method == CLIENT_METHOD_NAMES.session_request_permission {
         return match PermissionRequest::parse(params) {
             Some(request) => Handling::AskUser(UserRequest::Permission(Box::new(request))),
-            // Nobody could grant it here.
+            // Nobody could answer it here.
             None => Handling::Respond(Ok(json!(PermissionRequest::cancellation()))),
         };
     }
     if method == CLIENT_METHOD_NAMES.elicitation_create
-        && let Some(form) = Form::parse(params)
+        && let Some(form) = Form::parse(params.clone())
     {
         return Handling::AskUser(UserRequest::Form(form));
     }
@@ -37,10 +38,11 @@ pub fn handling_of(method: &str, params: Value) -> Handling {
 }
 
 impl UserRequest {
-    pub fn ask(&self) -> Ask {
+    /// The call that it asks permission for.
+    pub fn call(&self) -> Option<&CallKey> {
         match self {
-            Self::Permission(request) => request.ask(),
-            Self::Form(form) => form.ask(),
+            Self::Permission(request) => Some(&request.call),
+            Self::Form(_) => None,
         }
     }
 
@@ -55,7 +57,7 @@ impl UserRequest {
     pub fn cancellation(&self) -> Value {
         match self {
             Self::Permission(_) => json!(PermissionRequest::cancellation()),
-            Self::Form(_) => json!(Form::cancellation()),
+            Self::Form(_) => Form::cancellation(),
         }
     }
 }

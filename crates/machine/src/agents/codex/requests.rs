@@ -140,7 +140,14 @@ fn to_question(asked: messages::Question) -> Question {
         let description = option.description.filter(|text| !text.trim().is_empty());
         options.push(QuestionOption { label: option.label, description });
     }
-    Question { text: asked.question, options, min_choices: 1, max_choices: 1, allows_text }
+    Question {
+        text: asked.question,
+        options,
+        min_choices: 1,
+        max_choices: 1,
+        allows_text,
+        rules: None,
+    }
 }
 
 impl AnswerKey {

@@ -1,6 +1,9 @@
 //! The menu of an ask, and the replies that the user has given so far.
+//!
+//! Invariant: it never goes past a field of a form whose reply does not fit.
 
 use crate::ask::{Answer, AskKind, Reply};
+use crate::form::{self, Misfit};
 use crate::view::cards::{Card, CardBody, Controls, Question};
 use crate::words::Words;
 
@@ -9,7 +12,10 @@ use crate::words::Words;
 pub struct Form {
     /// The index of the current question.
     pub at: usize,
-    replies: Vec<Reply>,
+    /// It is `None` for a question that the user has not touched, which has its default reply.
+    replies: Vec<Option<Reply>>,
+    /// Why the last thing that the user did was not enough to go on.
+    misfit: Option<Misfit>,
 }
 
 /// What choosing an item of the menu does.
@@ -52,16 +58,27 @@ impl Form {
 
     /// The form at the same question, with replies that were given elsewhere.
     pub fn with(&self, replies: Vec<Reply>) -> Self {
-        Self { at: self.at, replies }
+        Self { at: self.at, replies: replies.into_iter().map(Some).collect(), misfit: None }
     }
 
     /// The reply to the current question so far, as text. Returns `None` if there is none yet.
     pub fn worded(&self, card: &Card) -> Option<String> {
         let question = self.question(card)?;
-        let reply = self.replies.get(self.at)?;
+        let reply = self.reply(card);
         let chosen = reply.choices.iter().filter_map(|&index| question.choices.get(index));
         let labels: Vec<String> = chosen.map(|choice| choice.label.clone()).collect();
         reply.to_text(&labels)
+    }
+
+    /// The reply to the current question so far.
+    pub fn reply(&self, card: &Card) -> Reply {
+        self.reply_to(self.at, card)
+    }
+
+    /// Says which question's reply does not fit and why, if the last call of [`take`](Self::take)
+    /// or [`write`](Self::write) found that. The form then stays at that question, and keeps the reply.
+    pub fn problem(&self, words: &Words) -> Option<String> {
+        self.misfit.as_ref().map(|misfit| misfit.text(words))
     }
 
     /// What the user can do next. It is empty if the card cannot be answered.
@@ -74,7 +91,7 @@ impl Form {
     }
 
     fn question_menu(&self, question: &Question, card: &Card, words: &Words) -> Vec<MenuItem> {
-        let reply = self.replies.get(self.at).cloned().unwrap_or_default();
+        let reply = self.reply(card);
         let mut items = Vec::new();
         for (index, choice) in question.choices.iter().enumerate() {
             items.push(MenuItem {
@@ -84,29 +101,37 @@ impl Form {
             });
         }
         if question.free_text {
+            let hint = question.field.as_ref().and_then(|field| field.hint.clone());
             items.push(MenuItem {
-                description: (!reply.text.is_empty()).then(|| reply.text.clone()),
+                description: if reply.text.is_empty() { hint } else { Some(reply.text.clone()) },
                 ..MenuItem::new(words.say("page.type-answer"), Pick::Write)
             });
         }
-        items.push(MenuItem::new(words.say("page.skip"), Pick::Skip));
+        if !question.is_required() {
+            items.push(MenuItem::new(words.say("page.skip"), Pick::Skip));
+        }
         if self.at > 0 {
             items.push(MenuItem::new(words.say("page.previous-question"), Pick::Back));
         }
-        if is_complete(&reply, question) {
+        // A field always offers to go on, and then says what its reply lacks.
+        if question.field.is_some() || is_complete(&reply, question) {
             let key = if self.has_next_question(card) { "page.next" } else { "page.send" };
             items.push(MenuItem::new(words.say(key), Pick::Next));
+        }
+        if let Some(field) = &question.field {
+            items.push(MenuItem::new(field.reject.clone(), Pick::Answer(Answer::rejection(""))));
         }
         items
     }
 
     /// Applies what the user has picked. Returns the answer to the ask, once there is one.
     pub fn take(&mut self, pick: Pick, card: &Card) -> Option<Answer> {
+        self.misfit = None;
         match pick {
             Pick::Answer(answer) => Some(answer),
             Pick::Write => None,
             Pick::Toggle(index) => {
-                self.toggle(index, self.question(card)?);
+                self.toggle(index, self.question(card)?, card);
                 None
             }
             Pick::Back => {
@@ -114,7 +139,7 @@ impl Form {
                 None
             }
             Pick::Skip => {
-                *self.current_reply() = Reply::default();
+                self.set_reply(Reply::default());
                 self.advance(card)
             }
             Pick::Next => self.advance(card),
@@ -127,47 +152,65 @@ impl Form {
         if self.question(card).is_none() {
             return Some(Answer::rejection(&text));
         }
-        self.current_reply().text = text;
+        self.set_reply(Reply { text, ..self.reply(card) });
+        self.check_reply(card);
         None
     }
 
-    fn toggle(&mut self, index: usize, question: &Question) {
-        let choices = &mut self.current_reply().choices;
-        let was_chosen = choices.contains(&index);
+    fn toggle(&mut self, index: usize, question: &Question, card: &Card) {
+        let mut reply = self.reply(card);
+        // Picking the one option that is chosen by default confirms it.
+        let is_touched = matches!(self.replies.get(self.at), Some(Some(_)));
+        let takes_back =
+            reply.choices.contains(&index) && (is_touched || !question.is_single_choice());
         if question.is_single_choice() {
-            choices.clear();
+            reply.choices.clear();
         }
-        if was_chosen {
-            choices.retain(|&other| other != index);
+        if takes_back {
+            reply.choices.retain(|&other| other != index);
         } else {
-            choices.push(index);
-            choices.sort_unstable();
+            reply.choices.push(index);
+            reply.choices.sort_unstable();
         }
+        self.set_reply(reply);
     }
 
     fn advance(&mut self, card: &Card) -> Option<Answer> {
+        self.check_reply(card);
+        if self.misfit.is_some() {
+            return None;
+        }
         if self.has_next_question(card) {
             self.at += 1;
             return None;
         }
-        self.fill_replies();
-        Some(Answer::Replies { replies: self.replies.clone() })
+        let replies = (0..=self.at).map(|index| self.reply_to(index, card)).collect();
+        Some(Answer::Replies { replies })
+    }
+
+    fn check_reply(&mut self, card: &Card) {
+        let field = self.question(card).and_then(|question| question.field.as_ref());
+        self.misfit =
+            field.and_then(|field| form::check_reply(self.at, &field.asked, &self.reply(card)));
     }
 
     fn has_next_question(&self, card: &Card) -> bool {
         self.at + 1 < open_questions(card).len()
     }
 
-    fn current_reply(&mut self) -> &mut Reply {
-        self.fill_replies();
-        &mut self.replies[self.at]
+    fn reply_to(&self, index: usize, card: &Card) -> Reply {
+        if let Some(Some(reply)) = self.replies.get(index) {
+            return reply.clone();
+        }
+        let field = open_questions(card).get(index).and_then(|question| question.field.as_ref());
+        field.map(|field| field.default.clone()).unwrap_or_default()
     }
 
-    /// Gives an empty reply to each question up to the current one that has none.
-    fn fill_replies(&mut self) {
+    fn set_reply(&mut self, reply: Reply) {
         if self.replies.len() <= self.at {
-            self.replies.resize(self.at + 1, Reply::default());
+            self.replies.resize(self.at + 1, None);
         }
+        self.replies[self.at] = Some(reply);
     }
 }
 

@@ -1,19 +1,24 @@
 //! The host of an ACP agent, between a scripted agent and a surface.
 
-#[path = "support/acp_agent.rs"]
+#[path = "../support/acp_agent.rs"]
 mod acp_agent;
+mod details;
+mod options;
+mod queue;
+mod sign_in;
+#[path = "../support/mod.rs"]
 mod support;
 
 use std::fs;
 
 use rustix::process::{Pid, test_kill_process};
 use serde_json::{Value, json};
-use tooltrail_machine::Error;
-use tooltrail_machine::agents::acp::Host;
+use tooltrail_machine::agents::acp::{Host, HostOptions};
+use tooltrail_machine::{Error, Machine as _};
 use tooltrail_protocol::{Answer, ApprovalOption, AskContent, Command, Refusal};
 
 use acp_agent::{Agent, SESSION, records_in, selected};
-use support::{APPROVE, Home, IDLE, Surface, WORKING, reject, replies};
+use support::{APPROVE, Home, IDLE, Surface, WORKING, reject, replies, wait_until};
 
 /// Returns once the agent works on a prompt. The value is the id of that prompt.
 fn working_agent(home: &Home) -> (Agent, Surface, Value) {
@@ -26,6 +31,11 @@ fn working_agent(home: &Home) -> (Agent, Surface, Value) {
     assert_eq!(prompt["params"], params);
     surface.wait_for_capabilities(WORKING);
     (agent, surface, prompt["id"].take())
+}
+
+#[track_caller]
+fn wait_for_queue(surface: &Surface, prompts: &[&str]) {
+    wait_until("the queue", || surface.machine.asks().queue_of(&[SESSION]) == prompts);
 }
 
 fn push_call() -> Value {
@@ -75,7 +85,7 @@ fn a_plan_stands_alone_unless_its_call_shows_it() {
     let content = json!([{"type": "content", "content": {"type": "text", "text": "# Fix"}}]);
     let claude = json!({"name": "ExitPlanMode", "rawInput": {"plan": "# Fix"}});
     for (mut call, stands_alone) in [(claude, false), (json!({"content": content}), true)] {
-        call["toolCallId"] = "c1".into();
+        call["toolCallId"] = stands_alone.to_string().into();
         call["kind"] = "switch_mode".into();
         agent.ask_permission(0, call);
         let ask = surface.waiting_ask();
@@ -137,6 +147,35 @@ fn a_form_keeps_the_agents_order_and_types() {
     agent.request(1, "elicitation/create", form);
     surface.answer(&surface.waiting_ask(), replies(&[(&[][..], ""); 6])).unwrap();
     assert_eq!(agent.next_result(1), json!({"action": "decline"}));
+}
+
+#[test]
+fn a_form_without_fields_is_approved_or_rejected() {
+    let home = Home::new();
+    let (mut agent, surface, _) = working_agent(&home);
+    let form = json!({"message": "Send it?", "requestedSchema": {"properties": {}}});
+    for (answer, result) in [
+        (APPROVE, json!({"action": "accept", "content": {}})),
+        (reject(""), json!({"action": "decline"})),
+    ] {
+        agent.request(0, "elicitation/create", form.clone());
+        let ask = surface.waiting_ask();
+        assert_eq!(ask.note.as_deref(), Some("Send it?"));
+        surface.answer(&ask, answer).unwrap();
+        assert_eq!(agent.next_result(0), result);
+    }
+}
+
+#[test]
+fn a_form_with_fields_can_be_rejected_but_not_approved() {
+    let home = Home::new();
+    let (mut agent, surface, _) = working_agent(&home);
+    let schema = json!({"properties": {"age": {"type": "integer"}}, "required": ["age"]});
+    agent.request(0, "elicitation/create", json!({"requestedSchema": schema}));
+    let ask = surface.waiting_ask();
+    assert_eq!(surface.answer(&ask, APPROVE), Err(Refusal::AskClosed));
+    surface.answer(&ask, reject("")).unwrap();
+    assert_eq!(agent.next_result(0), json!({"action": "decline"}));
 }
 
 #[test]
@@ -223,7 +262,8 @@ fn start_script(home: &Home, responses: &[Value], then: &str) -> Result<Host, Er
         response["id"] = format!("tooltrail-{}", index + 1).into();
         script += &format!("read -r line; echo '{response}'; ");
     }
-    Host::start(&home.environment, &"sh".into(), &["-c".into(), (script + then).into()])
+    let args = ["-c".into(), (script + then).into()];
+    Host::start(&home.environment, &"sh".into(), &args, HostOptions::default())
 }
 
 fn good_responses() -> [Value; 2] {
@@ -233,12 +273,12 @@ fn good_responses() -> [Value; 2] {
 #[test]
 fn a_failure_says_what_the_agent_did() {
     let [version, session] = good_responses();
-    let refusal = json!({"error": {"code": -32000, "message": "Sign in"}});
+    let refusal = json!({"error": {"code": -32603, "message": "No room"}});
     let other_version = json!({"result": {"protocolVersion": 2}});
     for (responses, expected) in [
         (vec![], "sh ended before it had started a session"),
         (vec![other_version], "sh speaks version 2 of the protocol, not 1"),
-        (vec![version.clone(), refusal], "sh refused to start a session: Sign in"),
+        (vec![version.clone(), refusal], "sh refused to start a session: No room"),
         (vec![version, session], "sh ended with exit status: 3"),
     ] {
         let home = Home::new();
