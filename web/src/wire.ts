@@ -108,6 +108,24 @@ details: Array<string>,
  */
 outcome: string | null, controls: Controls | null, };
 
+export type FormField = { 
+/**
+ * True if it cannot be skipped.
+ */
+required: boolean, 
+/**
+ * The reply that it starts with.
+ */
+default: Reply, 
+/**
+ * `Enter a whole number. It must be at least 1.`
+ */
+hint: string | null, 
+/**
+ * The label of the button that rejects the whole form.
+ */
+reject: string, };
+
 export type Found = { 
 /**
  * For each match, the keys from its row down to the part that has it.
@@ -182,7 +200,7 @@ free_text: boolean,
 /**
  * It is `None` unless the question is a field of a form that waits for an answer.
  */
-field: Field | null, };
+field: FormField | null, };
 
 export type Ref = { key: string, rev: number, };
 

@@ -49,7 +49,10 @@ test("a reply that does not fit is explained and kept, and the answers outlast a
   await host.ended;
   await page.goto((await app.start()).url);
   await page.getByRole("button", { name: "Order?", exact: true }).click();
-  await expect(page.locator(".card")).toContainText("Count");
+  const card = page.locator(".card");
+  await card.getByText("Question").click();
+  await expect(card.locator(".questions")).toContainText(["Count"]);
+  await expect(card.locator(".answers")).toHaveText("1: 2 • 2: Oslo");
 });
 
 for (const [fields, name, heard] of [

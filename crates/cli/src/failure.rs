@@ -66,6 +66,7 @@ fn after_machine_error(error: &tooltrail_machine::Error) -> Option<String> {
     match error {
         Error::Store(error) => after_store_error(error),
         Error::NotFound(_) => Some(NAME_A_SESSION.to_owned()),
+        Error::SignIn { .. } => None,
         Error::Agent { .. } => Some(
             "The command must speak the Agent Client Protocol, as `gemini --acp` does, and be signed in."
                 .to_owned(),

@@ -9,6 +9,9 @@ pub enum Error {
     /// An agent that tooltrail hosts has failed.
     #[error("{name} {why}")]
     Agent { name: String, why: String },
+    /// An agent that tooltrail hosts is not signed in. `why` ends in what the user can do.
+    #[error("{name} {why}")]
+    SignIn { name: String, why: String },
     #[error("no file or session is named `{0}`")]
     NotFound(String),
     #[error("{} sessions start with `{prefix}`", ids.len())]

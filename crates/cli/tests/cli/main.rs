@@ -11,6 +11,7 @@ mod finding;
 mod following;
 mod harness;
 mod hooks;
+mod hosting;
 mod listing;
 mod logging;
 mod odd_files;

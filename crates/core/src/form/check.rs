@@ -55,21 +55,30 @@ pub fn check_reply(index: usize, question: &Question, reply: &Reply) -> Option<M
     Some(Misfit { index, question, broken })
 }
 
-/// What a person should know before they reply. A pattern is too hard to read for that.
+/// What a person should know before they reply. A format says in words what a pattern beside
+/// it would, so that pattern is left out.
 pub fn hint(question: &Question, words: &Words) -> Option<String> {
     let mut rules = rules_of(question);
-    rules.retain(|rule| !matches!(rule, Rule::Required | Rule::NoText | Rule::Pattern(_)));
+    rules.retain(|rule| !matches!(rule, Rule::Required | Rule::NoText));
+    if rules.iter().any(|rule| matches!(rule, Rule::Format(_))) {
+        rules.retain(|rule| !matches!(rule, Rule::Pattern(_)));
+    }
     let sentences: Vec<String> = rules.iter().map(|rule| rule.text(words)).collect();
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }
 
 impl Misfit {
+    /// `Enter a whole number.`
+    pub fn reason(&self, words: &Words) -> String {
+        self.broken.text(words)
+    }
+
     /// `Question 2 (Age): Enter a whole number.`
     pub fn text(&self, words: &Words) -> String {
         let args = [
             ("n", (self.index + 1).into()),
             ("x", self.question.as_str().into()),
-            ("y", self.broken.text(words).into()),
+            ("y", self.reason(words).into()),
         ];
         words.with("form.misfit", &args)
     }

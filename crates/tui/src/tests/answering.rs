@@ -90,7 +90,7 @@ fn a_reply_that_does_not_fit_its_field_is_kept_and_explained() {
     let questions = FormRequest::read(Document::parse(&form).root()).questions();
     let (mut view, id) = asked(AskContent::Questions(questions));
     view.wait_until("the prompt", |view| view.click("Type your answer").footer().contains('›'));
-    view.press("ten\n").see("Type your answer · ten").click("Send");
+    view.press("ten\n").see("Type your answer · ten ✗ Enter a whole number.").click("Send");
     assert!(view.footer().contains("Question 1 (Age): Enter a whole number."), "{}", view.footer());
     assert!(view.agent.withdraw(&id), "the ask is still open");
 }

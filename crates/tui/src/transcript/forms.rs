@@ -81,7 +81,10 @@ impl TranscriptPane {
             FormInput::Picked => form.take(choice.pick.clone(), &card),
             FormInput::Typed(text) => form.write(text, &card),
         };
-        if let Some(problem) = form.problem(Words::of(self.rows.options.lang)) {
+        // What is wrong with a typed text is shown beside it, in the menu.
+        if let FormInput::Picked = input
+            && let Some(problem) = form.problem(Words::of(self.rows.options.lang))
+        {
             return Err(AnswerError::Misfit(problem));
         }
         if form.at != question_before || answer.is_some() {

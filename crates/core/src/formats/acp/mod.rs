@@ -195,6 +195,10 @@ impl Reader {
     fn read_elicitation(&mut self, params: Json<'_>, emit: &mut Emit<'_>) -> Purpose {
         let session = self.sessions.enter(&params.get("sessionId").text(), emit);
         if params.get("mode").raw_str() == "url" {
+            // The host refuses it, since it has not offered to open addresses.
+            if self.is_hosted {
+                return Purpose::OtherOfAgent;
+            }
             return Purpose::Ask(session.read_address_request(params, &mut self.call_ids, emit));
         }
         match session.read_form(params, self.is_hosted, &mut self.call_ids, emit) {

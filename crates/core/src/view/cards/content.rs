@@ -82,13 +82,13 @@ pub struct Question {
     /// True if the user may type a reply.
     pub free_text: bool,
     /// It is `None` unless the question is a field of a form that waits for an answer.
-    pub field: Option<Field>,
+    pub field: Option<FormField>,
 }
 
 /// What a field of a form has, beyond any other question.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-pub struct Field {
+pub struct FormField {
     /// True if it cannot be skipped.
     pub required: bool,
     /// The reply that it starts with.

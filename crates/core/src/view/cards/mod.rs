@@ -24,5 +24,5 @@ mod tense;
 mod todo;
 
 pub use card::{Card, CardBody, Controls, Footer, Head};
-pub use content::{Cell, Choice, Field, FileDiff, Hit, Plan, Question, Todo, TodoState};
+pub use content::{Cell, Choice, FileDiff, FormField, Hit, Plan, Question, Todo, TodoState};
 pub use gist::gist;

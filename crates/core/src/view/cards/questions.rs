@@ -1,7 +1,7 @@
 //! The card of a call that asks the user some questions.
 
 use super::source::CardSource;
-use super::{Card, CardBody, Choice, Field, Head, Question};
+use super::{Card, CardBody, Choice, FormField, Head, Question};
 use crate::ask::{self, Answer, AskContent, QuestionOption};
 use crate::json::{Document, Json};
 use crate::state::CallState;
@@ -57,9 +57,9 @@ pub fn card(source: &CardSource<'_>) -> Card {
     Card { row, ..source.card(Head::new(title, None), CardBody::Question { questions, answers }) }
 }
 
-fn field(question: &ask::Question, words: &Words) -> Option<Field> {
+fn field(question: &ask::Question, words: &Words) -> Option<FormField> {
     let rules = question.rules.as_ref()?;
-    Some(Field {
+    Some(FormField {
         required: rules.is_required,
         default: rules.default.clone(),
         hint: form::hint(question, words),

@@ -32,6 +32,12 @@ pub enum Failure {
 
 impl Failure {
     pub fn of_agent(self, name: &str) -> Error {
-        Error::Agent { name: name.to_owned(), why: self.to_string() }
+        let name = name.to_owned();
+        let why = self.to_string();
+        if matches!(self, Self::NotSignedIn { .. } | Self::SignInFailed { .. }) {
+            Error::SignIn { name, why }
+        } else {
+            Error::Agent { name, why }
+        }
     }
 }

@@ -101,9 +101,8 @@ impl Form {
             });
         }
         if question.free_text {
-            let hint = question.field.as_ref().and_then(|field| field.hint.clone());
             items.push(MenuItem {
-                description: if reply.text.is_empty() { hint } else { Some(reply.text.clone()) },
+                description: self.describe_text(&reply.text, question, words),
                 ..MenuItem::new(words.say("page.type-answer"), Pick::Write)
             });
         }
@@ -122,6 +121,17 @@ impl Form {
             items.push(MenuItem::new(field.reject.clone(), Pick::Answer(Answer::rejection(""))));
         }
         items
+    }
+
+    /// The typed text and what is wrong with it, or until there is one, what the field takes.
+    fn describe_text(&self, text: &str, question: &Question, words: &Words) -> Option<String> {
+        if text.is_empty() {
+            return question.field.as_ref()?.hint.clone();
+        }
+        Some(match &self.misfit {
+            Some(misfit) => format!("{text} ✗ {}", misfit.reason(words)),
+            None => text.to_owned(),
+        })
     }
 
     /// Applies what the user has picked. Returns the answer to the ask, once there is one.
