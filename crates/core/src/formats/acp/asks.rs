@@ -1,6 +1,7 @@
-//! What the agent asks the user, apart from forms: a permission, or to open an address.
+//! What the agent asks the user: a permission, a form, or to open an address.
 
 use super::calls::CallIds;
+use super::forms::OpenForm;
 use super::session::Session;
 use crate::event::{Amendment, Emit, Event, Label, Outcome};
 use crate::formats::common::question::Question;
@@ -52,6 +53,41 @@ impl Session {
         Ask { card, options }
     }
 
+    /// Returns the id of the form's card, or `None` if the call that asks it has a card for that.
+    pub fn read_form(
+        &mut self,
+        params: Json<'_>,
+        is_hosted: bool,
+        call_ids: &mut CallIds,
+        emit: &mut Emit<'_>,
+    ) -> Option<String> {
+        let call = params.get("toolCallId").str().map(|id| call_ids.unique(&self.id, &id));
+        if is_hosted && call.is_some_and(|call| self.calls.has_questions(&call)) {
+            return None;
+        }
+        let card = self.next_question_id(call_ids);
+        let mut form = OpenForm::new(card.clone(), params);
+        if !is_hosted {
+            self.start_work(emit);
+            form.show(emit);
+        }
+        self.questions.forms.push(form);
+        Some(card)
+    }
+
+    pub fn read_form_result(&mut self, card: &str, result: Json<'_>, emit: &mut Emit<'_>) {
+        let forms = &mut self.questions.forms;
+        let Some(position) = forms.iter().position(|form| form.card == card) else { return };
+        let form = forms.remove(position);
+        // A form that comes between two turns is a turn of its own.
+        let is_between_turns = !self.turn.is_open;
+        self.start_work(emit);
+        form.close(result, emit);
+        if is_between_turns {
+            self.end_turn_as_told(Json::missing(), emit);
+        }
+    }
+
     pub fn read_address_request(
         &mut self,
         params: Json<'_>,
@@ -79,7 +115,7 @@ impl Session {
         id
     }
 
-    pub fn next_question_id(&mut self, call_ids: &mut CallIds) -> String {
+    fn next_question_id(&mut self, call_ids: &mut CallIds) -> String {
         self.questions.count += 1;
         call_ids.unique(&self.id, &format!("question#{}", self.questions.count))
     }

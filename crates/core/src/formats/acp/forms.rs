@@ -2,8 +2,6 @@
 
 use serde_json::{Map, Value, json};
 
-use super::calls::CallIds;
-use super::session::Session;
 use crate::classify::tools::Tool;
 use crate::event::{Amendment, CallStart, Emit, Event, Label, Notice, Outcome};
 use crate::form::{FormRequest, WHOLE_FORM_KEY};
@@ -15,73 +13,40 @@ const MAX_HEADING_CHARS: usize = 200;
 
 pub struct OpenForm {
     /// The id of the call that stands for it.
-    card: String,
+    pub card: String,
     message: String,
     request: FormRequest,
     /// False while it is on the card of its ask instead.
     is_shown: bool,
 }
 
-impl Session {
-    /// Returns the id of the form's card, or `None` if the call that asks it has a card for that.
-    pub fn read_form(
-        &mut self,
-        params: Json<'_>,
-        is_hosted: bool,
-        call_ids: &mut CallIds,
-        emit: &mut Emit<'_>,
-    ) -> Option<String> {
-        let call = params.get("toolCallId").str().map(|id| call_ids.unique(&self.id, &id));
-        if is_hosted && call.is_some_and(|call| self.calls.has_questions(&call)) {
-            return None;
-        }
-        let card = self.next_question_id(call_ids);
-        let mut form = OpenForm {
-            card: card.clone(),
-            message: params.get("message").text().into_owned(),
-            request: FormRequest::read(params),
-            is_shown: false,
-        };
-        if !is_hosted {
-            self.start_work(emit);
-            form.show(emit);
-        }
-        self.questions.forms.push(form);
-        Some(card)
+impl OpenForm {
+    pub fn new(card: String, params: Json<'_>) -> Self {
+        let message = params.get("message").text().into_owned();
+        Self { card, message, request: FormRequest::read(params), is_shown: false }
     }
 
     /// `result` is missing if the client responded with an error.
-    pub fn read_form_result(&mut self, card: &str, result: Json<'_>, emit: &mut Emit<'_>) {
-        let forms = &mut self.questions.forms;
-        let Some(position) = forms.iter().position(|form| form.card == card) else { return };
-        let mut form = forms.remove(position);
-        // A form that comes between two turns is a turn of its own.
-        let is_between_turns = !self.turn.is_open;
-        self.start_work(emit);
-        form.show(emit);
+    pub fn close(mut self, result: Json<'_>, emit: &mut Emit<'_>) {
+        self.show(emit);
         let outcome = match result.get("action").raw_str() {
-            "accept" => form.accepted(result.get("content")),
+            "accept" => self.accepted(result.get("content")),
             "decline" => {
-                emit(Event::CallAmended(card, Amendment::Rejected));
+                emit(Event::CallAmended(&self.card, Amendment::Rejected));
                 Outcome { ending: Ending::Cancelled, ..decided_as_a_whole(false) }
             }
             _ => Outcome { ending: Ending::Cancelled, ..Outcome::default() },
         };
-        emit(Event::CallEnded(card, outcome));
-        if is_between_turns {
-            self.end_turn_as_told(Json::missing(), emit);
-        }
+        emit(Event::CallEnded(&self.card, outcome));
     }
-}
 
-impl OpenForm {
     /// The agent has gone on, and nothing says what it was told.
     pub fn close_without_answer(mut self, emit: &mut Emit<'_>) {
         self.show(emit);
         emit(Event::CallReplaced(&self.card, Notice::Labelled(Label::Asked, self.message)));
     }
 
-    fn show(&mut self, emit: &mut Emit<'_>) {
+    pub fn show(&mut self, emit: &mut Emit<'_>) {
         if std::mem::replace(&mut self.is_shown, true) {
             return;
         }
