@@ -49,8 +49,8 @@ fn the_only_method_or_the_named_one_is_sent_and_the_session_starts() {
 
 #[test]
 fn without_a_method_to_send_the_user_is_told_what_to_do() {
-    let choice = "Sign in with the agent's own command, or run it again with --auth and one of these:\n  \
-                  web: Browser\n  key: API key (Set KEY)";
+    let choice = "Sign in with the agent's own command, or run it again with --auth and one of these: \
+                  web (Browser), key (API key)";
     let no_choice = "Sign in with the agent's own command, and then run it again.";
     for (methods, options, advice) in [
         (two_methods(), HostOptions::default(), choice),
@@ -61,7 +61,7 @@ fn without_a_method_to_send_the_user_is_told_what_to_do() {
         let home = Home::new();
         let mut agent = Agent::initialized(&home, methods, options);
         refuse(&mut agent, "session/new");
-        let expected = format!("sh refused to start a session: No login\n{advice}");
+        let expected = format!("sh refused to start a session: No login. {advice}");
         assert_eq!(agent.end().unwrap_err().to_string(), expected);
     }
 }
@@ -73,7 +73,7 @@ fn a_sign_in_that_fails_says_why() {
     refuse(&mut agent, "session/new");
     refuse(&mut agent, "authenticate");
     let error = agent.end().unwrap_err().to_string();
-    assert!(error.starts_with("sh could not sign in: No login\nSign in with"), "{error}");
+    assert!(error.starts_with("sh could not sign in: No login. Sign in with"), "{error}");
 }
 
 #[test]

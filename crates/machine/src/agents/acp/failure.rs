@@ -18,9 +18,9 @@ pub enum Failure {
     OtherVersion { theirs: Value, ours: ProtocolVersion },
     #[error("refused to start a session: {0}")]
     SessionRefused(String),
-    #[error("refused to start a session: {why}\n{advice}")]
+    #[error("refused to start a session: {}. {advice}", .why.trim_end_matches('.'))]
     NotSignedIn { why: String, advice: String },
-    #[error("could not sign in: {why}\n{advice}")]
+    #[error("could not sign in: {}. {advice}", .why.trim_end_matches('.'))]
     SignInFailed { why: String, advice: String },
     #[error("did not give its session an id")]
     NoSessionId,

@@ -20,7 +20,6 @@ pub struct Method {
     pub id: String,
     #[serde(default)]
     pub name: String,
-    description: Option<String>,
     #[serde(rename = "type")]
     kind: Option<String>,
 }
@@ -61,13 +60,8 @@ impl SignIn {
         if has_no_other {
             return words.say("hosted.sign-in-first");
         }
-        let mut advice = words.say("hosted.choose-sign-in");
-        for method in &self.methods {
-            advice += &format!("\n  {}: {}", method.id, method.name);
-            if let Some(description) = &method.description {
-                advice += &format!(" ({description})");
-            }
-        }
-        advice
+        let listed: Vec<String> =
+            self.methods.iter().map(|method| format!("{} ({})", method.id, method.name)).collect();
+        format!("{} {}", words.say("hosted.choose-sign-in"), listed.join(", "))
     }
 }
