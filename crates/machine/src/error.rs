@@ -15,6 +15,9 @@ pub enum Error {
     /// A file that holds hooks is one that we must not replace.
     #[error("{} {why}, so it was not changed", path.display())]
     Protected { path: PathBuf, why: &'static str },
+    /// An agent that tooltrail hosts is not signed in. `why` ends in what the user can do.
+    #[error("{name} {why}")]
+    SignIn { name: String, why: String },
     #[error("no file or session is named `{0}`")]
     NotFound(String),
     #[error("{} sessions start with `{prefix}`", ids.len())]

@@ -1,9 +1,10 @@
-//! What the agent asks the user: a permission, or a form.
+//! What the agent asks the user: a permission, a form, or to open an address.
 
 use super::calls::CallIds;
+use super::forms::OpenForm;
 use super::session::Session;
 use crate::event::{Amendment, Emit, Event, Label, Outcome};
-use crate::formats::common::question::{self, Question};
+use crate::formats::common::question::Question;
 use crate::formats::common::stream::emit_labelled;
 use crate::json::Json;
 use crate::state::Ending;
@@ -52,7 +53,42 @@ impl Session {
         Ask { card, options }
     }
 
+    /// Returns the id of the form's card, or `None` if the call that asks it has a card for that.
     pub fn read_form(
+        &mut self,
+        params: Json<'_>,
+        is_hosted: bool,
+        call_ids: &mut CallIds,
+        emit: &mut Emit<'_>,
+    ) -> Option<String> {
+        let call = params.get("toolCallId").str().map(|id| call_ids.unique(&self.id, &id));
+        if is_hosted && call.is_some_and(|call| self.calls.has_questions(&call)) {
+            return None;
+        }
+        let card = self.next_question_id(call_ids);
+        let mut form = OpenForm::new(card.clone(), params);
+        if !is_hosted {
+            self.start_work(emit);
+            form.show(emit);
+        }
+        self.questions.forms.push(form);
+        Some(card)
+    }
+
+    pub fn read_form_result(&mut self, card: &str, result: Json<'_>, emit: &mut Emit<'_>) {
+        let forms = &mut self.questions.forms;
+        let Some(position) = forms.iter().position(|form| form.card == card) else { return };
+        let form = forms.remove(position);
+        // A form that comes between two turns is a turn of its own.
+        let is_between_turns = !self.turn.is_open;
+        self.start_work(emit);
+        form.close(result, emit);
+        if is_between_turns {
+            self.end_turn_as_told(Json::missing(), emit);
+        }
+    }
+
+    pub fn read_address_request(
         &mut self,
         params: Json<'_>,
         call_ids: &mut CallIds,
@@ -60,8 +96,7 @@ impl Session {
     ) -> Ask {
         let parts = [params.get("message"), params.get("url")];
         let text = parts.into_iter().filter_map(Json::non_blank).collect::<Vec<_>>().join("\n");
-        let choices = question::options_in(params.get("requestedSchema"));
-        Ask { card: self.ask_question(text, &choices, call_ids, emit), options: Vec::new() }
+        Ask { card: self.ask_question(text, &[], call_ids, emit), options: Vec::new() }
     }
 
     /// Returns the question's id.
@@ -73,12 +108,16 @@ impl Session {
         emit: &mut Emit<'_>,
     ) -> String {
         self.start_work(emit);
-        self.questions.count += 1;
-        let id = call_ids.unique(&self.id, &format!("question#{}", self.questions.count));
+        let id = self.next_question_id(call_ids);
         let question = Question { id: id.clone(), text };
         question.ask(choices, emit);
         self.questions.open.push(question);
         id
+    }
+
+    fn next_question_id(&mut self, call_ids: &mut CallIds) -> String {
+        self.questions.count += 1;
+        call_ids.unique(&self.id, &format!("question#{}", self.questions.count))
     }
 
     /// `result` is missing if the client responded with an error.
@@ -92,7 +131,7 @@ impl Session {
             if let Some(option) = chosen {
                 question.answer(&option.name, emit);
             } else if result.get("action").raw_str() == "accept" {
-                question.answer(&question::answer_text(result.get("content")), emit);
+                question.close_without_answer(emit);
             } else {
                 question.cancel(emit);
             }
