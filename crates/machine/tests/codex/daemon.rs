@@ -26,6 +26,13 @@ pub struct State {
     pub threads: BTreeMap<String, Value>,
     /// What `thread/items/list` gives, newest first.
     pub items: Vec<Value>,
+    /// The items that the running turn has so far, which only `thread/resume` gives.
+    pub turn_items: Vec<Value>,
+    /// The ids of the items whose commands run. Each is also the id of its process.
+    pub terminals: Vec<&'static str>,
+    pub has_left_plan_mode: bool,
+    /// The method and the parameters of every call so far.
+    calls: Vec<(String, Value)>,
     /// The requests that are sent again before the response to `thread/resume`.
     pub open_requests: Vec<Value>,
     pub refused_method: Option<&'static str>,
@@ -87,6 +94,24 @@ impl Daemon {
         self.notify("thread/status/changed", json!({"threadId": id, "status": status}));
     }
 
+    /// Tells that an item of the thread's running turn has started or is complete.
+    pub fn send_item(&self, thread_id: &str, item: Value) {
+        let is_open = item["status"] == "inProgress";
+        let method = if is_open { "item/started" } else { "item/completed" };
+        self.notify(method, json!({"threadId": thread_id, "turnId": "turn-1", "item": item}));
+    }
+
+    /// The text of each prompt that has been sent with `method`.
+    pub fn prompts(&self, method: &str) -> Vec<String> {
+        let state = self.state();
+        let calls = state.calls.iter().filter(|(called, _)| called == method);
+        calls.map(|(_, params)| params["input"][0]["text"].as_str().unwrap().to_owned()).collect()
+    }
+
+    pub fn count_of(&self, method: &str) -> usize {
+        self.state().calls.iter().filter(|(called, _)| called == method).count()
+    }
+
     /// Waits for a call of `method`, and returns its parameters. Earlier messages are discarded.
     #[track_caller]
     pub fn next_call(&self, method: &str) -> Value {
@@ -136,6 +161,9 @@ fn send_together(socket: &mut WebSocket<UnixStream>, all: Vec<Value>) -> tungste
 impl State {
     fn receive(&mut self, message: Value) {
         let id = &message["id"];
+        if let Some(method) = message["method"].as_str() {
+            self.calls.push((method.to_owned(), message["params"].clone()));
+        }
         if let Some(method) = message["method"].as_str()
             && !id.is_null()
             && self.ignored_method != Some(method)
@@ -161,7 +189,19 @@ impl State {
             }
             "thread/resume" => {
                 self.outgoing.extend(self.open_requests.clone());
-                json!({})
+                let turn =
+                    json!({"id": "turn-1", "status": "inProgress", "items": self.turn_items});
+                let mode = if self.has_left_plan_mode { "default" } else { "plan" };
+                json!({"initialTurnsPage": {"data": [turn]}, "collaborationMode": {"mode": mode}})
+            }
+            "thread/backgroundTerminals/list" => {
+                let terminals =
+                    self.terminals.iter().map(|id| json!({"itemId": id, "processId": id}));
+                json!({"data": terminals.collect::<Value>()})
+            }
+            "thread/backgroundTerminals/terminate" => {
+                self.terminals.retain(|id| params["processId"] != *id);
+                json!({"terminated": true})
             }
             _ => json!({}),
         }

@@ -1,49 +1,26 @@
 //! The Codex driver, between a fake daemon and a surface.
 
 mod daemon;
+mod follow_ups;
+mod mcp;
+mod plans;
+mod presence;
+mod questions;
+mod setup;
+mod stop;
 #[path = "../support/mod.rs"]
 mod support;
 
-use serde_json::{Value, json};
+use serde_json::json;
 use tooltrail_protocol::{
-    Answer, ApprovalOption, Ask, AskContent, AskStage, Capabilities, Command, Question,
-    QuestionOption, Refusal,
+    Answer, ApprovalOption, AskStage, Capabilities, Question, QuestionOption, Refusal,
 };
 
 use daemon::{Daemon, thread};
-use support::{APPROVE, Home, IDLE, Surface, WORKING, reject, replies, wait_until};
-
-const TOP: &str = "top-thread";
-const COMMAND_APPROVAL: &str = "item/commandExecution/requestApproval";
-
-/// Returns once the driver has subscribed to a thread that has a turn running.
-fn working_thread(home: &Home) -> (Daemon, Surface) {
-    let daemon = Daemon::start(home, &[thread(TOP, "active")]);
-    let surface = Surface::start(home, TOP);
-    assert_eq!(daemon.next_call("thread/resume"), json!({"threadId": TOP, "excludeTurns": true}));
-    surface.wait_for_capabilities(WORKING);
-    (daemon, surface)
-}
-
-fn request(id: usize, method: &str, mut params: Value) -> Value {
-    params["threadId"] = TOP.into();
-    params["itemId"] = "item-1".into();
-    params["fieldOfALaterVersion"] = true.into();
-    json!({"id": id, "method": method, "params": params})
-}
-
-fn command_request(id: usize) -> Value {
-    request(id, COMMAND_APPROVAL, json!({"command": "make", "reason": null}))
-}
-
-fn call_of(ask: &Ask) -> (&str, Value) {
-    let AskContent::Call { tool, input } = &ask.content else { panic!("not a call: {ask:?}") };
-    (tool, serde_json::from_str(input).unwrap())
-}
-
-fn text_input(text: &str) -> Value {
-    json!([{"type": "text", "text": text}])
-}
+use setup::{
+    COMMAND_APPROVAL, TOP, call_of, command_request, request, resolve, text_input, working_thread,
+};
+use support::{APPROVE, Home, IDLE, Surface, reject, replies, wait_until};
 
 #[test]
 fn a_command_is_answered_with_each_option() {
@@ -87,19 +64,6 @@ fn a_request_for_more_than_a_command_stands_alone() {
 }
 
 #[test]
-fn the_reason_for_a_rejection_is_sent_first_as_a_prompt() {
-    let home = Home::new();
-    let (daemon, surface) = working_thread(&home);
-    daemon.send(command_request(0));
-    surface.answer(&surface.waiting_ask(), reject("Not yet")).unwrap();
-    assert_eq!(
-        daemon.next_call("turn/steer"),
-        json!({"threadId": TOP, "input": text_input("Not yet"), "expectedTurnId": "turn-1"})
-    );
-    assert_eq!(daemon.next_result(0), json!({"decision": "decline"}));
-}
-
-#[test]
 fn a_file_change_is_shown_with_the_changes_of_its_item() {
     let home = Home::new();
     let (daemon, surface) = working_thread(&home);
@@ -114,8 +78,46 @@ fn a_file_change_is_shown_with_the_changes_of_its_item() {
     let ask = surface.waiting_ask();
     let patch = "*** Add File: new\n+one\n*** Delete File: old\n-two\n*** Update File: a\n-x\n+y\n";
     assert_eq!(call_of(&ask), ("apply_patch", json!({"a →": "b", "patch": patch})));
+    assert!(ask.stands_alone, "the call's own card lacks the text of the deleted file");
     surface.answer(&ask, Answer::Approve { option: Some(0) }).unwrap();
     assert_eq!(daemon.next_result(0), json!({"decision": "acceptForSession"}));
+}
+
+#[test]
+fn a_file_change_that_began_before_the_driver_can_be_approved() {
+    let home = Home::new();
+    let daemon = Daemon::start(&home, &[thread(TOP, "active")]);
+    let changes = json!([{"path": "new", "kind": {"type": "add"}, "diff": "one\n"}]);
+    daemon
+        .state()
+        .turn_items
+        .push(json!({"type": "fileChange", "id": "item-1", "changes": changes}));
+    daemon.state().open_requests.push(request(0, "item/fileChange/requestApproval", json!({})));
+    let surface = Surface::start(&home, TOP);
+    let ask = surface.waiting_ask();
+    assert_eq!(call_of(&ask).1, json!({"patch": "*** Add File: new\n+one\n"}));
+    surface.answer(&ask, APPROVE).unwrap();
+    assert_eq!(daemon.next_result(0), json!({"decision": "accept"}));
+}
+
+#[test]
+fn wider_permissions_are_granted_for_the_turn_or_the_session_or_not_at_all() {
+    let home = Home::new();
+    let (daemon, surface) = working_thread(&home);
+    let asked = json!({"network": {"enabled": true}});
+    let cases = [
+        (APPROVE, json!({"permissions": asked, "scope": "turn"})),
+        (Answer::Approve { option: Some(0) }, json!({"permissions": asked, "scope": "session"})),
+        (reject(""), json!({"permissions": {}, "scope": "turn"})),
+    ];
+    for (id, (answer, result)) in cases.into_iter().enumerate() {
+        let params = json!({"permissions": {"network": {"enabled": true}, "fileSystem": null}});
+        daemon.send(request(id, "item/permissions/requestApproval", params));
+        let ask = surface.waiting_ask();
+        assert_eq!(call_of(&ask), ("request_permissions", asked.clone()));
+        surface.answer(&ask, answer).unwrap();
+        assert_eq!(daemon.next_result(id), result);
+    }
 }
 
 #[test]
@@ -145,50 +147,22 @@ fn questions_are_answered_by_their_ids() {
 }
 
 #[test]
-fn secrets_unseen_changes_and_wider_permissions_are_only_observed() {
+fn secrets_unseen_changes_and_addresses_are_only_observed() {
     let home = Home::new();
     let (daemon, surface) = working_thread(&home);
     let secret = json!({"questions": [{"id": "key", "question": "Key?", "isSecret": true}]});
     for (method, params, answer) in [
         ("item/tool/requestUserInput", secret, replies(&[(&[], "text")])),
         ("item/fileChange/requestApproval", json!({}), APPROVE),
-        ("item/permissions/requestApproval", json!({"permissions": {}}), APPROVE),
-        ("mcpServer/elicitation/request", json!({"serverName": "shop"}), APPROVE),
+        ("mcpServer/elicitation/request", json!({"serverName": "shop", "mode": "url"}), APPROVE),
     ] {
         daemon.send(request(0, method, params));
         let ask = surface.waiting_ask();
         assert_eq!(ask.stage, AskStage::Observed);
         assert_eq!(surface.answer(&ask, answer), Err(Refusal::AskClosed));
-        daemon.notify("serverRequest/resolved", json!({"threadId": TOP, "requestId": 0}));
+        resolve(&daemon, 0);
         surface.wait_until_withdrawn(&ask);
     }
-}
-
-#[test]
-fn a_plan_is_sent_back_and_then_approved() {
-    let home = Home::new();
-    let (daemon, surface) = working_thread(&home);
-    daemon.state().items = vec![
-        json!({"type": "agentMessage", "text": "Here."}),
-        json!({"type": "plan", "text": "# Fix"}),
-    ];
-    daemon.set_status(TOP, "idle");
-    let ask = surface.waiting_ask();
-    assert_eq!(ask.content, AskContent::Plan { text: "# Fix".into(), file: None });
-    surface.answer(&ask, reject("Add tests")).unwrap();
-    assert_eq!(
-        daemon.next_call("turn/start"),
-        json!({"threadId": TOP, "input": text_input("Add tests")})
-    );
-
-    daemon.set_status(TOP, "active");
-    daemon.set_status(TOP, "idle");
-    surface.answer(&surface.waiting_ask(), APPROVE).unwrap();
-    let mode = json!({"mode": "default", "settings": {"model": "gpt", "reasoning_effort": "high"}});
-    assert_eq!(
-        daemon.next_call("turn/start"),
-        json!({"threadId": TOP, "input": text_input("Implement the plan."), "collaborationMode": mode})
-    );
 }
 
 #[test]
@@ -197,20 +171,13 @@ fn a_prompt_steers_a_running_turn_or_starts_one() {
     let (daemon, surface) = working_thread(&home);
     surface.prompt("Also this").unwrap();
     assert_eq!(daemon.next_call("turn/steer")["input"], text_input("Also this"));
+    daemon.send_item(TOP, json!({"type": "userMessage", "content": text_input("Also this")}));
     daemon.set_status(TOP, "idle");
     surface.wait_for_capabilities(IDLE);
     surface.prompt("Next").unwrap();
     assert_eq!(daemon.next_call("turn/start")["input"], text_input("Next"));
     daemon.state().refused_method = Some("turn/start");
     assert_eq!(surface.prompt("Again"), Err(Refusal::NotAccepted));
-}
-
-#[test]
-fn stop_interrupts_the_last_turn() {
-    let home = Home::new();
-    let (daemon, surface) = working_thread(&home);
-    surface.send(Command::Stop).unwrap();
-    assert_eq!(daemon.next_call("turn/interrupt"), json!({"threadId": TOP, "turnId": "turn-1"}));
 }
 
 #[test]
@@ -228,8 +195,14 @@ fn a_sub_agents_ask_is_shown_in_the_top_session() {
     asked["params"]["threadId"] = "grandchild".into();
     daemon.send(asked);
     surface.answer(&surface.waiting_ask(), reject("No")).unwrap();
-    assert_eq!(daemon.next_call("turn/steer")["threadId"], "grandchild");
     assert_eq!(daemon.next_result(0), json!({"decision": "decline"}));
+    resolve(&daemon, 0);
+    assert_eq!(daemon.next_call("turn/steer")["threadId"], "grandchild");
+
+    // The session is given the reason if the sub-agent ends without reading it.
+    daemon.set_status("grandchild", "idle");
+    let steered = daemon.next_call("turn/steer");
+    assert_eq!((&steered["threadId"], &steered["input"]), (&json!(TOP), &text_input("No")));
 }
 
 #[test]
@@ -241,7 +214,7 @@ fn a_request_is_shown_once_and_withdrawn_when_it_is_resolved_elsewhere() {
     daemon.send(command_request(0));
     daemon.send(command_request(0));
     let ask = surface.waiting_ask();
-    daemon.notify("serverRequest/resolved", json!({"threadId": TOP, "requestId": 0}));
+    resolve(&daemon, 0);
     surface.wait_until_withdrawn(&ask);
     assert_eq!(surface.asks().len(), 1);
     assert_eq!(surface.answer(&ask, APPROVE), Err(Refusal::AskClosed));

@@ -18,6 +18,7 @@ enum CallKind {
     Script,
     SpawnAgent,
     WaitForAgents,
+    RequestPermissions,
     /// It writes to, or polls, the process with this number.
     Poll {
         process: Option<u64>,
@@ -48,6 +49,7 @@ impl Calls {
             "exec" => CallKind::Script,
             "spawn_agent" => CallKind::SpawnAgent,
             "wait_agent" | "wait" => CallKind::WaitForAgents,
+            "request_permissions" => CallKind::RequestPermissions,
             "write_stdin" => {
                 let process = input.unwrapped(|input| input.get("session_id").number());
                 CallKind::Poll { process }
@@ -68,7 +70,7 @@ impl Calls {
     pub fn end(&mut self, item: Json<'_>, emit: &mut Emit<'_>) {
         let id = item.get("call_id").text();
         let raw_output = item.get("output");
-        let output = Output::parse(raw_output);
+        let mut output = Output::parse(raw_output);
         let mut outcome = output.outcome(raw_output);
         match self.kinds.get(&body::hash(&id)).copied().unwrap_or(CallKind::Other) {
             CallKind::Script => {
@@ -82,6 +84,7 @@ impl Calls {
                 let result = Document::parse(&output.text);
                 agents::read_statuses(result.root().get("status"), emit);
             }
+            CallKind::RequestPermissions => output.is_rejected |= grants_nothing(&output.text),
             CallKind::Poll { process } => self.processes.read_poll(process, &output, emit),
             CallKind::Other => self.processes.add_if_running(&id, &output),
         }
@@ -106,6 +109,13 @@ impl Calls {
         }
         end.amend(id, emit);
     }
+}
+
+/// True for the result of a request for permissions that was rejected.
+fn grants_nothing(result: &str) -> bool {
+    let document = Document::parse(result);
+    let granted = document.root().get("permissions");
+    granted.is_object() && granted.entries().all(|(_, value)| value.is_null())
 }
 
 /// The outcome of a call that the model's service ran.

@@ -9,6 +9,10 @@ use crate::state::Ending;
 
 /// How much of an output is decoded to see whether it is blank.
 const OUTPUT_HEAD_BYTES: usize = 64;
+/// The exit code of a command that Codex was told to end.
+const TERMINATED: i32 = -1;
+/// How the error of an MCP call starts if the call was not approved.
+const REFUSED_MCP_STARTS: &[&str] = &["user rejected MCP", "user cancelled MCP"];
 
 pub struct EndEvent<'a> {
     /// The tool's name, as a script would call it.
@@ -16,6 +20,7 @@ pub struct EndEvent<'a> {
     pub input: Json<'a>,
     pub amendment: Option<Amendment>,
     pub outcome: Outcome,
+    was_stopped: bool,
 }
 
 impl<'a> EndEvent<'a> {
@@ -34,10 +39,18 @@ impl<'a> EndEvent<'a> {
         }
     }
 
+    /// Notes that the call's turn was stopped. A command that was ended with it has not failed.
+    pub fn note_stopped_turn(&mut self) {
+        if self.outcome.exit == Some(TERMINATED) && self.outcome.ending == Ending::Error {
+            self.outcome.ending = Ending::Cancelled;
+            self.outcome.exit = None;
+            self.was_stopped = true;
+        }
+    }
+
     /// Gives the call `id` what the event adds to its result.
     pub fn amend(&mut self, id: &str, emit: &mut Emit<'_>) {
-        // The only status that cancels a call is `declined`.
-        if self.outcome.ending == Ending::Cancelled {
+        if self.outcome.ending == Ending::Cancelled && !self.was_stopped {
             emit(Event::CallAmended(id, Amendment::Rejected));
         }
         if let Some(amendment) = self.amendment.take() {
@@ -51,6 +64,7 @@ impl<'a> EndEvent<'a> {
             input: event.get("command"),
             amendment: parsed_command(event.get("parsed_cmd")).map(Amendment::ParsedCommand),
             outcome: outcome(event, event.get("aggregated_output")),
+            was_stopped: false,
         }
     }
 
@@ -62,6 +76,7 @@ impl<'a> EndEvent<'a> {
             input: Json::missing(),
             amendment: Some(Amendment::Changes(changes.collect())),
             outcome: outcome(event, event.get(output_key)),
+            was_stopped: false,
         }
     }
 
@@ -74,6 +89,7 @@ impl<'a> EndEvent<'a> {
             input: call.get("arguments"),
             amendment: None,
             outcome: outcome(event, output),
+            was_stopped: false,
         }
     }
 }
@@ -86,7 +102,8 @@ fn result(event: Json<'_>) -> Json<'_> {
 
 fn ending(event: Json<'_>) -> Ending {
     let status = event.get("status").raw_str();
-    if status == "declined" {
+    let error = event.get("result").get("Err").or(event.get("error").get("message")).raw_str();
+    if status == "declined" || REFUSED_MCP_STARTS.iter().any(|start| error.starts_with(start)) {
         return Ending::Cancelled;
     }
     let has_failed = status == "failed"

@@ -62,6 +62,8 @@ struct Reader {
     ordinal: Option<u64>,
     /// Nothing has been shown since a compaction.
     has_just_compacted: bool,
+    /// The id of the last turn that was stopped. Its commands may end after it.
+    stopped_turn: Option<String>,
     history: history::History,
     usage: usage::Usage,
     messages: messages::Messages,
@@ -105,7 +107,7 @@ impl format::Reader for Reader {
             "compacted" => self.read_compaction(payload, emit),
             "token_usage_record" => self.usage.read_response(payload, emit),
             "inter_agent_communication" => agents::read_message(payload, emit),
-            "event_msg" => self.read_event(payload, emit),
+            "event_msg" => self.read_event(payload, payload.get("turn_id"), emit),
             "response_item" => self.read_item(payload, Layout::Wrapped, emit),
             _ if !payload.exists() => self.read_item(record, Layout::Bare, emit),
             _ => records::skip_record(record, emit),
@@ -191,7 +193,7 @@ impl Reader {
         }
     }
 
-    fn read_event(&mut self, event: Json<'_>, emit: &mut Emit<'_>) {
+    fn read_event(&mut self, event: Json<'_>, turn_id: Json<'_>, emit: &mut Emit<'_>) {
         match event.kind() {
             "task_started" | "turn_started" => self.start_turn(event, emit),
             "task_complete" | "turn_complete" if !event.get("error").exists() => {
@@ -202,7 +204,10 @@ impl Reader {
                 let error = event.get("error").or(event);
                 fail_turn(&error.get("message").or(error).text(), emit);
             }
-            "turn_aborted" => self.end_turn(Ending::Cancelled, emit),
+            "turn_aborted" => {
+                self.stopped_turn = turn_id.non_blank();
+                self.end_turn(Ending::Cancelled, emit);
+            }
             "token_count" => self.read_token_count(event.get("info"), emit),
             "thread_goal_updated" => self.messages.read_goal(event.get("goal"), emit),
             "thread_rolled_back" => {
@@ -211,7 +216,7 @@ impl Reader {
             "thread_name_updated" => {
                 emit(Event::Fact(Fact::Title(TitleRank::User, &event.get("thread_name").text())));
             }
-            "item_completed" => self.read_event(event.get("item"), emit),
+            "item_completed" => self.read_event(event.get("item"), turn_id, emit),
             "user_message" | "UserMessage" => self.messages.read_prompt_event(event, emit),
             "agent_message" | "AgentMessage" | "Plan" => {
                 self.messages.read_reply_event(event, emit)
@@ -220,7 +225,10 @@ impl Reader {
                 self.messages.read_review_request(event, emit);
             }
             _ => {
-                if let Some(end) = EndEvent::parse(event) {
+                if let Some(mut end) = EndEvent::parse(event) {
+                    if self.stopped_turn.as_deref() == Some(turn_id.raw_str()) {
+                        end.note_stopped_turn();
+                    }
                     self.calls.read_end_event(
                         &event.first_of(&["call_id", "id"]).text(),
                         end,

@@ -2,7 +2,6 @@
 //!
 //! Of all the tooltrail processes that run, the one that holds a lock does this for the others.
 
-use std::io;
 use std::net::Shutdown;
 use std::os::fd::AsFd as _;
 use std::os::unix::net::UnixStream;
@@ -12,19 +11,17 @@ use std::time::Duration;
 
 use tooltrail_runtime::{Logged as _, Signal, Task, lock};
 
-use super::discovery;
-use super::messages::{ClientCapabilities, ClientInfo, Initialize, ListLoadedThreads};
 use super::rpc::{Connection, Error};
 use super::threads::Threads;
+use super::{daemon, discovery, presence};
 use crate::asks::{AskPublisher, SocketFolder};
 use crate::environment::Environment;
 use crate::platform::poll::{WakePipe, wait_readable};
-use crate::platform::sockets;
 
-const SOCKET_IN_HOME: &str = "app-server-control/app-server-control.sock";
 /// The daemon is polled for, because no event tells that another process has released the lock.
 const LOOK_FOR_DAEMON_EVERY: Duration = Duration::from_secs(1);
-const CONNECT_TIMEOUT: Duration = Duration::from_millis(500);
+/// The daemon tells only a thread's subscribers that it has left plan mode.
+const CHECK_PLANS_EVERY: Duration = Duration::from_millis(500);
 /// A wait needs a time limit, although nothing is due when this one has passed.
 const LONGEST_WAIT_FOR_EVENT: Duration = Duration::from_secs(3600);
 
@@ -35,16 +32,19 @@ struct Driver {
     current_socket: Arc<Mutex<Weak<UnixStream>>>,
     /// The last failure that was logged as a warning. It is not logged again on each attempt.
     last_warning: Option<String>,
+    _driven_home: presence::DrivenHome,
 }
 
 /// Joins the daemon whenever there is one, until the task is dropped.
 pub fn start(environment: &Environment) -> Task {
     let current_socket = Arc::new(Mutex::new(Weak::<UnixStream>::new()));
+    let home = discovery::home(environment);
     let mut driver = Driver {
-        socket_path: discovery::home(environment).join(SOCKET_IN_HOME),
+        socket_path: daemon::socket_path(&home),
         folder: SocketFolder::of(environment),
         current_socket: current_socket.clone(),
         last_warning: None,
+        _driven_home: presence::DrivenHome::new(home),
     };
     let task = Task::supervise("codex driver", Signal::default(), move |signal| {
         while !signal.is_stopped() {
@@ -69,7 +69,8 @@ impl Driver {
         }
         let Some(_lock) = self.folder.try_lock(&self.socket_path.to_string_lossy()) else { return };
         // A daemon that has ended may have left its socket behind.
-        let Some(socket) = self.connect().or_debug("connect to Codex's daemon") else { return };
+        let connected = daemon::connect(&self.socket_path);
+        let Some(socket) = connected.or_debug("connect to Codex's daemon") else { return };
         let socket = Arc::new(socket);
         *lock(&self.current_socket) = Arc::downgrade(&socket);
         // If the task was dropped before that line, nothing will shut this socket down.
@@ -81,33 +82,33 @@ impl Driver {
         }
     }
 
-    fn connect(&self) -> io::Result<UnixStream> {
-        // The path is a link, and may itself be too long for an address.
-        sockets::connect(&self.socket_path.canonicalize()?, CONNECT_TIMEOUT)
-    }
-
     /// Passes the daemon's requests to the surfaces, and their commands to the daemon.
     fn relay(&self, socket: &UnixStream, signal: &Signal) -> Result<(), Error> {
-        let mut daemon = Connection::open(socket.try_clone()?)?;
-        initialize(&mut daemon)?;
-        let loaded = daemon.call(ListLoadedThreads {})?.or_debug("list Codex's threads");
-        let loaded = loaded.ok_or(Error::NoThreadList)?;
+        let mut daemon = Connection::open(socket.try_clone()?, None)?;
+        daemon.initialize()?;
+        let loaded = daemon.loaded_threads()?;
 
         let wake_pipe = WakePipe::new()?;
         let publisher = AskPublisher::start(self.folder.clone(), wake_pipe.waker())?;
         let mut threads = Threads::new(daemon, publisher.asks.clone());
-        for id in loaded.data {
+        for id in loaded {
             threads.add(&id)?;
         }
         while !signal.is_stopped() {
+            // Each step acts on all that the daemon has said so far. An answer is thus not sent if
+            // Codex's own terminal has given one.
             for command in publisher.asks.take_commands() {
+                threads.handle_events()?;
                 threads.handle_command(command)?;
             }
-            if let Some(event) = threads.daemon.next_event()? {
-                threads.handle_event(event)?;
-            } else {
+            threads.handle_events()?;
+            threads.send_follow_ups()?;
+            threads.check_plans()?;
+            if !threads.handle_events()? {
                 let sources = [threads.daemon.as_fd(), wake_pipe.as_fd()];
-                wait_readable(&sources, LONGEST_WAIT_FOR_EVENT)?;
+                let longest_wait =
+                    if threads.has_plans() { CHECK_PLANS_EVERY } else { LONGEST_WAIT_FOR_EVENT };
+                wait_readable(&sources, longest_wait)?;
                 wake_pipe.clear();
             }
         }
@@ -124,13 +125,4 @@ impl Driver {
             self.last_warning = Some(message);
         }
     }
-}
-
-fn initialize(daemon: &mut Connection) -> Result<(), Error> {
-    let introduction = Initialize {
-        client_info: ClientInfo { name: "tooltrail", version: env!("CARGO_PKG_VERSION") },
-        capabilities: ClientCapabilities { experimental_api: true },
-    };
-    daemon.call(introduction)?.or_debug("initialize the connection to Codex");
-    daemon.notify("initialized")
 }

@@ -1,27 +1,25 @@
 //! Codex.
 
+mod daemon;
 mod discovery;
 mod driver;
+mod follow_ups;
+mod mcp;
 mod messages;
 mod parts;
+mod presence;
+mod questions;
 mod requests;
 mod rpc;
 mod threads;
-
-use std::path::Path;
+mod turn;
 
 use tooltrail_core::formats::Agent;
 
 use crate::integration::{Integration, PresenceSource};
-use crate::presences::Presences;
 
 pub(super) const INTEGRATION: Integration = Integration {
-    presence: PresenceSource::Records(read_presences),
+    presence: PresenceSource::Records(presence::read),
     driver: Some(driver::start),
     ..Integration::new(Agent::Codex, &discovery::Codex)
 };
-
-/// Codex holds a lock on a file for each thread that it has loaded.
-fn read_presences(home: &Path, presences: &mut Presences) {
-    presences.add_lock_files(&home.join("thread-writer-locks"));
-}

@@ -1,40 +1,45 @@
 //! Turns Codex's requests into asks, and answers into its results.
 
-use std::collections::BTreeMap;
-
 use serde_json::{Map, Value, json};
 use tooltrail_core::classify::shell;
 use tooltrail_protocol::{
     Answer, ApprovalOption, Ask, AskContent, AskStage, Question, QuestionOption, Reply,
 };
 
-use super::messages::{
-    self, Answers, ChangeKind, CommandApproval, Decision, FileChange, FileChangeApproval, Request,
-    RequestResult, Subject,
+use super::mcp::{self, McpKey};
+use super::messages::items::{ChangeKind, FileChange};
+use super::messages::requests::{
+    self as messages, CommandApproval, Decision, FileChangeApproval, PermissionsApproval, Request,
+    Subject,
 };
+use super::turn::RunningTurn;
 
 /// What Codex calls the parts of an ask. An answer names them only by their positions.
-#[derive(Default)]
-pub struct AnswerKey {
+pub enum AnswerKey {
     /// One decision for each of the ask's further options.
-    decisions: Vec<Decision>,
+    Decisions(Vec<Decision>),
     /// One id for each of its questions.
-    question_ids: Vec<String>,
+    QuestionIds(Vec<String>),
+    /// The permissions that are asked for.
+    Permissions(Map<String, Value>),
+    Mcp(McpKey),
 }
 
-/// `changes` are those of the item that the request is about, if they are known.
-pub fn to_ask(request: Request, changes: Option<&[FileChange]>) -> (Ask, AnswerKey) {
+pub fn to_ask(request: Request, turn: &RunningTurn) -> (Ask, AnswerKey) {
+    let item_id = request.context.item_id;
     let (mut ask, key) = match request.subject {
         Subject::Command(approval) => command_ask(approval),
-        Subject::FileChange(approval) => file_change_ask(approval, changes),
+        Subject::FileChange(approval) => {
+            file_change_ask(approval, item_id.as_ref().and_then(|id| turn.file_changes(id)))
+        }
         Subject::Questions(asked) => questions_ask(asked.questions),
-        Subject::Permissions(approval) => {
-            let mut ask = call_ask("request_permissions", json!(approval));
-            ask.stage = AskStage::Observed;
-            (ask, AnswerKey::default())
+        Subject::Permissions(approval) => permissions_ask(approval),
+        Subject::Elicitation(params) => {
+            let (ask, key) = mcp::to_ask(params, turn.mcp_calls());
+            return (ask, AnswerKey::Mcp(key));
         }
     };
-    ask.call = request.context.item_id;
+    ask.call = item_id;
     ask.note = request.context.reason;
     (ask, key)
 }
@@ -55,14 +60,14 @@ fn command_ask(approval: CommandApproval) -> (Ask, AnswerKey) {
         || input.network_approval_context.is_some()
         || input.additional_permissions.is_some();
 
-    let mut key = AnswerKey::default();
+    let mut decisions = Vec::new();
     for decision in approval.available_decisions.unwrap_or_default() {
         if let Some(option) = option_for(&decision) {
             ask.options.push(option);
-            key.decisions.push(decision);
+            decisions.push(decision);
         }
     }
-    (ask, key)
+    (ask, AnswerKey::Decisions(decisions))
 }
 
 /// Returns `None` for a decision that is not a further way to approve, or that is not known.
@@ -90,13 +95,16 @@ fn file_change_ask(
         input.extend(patch_input(changes));
     }
     let mut ask = call_ask("apply_patch", input.into());
-    ask.stands_alone = approval.grant_root.is_some();
+    // The patch on the call's own card names a file that it deletes, but has none of its text.
+    let mut kinds = changes.unwrap_or_default().iter().map(|change| &change.kind);
+    let deletes_a_file = kinds.any(|kind| matches!(kind, ChangeKind::Delete));
+    ask.stands_alone = approval.grant_root.is_some() || deletes_a_file;
     ask.options.push(ApprovalOption::Again);
-    // A change that began before the driver subscribed cannot be shown, so it cannot be approved.
+    // A change that the daemon has not described cannot be shown, so it cannot be approved.
     if changes.is_none() {
         ask.stage = AskStage::Observed;
     }
-    (ask, AnswerKey { decisions: vec![Decision::AcceptForSession], ..AnswerKey::default() })
+    (ask, AnswerKey::Decisions(vec![Decision::AcceptForSession]))
 }
 
 /// The input of a call to `apply_patch` that makes these changes. Each move is a field of its own.
@@ -130,7 +138,7 @@ fn questions_ask(asked: Vec<messages::Question>) -> (Ask, AnswerKey) {
     if has_secret {
         ask.stage = AskStage::Observed;
     }
-    (ask, AnswerKey { question_ids, ..AnswerKey::default() })
+    (ask, AnswerKey::QuestionIds(question_ids))
 }
 
 fn to_question(asked: messages::Question) -> Question {
@@ -143,32 +151,57 @@ fn to_question(asked: messages::Question) -> Question {
     Question { text: asked.question, options, min_choices: 1, max_choices: 1, allows_text }
 }
 
+/// Approving it grants the permissions until the turn ends.
+fn permissions_ask(approval: PermissionsApproval) -> (Ask, AnswerKey) {
+    let mut permissions = approval.permissions;
+    permissions.retain(|_, value| !value.is_null());
+    let mut ask = call_ask("request_permissions", permissions.clone().into());
+    // The call's own card has the paths as the model wrote them, and these are resolved.
+    ask.stands_alone = true;
+    ask.options.push(ApprovalOption::Again);
+    (ask, AnswerKey::Permissions(permissions))
+}
+
 impl AnswerKey {
-    /// `answer` must be one of those that `ask` offers.
-    pub fn result(&self, ask: &Ask, answer: &Answer) -> RequestResult {
-        match answer {
-            Answer::Approve { option: None } => RequestResult::Decision(Decision::Accept),
-            Answer::Approve { option: Some(index) } => {
-                RequestResult::Decision(self.decisions[*index].clone())
+    /// The result that answers the request. `answer` must be one of those that `ask` offers.
+    pub fn result(&self, ask: &Ask, answer: &Answer) -> Value {
+        match self {
+            Self::Decisions(further) => {
+                let decision = match answer {
+                    Answer::Approve { option: None } => &Decision::Accept,
+                    Answer::Approve { option: Some(index) } => &further[*index],
+                    Answer::Reject { .. } | Answer::Replies { .. } => &Decision::Decline,
+                };
+                json!({"decision": decision})
             }
-            Answer::Reject { .. } => RequestResult::Decision(Decision::Decline),
-            Answer::Replies { replies } => {
-                let mut answers = BTreeMap::new();
-                for (index, id) in self.question_ids.iter().enumerate() {
-                    answers
-                        .insert(id.clone(), to_answers(&ask.questions()[index], &replies[index]));
+            Self::QuestionIds(ids) => {
+                let mut answers = Map::new();
+                if let Answer::Replies { replies } = answer {
+                    for ((id, question), reply) in ids.iter().zip(ask.questions()).zip(replies) {
+                        answers.insert(id.clone(), json!({"answers": to_answers(question, reply)}));
+                    }
                 }
-                RequestResult::Answers(answers)
+                json!({"answers": answers})
             }
+            Self::Permissions(asked) => match answer {
+                Answer::Approve { option: None } => json!({"permissions": asked, "scope": "turn"}),
+                Answer::Approve { option: Some(_) } => {
+                    json!({"permissions": asked, "scope": "session"})
+                }
+                Answer::Reject { .. } | Answer::Replies { .. } => {
+                    json!({"permissions": {}, "scope": "turn"})
+                }
+            },
+            Self::Mcp(key) => key.result(answer),
         }
     }
 }
 
-fn to_answers(question: &Question, reply: &Reply) -> Answers {
+fn to_answers(question: &Question, reply: &Reply) -> Vec<String> {
     let mut answers = question.chosen_labels(reply);
     let typed = reply.text.trim();
     if !typed.is_empty() {
         answers.push(typed.to_owned());
     }
-    Answers { answers }
+    answers
 }

@@ -9,15 +9,21 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tooltrail_runtime::Logged as _;
+use tungstenite::client::client_with_config;
+use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{HandshakeError, Message, WebSocket};
 
-use super::messages::{Call, Event, RequestId, RequestResult};
+use super::messages::calls::Call;
+use super::messages::events::Event;
+use super::messages::requests::RequestId;
 
 /// The connection is given up if the daemon takes this long to respond, or to take a message.
 const RESPONSE_TIMEOUT: Duration = Duration::from_secs(8);
 /// Past this many, the connection is given up. No ask is lost by that, because the daemon sends its
 /// open requests again on the next connection.
 const MAX_QUEUED_EVENTS: usize = 10_000;
+/// A long turn comes in one frame, with the outputs of all its commands.
+const MAX_MESSAGE_BYTES: usize = 256 << 20;
 
 /// Why the connection cannot be used any more. None of these quotes a message.
 #[derive(Debug, thiserror::Error)]
@@ -61,25 +67,33 @@ pub struct Connection {
     /// The events that came while a response was waited for.
     queued_events: VecDeque<Event>,
     calls_sent: u64,
+    /// No response is waited for past this moment.
+    deadline: Option<Instant>,
 }
 
 impl Connection {
-    pub fn open(stream: UnixStream) -> Result<Self, Error> {
-        stream.set_read_timeout(Some(RESPONSE_TIMEOUT))?;
-        stream.set_write_timeout(Some(RESPONSE_TIMEOUT))?;
-        let socket = match tungstenite::client("ws://localhost/", stream) {
+    /// With a `time_limit`, the connection is of use only for that long.
+    pub fn open(stream: UnixStream, time_limit: Option<Duration>) -> Result<Self, Error> {
+        let deadline = time_limit.map(|limit| Instant::now() + limit);
+        let timeout = time_limit.unwrap_or(RESPONSE_TIMEOUT);
+        stream.set_read_timeout(Some(timeout))?;
+        stream.set_write_timeout(Some(timeout))?;
+        let config = WebSocketConfig::default()
+            .max_frame_size(Some(MAX_MESSAGE_BYTES))
+            .max_message_size(Some(MAX_MESSAGE_BYTES));
+        let socket = match client_with_config("ws://localhost/", stream, Some(config)) {
             Ok((socket, _response)) => socket,
             Err(HandshakeError::Failure(cause)) => return Err(cause.into()),
             Err(HandshakeError::Interrupted(_)) => return Err(Error::NoResponse("the handshake")),
         };
-        Ok(Self { socket, queued_events: VecDeque::new(), calls_sent: 0 })
+        Ok(Self { socket, queued_events: VecDeque::new(), calls_sent: 0, deadline })
     }
 
     pub fn notify(&mut self, method: &str) -> Result<(), Error> {
         self.send(&json!({"method": method}))
     }
 
-    pub fn respond(&mut self, id: &RequestId, result: &RequestResult) -> Result<(), Error> {
+    pub fn respond(&mut self, id: &RequestId, result: &Value) -> Result<(), Error> {
         self.send(&json!({"id": id, "result": result}))
     }
 
@@ -90,7 +104,7 @@ impl Connection {
         let id = RequestId::Text(format!("tooltrail-{}", self.calls_sent));
         self.send(&json!({"id": id, "method": C::METHOD, "params": params}))?;
 
-        let deadline = Instant::now() + RESPONSE_TIMEOUT;
+        let deadline = self.deadline.unwrap_or_else(|| Instant::now() + RESPONSE_TIMEOUT);
         loop {
             let remaining = deadline.saturating_duration_since(Instant::now());
             if remaining.is_zero() {
@@ -122,6 +136,11 @@ impl Connection {
         let message = self.read()?;
         self.socket.get_ref().set_nonblocking(false)?;
         Ok(message.map(Envelope::into_event))
+    }
+
+    /// The events that came during calls, and that [`next_event`](Self::next_event) will return.
+    pub fn queued_events(&self) -> impl Iterator<Item = &Event> {
+        self.queued_events.iter()
     }
 
     fn queue(&mut self, event: Event) -> Result<(), Error> {
