@@ -1,6 +1,7 @@
 //! The Codex reader.
 
 use serde_json::{Value, json};
+use tooltrail_core::state::CallState;
 
 use crate::records::codex::*;
 use crate::support::read;
@@ -259,4 +260,47 @@ fn a_sub_agents_rollout_nests_without_what_it_inherited() {
         "[Running sub-agent Ada…] running"
     );
     assert_eq!(read(&parent).outline()[1], "[Ran sub-agent Ada] success");
+}
+
+fn last_state(records: &[Value]) -> CallState {
+    read(records).cards().last().unwrap().state
+}
+
+#[test]
+fn an_mcp_call_that_was_not_approved_has_not_failed() {
+    let state_after = |message: &str| {
+        let fields = json!({"id": "a", "server": "notes", "tool": "add", "status": "failed",
+                            "error": {"message": message}});
+        let script = custom("s", "exec", "await tools.mcp__notes__add({});");
+        last_state(&session([script, completed("McpToolCall", fields), output("s", "")]))
+    };
+    assert_eq!(state_after("user rejected MCP tool call"), CallState::Cancelled);
+    assert_eq!(state_after("user cancelled MCP tool call"), CallState::Cancelled);
+    assert_eq!(state_after("the disk is full"), CallState::Error);
+}
+
+#[test]
+fn a_request_that_is_granted_no_permission_was_rejected() {
+    let state_after = |granted: Value| {
+        let result = json!({"permissions": granted, "scope": "turn"}).to_string();
+        last_state(&session([call("a", "request_permissions", json!({})), output("a", result)]))
+    };
+    assert_eq!(state_after(json!({"network": null, "file_system": null})), CallState::Cancelled);
+    assert_eq!(state_after(json!({"network": {"enabled": true}})), CallState::Success);
+}
+
+#[test]
+fn a_command_that_is_ended_with_its_stopped_turn_has_not_failed() {
+    let state_in = |turn_id: &str| {
+        let command = json!({"type": "CommandExecution", "id": "a", "command": "make",
+                             "status": "failed", "exit_code": -1});
+        last_state(&[
+            header(json!({})),
+            custom("s", "exec", "await tools.exec_command({cmd: 'make'});"),
+            event("turn_aborted", json!({"turn_id": "stopped"})),
+            event("item_completed", json!({"turn_id": turn_id, "item": command})),
+        ])
+    };
+    assert_eq!(state_in("stopped"), CallState::Cancelled);
+    assert_eq!(state_in("another"), CallState::Error);
 }
