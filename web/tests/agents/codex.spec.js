@@ -220,8 +220,8 @@ for (const [name, keys] of [
 ]) {
   test(`Codex: a plan is withdrawn when its terminal ${name}`, async ({ rig, page }) => {
     await rig.start("codex-tui", "plan", BESIDE);
-    await expect(rig.ask("Fix the discount")).toBeVisible();
     await rig.see("Implement this plan?");
+    await expect(rig.ask("Fix the discount")).toBeVisible();
     for (const key of keys) {
       rig.press(key);
       await expect.poll(() => rig.screen()).not.toContain("Implement this plan?");

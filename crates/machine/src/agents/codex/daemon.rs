@@ -11,7 +11,7 @@ use super::messages::calls::{
     ClientCapabilities, ClientInfo, Initialize, ItemsView, ListItems, ListLoadedThreads,
     ListTerminals, ListTurns, ReadThread, SortDirection, Terminal, Unsubscribe,
 };
-use super::messages::items::{Item, Progress, Thread, Turn};
+use super::messages::items::{Item, Status, Thread, Turn};
 use super::rpc::{Connection, Error};
 use crate::platform::sockets;
 
@@ -63,7 +63,7 @@ impl Connection {
     }
 
     pub fn was_interrupted(&mut self, thread_id: &str) -> Result<bool, Error> {
-        Ok(self.last_turn(thread_id)?.is_some_and(|turn| turn.status == Progress::Interrupted))
+        Ok(self.last_turn(thread_id)?.is_some_and(|turn| turn.status == Status::Interrupted))
     }
 
     /// The last complete items of one turn, oldest first. Without `turn_id`, it is the last turn.

@@ -61,7 +61,7 @@ impl ThreadStatus {
 pub struct Turn {
     pub id: String,
     #[serde(default)]
-    pub status: Progress,
+    pub status: Status,
     #[serde(default)]
     pub items: Vec<Item>,
 }
@@ -69,7 +69,7 @@ pub struct Turn {
 /// How far a turn or an item has got.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Progress {
+pub enum Status {
     #[default]
     InProgress,
     Declined,
@@ -105,12 +105,12 @@ pub enum Item {
     CommandExecution {
         id: String,
         #[serde(default)]
-        status: Progress,
+        status: Status,
     },
     FileChange {
         id: String,
         #[serde(default)]
-        status: Progress,
+        status: Status,
         changes: Vec<FileChange>,
     },
     McpToolCall(McpToolCall),
@@ -129,12 +129,12 @@ impl Item {
     pub fn ended_call(&self) -> Option<EndedCall<'_>> {
         let (id, status, was_rejected) = match self {
             Self::CommandExecution { id, status } | Self::FileChange { id, status, .. } => {
-                (id, *status, *status == Progress::Declined)
+                (id, *status, *status == Status::Declined)
             }
             Self::McpToolCall(call) => (&call.id, call.status, call.was_rejected()),
             _ => return None,
         };
-        (status != Progress::InProgress).then_some(EndedCall { id, was_rejected })
+        (status != Status::InProgress).then_some(EndedCall { id, was_rejected })
     }
 }
 
@@ -168,7 +168,7 @@ pub struct AsyncQuestion {
 #[serde(default)]
 pub struct McpToolCall {
     pub id: String,
-    pub status: Progress,
+    pub status: Status,
     pub server: String,
     pub tool: String,
     pub arguments: Value,

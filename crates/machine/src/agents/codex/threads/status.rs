@@ -4,7 +4,7 @@ use tooltrail_protocol::Capabilities;
 use tooltrail_runtime::Logged as _;
 
 use super::super::messages::calls::{ItemsView, ResumeThread, TurnsPage};
-use super::super::messages::items::{Progress, Thread, ThreadStatus};
+use super::super::messages::items::{Status, Thread, ThreadStatus};
 use super::super::rpc::Error;
 use super::super::turn::RunningTurn;
 use super::{Origin, Threads};
@@ -91,7 +91,7 @@ impl Threads {
         let last_turn = resumed.initial_turns_page.and_then(|page| page.data.into_iter().next());
         let Some(turn) = last_turn else { return Ok(()) };
         // The new turn may have ended already, or may not be listed yet.
-        if turn.status != Progress::InProgress {
+        if turn.status != Status::InProgress {
             return Ok(());
         }
         thread.turn.begin(turn.id);
