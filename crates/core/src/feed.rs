@@ -4,7 +4,7 @@ use crate::batch::{Batch, Record, opens_document};
 use crate::body::RecordStore;
 use crate::classify::tools::KnownTools;
 use crate::event::Event;
-use crate::formats::{self, Agent, Reader};
+use crate::formats::{self, Agent, Reader, StreamState};
 use crate::json::{self, Document, FilePosition, Json};
 use crate::lines::{Lines, MAX_LINE_BYTES, Piece};
 use crate::model::log::Log;
@@ -150,6 +150,11 @@ impl Feed {
     pub fn is_hopeless(&self) -> bool {
         self.detected.is_none()
             && (self.unrecognised_lines >= MAX_UNRECOGNISED_LINES || self.is_document_too_long)
+    }
+
+    /// The state of the turn, if the bytes are a stream whose app answers the agent.
+    pub(crate) fn stream(&mut self) -> Option<&mut StreamState> {
+        self.detected.as_mut()?.reader.stream()
     }
 
     fn read_piece(&mut self, piece: Piece) {

@@ -58,8 +58,10 @@ pub enum Amendment {
     Rejected,
     /// Whether it waits for a permission.
     Asking(bool),
-    /// It waits for an approval that has this id.
-    Approval(String),
+    /// It waits for the approval that the app knows by `id`. `note` is the reason for asking.
+    Approval { id: String, note: Option<String> },
+    /// It is asked about again, so the result that it had no longer counts as its last.
+    Reopened,
     /// The element that it acts on in a browser.
     Element { name: Option<String>, area: Option<Area> },
     /// The line for its group, in a host's own words.

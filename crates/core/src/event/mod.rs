@@ -37,6 +37,9 @@ pub enum Event<'a> {
     TurnEnded(Ending),
     /// Whether the agent has stopped to wait for an answer, and will go on with the turn once it has one.
     TurnPaused(bool),
+    /// The agent has stopped, and left its open calls to its app. The turn is paused if one of them
+    /// asks the user something.
+    CallsLeftToApp,
     /// The agent's process has ended.
     Exited,
     Prompt(Prompt),

@@ -1,5 +1,6 @@
 //! What the rest of the program knows about one agent's format.
 
+use super::common::stream::StreamState;
 use crate::classify::tools::NamedTool;
 use crate::event::{Emit, Millis};
 use crate::json::Json;
@@ -12,6 +13,11 @@ use crate::model::log::Log;
 pub trait Reader: Send + Sync {
     /// `now` is the record's `timestamp`, which the caller has already emitted.
     fn read(&mut self, record: Json<'_>, now: Option<Millis>, emit: &mut Emit<'_>);
+
+    /// The state of the turn, if the format is a stream whose app answers the agent.
+    fn stream(&mut self) -> Option<&mut StreamState> {
+        None
+    }
 }
 
 /// The description of one format. Each agent's folder defines one, named `FORMAT`.

@@ -12,6 +12,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::classify::tools::{KnownTools, ToolNames};
 use crate::json::Json;
+pub use common::given_answer::GivenAnswer;
+pub(crate) use common::stream::StreamState;
 pub use common::time;
 pub use format::{Format, ListingRules, Reader};
 

@@ -32,6 +32,8 @@ pub struct Call {
     pub is_rejected: bool,
     /// The id by which the app knows the request for that permission.
     pub approval: Option<String>,
+    /// The requests for its approval that nothing has answered, oldest first.
+    pub approval_requests: Vec<ApprovalRequest>,
     /// A host's own line for the call's group.
     pub heading: Option<String>,
     /// A counter that grows whenever the call changes.
@@ -61,6 +63,15 @@ pub struct Call {
     reported_ending: Option<Ending>,
 }
 
+pub struct ApprovalRequest {
+    /// The id by which the app knows it. An app may use the same one again.
+    pub id: String,
+    /// The reason for asking.
+    pub note: Option<String>,
+    /// The call's revision when it was made, which no other request of the call has.
+    pub revision: u32,
+}
+
 /// A change to one item of a to-do list. Unset fields stay as they were.
 pub struct TodoEdit {
     pub id: Option<String>,
@@ -84,6 +95,7 @@ impl Call {
             is_asking: false,
             is_rejected: false,
             approval: None,
+            approval_requests: Vec::new(),
             heading: None,
             revision: 0,
             progress: Body::Empty,
@@ -148,10 +160,24 @@ impl Call {
                 self.is_rejected = true;
                 self.reported_ending = Some(Ending::Cancelled);
             }
-            Amendment::Asking(is_asking) => self.is_asking = is_asking,
-            Amendment::Approval(id) => {
+            Amendment::Asking(is_asking) => {
+                self.is_asking = is_asking;
+                self.approval_requests.clear();
+            }
+            Amendment::Approval { id, note } => {
                 self.is_asking = true;
-                self.approval = Some(id);
+                self.approval = Some(id.clone());
+                self.approval_requests.retain(|request| request.id != id);
+                self.approval_requests.push(ApprovalRequest { id, note, revision: self.revision });
+            }
+            Amendment::Reopened => {
+                if let Some(outcome) = self.outcome.take() {
+                    self.progress = outcome.output;
+                    self.ended = None;
+                    self.is_rejected = false;
+                    self.reported_ending = None;
+                    self.approval_requests.clear();
+                }
             }
             Amendment::Heading(text) => self.heading = Some(text),
             Amendment::Element { name, area } => self.set_element(name, area),

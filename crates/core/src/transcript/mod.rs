@@ -1,8 +1,10 @@
 //! The crate's public face: bytes go in here, and views come out.
 
+mod answers;
 mod plain;
 
 use crate::classify::tools::ToolRow;
+use crate::formats::StreamState;
 use crate::model::log::Log;
 use crate::session::{Session, ThreadId};
 use crate::view::Viewer;
@@ -200,6 +202,10 @@ impl Transcript {
 
     fn log(&mut self) -> &mut Log {
         &mut self.session.feeds_mut()[0].log
+    }
+
+    fn stream(&mut self) -> Option<&mut StreamState> {
+        self.session.feeds_mut()[0].stream()
     }
 
     fn set_finished(&mut self, is_finished: bool) {

@@ -60,21 +60,37 @@ impl Transcript {
         }));
     }
 
-    /// Says that a call waits for an approval, which you know by the id `approval`.
+    /// Says that a call waits for an approval, which you know by the id `approval`. Each use asks anew,
+    /// even if the call was answered before or has a result, until its turn has ended.
     pub fn ask(&mut self, id: &str, approval: &str) {
-        self.amend(id, Amendment::Approval(approval.to_owned()));
+        self.amend(id, Amendment::Reopened);
+        self.amend(id, Amendment::Approval { id: approval.to_owned(), note: None });
+        // The call would otherwise count as interrupted.
+        if self.is_finished {
+            self.apply(Event::CallsLeftToApp);
+        }
     }
 
     /// Ends a call. A rejected one is [`Ending::Cancelled`].
     pub fn result(&mut self, id: &str, ending: Ending, output: &str) {
+        if let Some(stream) = self.stream() {
+            stream.note_result(id);
+        }
         self.apply(Event::CallEnded(
             id,
             Outcome { ending, output: output.to_owned().into(), ..Outcome::default() },
         ));
+        // The turn may have been paused for just this call.
+        if self.log().threads[0].turns.last().is_some_and(|turn| turn.is_paused) {
+            self.apply(Event::CallsLeftToApp);
+        }
     }
 
     /// Ends the turn.
     pub fn end_turn(&mut self, ending: Ending) {
+        if let Some(stream) = self.stream() {
+            stream.stop_waiting();
+        }
         self.apply(Event::TurnEnded(ending));
     }
 

@@ -213,6 +213,95 @@ fn a_resume_approves_or_rejects_the_call() {
     assert!(is_rejected(&answered(false), "c"));
 }
 
+fn two_calls_that_wait() -> Vec<Value> {
+    let interrupts = json!([{"id": "i", "toolCallId": "c"}, {"id": "j", "toolCallId": "d"}]);
+    let outcome = json!({"type": "interrupt", "interrupts": interrupts});
+    vec![start(), call("c"), call("d"), json!({"type": "RUN_FINISHED", "outcome": outcome})]
+}
+
+fn resolved(id: &str, payload: Value) -> Value {
+    json!({"interruptId": id, "status": "resolved", "payload": payload})
+}
+
+fn resume(entries: &[Value]) -> Value {
+    start_with(json!({"resume": entries}))
+}
+
+fn result(call: &str) -> Value {
+    json!({"type": "TOOL_CALL_RESULT", "toolCallId": call, "content": "Over"})
+}
+
+#[test]
+fn a_result_does_not_make_a_success_of_a_rejected_or_cancelled_call() {
+    let cancelled = json!({"interruptId": "j", "status": "cancelled"});
+    let mut records = two_calls_that_wait();
+    records.push(resume(&[resolved("i", json!({"approved": false})), cancelled]));
+    records.extend([result("c"), result("d"), finish()]);
+    let report = follow(&records).json();
+    let calls = &report["entries"][0]["calls"];
+    assert_eq!([&calls[0]["state"], &calls[1]["state"]], ["cancelled", "cancelled"]);
+}
+
+#[test]
+fn an_interrupt_that_a_resume_leaves_out_goes_on_waiting() {
+    let mut records = two_calls_that_wait();
+    records.extend([resume(&[resolved("i", json!(true))]), result("c"), finish()]);
+    follow(&records).check(&["[Using pay…] success waiting", "(blocked)"]);
+    records.extend([resume(&[resolved("j", json!(true))]), result("d"), finish()]);
+    assert_eq!(follow(&records).json()["session"]["status"], "success");
+}
+
+#[test]
+fn answers_that_a_run_refuses_are_asked_for_again() {
+    let answers = resume(&[resolved("i", json!(true)), resolved("j", json!(false))]);
+    let error = json!({"type": "RUN_ERROR", "message": "Expired"});
+    for refusal in [vec![answers.clone(), error.clone()], vec![error.clone()]] {
+        let read = follow(&[two_calls_that_wait(), refusal].concat());
+        let report = read.json();
+        let calls = &report["entries"][0]["calls"];
+        assert_eq!([&calls[0]["state"], &calls[1]["state"]], ["waiting", "waiting"]);
+        assert_eq!(report["entries"][1]["text"], "Expired");
+        assert_eq!(report["session"]["status"], "blocked");
+        assert!(!is_rejected(&read, "d"));
+    }
+    let later_failure = [two_calls_that_wait(), vec![answers, result("c"), error]].concat();
+    assert_eq!(follow(&later_failure).json()["session"]["status"], "error");
+}
+
+#[test]
+fn a_confirmation_is_approved_or_rejected() {
+    let asked = interrupt(json!({"id": "i", "reason": "confirmation", "message": "Go on?"}));
+    assert_eq!(follow(&[start(), asked.clone()]).json()["session"]["status"], "blocked");
+    for (payload, state) in [(true, "success"), (false, "cancelled")] {
+        let mut transcript = Transcript::new();
+        let answer = resume(&[resolved("i", json!(payload))]);
+        transcript.feed(&jsonl(&[start(), asked.clone(), answer, finish()]));
+        let card = transcript.card("i", Lang::En).unwrap();
+        assert_eq!((card.state.as_str(), card.input.as_str()), (state, r#"{"message":"Go on?"}"#));
+    }
+}
+
+#[test]
+fn an_interrupt_asks_a_question_for_each_field_even_if_it_names_a_call() {
+    let properties =
+        json!({"class": {"enum": ["First", "Second"]}, "seats": {"title": "How many?"}});
+    let asked = interrupt(json!({
+        "id": "c",
+        "toolCallId": "c",
+        "reason": "input_required",
+        "responseSchema": {"properties": properties},
+    }));
+    let answer = resume(&[resolved("c", json!({"class": "First", "seats": 2}))]);
+    let mut transcript = Transcript::new();
+    transcript.feed(&jsonl(&[start(), call("c"), asked, answer]));
+    let card = transcript.card("c#1", Lang::En).unwrap();
+    let input: Value = serde_json::from_str(&card.input).unwrap();
+    assert_eq!(input["questions"][0]["options"], json!(["First", "Second"]));
+    assert_eq!(input["questions"][1]["question"], "How many?");
+    assert_eq!(card.output, "First\n2");
+    assert_eq!(transcript.card("c", Lang::En).unwrap().state, "running");
+}
+
 #[test]
 fn a_sub_agent_that_is_cancelled_or_fails_has_not_succeeded() {
     let started = json!({"type": "SUBAGENT_STARTED", "subagentRunId": "k", "name": "payer", "parentToolCallId": "c"});

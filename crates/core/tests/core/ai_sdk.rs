@@ -1,8 +1,10 @@
 //! The AI SDK's UI message stream.
 
 use serde_json::{Value, json};
+use tooltrail_core::{Ending, Lang, Transcript};
 
 use crate::protocols::{fixture, follow, is_rejected, unknowns};
+use crate::support::jsonl;
 
 fn mark(kind: &str) -> Value {
     json!({"type": kind})
@@ -60,6 +62,75 @@ fn an_approved_call_no_longer_waits() {
     follow(&asked).check(&["[Using pay…] waiting", "# Approval requested: A lot", "(blocked)"]);
     let read = follow(&[&asked[..], &[mark("start"), response]].concat()).live();
     read.check(&["[Using pay…] running", "# Approval requested: A lot", "(running)"]);
+}
+
+fn two_calls_that_wait() -> Vec<Value> {
+    let request = |id| json!({"type": "tool-approval-request", "toolCallId": id, "approvalId": id});
+    vec![mark("start"), call("c"), request("c"), call("d"), request("d"), mark("finish")]
+}
+
+fn output(id: &str) -> Value {
+    json!({"type": "tool-output-available", "toolCallId": id, "output": "Paid"})
+}
+
+#[test]
+fn a_second_approval_outlasts_the_run_that_acts_on_the_first() {
+    let error = json!({"type": "error", "errorText": "A result is missing"});
+    for end in [vec![mark("finish")], vec![error, mark("finish")]] {
+        let mut records = [two_calls_that_wait(), vec![mark("start"), output("c")], end].concat();
+        let report = follow(&records).json();
+        assert_eq!(report["entries"][0]["calls"][1]["state"], "waiting");
+        assert_eq!(report["session"]["status"], "blocked");
+        records.extend([mark("start"), output("d"), mark("finish")]);
+        assert_eq!(follow(&records).json()["session"]["status"], "success");
+    }
+}
+
+#[test]
+fn approvals_no_longer_wait_once_the_talk_has_moved_on() {
+    let reply = vec![mark("start"), delta("a", "Fine."), mark("finish")];
+    let report = follow(&[two_calls_that_wait(), reply].concat()).json();
+    assert_eq!(report["entries"][0]["calls"][0]["state"], "interrupted");
+    assert_eq!(report["session"]["status"], "success");
+}
+
+#[test]
+fn a_hosts_prompt_or_results_end_the_wait_for_approvals() {
+    let by_prompt: fn(&mut Transcript) = |transcript| transcript.prompt("Never mind");
+    let by_results: fn(&mut Transcript) = |transcript| {
+        transcript.result("c", Ending::Cancelled, "");
+        transcript.result("d", Ending::Cancelled, "");
+    };
+    for end_the_wait in [by_prompt, by_results] {
+        let mut transcript = Transcript::new();
+        transcript.feed(&jsonl(&two_calls_that_wait()));
+        end_the_wait(&mut transcript);
+        transcript.feed(&jsonl(&[mark("start"), call("e"), output("e"), mark("finish")]));
+        assert_eq!(transcript.session(Lang::En).status.unwrap(), "success");
+    }
+}
+
+#[test]
+fn a_question_that_the_app_is_to_answer_outlasts_its_stream() {
+    let input = json!({"questions": [{"question": "Where to?"}]});
+    let question = json!({"type": "tool-input-available", "toolCallId": "q", "toolName": "ask_user", "input": input});
+    let report = follow(&[mark("start"), question, mark("finish")]).json();
+    assert_eq!(report["entries"][0]["calls"][0]["state"], "waiting");
+    assert_eq!(report["session"]["status"], "blocked");
+}
+
+#[test]
+fn a_host_can_ask_about_a_call_after_its_stream_has_finished_and_after_a_rejection() {
+    let mut transcript = Transcript::new();
+    transcript.feed(&jsonl(&[mark("start"), call("c"), mark("finish")]));
+    transcript.finish();
+    let state = |transcript: &Transcript| transcript.card("c", Lang::En).unwrap().state;
+    transcript.ask("c", "a");
+    assert_eq!(state(&transcript), "waiting");
+    transcript.result("c", Ending::Cancelled, "");
+    assert_eq!(transcript.session(Lang::En).status.unwrap(), "running");
+    transcript.ask("c", "a");
+    assert_eq!(state(&transcript), "waiting");
 }
 
 #[test]

@@ -3,8 +3,10 @@
 
 mod content;
 mod history;
+mod interrupt;
 mod interrupts;
 mod messages;
+mod response_schema;
 mod sub_agents;
 
 use rustc_hash::FxHashSet;
@@ -33,9 +35,13 @@ pub const FORMAT: Format = Format {
 };
 
 fn recognises(record: Json<'_>) -> bool {
-    let starts = ["RUN_", "TEXT_MESSAGE_", "TOOL_CALL_", "REASONING_", "SUBAGENT_"];
-    starts.iter().any(|start| record.kind().starts_with(start))
-        || record.kind() == "MESSAGES_SNAPSHOT"
+    let kind = record.kind();
+    is_agents_work(kind) || kind.starts_with("RUN_") || kind == "MESSAGES_SNAPSHOT"
+}
+
+fn is_agents_work(kind: &str) -> bool {
+    let starts = ["TEXT_MESSAGE_", "TOOL_CALL_", "REASONING_", "SUBAGENT_"];
+    starts.iter().any(|start| kind.starts_with(start))
 }
 
 #[derive(Default)]
@@ -73,14 +79,13 @@ impl format::Reader for Reader {
             self.stream.end_input(&self.chunked_call, emit);
             self.chunked_call.clear();
         }
+        if is_agents_work(kind) {
+            self.interrupts.confirm_resume();
+        }
         match kind {
             "RUN_STARTED" => self.start_run(record, emit),
             "RUN_FINISHED" => self.finish_run(record, emit),
-            "RUN_ERROR" => {
-                self.leave_run(record, emit);
-                self.sub_agents.end_all(Ending::Interrupted, &mut self.stream, emit);
-                self.stream.fail_turn(&record.get("message").text(), emit);
-            }
+            "RUN_ERROR" => self.fail_run(record, emit),
             "MESSAGES_SNAPSHOT" => {
                 self.read_list(record.get("messages"), ListSource::Snapshot, emit)
             }
@@ -128,6 +133,10 @@ impl format::Reader for Reader {
             _ => unknown::record(kind, record, emit),
         }
     }
+
+    fn stream(&mut self) -> Option<&mut StreamState> {
+        Some(&mut self.stream)
+    }
 }
 
 impl Reader {
@@ -157,6 +166,7 @@ impl Reader {
         self.is_in_run = true;
         self.start_or_resume_turn(emit);
         self.read_list(input.get("messages"), ListSource::Input, emit);
+        self.stream.deliver_answers(emit);
     }
 
     fn start_or_resume_turn(&mut self, emit: &mut Emit<'_>) {
@@ -164,6 +174,7 @@ impl Reader {
         self.stream.start_run(emit);
         if is_new {
             self.work_of_turn.clear();
+            self.interrupts.confirm_resume();
             emit(Event::PromptReserved);
         }
     }
@@ -182,8 +193,28 @@ impl Reader {
         }
     }
 
+    /// A run that fails before it does anything has refused the answers that it was sent, so its
+    /// thread still waits for them.
+    fn fail_run(&mut self, record: Json<'_>, emit: &mut Emit<'_>) {
+        let error = record.get("message").text();
+        // A server may refuse a request without starting a run.
+        if !self.is_in_run {
+            self.interrupts.resume(Json::missing(), &mut self.stream, emit);
+            self.stream.deliver_answers(emit);
+        }
+        self.leave_run(record, emit);
+        if self.interrupts.is_resume_unconfirmed() {
+            self.stream.fail_run(&error, emit);
+            self.interrupts.ask_again(&self.known_calls, &mut self.stream, emit);
+        } else {
+            self.sub_agents.end_all(Ending::Interrupted, &mut self.stream, emit);
+            self.stream.fail_turn(&error, emit);
+        }
+    }
+
     fn finish_run(&mut self, record: Json<'_>, emit: &mut Emit<'_>) {
         self.leave_run(record, emit);
+        self.interrupts.confirm_resume();
         let outcome = record.get("outcome");
         match outcome.kind() {
             "cancelled" => {

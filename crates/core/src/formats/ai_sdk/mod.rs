@@ -1,15 +1,14 @@
 //! The AI SDK's UI message stream. Its only prompts are those that steer a run, and it has a model
 //! and tokens only if the app puts them in its metadata.
 
+mod approvals;
 mod metadata;
 mod parts;
 
-use rustc_hash::FxHashMap;
-
-use super::common::stream::{self, StreamState, emit_labelled};
+use super::common::stream::{self, StreamState};
 use super::common::unknown;
 use super::format::{self, Format, ListingRules};
-use crate::event::{Amendment, CallStart, Emit, Event, Label, MessageKind, Millis, Notice};
+use crate::event::{Amendment, CallStart, Emit, Event, MessageKind, Millis, Notice};
 use crate::json::Json;
 use crate::state::Ending;
 
@@ -44,8 +43,10 @@ fn recognises(record: Json<'_>) -> bool {
 struct Reader {
     stream: StreamState,
     parts: parts::Parts,
-    /// The call of each request for an approval that has no response, by the request's id.
-    calls_by_approval: FxHashMap<String, String>,
+    approvals: approvals::Approvals,
+    /// A record of this run has been about a call.
+    has_run_named_call: bool,
+    has_run_failed: bool,
     /// The calls that started in this step, which a reset takes back.
     calls_of_step: Vec<String>,
     run_count: u64,
@@ -56,7 +57,11 @@ impl format::Reader for Reader {
         match record.kind() {
             "start" => {
                 self.run_count += 1;
+                self.has_run_named_call = false;
+                self.has_run_failed = false;
                 self.stream.start_run(emit);
+                self.approvals.start_run(&self.stream);
+                self.stream.deliver_answers(emit);
                 self.start_step(emit);
             }
             "start-step" => self.start_step(emit),
@@ -71,7 +76,7 @@ impl format::Reader for Reader {
             "source-url" | "source-document" => self.parts.read_source(record, emit),
             "file" | "reasoning-file" => parts::read_file(record, emit),
             "steering-message" => parts::read_steering_message(record, emit),
-            "error" => self.stream.fail_turn(&record.get("errorText").text(), emit),
+            "error" => self.fail(&record.get("errorText").text(), emit),
             "abort" => {
                 if let Some(reason) = record.get("reason").non_blank() {
                     emit(Event::Notice(Notice::Info(reason)));
@@ -85,6 +90,10 @@ impl format::Reader for Reader {
             _ => self.read_call_record(record, emit),
         }
         metadata::read(record.get("messageMetadata"), self.run_count, emit);
+    }
+
+    fn stream(&mut self) -> Option<&mut StreamState> {
+        Some(&mut self.stream)
     }
 }
 
@@ -102,17 +111,37 @@ impl Reader {
         emit(Event::WithdrawnSinceCheckpoint);
     }
 
+    /// An app goes on asking for the approvals that a failed run has not acted on.
+    fn fail(&mut self, error: &str, emit: &mut Emit<'_>) {
+        self.has_run_failed = true;
+        if self.approvals.ask_again(&mut self.stream, emit) {
+            self.stream.fail_run(error, emit);
+        } else {
+            self.stream.fail_turn(error, emit);
+        }
+    }
+
     fn finish(&mut self, reason: &str, emit: &mut Emit<'_>) {
         self.parts.reset(emit);
-        // After an `error` record, which says more, the turn has already ended.
-        if matches!(reason, "error" | "length" | "content-filter") && self.stream.is_in_turn() {
-            self.stream.fail_turn(if reason == "error" { "" } else { reason }, emit);
+        // An `error` record has already said more than a reason could.
+        if self.has_run_failed {
+            self.stream.finish_run(emit);
+        } else if matches!(reason, "error" | "length" | "content-filter")
+            && self.stream.is_in_turn()
+        {
+            self.fail(if reason == "error" { "" } else { reason }, emit);
         } else {
+            // The stream has no prompts. A run that is about no call is the sign that the user has
+            // written again, rather than answer.
+            if !self.has_run_named_call {
+                self.stream.stop_waiting();
+            }
             self.stream.finish_run(emit);
         }
     }
 
     fn read_call_record(&mut self, record: Json<'_>, emit: &mut Emit<'_>) {
+        self.has_run_named_call = true;
         let stream = &mut self.stream;
         let id = record.get("toolCallId").text();
         let name = record.get("toolName").text();
@@ -129,15 +158,8 @@ impl Reader {
                 stream.start_call(CallStart::new(&id, &name, record.get("input")), emit);
                 stream.end_call(&id, Ending::Error, record.get("errorText"), emit);
             }
-            "tool-approval-request" => {
-                let approval = record.get("approvalId").text();
-                if !record.get("isAutomatic").is_true() {
-                    stream.request_approval(&id, &approval, emit);
-                }
-                self.calls_by_approval.insert(approval.into_owned(), id.into_owned());
-                emit_labelled(Label::ApprovalRequested, record.get("reason"), emit);
-            }
-            "tool-approval-response" => self.read_approval_response(record, emit),
+            "tool-approval-request" => self.approvals.read_request(record, stream, emit),
+            "tool-approval-response" => self.approvals.read_response(record, stream, emit),
             "tool-output-available" if record.get("preliminary").is_true() => {
                 let output = record.get("output").body(stream::output_text);
                 stream.approve(&id, emit);
@@ -152,18 +174,5 @@ impl Reader {
             "tool-output-denied" => stream.reject(&id, emit),
             kind => unknown::record(kind, record, emit),
         }
-    }
-
-    fn read_approval_response(&mut self, record: Json<'_>, emit: &mut Emit<'_>) {
-        let is_approved = record.get("approved").is_true();
-        if let Some(id) = self.calls_by_approval.remove(&*record.get("approvalId").text()) {
-            if is_approved {
-                self.stream.approve(&id, emit);
-            } else {
-                self.stream.reject(&id, emit);
-            }
-        }
-        let label = if is_approved { Label::Approved } else { Label::Rejected };
-        emit_labelled(label, record.get("reason"), emit);
     }
 }

@@ -1,6 +1,7 @@
 //! What the readers of several formats share.
 
 mod errors;
+pub mod given_answer;
 pub mod markup;
 pub mod pairs;
 pub mod question;

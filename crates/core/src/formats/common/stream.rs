@@ -4,6 +4,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::errors::error_text;
+use super::given_answer::GivenAnswer;
+use crate::ask::AskKind;
 use crate::body::{self, Body};
 use crate::event::{Amendment, CallStart, Emit, Event, Image, Label, Notice, Outcome};
 use crate::json::{self, Document, Json};
@@ -19,8 +21,10 @@ pub struct StreamState {
     partial_inputs: FxHashMap<String, PartialInput>,
     /// The calls that have no result.
     open_calls: FxHashSet<String>,
-    /// Those of them that wait for an approval or an answer.
+    /// The calls that wait for an approval or an answer. One may wait over several runs.
     asking_calls: FxHashSet<String>,
+    /// The answers that the app has been given since the last run started.
+    given_answers: Vec<GivenAnswer>,
     /// Hashes of the ids of all calls that have a result, from earlier turns too.
     ended_calls: FxHashSet<u64>,
     is_in_turn: bool,
@@ -40,7 +44,6 @@ impl StreamState {
     pub fn start_run(&mut self, emit: &mut Emit<'_>) {
         self.has_failed = false;
         self.open_calls.clear();
-        self.asking_calls.clear();
         if self.is_in_turn {
             emit(Event::TurnPaused(false));
         } else {
@@ -68,8 +71,10 @@ impl StreamState {
         }
         if self.open_calls.is_empty() && self.asking_calls.is_empty() {
             self.end_turn(Ending::Success, emit);
+        } else if self.asking_calls.is_empty() {
+            emit(Event::CallsLeftToApp);
         } else {
-            emit(Event::TurnPaused(!self.asking_calls.is_empty()));
+            emit(Event::TurnPaused(true));
         }
     }
 
@@ -85,6 +90,12 @@ impl StreamState {
     pub fn fail_turn(&mut self, error: &str, emit: &mut Emit<'_>) {
         emit(Event::Notice(Notice::Error(error_text(error))));
         self.end_turn(Ending::Error, emit);
+    }
+
+    /// Shows the error of a run whose turn is not over, since calls still wait for their answers.
+    pub fn fail_run(&mut self, error: &str, emit: &mut Emit<'_>) {
+        emit(Event::Notice(Notice::Error(error_text(error))));
+        emit(Event::TurnPaused(true));
     }
 
     pub fn begin_input(&mut self, id: &str, name: &str, emit: &mut Emit<'_>) {
@@ -126,11 +137,42 @@ impl StreamState {
         emit(Event::CallStarted(start));
     }
 
-    /// `approval` is the id by which the app knows the request.
-    pub fn request_approval(&mut self, id: &str, approval: &str, emit: &mut Emit<'_>) {
+    /// `approval` is the id by which the app knows the request, and `note` is the reason for it.
+    pub fn request_approval(
+        &mut self,
+        id: &str,
+        approval: &str,
+        note: Option<String>,
+        emit: &mut Emit<'_>,
+    ) {
         self.end_input(id, emit);
+        if self.ended_calls.remove(&body::hash(id)) {
+            emit(Event::CallAmended(id, Amendment::Reopened));
+        }
         self.asking_calls.insert(id.to_owned());
-        emit(Event::CallAmended(id, Amendment::Approval(approval.to_owned())));
+        emit(Event::CallAmended(id, Amendment::Approval { id: approval.to_owned(), note }));
+    }
+
+    pub fn is_asking(&self, id: &str) -> bool {
+        self.asking_calls.contains(id)
+    }
+
+    /// No longer keeps the turn open for a call.
+    pub fn stop_waiting_for(&mut self, id: &str) {
+        self.open_calls.remove(id);
+        self.asking_calls.remove(id);
+    }
+
+    pub fn note_result(&mut self, id: &str) {
+        self.stop_waiting_for(id);
+        self.ended_calls.insert(body::hash(id));
+    }
+
+    /// No longer keeps the turn open for any call.
+    pub fn stop_waiting(&mut self) {
+        self.open_calls.clear();
+        self.asking_calls.clear();
+        self.given_answers.clear();
     }
 
     /// Keeps the turn open for the result of a call.
@@ -161,8 +203,7 @@ impl StreamState {
     /// Forgets a call that was withdrawn.
     pub fn forget_call(&mut self, id: &str) {
         self.partial_inputs.remove(id);
-        self.open_calls.remove(id);
-        self.asking_calls.remove(id);
+        self.stop_waiting_for(id);
         self.ended_calls.remove(&body::hash(id));
     }
 
@@ -179,15 +220,42 @@ impl StreamState {
         emit: &mut Emit<'_>,
     ) {
         self.end_input(id, emit);
-        self.open_calls.remove(id);
-        self.asking_calls.remove(id);
-        self.ended_calls.insert(body::hash(id));
+        self.note_result(id);
         let exit = output.unwrapped(|output| output.first_of(&["exitCode", "exit_code"]).number());
         // A list of nothing but images has no text, and is not to be shown as JSON.
         let is_only_images = !images.is_empty() && !output.has_item_of("text");
         let output = if is_only_images { Body::Empty } else { output.body(output_text) };
         let outcome = Outcome { ending, exit, output, images, ..Outcome::default() };
         emit(Event::CallEnded(id, outcome));
+    }
+}
+
+/// # Answers that the stream does not repeat
+impl StreamState {
+    /// Keeps an answer until the next run starts, which is the sign that the app has sent it.
+    pub fn hold_answer(&mut self, answer: GivenAnswer) {
+        self.drop_answer(&answer.id, &answer.call);
+        self.given_answers.push(answer);
+    }
+
+    pub fn held_answer(&self, id: &str, call: &str) -> Option<&GivenAnswer> {
+        self.given_answers.iter().find(|answer| answer.is_for(id, call))
+    }
+
+    pub fn drop_answer(&mut self, id: &str, call: &str) {
+        self.given_answers.retain(|answer| !answer.is_for(id, call));
+    }
+
+    /// Lets go of the answers that a new run was sent. The answer to a question or a plan is its
+    /// call's result, which no run repeats, so it ends that call.
+    pub fn deliver_answers(&mut self, emit: &mut Emit<'_>) {
+        for answer in std::mem::take(&mut self.given_answers) {
+            if answer.kind == AskKind::Permission || self.has_ended(&answer.call) {
+                continue;
+            }
+            self.note_result(&answer.call);
+            answer.end_call(emit);
+        }
     }
 }
 

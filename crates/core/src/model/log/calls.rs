@@ -46,6 +46,7 @@ impl Log {
         self.mark_call_changed(index);
         let may_reveal_password = matches!(update, CallUpdate::Amend(Amendment::Element { .. }));
         match update {
+            CallUpdate::Amend(Amendment::Reopened) => self.reopen_call(index),
             CallUpdate::Amend(amendment) => self.calls[index].amend(amendment, &self.cwd),
             CallUpdate::End(outcome) => self.end_call(index, outcome),
         }
@@ -54,6 +55,22 @@ impl Log {
         } else {
             self.calls[index].conceal(&self.secrets);
         }
+    }
+
+    /// True if the turn of the call at `index` has ended.
+    fn is_call_settled(&self, index: usize) -> bool {
+        let call = &self.calls[index];
+        call.block < self.threads[call.thread].settled_blocks
+    }
+
+    /// Pauses the turn if one of its open calls waits for the user, and otherwise lets it go on.
+    pub(super) fn pause_if_call_asks(&mut self) {
+        let has_call_that_asks = self.open_calls.iter().any(|&index| {
+            let call = &self.calls[index];
+            let asks = call.is_asking || matches!(call.tool, Tool::Ask | Tool::Plan);
+            asks && !self.is_call_settled(index)
+        });
+        self.thread_mut().set_paused(has_call_that_asks);
     }
 
     fn add_call(&mut self, start: &CallStart<'_>) -> usize {
@@ -127,6 +144,14 @@ impl Log {
         self.threads[call.thread].named_paths.end_call(index, &call.acts, has_succeeded);
         self.open_calls.remove(&index);
         self.note_result(index);
+    }
+
+    /// A call keeps its result once its turn has ended, since no other result could follow.
+    fn reopen_call(&mut self, index: usize) {
+        if !self.is_call_settled(index) {
+            self.calls[index].amend(Amendment::Reopened, &self.cwd);
+            self.open_calls.insert(index);
+        }
     }
 
     fn mark_call_changed(&mut self, index: usize) {

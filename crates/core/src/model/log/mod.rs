@@ -165,6 +165,7 @@ impl Log {
             Event::TurnStarted => self.thread_mut().announce_turn(),
             Event::TurnEnded(ending) => self.thread_mut().end_turn(ending),
             Event::TurnPaused(is_paused) => self.thread_mut().set_paused(is_paused),
+            Event::CallsLeftToApp => self.pause_if_call_asks(),
             Event::Exited => {
                 self.thread_mut().mark_last_changed();
                 self.blocks_at_exit = Some(self.threads[0].blocks.len());

@@ -9,6 +9,7 @@ approval =
     .choose = Choose what to do with this plan.
     .closed = This is no longer waiting for an answer.
     .unreachable = The agent could not be reached.
+    .undelivered = The answer was not delivered: { $x }
     .answered = Answered { $x }
     .sending = Sending…
     .not-taken = This agent takes no prompt from here just now.

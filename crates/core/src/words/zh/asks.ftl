@@ -11,6 +11,7 @@ approval =
     .choose = 请选择如何处理此计划。
     .closed = 此请求已不再等待答复。
     .unreachable = 无法连接到代理。
+    .undelivered = 回答未能送达：{ $x }
     .answered = 已{ $x }回答
     .sending = 发送中…
     .not-taken = 此智能体目前不接受从这里发送的提示。
