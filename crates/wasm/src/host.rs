@@ -30,6 +30,9 @@ enum Method {
     Card([String; 1]),
     Load([Vec<String>; 1]),
     Answer(String, Answer),
+    ConfirmAnswer([String; 1]),
+    TakeBackAnswers([String; 1]),
+    IsRejected([String; 1]),
     GroupPageSessions(),
     Feed(),
     Finish(),
@@ -110,7 +113,14 @@ impl Host {
                 let parts = Page::embedded(transcript, lang).load(&keys);
                 return json(parts.map_err(|stale| stale.to_string())?);
             }
-            Method::Answer(ask, answer) => return json(element.answer(&ask, answer)),
+            Method::Answer(ask, answer) => {
+                return json(element.asks.answer(transcript, &ask, answer, lang)?);
+            }
+            Method::ConfirmAnswer([ask]) => element.asks.confirm(&ask),
+            Method::TakeBackAnswers([cause]) => {
+                return json(element.asks.take_back(transcript, &cause, lang));
+            }
+            Method::IsRejected([call]) => return json(element.asks.is_rejected(&call)),
             Method::Words() => return json(assets::vocabulary(lang)),
             Method::Free() => {
                 self.instances.remove(&number);

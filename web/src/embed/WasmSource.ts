@@ -8,8 +8,7 @@ export class WasmSource implements Source {
   constructor(
     private readonly transcript: Transcript,
     private readonly lang: Lang,
-    /** This is given the `detail` for the element's `answer` event. */
-    private readonly onAnswer: (detail: unknown) => void,
+    private readonly deliver: (askId: string, answer: Answer) => Promise<void>,
   ) {}
 
   /** However many changes come, there is at most one update in each frame. */
@@ -43,9 +42,7 @@ export class WasmSource implements Source {
     return this.transcript.send("load", [keys], this.lang);
   }
 
-  async answer(askId: string, answer: Answer): Promise<void> {
-    const detail = this.transcript.send("answer", [askId, answer]);
-    this.transcript.dispatchEvent(new Event("change"));
-    if (detail) this.onAnswer(detail);
+  answer(askId: string, answer: Answer): Promise<void> {
+    return this.deliver(askId, answer);
   }
 }

@@ -9,6 +9,7 @@ import { TranscriptView } from "../transcript/TranscriptView";
 import { Toast } from "../widgets/toast";
 import type { Card } from "../wire";
 import { lang, vocabularies } from "../words";
+import { AnswerDelivery, dispatchOrThrow } from "./AnswerDelivery";
 import { CustomCardBody } from "./CustomCardBody";
 import { Transcript } from "./index";
 import { type Message, MessageFeeder } from "./messages";
@@ -31,7 +32,7 @@ export type Answer = {
 
 type Chunk = string | Uint8Array | object;
 
-const SETTABLE_PROPERTIES = ["setup", "renderers", "running", "messages"] as const;
+const SETTABLE_PROPERTIES = ["setup", "sendAnswer", "renderers", "running", "messages"] as const;
 
 /** A server has no DOM. This stand-in lets it import the module, which then does nothing. */
 const BaseElement: typeof HTMLElement = globalThis.HTMLElement ?? class {};
@@ -48,6 +49,8 @@ export class ToolTrailElement extends BaseElement {
   readonly #root: ShadowRoot = this.attachShadow({ mode: "open" });
   readonly #renderers = signal<Record<string, Renderer>>({});
   #transcript: Transcript = createTranscript();
+  #delivery: AnswerDelivery<Answer> = this.#createDelivery();
+  #sendAnswer: ((answer: Answer) => unknown) | undefined;
   #view: ViewState = new ViewState();
   /** This stops the updates of what is drawn. It is undefined while the element is not in a document. */
   #mount: AbortController | undefined;
@@ -70,6 +73,14 @@ export class ToolTrailElement extends BaseElement {
   set setup(setup: ((transcript: Transcript) => void) | undefined) {
     this.#setup = setup;
     setup?.(this.#transcript);
+  }
+
+  /** A function that sends each answer to your agent. If it throws or rejects, the card asks again. */
+  get sendAnswer(): ((answer: Answer) => unknown) | undefined {
+    return this.#sendAnswer;
+  }
+  set sendAnswer(sendAnswer: ((answer: Answer) => unknown) | undefined) {
+    this.#sendAnswer = sendAnswer;
   }
 
   /** Your own cards, by the tool's name. A tool that has a built-in card of its own kind keeps that card. */
@@ -100,6 +111,19 @@ export class ToolTrailElement extends BaseElement {
 
   /** Shows a run as it arrives, after what is already shown. It rejects if the stream fails or has no known format. */
   async stream(source: Response | ReadableStream<Chunk> | AsyncIterable<Chunk>): Promise<void> {
+    const delivery = this.#delivery;
+    const answerCount = delivery.answerCount;
+    try {
+      await this.#read(source);
+    } catch (error) {
+      delivery.takeBack(error);
+      throw error;
+    }
+    // A run takes the answers that were given before it, so any that is left was not delivered.
+    if (delivery.answerCount === answerCount) delivery.takeBack("the response has no run");
+  }
+
+  async #read(source: Response | ReadableStream<Chunk> | AsyncIterable<Chunk>): Promise<void> {
     if (source instanceof Response && !source.ok) {
       throw new Error(`tooltrail: the response is ${source.status}`);
     }
@@ -123,6 +147,7 @@ export class ToolTrailElement extends BaseElement {
   /** Starts again with a new, empty transcript. */
   clear(): void {
     this.#transcript = createTranscript();
+    this.#delivery = this.#createDelivery();
     this.#feeder = undefined;
     this.#view = new ViewState();
     this.#setup?.(this.#transcript);
@@ -149,6 +174,13 @@ export class ToolTrailElement extends BaseElement {
   /** @internal */
   attributeChangedCallback(): void {
     if (this.#mount) this.#remount();
+  }
+
+  #createDelivery(): AnswerDelivery<Answer> {
+    return new AnswerDelivery(this.#transcript, (detail: Answer) => {
+      dispatchOrThrow(this, new CustomEvent("answer", { detail, bubbles: true, composed: true }));
+      return this.#sendAnswer?.(detail);
+    });
   }
 
   /** Waits for a microtask, so that `messages` and `running` take effect together if they are set together. */
@@ -183,9 +215,8 @@ export class ToolTrailElement extends BaseElement {
     this.#root.adoptedStyleSheets = [sharedStyleSheet()];
     this.#view.groupsStartOpen.value = this.hasAttribute("expanded");
 
-    const source = new WasmSource(transcript, lang.value, (detail) => {
-      this.dispatchEvent(new CustomEvent("answer", { detail, bubbles: true, composed: true }));
-    });
+    const delivery = this.#delivery;
+    const source = new WasmSource(transcript, lang.value, (askId, answer) => delivery.deliver(askId, answer));
     const session = new Session(source, this.#view, {
       renderCustomBody: (card) => this.#renderCustomBody(card, transcript),
     });

@@ -136,7 +136,7 @@ export class Transcript extends EventTarget {
     this.#change("call", [id, name, toText(input ?? {})]);
   }
 
-  /** Says that a call waits for an approval. */
+  /** Says that a call waits for an approval. Each use asks anew, even if the call was answered before. */
   ask(id: string, approval: string = id): void {
     this.#change("ask", [id, approval]);
   }

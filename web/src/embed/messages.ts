@@ -4,6 +4,15 @@
 import type { Transcript } from "./index";
 import { parseJsonOr } from "./json";
 
+/** The request to approve a call, with its response once there is one. */
+type Approval = {
+  id: string;
+  requestReason?: string;
+  isAutomatic?: boolean;
+  approved?: boolean;
+  reason?: string;
+};
+
 /** A part of the AI SDK's `UIMessage`. */
 type MessagePart = {
   type: string;
@@ -15,7 +24,7 @@ type MessagePart = {
   output?: unknown;
   errorText?: string;
   preliminary?: boolean;
-  approval?: { id: string; approved?: boolean };
+  approval?: Approval;
 };
 
 /** The AI SDK's `UIMessage`, or AG-UI's `Message`. */
@@ -32,22 +41,18 @@ export type Message = {
 /** A message as it was last fed. `snapshots` has a string for each part: its text, or the state of its call. */
 type FedMessage = { message: Message; snapshots: string[] };
 
-const AGENT_ROLES = ["assistant", "tool", "reasoning"];
+const AGENT_ROLES = ["assistant", "reasoning"];
 /** The type of a tool's part is this prefix followed by the tool's name. */
 const TOOL_TYPE_PREFIX = "tool-";
-/** The type that is given to the part for an AG-UI tool message, which has a call's result but not its input. */
-const RESULT_ONLY_TYPE = "result";
 
 /** Returns the parts of an AI SDK message. An AG-UI message is converted to the same form. */
 function partsOf(message: Message): readonly MessagePart[] {
   if (message.parts) return message.parts;
-  if (message.role === "tool") return [agUiResultPart(message)];
   return [...agUiTextParts(message), ...agUiCallParts(message)];
 }
 
-function agUiResultPart({ toolCallId, content, error }: Message): MessagePart {
-  const state = error ? "output-error" : "output-available";
-  return { type: RESULT_ONLY_TYPE, toolCallId, state, output: content, errorText: error };
+function keyOfResult({ id, toolCallId }: Message): string {
+  return JSON.stringify([id, toolCallId]);
 }
 
 function agUiTextParts({ role, content }: Message): MessagePart[] {
@@ -66,29 +71,45 @@ function agUiCallParts({ toolCalls = [] }: Message): MessagePart[] {
 }
 
 /** Returns a string that changes whenever the call's part has something new to feed. */
-function snapshotOfCall({ state, input, output, preliminary }: MessagePart): string {
+function snapshotOfCall({ state, input, output, preliminary, approval }: MessagePart): string {
   const changesWithinState = state === "input-streaming" || preliminary;
-  return changesWithinState ? JSON.stringify([state, input, output]) : (state ?? "");
+  return JSON.stringify(changesWithinState ? [state, input, output] : [state, approval?.id]);
 }
 
 /** Each `feed` method returns false if something that was already fed has been rewritten or removed. */
 export class MessageFeeder {
   readonly #fed: FedMessage[] = [];
+  /** AG-UI's messages of the role `tool`, which are not in `#fed`. */
+  readonly #fedResults = new Map<string, Message>();
+  /** The chunk that gave the input of each call in this turn that has no result, by the call's id. */
+  readonly #openCalls = new Map<string, object>();
+  /** The approval of each call as it was last fed, by the call's id. */
+  readonly #approvals = new Map<string, Approval>();
   #isRunOpen = false;
 
   constructor(private readonly transcript: Transcript) {}
 
   /** Feeds what is new in `messages`. If this returns false, they need a new transcript and a new feeder. */
   feed(messages: readonly Message[], isRunning: boolean): boolean {
-    if (!this.#continuesFedMessages(messages)) return false;
+    // AG-UI's client puts a result after its call, and so may put it before messages that were fed.
+    const results = messages.filter((message) => message.role === "tool");
+    const others = messages.filter((message) => message.role !== "tool");
+    if (!this.#keepsFedResults(results) || !this.#continuesFedMessages(others)) return false;
 
     // The last message that was fed may have grown since, so it is looked at again.
     const firstToFeed = Math.max(this.#fed.length - 1, 0);
-    for (const [offset, message] of messages.slice(firstToFeed).entries()) {
-      const index = firstToFeed + offset;
-      const snapshots = this.#fed[index]?.snapshots ?? [];
-      if (!this.#feedMessage(message, snapshots)) return false;
-      this.#fed[index] = { message, snapshots };
+    let index = 0;
+    for (const message of messages) {
+      if (message.role === "tool") {
+        this.#feedResult(message);
+        continue;
+      }
+      if (index >= firstToFeed) {
+        const snapshots = this.#fed[index]?.snapshots ?? [];
+        if (!this.#feedMessage(message, snapshots)) return false;
+        this.#fed[index] = { message, snapshots };
+      }
+      index += 1;
     }
 
     if (isRunning) {
@@ -113,9 +134,37 @@ export class MessageFeeder {
     return true;
   }
 
+  /** Returns true if every result that was fed is among `results`, unchanged. */
+  #keepsFedResults(results: readonly Message[]): boolean {
+    const current = new Map(results.map((result) => [keyOfResult(result), result]));
+    for (const [key, before] of this.#fedResults) {
+      const now = current.get(key);
+      if (now !== before && JSON.stringify(now) !== JSON.stringify(before)) return false;
+    }
+    return true;
+  }
+
+  #feedResult(message: Message): void {
+    const { toolCallId, content, error } = message;
+    if (!toolCallId || this.#fedResults.has(keyOfResult(message))) return;
+    this.#fedResults.set(keyOfResult(message), message);
+    this.#openCalls.delete(toolCallId);
+    // AG-UI gives a call that was rejected a result like any other.
+    if (this.transcript.send("isRejected", [toolCallId])) {
+      this.#sendChunk({ type: "tool-output-denied", toolCallId });
+    } else if (error) {
+      this.#sendChunk({ type: "tool-output-error", toolCallId, errorText: error });
+    } else {
+      this.#sendChunk({ type: "tool-output-available", toolCallId, output: content });
+    }
+  }
+
   #setRunOpen(isOpen: boolean): void {
-    if (isOpen !== this.#isRunOpen) this.transcript.feed({ type: isOpen ? "start" : "finish" });
+    if (isOpen === this.#isRunOpen) return;
     this.#isRunOpen = isOpen;
+    // A turn ends with a run that names no open call, so the run names those that earlier runs left.
+    if (!isOpen) for (const chunk of this.#openCalls.values()) this.transcript.feed(chunk);
+    this.transcript.feed({ type: isOpen ? "start" : "finish" });
   }
 
   #sendChunk(chunk: object): void {
@@ -134,7 +183,7 @@ export class MessageFeeder {
         if (!this.#feedText(part, index, snapshots)) return false;
       } else {
         const snapshot = snapshotOfCall(part);
-        if (part.toolCallId && snapshot !== snapshots[index]) this.#sendCall(part);
+        if (part.toolCallId && snapshot !== snapshots[index]) this.#sendCall(part.toolCallId, part);
         snapshots[index] = snapshot;
       }
     }
@@ -147,6 +196,7 @@ export class MessageFeeder {
     const text = textParts.map((part) => part.text).join("\n");
     if (snapshots.length > 0) return snapshots[0] === text;
     this.#setRunOpen(false);
+    this.#openCalls.clear();
     this.transcript.prompt(text);
     snapshots.push(text);
     return true;
@@ -167,8 +217,8 @@ export class MessageFeeder {
     return true;
   }
 
-  #sendCall(part: MessagePart): void {
-    const { type, toolCallId, state, input, approval, output, errorText, preliminary } = part;
+  #sendCall(toolCallId: string, part: MessagePart): void {
+    const { type, state, input, approval, output, errorText, preliminary } = part;
     const toolName = part.toolName ?? type.slice(TOOL_TYPE_PREFIX.length);
     if (state === "input-streaming") {
       this.#sendChunk({ type: "tool-input-start", toolCallId, toolName });
@@ -176,18 +226,29 @@ export class MessageFeeder {
       return;
     }
 
-    if (type !== RESULT_ONLY_TYPE)
-      this.#sendChunk({ type: "tool-input-available", toolCallId, toolName, input });
-
-    if (state === "approval-requested") {
-      this.#sendChunk({ type: "tool-approval-request", toolCallId, approvalId: approval?.id });
-    } else if (state === "approval-responded" && approval?.approved) {
-      // The stream has no chunk for an approval. A preliminary output shows that the call is now running.
-      this.#sendChunk({ type: "tool-output-available", toolCallId, preliminary: true });
-    } else if (state === "approval-responded") {
-      this.#sendChunk({ type: "tool-output-denied", toolCallId });
-    } else if (state?.startsWith("output-")) {
+    const inputChunk = { type: "tool-input-available", toolCallId, toolName, input };
+    this.#openCalls.set(toolCallId, inputChunk);
+    this.#sendChunk(inputChunk);
+    if (approval) this.#sendApproval(toolCallId, approval);
+    if (state?.startsWith("output-")) {
+      if (!preliminary) this.#openCalls.delete(toolCallId);
       this.#sendChunk({ type: `tool-${state}`, toolCallId, output, errorText, preliminary });
+    }
+  }
+
+  #sendApproval(toolCallId: string, approval: Approval): void {
+    const { id: approvalId, requestReason, isAutomatic, approved, reason } = approval;
+    const fed = this.#approvals.get(toolCallId);
+    if (fed?.id === approvalId && fed.approved === approved) return;
+    this.#approvals.set(toolCallId, { ...approval });
+
+    const isResponseToFedRequest = fed?.id === approvalId && fed.approved === undefined;
+    if (!isResponseToFedRequest) {
+      const request = { toolCallId, approvalId, reason: requestReason, isAutomatic };
+      this.#sendChunk({ type: "tool-approval-request", ...request });
+    }
+    if (approved !== undefined) {
+      this.#sendChunk({ type: "tool-approval-response", approvalId, approved, reason });
     }
   }
 }
