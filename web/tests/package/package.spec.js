@@ -138,6 +138,111 @@ test("messages can grow or be rewritten, a tool can be described, and a question
   await expect(page.locator(".bubble")).toHaveText("Any <b>pears</b>?");
 });
 
+/** Has a plain call wait for an approval. */
+function askToPush(page) {
+  return page.evaluate(() => {
+    window.trail.transcript.call("1", "bash", { command: "git push" });
+    window.trail.transcript.ask("1");
+  });
+}
+
+test("each ask() on a call asks anew, whatever was answered before", async ({ page }) => {
+  await blank(page);
+  await askToPush(page);
+  await press(page, "Approve");
+  await expect(page.getByText("Starting…")).toBeVisible();
+  await page.evaluate(() => window.trail.transcript.ask("1"));
+  await expect(page.getByText("Approved")).toHaveCount(0);
+  await press(page, "Reject");
+  await page.evaluate(() => window.trail.transcript.result("1", "cancelled"));
+  await expect(page.getByText("Rejected on the page").first()).toBeVisible();
+  await expect(page.getByText("1 rejected")).toBeVisible();
+  await page.evaluate(() => window.trail.transcript.ask("1"));
+  await press(page, "Approve");
+  expect(await page.evaluate(() => window.answers)).toEqual(
+    [true, false, true].map((approved) => ({ id: "1", call: "1", approved })),
+  );
+});
+
+test("two approvals of one call can both be answered", async ({ page }) => {
+  await blank(page);
+  await askToPush(page);
+  await page.evaluate(() => window.trail.transcript.ask("1", "second"));
+  const approve = page.getByRole("button", { name: "Approve", exact: true });
+  await expect(approve).toHaveCount(2);
+  await approve.last().click();
+  await expect(approve).toHaveCount(1);
+  await approve.click();
+  expect(await page.evaluate(() => window.answers.map(({ id }) => id))).toEqual(["second", "1"]);
+});
+
+test("an answer whose listener throws is not reported, and can be given again", async ({ page, app }) => {
+  app.expected = /No connection/;
+  await blank(page);
+  await askToPush(page);
+  await page.evaluate(() => {
+    const fail = () => {
+      throw new Error("No connection");
+    };
+    window.trail.addEventListener("answer", fail, { once: true });
+  });
+  await press(page, "Approve");
+  await expect(page.getByRole("alert")).toHaveText("The answer was not delivered: No connection");
+  await expect(page.getByText("Approved")).toHaveCount(0);
+  await press(page, "Approve");
+  await expect(page.getByText("Starting…")).toBeVisible();
+});
+
+test("an answer is not reported while sendAnswer is still sending it", async ({ page }) => {
+  await blank(page);
+  await askToPush(page);
+  await page.evaluate(() => {
+    window.trail.sendAnswer = () => new Promise((resolve) => Object.assign(window, { resolve }));
+  });
+  await press(page, "Approve");
+  await page.evaluate(() => window.trail.transcript.reply("Meanwhile"));
+  await expect(page.getByText("Meanwhile")).toBeVisible();
+  await expect(page.getByText("Approved")).toHaveCount(0);
+  await page.evaluate(() => window.resolve());
+  await expect(page.getByText("Starting…")).toBeVisible();
+});
+
+test("a response with no run in it takes the answer back", async ({ page }) => {
+  await blank(page);
+  const play = (text) => page.evaluate((text) => window.trail.stream(new Response(text)), text);
+  await play(stream("ai-sdk.sse").split("[DONE]")[0].concat("[DONE]\n\n"));
+  await press(page, "Approve");
+  await play("<html>Please sign in.</html>");
+  await expect(page.getByRole("alert")).toContainText("The answer was not delivered");
+  await expect(page.getByRole("button", { name: "Approve", exact: true })).toBeEnabled();
+});
+
+test("an interrupt that the app answered by itself is not called approved", async ({ page }) => {
+  await blank(page);
+  const [first, second] = stream("ag-ui.sse").split(/(?=data: .*"RUN_STARTED".*"runId":"2")/);
+  const play = (text) => page.evaluate((text) => window.trail.stream(new Response(text)), text);
+  await play(first);
+  await expect(page.getByRole("button", { name: "Approve", exact: true })).toBeVisible();
+  await play(second);
+  await expect(page.getByText("It is gone.")).toBeVisible();
+  await expect(page.getByText("Approved")).toHaveCount(0);
+});
+
+test("a question whose interrupt's id was used before is answered under that id", async ({ page }) => {
+  await blank(page);
+  for (const message of ["Which city?", "Which day?"]) {
+    await page.evaluate((message) => {
+      const interrupts = [{ id: "input", reason: "input_required", message }];
+      window.trail.transcript.feed({ type: "RUN_STARTED" });
+      window.trail.transcript.feed({ type: "RUN_FINISHED", outcome: { type: "interrupt", interrupts } });
+    }, message);
+    await page.locator(".card").filter({ hasText: message }).getByRole("textbox").fill("Any");
+    await press(page, "Send");
+  }
+  const answer = { id: "input", answers: ["Any"] };
+  expect(await page.evaluate(() => window.answers)).toMatchObject([answer, answer]);
+});
+
 test("its types are whole, and it can be imported on a server", () => {
   const source = `import { Transcript } from "tooltrail";
     import { ToolTrailElement } from "tooltrail/element";
