@@ -10,6 +10,7 @@ approval =
     .closed = This is no longer waiting for an answer.
     .unreachable = The agent could not be reached.
     .unconfirmed = This was sent, but the agent has not confirmed it. It may still take effect.
+    .undelivered = The answer was not delivered: { $x }
     .answered = Answered { $x }
     .sending = Sending…
     .rejection-sent = Rejection sent

@@ -12,6 +12,7 @@ approval =
     .closed = 此请求已不再等待答复。
     .unreachable = 无法连接到代理。
     .unconfirmed = 已发送，但智能体尚未确认。它仍可能生效。
+    .undelivered = 回答未能送达：{ $x }
     .answered = 已{ $x }回答
     .sending = 发送中…
     .rejection-sent = 拒绝已发送
