@@ -1,0 +1,5 @@
+//! The tests of masking.
+
+mod forms;
+mod masking;
+mod samples;
