@@ -6,17 +6,27 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use crate::scan::{first_groups, pattern, starts_word};
+use crate::scan::{groups, is_in, pattern, starts_word};
 
 /// What takes the place of a home folder's name.
 pub const ANONYMOUS_NAME: &str = "user";
-/// A shorter name could be part of anything, so it is masked only in a path.
-const MIN_DISTINCTIVE_NAME_BYTES: usize = 4;
-/// Names that are also common words. They too are masked only in a path.
-const COMMON_NAMES: &[&str] = &[
-    "root", "home", "admin", "test", "work", "code", "data", "text", "type", "name", "tool",
-    "agent", "claude", "codex", "node", "python", "docker", "ubuntu", "runner", "vscode",
-];
+/// A shorter name is too likely to be a word, as `will` and `mark` are.
+const MIN_DISTINCTIVE_NAME_BYTES: usize = 5;
+/// Longer names of people that are also words.
+const WORD_NAMES: &str = "amber angel apple april archer august autumn baker basil berry black \
+    brook brown buddy candy carter chance charity chase cherry china chuck clark cliff clover \
+    cookie coral crystal daisy destiny eagle earnest faith field flint forest frank ginger glory \
+    grace grant green harmony hazel heath holly honey hunter iris ivory jasmine jewel joker judge \
+    lance lemon light major maple marine mason melody mercy miles olive orange panda parker patch \
+    patience pearl penny pepper phoenix pierce piper porter price prince raven river robin rocky \
+    rusty sandy scout shadow silver sonny spike sterling stone storm summer sunny tiger trace \
+    victor violet walker white willow winter woody young";
+/// Names of accounts that are nobody's own. They are masked only in a path.
+const SHARED_NAMES: &str = "root home admin test work code data text type name tool agent claude \
+    codex node python docker ubuntu runner vscode app dev git build builder deploy developer guest \
+    server service worker workspace project shared public default local linux debian postgres \
+    jenkins tester testing sandbox coder owner student master main demo example system client \
+    source users";
 const SEPARATORS: [char; 2] = ['/', '\\'];
 
 /// Anyone's home folder, as a path or as agents write one into a folder's name.
@@ -25,7 +35,7 @@ static ANY_HOME: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 pub struct HomeFinder {
-    /// One pattern for each home folder that is known. Its first group is the name.
+    /// One pattern for each home folder that is known. Each of its groups is the name.
     known_names: Vec<Regex>,
 }
 
@@ -46,7 +56,7 @@ impl HomeFinder {
 
     /// The range of each name. The ranges may overlap, and are in no order.
     pub fn find(&self, text: &[u8]) -> Vec<Range<usize>> {
-        let known = self.known_names.iter().flat_map(|pattern| first_groups(pattern, text));
+        let known = self.known_names.iter().flat_map(|pattern| groups(pattern, text));
         let mut names: Vec<_> = known.filter(|name| is_maskable_word(text, name)).collect();
         for captures in ANY_HOME.captures_iter(text) {
             let path_start = captures.get_match().start();
@@ -81,14 +91,21 @@ impl<'a> HomeFolder<'a> {
             return None;
         }
         let name = regex::escape(self.name);
-        let is_distinctive =
-            self.name.len() >= MIN_DISTINCTIVE_NAME_BYTES && !COMMON_NAMES.contains(&self.name);
-        let source = if is_distinctive {
-            format!("({name})")
-        } else if self.parent.is_empty() {
+        let in_path = if self.parent.is_empty() {
             format!(r#"[\s"'=]/({name})/"#)
         } else {
             format!(r"(?:home|Users|{})(?:/|\\+|-)({name})", regex::escape(self.parent))
+        };
+        let could_be_word =
+            self.name.len() < MIN_DISTINCTIVE_NAME_BYTES || is_in(WORD_NAMES, self.name.as_bytes());
+        let source = if is_in(SHARED_NAMES, self.name.as_bytes()) {
+            in_path
+        } else if could_be_word {
+            // An account's name stands in a prompt, in a variable, and as a file's owner and group.
+            let owner = format!(r"[r-][w-][xtT-][@+.]? +[0-9]+ ({name}) +(?:({name}) )?");
+            format!(r"{in_path}|({name})@[a-zA-Z]|(?:USER|LOGNAME|USERNAME)=({name})|{owner}")
+        } else {
+            format!("({name})")
         };
         Regex::new(&source).ok()
     }

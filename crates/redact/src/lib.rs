@@ -3,11 +3,23 @@
 //! Everything in an export is then made from masked text. Masking the views
 //! would miss a secret that a label had cut short, or a highlighter had split.
 //!
-//! Invariant: the text stays the same JSON, with the same number of lines in each string.
+//! Invariants:
+//! - The text stays the same JSON, with the same number of lines in each string.
+//! - A mask covers a value, and never the code that follows it.
+//! - The time that it takes is linear in the length of the text.
+//!
+//! `rules/gitleaks.toml` is the default configuration of [gitleaks](https://github.com/gitleaks/gitleaks),
+//! unchanged. It is under the MIT licence in `rules/LICENSE-gitleaks`.
 
+mod decoded;
+mod finding;
 mod homes;
+mod json;
 mod mask;
+mod recurring;
 mod scan;
 mod secrets;
 
+pub use finding::SecretKind;
 pub use mask::Mask;
+pub use recurring::KnownSecrets;

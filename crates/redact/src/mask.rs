@@ -1,34 +1,23 @@
 //! Replaces what the searches find, and keeps count of it.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
-use std::ops::Range;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use crate::finding::{Finding, Found, MASKED, Secret, SecretKind};
 use crate::homes::{ANONYMOUS_NAME, HomeFinder};
-use crate::secrets::{find_private_keys, find_secrets};
-
-const MASKED: &str = "[masked]";
+use crate::json::{Search, find_in_json, find_in_text};
+use crate::recurring::{KnownSecrets, RecurrenceFinder};
+use crate::secrets::find_secrets;
 
 /// The default mask hides secrets, and leaves the names of home folders.
 #[derive(Default)]
 pub struct Mask {
     home_finder: Option<HomeFinder>,
+    known_secrets: Option<RecurrenceFinder>,
     hid_home: AtomicBool,
-    masked_secrets: Mutex<HashSet<Vec<u8>>>,
-}
-
-struct Finding {
-    range: Range<usize>,
-    kind: FindingKind,
-}
-
-enum FindingKind {
-    Secret,
-    /// A line of a private key after its first. A key counts as one secret, by its first line.
-    RestOfKey,
-    HomeName,
+    masked_secrets: Mutex<HashMap<Vec<u8>, SecretKind>>,
 }
 
 impl Mask {
@@ -38,9 +27,24 @@ impl Mask {
         Self { home_finder: Some(HomeFinder::new(home, folders)), ..Self::default() }
     }
 
+    /// Also masks these secrets wherever they stand. Without them, a secret is found again only in
+    /// the text in which it was recognised.
+    pub fn knowing(self, secrets: KnownSecrets) -> Self {
+        Self { known_secrets: RecurrenceFinder::new(secrets), ..self }
+    }
+
     /// The number of different secrets that it has masked so far.
     pub fn secrets(&self) -> usize {
         self.masked_secrets().len()
+    }
+
+    /// How many of those there are of each kind.
+    pub fn secrets_by_kind(&self) -> BTreeMap<SecretKind, usize> {
+        let mut counts = BTreeMap::new();
+        for kind in self.masked_secrets().values() {
+            *counts.entry(*kind).or_default() += 1;
+        }
+        counts
     }
 
     /// True if it has masked the name of a home folder.
@@ -48,71 +52,75 @@ impl Mask {
         self.hid_home.load(Ordering::Relaxed)
     }
 
-    /// Masks a text that is not JSON.
+    /// Masks a text that need not be JSON.
     pub fn text(&self, text: &str) -> String {
-        let json = serde_json::Value::from(text).to_string();
-        serde_json::from_slice(&self.apply(json.as_bytes())).unwrap_or_default()
+        String::from_utf8_lossy(&self.mask(text.as_bytes(), find_in_text)).into_owned()
     }
 
     /// Masks JSON, or lines of it.
     pub fn apply(&self, json: &[u8]) -> Vec<u8> {
-        let mut findings = self.find_all(json);
-        // Of two findings that start together, the longer one is used.
-        findings.sort_by_key(|finding| (finding.range.start, Reverse(finding.range.end)));
-        let mut masked = Vec::with_capacity(json.len());
-        let mut done = 0;
-        for Finding { range, kind } in findings {
-            // A finding that overlaps the one before only makes that one's replacement cover more.
-            if range.start >= done {
-                masked.extend_from_slice(&json[done..range.start]);
-                masked.extend_from_slice(kind.replacement().as_bytes());
-                self.count(kind, &json[range.clone()]);
-            }
-            done = done.max(range.end);
-        }
-        masked.extend_from_slice(&json[done..]);
-        masked
+        self.mask(json, find_in_json)
     }
 
-    fn find_all(&self, json: &[u8]) -> Vec<Finding> {
-        let mut findings = Vec::new();
-        for range in find_secrets(json) {
-            findings.push(Finding { range, kind: FindingKind::Secret });
-        }
-        for lines in find_private_keys(json) {
-            for (index, range) in lines.into_iter().enumerate() {
-                let kind = if index == 0 { FindingKind::Secret } else { FindingKind::RestOfKey };
-                findings.push(Finding { range, kind });
-            }
+    fn mask(&self, source: &[u8], find: fn(&[u8], Search<'_>) -> Vec<Finding>) -> Vec<u8> {
+        let mut findings = find(source, &|name, text| self.search(name, text));
+        if let Some(recurrences) = RecurrenceFinder::new(KnownSecrets::among(&findings)) {
+            findings.extend(find(source, &|_, text| recurrences.find(text)));
         }
         if let Some(home_finder) = &self.home_finder {
-            for range in home_finder.find(json) {
-                findings.push(Finding { range, kind: FindingKind::HomeName });
+            for range in home_finder.find(source) {
+                findings.push(Finding { range, found: Found::HomeName });
             }
+        }
+        self.replace(source, findings)
+    }
+
+    fn search(&self, name: &[u8], text: &[u8]) -> Vec<Finding> {
+        let mut findings = find_secrets(name, text);
+        if let Some(known_secrets) = &self.known_secrets {
+            findings.extend(known_secrets.find(text));
         }
         findings
     }
 
-    fn count(&self, kind: FindingKind, found: &[u8]) {
-        match kind {
-            FindingKind::Secret => {
-                self.masked_secrets().insert(found.to_vec());
+    fn replace(&self, source: &[u8], mut findings: Vec<Finding>) -> Vec<u8> {
+        // Of two findings that start together, the longer one is used.
+        findings.sort_by_key(|Finding { range, found }| {
+            let kind = if let Found::Secret(secret) = found { Some(secret.kind) } else { None };
+            (range.start, Reverse(range.end), kind.is_none(), kind)
+        });
+        let mut masked = Vec::with_capacity(source.len());
+        let mut done = 0;
+        for Finding { range, found } in findings {
+            // A finding that overlaps the one before only makes that one's replacement cover more.
+            if range.start >= done {
+                masked.extend_from_slice(&source[done..range.start]);
+                let replacement = match found {
+                    Found::Secret(_) | Found::Remainder => MASKED,
+                    Found::HomeName => ANONYMOUS_NAME,
+                };
+                masked.extend_from_slice(replacement.as_bytes());
+                self.count(found);
             }
-            FindingKind::RestOfKey => {}
-            FindingKind::HomeName => self.hid_home.store(true, Ordering::Relaxed),
+            done = done.max(range.end);
+        }
+        masked.extend_from_slice(&source[done..]);
+        masked
+    }
+
+    fn count(&self, found: Found) {
+        match found {
+            Found::Secret(Secret { kind, value }) => {
+                let mut secrets = self.masked_secrets();
+                let counted_kind = secrets.entry(value).or_insert(kind);
+                *counted_kind = kind.min(*counted_kind);
+            }
+            Found::Remainder => {}
+            Found::HomeName => self.hid_home.store(true, Ordering::Relaxed),
         }
     }
 
-    fn masked_secrets(&self) -> MutexGuard<'_, HashSet<Vec<u8>>> {
+    fn masked_secrets(&self) -> MutexGuard<'_, HashMap<Vec<u8>, SecretKind>> {
         self.masked_secrets.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl FindingKind {
-    fn replacement(&self) -> &'static str {
-        match self {
-            Self::Secret | Self::RestOfKey => MASKED,
-            Self::HomeName => ANONYMOUS_NAME,
-        }
     }
 }

@@ -1,5 +1,6 @@
 //! The tests of masking.
 
+mod corpus;
 mod forms;
 mod masking;
 mod samples;

@@ -1,0 +1,114 @@
+//! Finds a secret again where nothing around it shows that it is one.
+
+use std::collections::BTreeMap;
+
+use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
+
+use crate::finding::{Finding, Found, Secret, SecretKind};
+use crate::json::{find_in_json, find_in_text};
+use crate::secrets::{find_secrets, is_strong};
+
+/// A shorter secret is found only as a whole word.
+const MIN_BYTES_INSIDE_WORD: usize = 16;
+/// A search can read this far ahead of each match, so a longer secret is looked for in pieces.
+const MAX_PIECE_BYTES: usize = 256;
+
+/// The secrets in some texts that could not be ordinary words, and so are safe to mask anywhere.
+#[derive(Default)]
+pub struct KnownSecrets(BTreeMap<Vec<u8>, SecretKind>);
+
+impl KnownSecrets {
+    /// Reads JSON, or lines of it.
+    pub fn in_json(json: &[u8]) -> Self {
+        Self::among(&find_in_json(json, &find_secrets))
+    }
+
+    pub fn in_text(text: &str) -> Self {
+        Self::among(&find_in_text(text.as_bytes(), &find_secrets))
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        for (value, kind) in other.0 {
+            let known_kind = self.0.entry(value).or_insert(kind);
+            *known_kind = kind.min(*known_kind);
+        }
+    }
+
+    pub(crate) fn among(findings: &[Finding]) -> Self {
+        let mut known = BTreeMap::new();
+        for finding in findings {
+            // Private keys of one type start alike, and share lines with their public keys.
+            if let Found::Secret(Secret { kind, value }) = &finding.found
+                && *kind != SecretKind::PrivateKey
+                && is_strong(value)
+            {
+                known.insert(value.clone(), *kind);
+            }
+        }
+        Self(known)
+    }
+}
+
+pub struct RecurrenceFinder {
+    automaton: AhoCorasick,
+    /// What each of the automaton's patterns is.
+    meanings: Vec<Found>,
+}
+
+impl RecurrenceFinder {
+    /// Returns `None` if there is nothing to look for.
+    pub fn new(known: KnownSecrets) -> Option<Self> {
+        let mut patterns = Vec::new();
+        let mut meanings = Vec::new();
+        for (value, kind) in known.0 {
+            if value.len() > MAX_PIECE_BYTES {
+                let length = value.len().div_ceil(value.len().div_ceil(MAX_PIECE_BYTES));
+                let pieces = value.chunks(length).chain(value.rchunks(length).take(1));
+                for piece in pieces.filter(|piece| piece.len() == length) {
+                    patterns.push(piece.to_vec());
+                    meanings.push(Found::Remainder);
+                }
+                continue;
+            }
+            for spelling in [percent_encoded(&value), value.clone()] {
+                patterns.push(spelling);
+                meanings.push(Found::Secret(Secret { kind, value: value.clone() }));
+            }
+        }
+        if patterns.is_empty() {
+            return None;
+        }
+        let automaton = AhoCorasick::builder()
+            .match_kind(MatchKind::LeftmostLongest)
+            .kind(Some(AhoCorasickKind::NoncontiguousNFA))
+            .build(patterns)
+            .expect("fewer than two billion bytes of secrets");
+        Some(Self { automaton, meanings })
+    }
+
+    pub fn find(&self, text: &[u8]) -> Vec<Finding> {
+        let mut findings = Vec::new();
+        for found in self.automaton.find_iter(text) {
+            let neighbours = [text[..found.start()].last(), text.get(found.end())];
+            let is_inside_word = neighbours.into_iter().flatten().any(u8::is_ascii_alphanumeric);
+            if !is_inside_word || found.len() >= MIN_BYTES_INSIDE_WORD {
+                let meaning = self.meanings[found.pattern()].clone();
+                findings.push(Finding { range: found.range(), found: meaning });
+            }
+        }
+        findings
+    }
+}
+
+/// The secret as it is written in a URL.
+fn percent_encoded(value: &[u8]) -> Vec<u8> {
+    let mut encoded = Vec::new();
+    for &byte in value {
+        if byte.is_ascii_alphanumeric() || b"-._~".contains(&byte) {
+            encoded.push(byte);
+        } else {
+            encoded.extend_from_slice(format!("%{byte:02X}").as_bytes());
+        }
+    }
+    encoded
+}
