@@ -4,14 +4,14 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use memchr::{memchr, memchr2};
+use memchr::{memchr, memchr3};
 use regex::bytes::Regex;
 
 use crate::scan::pattern;
 
-/// A colour code, or an escape such as a string in source code has.
+/// A colour code, or an escape such as a string in source code or HTML has.
 static NOISE: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r#"(?:\x1b|\\+u001[bB])\[[0-9;]*[A-Za-z]|\\+[nrt"]"#));
+    LazyLock::new(|| pattern(r#"(?:\x1b|\\+u001[bB])\[[0-9;]*[A-Za-z]|\\+[nrt"]|&quot;"#));
 
 pub struct Decoded<'a> {
     pub text: Cow<'a, [u8]>,
@@ -36,13 +36,14 @@ impl<'a> Decoded<'a> {
 
     /// Drops colour codes, and decodes the escapes of text that is quoted inside other text.
     pub fn plain(source: &'a [u8]) -> Self {
-        if memchr2(b'\\', 0x1b, source).is_none() {
+        if memchr3(b'\\', b'&', 0x1b, source).is_none() {
             return Self { text: Cow::Borrowed(source), replacements: Vec::new() };
         }
         Self::with(source, |from| {
             let found = NOISE.find_at(source, from)?;
             let character = match found.as_bytes() {
                 [.., b'\\', _] => Some(json_escape(&source[found.end() - 2..]).0),
+                b"&quot;" => Some('"'),
                 _ => None,
             };
             Some((found.range(), character))

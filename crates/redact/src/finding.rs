@@ -20,6 +20,19 @@ pub enum SecretKind {
     Key,
 }
 
+impl SecretKind {
+    /// Its name among the words of an export's report.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::PrivateKey => "private-key",
+            Self::Webhook => "webhook",
+            Self::Cookie => "cookie",
+            Self::Password => "password",
+            Self::Key => "key",
+        }
+    }
+}
+
 #[derive(Clone)]
 pub struct Secret {
     pub kind: SecretKind,

@@ -5,7 +5,7 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use memchr::{memchr_iter, memchr3};
+use memchr::{memchr_iter, memchr3, memmem};
 use regex::bytes::Regex;
 use serde::de::IgnoredAny;
 
@@ -20,7 +20,7 @@ const NAME_KEYS: &str = "name key parameterkey";
 const VALUE_KEYS: &str = "value parametervalue default";
 /// The keys of lists whose strings are the words of one command, and not lines.
 const COMMAND_KEYS: &str = "args argv cmd command";
-/// The name that each value in the data of a Kubernetes Secret is taken to have.
+/// The name that a value is taken to have if its document says that it is a secret.
 const SECRET_DATA_NAME: &[u8] = b"secret";
 
 static SECRET_MANIFEST: LazyLock<Regex> = LazyLock::new(|| pattern(r#""kind": ?"Secret""#));
@@ -88,6 +88,8 @@ struct Container<'a> {
     key: &'a [u8],
     /// The string that it has under one of `NAME_KEYS`.
     pair_name: Option<&'a [u8]>,
+    /// The string that it has under one of `VALUE_KEYS`, if that came before the name.
+    pair_value: Option<JsonString<'a>>,
 }
 
 struct JsonString<'a> {
@@ -101,6 +103,8 @@ struct Walker<'a> {
     search: Search<'a>,
     nesting: usize,
     is_secret_manifest: bool,
+    has_web_key: bool,
+    has_secure_string: bool,
     current: Container<'a>,
     outer: Vec<Container<'a>>,
     /// The strings that were read last in the current list.
@@ -115,6 +119,8 @@ impl<'a> Walker<'a> {
             search,
             nesting,
             is_secret_manifest: SECRET_MANIFEST.is_match(json),
+            has_web_key: memmem::find(json, br#""kty""#).is_some(),
+            has_secure_string: memmem::find(json, br#""SecureString""#).is_some(),
             current: Container::default(),
             outer: Vec::new(),
             items: Vec::new(),
@@ -148,7 +154,7 @@ impl<'a> Walker<'a> {
         self.search_items();
         let name = self.current.key;
         let key = if is_list { name } else { b"" };
-        let opened = Container { is_list, name, key, pair_name: None };
+        let opened = Container { is_list, name, key, ..Container::default() };
         self.outer.push(std::mem::replace(&mut self.current, opened));
     }
 
@@ -170,13 +176,22 @@ impl<'a> Walker<'a> {
             self.search_string(self.name_of_value(), &string);
             if is_in(NAME_KEYS, self.current.key) {
                 self.current.pair_name = Some(source);
+                if let Some(value) = self.current.pair_value.take() {
+                    self.search_string(source, &value);
+                }
+            } else if is_in(VALUE_KEYS, self.current.key) && self.current.pair_name.is_none() {
+                self.current.pair_value = Some(string);
             }
         }
     }
 
     fn name_of_value(&self) -> &'a [u8] {
         let Container { name, key, pair_name, .. } = self.current;
-        if self.is_secret_manifest && matches!(name, b"data" | b"stringData") {
+        let is_manifest_data = self.is_secret_manifest && matches!(name, b"data" | b"stringData");
+        // These are the private parts of a JSON Web Key.
+        let is_key_part = self.has_web_key && is_in("k d p q dp dq qi", key);
+        let is_secure_value = self.has_secure_string && key == b"Value";
+        if is_manifest_data || is_key_part || is_secure_value {
             SECRET_DATA_NAME
         } else if is_in(VALUE_KEYS, key) {
             pair_name.unwrap_or(name)

@@ -35,7 +35,7 @@ fn is_escaped(text: &[u8], index: usize) -> bool {
 
 /// True if `word`, in any case, is one of the words of `list`, which has spaces between them.
 pub fn is_in(list: &str, word: &[u8]) -> bool {
-    list.split(' ').any(|each| each.as_bytes().eq_ignore_ascii_case(word))
+    list.as_bytes().split(|&byte| byte == b' ').any(|each| each.eq_ignore_ascii_case(word))
 }
 
 /// The index of the first byte in `range` that `ends` accepts, or the end of the range or the text.

@@ -6,9 +6,10 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::cookies;
-use super::judge::Setting;
+use super::judge::{Setting, could_describe};
 use super::lines::{LINE_NUMBER, Line, line_start};
 use super::names::{KEYWORD, MAX_NAME_BYTES, Meaning};
+use super::nearby::NearbyFinder;
 use super::shapes::{is_upper_case, words};
 use super::values::Value;
 use crate::finding::{Finding, Found};
@@ -48,7 +49,7 @@ static LINKS: LazyLock<[(Link, Regex); 9]> = LazyLock::new(|| {
         (
             Link::Pair,
             format!(
-                r#"["']?(?:,|: ?\{{)?{gap}["']?(?:\w+:|Parameter)?[Vv]alue["']?[ \t]*[:=][ \t]*|" \{{[^}}]*?\bdefault *= *"#
+                r#"["']?(?:,|: ?\{{)?{gap}(?:"?[Tt]ype"?[:=] ?"?\w+"?,?{gap})?["']?(?:\w+:|Parameter)?[Vv]alue["']?[ \t]*[:=][ \t]*|(?:" \{{[^}}]*?\b|["'],[^()\n]*?\b| = \w+\()default *= *"#
             ),
         ),
         (
@@ -60,22 +61,22 @@ static LINKS: LazyLock<[(Link, Regex); 9]> = LazyLock::new(|| {
         (
             Link::Declaration,
             format!(
-                r#"{close}(?:\??: ?[&\w\[\]'<>|?. ]+?| +(?:As )?[\w\[\]*]+| \{{[ a-z;]*\}}|\[\d*\])? *= ?(?:\({gap}|{gap})"#
+                r#"{close}(?:\??: ?[&\w\[\]'<>|?. ]+?| +(?:As \w+|(?i:string|text|\[\]byte))| \{{[ a-z;]*\}}|\[\d*\])? *= ?(?:\({gap}|{gap})"#
             ),
         ),
         (Link::Block, r":[ \t]*(?:[|>][+-]?)?[ \t]*\r?\n".to_owned()),
         (
             Link::Operator,
             format!(
-                r"{close}(?: \d)?[ \t]*(?::=|=>|\|\|=?|\?\?=?|\?=|[=!]==?|<-|=|:-|:|(?u:：))(?:\*\* |[ \t]*)(?:&\w+ +)?"
+                r"{close}(?: \d)?[ \t]*(?::=|=>|\|\|=?|\?\?=?|\?=|[=!]==?|<-|=|%3[Dd]|:-|:|(?u:：))(?:\*\* |[ \t]*)(?:(?:&|!!)\w+ +)?"
             ),
         ),
-        (Link::NextArgument, format!(r#"["']?(?:,| to|\)\.(?:fill|type|send_?[kK]eys)\(|\) (?:or|\|\||\?\?)){gap}"#)),
-        (Link::Call, r"(?:\.equals)?\( ?".to_owned()),
+        (Link::NextArgument, format!(r#"["'\]]{{0,3}}(?:,| to|\)\.(?:fill|type|send_?[kK]eys|unwrap_or|orElse)\(|\) (?:or|\|\||\?\?|\?:)){gap}"#)),
+        (Link::Call, r"(?:\.equals)?[({] ?".to_owned()),
         (
             Link::Prose,
             format!(
-                r"{close}(?: (?:is \w+ )?for [^\n:,]{{1,50}}: |(?: (?:for|of|on|to) [^\n:,]{{1,50}}?)?(?: is now| is set to| is| was| to| will be| should be| as)(?::| )| *(?u:是|为|為)(?u:[：:])?| *\|| [0-9] | -+>? )[ \t]*"
+                r"(?:'s |{close}(?: \([^()\n]*\): | (?:is \w+ )?for [^\n:,]{{1,50}}: |(?: (?:for|of|on|to) [^\n:,]{{1,50}}?)?(?: is now| is set to| is| was| to| will be| should be| as)(?::| )| *(?u:是|为|為)(?u:[：:])?| *\|| [0-9] | -+>? ))[ \t]*"
             ),
         ),
         (Link::Space, r#"["']?[ \t]+"#.to_owned()),
@@ -91,6 +92,9 @@ static SCHEME: LazyLock<Regex> = LazyLock::new(|| {
 static LINE_END: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^[ \t]*(?:$|[\r\n"'`])|^[ \t]+#"#));
 static CLOSING_TAG: LazyLock<Regex> =
     LazyLock::new(|| pattern(&format!(r"^(?:\]\]>|\s*{LINE_NUMBER}?[+-]?\s*</)")));
+static BARE_PHRASE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^([a-z]{3,}(?: [a-z]{3,}){3,})[ \t]*(?:$|[\r\n])"));
+static SENTENCE_END: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:\.?$|\.?[\r\n]|\. )"));
 static NEXT_ITEM: LazyLock<Regex> = LazyLock::new(|| pattern(r#"^["'],\s*["']"#));
 
 /// Finds the secret that a whole text is, if the JSON around it gives it the name of one.
@@ -117,6 +121,7 @@ pub fn find_under_name(name: &[u8], text: &[u8]) -> Vec<Finding> {
 
 pub fn find(text: &[u8]) -> Vec<Finding> {
     let mut findings = Vec::new();
+    let mut nearby = NearbyFinder::default();
     let mut index = 0;
     while let Some(keyword) = KEYWORD.find_at(text, index) {
         let range = name_around(text, keyword.range());
@@ -125,12 +130,13 @@ pub fn find(text: &[u8]) -> Vec<Finding> {
         let (found, end) = name.find_value();
         index = index.max(end);
         findings.extend(found);
+        findings.extend(nearby.find(text, name.range, name.meaning));
     }
     findings
 }
 
 fn name_around(text: &[u8], keyword: Range<usize>) -> Range<usize> {
-    if !text[keyword.start].is_ascii() {
+    if !text[keyword.clone()].is_ascii() {
         return keyword;
     }
     let is_name_byte = |byte: u8| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte);
@@ -159,7 +165,8 @@ impl<'a> Name<'a> {
     fn at(text: &'a [u8], range: Range<usize>) -> Option<Self> {
         let name = &text[range.clone()];
         // In prose, the word before is part of the name: `API key`, `public key`.
-        let is_second_word = is_in("key token", name) && text[..range.start].ends_with(b" ");
+        let is_second_word =
+            is_in("key token community", name) && text[..range.start].ends_with(b" ");
         let start =
             range.start - if is_second_word { word_before(text, range.start).len() + 1 } else { 0 };
         let meaning = Meaning::of(&text[start..range.end])?;
@@ -213,6 +220,11 @@ impl<'a> Name<'a> {
         if self.follows_any(b"?&") && value.quote.is_none() {
             value.end_at_any(text, b"&");
         }
+        if link == Link::Operator
+            && let Some(findings) = self.bare_phrase(start)
+        {
+            return findings;
+        }
         let setting = match value.quote {
             _ if has_scheme && link == Link::Operator => Some(Setting::LineEnd),
             Some(_) => self.quoted_setting(link, start, &value),
@@ -230,6 +242,17 @@ impl<'a> Name<'a> {
             findings.extend(found);
         }
         findings
+    }
+
+    /// A passphrase of several words with no quotes, as YAML and INI files may have.
+    fn bare_phrase(&self, start: usize) -> Option<Vec<Finding>> {
+        // After `NAME=word` in a shell, the next word is a program.
+        if self.meaning != Meaning::Password || self.text[start - 1] != b' ' {
+            return None;
+        }
+        let phrase = BARE_PHRASE.captures(ahead(self.text, start))?.get(1)?;
+        let value = Value::exactly(self.text, start..start + phrase.end());
+        Some(value.findings(self.text, self.meaning, Setting::Literal))
     }
 
     /// Returns `None` if a string in this place is not the name's value.
@@ -253,7 +276,9 @@ impl<'a> Name<'a> {
                 {
                     return None;
                 }
-                words.iter().any(|word| is_in("set with", word))
+                let method = self.bytes().rsplit(|&byte| byte == b'.').next().unwrap_or_default();
+                let is_builder = method != self.bytes() && Meaning::of(method).is_some();
+                is_builder || words.iter().any(|word| is_in("set with", word))
             }
             Link::Prose => self.meaning == Meaning::Password && !between.contains(&b'|'),
             Link::Space => {
@@ -289,6 +314,7 @@ impl<'a> Name<'a> {
             Link::Space if is_in("env setenv", word_before(self.text, self.range.start)) => {
                 Some(Setting::Argument)
             }
+            Link::Prose if self.is_told_word(between, value) => Some(Setting::LineEnd),
             Link::Space | Link::Prose => (!self.is_verb()).then_some(Setting::Loose),
             Link::Tag | Link::Declaration | Link::Block | Link::NextArgument | Link::Call => None,
         }
@@ -299,7 +325,10 @@ impl<'a> Name<'a> {
         let after = ahead(self.text, value.range.end);
         let is_number = self.text[value.range.clone()].iter().all(u8::is_ascii_digit);
         // A mask in the place of a number would break the JSON that it is in.
-        if (operator.starts_with(b"\"") && is_number) || (name == b"PASS" && operator != b"=") {
+        if (operator.starts_with(b"\"") && is_number)
+            || (name == b"PASS" && operator != b"=")
+            || self.text[self.range.end..].starts_with(b"::")
+        {
             return None;
         }
         let is_in_call = matches!(after.first(), Some(b',' | b')'));
@@ -313,7 +342,7 @@ impl<'a> Name<'a> {
             || name.starts_with(b"self.")
             || name.starts_with(b"this.");
         let is_data = match operator.trim_ascii() {
-            _ if is_declared => false,
+            _ if is_declared || operator == b":" => false,
             b"=" if operator == b"=" => !is_in_call,
             // With spaces, `a = b_c` is far more often code than a setting.
             b"=" => LINE_END.is_match(after) && !self.text[value.range.clone()].contains(&b'_'),
@@ -321,6 +350,15 @@ impl<'a> Name<'a> {
             _ => LINE_END.is_match(after),
         };
         Some(if is_data { Setting::LineEnd } else { Setting::Loose })
+    }
+
+    /// True for the last word of `the password is walrus.`, but not of `the password is expired.`
+    fn is_told_word(&self, between: &[u8], value: &Value) -> bool {
+        self.meaning == Meaning::Password
+            && !self.is_verb()
+            && between.starts_with(b" is")
+            && SENTENCE_END.is_match(ahead(self.text, value.range.end))
+            && !could_describe(&self.text[value.range.clone()])
     }
 
     /// In a sentence, `pass` and `pin` are verbs, and `pwd` is a command.
@@ -332,9 +370,9 @@ impl<'a> Name<'a> {
         let text = self.text;
         let mut value = Value::bare(text, start);
         let is_closed = |index: usize| CLOSING_TAG.is_match(ahead(text, index));
-        let end = run_end(text, start..start + MAX_LINK_BYTES, |byte| byte <= b' ' || byte == b'<');
+        let end = run_end(text, start..start + MAX_LINK_BYTES, |byte| byte < b' ' || byte == b'<');
         if is_closed(end) {
-            let content = &text[start..end];
+            let content = text[start..end].trim_ascii_end();
             let length = content.strip_suffix(b"]]>").unwrap_or(content).len();
             value = Value::exactly(text, start..start + length);
         } else if !is_closed(value.range.end) && value.range.end < start + MAX_LINK_BYTES {

@@ -22,7 +22,7 @@ static PLACEHOLDER: LazyLock<Regex> = LazyLock::new(|| {
         r"|^(?:\$[({]|\{\{|\{%|#\{|<%|%[({]|\\\()",
         r"|^(?:<.*>|\{.*\}|\[.*\]|\(.*\)|%\w+%|@\w+@|__\w+__|%[a-z]|\$\d|[xX*._-]+)$",
         r"|^\$(?:[A-Z_][A-Z0-9_]*|[A-Za-z_]+\d?)(?:$|[-.:/\[@]|\$[A-Za-z_]+$)|^<[A-Za-z][a-z_-]*(?: |$)",
-        r"|\{[a-z_.]*\}",
+        r"|\{[a-z_.]*\}|^(?:%[a-z]\W*)+$|^#[[:xdigit:]]{6}$|\[\^",
     ))
 });
 /// Where a secret is kept, or what else a setting may hold: a path, an address, a version.
@@ -38,7 +38,15 @@ static EXPRESSION: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r"^[&*!@:(\[{-]*(?:[A-Za-z_][A-Za-z_]*\d{0,3}[A-Za-z_]*)",
         r"(?:(?:[?!]?\.|::|->)[A-Za-z_#]\w*[?!]?(?:$|[.(\[<:,;)-])|!?\((?:$|[a-z_&*$\[{(]|[A-Z][A-Za-z_]{2}|\d*[,)])|\[[\w$:-]*(?:$|\])|<[A-Z&a-z][\w:<]*(?:$|[>,\[]))",
-        r"|^[&*!@:]+[A-Za-z_]+$|^[(\[{]|^--?[a-z]|^&[\['a-z]|^/.*/[a-z]*$",
+        r"|^[&*!@:~]+[A-Za-z_]+$|^[(\[{]|^\*+\)|[a-z]->[a-z]|^--?[a-z]|^&[\['a-z]|^/.*/[a-z]*$",
+    ))
+});
+
+static DESCRIPTION: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(concat!(
+        r"(?i)-|(?:ed|ing|ly|ble|ive|al|ent|ant|ary|ory|ous|ful|less|ic|ete|wn|en|ten)$",
+        r"|^(?:un|in|non)|^(?:secret|secure|strong|simple|random|public|private|always|already|longer",
+        r"|shorter|plaintext|cleartext|correct|called|either|stored|needed|before|because|inside)$",
     ))
 });
 
@@ -62,7 +70,8 @@ const CODE_WORDS: &str = "hash hashed digest sha md utf base argon bcrypt pbkdf 
     uint int str string bytes buffer value input data type encoded field arg args";
 /// Words that show that a value with spaces is a message, and not a passphrase.
 const SENTENCE_WORDS: &str = "password passwords token key secret is are must should be not your \
-    the a an to of for enter required invalid please least characters or and with";
+    the a an to of for enter required invalid please least characters or and with when used \
+    this that from will has have does can cannot any user match too was were";
 
 /// How a value is written, which says how sure it is that it is data.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -113,13 +122,21 @@ pub fn is_secret(value: &[u8], meaning: Meaning, setting: Setting) -> bool {
     match meaning {
         Meaning::Pin => false,
         Meaning::Vague | Meaning::Cookies => {
-            is_long_and_random && (!is_uuid(value) || setting == Setting::Argument)
+            let is_assignment = value.windows(2).any(|pair| pair[0] == b'=' && pair[1] != b'=');
+            is_long_and_random
+                && !(is_assignment && could_be_code)
+                && (!is_uuid(value) || setting == Setting::Argument)
         }
         Meaning::Key | Meaning::Token if setting == Setting::Loose => is_long_and_random,
         Meaning::Password | Meaning::Key | Meaning::Token => {
             is_long_and_random || is_chosen_secret(value, meaning, setting)
         }
     }
+}
+
+/// True if the word could say what a password is like, rather than what it is.
+pub fn could_describe(word: &[u8]) -> bool {
+    word.len() < MIN_KEY_BYTES || DESCRIPTION.is_match(word)
 }
 
 /// True if the secret could not be an ordinary word, number or name.

@@ -6,6 +6,7 @@ mod judge;
 mod lines;
 mod manifests;
 mod names;
+mod nearby;
 mod private_keys;
 mod rules;
 mod shapes;

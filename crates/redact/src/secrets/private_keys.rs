@@ -110,8 +110,10 @@ fn key_line(text: &[u8], line: &Line) -> Option<Range<usize>> {
     let run = BASE64.find_iter(content).max_by_key(|run| run.len())?;
     let is_alone =
         PADDING.is_match(&content[..run.start()]) && PADDING.is_match(&content[run.end()..]);
-    let is_path = run.as_bytes().contains(&b'/') && !is_padded_or_random(run.as_bytes());
-    (is_alone && !is_path).then(|| line.content.start + run.start()..line.content.start + run.end())
+    let bytes = run.as_bytes();
+    let could_be_program = bytes.contains(&b'/') || bytes.iter().all(u8::is_ascii_lowercase);
+    (is_alone && (!could_be_program || is_padded_or_random(bytes)))
+        .then(|| line.content.start + run.start()..line.content.start + run.end())
 }
 
 fn is_padded_or_random(run: &[u8]) -> bool {

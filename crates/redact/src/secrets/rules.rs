@@ -13,8 +13,8 @@ use serde::Deserialize;
 
 use super::judge::{Setting, is_placeholder};
 use super::lines::LINE_NUMBER;
-use super::names::Meaning;
-use super::shapes::{entropy, is_random};
+use super::names::{Meaning, names_something_else};
+use super::shapes::{entropy, is_mixed_and_random, is_random};
 use super::values::Value;
 use crate::finding::{Finding, SecretKind};
 use crate::scan::pattern;
@@ -38,6 +38,9 @@ const NAME_START: &str = r"[\w.-]{0,50}?";
 /// gitleaks' patterns end with this. In prose, a comma or a bracket ends a secret too.
 const SECRET_END: &str = r#"(?:[\x60'"\s;]|\\[nr]|$)"#;
 
+const LOOKAHEAD_BYTES: usize = 256;
+
+static OBJECT_KEY: LazyLock<Regex> = LazyLock::new(|| pattern(r#"": ?""#));
 static RULES: LazyLock<Rules> = LazyLock::new(Rules::load);
 
 #[derive(Deserialize)]
@@ -81,6 +84,8 @@ enum Target {
     Password,
     Argument,
     LooseArgument,
+    UnnamedKey,
+    ObjectValues,
     Remainder,
 }
 
@@ -112,7 +117,7 @@ pub fn find(text: &[u8]) -> Vec<Finding> {
     let mut findings = Vec::new();
     for rule in candidates.into_iter().map(|index| &all.rules[index]) {
         let mut index = 0;
-        while let Some(captures) = rule.pattern().captures_at(text, index) {
+        while let Some(captures) = rule.next_match(text, index) {
             let found = rule.findings(text, &captures);
             index = found.last().map_or(0, |last| last.range.end).max(captures.get_match().end());
             findings.extend(found);
@@ -160,6 +165,21 @@ impl Rule {
         })
     }
 
+    /// A plain search may read far past its match to rule out an earlier one, and doing that for each
+    /// match takes quadratic time. So this one sees only a little beyond where a match first ends.
+    fn next_match<'a>(&self, text: &'a [u8], start: usize) -> Option<Captures<'a>> {
+        let earliest_end = self.pattern().shortest_match_at(text, start)?;
+        let mut lookahead = LOOKAHEAD_BYTES;
+        loop {
+            let end = text.len().min(earliest_end + lookahead);
+            let captures = self.pattern().captures_at(&text[..end], start)?;
+            if end == text.len() || captures.get_match().end() < end {
+                return Some(captures);
+            }
+            lookahead *= 2;
+        }
+    }
+
     fn findings(&self, text: &[u8], captures: &Captures<'_>) -> Vec<Finding> {
         let range = self.secret_range(captures);
         let secret = &text[range.clone()];
@@ -183,6 +203,18 @@ impl Rule {
                 };
             }
             Target::LooseArgument => return argument().findings(text, meaning, Setting::Loose),
+            Target::UnnamedKey => {
+                is_mixed_and_random(secret)
+                    && !is_placeholder(secret)
+                    && !names_something_else(text, range.start)
+            }
+            Target::ObjectValues => {
+                let starts = OBJECT_KEY.find_iter(secret).map(|key| range.start + key.end() - 1);
+                let values = starts.map(|start| Value::at(text, start));
+                return values
+                    .flat_map(|value| value.findings(text, meaning, Setting::Argument))
+                    .collect();
+            }
             Target::Remainder => return vec![Finding::remainder(range)],
         };
         if is_secret { vec![Finding::secret(text, range, self.kind)] } else { Vec::new() }

@@ -38,10 +38,11 @@ const COMMON_FOLLOWERS: [&str; 26] = [
 /// Names have well under this share of unusual pairs of characters, and random text has well over it.
 const MIN_UNUSUAL_PERCENT: usize = 45;
 const MIN_RANDOM_PAIRS: usize = 4;
+/// Random text of both cases has a letter of each in about every three bytes, and rarely far fewer.
+const MAX_BYTES_FOR_EACH_CASE: usize = 6;
 
 static UUID: LazyLock<Regex> =
     LazyLock::new(|| pattern("^[[:xdigit:]]{8}(?:-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$"));
-static WORD: LazyLock<Regex> = LazyLock::new(|| pattern("[A-Z]?[a-z]+|[A-Z]+|[0-9]+"));
 
 pub fn is_uuid(value: &[u8]) -> bool {
     UUID.is_match(value)
@@ -51,17 +52,19 @@ pub fn is_uuid(value: &[u8]) -> bool {
 pub fn is_random(value: &[u8]) -> bool {
     let mut pairs = 0;
     let mut unusual = 0;
-    for pair in value.windows(2) {
-        if pair.iter().all(u8::is_ascii_alphanumeric) && !pair.iter().all(u8::is_ascii_digit) {
+    for run in value.split(|byte| !byte.is_ascii_alphanumeric()) {
+        let has_small_letters = run.iter().any(u8::is_ascii_lowercase);
+        for pair in run.windows(2).filter(|pair| !is_number(pair)) {
+            let is_out_of_case = has_small_letters && pair[1].is_ascii_uppercase();
             pairs += 1;
-            unusual += usize::from(!is_common_pair(pair[0], pair[1]));
+            unusual += usize::from(is_out_of_case || !is_common_pair(pair[0], pair[1]));
         }
     }
     pairs >= MIN_RANDOM_PAIRS && unusual * 100 >= pairs * MIN_UNUSUAL_PERCENT
 }
 
 fn is_common_pair(first: u8, second: u8) -> bool {
-    if first.is_ascii_digit() || (first.is_ascii_lowercase() && second.is_ascii_uppercase()) {
+    if first.is_ascii_digit() {
         return false;
     }
     let followers = COMMON_FOLLOWERS[usize::from(first.to_ascii_lowercase() - b'a')];
@@ -82,13 +85,19 @@ pub fn entropy(value: &[u8]) -> f64 {
 /// The words and numbers in a name, whatever its style: `APIKey_2` has `API`, `Key` and `2`.
 pub fn words(name: &[u8]) -> Vec<&[u8]> {
     let mut words = Vec::new();
-    let mut index = 0;
-    while let Some(word) = WORD.find_at(name, index) {
-        let lends_capital = word.as_bytes().iter().all(u8::is_ascii_uppercase)
-            && word.len() > 1
-            && name.get(word.end()).is_some_and(u8::is_ascii_lowercase);
-        index = word.end() - usize::from(lends_capital);
-        words.push(&name[word.start()..index]);
+    for run in name.split(|byte| !byte.is_ascii_alphanumeric()).filter(|run| !run.is_empty()) {
+        let mut start = 0;
+        for index in 1..run.len() {
+            let (previous, byte) = (run[index - 1], run[index]);
+            let is_before_small_letter = run.get(index + 1).is_some_and(u8::is_ascii_lowercase);
+            let is_first_capital = byte.is_ascii_uppercase()
+                && (previous.is_ascii_lowercase() || is_before_small_letter);
+            if is_first_capital || previous.is_ascii_digit() != byte.is_ascii_digit() {
+                words.push(&run[start..index]);
+                start = index;
+            }
+        }
+        words.push(&run[start..]);
     }
     words
 }
@@ -100,4 +109,13 @@ pub fn is_number(word: &[u8]) -> bool {
 /// True if it is written as environment variables are, with no small letters.
 pub fn is_upper_case(name: &[u8]) -> bool {
     name.iter().any(u8::is_ascii_uppercase) && !name.iter().any(u8::is_ascii_lowercase)
+}
+
+/// True for random text with both small and capital letters, which no word, path or hex digest has.
+pub fn is_mixed_and_random(value: &[u8]) -> bool {
+    let capitals = value.iter().filter(|byte| byte.is_ascii_uppercase()).count();
+    let small_letters = value.iter().filter(|byte| byte.is_ascii_lowercase()).count();
+    capitals.min(small_letters) * MAX_BYTES_FOR_EACH_CASE >= value.len()
+        && !value.contains(&b'.')
+        && is_random(value)
 }

@@ -16,6 +16,8 @@ use crate::scan::{is_in, pattern, run_end};
 
 /// A value is judged by this much of it, so that one that is no secret costs a bounded time.
 const MAX_JUDGED_BYTES: usize = 200;
+/// A value this short that ends in dots, such as `sk-ant-...`, is an example. A longer one was cut.
+const MAX_ABBREVIATION_BYTES: usize = 16;
 const SHELL_OPERATORS: &[u8] = b";&|<>()";
 /// Stands for the quotes of a JSON string, which are not in its decoded text.
 const JSON_QUOTE: u8 = 0;
@@ -28,12 +30,13 @@ static OPENING_QUOTE: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
         r"^(?:(?:new )?(?i:(?:\w+(?:::|\.))?(?:from|new|of)|some|\[\]byte|bytes|str|string|secret\w*",
         r"|sensitive|password|crypt|md5|sha\d*|hash\w*|btoa)\(|[(\[{][ \t]*){0,2}",
-        r#"(?:[rbfuNEL@$]|rb|br|r#+)?(?:"{1,3}|'{1,3}|`)|^\[\["#,
+        r#"(?:[rbfuNEL@$]|rb|br|r#+)?(?:"""|'''|["'`])|^\[\["#,
     ))
 });
 /// What ends a bare value: the next parameter, a closing tag or a substitution.
 static BARE_END: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"[;&,](?:amp;)?[A-Za-z_][\w.-]*=|</|\]\]>|\$[({]"));
+    LazyLock::new(|| pattern(r"[;&,](?:amp;)?[A-Za-z_][\w.-]*=|%26\w+%3[Dd]|</|\]\]>|\$[({]"));
+static ASSIGNMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[A-Z_]+=|^[a-z_]+="));
 static SUBSTITUTION: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$[({]|`"));
 
 pub struct Value {
@@ -75,6 +78,9 @@ impl Value {
             end = start + found.start();
         }
         let is_cut = end == limit;
+        if end - start <= MAX_ABBREVIATION_BYTES && text[start..end].ends_with(b"...") {
+            return Self { range: start..end, quote: None, is_cut };
+        }
         let has_opening = |bracket: u8| text[start..end].contains(&bracket);
         let is_trailing = |byte: &&u8| match byte {
             b')' => !has_opening(b'('),
@@ -157,9 +163,17 @@ impl Value {
         let start = self.range.start;
         let before = text[start.saturating_sub(MAX_JUDGED_BYTES)..start].iter().rev();
         let quotes = before.take_while(|&&byte| byte != b'\n').filter(|&&byte| byte == quote);
-        let mut after_operators =
-            text[self.range.clone()].split(|byte| SHELL_OPERATORS.contains(byte)).skip(1);
-        quotes.count() % 2 == 1 && !after_operators.any(|piece| is_in(PROGRAMS, piece))
+        let value = &text[self.range.clone()];
+        let pieces: Vec<&[u8]> = value.split(|byte| SHELL_OPERATORS.contains(byte)).collect();
+        // A program there would be ended by an operator, or joined to the string that follows.
+        let after = text.get(self.range.end + 1);
+        let may_end_command = pieces.last().is_some_and(|last| last.is_empty())
+            || after.is_some_and(|&byte| byte == quote || byte.is_ascii_alphanumeric());
+        let has_program = pieces[1..].iter().any(|piece| {
+            is_in(PROGRAMS, piece)
+                || (may_end_command && !piece.is_empty() && could_be_program(piece))
+        });
+        quotes.count() % 2 == 1 && !has_program
     }
 }
 
@@ -189,6 +203,7 @@ fn could_be_program(word: &[u8]) -> bool {
     let is_lower_case =
         word.iter().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_' | b'.' | b'-'));
     let is_words = word.iter().all(|byte| byte.is_ascii_alphabetic() || *byte == b'-');
-    let is_path_or_variable = word.contains(&b'/') || b"$~.{\\".contains(&word[0]);
+    let is_path_or_variable =
+        word.contains(&b'/') || ASSIGNMENT.is_match(word) || b"$~.{\\".contains(&word[0]);
     is_lower_case || is_path_or_variable || (is_words && !is_random(word))
 }

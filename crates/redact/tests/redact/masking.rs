@@ -1,7 +1,7 @@
 //! What is masked, and what is left.
 
 use serde_json::{Value, json};
-use tooltrail_redact::Mask;
+use tooltrail_redact::{KnownSecrets, Mask, SecretKind};
 
 fn masked(record: &Value) -> (Value, usize) {
     let mask = Mask::new("/home/alice", [r"C:\Users\bo\shop"].into_iter());
@@ -94,4 +94,63 @@ fn home_folders_lose_their_names() {
         "src/home/views/a ./home/views/a nav-home-link-a",
         "src/home/views/a ./home/views/a nav-home-link-a",
     );
+}
+
+#[test]
+fn a_home_name_that_is_a_word_is_masked_only_where_it_names_the_account() {
+    for name in ["will", "grace"] {
+        let text = "/home/§/a §@box USER=§\n-rw-r--r-- 1 § § 9 a\n";
+        let masked = Mask::new(&format!("/home/{name}"), [].into_iter())
+            .text(&format!("{}It {name} stay.", text.replace('§', name)));
+        assert_eq!(masked, format!("{}It {name} stay.", text.replace('§', "user")));
+    }
+}
+
+#[test]
+fn a_weak_password_is_masked_only_where_it_is_the_password() {
+    for word in ["will", "postgres", "swordfish", "test1234", "2024"] {
+        check(
+            &format!("PASSWORD={word}\nIt {word} stay."),
+            &format!("PASSWORD=[masked]\nIt {word} stay."),
+        );
+    }
+}
+
+#[test]
+fn a_strong_password_is_masked_wherever_it_recurs() {
+    check(
+        "Try Walrus47!x or ?a=Walrus47%21x.\nPASSWORD=Walrus47!x",
+        "Try [masked] or ?a=[masked].\nPASSWORD=[masked]",
+    );
+    let mask = Mask::default().knowing(KnownSecrets::in_json(br#"{"password": "Wal\"rus47"}"#));
+    assert_eq!(mask.apply(br#"["Try\nWal\u0022rus47"]"#), br#"["Try\n[masked]"]"#);
+}
+
+#[test]
+fn a_secret_is_counted_once_under_its_kind() {
+    let mask = Mask::default();
+    mask.text("PASSWORD=Walrus47 mysql -pWalrus47 Walrus47\nAPI_KEY=velvet12\nAPI_KEY=velvet13");
+    let expected = [(SecretKind::Password, 1), (SecretKind::Key, 2)];
+    assert_eq!((mask.secrets(), mask.secrets_by_kind()), (3, expected.into()));
+}
+
+#[test]
+fn the_keys_and_lists_of_a_record_give_a_value_its_context() {
+    let record = |secret: &str| {
+        json!({
+            "command": ["sshpass", "-p", secret, "ssh", "box"],
+            "env": [{"name": "DB_PASS", "value": secret}, {"value": secret, "name": "DB_PASS"}],
+            "lines": [" - name: DB_PASS", format!("+  value: {secret}")],
+            "arguments": json!({"cmd": format!("export DB_PASS=\"{secret}\"")}).to_string(),
+        })
+    };
+    assert_eq!(masked(&record("walrus")), (record("[masked]"), 1));
+}
+
+#[test]
+fn escapes_around_a_secret_stay_as_they_were_written() {
+    let record =
+        |secret: &str| format!(r#"{{"a": "\ud83d \u00e9\/\nPASSWORD\u003d{secret}\r\n"}}"#);
+    let masked = Mask::default().apply(record(r"w\u00e4lrus").as_bytes());
+    assert_eq!(String::from_utf8(masked).unwrap(), record("[masked]"));
 }

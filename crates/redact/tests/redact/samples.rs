@@ -36,7 +36,7 @@ pub struct Values {
 
 impl Values {
     pub fn sample(&mut self, form: &str) -> Sample {
-        let form = form.replace('⏎', "\n").replace('⇥', "\t").replace('·', "");
+        let form = form.replace('⏎', "\n").replace('⇥', "\t");
         let mut secrets = Vec::new();
         let text = SECRET.replace_all(&form, |found: &Captures<'_>| {
             let secret = self.secret(&found[1]);
@@ -44,7 +44,7 @@ impl Values {
             secret
         });
         let expected = SECRET.replace_all(&form, "[masked]").into_owned();
-        Sample { text: self.fill(&text), secrets, expected }
+        Sample { text: self.fill(&text).replace('·', ""), secrets, expected }
     }
 
     fn secret(&mut self, name: &str) -> String {
