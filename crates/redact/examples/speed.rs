@@ -1,13 +1,13 @@
 //! Shows that masking takes linear time, on texts that are made to be slow.
 //!
 //! Run it with `cargo run --release --example speed`. Each text is masked at two lengths, and the
-//! second is four times the first. So the ratio is near 4 for linear time, and near 16 for quadratic.
+//! second is 16 times the first. So the ratio is near 16 for linear time, and near 256 for quadratic.
 
 use std::time::{Duration, Instant};
 
 use tooltrail_redact::Mask;
 
-const SHORT_BYTES: usize = 64 << 10;
+const SHORT_BYTES: usize = 16 << 10;
 
 /// Each is repeated, with its number in the place of `§`.
 const PIECES: &[&str] = &[
@@ -50,7 +50,7 @@ fn time(piece: &str, bytes: usize) -> Duration {
 fn main() {
     for piece in PIECES {
         let short = time(piece, SHORT_BYTES);
-        let long = time(piece, SHORT_BYTES * 4);
+        let long = time(piece, SHORT_BYTES * 16);
         println!("{short:>9.1?} {long:>9.1?} {:>5.1}  {piece:?}", long.div_duration_f64(short));
     }
 }

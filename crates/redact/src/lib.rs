@@ -18,8 +18,10 @@ mod json;
 mod mask;
 mod recurring;
 mod scan;
+mod searched;
 mod secrets;
 
 pub use finding::SecretKind;
 pub use mask::Mask;
 pub use recurring::KnownSecrets;
+pub use searched::Searched;

@@ -7,9 +7,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::finding::{Finding, Found, MASKED, Secret, SecretKind};
 use crate::homes::{ANONYMOUS_NAME, HomeFinder};
-use crate::json::{Search, find_in_json, find_in_text};
 use crate::recurring::{KnownSecrets, RecurrenceFinder};
-use crate::secrets::find_secrets;
+use crate::searched::Searched;
 
 /// The default mask hides secrets, and leaves the names of home folders.
 #[derive(Default)]
@@ -54,33 +53,28 @@ impl Mask {
 
     /// Masks a text that need not be JSON.
     pub fn text(&self, text: &str) -> String {
-        String::from_utf8_lossy(&self.mask(text.as_bytes(), find_in_text)).into_owned()
+        String::from_utf8_lossy(&self.apply_to(Searched::text(text))).into_owned()
     }
 
     /// Masks JSON, or lines of it.
     pub fn apply(&self, json: &[u8]) -> Vec<u8> {
-        self.mask(json, find_in_json)
+        self.apply_to(Searched::json(json.to_vec()))
     }
 
-    fn mask(&self, source: &[u8], find: fn(&[u8], Search<'_>) -> Vec<Finding>) -> Vec<u8> {
-        let mut findings = find(source, &|name, text| self.search(name, text));
-        if let Some(recurrences) = RecurrenceFinder::new(KnownSecrets::among(&findings)) {
-            findings.extend(find(source, &|_, text| recurrences.find(text)));
+    pub fn apply_to(&self, searched: Searched) -> Vec<u8> {
+        let mut own_secrets = KnownSecrets::default();
+        own_secrets.learn(&searched);
+        let own_secrets = RecurrenceFinder::new(own_secrets);
+        let Searched { source, mut findings, find } = searched;
+        for recurrences in self.known_secrets.iter().chain(&own_secrets) {
+            findings.extend(find(&source, &|_, text| recurrences.find(text)));
         }
         if let Some(home_finder) = &self.home_finder {
-            for range in home_finder.find(source) {
+            for range in home_finder.find(&source) {
                 findings.push(Finding { range, found: Found::HomeName });
             }
         }
-        self.replace(source, findings)
-    }
-
-    fn search(&self, name: &[u8], text: &[u8]) -> Vec<Finding> {
-        let mut findings = find_secrets(name, text);
-        if let Some(known_secrets) = &self.known_secrets {
-            findings.extend(known_secrets.find(text));
-        }
-        findings
+        self.replace(&source, findings)
     }
 
     fn replace(&self, source: &[u8], mut findings: Vec<Finding>) -> Vec<u8> {

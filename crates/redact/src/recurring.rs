@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use aho_corasick::{AhoCorasick, AhoCorasickKind, MatchKind};
 
 use crate::finding::{Finding, Found, Secret, SecretKind};
-use crate::json::{find_in_json, find_in_text};
-use crate::secrets::{find_secrets, is_strong};
+use crate::searched::Searched;
+use crate::secrets::is_strong;
 
 /// A shorter secret is found only as a whole word.
 const MIN_BYTES_INSIDE_WORD: usize = 16;
@@ -18,34 +18,17 @@ const MAX_PIECE_BYTES: usize = 256;
 pub struct KnownSecrets(BTreeMap<Vec<u8>, SecretKind>);
 
 impl KnownSecrets {
-    /// Reads JSON, or lines of it.
-    pub fn in_json(json: &[u8]) -> Self {
-        Self::among(&find_in_json(json, &find_secrets))
-    }
-
-    pub fn in_text(text: &str) -> Self {
-        Self::among(&find_in_text(text.as_bytes(), &find_secrets))
-    }
-
-    pub fn extend(&mut self, other: Self) {
-        for (value, kind) in other.0 {
-            let known_kind = self.0.entry(value).or_insert(kind);
-            *known_kind = kind.min(*known_kind);
-        }
-    }
-
-    pub(crate) fn among(findings: &[Finding]) -> Self {
-        let mut known = BTreeMap::new();
-        for finding in findings {
+    pub fn learn(&mut self, searched: &Searched) {
+        for finding in &searched.findings {
             // Private keys of one type start alike, and share lines with their public keys.
             if let Found::Secret(Secret { kind, value }) = &finding.found
                 && *kind != SecretKind::PrivateKey
                 && is_strong(value)
             {
-                known.insert(value.clone(), *kind);
+                let known_kind = self.0.entry(value.clone()).or_insert(*kind);
+                *known_kind = (*kind).min(*known_kind);
             }
         }
-        Self(known)
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use regex::bytes::Regex;
 
-/// Compiles one of our own patterns. Classes such as `\w` match only ASCII, which is much faster.
+/// Compiles a pattern that is part of this crate. Classes such as `\w` match only ASCII, which is much faster.
 pub fn pattern(source: &str) -> Regex {
     Regex::new(&format!("(?-u){source}")).expect("a valid pattern")
 }

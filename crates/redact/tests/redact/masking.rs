@@ -1,7 +1,7 @@
 //! What is masked, and what is left.
 
 use serde_json::{Value, json};
-use tooltrail_redact::{KnownSecrets, Mask, SecretKind};
+use tooltrail_redact::{KnownSecrets, Mask, Searched, SecretKind};
 
 fn masked(record: &Value) -> (Value, usize) {
     let mask = Mask::new("/home/alice", [r"C:\Users\bo\shop"].into_iter());
@@ -122,7 +122,9 @@ fn a_strong_password_is_masked_wherever_it_recurs() {
         "Try Walrus47!x or ?a=Walrus47%21x.\nPASSWORD=Walrus47!x",
         "Try [masked] or ?a=[masked].\nPASSWORD=[masked]",
     );
-    let mask = Mask::default().knowing(KnownSecrets::in_json(br#"{"password": "Wal\"rus47"}"#));
+    let mut known = KnownSecrets::default();
+    known.learn(&Searched::json(br#"{"password": "Wal\"rus47"}"#.to_vec()));
+    let mask = Mask::default().knowing(known);
     assert_eq!(mask.apply(br#"["Try\nWal\u0022rus47"]"#), br#"["Try\n[masked]"]"#);
 }
 

@@ -4,6 +4,7 @@
 //! miss a secret that a label had cut short, or that a highlighter had split.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -15,7 +16,7 @@ use tooltrail_core::lines::{Lines, Piece};
 use tooltrail_core::model::log::Log;
 use tooltrail_core::session::Session;
 use tooltrail_core::view::Viewer;
-use tooltrail_redact::Mask;
+use tooltrail_redact::{KnownSecrets, Mask, Searched};
 use tooltrail_store::SessionReader;
 
 use super::loaded::LoadedSession;
@@ -29,8 +30,8 @@ pub struct MaskedSession {
     /// The masked text of each side file, by its name.
     side_files: HashMap<String, String>,
     is_live: bool,
-    /// How many different secrets were masked.
-    pub secrets: usize,
+    /// How many different secrets were masked, by the id of their kind.
+    pub secrets: Vec<(&'static str, usize)>,
     /// True if the name of a home folder was masked.
     pub hid_home: bool,
 }
@@ -39,25 +40,36 @@ impl MaskedSession {
     /// Masks secrets, the name of the folder `home`, and those of the homes that the session ran in.
     pub fn of(original: &LoadedSession, home: &str) -> Result<Self, Stale> {
         let reader = &original.reader;
+        let files = (0..original.session().feeds().len()).into_par_iter();
+        let transcripts: Vec<Vec<Searched>> =
+            files.map(|file| searched_runs(reader, file)).collect::<Result<_, _>>()?;
+        let side_files = searched_side_files(reader);
+
         let folders = original.session().logs().filter_map(|(_, log)| log.facts.cwd.as_deref());
-        let mask = Mask::new(home, folders);
+        let known = known_secrets(original.session(), &transcripts, &side_files);
+        let mask = Mask::new(home, folders).knowing(known);
+
         let mut session = Session::default();
         session.set_process_status(original.session().process_status());
-        while session.feeds().len() < original.session().feeds().len() {
+        while session.feeds().len() < transcripts.len() {
             session.add_file();
         }
-        let feeds = session.feeds_mut().par_iter_mut().enumerate();
+        let feeds = session.feeds_mut().par_iter_mut().zip(transcripts).enumerate();
         let texts = feeds
-            .map(|(file, feed)| feed_masked(reader, file, &mask, feed))
-            .collect::<Result<_, _>>()?;
+            .map(|(file, (feed, runs))| feed_masked(runs, reader.session().log(file), &mask, feed))
+            .collect();
         session.share_secrets();
-        let side_files = masked_side_files(reader, &mask);
+        let side_files = side_files
+            .into_iter()
+            .map(|(name, text)| (name, String::from_utf8_lossy(&mask.apply_to(text)).into_owned()))
+            .collect();
+        let secrets = mask.secrets_by_kind().into_iter();
         Ok(Self {
             session,
             texts,
             side_files,
             is_live: original.is_live(),
-            secrets: mask.secrets(),
+            secrets: secrets.map(|(kind, count)| (kind.id(), count)).collect(),
             hid_home: mask.hid_home(),
         })
     }
@@ -77,35 +89,64 @@ impl BodyStore for MaskedSession {
     }
 }
 
-fn masked_side_files(reader: &SessionReader, mask: &Mask) -> HashMap<String, String> {
+fn searched_side_files(reader: &SessionReader) -> HashMap<String, Searched> {
     let mut texts = HashMap::new();
     for (_, log) in reader.session().logs() {
         for name in log.calls.iter().filter_map(|call| call.output().side_file_name()) {
             if let Some(text) = reader.side_file(name) {
-                texts.insert(name.to_owned(), mask.text(&text));
+                texts.insert(name.to_owned(), Searched::text(&text));
             }
         }
     }
     texts
 }
 
+/// A secret may be recognisable in only one place of a session, and stand in earlier ones too.
+fn known_secrets(
+    original: &Session,
+    transcripts: &[Vec<Searched>],
+    side_files: &HashMap<String, Searched>,
+) -> KnownSecrets {
+    let mut known = KnownSecrets::default();
+    for searched in transcripts.iter().flatten().chain(side_files.values()) {
+        known.learn(searched);
+    }
+    for (file, runs) in transcripts.iter().enumerate() {
+        if original.log(file).threads.iter().any(|thread| thread.is_chunked) {
+            learn_from_assembled_texts(runs, &mut known);
+        }
+    }
+    known
+}
+
+/// A stream's secrets are whole only once its pieces have been put together.
+fn learn_from_assembled_texts(runs: &[Searched], known: &mut KnownSecrets) {
+    let mut feed = Feed::new(0);
+    for run in runs {
+        feed.feed(run.source());
+    }
+    feed.flush();
+    let known = RefCell::new(known);
+    let learn = |text: &str| {
+        known.borrow_mut().learn(&Searched::text(text));
+        text.to_owned()
+    };
+    feed.log.rewrite_assembled(&learn, &learn);
+}
+
 /// Gives `feed` the masked text of one transcript, and returns that text.
-fn feed_masked(
-    reader: &SessionReader,
-    file: usize,
-    mask: &Mask,
-    feed: &mut Feed,
-) -> Result<Vec<u8>, Stale> {
-    let masked: Vec<Vec<u8>> =
-        runs_of_lines(reader, file)?.into_par_iter().map(|run| mask.apply(&run)).collect();
+fn feed_masked(runs: Vec<Searched>, original: &Log, mask: &Mask, feed: &mut Feed) -> Vec<u8> {
+    let masked: Vec<Vec<u8>> = runs.into_par_iter().map(|run| mask.apply_to(run)).collect();
     let mut text = Vec::new();
     for run in masked {
         feed.feed(&run);
         text.extend_from_slice(&run);
     }
     feed.flush();
-    mask_what_is_not_in_records(&mut feed.log, reader.session().log(file), mask);
-    Ok(text)
+    mask_what_is_not_in_records(&mut feed.log, original, mask);
+    // A password that was masked where a browser typed it is not learned from the masked text.
+    feed.log.conceal(&original.secrets);
+    text
 }
 
 /// A secret can be split over streamed records, and a title or an agent key can come from another file.
@@ -120,7 +161,7 @@ fn mask_what_is_not_in_records(log: &mut Log, original: &Log, mask: &Mask) {
 }
 
 /// All that has been read of one transcript, cut only between lines.
-fn runs_of_lines(reader: &SessionReader, file: usize) -> Result<Vec<Vec<u8>>, Stale> {
+fn searched_runs(reader: &SessionReader, file: usize) -> Result<Vec<Searched>, Stale> {
     let length = reader.bytes_fed(file);
     let mut lines = Lines::default();
     let mut pieces = Vec::new();
@@ -133,5 +174,5 @@ fn runs_of_lines(reader: &SessionReader, file: usize) -> Result<Vec<Vec<u8>>, St
         // It stays a line that cannot be read, and is counted as one.
         Piece::TooLong => b"too long\n".to_vec(),
     };
-    Ok(pieces.into_iter().map(bytes_of).collect())
+    Ok(pieces.into_par_iter().map(bytes_of).map(Searched::json).collect())
 }
