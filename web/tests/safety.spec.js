@@ -82,7 +82,8 @@ test("the Export button saves a masked page that works offline", async ({ app, p
   };
   expect(readFileSync(await save("Markdown (.md)"), "utf8")).toContain(`> Use ${key}`);
   const path = await save("Web page (.html)");
-  await expect(page.getByText("Masked 1 secret.")).toBeVisible();
+  await expect(page.getByRole("dialog")).toContainText("Masked 1 secret. By kind: 1 key or token.");
+  await expect(page.getByRole("dialog")).toContainText("Masking can miss a secret");
   expect(readFileSync(path, "utf8")).not.toContain(key);
 
   await page.goto(`file://${path}#call=a`);

@@ -28,14 +28,20 @@ export function ExportDialog(): JSX.Element {
   const { source, parts } = useSession();
   const [masksSecrets, setMasksSecrets] = useState(true);
   const [isExporting, setIsExporting] = useState(false);
+  const [report, setReport] = useState("");
 
   async function save(format: ExportFormat): Promise<void> {
     if (!source.export) return;
     setIsExporting(true);
     try {
-      const { file, report } = await source.export(format, masksSecrets);
-      download(file, format);
-      showToast(report);
+      const exported = await source.export(format, masksSecrets);
+      download(exported.file, format);
+      if (exported.report) {
+        // The dialog stays open, so that what was masked can be read at leisure.
+        setReport(exported.report);
+        setIsExporting(false);
+        return;
+      }
     } catch (error) {
       warn("The session could not be exported.", error);
       if (isTranscriptDeleted(error)) parts.deletionMessage.value = error.message;
@@ -50,7 +56,9 @@ export function ExportDialog(): JSX.Element {
         <input type="checkbox" checked={masksSecrets} onChange={() => setMasksSecrets(!masksSecrets)} />
         {translate("export-mask")}
       </label>
-      <p class="dim small">{translate("export-hint")}</p>
+      <p class={report ? "small" : "dim small"} role="status">
+        {report || translate("export-hint")}
+      </p>
       <div class="buttons">
         <button type="button" class="button" disabled={isExporting} onClick={() => save("md")}>
           {translate("export-markdown")}

@@ -37,10 +37,8 @@ pub fn run(args: &Export, environment: &Arc<Environment>, lang: Lang) -> Result<
     let masked = MaskedSession::of(&session, &environment.home.to_string_lossy())?;
     let page = Page::new(masked.viewer(lang), &masked);
     save(page, format, lang, output)?;
-    let report = export::masking_report(page, format, masked.secrets, masked.hid_home);
-    if !report.is_empty() {
-        writeln!(io::stdout(), "{report}")?;
-    }
+    let report = export::masking_report(page, format, &masked.secrets, masked.hid_home);
+    writeln!(io::stdout(), "{report}")?;
     Ok(())
 }
 

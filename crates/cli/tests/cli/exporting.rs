@@ -7,6 +7,8 @@ use serde_json::json;
 
 use crate::harness::{Home, call, fixture, record, result, succeeded};
 
+const CAN_MISS: &str = "Masking can miss a secret, so read the file before you share it.";
+
 /// What the command said, and the file that it wrote.
 fn export(home: &Home, transcript: &str, name: &str, flags: &[&str]) -> (String, String) {
     home.write("s.jsonl", transcript);
@@ -22,7 +24,10 @@ fn markdown_has_the_conversation_its_summary_lines_and_its_diffs() {
         .command(&["export", "-", "-o", "out.md"])
         .stdin(File::open(fixture("pi/session.jsonl")).unwrap())
         .output();
-    assert_eq!(succeeded(piped.unwrap()), "Masked 0 secrets. Masked the home folder's name.\n");
+    assert_eq!(
+        succeeded(piped.unwrap()),
+        format!("Masked 0 secrets. Masked the home folder's name. {CAN_MISS}\n")
+    );
     insta::assert_snapshot!("markdown", fs::read_to_string(home.path().join("out.md")).unwrap());
 }
 
@@ -44,7 +49,11 @@ fn secrets_are_masked_everywhere_unless_that_is_turned_off() {
         (Home::new(), transcript.concat().replace("\"/shop\"", "\"/home/carol/shop\""));
     for name in ["out.html", "out.md"] {
         let (said, file) = export(&home, &transcript, name, &[]);
-        assert_eq!(said, "Masked 3 secrets. Masked the home folder's name.\n");
+        let kinds = "By kind: 1 private key, 2 keys or tokens.";
+        assert_eq!(
+            said,
+            format!("Masked 3 secrets. {kinds} Masked the home folder's name. {CAN_MISS}\n")
+        );
         assert!(
             ["Zq7", "Xw9", "MIIEvQ", "carol"].iter().all(|secret| !file.contains(secret)),
             "{name}"
@@ -55,6 +64,86 @@ fn secrets_are_masked_everywhere_unless_that_is_turned_off() {
             said.is_empty() && [&key, "MIIEvQ", "carol"].iter().all(|secret| file.contains(secret))
         );
     }
+}
+
+#[track_caller]
+fn check_no_export_has(home: &Home, session: &str, secrets: &[&str], kept: &str) {
+    for name in ["out.html", "out.md"] {
+        succeeded(home.run(&["export", session, "-o", name]));
+        let file = fs::read_to_string(home.path().join(name)).unwrap();
+        let leaked: Vec<_> = secrets.iter().filter(|secret| file.contains(**secret)).collect();
+        assert!(leaked.is_empty(), "{name} has {leaked:?}");
+        assert!(file.contains(kept), "{name} lacks {kept}");
+    }
+}
+
+#[test]
+fn the_report_names_each_kind_in_both_languages() {
+    let tail = "a1B2c3".repeat(4);
+    let text = format!(
+        "DB_PASS=walrus\nTOKEN=t{tail}\nCookie: sid=c{tail}\nhttps://hooks.slack.com/services/T0/B0/w{tail}"
+    );
+    let (home, transcript) = (Home::new(), record("user", text.into()));
+    let kinds = "1 webhook address, 1 cookie, 1 password, 1 key or token";
+    assert_eq!(
+        export(&home, &transcript, "out.md", &[]).0,
+        format!("Masked 4 secrets. By kind: {kinds}. {CAN_MISS}\n")
+    );
+    let kinds = "1 个 Webhook 地址、1 个 Cookie、1 个密码、1 个密钥或令牌";
+    assert_eq!(
+        export(&home, &transcript, "out.md", &["--lang", "zh"]).0,
+        format!("已遮盖 4 处机密。 按类别：{kinds}。 遮盖可能有遗漏，分享前请通读文件。\n")
+    );
+}
+
+#[test]
+fn a_secret_that_only_a_sub_agent_or_a_side_file_gives_away_is_masked_in_the_whole_session() {
+    let home = Home::new();
+    let (first, second) = ("Walrus-4711!x", "Velvet9042zq");
+    let saved = "<persisted-output>\nOutput too large (40KB). Full output saved to: /x/s/tool-results/b1.txt\n\nPreview (first 2KB):\nstart\n</persisted-output>";
+    let transcript = [
+        json!({"type": "custom-title", "customTitle": format!("Try {first}")}).to_string() + "\n",
+        record("user", format!("Try {first} or {second}, will you?").into()),
+        call("a", "Write", json!({"file_path": format!("/shop/{second}.txt"), "content": first})),
+        result("a", ""),
+        call("b", "Bash", json!({"command": "env"})) + &result("b", saved),
+    ];
+    home.write(".claude/projects/p/s.jsonl", transcript.concat());
+    home.write(".claude/projects/p/s/tool-results/b1.txt", format!("start\nDB_PASS={second}\n"));
+    let found = record("user", format!("mysql -p'{first}'\nPASSWORD=will").into());
+    home.write(".claude/projects/p/s/subagents/agent-a1.jsonl", found);
+    check_no_export_has(&home, "s", &[first, second], "will you?");
+}
+
+#[test]
+fn a_streamed_secret_leaves_no_piece_wherever_it_is_split() {
+    let text = "Use Zq7Xw9@Kv3.Jp5 as in DB_PASS=Zq7Xw9@Kv3.Jp5 today";
+    let mut events = Vec::new();
+    for split in 1..text.len() {
+        for delta in [&text[..split], &text[split..]] {
+            let id = split.to_string();
+            events.push(json!({"type": "TEXT_MESSAGE_CONTENT", "messageId": id, "delta": delta}));
+        }
+    }
+    events.push(json!({"type": "RUN_FINISHED"}));
+    let home = Home::new();
+    home.write("run.json", json!(events).to_string());
+    check_no_export_has(&home, "run.json", &["Zq7", "Xw9", "Kv3", "Jp5"], "today");
+}
+
+#[test]
+fn a_typed_password_that_is_masked_where_it_was_typed_is_hidden_in_the_prompt_too() {
+    let code = "await page.getByLabel('Password').fill('walrusvelvetorbit');";
+    let name = "mcp__playwright__browser_type";
+    let input = json!({"element": "Password", "ref": "e1", "text": "walrusvelvetorbit"});
+    let transcript = [
+        record("user", "Try walrusvelvetorbit today".into()),
+        call("a", name, input),
+        result("a", &format!("### Ran Playwright code\n```js\n{code}\n```")),
+    ];
+    let home = Home::new();
+    home.write("s.jsonl", transcript.concat());
+    check_no_export_has(&home, "s.jsonl", &["walrusvelvetorbit"], "today");
 }
 
 #[test]

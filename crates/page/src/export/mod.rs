@@ -27,13 +27,29 @@ pub fn write(page: Page<'_>, format: Format, lang: Lang) -> Result<Vec<String>, 
     }
 }
 
-/// Says what was masked in an export: how many `secrets`, and whether the name of a home folder was.
-pub fn masking_report(page: Page<'_>, format: Format, secrets: usize, hid_home: bool) -> String {
+/// Says what was masked in an export, and that masking can miss. `secrets` has the id of each kind of
+/// secret that was masked, and how many there were.
+pub fn masking_report(
+    page: Page<'_>,
+    format: Format,
+    secrets: &[(&str, usize)],
+    hid_home: bool,
+) -> String {
     let words = page.viewer.words;
-    let mut sentences = vec![words.counted("export.secrets", secrets)];
+    let total = secrets.iter().map(|(_, count)| count).sum();
+    let mut sentences = vec![words.counted("export.secrets", total)];
+    if total > 0 {
+        let kinds: Vec<String> = secrets
+            .iter()
+            .map(|(kind, count)| words.counted(&format!("secret-kind.{kind}"), *count))
+            .collect();
+        let list = kinds.join(&words.say("export.separator"));
+        sentences.push(words.with("export.kinds", &[("list", list.into())]));
+    }
     if hid_home {
         sentences.push(words.say("export.home"));
     }
+    sentences.push(words.say("export.can-miss"));
     if format == Format::Html && page.viewer.session().logs().any(|(_, log)| has_images(log)) {
         sentences.push(words.say("export.images"));
     }

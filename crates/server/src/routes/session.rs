@@ -152,7 +152,7 @@ fn export_body(
     let (page, report) = if options.mask.unwrap_or(true) {
         masked = MaskedSession::of(session, request.app.backend.home())?;
         let page = Page::new(masked.viewer(request.lang), &masked);
-        (page, export::masking_report(page, format, masked.secrets, masked.hid_home))
+        (page, export::masking_report(page, format, &masked.secrets, masked.hid_home))
     } else {
         (page_of(session, request.lang), String::new())
     };

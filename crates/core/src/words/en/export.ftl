@@ -7,3 +7,28 @@ export =
     }
     .images = Images are not masked.
     .home = Masked the home folder's name.
+    .kinds = By kind: { $list }.
+    .separator = ,{" "}
+    .can-miss = Masking can miss a secret, so read the file before you share it.
+
+secret-kind =
+    .private-key = { $n ->
+        [one] { $n } private key
+       *[other] { $n } private keys
+    }
+    .webhook = { $n ->
+        [one] { $n } webhook address
+       *[other] { $n } webhook addresses
+    }
+    .cookie = { $n ->
+        [one] { $n } cookie
+       *[other] { $n } cookies
+    }
+    .password = { $n ->
+        [one] { $n } password
+       *[other] { $n } passwords
+    }
+    .key = { $n ->
+        [one] { $n } key or token
+       *[other] { $n } keys or tokens
+    }

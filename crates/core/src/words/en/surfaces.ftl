@@ -214,4 +214,4 @@ page =
     .dismiss = Not now
     .previous-question = Previous question
     .next-question = Next question
-    .export-hint = Keys, tokens, private keys and your home folder's name. Read it through before you share it: images are kept as they are.
+    .export-hint = Passwords, keys, tokens and your home folder's name. Masking can miss, and images are kept as they are, so read the file before you share it.

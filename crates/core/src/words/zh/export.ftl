@@ -4,3 +4,13 @@ export =
     .secrets = 已遮盖 { $n } 处机密。
     .images = 图片未作遮蔽。
     .home = 已遮盖主目录名称。
+    .kinds = 按类别：{ $list }。
+    .separator = 、
+    .can-miss = 遮盖可能有遗漏，分享前请通读文件。
+
+secret-kind =
+    .private-key = { $n } 个私钥
+    .webhook = { $n } 个 Webhook 地址
+    .cookie = { $n } 个 Cookie
+    .password = { $n } 个密码
+    .key = { $n } 个密钥或令牌

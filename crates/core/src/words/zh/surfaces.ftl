@@ -216,4 +216,4 @@ page =
     .dismiss = 暂不
     .previous-question = 上一个问题
     .next-question = 下一个问题
-    .export-hint = 包括密钥、令牌、私钥和主目录名称。分享前请通读一遍：图片会原样保留。
+    .export-hint = 包括密码、密钥、令牌和主目录名称。遮盖可能有遗漏，图片也会原样保留，分享前请通读一遍。
