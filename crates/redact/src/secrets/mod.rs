@@ -4,6 +4,7 @@ mod assignments;
 mod cookies;
 mod judge;
 mod lines;
+mod links;
 mod manifests;
 mod names;
 mod nearby;
