@@ -1,16 +1,18 @@
-//! The files in which the Telegram bridge keeps its pairing and what the chat has been told.
+//! The files in which the Telegram bridge keeps its pairing, what the chat has been told, and what it
+//! is still to be told.
 
 use std::path::PathBuf;
 
 use tooltrail_machine::Environment;
 use tooltrail_store::files::{JsonFile, private};
-use tooltrail_telegram::{ChatState, Pairing, Storage, StorageError};
+use tooltrail_telegram::{ChatState, Pairing, SavedQueue, Storage, StorageError};
 
 const FORMAT_VERSION: u32 = 1;
 
 pub struct TelegramFiles {
     pub pairing: JsonFile,
     chat_state: JsonFile,
+    queue: JsonFile,
     lock: PathBuf,
 }
 
@@ -24,6 +26,7 @@ impl TelegramFiles {
         Self {
             pairing: secret_file("telegram.json"),
             chat_state: secret_file("telegram-chat.json"),
+            queue: secret_file("telegram-queue.json"),
             lock: environment.app_dirs.state.join("telegram.lock"),
         }
     }
@@ -44,6 +47,14 @@ impl Storage for TelegramFiles {
 
     fn save_chat_state(&self, state: &ChatState) -> Result<(), StorageError> {
         Ok(self.chat_state.save(state)?)
+    }
+
+    fn queue(&self) -> Result<SavedQueue, StorageError> {
+        Ok(self.queue.load()?.unwrap_or_default())
+    }
+
+    fn save_queue(&self, queue: &SavedQueue) -> Result<(), StorageError> {
+        Ok(self.queue.save(queue)?)
     }
 
     fn try_lock(&self) -> Result<Option<Box<dyn Send>>, StorageError> {

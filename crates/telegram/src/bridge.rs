@@ -12,6 +12,7 @@ use crate::config::Config;
 use crate::error::Error;
 use crate::events::{self, Event, MAX_QUEUED_EVENTS};
 use crate::inbound::{self, UpdateHandler};
+use crate::outbound::saved::ProgressBySession;
 use crate::restart::restarting_after_panic;
 use crate::send_worker::SendWorker;
 use crate::sessions::SessionTracker;
@@ -29,6 +30,8 @@ pub struct Bridge {
     /// It wakes the loop, and stops it.
     signal: Signal,
     events: Receiver<Event>,
+    /// How far the last bridge had reported.
+    resumed: ProgressBySession,
     _send_worker: Task,
     _poller: Task,
     _subscription: Subscription,
@@ -40,27 +43,32 @@ impl Bridge {
         config: &Config,
         pairing: Pairing,
         signal: &Signal,
+        is_after_failure: bool,
     ) -> Result<Self, Error> {
         let chat = Arc::new(Chat::new(config.clone(), pairing, config.storage.chat_state()?));
+        let resumed = chat.resume(config.storage.queue()?);
         let (event_sender, events) = events::channel(signal.waker());
         Ok(Self {
-            _send_worker: SendWorker::start(chat.clone(), event_sender.clone()),
+            _send_worker: SendWorker::start(chat.clone(), event_sender.clone(), is_after_failure),
             _poller: inbound::start_polling(chat.clone(), event_sender),
             _subscription: backend.subscribe(signal.waker()),
             backend,
             chat,
             signal: signal.clone(),
             events,
+            resumed,
         })
     }
 
     /// Runs until the signal is stopped, or until Telegram refuses the bot for good. What sessions
-    /// did before `began` is history, and is not sent.
+    /// did before `began` is history, and is not sent, unless the last bridge was reporting on it.
     pub fn run(self, began: Instant) -> Result<(), Error> {
-        let mut first_start = Some(began);
+        let mut first_start = Some((began, self.resumed.clone()));
         let run_loop = || {
-            // After a panic it starts as a new process would, so nothing old is sent twice.
-            self.run_loop(first_start.take().unwrap_or_else(Instant::now))
+            // After a panic all that came before is history, so nothing old is sent twice.
+            let afresh = || (Instant::now(), ProgressBySession::new());
+            let (began, resumed) = first_start.take().unwrap_or_else(afresh);
+            self.run_loop(began, resumed)
         };
         let outcome = restarting_after_panic(
             "the Telegram bridge",
@@ -72,11 +80,13 @@ impl Bridge {
         outcome.unwrap_or(Ok(()))
     }
 
-    fn run_loop(&self, began: Instant) -> Result<(), Error> {
-        let mut sessions = SessionTracker::new(self.backend.clone(), began, self.signal.waker());
+    fn run_loop(&self, began: Instant, resumed: ProgressBySession) -> Result<(), Error> {
+        let mut sessions =
+            SessionTracker::new(self.backend.clone(), began, resumed, self.signal.waker());
         let mut handler = UpdateHandler::new(self.backend.clone(), self.chat.clone());
         loop {
             sessions.update(&self.chat, Instant::now());
+            self.chat.note_progress(sessions.progress());
             self.chat.save_changes();
 
             self.signal.sleep(PAUSE_BETWEEN_ROUNDS);
@@ -84,13 +94,18 @@ impl Bridge {
             if self.signal.wait(timeout) == Wakeup::Stopped {
                 return Ok(());
             }
+            let mut failure = None;
             // Each event that comes meanwhile wakes the loop again, so none is left behind.
             for event in self.events.try_iter().take(MAX_QUEUED_EVENTS) {
                 match event {
                     Event::Update(update) => handler.handle(update, &mut sessions, Instant::now()),
                     Event::Delivered { key, message } => sessions.note_delivery(&key, message),
-                    Event::Failed(error) => return Err(error),
+                    Event::AskRefused { group } => sessions.note_refused_ask(&group),
+                    Event::Failed(error) => failure = Some(error),
                 }
+            }
+            if let Some(error) = failure {
+                return Err(error);
             }
         }
     }

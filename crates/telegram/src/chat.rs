@@ -7,9 +7,10 @@ use tooltrail_runtime::lock;
 
 use crate::api::Api;
 use crate::config::Config;
-use crate::markup::Text;
-use crate::outbound::message::OutgoingMessage;
+use crate::markup::{MAX_UNITS, Text};
+use crate::outbound::message::{OutgoingMessage, Priority};
 use crate::outbound::outbox::Outbox;
+use crate::outbound::saved::{ProgressBySession, SavedQueue};
 use crate::storage::{ChatState, Pairing};
 
 pub struct Chat {
@@ -19,6 +20,7 @@ pub struct Chat {
     pub outbox: Outbox,
     pairing: Mutex<Stored<Pairing>>,
     state: Mutex<Stored<ChatState>>,
+    progress: Mutex<Stored<ProgressBySession>>,
 }
 
 struct Stored<T> {
@@ -36,8 +38,35 @@ impl Chat {
             outbox: Outbox::new(words),
             pairing: Mutex::new(Stored { value: pairing, is_saved: true }),
             state: Mutex::new(Stored { value: state, is_saved: true }),
+            progress: Mutex::new(Stored { value: ProgressBySession::new(), is_saved: true }),
             config,
         }
+    }
+
+    /// Queues what the last bridge left unsent, and returns how far that had reported.
+    pub fn resume(&self, saved: SavedQueue) -> ProgressBySession {
+        if !saved.is_for(&self.pairing()) {
+            // Saving removes what was left for another chat.
+            lock(&self.progress).is_saved = saved == SavedQueue::default();
+            return ProgressBySession::new();
+        }
+        for message in saved.messages {
+            self.outbox.send(message.into_message());
+        }
+        lock(&self.progress).value.clone_from(&saved.sessions);
+        saved.sessions
+    }
+
+    /// A new count of blocks alone is not worth a write. It means that nothing lasting was queued, so
+    /// the next bridge repeats no reply by starting from the older count.
+    pub fn note_progress(&self, sessions: ProgressBySession) {
+        let mut progress = lock(&self.progress);
+        let is_alike = progress.value.len() == sessions.len()
+            && sessions.iter().all(|(id, new)| {
+                progress.value.get(id).is_some_and(|old| old.is_awaited == new.is_awaited)
+            });
+        progress.is_saved &= is_alike;
+        progress.value = sessions;
     }
 
     pub fn pairing(&self) -> Pairing {
@@ -58,6 +87,8 @@ impl Chat {
     /// For a group that has become a supergroup. That has a new id, and so have its messages.
     pub fn migrate(&self, new_chat_id: i64) {
         self.change_state(ChatState::clear_routes);
+        // The saved queue names its chat.
+        lock(&self.progress).is_saved = false;
         let mut pairing = lock(&self.pairing);
         pairing.value.chat = new_chat_id;
         pairing.is_saved = false;
@@ -70,6 +101,15 @@ impl Chat {
         {
             self.config.report_trouble(error.to_string());
         }
+        if self.outbox.take_change() {
+            lock(&self.progress).is_saved = false;
+        }
+        if let Some(sessions) = take_unsaved(&self.progress) {
+            let queue = SavedQueue::new(&self.pairing(), self.outbox.to_saved(), sessions);
+            if let Err(error) = self.config.storage.save_queue(&queue) {
+                self.config.report_trouble(error.to_string());
+            }
+        }
         if let Some(state) = take_unsaved(&self.state)
             && let Err(error) = self.config.storage.save_chat_state(&state)
         {
@@ -77,10 +117,17 @@ impl Chat {
         }
     }
 
-    /// Sends plain text that belongs to no session.
+    /// Responds to the user in plain text that belongs to no session.
     pub fn say(&self, text: &str, topic: Option<i64>) {
-        let message = OutgoingMessage { text: Text::new(text), topic, ..Default::default() };
-        self.outbox.send(message);
+        self.respond(&Text::new(text), topic);
+    }
+
+    /// Responds to the user, in as many messages as it takes.
+    pub fn respond(&self, text: &Text, topic: Option<i64>) {
+        for text in text.split(MAX_UNITS) {
+            let priority = Priority::Response;
+            self.outbox.send(OutgoingMessage { text, topic, priority, ..Default::default() });
+        }
     }
 }
 

@@ -15,6 +15,8 @@ pub enum Event {
     Update(Update),
     /// Telegram has accepted the outgoing message with this key.
     Delivered { key: String, message: SentMessage },
+    /// Telegram keeps refusing a part of the ask whose messages have this group.
+    AskRefused { group: String },
     /// No request can succeed any more.
     Failed(Error),
 }

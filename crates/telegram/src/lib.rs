@@ -36,6 +36,7 @@ mod tests;
 
 pub use config::{Config, Reporter};
 pub use error::{Error, StorageError};
+pub use outbound::saved::SavedQueue;
 pub use run::{run, run_in_background};
 pub use setup::Setup;
 pub use storage::{ChatState, Pairing, Storage};

@@ -5,10 +5,18 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 /// What a message may hold once it is parsed, in UTF-16 units.
 pub const MAX_UNITS: usize = 4096;
 /// The Bot API's server takes 32 KiB of markup. The rest is room for a heading.
 const MAX_MARKUP_BYTES: usize = 30_000;
+/// Telegram ignores a message's styles and links after this many.
+pub const MAX_ENTITIES: usize = 100;
+/// The rest are for the heading and the last lines that a part is given.
+const MAX_ENTITIES_IN_PART: usize = 90;
+/// Telegram refuses a message whose entities take much more than 9 KB, and links' targets count.
+const MAX_LINK_BYTES_IN_PART: usize = 6000;
 
 const RESERVED_IN_PROSE: &str = r"\_*[]()~`>#+-=|{}.!";
 const RESERVED_IN_CODE: &str = r"\`";
@@ -16,7 +24,8 @@ const RESERVED_IN_URL: &str = r"\)";
 /// Unicode has a visible symbol for each control code, in order from here.
 const FIRST_CONTROL_PICTURE: u32 = 0x2400;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Style {
     #[default]
     Plain,
@@ -34,7 +43,8 @@ pub enum Style {
 pub const BOLD: Style = Style::Prose { bold: true, italic: false, struck: false, link: None };
 pub const ITALIC: Style = Style::Prose { bold: false, italic: true, struck: false, link: None };
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Vec<SavedRun>", into = "Vec<SavedRun>")]
 pub struct Text {
     text: String,
     /// They cover all of the text, in order. None is empty.
@@ -46,6 +56,30 @@ pub struct Text {
 struct Run {
     bytes: Range<usize>,
     style: Style,
+}
+
+/// A run as it is stored. It has its own text, so a damaged file cannot give it a wrong range.
+#[derive(Serialize, Deserialize)]
+struct SavedRun {
+    text: String,
+    style: Style,
+}
+
+impl From<Vec<SavedRun>> for Text {
+    fn from(runs: Vec<SavedRun>) -> Self {
+        let mut text = Self::default();
+        for run in runs {
+            text.push(&run.text, run.style);
+        }
+        text
+    }
+}
+
+impl From<Text> for Vec<SavedRun> {
+    fn from(Text { text, runs }: Text) -> Self {
+        let save = |run: Run| SavedRun { text: text[run.bytes].to_owned(), style: run.style };
+        runs.into_iter().map(save).collect()
+    }
 }
 
 impl Style {
@@ -82,6 +116,24 @@ impl Style {
                     out.push(')');
                 }
             }
+        }
+    }
+
+    /// The number of entities that Telegram makes of a run in this style.
+    fn entities(&self) -> usize {
+        match self {
+            Self::Plain => 0,
+            Self::Code | Self::Block(_) => 1,
+            Self::Prose { bold, italic, struck, link } => {
+                [*bold, *italic, *struck, link.is_some()].into_iter().filter(|&is_on| is_on).count()
+            }
+        }
+    }
+
+    fn link(&self) -> Option<&str> {
+        match self {
+            Self::Prose { link, .. } => link.as_deref(),
+            Self::Plain | Self::Code | Self::Block(_) => None,
         }
     }
 
@@ -176,6 +228,22 @@ impl Text {
         self.text.encode_utf16().count()
     }
 
+    pub fn entities(&self) -> usize {
+        self.runs.iter().map(|run| run.style.entities()).sum()
+    }
+
+    /// The same text with no entities. Each link's target is written out after it.
+    pub fn unstyled(&self) -> Self {
+        let mut unstyled = Self::default();
+        for run in &self.runs {
+            unstyled.push(&self.text[run.bytes.clone()], Style::Plain);
+            if let Some(target) = run.style.link() {
+                unstyled.push(&format!(" ({target})"), Style::Plain);
+            }
+        }
+        unstyled
+    }
+
     pub fn markup(&self) -> String {
         let mut markup = String::new();
         for run in &self.runs {
@@ -219,13 +287,19 @@ impl Text {
         let mut end = start;
         let mut units = 0;
         let mut markup_bytes = 0;
+        let mut entities = 0;
+        let mut link_bytes = 0;
         for run in self.runs_from(start) {
             markup_bytes += run.style.overhead();
+            entities += run.style.entities();
+            link_bytes += run.style.link().map_or(0, str::len);
+            let style_fits =
+                entities <= MAX_ENTITIES_IN_PART && link_bytes <= MAX_LINK_BYTES_IN_PART;
             for character in self.text[end..run.bytes.end].chars() {
                 let backslashes = usize::from(RESERVED_IN_PROSE.contains(character));
                 units += character.len_utf16();
                 markup_bytes += backslashes + character.len_utf8();
-                let fits = units <= max_units && markup_bytes <= MAX_MARKUP_BYTES;
+                let fits = style_fits && units <= max_units && markup_bytes <= MAX_MARKUP_BYTES;
                 if !fits && end > start {
                     return end;
                 }

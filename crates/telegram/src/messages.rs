@@ -150,6 +150,23 @@ pub fn turn_failed(agent: &str, error: &str, words: &Words) -> Text {
     with_excerpt(heading, ": ", error, MAX_RESULT_CHARS)
 }
 
+/// For a prompt from the chat that a busy agent has not read yet.
+pub fn queued(prompt: &str, words: &Words) -> Text {
+    let heading = Text::new("🕓 ").plain(&words.say("chat.queued"));
+    with_excerpt(heading, ": ", prompt, MAX_PROMPT_CHARS)
+}
+
+/// Asks whether to send what the user wrote `age` ago.
+pub fn stale(age: &str, written: &str, words: &Words) -> Text {
+    with_excerpt(Text::new(&words.named("chat.stale", age)), "\n", written, MAX_RESULT_CHARS)
+}
+
+/// Says why a prompt was refused, and gives all of it back in a form that a tap copies.
+pub fn prompt_not_sent(why: &str, prompt: &str, words: &Words) -> Text {
+    let heading = Text::new(why).line(&Text::new(&words.say("chat.prompt-not-sent")));
+    heading.line(&Text::styled(prompt, Style::Block(String::new())))
+}
+
 /// For an agent that waits for something that is not known.
 pub fn waiting(agent: &str, words: &Words) -> Text {
     Text::new("⏳ ").with(agent, BOLD).plain(" ").plain(&words.say("chat.waiting"))
@@ -164,6 +181,9 @@ pub fn permission(
 ) -> Text {
     let heading = format!("🔐 {} — ", words.say("chat.permission"));
     let mut text = Text::new(&heading).with(&tool_name(name), BOLD);
+    if tool_name(name) != name {
+        text.push_line(&Text::new(name));
+    }
     text.push_line(&Text::styled(code.text, Style::Block(code.language.to_owned())));
     for path in paths {
         let label = Text::new(&words.say("chat.path"));

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use tooltrail_runtime::{Logged as _, Signal, Task, Wakeup};
 use tooltrail_service::Backend;
 
+use crate::api::Backoff;
 use crate::bridge::Bridge;
 use crate::config::Config;
 use crate::error::Error;
@@ -14,6 +15,8 @@ use crate::storage::Pairing;
 /// No event says that another process has saved a pairing or released the lock, so both are looked
 /// at this often.
 const RETRY_EVERY: Duration = Duration::from_secs(2);
+/// A bridge that has run for this long did not fail for the reason that stopped the one before it.
+const SETTLED_AFTER: Duration = Duration::from_secs(60);
 
 /// Runs the bridge until it cannot go on. `started` is called once this process is the one that
 /// runs it.
@@ -22,21 +25,33 @@ pub fn run(
     config: &Config,
     started: impl FnOnce(&Pairing),
 ) -> Result<(), Error> {
-    run_until_stopped(backend, config, &Signal::default(), started)
+    run_until_stopped(backend, config, &Signal::default(), false, started)
 }
 
-/// Runs the bridge whenever it is set up and no other process runs it. Dropping the task stops the
-/// bridge, and does not wait for any request to Telegram.
+/// Runs the bridge whenever it is set up and no other process runs it. No event says that the cause
+/// of a failure has been mended, so it is started again and again. Dropping the task stops the bridge,
+/// and does not wait for any request to Telegram.
 pub fn run_in_background(backend: Arc<dyn Backend>, config: Config) -> Task {
     Task::supervise("telegram", Signal::default(), move |signal| {
-        loop {
-            match run_until_stopped(backend.clone(), &config, signal, |_| {}) {
+        // It is `Some` after a failure.
+        let mut backoff: Option<Backoff> = None;
+        while !signal.is_stopped() {
+            let began = Instant::now();
+            match run_until_stopped(backend.clone(), &config, signal, backoff.is_some(), |_| {}) {
                 Ok(()) => return,
-                Err(Error::NotPaired | Error::Running) => {}
-                Err(error) => wait_for_another_pairing(&config, signal, &error),
-            }
-            if signal.sleep(RETRY_EVERY) == Wakeup::Stopped {
-                return;
+                Err(Error::NotPaired | Error::Running) => {
+                    if backoff.take().is_some() {
+                        config.report_recovery();
+                    }
+                    signal.sleep(RETRY_EVERY);
+                }
+                Err(error) => {
+                    config.report_trouble(format!("stopped until this is mended: {error}"));
+                    if began.elapsed() >= SETTLED_AFTER {
+                        backoff = None;
+                    }
+                    wait_to_retry(&config, signal, backoff.get_or_insert_default().next_delay());
+                }
             }
         }
     })
@@ -46,6 +61,7 @@ fn run_until_stopped(
     backend: Arc<dyn Backend>,
     config: &Config,
     signal: &Signal,
+    is_after_failure: bool,
     started: impl FnOnce(&Pairing),
 ) -> Result<(), Error> {
     // Setting up needs the lock, so it is left free while there is no pairing.
@@ -57,18 +73,17 @@ fn run_until_stopped(
     let pairing = config.storage.pairing()?.ok_or(Error::NotPaired)?;
     let began = Instant::now();
     started(&pairing);
-    Bridge::start(backend, config, pairing, signal)?.run(began)
+    Bridge::start(backend, config, pairing, signal, is_after_failure)?.run(began)
 }
 
-/// The same pairing would only fail again, so `error` stays reported until the pairing changes.
-fn wait_for_another_pairing(config: &Config, signal: &Signal, error: &Error) {
+/// Waits for `delay`, or until the pairing changes.
+fn wait_to_retry(config: &Config, signal: &Signal, delay: Duration) {
     let read_pairing = || config.storage.pairing().or_debug("read Telegram's pairing");
     let failed_pairing = read_pairing();
-    config.report_trouble(format!("stopped, since {error}"));
-    while read_pairing() == failed_pairing {
-        if signal.sleep(RETRY_EVERY) == Wakeup::Stopped {
+    let began = Instant::now();
+    while began.elapsed() < delay && read_pairing() == failed_pairing {
+        if signal.sleep(RETRY_EVERY.min(delay.saturating_sub(began.elapsed()))) == Wakeup::Stopped {
             return;
         }
     }
-    config.report_recovery();
 }

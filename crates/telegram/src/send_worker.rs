@@ -10,8 +10,9 @@ use tooltrail_runtime::{Signal, Task, Wakeup};
 use crate::api::{ApiError, Backoff, SentMessage};
 use crate::chat::Chat;
 use crate::events::{Event, EventSender};
+use crate::markup::{MAX_UNITS, Text};
 use crate::outbound::message::{Button, Origin, OutgoingMessage, Priority};
-use crate::outbound::outbox::Job;
+use crate::outbound::queue::{Action, Job};
 use crate::restart::restarting_after_panic;
 use crate::storage::Route;
 
@@ -22,6 +23,18 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(24 * 3600);
 const MAX_EDITABLE_MESSAGES: usize = 500;
 /// After a topic could not be made or found, no new one is made for this long.
 const RETRY_TOPICS_AFTER: Duration = Duration::from_secs(600);
+/// A request that Telegram refuses as bad is made again after each of these, and is then given up.
+const DELAYS_AFTER_REFUSAL: [Duration; 5] = [
+    Duration::from_secs(1),
+    Duration::from_secs(2),
+    Duration::from_secs(5),
+    Duration::from_secs(15),
+    Duration::from_secs(30),
+];
+/// A message that has been refused this often is sent without its styles, in case they are the cause.
+const REFUSALS_BEFORE_UNSTYLED: u32 = 3;
+/// While all the jobs in the outbox are held back, it is looked at this often.
+const LOOK_FOR_DUE_JOBS_EVERY: Duration = Duration::from_millis(100);
 
 pub struct SendWorker {
     chat: Arc<Chat>,
@@ -32,6 +45,8 @@ pub struct SendWorker {
     last_topic_failure: Option<Instant>,
     /// No request is made before this.
     next_request_at: Instant,
+    /// It is `Some` while a trouble is reported that the next success ends.
+    backoff: Option<Backoff>,
 }
 
 struct EditableMessage {
@@ -47,8 +62,12 @@ enum SendError {
 }
 
 impl SendWorker {
-    /// A request cannot be interrupted, so dropping the task does not wait for it.
-    pub fn start(chat: Arc<Chat>, events: EventSender) -> Task {
+    /// A request cannot be interrupted, so dropping the task does not wait for it. After a failure,
+    /// it makes a request at once, to learn whether the cause has been mended.
+    pub fn start(chat: Arc<Chat>, events: EventSender, is_after_failure: bool) -> Task {
+        if is_after_failure {
+            chat.outbox.show_typing(OutgoingMessage::default());
+        }
         let signal = chat.outbox.signal.clone();
         let mut worker = Self {
             chat: chat.clone(),
@@ -57,6 +76,7 @@ impl SendWorker {
             editable: VecDeque::new(),
             last_topic_failure: None,
             next_request_at: Instant::now(),
+            backoff: is_after_failure.then(Backoff::default),
         };
         let task = Task::supervise("telegram sender", signal, move |signal| {
             restarting_after_panic("sending to Telegram", &chat.config, signal, || worker.run());
@@ -67,23 +87,65 @@ impl SendWorker {
     fn run(&mut self) {
         // A job is taken as late as possible, so that more tool lines can join it meanwhile.
         while self.wait_for_turn() != Wakeup::Stopped {
-            let Some(job) = self.chat.outbox.take_next() else {
-                self.signal.wait(Duration::MAX);
+            let Some(job) = self.chat.outbox.take_next(Instant::now()) else {
+                let is_idle = self.chat.outbox.is_empty();
+                self.signal.wait(if is_idle { Duration::MAX } else { LOOK_FOR_DUE_JOBS_EVERY });
                 continue;
             };
-            let outcome = match job {
-                Job::Send(message) => self.send(message),
-                Job::Edit(message) => self.edit(message),
-                Job::ShowTyping(origin) => self.show_typing(&origin),
+            let outcome = match job.action {
+                Action::Send => self.send(&job),
+                Action::Edit => self.edit(&job),
+                Action::ShowTyping => self.show_typing(job.message.origin.as_ref()),
             };
-            if let Err(SendError::Refused(error)) = outcome {
-                self.chat.config.report_trouble(format!("a message was not sent: {error}"));
-                if let Some(fatal) = error.fatal() {
-                    self.events.send(Event::Failed(fatal));
+            match outcome {
+                Ok(()) => self.chat.outbox.finish(&job),
+                Err(SendError::Stopped) => return,
+                Err(SendError::Refused(error)) => {
+                    if let Some(fatal) = error.fatal() {
+                        self.events.send(Event::Failed(fatal));
+                        return;
+                    }
+                    self.handle_failure(job, &error);
                 }
             }
-            // The chat's state may need saving, and a full outbox now has room.
+            // The chat's state and queue may need saving, and a full outbox now has room.
             self.events.wake_bridge();
+        }
+    }
+
+    fn handle_failure(&mut self, mut job: Job, error: &ApiError) {
+        let backoff = self.backoff.get_or_insert_default();
+        if !error.is_about_the_request() {
+            // No other request would fare better, so all of them wait.
+            let delay = backoff.delay_after(error).min(LONGEST_PAUSE);
+            self.next_request_at = self.next_request_at.max(Instant::now() + delay);
+        } else if let Some(delay) = delay_before_retry(&job, error) {
+            job.refusals += 1;
+            job.earliest = Some(Instant::now() + *delay);
+        } else {
+            self.give_up(&job, error);
+            return;
+        }
+        self.chat.config.report_trouble(format!("a message waits to be sent: {error}"));
+        self.chat.outbox.put_back(&job);
+    }
+
+    /// The chat is told of a session's message that it will not get.
+    fn give_up(&mut self, job: &Job, error: &ApiError) {
+        // No later success makes up for this, so it stays reported.
+        self.backoff = None;
+        self.chat.config.report_trouble(format!("a message was not sent: {error}"));
+        self.chat.outbox.give_up(job);
+        let message = &job.message;
+        match (job.action, message.priority, &message.group, &message.origin) {
+            (Action::Send, Priority::Ask, Some(group), _) => {
+                self.events.send(Event::AskRefused { group: group.clone() });
+            }
+            (Action::Send, Priority::Normal, _, Some(origin)) => {
+                self.chat.say(&self.chat.words.named("chat.not-sent", &origin.name), None);
+            }
+            (Action::Edit, ..) => self.editable.retain(|sent| sent.content.key != message.key),
+            (Action::Send | Action::ShowTyping, ..) => {}
         }
     }
 
@@ -91,14 +153,18 @@ impl SendWorker {
         self.signal.sleep(self.next_request_at.saturating_duration_since(Instant::now()))
     }
 
-    fn send(&mut self, message: OutgoingMessage) -> Result<(), SendError> {
-        let sessions_topic = message.origin.as_ref().and_then(|origin| self.topic_for(origin));
+    fn send(&mut self, job: &Job) -> Result<(), SendError> {
+        let message = &job.message;
+        let sessions_topic = match &message.origin {
+            Some(origin) => self.topic_for(origin)?,
+            None => None,
+        };
         let topic = sessions_topic.or(message.topic);
-        let sent = match (self.send_to(topic, &message), topic) {
+        let sent = match (self.send_to(topic, job), topic) {
             (Err(SendError::Refused(error)), Some(topic)) if is_about_a_topic(&error) => {
                 self.chat.change_state(|state| state.remove_topic(topic));
                 self.last_topic_failure = Some(Instant::now());
-                self.send_to(None, &message)?
+                self.send_to(None, job)?
             }
             (outcome, _) => outcome?,
         };
@@ -107,12 +173,12 @@ impl SendWorker {
             self.events.send(Event::Delivered { key: key.clone(), message: sent });
         }
         if let Some(origin) = &message.origin {
-            let is_ask = message.priority == Priority::Ask;
+            let is_ask = matches!(message.priority, Priority::Ask | Priority::EndedAsk);
             let route = Route { session: origin.session.clone(), is_ask };
             self.chat.change_state(|state| state.add_route(sent.id, route));
         }
         if message.key.is_some() {
-            self.editable.push_back(EditableMessage { id: sent.id, content: message });
+            self.editable.push_back(EditableMessage { id: sent.id, content: message.clone() });
             if self.editable.len() > MAX_EDITABLE_MESSAGES {
                 self.editable.pop_front();
             }
@@ -120,43 +186,41 @@ impl SendWorker {
         Ok(())
     }
 
-    fn send_to(
-        &mut self,
-        topic: Option<i64>,
-        message: &OutgoingMessage,
-    ) -> Result<SentMessage, SendError> {
+    fn send_to(&mut self, topic: Option<i64>, job: &Job) -> Result<SentMessage, SendError> {
         let mut request = request_for_topic(topic);
-        if !message.priority.makes_a_sound() {
+        if !job.message.priority.makes_a_sound() {
             request["disable_notification"] = json!(true);
         }
-        let response = self.call_with_content("sendMessage", request, message)?;
+        let response = self.call_with_content("sendMessage", request, job)?;
         Ok(SentMessage {
             id: response["message_id"].as_i64().unwrap_or_default(),
             date: response["date"].as_i64().unwrap_or_default(),
         })
     }
 
-    /// Once Telegram has refused an edit, that message is never edited again.
-    fn edit(&mut self, message: OutgoingMessage) -> Result<(), SendError> {
-        let index = self.editable.iter().position(|sent| sent.content.key == message.key);
-        let Some(sent) = index.and_then(|index| self.editable.remove(index)) else {
+    fn edit(&mut self, job: &Job) -> Result<(), SendError> {
+        let message = &job.message;
+        let Some(index) = self.editable.iter().position(|sent| sent.content.key == message.key)
+        else {
             return Ok(());
         };
-        if sent.content.text != message.text || sent.content.button_rows != message.button_rows {
-            let request = json!({"message_id": sent.id});
-            match self.call_with_content("editMessageText", request, &message) {
+        let EditableMessage { id, content } = &self.editable[index];
+        let id = *id;
+        if content.text != message.text || content.button_rows != message.button_rows {
+            match self.call_with_content("editMessageText", json!({"message_id": id}), job) {
                 Ok(_) => {}
                 Err(SendError::Refused(error))
                     if error.is_bad_request_about("message is not modified") => {}
                 Err(error) => return Err(error),
             }
         }
-        self.editable.push_back(EditableMessage { id: sent.id, content: message });
+        self.editable.remove(index);
+        self.editable.push_back(EditableMessage { id, content: message.clone() });
         Ok(())
     }
 
-    fn show_typing(&mut self, origin: &Origin) -> Result<(), SendError> {
-        let topic = self.chat.read_state(|state| state.topic_of(&origin.session));
+    fn show_typing(&mut self, origin: Option<&Origin>) -> Result<(), SendError> {
+        let topic = self.chat.read_state(|state| state.topic_of(&origin?.session));
         let mut request = request_for_topic(topic);
         request["action"] = json!("typing");
         self.call("sendChatAction", request)?;
@@ -164,32 +228,32 @@ impl SendWorker {
     }
 
     /// The session's topic, which is made if it has none yet. `None` is the main chat.
-    fn topic_for(&mut self, origin: &Origin) -> Option<i64> {
+    fn topic_for(&mut self, origin: &Origin) -> Result<Option<i64>, SendError> {
         if let Some(topic) = self.chat.read_state(|state| state.topic_of(&origin.session)) {
-            return Some(topic);
+            return Ok(Some(topic));
         }
         let has_just_failed =
             self.last_topic_failure.is_some_and(|failed| failed.elapsed() < RETRY_TOPICS_AFTER);
         if has_just_failed || !self.chat.pairing().has_topics {
-            return None;
+            return Ok(None);
         }
-        let topic = self.create_topic(&origin.name);
+        let topic = self.create_topic(&origin.name)?;
         match topic {
             Some(topic) => self.chat.change_state(|state| state.add_topic(&origin.session, topic)),
             None => self.last_topic_failure = Some(Instant::now()),
         }
-        topic
+        Ok(topic)
     }
 
-    fn create_topic(&mut self, name: &str) -> Option<i64> {
+    fn create_topic(&mut self, name: &str) -> Result<Option<i64>, SendError> {
         match self.call("createForumTopic", json!({"name": name})) {
-            Ok(response) => response["message_thread_id"].as_i64(),
-            Err(SendError::Refused(error)) => {
+            Ok(response) => Ok(response["message_thread_id"].as_i64()),
+            Err(SendError::Refused(error)) if matches!(error.code, Some(400 | 403)) => {
                 let trouble = format!("no topic could be made, so the main chat is used: {error}");
                 self.chat.config.report_trouble(trouble);
-                None
+                Ok(None)
             }
-            Err(SendError::Stopped) => None,
+            Err(error) => Err(error),
         }
     }
 
@@ -199,30 +263,30 @@ impl SendWorker {
         &mut self,
         method: &str,
         mut request: Value,
-        message: &OutgoingMessage,
+        job: &Job,
     ) -> Result<Value, SendError> {
+        let message = &job.message;
         if !message.button_rows.is_empty() {
             request["reply_markup"] = keyboard(&message.button_rows);
         }
         // Telegram would fetch a link in order to show its preview.
         request["link_preview_options"] = json!({"is_disabled": true});
 
-        let mut with_markup = request.clone();
-        with_markup["text"] = json!(message.text.markup());
-        with_markup["parse_mode"] = json!("MarkdownV2");
-        match self.call(method, with_markup) {
-            Err(SendError::Refused(error)) if is_about_markup(&error) => {
-                request["text"] = json!(message.text.as_str());
-                self.call(method, request)
+        if job.refusals < REFUSALS_BEFORE_UNSTYLED {
+            let mut with_markup = request.clone();
+            with_markup["text"] = json!(message.text.markup());
+            with_markup["parse_mode"] = json!("MarkdownV2");
+            match self.call(method, with_markup) {
+                Err(SendError::Refused(error)) if is_about_markup(&error) => {}
+                outcome => return outcome,
             }
-            outcome => outcome,
         }
+        request["text"] = json!(without_markup(&message.text));
+        self.call(method, request)
     }
 
-    /// Makes a request about the chat, until it succeeds or cannot. Nothing else is sent meanwhile.
+    /// Makes a request about the chat, and makes it again only if the chat turns out to have a new id.
     fn call(&mut self, method: &str, mut request: Value) -> Result<Value, SendError> {
-        let mut backoff = Backoff::default();
-        let mut has_reported_trouble = false;
         while self.wait_for_turn() != Wakeup::Stopped {
             let chat_id = self.chat.pairing().chat;
             request["chat_id"] = json!(chat_id);
@@ -233,28 +297,37 @@ impl SendWorker {
 
             let error = match outcome {
                 Ok(response) => {
-                    if has_reported_trouble {
+                    if self.backoff.take().is_some() {
                         self.chat.config.report_recovery();
                     }
                     return Ok(response);
                 }
                 Err(error) => error,
             };
-            if let Some(new_chat_id) = error.migrate_to_chat_id
-                && new_chat_id != chat_id
-            {
-                self.chat.migrate(new_chat_id);
-                continue;
+            match error.migrate_to_chat_id {
+                Some(new_chat_id) if new_chat_id != chat_id => self.chat.migrate(new_chat_id),
+                Some(_) | None => return Err(SendError::Refused(error)),
             }
-            let Some(delay) = backoff.delay_after(&error) else {
-                return Err(SendError::Refused(error));
-            };
-            self.chat.config.report_trouble(format!("a message waits to be sent: {error}"));
-            has_reported_trouble = true;
-            self.next_request_at = Instant::now() + delay.clamp(pause, LONGEST_PAUSE);
         }
         Err(SendError::Stopped)
     }
+}
+
+/// Returns `None` if a job that was refused as a bad request is not worth another try.
+fn delay_before_retry(job: &Job, error: &ApiError) -> Option<&'static Duration> {
+    let is_message_gone = error.is_bad_request_about("message to edit not found")
+        || error.is_bad_request_about("message can't be edited");
+    if is_message_gone || job.action == Action::ShowTyping {
+        return None;
+    }
+    DELAYS_AFTER_REFUSAL.get(job.refusals as usize)
+}
+
+/// The targets of links are written out, if there is room for them.
+fn without_markup(text: &Text) -> String {
+    let unstyled = text.unstyled();
+    let fitting = if unstyled.units() <= MAX_UNITS { &unstyled } else { text };
+    fitting.as_str().to_owned()
 }
 
 fn request_for_topic(topic: Option<i64>) -> Value {

@@ -3,7 +3,7 @@
 use serde::Deserialize as _;
 use serde_json::{Value, json};
 use tooltrail_core::words::Words;
-use tooltrail_runtime::{Signal, random_id};
+use tooltrail_runtime::{Logged as _, Signal, random_id};
 
 use crate::api::{Api, Bot, ChatInfo, Message, Update, UpdatePoller, User};
 use crate::command::{self, ChatCommand, CommandLine};
@@ -69,11 +69,21 @@ impl Setup {
             user: user.id,
             has_topics: chat.is_forum || (chat.is_private() && self.bot.has_topics_enabled),
         };
-        self.config.storage.save_chat_state(&ChatState::default())?;
+        if !self.has_state_of(&pairing) {
+            self.config.storage.save_chat_state(&ChatState::default())?;
+        }
         self.config.storage.save_pairing(&pairing)?;
         self.greet(chat.id);
         self.publish_commands();
         Ok(user.display_name())
+    }
+
+    /// True if only the token is new, so that what is followed and each message's session still hold.
+    fn has_state_of(&self, pairing: &Pairing) -> bool {
+        let storage = &self.config.storage;
+        let earlier = storage.pairing().or_debug("read Telegram's earlier pairing").flatten();
+        earlier.is_some_and(|earlier| earlier.bot == pairing.bot && earlier.chat == pairing.chat)
+            && storage.chat_state().or_debug("read the chat's earlier state").is_some()
     }
 
     fn wait_for_code(&self) -> Result<(ChatInfo, User), Error> {

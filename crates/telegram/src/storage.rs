@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use crate::error::StorageError;
+use crate::outbound::saved::SavedQueue;
 
 /// Only this many of the newest messages can be replied to.
 const MAX_ROUTES: usize = 2000;
@@ -23,6 +24,12 @@ pub trait Storage: Send + Sync {
     fn chat_state(&self) -> Result<ChatState, StorageError>;
 
     fn save_chat_state(&self, state: &ChatState) -> Result<(), StorageError>;
+
+    /// Returns the default if none is saved.
+    fn queue(&self) -> Result<SavedQueue, StorageError>;
+
+    /// Replaces the saved queue whole, or not at all.
+    fn save_queue(&self, queue: &SavedQueue) -> Result<(), StorageError>;
 
     /// Takes the lock that makes this the one process that talks to the bot. Returns `None` if
     /// another process holds it. Dropping the box releases it.

@@ -74,6 +74,15 @@ fn a_long_reply_is_cut_at_lines_and_each_part_closes_its_code() {
     assert_eq!(parts.iter().map(Text::markup).collect::<Vec<_>>(), expected);
 }
 
+#[test]
+fn a_reply_is_cut_before_it_has_too_many_styles_or_links() {
+    let counts = |text: &str| reply(text).iter().map(Text::entities).collect::<Vec<_>>();
+    assert_eq!(counts(&"`a` ".repeat(200)), [91, 91, 21]);
+    assert_eq!(counts(&"[***a***](https://a.example) ".repeat(40)), [91, 31]);
+    let long_link = format!("[a](https://a.example/{}) ", "x".repeat(900));
+    assert_eq!(counts(&long_link.repeat(12)), [7, 7]);
+}
+
 /// Text whose every `Q` is content, whatever the Markdown around it.
 fn noise() -> impl Strategy<Value = String> {
     let pieces = [
@@ -150,6 +159,7 @@ fn telegrams_parser_takes_every_message_and_the_parts_hold_the_whole_reply() {
         input.write_all(format!("{}\n", Value::from(message.markup())).as_bytes()).unwrap();
         let parsed: Value = serde_json::from_str(&output.next().unwrap().unwrap()).unwrap();
         assert_eq!(parsed["text"], message.as_str(), "{parsed} from {:?}", message.markup());
+        assert!(parsed["entities"].as_u64().unwrap() <= 100, "{:?}", message.markup());
         assert!((1..=4096).contains(&message.units()) && message.markup().len() <= 1 << 15);
     };
     let config = Config {

@@ -1,13 +1,13 @@
 // The real binary, against the stand-in.
 
-import { copyFileSync, mkdirSync, statSync } from "node:fs";
+import { copyFileSync, mkdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { hook, ROOT } from "../binary.js";
 import { call, end, expect, reply, result, turns, user } from "../harness.js";
 import { test } from "./bot.js";
 import { refusal, TOKEN } from "./standin.js";
 
-const KEY = `ghp_${"a1B2".repeat(9)}`;
+const KEY = ["ghp", "Zk8Qw3Rt7Yp2Lm5Xc9Vb4Nh6Jd1Fg0Sa7Ue3"].join("_");
 const bash = (id, command, more) => call(id, "Bash", { command, ...more });
 const markups = (bot) => bot.messages.map((message) => message.markup);
 const labels = (message) => message.buttons.map((button) => button.text);
@@ -84,7 +84,7 @@ test("by default only an ask that has waited, and the end of a long turn, are se
   await expect
     .poll(() => markups(bot))
     .toEqual([
-      "🔐 Permission request — *Bash*\n```\nmake```\nBuild it\n✅ Allowed",
+      "🔐 Permission request — *Bash*\n```\nmake```\nBuild it\n_shop · Prompt 1\\._\n✅ Approved",
       "💬 *Claude Code*\nLast\\.",
     ]);
 });
@@ -92,10 +92,10 @@ test("by default only an ask that has waited, and the end of a long turn, are se
 test("only the owner answers, once, and not after a restart", async ({ app, bot }) => {
   app.write(user("go"));
   const bridge = await bot.follow();
-  const { child, decision } = ask(app, "a", "Bash", { command: `make ${KEY}` });
-  const old = { ...(await bot.canReplyTo("Secrets in this were masked")) };
-  expect(labels(old)).toEqual(["Allow", "Deny"]);
-  bot.press(old, "Allow", 7);
+  const { child, decision } = ask(app, "a", "Bash", { command: "make" });
+  const old = { ...(await bot.canReplyTo("Permission")) };
+  expect(labels(old)).toEqual(["Approve", "Reject"]);
+  bot.press(old, "Approve", 7);
   bot.say("yes", { to: old, user: 7 });
   bot.say("yes", { chat: { id: -5, type: "group" } });
   bot.say("sure", { to: old });
@@ -105,18 +105,67 @@ test("only the owner answers, once, and not after a restart", async ({ app, bot 
   bot.messages.length = 0;
   bot.run(["telegram"]);
   const fresh = { ...(await bot.canReplyTo("Permission")) };
-  bot.press(old, "Allow");
-  await expect.poll(() => bot.toasts).toEqual(["", "Already answered"]);
+  bot.press(old, "Approve");
+  await expect.poll(() => bot.toasts).toEqual(["", expect.stringContaining("no longer works")]);
   expect(child.exitCode).toBe(null);
   bot.say("no, wrong branch", { to: fresh });
   expect((await decision).message).toContain("wrong branch");
-  expect((await bot.sees("🚫 Denied")).buttons).toEqual([]);
-  bot.press(fresh, "Allow");
+  expect((await bot.sees("🚫 Rejection sent")).buttons).toEqual([]);
+  app.append(result("a", "The user doesn't want to proceed with this tool use.", true));
+  await bot.sees("🚫 Rejected");
+  bot.press(fresh, "Approve");
   await expect.poll(() => bot.toasts.at(2)).toBe("Already answered");
-  expect(bot.messages.map((message) => [...message.text][0])).toEqual(["🔄", "🔐"]);
+  expect(bot.messages.filter((message) => message.text.startsWith("🔐"))).toHaveLength(1);
 });
 
-test("with two asks open a bare yes answers neither, and one that is cut can only be denied", async ({
+test("a command that is masked can only be rejected", async ({ app, bot }) => {
+  app.write(user("go"));
+  await bot.follow();
+  const { decision } = ask(app, "a", "Bash", { command: `make ${KEY}` });
+  const masked = await bot.canReplyTo("Part of this is masked");
+  expect(labels(masked)).toEqual(["Reject"]);
+  bot.say("yes", { to: masked });
+  await expect.poll(() => bot.messages.some(({ text }) => text.startsWith("Here it can only be"))).toBe(true);
+  bot.press(masked, "Reject");
+  expect((await decision).behavior).toBe("deny");
+});
+
+test("an ask overtakes the replies before it, and killing the bridge loses none of them", async ({ app, bot }) => {
+  app.write(user("go"));
+  const bridge = await bot.follow();
+  const replies = Array.from({ length: 11 }, (_, index) => `Reply ${index + 1}.`);
+  const received = () => bot.messages.flatMap(({ text }) => text.match(/Reply \d+\./) ?? []);
+  app.append(replies.map((text) => reply(text)).join(""));
+  await bot.sees("Reply 1.");
+  // No reply gets through from here on, so none can be on its way when the bridge is killed.
+  bot.fault = (_, { text }) => (text?.includes("Reply") ? refusal(502, "Bad Gateway") : undefined);
+  const { decision } = ask(app, "a", "Bash", { command: "make" });
+  bot.press(await bot.canReplyTo("Permission"), "Approve");
+  await decision;
+  await bot.kill(bridge);
+  expect(received().length).toBeLessThan(replies.length);
+  const file = join(app.home, ".local/share/tooltrail/telegram-queue.json");
+  expect(statSync(file).mode & 0o777).toBe(0o600);
+
+  bot.fault = () => {};
+  bot.run(["telegram"]);
+  await bot.sees("Reply 11.");
+  expect(received()).toEqual(replies);
+  await expect.poll(() => JSON.parse(readFileSync(file, "utf8")).messages).toEqual([]);
+});
+
+test("beside the page, a bot that was blocked goes on once it is unblocked", async ({ app, bot }) => {
+  await bot.pair();
+  bot.fault = (method) => (method === "getUpdates" ? undefined : refusal(403, "Forbidden: bot was blocked by the user"));
+  app.write(turns(1));
+  const server = bot.run(["serve", "--port", "0"]);
+  bot.say("/help");
+  await server.prints("is blocked");
+  bot.fault = () => {};
+  await bot.sees("Explain this chat");
+});
+
+test("with two asks open a bare yes answers neither, and one that is cut can only be rejected", async ({
   app,
   bot,
 }) => {
@@ -125,16 +174,16 @@ test("with two asks open a bare yes answers neither, and one that is cut can onl
   const short = ask(app, "a", "Bash", { command: "make" });
   await bot.sees("Permission");
   const long = ask(app, "b", "Bash", { command: "echo word\n".repeat(2000) });
-  const cut = await bot.canReplyTo("can only be denied");
-  expect(labels(cut)).toEqual(["Deny"]);
+  const cut = await bot.canReplyTo("can only be rejected");
+  expect(labels(cut)).toEqual(["Reject"]);
   bot.say("y");
   await bot.sees("Reply to the ask that you mean");
   bot.say("y", { to: cut });
-  bot.press(cut, "Deny");
+  bot.press(cut, "Reject");
   expect((await long.decision).behavior).toBe("deny");
   app.append(result("a", ""));
   expect(await short.decision).toBe(null);
-  await bot.sees("✅ Allowed · in Claude Code");
+  await bot.sees("✅ Approved · in Claude Code");
 });
 
 test("questions, a plan and a follow-up", async ({ app, bot }) => {
@@ -197,6 +246,8 @@ test("through every fault, a thousand tool events lose no reply, failure or ask"
     "html",
     undefined,
     refusal(400, "Bad Request: can't parse entities: Character '.' is reserved"),
+    undefined,
+    refusal(400, "Bad Request: for a moment"),
   ];
   const edits = [
     refusal(400, "Bad Request: message is not modified"),
@@ -214,14 +265,13 @@ test("through every fault, a thousand tool events lose no reply, failure or ask"
     if (fails) wanted.push(`❌ Bash error · output ${n}`, `💬 Claude Code\nReply ${n}.`);
   }
   const { decision } = ask(app, "last", "Bash", { command: "make" });
-  bot.press(await bot.sees("Permission"), "Allow");
+  bot.press(await bot.sees("Permission"), "Approve");
   expect(await decision).toEqual({ behavior: "allow" });
-  const loud = bot.messages.filter((message) => !message.isQuiet);
-  expect(loud.map((message) => message.text.replace(/ x+$/, "").split(" —")[0])).toEqual([
-    ...wanted,
-    "🔐 Permission request",
-  ]);
-  expect(bot.messages.length - loud.length).toBeLessThan(6);
+  await bot.sees("Reply 500.");
+  const loud = bot.messages.filter((message) => !message.isQuiet && !message.text.startsWith("🔐"));
+  expect(loud.map((message) => message.text.replace(/ x+$/, ""))).toEqual(wanted);
+  // A thousand tool lines of this length would fill over fifty messages.
+  expect(bot.messages.length - loud.length).toBeLessThan(35);
   await expect.poll(() => [sends, edits, updates].flat()).toEqual([]);
   for (const text of ["webhook holds the bot", "retry after 2", "502", "message to edit not found"])
     await bridge.prints(text);
@@ -279,4 +329,17 @@ test("files of the first format open", async ({ app, bot }) => {
   await expect.poll(() => polls(bot)).toBe(1);
   app.write(user("Followed before"));
   await bot.sees("Followed before");
+});
+
+test("a queue of the first format is sent", async ({ app, bot }) => {
+  const folder = join(app.home, ".local/share/tooltrail");
+  mkdirSync(folder, { recursive: true });
+  for (const name of ["telegram", "telegram-queue"])
+    copyFileSync(join(ROOT, `fixtures/stored/${name}-1.json`), join(folder, `${name}.json`));
+  bot.run(["telegram"]);
+  await bot.sees("Muted");
+  expect(markups(bot)).toEqual([
+    "💬 *Claude Code*\nSee `a.rs` and [the docs](https://example.com/docs)\n```sh\nmake```",
+    "Muted\\.",
+  ]);
 });

@@ -11,11 +11,11 @@ tdl.configure({
   verbosityLevel: 0,
 });
 
-/** The text without its markup, or an `error`. */
+/** The text without its markup and the number of its `entities`, or an `error`. */
 export function parse(text) {
   const parse_mode = { _: "textParseModeMarkdown", version: 2 };
   const parsed = tdl.execute({ _: "parseTextEntities", text, parse_mode });
-  return parsed._ === "error" ? { error: parsed.message } : { text: parsed.text };
+  return parsed._ === "error" ? { error: parsed.message } : { text: parsed.text, entities: parsed.entities.length };
 }
 
 if (process.argv[1] === import.meta.filename) {

@@ -144,10 +144,12 @@ export class StandIn {
   #content({ chat_id, text: markup, parse_mode, reply_markup }) {
     if (chat_id !== this.chat.id) return bad("chat not found");
     if (Buffer.byteLength(markup) > 1 << 15) return bad("text is too long");
-    const { text, error } = parse_mode ? parse(markup) : { text: markup };
+    const { text, entities, error } = parse_mode ? parse(markup) : { text: markup };
     if (error) return bad(`can't parse entities: ${error}`);
     if (!text.trim()) return bad("message text is empty");
     if (text.length > 4096) return bad("message is too long");
+    // Telegram takes such a message, but drops the entities past the hundredth.
+    if (entities > 100) this.offences.push(`a message has ${entities} entities`);
     const buttons = reply_markup?.inline_keyboard.flat() ?? [];
     const isValid = ({ text, callback_data }) =>
       text && callback_data && Buffer.byteLength(callback_data) <= 64;

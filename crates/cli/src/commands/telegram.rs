@@ -1,12 +1,12 @@
 //! `tooltrail telegram`, and the bridge inside other commands.
 
 use std::io::{self, IsTerminal as _, Write as _};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use tooltrail_core::Lang;
 use tooltrail_machine::Environment;
-use tooltrail_runtime::{Logged as _, Task};
+use tooltrail_runtime::{Logged as _, Task, lock};
 use tooltrail_service::LocalBackend;
 use tooltrail_telegram::{Config, Pairing, Reporter, Setup};
 
@@ -78,7 +78,12 @@ pub fn start_bridge(
     stderr: Stderr,
 ) -> Task {
     let sidebar = backend.clone();
+    let last_trouble = Mutex::new(None);
     let report = move |trouble: Option<String>| {
+        // A bridge that has stopped is started again and again, and fails in the same way each time.
+        if std::mem::replace(&mut *lock(&last_trouble), trouble.clone()) == trouble {
+            return;
+        }
         let shown = trouble.as_ref().map(|trouble| format!("Telegram: {trouble}"));
         sidebar.report_trouble("Telegram", shown);
         if stderr == Stderr::Free {

@@ -1,4 +1,4 @@
-//! `tooltrail telegram` and its two files, against a stand-in for the Bot API.
+//! `tooltrail telegram` and its files, against a stand-in for the Bot API.
 
 use std::io::{self, BufRead as _, BufReader, Read as _, Write as _};
 use std::net::{TcpListener, TcpStream};
@@ -14,6 +14,7 @@ use crate::support::{Process, assert_includes, parse, read, read_fixture, wait_f
 
 const PAIRING: &str = ".local/share/tooltrail/telegram.json";
 const CHAT: &str = ".local/share/tooltrail/telegram-chat.json";
+const QUEUE: &str = ".local/share/tooltrail/telegram-queue.json";
 /// The token in the sample of the pairing.
 const TOKEN: &str = "1234567:stand-in_key-that-no-log-may-hold";
 
@@ -147,4 +148,20 @@ fn the_pairing_takes_effect_and_loses_nothing_when_it_is_written() {
     let written = wait_for_file(&path, |text| parse(text)["chat"] != 42);
     pairing["chat"] = json!(-1007);
     assert_includes(&parse(&written), &pairing);
+}
+
+#[test]
+fn the_queue_is_sent_and_then_emptied() {
+    let home = Home::new();
+    let api = BotApi::start();
+    home.write(PAIRING, pairing_with(&api).to_string());
+    let chat = home.write(CHAT, "{}");
+    let queue = home.write(QUEUE, read_fixture("stored/telegram-queue-1.json"));
+    let _bridge = Process::start(&mut home.command(&["telegram"]));
+
+    // A session's message gets a route once Telegram has taken it.
+    let written = parse(&wait_for_file(&chat, |text| parse(text)["routes"].is_object()));
+    let routes: Vec<&Value> = written["routes"].as_object().unwrap().values().collect();
+    assert_eq!(routes, [&json!(["s", false])]);
+    wait_for_file(&queue, |text| parse(text)["messages"] == json!([]));
 }

@@ -107,13 +107,18 @@ fn only_a_bare_yes_approves() {
 }
 
 #[test]
-fn only_the_plain_words_are_default_labels() {
-    let defaults = |card: &Card| -> Vec<bool> {
-        let menu = Form::default().chat_menu(card, Words::of(Lang::En));
-        menu.iter().map(|item| item.has_default_label).collect()
-    };
-    assert_eq!(defaults(&card_of(permission())), [true, true]);
-    let labels = Some(["Keep it", "Delete it"].map(str::to_owned));
-    assert_eq!(defaults(&card_of(Ask { labels, ..permission() })), [false, false]);
-    assert_eq!(defaults(&plan()), [false, false, false]);
+fn a_typed_yes_or_no_never_picks_an_option_that_lasts() {
+    let card = card_of(Ask {
+        lacks_plain_approval: true,
+        options: vec![ask::ApprovalOption::Named("Always allow".to_owned())],
+        rejection_options: vec!["Always reject".to_owned()],
+        ..permission()
+    });
+    let form = Form::default();
+    let rejection = Pick::Answer(Answer::rejection(""));
+    assert_eq!(form.interpret("yes", &card), Some(TypedReply::NeedsOption));
+    assert_eq!(form.interpret("no", &card), Some(TypedReply::Pick(rejection.clone())));
+    let declining: Vec<Pick> =
+        picks(&form, &card).into_iter().filter(Pick::only_declines).collect();
+    assert_eq!(declining, [rejection]);
 }

@@ -21,16 +21,17 @@ impl Default for Backoff {
 }
 
 impl Backoff {
-    /// Returns `None` if making the same request again would not help.
-    pub fn delay_after(&mut self, error: &ApiError) -> Option<Duration> {
-        match (error.code, error.retry_after) {
-            (Some(429), Some(delay)) => Some(delay.saturating_add(MARGIN)),
-            (Some(400..=404 | 413), _) => None,
-            _ => {
-                let delay = self.next_delay;
-                self.next_delay = (delay * 2).min(LONGEST_DELAY);
-                Some(delay)
-            }
+    pub fn next_delay(&mut self) -> Duration {
+        let delay = self.next_delay;
+        self.next_delay = (delay * 2).min(LONGEST_DELAY);
+        delay
+    }
+
+    /// The delay that Telegram has asked for, or else the next one.
+    pub fn delay_after(&mut self, error: &ApiError) -> Duration {
+        match error.retry_after {
+            Some(delay) => delay.saturating_add(MARGIN),
+            None => self.next_delay(),
         }
     }
 }

@@ -37,6 +37,14 @@ impl ApiError {
         self.code == Some(400) && self.description.to_lowercase().contains(words)
     }
 
+    /// True if Telegram has refused this one request, and may well take others.
+    pub fn is_about_the_request(&self) -> bool {
+        const ABOUT_THE_CHAT: [&str; 4] =
+            ["chat not found", "rights to send", "chat_write_forbidden", "chat_restricted"];
+        matches!(self.code, Some(400 | 413))
+            && !ABOUT_THE_CHAT.iter().any(|words| self.is_bad_request_about(words))
+    }
+
     /// The error to stop with, if no request can succeed any more.
     pub fn fatal(&self) -> Option<Error> {
         match self.code? {

@@ -88,7 +88,7 @@ impl<'a> UpdatePoller<'a> {
         };
         self.config.report_trouble(format!("{cause}: {error}"));
         let delay = self.backoff.get_or_insert_default().delay_after(error);
-        signal.sleep(delay.unwrap_or(LONG_POLL));
+        signal.sleep(delay);
         Ok(())
     }
 }

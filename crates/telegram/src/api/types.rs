@@ -1,6 +1,23 @@
 //! The parts of the Bot API's objects that the bridge reads. The fields have the API's own names.
 
+use std::collections::HashMap;
+
 use serde::Deserialize;
+
+/// The fields of a message that hold something other than text that a person has sent.
+const ATTACHMENT_FIELDS: [&str; 11] = [
+    "photo",
+    "document",
+    "video",
+    "animation",
+    "audio",
+    "voice",
+    "video_note",
+    "sticker",
+    "contact",
+    "location",
+    "poll",
+];
 
 pub enum Update {
     Message(Message),
@@ -18,6 +35,8 @@ pub struct Message {
     /// The group or channel in whose name it was sent, if not in a person's.
     pub sender_chat: Option<ChatInfo>,
     pub text: Option<String>,
+    /// The text that came with a picture or a file.
+    pub caption: Option<String>,
     /// The id of its topic, or outside a forum, of the chain of replies that it is in.
     pub message_thread_id: Option<i64>,
     pub is_topic_message: bool,
@@ -26,6 +45,8 @@ pub struct Message {
     pub forum_topic_created: Option<serde::de::IgnoredAny>,
     /// It is present in the message that says that a group has become a supergroup.
     pub migrate_to_chat_id: Option<i64>,
+    #[serde(flatten)]
+    other_fields: HashMap<String, serde::de::IgnoredAny>,
 }
 
 /// A tap on a button, which the API calls a callback query.
@@ -70,6 +91,12 @@ pub struct SentMessage {
     pub id: i64,
     /// In seconds since the Unix epoch, by Telegram's clock.
     pub date: i64,
+}
+
+impl Message {
+    pub fn has_attachment(&self) -> bool {
+        ATTACHMENT_FIELDS.iter().any(|&field| self.other_fields.contains_key(field))
+    }
 }
 
 impl ChatInfo {

@@ -8,7 +8,9 @@ use crate::masking::masked;
 use crate::messages::one_line;
 use crate::outbound::message::Button;
 
-pub const MAX_LABEL_CHARS: usize = 60;
+const MAX_LABEL_CHARS: usize = 60;
+/// A phone has room for about this much of a label.
+pub const READABLE_LABEL_CHARS: usize = 32;
 /// Buttons whose labels are no longer than this stand side by side.
 const SHORT_LABEL_CHARS: usize = 12;
 const MAX_BUTTONS_IN_ROW: usize = 3;
@@ -24,23 +26,24 @@ pub fn choices(form: &Form, card: &Card, is_shown_whole: bool, words: &Words) ->
     let mut choices = Vec::new();
     for item in form.chat_menu(card, words) {
         if is_shown_whole || item.pick.only_declines() {
-            choices.push(Choice { label: label(&item, words), pick: item.pick });
+            choices.push(Choice { label: label(&item), pick: item.pick });
         }
     }
-    choices.truncate(MAX_BUTTONS);
+    // A question's last options give way to the buttons that go on. They can still be typed.
+    while choices.len() > MAX_BUTTONS {
+        let last_option = choices.iter().rposition(|choice| matches!(choice.pick, Pick::Toggle(_)));
+        choices.remove(last_option.unwrap_or(choices.len() - 1));
+    }
     choices
 }
 
-fn label(item: &MenuItem, words: &Words) -> String {
-    if item.has_default_label {
-        return words.say(if item.pick.only_declines() { "chat.deny" } else { "chat.allow" });
-    }
+fn label(item: &MenuItem) -> String {
     let checkbox = match item.chosen {
         Some(true) => "☑ ",
         Some(false) => "☐ ",
         None => "",
     };
-    let label = one_line(&masked(&format!("{checkbox}{}", item.label)), MAX_LABEL_CHARS);
+    let label = one_line(&format!("{checkbox}{}", masked(&item.label)), MAX_LABEL_CHARS);
     // Telegram refuses a button without a label.
     if label.is_empty() { "…".to_owned() } else { label }
 }

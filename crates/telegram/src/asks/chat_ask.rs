@@ -1,61 +1,77 @@
 //! One ask in the chat: its messages, and the taps and replies that answer it.
 
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use tooltrail_core::view::Viewer;
 use tooltrail_core::view::cards::menu::{Form, Pick, TapOutcome, TypedReply};
-use tooltrail_protocol::{Command, Surface};
-use tooltrail_runtime::random_id;
+use tooltrail_core::words::Words;
+use tooltrail_protocol::{Answer, Command, Surface};
+use tooltrail_runtime::lock;
 
+use super::content::{self, Content};
+use super::shown_message::ShownMessage;
 use super::subject::{Subject, SubjectId};
-use super::{buttons, content, ending};
+use super::{buttons, ending};
 use crate::api::SentMessage;
 use crate::markup::Text;
-use crate::outbound::message::{OutgoingMessage, Priority};
 use crate::session_writer::SessionWriter;
 
 pub struct ChatAsk {
     pub subject: Subject,
     pub first_seen: Instant,
+    /// True if it is shown without the usual delay.
+    pub is_due: bool,
     form: Form,
     /// It is `None` until the ask has been shown.
     shown: Option<ShownMessage>,
+    /// True if the subject has been read again since the shown text was compared with it.
+    may_have_changed: bool,
+    is_text_refused: bool,
+    /// The answer that has been sent to the agent, and has not been refused.
+    sent_answer: Option<SentAnswer>,
     /// The line that says how it ended. It is `None` while the ask waits.
     ending: Option<Text>,
 }
 
-/// The message that has the buttons. That is the last one of the ask, or of its current question.
-struct ShownMessage {
-    key: String,
-    /// Its text, without a line for the ending.
-    text: Text,
-    /// False if the ask was too long, and has been cut.
-    is_whole: bool,
-    question_index: usize,
-    /// What the user has replied to that question. It is `None` if they have skipped it.
-    reply: Option<String>,
-    /// What each of its buttons does.
-    picks: Vec<Pick>,
-    /// What was last put in the outbox for it.
-    queued: Option<OutgoingMessage>,
-    /// It is `None` until Telegram has accepted the message.
-    delivery: Option<SentMessage>,
-}
+/// The thread that waits for the agent notes here why an answer was refused, if it was.
+#[derive(Clone, Default)]
+pub struct SentAnswer(Arc<Mutex<Option<String>>>);
 
 /// What to do about a tap or a typed reply.
 pub enum Reaction {
     /// Send this answer to the agent.
-    Send(Command),
+    Send(Command, SentAnswer),
     /// Tell the user the words that have this key.
     Say(&'static str),
     Nothing,
+}
+
+impl SentAnswer {
+    pub fn note_refusal(&self, why: &str) {
+        *lock(&self.0) = Some(why.to_owned());
+    }
+
+    fn refusal(&self) -> Option<String> {
+        lock(&self.0).clone()
+    }
 }
 
 const ALREADY_ANSWERED: Reaction = Reaction::Say("chat.already");
 
 impl ChatAsk {
     pub fn new(subject: Subject, now: Instant) -> Self {
-        Self { subject, first_seen: now, form: Form::default(), shown: None, ending: None }
+        Self {
+            subject,
+            first_seen: now,
+            is_due: false,
+            form: Form::default(),
+            shown: None,
+            may_have_changed: false,
+            is_text_refused: false,
+            sent_answer: None,
+            ending: None,
+        }
     }
 
     pub fn is_waiting(&self) -> bool {
@@ -67,7 +83,12 @@ impl ChatAsk {
     }
 
     pub fn has_key(&self, key: &str) -> bool {
-        self.shown.as_ref().is_some_and(|shown| shown.key == key)
+        self.key() == Some(key)
+    }
+
+    /// The key of the message that has its buttons.
+    pub fn key(&self) -> Option<&str> {
+        Some(&self.shown.as_ref()?.key)
     }
 
     /// The message that has its buttons, once Telegram has accepted that.
@@ -81,36 +102,86 @@ impl ChatAsk {
         }
     }
 
+    /// The outbox has dropped its messages, so it is shown again without the text that was refused.
+    pub fn note_refusal_by_telegram(&mut self) {
+        self.is_text_refused = true;
+        self.is_due = true;
+        self.shown = None;
+    }
+
+    /// Takes the subject as it is now. If that reads differently, the ask is shown again.
+    pub fn refresh(&mut self, subject: Subject) {
+        self.subject = subject;
+        self.may_have_changed = true;
+    }
+
+    /// True if the ask is for this plan, and shows it to its end.
+    pub fn shows_plan(&self, plan: &str, words: &Words) -> bool {
+        self.subject.plan.as_deref() == Some(plan.trim()) && !self.content(words).is_cut
+    }
+
     /// Notes how the ask has ended, as far as that is known. It may be called again later.
     pub fn close(&mut self, viewer: &Viewer<'_>) {
-        self.ending = Some(ending::line(&self.subject, &self.form, viewer));
+        // A session keeps only so many asks, and what was known of one that it has dropped still holds.
+        let is_forgotten = matches!(self.subject.id, SubjectId::Ask(_))
+            && self.subject.published_ask(viewer).is_none();
+        if self.is_waiting() || !is_forgotten {
+            self.ending = Some(ending::line(&self.subject, &self.form, viewer));
+        }
     }
 
     /// Queues the messages and edits that the chat needs in order to show the ask as it is now.
     pub fn show(&mut self, writer: &SessionWriter<'_>) {
-        if self.is_waiting()
-            && let Some(answered) = self.shown.take_if(|shown| shown.question_index != self.form.at)
-        {
-            answered.replace_buttons_with_reply(writer);
-        }
-        let shown = self
-            .shown
-            .get_or_insert_with(|| ShownMessage::begin(&self.subject, &self.form, writer));
-
-        let mut text = shown.text.clone();
-        let mut choices = Vec::new();
         if let Some(ending) = &self.ending {
-            text.push_line(ending);
-        } else if let Some(card) = &self.subject.card {
-            choices = buttons::choices(&self.form, card, shown.is_whole, writer.chat.words);
+            if let Some(shown) = &mut self.shown {
+                shown.end(ending, writer);
+            }
+            return;
         }
-        let message = OutgoingMessage {
-            key: Some(shown.key.clone()),
-            button_rows: buttons::rows(&choices, &shown.key),
-            ..writer.message(text, Priority::Ask)
+        let words = writer.chat.words;
+        if let Some(ending) = self.reason_to_replace_message(words)
+            && let Some(mut old) = self.shown.take()
+        {
+            old.end(&ending, writer);
+        }
+        let mut shown = match self.shown.take() {
+            Some(shown) => shown,
+            None => ShownMessage::begin(self.content(words), self.form.at, writer),
         };
-        shown.picks = choices.into_iter().map(|choice| choice.pick).collect();
-        shown.queue(message, writer);
+        let choices = match &self.subject.card {
+            Some(card) => buttons::choices(&self.form, card, shown.content.is_whole(), words),
+            None => Vec::new(),
+        };
+        shown.offer(choices, writer);
+        self.shown = Some(shown);
+    }
+
+    fn content(&self, words: &Words) -> Content {
+        if self.is_text_refused {
+            Content::without_text(&self.subject, words)
+        } else {
+            Content::of(&self.subject, &self.form, words)
+        }
+    }
+
+    /// If the ask needs a new message, this returns the line that ends the old one.
+    fn reason_to_replace_message(&mut self, words: &Words) -> Option<Text> {
+        let asked_again = || Text::italic(&words.say("chat.asked-again"));
+        if let Some(why) = self.sent_answer.as_ref().and_then(SentAnswer::refusal) {
+            self.sent_answer = None;
+            // Any of the replies may be the one that did not fit, so the questions start again.
+            if self.form.question(self.subject.card.as_ref()?).is_some() {
+                self.form = Form::default();
+                return Some(Text::italic(&why).line(&asked_again()));
+            }
+        }
+        let may_have_changed = std::mem::take(&mut self.may_have_changed);
+        let shown = self.shown.as_ref()?;
+        if shown.question_index != self.form.at {
+            let skipped = || words.say("question-card.skipped");
+            return Some(ending::answered(&shown.reply.clone().unwrap_or_else(skipped)));
+        }
+        (may_have_changed && shown.content != self.content(words)).then(asked_again)
     }
 
     pub fn tap(&mut self, button_index: usize) -> Reaction {
@@ -128,26 +199,30 @@ impl ChatAsk {
         };
         match self.form.interpret(text, card) {
             None => Reaction::Say("chat.observed"),
-            Some(TypedReply::NeedsYesOrNo) => Reaction::Say("chat.yes-or-no"),
             Some(TypedReply::Pick(pick)) if pick.only_declines() => self.apply_pick(pick),
-            Some(_) if !shown.is_whole => Reaction::Say("chat.cut"),
+            Some(_) if !shown.content.is_whole() => {
+                Reaction::Say(content::where_to_answer(&self.subject))
+            }
+            Some(TypedReply::NeedsYesOrNo) => Reaction::Say("chat.yes-or-no"),
+            Some(TypedReply::NeedsOption) => Reaction::Say("chat.pick"),
             Some(TypedReply::Pick(pick)) => self.apply_pick(pick),
-            Some(TypedReply::FreeText) if self.is_current_question_shown() => {
+            Some(TypedReply::FreeText) if self.takes_answer() => {
                 let outcome = self.form.tap_with_text(text, card);
                 self.react_to(outcome)
             }
-            Some(TypedReply::FreeText | TypedReply::NeedsOption) => Reaction::Say("chat.pick"),
+            Some(TypedReply::FreeText) => ALREADY_ANSWERED,
         }
     }
 
-    /// False just after a question was answered, until the next one has been shown.
-    fn is_current_question_shown(&self) -> bool {
-        self.shown.as_ref().is_some_and(|shown| shown.question_index == self.form.at)
+    /// False just after an answer, until that is refused or the next question has been shown.
+    fn takes_answer(&self) -> bool {
+        self.sent_answer.is_none()
+            && self.shown.as_ref().is_some_and(|shown| shown.question_index == self.form.at)
     }
 
     fn apply_pick(&mut self, pick: Pick) -> Reaction {
         let Some(card) = &self.subject.card else { return ALREADY_ANSWERED };
-        if !self.is_current_question_shown() {
+        if !self.takes_answer() {
             return ALREADY_ANSWERED;
         }
         let outcome = self.form.tap(pick, card);
@@ -159,45 +234,12 @@ impl ChatAsk {
         if let Some(shown) = &mut self.shown {
             shown.reply = reply;
         }
-        let Some(answer) = answer else { return Reaction::Nothing };
+        answer.map_or(Reaction::Nothing, |answer| self.send(answer))
+    }
+
+    fn send(&mut self, answer: Answer) -> Reaction {
         let SubjectId::Ask(id) = &self.subject.id else { return ALREADY_ANSWERED };
-        Reaction::Send(Command::Answer { ask: id.clone(), answer, from: Surface::Telegram })
-    }
-}
-
-impl ShownMessage {
-    /// If the ask takes several messages, this sends all but the last.
-    fn begin(subject: &Subject, form: &Form, writer: &SessionWriter<'_>) -> Self {
-        let content = content::of(subject, form, &writer.signature, writer.chat.words);
-        for part in content.leading_parts {
-            writer.send(part, Priority::Ask);
-        }
-        Self {
-            key: random_id(),
-            text: content.last_part,
-            is_whole: content.is_whole,
-            question_index: form.at,
-            reply: None,
-            picks: Vec::new(),
-            queued: None,
-            delivery: None,
-        }
-    }
-
-    /// Sends the message the first time, and later edits it if it has changed.
-    fn queue(&mut self, message: OutgoingMessage, writer: &SessionWriter<'_>) {
-        let outbox = &writer.chat.outbox;
-        match &self.queued {
-            None => outbox.send(message.clone()),
-            Some(old) if old.text == message.text && old.button_rows == message.button_rows => {}
-            Some(_) => outbox.edit(message.clone()),
-        }
-        self.queued = Some(message);
-    }
-
-    fn replace_buttons_with_reply(self, writer: &SessionWriter<'_>) {
-        let reply = self.reply.unwrap_or_else(|| writer.chat.words.say("question-card.skipped"));
-        let message = writer.message(self.text.line(&ending::answered(&reply)), Priority::Ask);
-        writer.chat.outbox.edit(OutgoingMessage { key: Some(self.key), ..message });
+        let command = Command::Answer { ask: id.clone(), answer, from: Surface::Telegram };
+        Reaction::Send(command, self.sent_answer.insert(SentAnswer::default()).clone())
     }
 }

@@ -1,64 +1,139 @@
 //! What the messages of an ask say.
+//!
+//! Invariant: every piece of an ask passes through [`CardWriter::shown`], and none is cut on the way.
+//! So an ask is whole if masking changed no piece and all its messages fit, whatever the mask finds.
 
-use tooltrail_core::diff::Sign;
+use std::cell::Cell;
+
+use tooltrail_core::ask::AskKind;
+use tooltrail_core::diff::{Hunk, Sign};
+use tooltrail_core::text::revealed;
 use tooltrail_core::view::cards::menu::Form;
 use tooltrail_core::view::cards::{Card, CardBody, FileDiff, Question};
 use tooltrail_core::words::Words;
-use tooltrail_redact::Mask;
 
-use super::buttons::MAX_LABEL_CHARS;
+use super::buttons::READABLE_LABEL_CHARS;
 use super::subject::Subject;
 use crate::markup::Text;
+use crate::masking::masked;
 use crate::messages::{self, Code, QuestionOption, one_line};
 
 /// In UTF-16 units. It leaves room in the last message for the notes, and for how the ask ended.
-const MAX_PART_UNITS: usize = 3300;
+const MAX_PART_UNITS: usize = 3100;
 const MAX_PARTS: usize = 3;
 
 /// An ask's text, cut into messages.
+#[derive(PartialEq, Eq)]
 pub struct Content {
     pub leading_parts: Vec<Text>,
     pub last_part: Text,
-    /// False if the end of the text did not fit.
-    pub is_whole: bool,
+    is_masked: bool,
+    /// True if the end of the text is missing.
+    pub is_cut: bool,
 }
 
-/// Of an ask with several questions, this is the content of the form's current one.
-pub fn of(subject: &Subject, form: &Form, signature: &Text, words: &Words) -> Content {
-    // One mask is used throughout, since it counts the secrets that it hides.
-    let mask = Mask::default();
-    let text = match &subject.card {
-        Some(card) => CardWriter { subject, card, mask: &mask, words }.text(form),
-        None => messages::waiting(&one_line(&subject.name, MAX_LABEL_CHARS), words),
-    };
+impl Content {
+    /// Of an ask with several questions, this is the content of the form's current one.
+    pub fn of(subject: &Subject, form: &Form, words: &Words) -> Self {
+        let (text, is_masked) = match &subject.card {
+            Some(card) => {
+                let writer = CardWriter { subject, card, words, is_masked: Cell::new(false) };
+                (writer.text(form), writer.is_masked.get())
+            }
+            None => {
+                let agent = one_line(&masked(&subject.name), READABLE_LABEL_CHARS);
+                (messages::waiting(&agent, words), false)
+            }
+        };
 
-    let mut parts: Vec<Text> = text.split(MAX_PART_UNITS).take(MAX_PARTS + 1).collect();
-    let is_whole = parts.len() <= MAX_PARTS;
-    parts.truncate(MAX_PARTS);
+        let split =
+            |text: &Text| text.split(MAX_PART_UNITS).take(MAX_PARTS + 1).collect::<Vec<_>>();
+        let mut parts = split(&text);
+        if parts.len() > MAX_PARTS {
+            // A message holds only so many styles, and the whole text matters more than they do.
+            let unstyled_parts = split(&text.unstyled());
+            if unstyled_parts.len() <= MAX_PARTS {
+                parts = unstyled_parts;
+            }
+        }
+        let is_cut = parts.len() > MAX_PARTS;
+        parts.truncate(MAX_PARTS);
 
-    let mut last_part = parts.pop().unwrap_or_default();
-    if mask.secrets() > 0 {
-        last_part.push_line(&Text::italic(&words.say("chat.masked")));
+        let mut last_part = parts.pop().unwrap_or_default();
+        if is_masked {
+            last_part.push_line(&Text::italic(&words.say("chat.masked")));
+        }
+        if is_cut {
+            last_part.push_line(&Text::italic(&words.say("chat.cut")));
+        }
+        Self { leading_parts: parts, last_part, is_masked, is_cut }.with_advice(subject, words)
     }
-    if !is_whole {
-        last_part.push_line(&Text::italic(&words.say("chat.cut")));
+
+    /// What stands for an ask whose own text Telegram keeps refusing.
+    pub fn without_text(subject: &Subject, words: &Words) -> Self {
+        let last_part = Text::new("⏳ ").plain(&words.say("chat.text-refused"));
+        let content = Self { leading_parts: Vec::new(), last_part, is_masked: false, is_cut: true };
+        content.with_advice(subject, words)
     }
-    if !subject.is_answerable() {
-        last_part.push_line(&Text::italic(&words.say("chat.observed")));
+
+    /// False if the user cannot see all that they would agree to.
+    pub fn is_whole(&self) -> bool {
+        !self.is_masked && !self.is_cut
     }
-    last_part.push_line(signature);
-    Content { leading_parts: parts, last_part, is_whole }
+
+    fn with_advice(mut self, subject: &Subject, words: &Words) -> Self {
+        if !self.is_whole() || !subject.is_answerable() {
+            self.last_part.push_line(&Text::italic(&words.say(where_to_answer(subject))));
+        }
+        self
+    }
+}
+
+/// The key of the words that say where to answer an ask that cannot be agreed to in the chat.
+pub fn where_to_answer(subject: &Subject) -> &'static str {
+    match subject.card.as_ref().and_then(Card::controls).map(|controls| controls.kind) {
+        None => "chat.observed",
+        Some(AskKind::Question) => "chat.skip-only",
+        Some(AskKind::Permission | AskKind::Plan) => "chat.reject-only",
+    }
 }
 
 struct CardWriter<'a> {
     subject: &'a Subject,
     card: &'a Card,
-    mask: &'a Mask,
     words: &'a Words,
+    is_masked: Cell<bool>,
 }
 
 impl CardWriter<'_> {
+    /// Masks a piece of the ask, and notes whether that has changed it.
+    fn shown(&self, text: &str) -> String {
+        let shown = masked(text);
+        if shown != text {
+            self.is_masked.set(true);
+        }
+        shown
+    }
+
     fn text(&self, form: &Form) -> Text {
+        let mut text = self.body(form);
+        for detail in self.card.footer.iter().flat_map(|footer| &footer.details) {
+            text.push_line(&Text::new(&self.shown(detail)));
+        }
+        // The user must see all that a button does, so a label that may be cut is written out. A
+        // question lists its options anyway.
+        if form.question(self.card).is_none() {
+            for item in form.chat_menu(self.card, self.words) {
+                let label = self.shown(&item.label);
+                if one_line(&label, READABLE_LABEL_CHARS) != label {
+                    text.push_line(&Text::new("▸ ").plain(&label));
+                }
+            }
+        }
+        text
+    }
+
+    fn body(&self, form: &Form) -> Text {
         match &self.card.body {
             CardBody::Question { questions, .. } => match form.question(self.card) {
                 Some(current) => self.question(current),
@@ -67,7 +142,7 @@ impl CardWriter<'_> {
             },
             CardBody::Plan(plan) => {
                 let title = plan.title.as_ref().unwrap_or(&self.card.row.title);
-                messages::plan(&self.mask.text(title), &self.mask.text(&plan.summary))
+                messages::plan(&self.shown(title), &self.shown(&plan.summary))
             }
             CardBody::Command { command, description, .. } => {
                 self.permission(Code::unlabelled(command), &[], description.as_deref())
@@ -75,8 +150,12 @@ impl CardWriter<'_> {
             CardBody::Script { code, .. } => self.permission(Code::unlabelled(code), &[], None),
             CardBody::Cell(cell) => self.permission(Code::unlabelled(&cell.code), &[], None),
             CardBody::Diff(files) => {
-                self.permission(Code { language: "diff", text: &diff_text(files) }, files, None)
+                // Only the card's title says what becomes of a file that has no lines to show.
+                let has_bare_file = files.iter().any(|file| file.hunks.is_empty());
+                let title = has_bare_file.then_some(self.card.head.title.as_str());
+                self.permission(Code { language: "diff", text: &self.diff(files) }, files, title)
             }
+            // For these, the footer's details have the whole input.
             CardBody::Search { .. }
             | CardBody::Thinking(_)
             | CardBody::Todo(_)
@@ -95,15 +174,15 @@ impl CardWriter<'_> {
     }
 
     fn question(&self, question: &Question) -> Text {
-        let mut asked = self.mask.text(&question.text);
+        let mut asked = self.shown(&question.text);
         if let Some(position) = &question.position {
             asked += &format!(" ({position})");
         }
         let mut options = Vec::new();
         for choice in &question.choices {
             options.push(QuestionOption {
-                label: self.mask.text(&choice.label),
-                description: choice.description.as_deref().map(|text| self.mask.text(text)),
+                label: self.shown(&choice.label),
+                description: choice.description.as_deref().map(|text| self.shown(text)),
             });
         }
         let takes_text = question.free_text && self.subject.is_answerable();
@@ -111,48 +190,41 @@ impl CardWriter<'_> {
     }
 
     fn permission(&self, code: Code<'_>, files: &[FileDiff], description: Option<&str>) -> Text {
-        let masked_code = self.mask.text(code.text);
-        let code = Code { language: code.language, text: &masked_code };
-        let paths: Vec<String> = files.iter().map(|file| self.mask.text(&file.path)).collect();
+        let name = self.shown(&revealed(&self.subject.name));
+        let code = Code { language: code.language, text: &self.shown(code.text) };
+        let paths: Vec<String> = files.iter().map(|file| self.shown(&file.path)).collect();
+        let description = description.map(|text| self.shown(&revealed(text)));
+        messages::permission(&name, code, &paths, description.as_slice(), self.words)
+    }
 
-        let mut notes = Vec::new();
-        if let Some(footer) = &self.card.footer {
-            notes.extend(footer.details.iter().map(|detail| self.mask.text(detail)));
-        }
-        if let Some(description) = description {
-            notes.push(self.mask.text(description));
-        }
-        if let Some(controls) = self.card.controls() {
-            // The user must see all that an option allows, so one that its button cuts is written out.
-            for option in &controls.options {
-                if one_line(option, MAX_LABEL_CHARS) != *option {
-                    notes.push(self.mask.text(option));
+    fn diff(&self, files: &[FileDiff]) -> String {
+        let mut lines = Vec::new();
+        for file in files {
+            if files.len() > 1 {
+                lines.push(format!("=== {}", file.path));
+            }
+            for (index, hunk) in file.hunks.iter().enumerate() {
+                if index > 0 {
+                    lines.push("@@".to_owned());
                 }
+                lines.extend(self.hunk_lines(hunk));
             }
         }
-        messages::permission(&self.subject.name, code, &paths, &notes, self.words)
+        lines.join("\n")
     }
-}
 
-fn diff_text(files: &[FileDiff]) -> String {
-    let mut lines = Vec::new();
-    for file in files {
-        if files.len() > 1 {
-            lines.push(format!("=== {}", file.path));
+    /// The lines are masked before they get their signs, with which a secret may not be recognised.
+    fn hunk_lines(&self, hunk: &Hunk) -> Vec<String> {
+        let texts: Vec<&str> = hunk.iter().map(|line| line.text.as_str()).collect();
+        let mut lines = Vec::new();
+        for (index, text) in self.shown(&texts.join("\n")).split('\n').enumerate() {
+            let sign = match hunk.get(index).map(|line| line.sign) {
+                Some(Sign::Added) => '+',
+                Some(Sign::Removed) => '-',
+                Some(Sign::Same) | None => ' ',
+            };
+            lines.push(format!("{sign}{text}"));
         }
-        for (index, hunk) in file.hunks.iter().enumerate() {
-            if index > 0 {
-                lines.push("@@".to_owned());
-            }
-            for line in hunk {
-                let sign = match line.sign {
-                    Sign::Added => '+',
-                    Sign::Removed => '-',
-                    Sign::Same => ' ',
-                };
-                lines.push(format!("{sign}{}", line.text));
-            }
-        }
+        lines
     }
-    lines.join("\n")
 }

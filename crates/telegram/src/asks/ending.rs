@@ -12,7 +12,7 @@ use crate::masking::masked;
 use crate::messages::one_line;
 
 const MAX_ANSWER_CHARS: usize = 120;
-const MAX_NOTE_CHARS: usize = 60;
+const MAX_PLACE_CHARS: usize = 60;
 
 enum Outcome {
     Decided(Verdict),
@@ -22,25 +22,26 @@ enum Outcome {
     Closed,
 }
 
-/// For example, `✅ Allowed · on the page`.
+/// For example, `✅ Approved · on the page`.
 pub fn line(subject: &Subject, form: &Form, viewer: &Viewer<'_>) -> Text {
     let words = viewer.words;
     let placed = subject.published_ask(viewer);
-    let denied = || Text::new("🚫 ").plain(&words.say("chat.denied"));
     match outcome(subject, placed, viewer) {
         Outcome::Decided(Verdict { decision, place }) => {
             let text = match decision {
-                Decision::Approved => answered(&words.say("chat.allowed")),
-                Decision::Rejected => denied(),
-                Decision::Answered => {
-                    let reply = reply_to_current_question(subject, placed, form);
-                    answered(&reply.unwrap_or_else(|| words.say("chat.answered")))
-                }
+                Decision::Approved => answered(&words.say("chat.approved")),
+                Decision::Rejected => Text::new("🚫 ").plain(&words.say("chat.rejected")),
+                Decision::Answered => match reply_to_current_question(subject, placed, form) {
+                    Some(reply) => answered(&reply),
+                    // The answer may have been a rejection, so it gets no tick.
+                    None => Text::new(&words.say("chat.answered")),
+                },
             };
             with_place(text, place, viewer)
         }
         Outcome::RejectionOnItsWay(surface) => {
-            with_note(with_place(denied(), Some(surface), viewer), &words.say("approval.sending"))
+            let text = Text::new("🚫 ").plain(&words.say("chat.rejection-sent"));
+            with_place(text, Some(surface), viewer)
         }
         Outcome::Closed => Text::italic(&words.say("approval.closed")),
     }
@@ -89,9 +90,5 @@ fn with_place(text: Text, place: Option<Surface>, viewer: &Viewer<'_>) -> Text {
     if place == Some(Surface::Telegram) {
         return text;
     }
-    with_note(text, &viewer.place_words(place))
-}
-
-fn with_note(text: Text, note: &str) -> Text {
-    text.plain(" · ").plain(&one_line(note, MAX_NOTE_CHARS))
+    text.plain(" · ").plain(&one_line(&masked(&viewer.place_words(place)), MAX_PLACE_CHARS))
 }

@@ -3,13 +3,14 @@
 //! What a tap or a typed reply means is decided by the core's form. This only draws that form.
 //!
 //! Invariant: a button names one message of one ask, by a key that is never used again. An ask that
-//! was not shown whole can only be declined.
+//! was not shown whole, because it was masked, cut or refused, can only be declined.
 
 mod buttons;
 mod chat_ask;
 mod content;
 mod ending;
 mod session_asks;
+mod shown_message;
 mod subject;
 
 pub use buttons::parse_button_data;

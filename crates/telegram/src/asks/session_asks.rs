@@ -36,13 +36,13 @@ impl SessionAsks {
         let waits = Wait::all(viewer);
         self.close_those_not_in(&waits, viewer, now);
         for wait in waits {
-            let is_known =
-                self.asks.iter().any(|ask| ask.is_waiting() && ask.subject.id == wait.id);
-            if is_known {
+            let Some(subject) = Subject::read(wait, viewer, bodies).or_debug("read an ask") else {
                 continue;
-            }
-            if let Some(subject) = Subject::read(wait, viewer, bodies).or_debug("read an ask") {
-                self.asks.push(ChatAsk::new(subject, now));
+            };
+            match self.asks.iter_mut().find(|ask| ask.is_waiting() && ask.subject.id == subject.id)
+            {
+                Some(known) => known.refresh(subject),
+                None => self.asks.push(ChatAsk::new(subject, now)),
             }
         }
         self.forget_oldest_closed();
@@ -84,10 +84,31 @@ impl SessionAsks {
             } else {
                 Duration::ZERO
             };
-            if ask.is_shown() || now.duration_since(ask.first_seen) >= delay {
+            // A plan that is also a reply is shown once, as the ask.
+            if let Some(plan) = &ask.subject.plan
+                && writer.has_queued_reply(plan)
+                && ask.shows_plan(plan, writer.chat.words)
+            {
+                ask.is_due |= writer.withdraw_reply(plan);
+            }
+            if ask.is_shown() || ask.is_due || now.duration_since(ask.first_seen) >= delay {
                 ask.show(writer);
             }
         }
+    }
+
+    /// Returns true if `reply` is the plan of an ask. That ask is then shown at once.
+    pub fn show_plan_in_place_of(&mut self, reply: &str, writer: &SessionWriter<'_>) -> bool {
+        let Some(ask) = self.asks.iter_mut().find(|ask| ask.shows_plan(reply, writer.chat.words))
+        else {
+            return false;
+        };
+        ask.is_due = true;
+        true
+    }
+
+    pub fn has_ended(&self, key: &str) -> bool {
+        self.asks.iter().any(|ask| ask.has_key(key) && !ask.is_waiting())
     }
 
     pub fn is_any_waiting(&self) -> bool {

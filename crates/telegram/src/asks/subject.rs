@@ -1,5 +1,6 @@
 //! What an agent waits for.
 
+use tooltrail_core::ask::AskContent;
 use tooltrail_core::body::{BodyStore, Stale};
 use tooltrail_core::session::CallId;
 use tooltrail_core::session::asks::PlacedAsk;
@@ -30,8 +31,10 @@ pub struct Subject {
     /// The tool's name, or if the subject is unknown, the agent's.
     pub name: String,
     pub call: Option<CallId>,
-    /// The card as it was when the agent began to wait.
+    /// The card as it was when the agent last waited.
     pub card: Option<Card>,
+    /// If the ask is for a plan, its Markdown.
+    pub plan: Option<String>,
 }
 
 impl Wait {
@@ -56,9 +59,14 @@ impl Subject {
     pub fn read(wait: Wait, viewer: &Viewer<'_>, bodies: &dyn BodyStore) -> Result<Self, Stale> {
         let Some(call) = wait.call else {
             let name = viewer.agent_name().unwrap_or_default().to_owned();
-            return Ok(Self { id: wait.id, name, call: None, card: None });
+            return Ok(Self { id: wait.id, name, call: None, card: None, plan: None });
+        };
+        let plan = match viewer.session().asks.of(call.id).map(|placed| &placed.ask.content) {
+            Some(AskContent::Plan { text, .. }) => Some(text.trim().to_owned()),
+            Some(AskContent::Call { .. } | AskContent::Questions(_)) | None => None,
         };
         Ok(Self {
+            plan,
             id: wait.id,
             name: viewer.session().call(call.id).name.clone(),
             call: Some(call.id),

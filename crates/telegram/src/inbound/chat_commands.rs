@@ -19,6 +19,19 @@ use crate::outbound::message::{Button, Origin, OutgoingMessage, Priority};
 const MAX_LISTED_WORKSPACES: usize = 10;
 /// Past this many, the buttons of earlier lists stop working.
 const MAX_FOLLOW_BUTTONS: usize = 500;
+const MAX_SHOWN_ID_CHARS: usize = 60;
+
+/// The sessions that `/follow` or `/mute` is about.
+enum Target {
+    All,
+    Session(String),
+    /// The command has no argument, and was not written to a session.
+    Unnamed,
+    /// The argument fits no session, or several.
+    NotFound {
+        words_key: &'static str,
+    },
+}
 
 pub struct ChatCommands {
     backend: Arc<dyn Backend>,
@@ -34,34 +47,36 @@ impl ChatCommands {
 
     pub fn run(&mut self, command: ChatCommand, argument: &str, context: &MessageContext) {
         let words = self.chat.words;
-        let is_for_all = argument.eq_ignore_ascii_case("all");
-        let session = match argument {
-            "" => context.session.clone(),
-            _ if is_for_all => None,
-            id_prefix => self.only_session_starting_with(id_prefix),
-        };
-        match command {
-            ChatCommand::Sessions => self.send_list(context.topic),
-            ChatCommand::Follow if is_for_all => {
+        let topic = context.topic;
+        match (command, self.target(argument, context)) {
+            (ChatCommand::Sessions, _) => self.send_list(topic),
+            (ChatCommand::Help, _) => self.chat.say(&command::help(words), topic),
+            (ChatCommand::Follow | ChatCommand::Mute, Target::NotFound { words_key }) => {
+                let id_prefix = messages::one_line(&masked(argument), MAX_SHOWN_ID_CHARS);
+                self.chat.say(&words.named(words_key, &id_prefix), topic);
+            }
+            (ChatCommand::Follow, Target::All) => {
                 self.chat.change_state(|state| state.set_all_followed(true));
-                self.chat.say(&words.say("chat.following-all"), context.topic);
+                self.chat.say(&words.say("chat.following-all"), topic);
             }
-            ChatCommand::Follow => {
-                let default = if argument.is_empty() { self.default_session() } else { None };
-                match session.or(default) {
-                    Some(session) => self.follow(&session),
-                    None => self.send_list(context.topic),
-                }
+            (ChatCommand::Follow, Target::Session(id)) => self.follow(&id),
+            (ChatCommand::Follow, Target::Unnamed) => match self.default_session() {
+                Some(id) => self.follow(&id),
+                None => self.send_list(topic),
+            },
+            (ChatCommand::Mute, Target::Session(id)) => self.mute(&id, topic),
+            (ChatCommand::Mute, Target::All | Target::Unnamed) => {
+                self.chat.change_state(|state| state.set_all_followed(false));
+                self.chat.say(&words.say("chat.muted"), topic);
             }
-            ChatCommand::Mute => {
-                self.chat.change_state(|state| match &session {
-                    Some(session) => state.set_followed(session, false),
-                    None => state.set_all_followed(false),
-                });
-                self.chat.say(&words.say("chat.muted"), context.topic);
-            }
-            ChatCommand::Help => self.chat.say(&command::help(words), context.topic),
         }
+    }
+
+    fn mute(&self, id: &str, topic: Option<i64>) {
+        self.chat.change_state(|state| state.set_followed(id, false));
+        let list = self.backend.sessions();
+        let name = list.get(id).map_or_else(|| masked(id), |session| self.origin_of(session).name);
+        self.chat.say(&self.chat.words.named("chat.muted-one", &name), topic);
     }
 
     /// Returns `None` unless `data` is that of a button of `/sessions`.
@@ -81,17 +96,27 @@ impl ChatCommands {
         self.chat.outbox.send(OutgoingMessage {
             text: Text::new(&words.named("chat.following", &origin.name)),
             origin: Some(origin),
-            priority: Priority::Quiet,
+            priority: Priority::Response,
             ..Default::default()
         });
     }
 
-    fn only_session_starting_with(&self, id_prefix: &str) -> Option<String> {
+    fn target(&self, argument: &str, context: &MessageContext) -> Target {
+        if argument.is_empty() {
+            return context.session.clone().map_or(Target::Unnamed, Target::Session);
+        }
+        if argument.eq_ignore_ascii_case("all") {
+            return Target::All;
+        }
         let list = self.backend.sessions();
-        let mut matching = list.sessions.iter().filter(|session| session.id.starts_with(id_prefix));
+        if list.get(argument).is_some() {
+            return Target::Session(argument.to_owned());
+        }
+        let mut matching = list.sessions.iter().filter(|session| session.id.starts_with(argument));
         match (matching.next(), matching.next()) {
-            (Some(only), None) => Some(only.id.clone()),
-            _ => None,
+            (Some(only), None) => Target::Session(only.id.clone()),
+            (Some(_), Some(_)) => Target::NotFound { words_key: "chat.several-sessions" },
+            (None, _) => Target::NotFound { words_key: "chat.no-such-session" },
         }
     }
 
@@ -116,7 +141,12 @@ impl ChatCommands {
         let text = messages::workspace_list(&sidebar, &masked, self.chat.words);
         let mut parts: Vec<OutgoingMessage> = text
             .split(MAX_UNITS)
-            .map(|text| OutgoingMessage { text, topic, ..Default::default() })
+            .map(|text| OutgoingMessage {
+                text,
+                topic,
+                priority: Priority::Response,
+                ..Default::default()
+            })
             .collect();
         if let Some(last) = parts.last_mut() {
             last.button_rows = self.add_follow_buttons(&sidebar);

@@ -12,10 +12,14 @@ use super::acknowledger::Acknowledger;
 use super::agent_commands::AgentCommands;
 use super::chat_commands::ChatCommands;
 use super::context::MessageContext;
+use super::destination::{self, Destination};
+use super::stale::{self, Choice, StaleMessages, Typed};
 use crate::api::{Message, Tap, Update};
-use crate::asks::{ChatAsk, Reaction, SessionAsks, parse_button_data};
+use crate::asks::{Reaction, parse_button_data};
 use crate::chat::Chat;
 use crate::command::{ChatCommand, CommandLine};
+use crate::masking::masked;
+use crate::messages;
 use crate::sessions::SessionTracker;
 
 pub struct UpdateHandler {
@@ -23,6 +27,7 @@ pub struct UpdateHandler {
     chat: Arc<Chat>,
     chat_commands: ChatCommands,
     agent_commands: AgentCommands,
+    stale_messages: StaleMessages,
     acknowledger: Acknowledger,
     _acknowledger_task: Task,
 }
@@ -33,6 +38,7 @@ impl UpdateHandler {
         Self {
             chat_commands: ChatCommands::new(backend.clone(), chat.clone()),
             agent_commands: AgentCommands::new(backend.clone()),
+            stale_messages: StaleMessages::default(),
             backend,
             chat,
             acknowledger,
@@ -42,12 +48,12 @@ impl UpdateHandler {
 
     pub fn handle(&mut self, update: Update, sessions: &mut SessionTracker, now: Instant) {
         match update {
-            Update::Tap(tap) => self.handle_tap(tap, sessions),
+            Update::Tap(tap) => self.handle_tap(tap, sessions, now),
             Update::Message(message) => self.handle_message(&message, sessions, now),
         }
     }
 
-    fn handle_tap(&self, tap: Tap, sessions: &mut SessionTracker) {
+    fn handle_tap(&mut self, tap: Tap, sessions: &mut SessionTracker, now: Instant) {
         let pairing = self.chat.pairing();
         let is_in_paired_chat = tap.message.is_some_and(|message| message.chat.id == pairing.chat);
         let acknowledger = self.acknowledger.clone();
@@ -63,6 +69,14 @@ impl UpdateHandler {
             acknowledge(None);
             return;
         }
+        if let Some(choice) = self.stale_messages.tap(&tap.data, &self.chat) {
+            if let Choice::Send(typed) = choice {
+                self.deliver(typed, sessions, now);
+            }
+            acknowledge(None);
+            return;
+        }
+        let mut notice_key = "chat.old-button";
         if let Some((message_key, button_index)) = parse_button_data(&tap.data) {
             for (session, ask) in sessions.open_asks() {
                 if ask.has_key(message_key) {
@@ -70,8 +84,11 @@ impl UpdateHandler {
                     return;
                 }
             }
+            if sessions.has_ended_ask(message_key) {
+                notice_key = "chat.already";
+            }
         }
-        acknowledge(Some(self.chat.words.say("chat.already")));
+        acknowledge(Some(self.chat.words.say(notice_key)));
     }
 
     fn handle_message(&mut self, message: &Message, sessions: &mut SessionTracker, now: Instant) {
@@ -86,12 +103,18 @@ impl UpdateHandler {
         if message.from.as_ref().is_none_or(|user| user.id != pairing.user) {
             return;
         }
-        let Some(text) = &message.text else { return };
-        if !self.check_room_for_reply() {
+        let text = message.text.as_ref().or(message.caption.as_ref());
+        // Telegram's own notes, such as that a message was pinned, need no response.
+        let is_service_note = text.is_none() && !message.has_attachment();
+        if is_service_note || !self.check_room_for_reply() {
             return;
         }
 
         let context = self.chat.read_state(|state| MessageContext::of(message, state));
+        let Some(text) = text else { return self.say("chat.text-only", &context) };
+        if message.caption.is_some() {
+            self.say("chat.caption-only", &context);
+        }
         if let Some(line) = CommandLine::parse(text, &pairing.bot) {
             match (ChatCommand::named(line.name), &context.session) {
                 (Some(command), _) => {
@@ -102,59 +125,36 @@ impl UpdateHandler {
                 (None, Some(_)) => {}
             }
         }
-        self.handle_text(text, message.date, &context, sessions, now);
+        let typed = match destination::find(message, &context, sessions, now) {
+            Ok(destination) => Typed { text: text.clone(), topic: context.topic, destination },
+            Err(words_key) => return self.say(words_key, &context),
+        };
+        match stale::stale_age(message.date) {
+            Some(age) => self.stale_messages.hold(typed, age, &self.chat),
+            None => self.deliver(typed, sessions, now),
+        }
     }
 
-    /// Text is an answer if an ask is open where it was written, and otherwise a prompt.
-    fn handle_text(
-        &self,
-        text: &str,
-        date: Option<i64>,
-        context: &MessageContext,
-        sessions: &mut SessionTracker,
-        now: Instant,
-    ) {
-        let may_be_for_a_closed_ask = sessions.has_ask_just_closed_elsewhere(now);
+    fn deliver(&self, typed: Typed, sessions: &mut SessionTracker, now: Instant) {
+        let Typed { text, topic, destination } = typed;
+        match destination {
+            Destination::Session { id } => self.send_prompt(&id, text, topic, sessions, now),
+            Destination::Ask { key } => self.answer(&key, &text, topic, sessions),
+        }
+    }
+
+    fn answer(&self, key: &str, text: &str, topic: Option<i64>, sessions: &mut SessionTracker) {
         let mut asks = sessions.open_asks();
-        asks.retain(|(session, ask)| may_be_meant(session, ask, context));
-        if asks.is_empty() {
-            self.handle_text_without_ask(text, context, sessions);
-            return;
-        }
-
-        if let [(session, ask)] = asks.as_mut_slice() {
-            let is_plainly_meant = was_shown_by(date, ask) && !may_be_for_a_closed_ask;
-            if context.replied_to.is_some() || is_plainly_meant {
-                let chat = self.chat.clone();
-                let topic = context.topic;
-                self.carry_out(ask.reply(text), session, move |notice| {
-                    if let Some(notice) = notice {
-                        chat.say(&notice, topic);
-                    }
-                });
-                return;
-            }
-        }
-        self.say("chat.which-ask", context);
-    }
-
-    fn handle_text_without_ask(
-        &self,
-        text: &str,
-        context: &MessageContext,
-        sessions: &mut SessionTracker,
-    ) {
-        let Some(session) = &context.session else {
-            self.say("chat.which-session", context);
+        let Some((session, ask)) = asks.iter_mut().find(|(_, ask)| ask.has_key(key)) else {
+            self.chat.say(&self.chat.words.say("approval.closed"), topic);
             return;
         };
-        if !context.is_reply_to_an_ask {
-            self.send_prompt(session, text, context, sessions);
-        } else if sessions.asks_of(session).is_some_and(SessionAsks::is_any_waiting) {
-            self.say("chat.which-ask", context);
-        } else {
-            self.say("chat.already", context);
-        }
+        let chat = self.chat.clone();
+        self.carry_out(ask.reply(text), session, move |notice| {
+            if let Some(notice) = notice {
+                chat.say(&notice, topic);
+            }
+        });
     }
 
     /// `finish` is called once, with what the user should be told, if anything.
@@ -168,11 +168,15 @@ impl UpdateHandler {
         match reaction {
             Reaction::Nothing => finish(None),
             Reaction::Say(key) => finish(Some(words.say(key))),
-            Reaction::Send(answer) => {
-                self.agent_commands.send(session, answer, move |outcome| match outcome {
-                    Ok(()) => finish(None),
-                    Err(Refusal::AskClosed) => finish(Some(words.say("chat.already"))),
-                    Err(refusal) => finish(Some(refusal_text(refusal, words))),
+            Reaction::Send(command, sent_answer) => {
+                self.agent_commands.send(session, command, move |outcome| {
+                    let why = match outcome {
+                        Ok(()) => return finish(None),
+                        Err(Refusal::AskClosed) => words.say("chat.not-taken"),
+                        Err(refusal) => refusal_text(refusal, words),
+                    };
+                    sent_answer.note_refusal(&why);
+                    finish(Some(why));
                 });
             }
         }
@@ -181,33 +185,38 @@ impl UpdateHandler {
     fn send_prompt(
         &self,
         id: &str,
-        text: &str,
-        context: &MessageContext,
+        text: String,
+        topic: Option<i64>,
         sessions: &mut SessionTracker,
+        now: Instant,
     ) {
+        let chat = self.chat.clone();
+        let shown_text = masked(&text);
+        let give_back = move |why: &str| {
+            chat.respond(&messages::prompt_not_sent(why, &shown_text, chat.words), topic);
+        };
+        let words = self.chat.words;
+        let lang = self.chat.config.lang;
         let opened = self.backend.open(&SessionKey::parse(id));
         let Some(session) = opened.or_debug("open the session of a prompt") else {
-            self.say("page.unavailable", context);
+            give_back(&words.say("page.unavailable"));
             return;
         };
-        sessions.note_prompt_from_chat(id);
+        sessions.note_prompt_from_chat(id, &text, now);
 
-        let chat = self.chat.clone();
-        let topic = context.topic;
-        self.agent_commands.send(id, Command::Prompt { text: text.to_owned() }, move |outcome| {
+        self.agent_commands.send(id, Command::Prompt { text }, move |outcome| {
             let Err(refusal) = outcome else { return };
-            let mut notice = refusal_text(refusal, chat.words);
-            let resume = session.read(|session| session.viewer(chat.config.lang).header().resume);
-            if let Some(shell_command) = resume {
-                notice += &format!("\n{}", chat.words.named("terminal.resume", &shell_command));
+            let mut why = refusal_text(refusal, words);
+            if let Some(command) = session.read(|session| session.viewer(lang).header().resume) {
+                why += &format!("\n{}", words.named("terminal.resume", &masked(&command)));
             }
-            chat.say(&notice, topic);
+            give_back(&why);
         });
     }
 
-    /// If the outbox is full, this reports that the update is ignored, and returns false.
+    /// If too many responses wait, this reports that the update is ignored, and returns false.
     fn check_room_for_reply(&self) -> bool {
-        if self.chat.outbox.is_full() {
+        if !self.chat.outbox.has_room_for_response() {
             let trouble = "a message from the chat was ignored, since too many wait to be sent";
             self.chat.config.report_trouble(trouble.to_owned());
             return false;
@@ -218,17 +227,4 @@ impl UpdateHandler {
     fn say(&self, words_key: &str, context: &MessageContext) {
         self.chat.say(&self.chat.words.say(words_key), context.topic);
     }
-}
-
-/// False if the user wrote to another session, or replied to another message than the ask's.
-fn may_be_meant(session: &str, ask: &ChatAsk, context: &MessageContext) -> bool {
-    let asks_message_id = ask.delivery().map(|message| message.id);
-    context.session.as_deref().is_none_or(|meant| meant == session)
-        && context.replied_to.is_none_or(|id| asks_message_id == Some(id))
-}
-
-/// True if the ask was in the chat when a message with this date was sent. Both dates are from
-/// Telegram's clock.
-fn was_shown_by(date: Option<i64>, ask: &ChatAsk) -> bool {
-    ask.delivery().is_some_and(|shown| date.is_none_or(|date| shown.date <= date))
 }

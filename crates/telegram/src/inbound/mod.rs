@@ -4,8 +4,10 @@ mod acknowledger;
 mod agent_commands;
 mod chat_commands;
 mod context;
+mod destination;
 mod handler;
 mod polling;
+mod stale;
 
 pub use handler::UpdateHandler;
 pub use polling::start_polling;

@@ -1,5 +1,6 @@
 //! A message that is to be sent, or the new content of one that has been.
 
+use serde::{Deserialize, Serialize};
 use tooltrail_core::paths;
 
 use crate::markup::Text;
@@ -12,6 +13,8 @@ const MAX_TOPIC_NAME_CHARS: usize = 60;
 pub struct OutgoingMessage {
     /// Only a message with a key can be edited later.
     pub key: Option<String>,
+    /// The parts of one ask, or of one reply, have the same group.
+    pub group: Option<String>,
     pub origin: Option<Origin>,
     /// The topic to send it to, unless it has an origin with a topic of its own.
     pub topic: Option<i64>,
@@ -21,7 +24,7 @@ pub struct OutgoingMessage {
 }
 
 /// The session that a message is about.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Origin {
     pub session: String,
     /// The name that the session has in the chat, such as `shop · Fix the totals`.
@@ -41,11 +44,15 @@ pub enum Priority {
     ToolLines(usize),
     /// A note that this many such lines were left out.
     LeftOutNote(usize),
-    /// It is always sent, but makes no sound.
+    /// The first message of a turn. It is always sent, but makes no sound.
     Quiet,
     #[default]
     Normal,
-    /// An agent waits for it, so tool lines are left out rather than delay it.
+    /// It responds to something that the user has just done.
+    Response,
+    /// An ask that no longer waits.
+    EndedAsk,
+    /// An agent waits for it.
     Ask,
 }
 
@@ -59,8 +66,8 @@ impl Origin {
 impl Priority {
     pub fn makes_a_sound(self) -> bool {
         match self {
-            Self::Normal | Self::Ask => true,
-            Self::ToolLines(_) | Self::LeftOutNote(_) | Self::Quiet => false,
+            Self::Normal | Self::Response | Self::Ask => true,
+            Self::ToolLines(_) | Self::LeftOutNote(_) | Self::Quiet | Self::EndedAsk => false,
         }
     }
 }

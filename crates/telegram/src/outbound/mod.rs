@@ -2,3 +2,5 @@
 
 pub mod message;
 pub mod outbox;
+pub mod queue;
+pub mod saved;

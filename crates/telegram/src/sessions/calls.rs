@@ -21,7 +21,7 @@ pub fn send_call(view: CallView, session: &LoadedSession, writer: &SessionWriter
     let gist = viewer.call_gist(view, session.bodies(), masked_json);
     let gist = gist.or_debug("read a call's input").unwrap_or_default();
     let name = &session.session().call(view.id).name;
-    writer.send(messages::call(name, &masked(&gist)), Priority::ToolLines(1));
+    writer.send(messages::call(&masked(name), &masked(&gist)), Priority::ToolLines(1));
 }
 
 pub fn send_result(view: CallView, session: &LoadedSession, writer: &SessionWriter<'_>) {
@@ -34,11 +34,12 @@ pub fn send_result(view: CallView, session: &LoadedSession, writer: &SessionWrit
     if viewer.is_rejected(view) {
         output = format!("{}\n{output}", writer.chat.words.say("card.rejected"));
     }
+    let name = masked(&call.name);
     if view.state == CallState::Error {
         let exit_code = viewer.exit_code(view);
-        let failure = messages::failure(&call.name, exit_code, &output, writer.chat.words);
+        let failure = messages::failure(&name, exit_code, &output, writer.chat.words);
         writer.send(failure, Priority::Normal);
-    } else if let Some(result) = messages::result(&call.name, &output) {
+    } else if let Some(result) = messages::result(&name, &output) {
         writer.send(result, Priority::ToolLines(1));
     }
 }
@@ -47,8 +48,9 @@ pub fn send_result(view: CallView, session: &LoadedSession, writer: &SessionWrit
 /// recognised. So if any target has a secret, the agent is said to be thinking instead.
 pub fn activity_without_secrets(viewer: &Viewer<'_>) -> CurrentActivity {
     let activity = viewer.doing();
-    if let CurrentActivity::Calls(_, calls) = &activity
-        && calls.iter().any(|&call| has_secret_in_target(call, viewer))
+    if let CurrentActivity::Calls(summary, calls) = &activity
+        && (masked(summary) != *summary
+            || calls.iter().any(|&call| has_secret_in_target(call, viewer)))
     {
         return CurrentActivity::Thinking;
     }

@@ -1,6 +1,7 @@
 //! Turns what sessions do into messages.
 
 mod calls;
+mod follow_ups;
 mod notifier;
 mod tracker;
 mod turn;

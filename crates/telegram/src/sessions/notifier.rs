@@ -11,29 +11,39 @@ use tooltrail_core::view::{CurrentActivity, EventCursor, SessionEvent, Viewer};
 use tooltrail_service::{LoadedSession, SessionWatch};
 
 use super::calls;
+use super::follow_ups::FollowUps;
 use super::turn::Turn;
 use crate::asks::SessionAsks;
 use crate::chat::Chat;
-use crate::markup::Text;
 use crate::masking::masked;
 use crate::messages;
 use crate::outbound::message::Origin;
+use crate::outbound::saved::Progress;
 use crate::session_writer::SessionWriter;
 
 /// The end of a turn that took longer than this is sent, even if its session is not followed.
 const LONG_TURN: Duration = Duration::from_secs(60);
 /// A session with no open turn and no ask is let go once it has not changed for this long.
 const RELEASE_AFTER: Duration = Duration::from_secs(30);
+/// A driver may offer a turn's last reply as a plan just after that reply is written. The reply is held
+/// back for this long, so that the ask can take its place.
+const WAIT_FOR_PLAN: Duration = Duration::from_secs(2);
 
 /// The part of a session that is not to be reported.
 pub enum History {
     FirstBlocks(usize),
     /// All up to the last block that was recorded before this time.
     Before(Millis),
+    /// What the last bridge reported, and all that was recorded before this time.
+    Resumed {
+        progress: Progress,
+        before: Millis,
+    },
 }
 
 pub struct SessionNotifier {
     pub asks: SessionAsks,
+    pub follow_ups: FollowUps,
     id: String,
     workspace: String,
     watch: SessionWatch,
@@ -43,6 +53,8 @@ pub struct SessionNotifier {
     /// True from when the chat sends a prompt until the next turn starts.
     has_prompt_from_chat: bool,
     has_been_read: bool,
+    /// True if the session has changed since its events were last reported.
+    has_news: bool,
     last_change: Instant,
 }
 
@@ -61,20 +73,26 @@ impl SessionNotifier {
         history: History,
         now: Instant,
     ) -> Self {
-        let history_blocks = match history {
-            History::FirstBlocks(blocks) => blocks,
-            History::Before(time) => watch.session().read(|session| blocks_before(time, session)),
+        let count_before = |time| watch.session().read(|session| blocks_before(time, session));
+        let (history_blocks, has_prompt_from_chat) = match history {
+            History::FirstBlocks(blocks) => (blocks, false),
+            History::Before(time) => (count_before(time), false),
+            History::Resumed { progress, before } => {
+                (progress.blocks.max(count_before(before)), progress.is_awaited)
+            }
         };
         Self {
             asks: SessionAsks::default(),
+            follow_ups: FollowUps::default(),
             id: summary.id.clone(),
             workspace: summary.workspace.clone(),
             watch,
             cursor: EventCursor::after(history_blocks),
             turn: None,
             activity: CurrentActivity::Thinking,
-            has_prompt_from_chat: false,
+            has_prompt_from_chat,
             has_been_read: false,
+            has_news: false,
             last_change: now,
         }
     }
@@ -84,13 +102,21 @@ impl SessionNotifier {
         self.cursor.blocks()
     }
 
+    pub fn progress(&self) -> Progress {
+        let is_turn_awaited = self.turn.as_ref().is_some_and(|turn| turn.is_started_from_chat);
+        Progress {
+            blocks: self.passed_blocks(),
+            is_awaited: self.has_prompt_from_chat || is_turn_awaited,
+        }
+    }
+
     pub fn note_prompt_from_chat(&mut self) {
         self.has_prompt_from_chat = true;
     }
 
     pub fn is_finished(&self, now: Instant) -> bool {
         let is_quiet = now.duration_since(self.last_change) >= RELEASE_AFTER;
-        is_quiet && self.turn.is_none() && !self.asks.is_any_waiting()
+        is_quiet && !self.has_news && self.turn.is_none() && !self.asks.is_any_waiting()
     }
 
     pub fn update(&mut self, chat: &Chat, signs_messages: bool, now: Instant) {
@@ -100,14 +126,20 @@ impl SessionNotifier {
             let writer = self.writer(chat, &viewer, signs_messages);
             let has_changed = self.watch.take_change().is_some();
             if has_changed || !self.has_been_read {
-                for event in viewer.news(&mut self.cursor) {
-                    self.report(event, session, &writer, now);
-                }
                 self.activity = calls::activity_without_secrets(&viewer);
                 self.asks.update(&viewer, session.bodies(), now);
                 self.has_been_read = true;
+                self.has_news = true;
                 self.last_change = now;
             }
+            // What is not reported now stays in its transcript until the outbox has room.
+            if self.has_news && !chat.outbox.is_full() {
+                for event in viewer.news(&mut self.cursor) {
+                    self.report(event, session, &writer, now);
+                }
+                self.has_news = false;
+            }
+            self.follow_ups.acknowledge(&session.session().asks.queued_prompts, &writer, now);
             if let Some(turn) = &mut self.turn {
                 turn.show_status(&self.activity, &writer, now);
             }
@@ -122,16 +154,14 @@ impl SessionNotifier {
         signs_messages: bool,
     ) -> SessionWriter<'a> {
         let header = viewer.header();
-        let signature = if signs_messages {
-            messages::signature(paths::name(&self.workspace), &masked(&header.title))
-        } else {
-            Text::default()
-        };
+        let project = masked(paths::name(&self.workspace));
         SessionWriter {
             chat,
             origin: Origin::new(&self.id, &self.workspace, &header.title),
-            agent_name: header.agent_name.unwrap_or_default().to_owned(),
-            signature,
+            agent_name: masked(header.agent_name.unwrap_or_default()),
+            signature: messages::signature(&project, &masked(&header.title)),
+            signs_messages,
+            has_driver: header.takes.prompt,
             is_followed: chat.read_state(|state| state.follows(&self.id)),
         }
     }
@@ -151,9 +181,15 @@ impl SessionNotifier {
             }
             SessionEvent::Reply(_) | SessionEvent::Called(_) | SessionEvent::Returned(_)
                 if !writer.is_followed => {}
-            SessionEvent::Reply(text) => writer.send_reply(text),
+            SessionEvent::Reply(text) => self.send_reply(text, writer, now),
             SessionEvent::Called(call) => calls::send_call(call, session, writer),
             SessionEvent::Returned(call) => calls::send_result(call, session, writer),
+        }
+    }
+
+    fn send_reply(&mut self, text: &str, writer: &SessionWriter<'_>, now: Instant) {
+        if !self.asks.show_plan_in_place_of(text, writer) {
+            writer.send_reply(text, writer.has_driver.then_some(now + WAIT_FOR_PLAN));
         }
     }
 
@@ -164,8 +200,8 @@ impl SessionNotifier {
         writer: &SessionWriter<'_>,
         now: Instant,
     ) {
-        let folder = paths::name(&self.workspace);
-        let heading = messages::turn_start(&writer.agent_name, folder, &masked(prompt));
+        let folder = masked(paths::name(&self.workspace));
+        let heading = messages::turn_start(&writer.agent_name, &folder, &masked(prompt));
         let mut turn = Turn::new(heading, recorded_at, now);
         turn.is_started_from_chat = std::mem::take(&mut self.has_prompt_from_chat);
         // Its first message must be queued before those about its calls and replies.
@@ -196,7 +232,7 @@ impl SessionNotifier {
             }
             // The replies of a followed session have been sent already.
             Status::Success if writer.is_followed => {}
-            Status::Success => writer.send_reply(end.last_reply),
+            Status::Success => self.send_reply(end.last_reply, writer, now),
             Status::Running | Status::Blocked => {}
         }
     }

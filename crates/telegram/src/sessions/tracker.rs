@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use tooltrail_core::event::Millis;
 use tooltrail_core::sidebar::SessionSummary;
@@ -15,11 +15,16 @@ use super::notifier::{History, SessionNotifier};
 use crate::api::SentMessage;
 use crate::asks::{ChatAsk, SessionAsks};
 use crate::chat::Chat;
+use crate::outbound::saved::ProgressBySession;
 
 /// A time that is further ahead than this was written before the clock was set back.
 const CLOCK_TOLERANCE: Millis = 60_000;
+/// What a session did longer ago than this, while no bridge ran, is no longer news.
+const OLDEST_NEWS: Millis = 3_600_000;
+/// A session that the backend has not listed after this long is gone.
+const LONGEST_LISTING: Duration = Duration::from_secs(60);
 
-/// Its maps and sets are all by the session's id.
+/// Its maps are all by the session's id.
 pub struct SessionTracker {
     backend: Arc<dyn Backend>,
     /// When the bridge began.
@@ -28,6 +33,8 @@ pub struct SessionTracker {
     notifiers: HashMap<String, SessionNotifier>,
     /// How many of each session's blocks are history, or have been reported.
     passed_blocks: HashMap<String, usize>,
+    /// How far the last bridge had reported on each session, until this one has met that session.
+    resumed: ProgressBySession,
     /// The sessions that have been sent a prompt from the chat, until their notifiers are told so.
     prompted: HashSet<String>,
     /// The last list for which every notifier that was needed has been started.
@@ -44,13 +51,19 @@ enum ActiveSoFar {
 
 impl SessionTracker {
     /// `on_change` is called when a session that has a notifier has changed.
-    pub fn new(backend: Arc<dyn Backend>, began: Instant, on_change: Waker) -> Self {
+    pub fn new(
+        backend: Arc<dyn Backend>,
+        began: Instant,
+        resumed: ProgressBySession,
+        on_change: Waker,
+    ) -> Self {
         Self {
             backend,
             began,
             on_change,
             notifiers: HashMap::new(),
             passed_blocks: HashMap::new(),
+            resumed,
             prompted: HashSet::new(),
             handled_list: Arc::default(),
             active_so_far: ActiveSoFar::None,
@@ -59,10 +72,6 @@ impl SessionTracker {
 
     /// Queues the messages for all that has happened, and for the timers that are due by `now`.
     pub fn update(&mut self, chat: &Chat, now: Instant) {
-        // What is not reported now stays in its transcript until the outbox has room.
-        if chat.outbox.is_full() {
-            return;
-        }
         self.start_notifiers(now);
 
         // A topic already says which session its messages are from.
@@ -84,8 +93,32 @@ impl SessionTracker {
     }
 
     /// The end of the session's next turn is then sent, however short that turn is.
-    pub fn note_prompt_from_chat(&mut self, session: &str) {
+    pub fn note_prompt_from_chat(&mut self, session: &str, text: &str, now: Instant) {
         self.prompted.insert(session.to_owned());
+        if let Some(notifier) = self.notifiers.get_mut(session) {
+            notifier.follow_ups.add(text, now);
+        }
+    }
+
+    /// Where the next bridge would have to go on from.
+    pub fn progress(&self) -> ProgressBySession {
+        // Until the backend has listed the sessions, those of the last bridge cannot have been met.
+        let mut progress = self.resumed.clone();
+        if self.began.elapsed() > LONGEST_LISTING {
+            progress.clear();
+        }
+        for (id, notifier) in &self.notifiers {
+            progress.insert(id.clone(), notifier.progress());
+        }
+        progress
+    }
+
+    pub fn note_refused_ask(&mut self, group: &str) {
+        for (_, ask) in self.open_asks() {
+            if ask.has_key(group) {
+                ask.note_refusal_by_telegram();
+            }
+        }
     }
 
     pub fn note_delivery(&mut self, key: &str, message: SentMessage) {
@@ -109,6 +142,11 @@ impl SessionTracker {
         open_asks
     }
 
+    /// True if the ask with this key was shown by this bridge, and no longer waits.
+    pub fn has_ended_ask(&self, key: &str) -> bool {
+        self.notifiers.values().any(|notifier| notifier.asks.has_ended(key))
+    }
+
     pub fn has_ask_just_closed_elsewhere(&self, now: Instant) -> bool {
         self.notifiers.values().any(|notifier| notifier.asks.has_one_just_closed_elsewhere(now))
     }
@@ -125,7 +163,8 @@ impl SessionTracker {
         let mut are_all_started = true;
         for summary in &list.sessions {
             let is_known = self.passed_blocks.contains_key(&summary.id);
-            if !is_known && !since_began.contains(&summary.updated) {
+            let is_resumed = self.resumed.contains_key(&summary.id);
+            if !is_known && !is_resumed && !since_began.contains(&summary.updated) {
                 self.passed_blocks.insert(summary.id.clone(), summary.transcript.blocks);
             }
             if self.needs_notifier(summary) {
@@ -153,9 +192,11 @@ impl SessionTracker {
         now: Instant,
     ) -> Result<(), tooltrail_service::Error> {
         let session = self.backend.open(&SessionKey::parse(&summary.id))?;
-        let history = match self.passed_blocks.get(&summary.id) {
-            Some(&blocks) => History::FirstBlocks(blocks),
-            None => History::Before(began),
+        let history = match (self.passed_blocks.get(&summary.id), self.resumed.remove(&summary.id))
+        {
+            (Some(&blocks), _) => History::FirstBlocks(blocks),
+            (None, Some(progress)) => History::Resumed { progress, before: began - OLDEST_NEWS },
+            (None, None) => History::Before(began),
         };
         let watch = session.watch(self.on_change.clone());
         let notifier = SessionNotifier::new(summary, watch, history, now);

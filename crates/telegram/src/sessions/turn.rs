@@ -113,7 +113,7 @@ impl Turn {
         let is_due = |shown_at| now.duration_since(shown_at) >= REFRESH_TYPING_EVERY;
         if self.typing_shown_at.is_none_or(is_due) {
             self.typing_shown_at = Some(now);
-            writer.chat.outbox.show_typing(writer.origin.clone());
+            writer.chat.outbox.show_typing(writer.message(Text::default(), Priority::Quiet));
         }
     }
 }

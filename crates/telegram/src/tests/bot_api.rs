@@ -1,4 +1,5 @@
-//! A fake Bot API on loopback. It accepts every request, and holds a poll until there is an update.
+//! A fake Bot API on loopback. It accepts every request that it is not told to refuse, and
+//! holds a poll until there is an update.
 
 use std::io::{self, BufRead as _, BufReader, Read as _, Write as _};
 use std::net::{TcpListener, TcpStream};
@@ -6,7 +7,7 @@ use std::sync::{Arc, Condvar, Mutex};
 use std::thread;
 
 use serde_json::{Value, json};
-use tooltrail_runtime::lock;
+use tooltrail_runtime::{clock, lock};
 
 use super::support::{OWNER, wait_for};
 
@@ -14,6 +15,9 @@ pub struct FakeBotApi {
     pub address: String,
     shared: Arc<Shared>,
 }
+
+/// Given a request, it returns the code and the description to refuse it with, if any.
+type Refuser = Box<dyn FnMut(&Value) -> Option<(u16, &'static str)> + Send>;
 
 #[derive(Default)]
 struct Shared {
@@ -23,6 +27,7 @@ struct Shared {
     /// An update's id is its index.
     updates: Mutex<Vec<Value>>,
     has_update: Condvar,
+    refuser: Mutex<Option<Refuser>>,
 }
 
 impl FakeBotApi {
@@ -40,6 +45,14 @@ impl FakeBotApi {
         Self { address, shared }
     }
 
+    pub fn refuse(
+        &self,
+        refuser: impl FnMut(&Value) -> Option<(u16, &'static str)> + Send + 'static,
+    ) {
+        *lock(&self.shared.refuser) = Some(Box::new(refuser));
+    }
+
+    /// Those that were refused are left out.
     pub fn requests(&self, method: &str) -> Vec<Value> {
         let requests = lock(&self.shared.requests);
         requests.iter().filter(|request| request["method"] == method).cloned().collect()
@@ -54,7 +67,16 @@ impl FakeBotApi {
 
     /// `replied_to` is the request that sent the message which this one replies to.
     pub fn say(&self, user: i64, text: &str, replied_to: Option<&Value>) {
-        let mut message = json!({"chat": {"id": OWNER}, "from": {"id": user}, "text": text});
+        self.send(user, json!({"text": text, "date": clock::now() / 1000}), replied_to);
+    }
+
+    /// As [`say`](Self::say), with the message's own fields given.
+    pub fn send(&self, user: i64, mut message: Value, replied_to: Option<&Value>) {
+        message["chat"] = json!({"id": OWNER});
+        message["from"] = json!({"id": user});
+        if message["message_id"].is_null() {
+            message["message_id"] = json!(lock(&self.shared.requests).len());
+        }
         if let Some(request) = replied_to {
             message["reply_to_message"] = json!({"message_id": request["id"]});
         }
@@ -84,6 +106,11 @@ impl FakeBotApi {
 impl Shared {
     fn serve(&self, mut stream: &TcpStream) -> io::Result<()> {
         let mut request = read_request(stream)?;
+        let refusal = lock(&self.refuser).as_mut().and_then(|refuser| refuser(&request));
+        if let Some((code, description)) = refusal {
+            let body = json!({"ok": false, "error_code": code, "description": description});
+            return write!(stream, "HTTP/1.1 {code} No\r\nConnection: close\r\n\r\n{body}");
+        }
         let mut requests = lock(&self.requests);
         request["id"] = json!(requests.len());
         requests.push(request.clone());

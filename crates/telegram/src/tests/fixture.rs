@@ -11,14 +11,16 @@ use tooltrail_service::{Backend as _, MemoryBackend};
 use super::support::{MemoryStorage, SESSION, pairing, wait_until};
 use crate::ChatState;
 use crate::chat::Chat;
-use crate::outbound::outbox::Job;
+use crate::outbound::message::OutgoingMessage;
+use crate::outbound::queue::Action;
+use crate::outbound::saved::ProgressBySession;
 use crate::sessions::SessionTracker;
 
 /// The part of the bridge that makes messages, with no task to send them.
 pub struct Fixture {
     pub memory: MemoryBackend,
     pub chat: Chat,
-    tracker: SessionTracker,
+    pub tracker: SessionTracker,
     began: Instant,
 }
 
@@ -29,7 +31,12 @@ impl Fixture {
         // What is written in the millisecond in which the tracker begins could be taken for history.
         let began = Instant::now() - Duration::from_secs(1);
         Self {
-            tracker: SessionTracker::new(memory.backend.clone(), began, Arc::new(|| {})),
+            tracker: SessionTracker::new(
+                memory.backend.clone(),
+                began,
+                ProgressBySession::new(),
+                Arc::new(|| {}),
+            ),
             chat: Chat::new(config, pairing(), ChatState::default()),
             memory,
             began,
@@ -56,19 +63,25 @@ impl Fixture {
         wait_until(|| session.read(|session| session.viewer(Lang::En).status()) == Some(status));
     }
 
-    fn update_at_second(&mut self, second: u64) {
+    pub fn update_at_second(&mut self, second: u64) {
         self.tracker.update(&self.chat, self.began + Duration::from_secs(second));
     }
 
     /// Lets time pass until `second`, and takes the text of each message and edit in the outbox.
     pub fn texts_at_second(&mut self, second: u64) -> Vec<String> {
+        let messages = self.messages_at_second(second);
+        messages.iter().map(|message| message.text.as_str().to_owned()).collect()
+    }
+
+    pub fn messages_at_second(&mut self, second: u64) -> Vec<OutgoingMessage> {
         self.update_at_second(second);
-        let mut texts = Vec::new();
-        while let Some(job) = self.chat.outbox.take_next() {
-            if let Job::Send(message) | Job::Edit(message) = job {
-                texts.push(message.text.as_str().to_owned());
+        let mut messages = Vec::new();
+        while let Some(job) = self.chat.outbox.take_next(self.began + Duration::from_secs(second)) {
+            self.chat.outbox.finish(&job);
+            if job.action != Action::ShowTyping {
+                messages.push(job.message);
             }
         }
-        texts
+        messages
     }
 }

@@ -4,87 +4,27 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use serde_json::Value;
-use tooltrail_protocol::{Answer, Ask, AskContent, Question, QuestionOption, Reply};
-use tooltrail_runtime::{Task, clock, lock};
-use tooltrail_service::{MemoryBackend, PendingAsks, UserCommand};
+use tooltrail_protocol::{Answer, Ask, AskContent, Reply};
+use tooltrail_runtime::clock;
 
-use super::bot_api::FakeBotApi;
-use super::support::{
-    MemoryStorage, OWNER, SESSION, command_and_ask, prompt, wait_for, wait_until,
-};
-use crate::{Error, run, run_in_background};
+use super::running_fixture::{Fixture, question};
+use super::support::{OWNER, SECRET, SESSION, prompt};
+use crate::{Error, run};
 
 const STRANGER: i64 = 7;
-
-/// A bridge that follows every session.
-struct Fixture {
-    bridge: Task,
-    api: FakeBotApi,
-    memory: MemoryBackend,
-    storage: Arc<MemoryStorage>,
-    agent: PendingAsks,
-}
-
-impl Fixture {
-    fn start() -> Self {
-        let api = FakeBotApi::start();
-        let memory = MemoryBackend::default();
-        let storage = Arc::new(MemoryStorage::default());
-        lock(&storage.state).set_all_followed(true);
-        let config = storage.config(Some(api.address.clone()));
-        let bridge = run_in_background(memory.backend.clone(), config);
-        wait_until(|| !api.requests("getUpdates").is_empty());
-        let agent = memory.machine.add_publisher(Arc::new(|| {}));
-        Self { bridge, api, memory, storage, agent }
-    }
-
-    /// Returns the request that sent the ask.
-    fn ask_permission(&self, command: &str) -> Value {
-        let (call, ask) = command_and_ask(command, clock::now());
-        self.memory.append(SESSION, &(prompt("Go", clock::now()) + &call));
-        self.agent.offer(SESSION, ask);
-        self.wait_for_ask("Permission request")
-    }
-
-    /// Waits until the bridge has sent an ask with this text, and has learnt its message's id.
-    fn wait_for_ask(&self, text: &str) -> Value {
-        let request = self.api.wait_for_text("sendMessage", text);
-        let message_id = request["id"].as_i64().unwrap();
-        wait_until(|| lock(&self.storage.state).route_of(message_id).is_some());
-        request
-    }
-
-    fn wait_for_answer(&self) -> Answer {
-        match wait_for(|| self.agent.take_commands().pop()) {
-            UserCommand::Answer(_, answer) => answer,
-            UserCommand::Prompt { .. } | UserCommand::Stop { .. } => panic!("it is no answer"),
-        }
-    }
-}
-
-fn question(text: &str) -> Question {
-    let option = |label: &str| QuestionOption { label: label.to_owned(), description: None };
-    Question {
-        text: text.to_owned(),
-        options: vec![option("Red"), option("Blue")],
-        min_choices: 1,
-        max_choices: 1,
-        allows_text: true,
-    }
-}
 
 #[test]
 fn only_the_owners_first_tap_answers_an_ask() {
     let fixture = Fixture::start();
     let ask = fixture.ask_permission("make");
-    fixture.api.tap(STRANGER, &ask, "Deny");
-    fixture.api.tap(OWNER, &ask, "Allow");
+    fixture.api.tap(STRANGER, &ask, "Reject");
+    fixture.api.tap(OWNER, &ask, "Approve");
     assert_eq!(fixture.wait_for_answer(), Answer::Approve { option: None });
-    let edit = fixture.api.wait_for_text("editMessageText", "✅ Allowed");
+    let edit = fixture.api.wait_for_text("editMessageText", "✅ Approved");
     assert_eq!(edit["message_id"], ask["id"]);
     assert_eq!(edit["reply_markup"], Value::Null);
 
-    fixture.api.tap(OWNER, &ask, "Deny");
+    fixture.api.tap(OWNER, &ask, "Reject");
     fixture.api.wait_for_text("answerCallbackQuery", "Already answered");
     assert!(fixture.agent.take_commands().is_empty());
 }
@@ -92,15 +32,16 @@ fn only_the_owners_first_tap_answers_an_ask() {
 #[test]
 fn a_typed_no_rejects_with_its_reason_and_secrets_stay_here() {
     let fixture = Fixture::start();
-    let secret = "a1B2".repeat(9);
-    let ask = fixture.ask_permission(&format!("make ghp_{secret}"));
+    let ask = fixture.ask_permission(&format!("make {SECRET}"));
     fixture.api.say(STRANGER, "yes", Some(&ask));
-    fixture.api.say(OWNER, "sure", Some(&ask));
-    fixture.api.wait_for_text("sendMessage", "Reply yes or no");
+    fixture.api.say(OWNER, "yes", Some(&ask));
+    fixture.api.say(OWNER, "/help", None);
+    fixture.api.wait_for_text("sendMessage", "Explain this chat");
+    assert!(fixture.agent.take_commands().is_empty(), "a masked command is not approved");
     fixture.api.say(OWNER, "no, wrong branch", Some(&ask));
     assert_eq!(fixture.wait_for_answer(), Answer::rejection("wrong branch"));
     for request in fixture.api.requests("sendMessage") {
-        assert!(!request.to_string().contains(&secret[..8]), "{request}");
+        assert!(!request.to_string().contains(&SECRET[4..12]), "{request}");
     }
 }
 
@@ -110,8 +51,8 @@ fn each_question_has_a_message_and_takes_a_tap_or_text() {
     fixture.memory.append(SESSION, &prompt("Go", clock::now()));
     let questions = vec![question("Walls?"), question("Doors?")];
     fixture.agent.offer(SESSION, Ask::new(AskContent::Questions(questions)));
-    fixture.api.tap(OWNER, &fixture.wait_for_ask("Walls?"), "Blue");
-    fixture.api.say(OWNER, "Green", Some(&fixture.wait_for_ask("Doors?")));
+    fixture.api.tap(OWNER, &fixture.wait_for_routed("Walls?"), "Blue");
+    fixture.api.say(OWNER, "Green", Some(&fixture.wait_for_routed("Doors?")));
     let replies = vec![
         Reply { choices: vec![1], text: String::new() },
         Reply { choices: Vec::new(), text: "Green".to_owned() },
@@ -122,11 +63,22 @@ fn each_question_has_a_message_and_takes_a_tap_or_text() {
 }
 
 #[test]
+fn an_ask_that_is_refused_once_is_sent_again() {
+    let fixture = Fixture::start();
+    let mut refusal = Some((400, "Bad Request: for a moment"));
+    fixture.api.refuse(move |request| refusal.take_if(|_| request["reply_markup"].is_object()));
+    let ask = fixture.ask_permission("make");
+    fixture.storage.wait_for_trouble("for a moment");
+    fixture.api.tap(OWNER, &ask, "Approve");
+    assert_eq!(fixture.wait_for_answer(), Answer::Approve { option: None });
+}
+
+#[test]
 fn a_panic_is_reported_and_the_bridge_starts_again() {
     let fixture = Fixture::start();
     fixture.storage.panics_at_next_save.store(true, Ordering::SeqCst);
     fixture.api.say(OWNER, "/mute", None);
-    let trouble = wait_for(|| lock(&fixture.storage.troubles).pop());
+    let trouble = fixture.storage.wait_for_trouble("starting again");
     assert_eq!(trouble, "starting again, since it met a fault in tooltrail: a planted panic");
     fixture.api.say(OWNER, "/help", None);
     fixture.api.wait_for_text("sendMessage", "Explain this chat");

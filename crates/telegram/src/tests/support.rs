@@ -10,10 +10,12 @@ use tooltrail_core::event::Millis;
 use tooltrail_protocol::{Ask, AskContent};
 use tooltrail_runtime::{clock, lock};
 
-use crate::{ChatState, Config, Pairing, Storage, StorageError};
+use crate::{ChatState, Config, Pairing, SavedQueue, Storage, StorageError};
 
 pub const SESSION: &str = "s";
 pub const OWNER: i64 = 42;
+/// A made-up key, in two pieces so that no scanner takes this file for a leak.
+pub const SECRET: &str = concat!("ghp", "_Zk8Qw3Rt7Yp2Lm5Xc9Vb4Nh6Jd1Fg0Sa7Ue3");
 /// Only a test that fails waits this long.
 const GIVE_UP_AFTER: Duration = Duration::from_secs(60);
 
@@ -50,10 +52,12 @@ pub fn pairing() -> Pairing {
 #[derive(Default)]
 pub struct MemoryStorage {
     pub state: Mutex<ChatState>,
+    pub queue: Mutex<SavedQueue>,
+    pub is_queue_unreadable: AtomicBool,
     pub is_locked: Arc<AtomicBool>,
     pub panics_at_next_save: AtomicBool,
-    /// Each trouble that has been reported through [`config`](Self::config).
-    pub troubles: Mutex<Vec<String>>,
+    /// Each report that has been made through [`config`](Self::config).
+    pub reports: Mutex<Vec<Option<String>>>,
 }
 
 struct HeldLock(Arc<AtomicBool>);
@@ -67,8 +71,16 @@ impl Drop for HeldLock {
 impl MemoryStorage {
     pub fn config(self: &Arc<Self>, api_server: Option<String>) -> Config {
         let storage = self.clone();
-        let report = Arc::new(move |trouble| lock(&storage.troubles).extend(trouble));
+        let report = Arc::new(move |trouble| lock(&storage.reports).push(trouble));
         Config { storage: self.clone(), api_server, lang: Lang::En, report }
+    }
+
+    /// Waits for a report of a trouble that has this text, and returns all of it.
+    #[track_caller]
+    pub fn wait_for_trouble(&self, text: &str) -> String {
+        wait_for(|| {
+            lock(&self.reports).iter().flatten().find(|trouble| trouble.contains(text)).cloned()
+        })
     }
 }
 
@@ -88,6 +100,18 @@ impl Storage for MemoryStorage {
     fn save_chat_state(&self, state: &ChatState) -> Result<(), StorageError> {
         assert!(!self.panics_at_next_save.swap(false, Ordering::SeqCst), "a planted panic");
         *lock(&self.state) = state.clone();
+        Ok(())
+    }
+
+    fn queue(&self) -> Result<SavedQueue, StorageError> {
+        if self.is_queue_unreadable.load(Ordering::SeqCst) {
+            return Err("the queue is damaged".into());
+        }
+        Ok(lock(&self.queue).clone())
+    }
+
+    fn save_queue(&self, queue: &SavedQueue) -> Result<(), StorageError> {
+        *lock(&self.queue) = queue.clone();
         Ok(())
     }
 
@@ -117,6 +141,10 @@ pub fn prompt(text: &str, time: Millis) -> String {
 pub fn command_result(output: &str, is_error: bool, time: Millis) -> String {
     let result = json!({"type": "tool_result", "tool_use_id": "call-1", "content": output, "is_error": is_error});
     format!("{}\n", record("user", json!([result]), time))
+}
+
+pub fn reply(text: &str, time: Millis) -> String {
+    format!("{}\n", record("assistant", json!(text), time))
 }
 
 /// A reply, and the record that ends its turn.

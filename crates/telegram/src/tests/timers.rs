@@ -29,7 +29,10 @@ fn an_ask_from_the_future_is_sent_after_twenty_seconds() {
 
     assert_eq!(fixture.texts_at_second(0), NOTHING);
     assert_eq!(fixture.texts_at_second(19), NOTHING);
-    assert_eq!(fixture.texts_at_second(20), ["🔐 Permission request — Bash\nmake\nBuild it"]);
+    assert_eq!(
+        fixture.texts_at_second(20),
+        ["🔐 Permission request — Bash\nmake\nBuild it\nshop · Go"]
+    );
     assert_eq!(fixture.texts_at_second(21), NOTHING);
 }
 

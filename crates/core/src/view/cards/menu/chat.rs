@@ -2,7 +2,7 @@
 
 use super::form::{Form, MenuItem, Pick};
 use crate::ask::{Answer, AskKind};
-use crate::view::cards::{Card, CardBody, Question};
+use crate::view::cards::{Card, CardBody, Controls, Question};
 use crate::words::Words;
 
 /// What a tap on a button has done.
@@ -26,16 +26,18 @@ pub enum TypedReply {
     Pick(Pick),
     /// It replies to the question in the user's own words. Give it to [`Form::tap_with_text`].
     FreeText,
-    /// It names none of the question's options, and the question takes no free text.
+    /// Only a button can say what is meant: the question takes no free text, or there is no plain
+    /// approval for a yes to stand for.
     NeedsOption,
     /// A permission takes only a yes, or a no with an optional reason.
     NeedsYesOrNo,
 }
 
 impl Pick {
-    /// True if it agrees to nothing, so it is safe to offer even if the ask was not shown whole.
+    /// True if it agrees to nothing and settles no later ask, so it is safe to offer even if the ask was
+    /// not shown whole.
     pub fn only_declines(&self) -> bool {
-        matches!(self, Self::Answer(Answer::Reject { .. }) | Self::Skip)
+        matches!(self, Self::Answer(Answer::Reject { option: None, .. }) | Self::Skip)
     }
 }
 
@@ -84,10 +86,10 @@ impl Form {
 
     /// What a typed message means. Returns `None` if the card cannot be answered.
     pub fn interpret(&self, text: &str, card: &Card) -> Option<TypedReply> {
-        let kind = card.controls()?.kind;
+        let controls = card.controls()?;
         Some(match self.question(card) {
             Some(question) => reply_to_question(text.trim(), question),
-            None => reply_to_approval(text.trim(), kind),
+            None => reply_to_approval(text.trim(), controls),
         })
     }
 
@@ -104,15 +106,19 @@ fn reply_to_question(text: &str, question: &Question) -> TypedReply {
     }
 }
 
-/// Only a bare yes approves, since "yes, but…" asks for something else.
-fn reply_to_approval(text: &str, kind: AskKind) -> TypedReply {
+/// Only a bare yes approves, since "yes, but…" asks for something else. Neither a yes nor a no ever
+/// picks an option that covers later asks.
+fn reply_to_approval(text: &str, controls: &Controls) -> TypedReply {
     let (first_word, rest) = text.split_once([' ', ',', ':', '.', '\n']).unwrap_or((text, ""));
     let reject = |reason: &str| Answer::rejection(reason.trim());
     let answer = match first_word.to_lowercase().as_str() {
+        "y" | "yes" if rest.is_empty() && !controls.has_plain_approval => {
+            return TypedReply::NeedsOption;
+        }
         "y" | "yes" if rest.is_empty() => Answer::Approve { option: None },
         "n" | "no" if rest.is_empty() => reject(""),
         // Any other message is feedback on the plan, even one that starts with "no".
-        _ if kind == AskKind::Plan => reject(text),
+        _ if controls.kind == AskKind::Plan => reject(text),
         "n" | "no" => reject(rest),
         _ => return TypedReply::NeedsYesOrNo,
     };
