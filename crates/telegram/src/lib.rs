@@ -24,6 +24,7 @@ pub mod markup;
 mod masking;
 pub mod messages;
 mod outbound;
+mod requester;
 mod restart;
 mod run;
 mod send_worker;

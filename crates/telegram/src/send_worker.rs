@@ -1,28 +1,19 @@
-//! Sends what is in the outbox, at the pace that Telegram allows, and retries what fails.
+//! Sends what is in the outbox, and decides when what has failed is tried again.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use serde_json::{Value, json};
 use tooltrail_runtime::{Signal, Task, Wakeup};
 
-use crate::api::{ApiError, Backoff, SentMessage};
+use crate::api::{ApiError, Backoff};
 use crate::chat::Chat;
 use crate::events::{Event, EventSender};
-use crate::markup::{MAX_UNITS, Text};
-use crate::outbound::message::{Button, Origin, OutgoingMessage, Priority};
+use crate::outbound::message::{OutgoingMessage, Priority};
 use crate::outbound::queue::{Action, Job};
+use crate::requester::{Requester, SendError};
 use crate::restart::restarting_after_panic;
-use crate::storage::Route;
 
-/// Telegram allows one message a second, and in a group twenty a minute.
-const PAUSE_IN_PRIVATE_CHAT: Duration = Duration::from_millis(1020);
-const PAUSE_IN_GROUP: Duration = Duration::from_millis(3050);
 const LONGEST_PAUSE: Duration = Duration::from_secs(24 * 3600);
-const MAX_EDITABLE_MESSAGES: usize = 500;
-/// After a topic could not be made or found, no new one is made for this long.
-const RETRY_TOPICS_AFTER: Duration = Duration::from_secs(600);
 /// A request that Telegram refuses as bad is made again after each of these, and is then given up.
 const DELAYS_AFTER_REFUSAL: [Duration; 5] = [
     Duration::from_secs(1),
@@ -31,8 +22,6 @@ const DELAYS_AFTER_REFUSAL: [Duration; 5] = [
     Duration::from_secs(15),
     Duration::from_secs(30),
 ];
-/// A message that has been refused this often is sent without its styles, in case they are the cause.
-const REFUSALS_BEFORE_UNSTYLED: u32 = 3;
 /// While all the jobs in the outbox are held back, it is looked at this often.
 const LOOK_FOR_DUE_JOBS_EVERY: Duration = Duration::from_millis(100);
 
@@ -40,25 +29,9 @@ pub struct SendWorker {
     chat: Arc<Chat>,
     events: EventSender,
     signal: Signal,
-    /// The messages with a key that have been sent, least recently changed first.
-    editable: VecDeque<EditableMessage>,
-    last_topic_failure: Option<Instant>,
-    /// No request is made before this.
-    next_request_at: Instant,
+    requester: Requester,
     /// It is `Some` while a trouble is reported that the next success ends.
     backoff: Option<Backoff>,
-}
-
-struct EditableMessage {
-    id: i64,
-    /// What it says now.
-    content: OutgoingMessage,
-}
-
-enum SendError {
-    Refused(ApiError),
-    /// The bridge was stopped before the request could be made.
-    Stopped,
 }
 
 impl SendWorker {
@@ -71,11 +44,9 @@ impl SendWorker {
         let signal = chat.outbox.signal.clone();
         let mut worker = Self {
             chat: chat.clone(),
+            requester: Requester::new(chat.clone(), events.clone()),
             events,
             signal: signal.clone(),
-            editable: VecDeque::new(),
-            last_topic_failure: None,
-            next_request_at: Instant::now(),
             backoff: is_after_failure.then(Backoff::default),
         };
         let task = Task::supervise("telegram sender", signal, move |signal| {
@@ -86,17 +57,16 @@ impl SendWorker {
 
     fn run(&mut self) {
         // A job is taken as late as possible, so that more tool lines can join it meanwhile.
-        while self.wait_for_turn() != Wakeup::Stopped {
+        while self.requester.wait_for_turn() != Wakeup::Stopped {
             let Some(job) = self.chat.outbox.take_next(Instant::now()) else {
                 let is_idle = self.chat.outbox.is_empty();
                 self.signal.wait(if is_idle { Duration::MAX } else { LOOK_FOR_DUE_JOBS_EVERY });
                 continue;
             };
-            let outcome = match job.action {
-                Action::Send => self.send(&job),
-                Action::Edit => self.edit(&job),
-                Action::ShowTyping => self.show_typing(job.message.origin.as_ref()),
-            };
+            let outcome = self.requester.carry_out(&job);
+            if std::mem::take(&mut self.requester.has_succeeded) && self.backoff.take().is_some() {
+                self.chat.config.report_recovery();
+            }
             match outcome {
                 Ok(()) => self.chat.outbox.finish(&job),
                 Err(SendError::Stopped) => return,
@@ -117,11 +87,10 @@ impl SendWorker {
         let backoff = self.backoff.get_or_insert_default();
         if !error.is_about_the_request() {
             // No other request would fare better, so all of them wait.
-            let delay = backoff.delay_after(error).min(LONGEST_PAUSE);
-            self.next_request_at = self.next_request_at.max(Instant::now() + delay);
+            self.requester.pause(backoff.delay_after(error).min(LONGEST_PAUSE));
         } else if let Some(delay) = delay_before_retry(&job, error) {
             job.refusals += 1;
-            job.earliest = Some(Instant::now() + *delay);
+            job.earliest = Some(Instant::now() + delay);
         } else {
             self.give_up(&job, error);
             return;
@@ -144,211 +113,18 @@ impl SendWorker {
             (Action::Send, Priority::Normal, _, Some(origin)) => {
                 self.chat.say(&self.chat.words.named("chat.not-sent", &origin.name), None);
             }
-            (Action::Edit, ..) => self.editable.retain(|sent| sent.content.key != message.key),
+            (Action::Edit, ..) => self.requester.stop_editing(message),
             (Action::Send | Action::ShowTyping, ..) => {}
         }
-    }
-
-    fn wait_for_turn(&self) -> Wakeup {
-        self.signal.sleep(self.next_request_at.saturating_duration_since(Instant::now()))
-    }
-
-    fn send(&mut self, job: &Job) -> Result<(), SendError> {
-        let message = &job.message;
-        let sessions_topic = match &message.origin {
-            Some(origin) => self.topic_for(origin)?,
-            None => None,
-        };
-        let topic = sessions_topic.or(message.topic);
-        let sent = match (self.send_to(topic, job), topic) {
-            (Err(SendError::Refused(error)), Some(topic)) if is_about_a_topic(&error) => {
-                self.chat.change_state(|state| state.remove_topic(topic));
-                self.last_topic_failure = Some(Instant::now());
-                self.send_to(None, job)?
-            }
-            (outcome, _) => outcome?,
-        };
-
-        if let Some(key) = &message.key {
-            self.events.send(Event::Delivered { key: key.clone(), message: sent });
-        }
-        if let Some(origin) = &message.origin {
-            let is_ask = matches!(message.priority, Priority::Ask | Priority::EndedAsk);
-            let route = Route { session: origin.session.clone(), is_ask };
-            self.chat.change_state(|state| state.add_route(sent.id, route));
-        }
-        if message.key.is_some() {
-            self.editable.push_back(EditableMessage { id: sent.id, content: message.clone() });
-            if self.editable.len() > MAX_EDITABLE_MESSAGES {
-                self.editable.pop_front();
-            }
-        }
-        Ok(())
-    }
-
-    fn send_to(&mut self, topic: Option<i64>, job: &Job) -> Result<SentMessage, SendError> {
-        let mut request = request_for_topic(topic);
-        if !job.message.priority.makes_a_sound() {
-            request["disable_notification"] = json!(true);
-        }
-        let response = self.call_with_content("sendMessage", request, job)?;
-        Ok(SentMessage {
-            id: response["message_id"].as_i64().unwrap_or_default(),
-            date: response["date"].as_i64().unwrap_or_default(),
-        })
-    }
-
-    fn edit(&mut self, job: &Job) -> Result<(), SendError> {
-        let message = &job.message;
-        let Some(index) = self.editable.iter().position(|sent| sent.content.key == message.key)
-        else {
-            return Ok(());
-        };
-        let EditableMessage { id, content } = &self.editable[index];
-        let id = *id;
-        if content.text != message.text || content.button_rows != message.button_rows {
-            match self.call_with_content("editMessageText", json!({"message_id": id}), job) {
-                Ok(_) => {}
-                Err(SendError::Refused(error))
-                    if error.is_bad_request_about("message is not modified") => {}
-                Err(error) => return Err(error),
-            }
-        }
-        self.editable.remove(index);
-        self.editable.push_back(EditableMessage { id, content: message.clone() });
-        Ok(())
-    }
-
-    fn show_typing(&mut self, origin: Option<&Origin>) -> Result<(), SendError> {
-        let topic = self.chat.read_state(|state| state.topic_of(&origin?.session));
-        let mut request = request_for_topic(topic);
-        request["action"] = json!("typing");
-        self.call("sendChatAction", request)?;
-        Ok(())
-    }
-
-    /// The session's topic, which is made if it has none yet. `None` is the main chat.
-    fn topic_for(&mut self, origin: &Origin) -> Result<Option<i64>, SendError> {
-        if let Some(topic) = self.chat.read_state(|state| state.topic_of(&origin.session)) {
-            return Ok(Some(topic));
-        }
-        let has_just_failed =
-            self.last_topic_failure.is_some_and(|failed| failed.elapsed() < RETRY_TOPICS_AFTER);
-        if has_just_failed || !self.chat.pairing().has_topics {
-            return Ok(None);
-        }
-        let topic = self.create_topic(&origin.name)?;
-        match topic {
-            Some(topic) => self.chat.change_state(|state| state.add_topic(&origin.session, topic)),
-            None => self.last_topic_failure = Some(Instant::now()),
-        }
-        Ok(topic)
-    }
-
-    fn create_topic(&mut self, name: &str) -> Result<Option<i64>, SendError> {
-        match self.call("createForumTopic", json!({"name": name})) {
-            Ok(response) => Ok(response["message_thread_id"].as_i64()),
-            Err(SendError::Refused(error)) if matches!(error.code, Some(400 | 403)) => {
-                let trouble = format!("no topic could be made, so the main chat is used: {error}");
-                self.chat.config.report_trouble(trouble);
-                Ok(None)
-            }
-            Err(error) => Err(error),
-        }
-    }
-
-    /// Adds the message's text and buttons to `request`. If Telegram refuses the markup, the text is
-    /// sent without it.
-    fn call_with_content(
-        &mut self,
-        method: &str,
-        mut request: Value,
-        job: &Job,
-    ) -> Result<Value, SendError> {
-        let message = &job.message;
-        if !message.button_rows.is_empty() {
-            request["reply_markup"] = keyboard(&message.button_rows);
-        }
-        // Telegram would fetch a link in order to show its preview.
-        request["link_preview_options"] = json!({"is_disabled": true});
-
-        if job.refusals < REFUSALS_BEFORE_UNSTYLED {
-            let mut with_markup = request.clone();
-            with_markup["text"] = json!(message.text.markup());
-            with_markup["parse_mode"] = json!("MarkdownV2");
-            match self.call(method, with_markup) {
-                Err(SendError::Refused(error)) if is_about_markup(&error) => {}
-                outcome => return outcome,
-            }
-        }
-        request["text"] = json!(without_markup(&message.text));
-        self.call(method, request)
-    }
-
-    /// Makes a request about the chat, and makes it again only if the chat turns out to have a new id.
-    fn call(&mut self, method: &str, mut request: Value) -> Result<Value, SendError> {
-        while self.wait_for_turn() != Wakeup::Stopped {
-            let chat_id = self.chat.pairing().chat;
-            request["chat_id"] = json!(chat_id);
-            let outcome = self.chat.api.call(method, &request);
-            let is_group = chat_id < 0;
-            let pause = if is_group { PAUSE_IN_GROUP } else { PAUSE_IN_PRIVATE_CHAT };
-            self.next_request_at = Instant::now() + pause;
-
-            let error = match outcome {
-                Ok(response) => {
-                    if self.backoff.take().is_some() {
-                        self.chat.config.report_recovery();
-                    }
-                    return Ok(response);
-                }
-                Err(error) => error,
-            };
-            match error.migrate_to_chat_id {
-                Some(new_chat_id) if new_chat_id != chat_id => self.chat.migrate(new_chat_id),
-                Some(_) | None => return Err(SendError::Refused(error)),
-            }
-        }
-        Err(SendError::Stopped)
     }
 }
 
 /// Returns `None` if a job that was refused as a bad request is not worth another try.
-fn delay_before_retry(job: &Job, error: &ApiError) -> Option<&'static Duration> {
+fn delay_before_retry(job: &Job, error: &ApiError) -> Option<Duration> {
     let is_message_gone = error.is_bad_request_about("message to edit not found")
         || error.is_bad_request_about("message can't be edited");
     if is_message_gone || job.action == Action::ShowTyping {
         return None;
     }
-    DELAYS_AFTER_REFUSAL.get(job.refusals as usize)
-}
-
-/// The targets of links are written out, if there is room for them.
-fn without_markup(text: &Text) -> String {
-    let unstyled = text.unstyled();
-    let fitting = if unstyled.units() <= MAX_UNITS { &unstyled } else { text };
-    fitting.as_str().to_owned()
-}
-
-fn request_for_topic(topic: Option<i64>) -> Value {
-    match topic {
-        Some(topic) => json!({"message_thread_id": topic}),
-        None => json!({}),
-    }
-}
-
-fn keyboard(button_rows: &[Vec<Button>]) -> Value {
-    let to_json = |button: &Button| json!({"text": button.label, "callback_data": button.data});
-    let rows: Vec<Value> =
-        button_rows.iter().map(|row| row.iter().map(to_json).collect()).collect();
-    json!({"inline_keyboard": rows})
-}
-
-fn is_about_a_topic(error: &ApiError) -> bool {
-    error.is_bad_request_about("thread") || error.is_bad_request_about("topic")
-}
-
-fn is_about_markup(error: &ApiError) -> bool {
-    error.is_bad_request_about("can't parse entities")
-        || error.is_bad_request_about("entities_too_long")
+    DELAYS_AFTER_REFUSAL.get(job.refusals as usize).copied()
 }

@@ -17,7 +17,7 @@ use crate::telegram_files::TelegramFiles;
 
 const PRIVACY_NOTICE: &str = "\
 What will leave this machine, through Telegram's servers, which can read it:
-  - each ask that waits for 20 s, with its whole command, diff or plan
+  - each ask that waits for 20 s, with its whole command, diff or plan, and what it would overwrite
   - the last reply of each turn that takes over a minute
   - titles, folders and branches, for /sessions
   - for a session that you /follow: prompts, replies, commands and the start of each output

@@ -217,6 +217,6 @@ fn a_plan_that_is_also_the_last_reply_is_sent_once() {
         });
         texts.extend(fixture.texts_at_second(30));
         texts.retain(|text| text.contains(PLAN));
-        assert_eq!(texts, ["❓ Plan ready\nRound once.\nshop · Go"]);
+        assert_eq!(texts, ["❓ Plan ready for review\nRound once.\nshop · Go"]);
     }
 }
