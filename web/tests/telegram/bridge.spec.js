@@ -130,7 +130,10 @@ test("a command that is masked can only be rejected", async ({ app, bot }) => {
   expect((await decision).behavior).toBe("deny");
 });
 
-test("an ask overtakes the replies before it, and killing the bridge loses none of them", async ({ app, bot }) => {
+test("an ask overtakes the replies before it, and killing the bridge loses none of them", async ({
+  app,
+  bot,
+}) => {
   app.write(user("go"));
   const bridge = await bot.follow();
   const replies = Array.from({ length: 11 }, (_, index) => `Reply ${index + 1}.`);
@@ -156,7 +159,8 @@ test("an ask overtakes the replies before it, and killing the bridge loses none 
 
 test("beside the page, a bot that was blocked goes on once it is unblocked", async ({ app, bot }) => {
   await bot.pair();
-  bot.fault = (method) => (method === "getUpdates" ? undefined : refusal(403, "Forbidden: bot was blocked by the user"));
+  bot.fault = (method) =>
+    method === "getUpdates" ? undefined : refusal(403, "Forbidden: bot was blocked by the user");
   app.write(turns(1));
   const server = bot.run(["serve", "--port", "0"]);
   bot.say("/help");
@@ -197,7 +201,9 @@ test("questions, a plan and a follow-up", async ({ app, bot }) => {
   ];
   const asked = ask(app, "q", "AskUserQuestion", { questions });
   const first = await bot.sees("❓ One?");
-  expect(first.markup).toBe("❓ *One? \\(1 of 3\\)*\nOptions: Red · Blue\n\nReply with your answer\\.");
+  expect(first.markup).toBe(
+    "❓ *One? \\(1 of 3\\)*\nOptions: Red · Blue\n\nReply with your answer\\.\n_shop · go_",
+  );
   bot.press(first, "Blue");
   const second = await bot.sees("❓ Many?");
   for (const label of ["Red", "Blue"]) bot.press(second, label);

@@ -15,7 +15,9 @@ tdl.configure({
 export function parse(text) {
   const parse_mode = { _: "textParseModeMarkdown", version: 2 };
   const parsed = tdl.execute({ _: "parseTextEntities", text, parse_mode });
-  return parsed._ === "error" ? { error: parsed.message } : { text: parsed.text, entities: parsed.entities.length };
+  return parsed._ === "error"
+    ? { error: parsed.message }
+    : { text: parsed.text, entities: parsed.entities.length };
 }
 
 if (process.argv[1] === import.meta.filename) {
