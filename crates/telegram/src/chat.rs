@@ -45,7 +45,8 @@ impl Chat {
 
     /// Queues what the last bridge left unsent, and returns how far that had reported.
     pub fn resume(&self, saved: SavedQueue) -> ProgressBySession {
-        if !saved.is_for(&self.pairing()) {
+        let pairing = self.pairing();
+        if !saved.is_for(&pairing.bot, pairing.chat) {
             // Saving removes what was left for another chat.
             lock(&self.progress).is_saved = saved == SavedQueue::default();
             return ProgressBySession::new();
@@ -105,7 +106,9 @@ impl Chat {
             lock(&self.progress).is_saved = false;
         }
         if let Some(sessions) = take_unsaved(&self.progress) {
-            let queue = SavedQueue::new(&self.pairing(), self.outbox.to_saved(), sessions);
+            let pairing = self.pairing();
+            let queue =
+                SavedQueue::new(&pairing.bot, pairing.chat, self.outbox.to_saved(), sessions);
             if let Err(error) = self.config.storage.save_queue(&queue) {
                 self.config.report_trouble(error.to_string());
             }

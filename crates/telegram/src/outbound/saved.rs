@@ -9,7 +9,6 @@ use serde::{Deserialize, Serialize};
 
 use super::message::{Origin, OutgoingMessage, Priority};
 use crate::markup::Text;
-use crate::storage::Pairing;
 
 /// One burst of news can take the outbox past its capacity. This bounds the file even then.
 const MAX_SAVED_MESSAGES: usize = 5000;
@@ -47,17 +46,18 @@ pub struct SavedMessage {
 
 impl SavedQueue {
     pub(crate) fn new(
-        pairing: &Pairing,
+        bot: &str,
+        chat: i64,
         mut messages: Vec<SavedMessage>,
         sessions: ProgressBySession,
     ) -> Self {
         messages.truncate(MAX_SAVED_MESSAGES);
-        Self { bot: pairing.bot.clone(), chat: pairing.chat, messages, sessions }
+        Self { bot: bot.to_owned(), chat, messages, sessions }
     }
 
     /// What was meant for one chat is never sent to another.
-    pub(crate) fn is_for(&self, pairing: &Pairing) -> bool {
-        self.bot == pairing.bot && self.chat == pairing.chat
+    pub(crate) fn is_for(&self, bot: &str, chat: i64) -> bool {
+        self.bot == bot && self.chat == chat
     }
 }
 

@@ -9,7 +9,7 @@ use super::support::{OWNER, SESSION, last_reply, pairing, prompt, reply, wait_un
 use crate::markup::Text;
 use crate::outbound::message::OutgoingMessage;
 use crate::outbound::saved::{ProgressBySession, SavedMessage};
-use crate::{Pairing, SavedQueue, run_in_background};
+use crate::{SavedQueue, run_in_background};
 
 /// Stops the bridge, calls `meanwhile`, and starts another.
 fn restart(mut fixture: Fixture, meanwhile: impl FnOnce(&Fixture)) -> Fixture {
@@ -48,11 +48,14 @@ fn replies_that_were_queued_or_written_while_no_bridge_ran_are_each_sent_once() 
 fn what_was_queued_for_another_chat_is_removed_and_not_sent() {
     let fixture = restart(Fixture::start(), |fixture| {
         let message = OutgoingMessage { text: Text::new("Private"), ..Default::default() };
-        let other = Pairing { chat: 7, ..pairing() };
-        *lock(&fixture.storage.queue) =
-            SavedQueue::new(&other, vec![SavedMessage::of(&message)], ProgressBySession::new());
+        *lock(&fixture.storage.queue) = SavedQueue::new(
+            &pairing().bot,
+            7,
+            vec![SavedMessage::of(&message)],
+            ProgressBySession::new(),
+        );
     });
-    wait_until(|| lock(&fixture.storage.queue).is_for(&pairing()));
+    wait_until(|| lock(&fixture.storage.queue).is_for(&pairing().bot, OWNER));
     assert_eq!(lock(&fixture.storage.queue).messages, []);
     assert!(fixture.api.requests("sendMessage").is_empty());
 }
