@@ -98,7 +98,7 @@ impl Bridge {
             // Each event that comes meanwhile wakes the loop again, so none is left behind.
             for event in self.events.try_iter().take(MAX_QUEUED_EVENTS) {
                 match event {
-                    Event::Update(update) => handler.handle(update, &mut sessions, Instant::now()),
+                    Event::Update(update) => handler.handle(*update, &mut sessions, Instant::now()),
                     Event::Delivered { key, message } => sessions.note_delivery(&key, message),
                     Event::AskRefused { group } => sessions.note_refused_ask(&group),
                     Event::Failed(error) => failure = Some(error),

@@ -12,7 +12,7 @@ pub const MAX_QUEUED_EVENTS: usize = 256;
 
 pub enum Event {
     /// Someone has sent a message or tapped a button.
-    Update(Update),
+    Update(Box<Update>),
     /// Telegram has accepted the outgoing message with this key.
     Delivered { key: String, message: SentMessage },
     /// Telegram keeps refusing a part of the ask whose messages have this group.

@@ -111,7 +111,7 @@ test("only the owner answers, once, and not after a restart", async ({ app, bot 
   bot.say("no, wrong branch", { to: fresh });
   expect((await decision).message).toContain("wrong branch");
   expect((await bot.sees("🚫 Rejection sent")).buttons).toEqual([]);
-  app.append(result("a", "The user doesn't want to proceed with this tool use.", true));
+  app.append(result("a", (await decision).message, true));
   await bot.sees("🚫 Rejected");
   bot.press(fresh, "Approve");
   await expect.poll(() => bot.toasts.at(2)).toBe("Already answered");

@@ -25,7 +25,7 @@ fn poll_until_stopped(poller: &mut UpdatePoller<'_>, events: &EventSender, signa
         match poller.next_updates(signal) {
             Ok(updates) => {
                 for update in updates {
-                    events.send(Event::Update(update));
+                    events.send(Event::Update(Box::new(update)));
                 }
             }
             Err(error) => {
