@@ -24,6 +24,7 @@ pub mod markup;
 mod masking;
 pub mod messages;
 mod outbound;
+mod requester;
 mod restart;
 mod run;
 mod send_worker;
@@ -36,6 +37,7 @@ mod tests;
 
 pub use config::{Config, Reporter};
 pub use error::{Error, StorageError};
+pub use outbound::saved::SavedQueue;
 pub use run::{run, run_in_background};
 pub use setup::Setup;
 pub use storage::{ChatState, Pairing, Storage};
