@@ -99,10 +99,10 @@ test("Claude Code: answered from Telegram", async ({ bot, rig, page }) => {
   await bot.follow();
   await rig.start("claude-tui", script([{ calls: [bash("mkdir build")] }]), HOOKS);
   const ask = await bot.sees("Permission request");
-  bot.press(ask, "Allow", 7);
+  bot.press(ask, "Approve", 7);
   await expect.poll(() => bot.toasts).toHaveLength(1);
   expect(rig.has("build")).toBe(false);
-  bot.press(ask, "Allow");
+  bot.press(ask, "Approve");
   await expect(page.locator(".verdict")).toHaveText("Approved in Telegram");
   await expect.poll(() => rig.has("build")).toBe(true);
   bot.say("And now?", { to: await bot.sees("Finished.") });

@@ -108,7 +108,7 @@ for (const entrypoint of ["claude-vscode", "sdk-ts"]) {
     await bot.follow();
     await page.goto((await app.start()).url);
     const ask = await bot.sees("Permission request");
-    bot.press(ask, "Allow");
+    bot.press(ask, "Approve");
     await expect(page.locator(".verdict")).toHaveText("Approved in Telegram");
     await expect.poll(() => rig.has("build")).toBe(true);
   });

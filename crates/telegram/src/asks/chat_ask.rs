@@ -15,6 +15,7 @@ use super::subject::{Subject, SubjectId};
 use super::{buttons, ending};
 use crate::api::SentMessage;
 use crate::markup::Text;
+use crate::masking::masked;
 use crate::session_writer::SessionWriter;
 
 pub struct ChatAsk {
@@ -44,6 +45,8 @@ pub enum Reaction {
     Send(Command, SentAnswer),
     /// Tell the user the words that have this key.
     Say(&'static str),
+    /// Tell the user why their reply does not fit the form. The question stays open.
+    Misfit(String),
     Nothing,
 }
 
@@ -184,31 +187,31 @@ impl ChatAsk {
         (may_have_changed && shown.content != self.content(words)).then(asked_again)
     }
 
-    pub fn tap(&mut self, button_index: usize) -> Reaction {
+    pub fn tap(&mut self, button_index: usize, words: &Words) -> Reaction {
         let pick = self.shown.as_ref().and_then(|shown| shown.picks.get(button_index));
         match pick.cloned() {
             None => ALREADY_ANSWERED,
             Some(Pick::Write) => Reaction::Say("chat.refine"),
-            Some(pick) => self.apply_pick(pick),
+            Some(pick) => self.apply_pick(pick, words),
         }
     }
 
-    pub fn reply(&mut self, text: &str) -> Reaction {
+    pub fn reply(&mut self, text: &str, words: &Words) -> Reaction {
         let (Some(card), Some(shown)) = (&self.subject.card, &self.shown) else {
             return Reaction::Say("chat.observed");
         };
         match self.form.interpret(text, card) {
             None => Reaction::Say("chat.observed"),
-            Some(TypedReply::Pick(pick)) if pick.only_declines() => self.apply_pick(pick),
+            Some(TypedReply::Pick(pick)) if pick.only_declines() => self.apply_pick(pick, words),
             Some(_) if !shown.content.is_whole() => {
                 Reaction::Say(content::where_to_answer(&self.subject))
             }
             Some(TypedReply::NeedsYesOrNo) => Reaction::Say("chat.yes-or-no"),
             Some(TypedReply::NeedsOption) => Reaction::Say("chat.pick"),
-            Some(TypedReply::Pick(pick)) => self.apply_pick(pick),
+            Some(TypedReply::Pick(pick)) => self.apply_pick(pick, words),
             Some(TypedReply::FreeText) if self.takes_answer() => {
                 let outcome = self.form.tap_with_text(text, card);
-                self.react_to(outcome)
+                self.react_to(outcome, words)
             }
             Some(TypedReply::FreeText) => ALREADY_ANSWERED,
         }
@@ -220,16 +223,19 @@ impl ChatAsk {
             && self.shown.as_ref().is_some_and(|shown| shown.question_index == self.form.at)
     }
 
-    fn apply_pick(&mut self, pick: Pick) -> Reaction {
+    fn apply_pick(&mut self, pick: Pick, words: &Words) -> Reaction {
         let Some(card) = &self.subject.card else { return ALREADY_ANSWERED };
         if !self.takes_answer() {
             return ALREADY_ANSWERED;
         }
         let outcome = self.form.tap(pick, card);
-        self.react_to(outcome)
+        self.react_to(outcome, words)
     }
 
-    fn react_to(&mut self, outcome: TapOutcome) -> Reaction {
+    fn react_to(&mut self, outcome: TapOutcome, words: &Words) -> Reaction {
+        if let Some(problem) = self.form.problem(words) {
+            return Reaction::Misfit(masked(&problem));
+        }
         let TapOutcome::Applied { reply, answer } = outcome else { return ALREADY_ANSWERED };
         if let Some(shown) = &mut self.shown {
             shown.reply = reply;

@@ -91,8 +91,11 @@ impl Content {
 
 /// The key of the words that say where to answer an ask that cannot be agreed to in the chat.
 pub fn where_to_answer(subject: &Subject) -> &'static str {
-    match subject.card.as_ref().and_then(Card::controls).map(|controls| controls.kind) {
+    let Some(card) = &subject.card else { return "chat.observed" };
+    let is_form = Form::default().question(card).is_some_and(|first| first.field.is_some());
+    match card.controls().map(|controls| controls.kind) {
         None => "chat.observed",
+        Some(AskKind::Question) if is_form => "chat.reject-only",
         Some(AskKind::Question) => "chat.skip-only",
         Some(AskKind::Permission | AskKind::Plan) => "chat.reject-only",
     }
@@ -186,11 +189,24 @@ impl CardWriter<'_> {
             });
         }
         let takes_text = question.free_text && self.subject.is_answerable();
-        messages::question(&asked, &options, takes_text, self.words)
+        let mut text = messages::question(&asked, &options, takes_text, self.words);
+        if let Some(field) = &question.field {
+            if let Some(hint) = &field.hint {
+                text.push_line(&Text::new(&self.shown(hint)));
+            }
+            if !field.default.text.is_empty() {
+                let default = self.words.named("chat.default", &revealed(&field.default.text));
+                text.push_line(&Text::new(&self.shown(&default)));
+            }
+        }
+        text
     }
 
     fn permission(&self, code: Code<'_>, files: &[FileDiff], description: Option<&str>) -> Text {
-        let name = self.shown(&revealed(&self.subject.name));
+        // A form that has no fields is about no tool.
+        let name =
+            if self.subject.name.is_empty() { &self.card.head.title } else { &self.subject.name };
+        let name = self.shown(&revealed(name));
         let code = Code { language: code.language, text: &self.shown(code.text) };
         let paths: Vec<String> = files.iter().map(|file| self.shown(&file.path)).collect();
         let description = description.map(|text| self.shown(&revealed(text)));

@@ -6,11 +6,14 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, SyncSender};
 
 use serde_json::{Value, json};
+use tooltrail_core::text::cut_to;
 use tooltrail_runtime::{Logged as _, Signal, Task};
 
 use crate::chat::Chat;
 
 const MAX_QUEUED: usize = 128;
+/// Telegram refuses a longer notice.
+const MAX_NOTICE_CHARS: usize = 200;
 
 #[derive(Clone)]
 pub struct Acknowledger {
@@ -38,7 +41,7 @@ impl Acknowledger {
     pub fn acknowledge(&self, tap_id: &str, notice: Option<String>) {
         let mut request = json!({"callback_query_id": tap_id});
         if let Some(notice) = notice {
-            request["text"] = json!(notice);
+            request["text"] = json!(cut_to(&notice, MAX_NOTICE_CHARS));
         }
         self.requests.try_send(request).or_warn("acknowledge a tap in Telegram");
     }

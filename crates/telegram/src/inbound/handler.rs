@@ -80,7 +80,7 @@ impl UpdateHandler {
         if let Some((message_key, button_index)) = parse_button_data(&tap.data) {
             for (session, ask) in sessions.open_asks() {
                 if ask.has_key(message_key) {
-                    self.carry_out(ask.tap(button_index), session, acknowledge);
+                    self.carry_out(ask.tap(button_index, self.chat.words), session, acknowledge);
                     return;
                 }
             }
@@ -150,7 +150,7 @@ impl UpdateHandler {
             return;
         };
         let chat = self.chat.clone();
-        self.carry_out(ask.reply(text), session, move |notice| {
+        self.carry_out(ask.reply(text, self.chat.words), session, move |notice| {
             if let Some(notice) = notice {
                 chat.say(&notice, topic);
             }
@@ -168,6 +168,7 @@ impl UpdateHandler {
         match reaction {
             Reaction::Nothing => finish(None),
             Reaction::Say(key) => finish(Some(words.say(key))),
+            Reaction::Misfit(problem) => finish(Some(problem)),
             Reaction::Send(command, sent_answer) => {
                 self.agent_commands.send(session, command, move |outcome| {
                     let why = match outcome {
@@ -195,6 +196,7 @@ impl UpdateHandler {
         let give_back = move |why: &str| {
             chat.respond(&messages::prompt_not_sent(why, &shown_text, chat.words), topic);
         };
+        let chat = self.chat.clone();
         let words = self.chat.words;
         let lang = self.chat.config.lang;
         let opened = self.backend.open(&SessionKey::parse(id));
@@ -206,6 +208,10 @@ impl UpdateHandler {
 
         self.agent_commands.send(id, Command::Prompt { text }, move |outcome| {
             let Err(refusal) = outcome else { return };
+            // It may have reached the agent, so the user is not invited to send it again.
+            if refusal == Refusal::Unconfirmed {
+                return chat.say(&refusal_text(refusal, words), topic);
+            }
             let mut why = refusal_text(refusal, words);
             if let Some(command) = session.read(|session| session.viewer(lang).header().resume) {
                 why += &format!("\n{}", words.named("terminal.resume", &masked(&command)));

@@ -122,7 +122,7 @@ impl SessionNotifier {
     pub fn update(&mut self, chat: &Chat, signs_messages: bool, now: Instant) {
         let shared_session = self.watch.session().clone();
         shared_session.read(|session| {
-            let viewer = session.viewer(chat.config.lang);
+            let viewer = session.viewer(chat.config.lang).for_sending_away();
             let writer = self.writer(chat, &viewer, signs_messages);
             let has_changed = self.watch.take_change().is_some();
             if has_changed || !self.has_been_read {

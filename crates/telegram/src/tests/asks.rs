@@ -5,7 +5,8 @@ use std::sync::Arc;
 use serde_json::{Value, json};
 use tooltrail_core::state::Status;
 use tooltrail_protocol::{
-    ApprovalOption, Ask, AskContent, AskStage, Capabilities, Question, SessionKey,
+    ApprovalOption, Ask, AskContent, AskStage, Capabilities, FieldRules, Question, Reply,
+    SessionKey, TextFormat,
 };
 use tooltrail_runtime::clock;
 use tooltrail_service::{Backend as _, PendingAsks};
@@ -56,8 +57,12 @@ fn text(messages: &[OutgoingMessage]) -> String {
     messages.iter().map(|message| message.text.as_str()).collect::<Vec<_>>().join("\n")
 }
 
+fn reaction_to(typed: &str, fixture: &mut Fixture) -> Reaction {
+    fixture.tracker.open_asks()[0].1.reply(typed, fixture.chat.words)
+}
+
 fn is_sent_to_agent(typed: &str, fixture: &mut Fixture) -> bool {
-    matches!(fixture.tracker.open_asks()[0].1.reply(typed), Reaction::Send(..))
+    matches!(reaction_to(typed, fixture), Reaction::Send(..))
 }
 
 #[test]
@@ -183,7 +188,7 @@ fn a_refused_answer_says_why_and_the_questions_are_asked_again() {
     fixture.messages_at_second(20);
     assert!(!is_sent_to_agent("Red", &mut fixture));
     fixture.messages_at_second(21);
-    let Reaction::Send(_, sent) = fixture.tracker.open_asks()[0].1.reply("Red") else {
+    let Reaction::Send(_, sent) = reaction_to("Red", &mut fixture) else {
         panic!("the last reply sends the answer");
     };
     assert!(!is_sent_to_agent("Blue", &mut fixture), "one answer is on its way");
@@ -193,6 +198,29 @@ fn a_refused_answer_says_why_and_the_questions_are_asked_again() {
     assert!(text(&messages).contains("It does not fit.\nThis is asked again below."));
     assert!(text(&messages).contains("❓ Walls?"));
     assert_eq!(labels(&messages), ["Red", "Blue", "Skip"]);
+}
+
+#[test]
+fn a_field_says_what_it_takes_and_stays_open_after_a_reply_that_does_not_fit() {
+    let rules = FieldRules {
+        is_required: true,
+        default: Reply { choices: Vec::new(), text: "2".to_owned() },
+        format: Some(TextFormat::Integer),
+        maximum: Some("9".to_owned()),
+        ..FieldRules::default()
+    };
+    let field = Question { options: Vec::new(), rules: Some(rules), ..question("Copies") };
+    let (mut fixture, _agent) =
+        waiting_on(Ask { is_form: true, ..Ask::new(AskContent::Questions(vec![field])) });
+    let messages = fixture.messages_at_second(20);
+    assert!(text(&messages).contains("It must be at most 9.\nDefault: 2"), "{}", text(&messages));
+    assert_eq!(labels(&messages), ["Send", "Reject"]);
+
+    let Reaction::Misfit(problem) = reaction_to("12", &mut fixture) else {
+        panic!("12 is too many")
+    };
+    assert_eq!(problem, "Question 1 (Copies): It must be at most 9.");
+    assert!(is_sent_to_agent("3", &mut fixture));
 }
 
 #[test]

@@ -66,5 +66,6 @@ pub fn question(text: &str) -> Question {
         min_choices: 1,
         max_choices: 1,
         allows_text: true,
+        rules: None,
     }
 }

@@ -11,6 +11,7 @@ chat =
     .permission = Permission request
     .path = path
     .options = Options
+    .default = Default: { $x }
     .reply = Reply with your answer.
     .approved = Approved
     .rejected = Rejected

@@ -11,6 +11,7 @@ chat =
     .permission = 权限请求
     .path = 路径
     .options = 选项
+    .default = 默认值：{ $x }
     .reply = 请回复你的答案。
     .approved = 已批准
     .rejected = 已拒绝

@@ -45,6 +45,8 @@ impl Form {
     /// The [menu](Self::menu) without what a chat has no use for.
     pub fn chat_menu(&self, card: &Card, words: &Words) -> Vec<MenuItem> {
         let is_single_choice = self.is_single_choice(card);
+        let field = self.question(card).and_then(|question| question.field.as_ref());
+        let has_default_text = field.is_some_and(|field| !field.default.text.is_empty());
         let mut items = self.menu(card, words);
         items.retain(|item| match item.pick {
             Pick::Answer(_) | Pick::Toggle(_) | Pick::Skip => true,
@@ -52,7 +54,8 @@ impl Form {
             Pick::Write => matches!(card.body, CardBody::Plan(_)),
             // A question's message is closed once it is answered.
             Pick::Back => false,
-            Pick::Next => !is_single_choice,
+            // A default that is text has no button of its own, so going on is how it is accepted.
+            Pick::Next => !is_single_choice || has_default_text,
         });
         if is_single_choice {
             // A tap answers at once, so no option is ever shown as ticked or unticked.
