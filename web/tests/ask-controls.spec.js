@@ -40,6 +40,7 @@ test("a call that waits says so, and counts the time", async ({ app, page }) => 
   await asked(app, page);
   await expect(button(page, "Waiting to run a command")).toContainText(/\ds/);
   await expect(app.card("a").locator(".time")).toContainText(/\ds/);
+  await expect(page.locator(".headline .waited")).toContainText(/\ds/);
   await expect(page.locator("[data-shimmer]")).toHaveCount(0);
 });
 

@@ -78,6 +78,7 @@ pub fn refusal_text(refusal: Refusal, words: &Words) -> String {
     words.say(match refusal {
         Refusal::AskClosed => "approval.closed",
         Refusal::NotAccepted => "approval.not-taken",
+        Refusal::NotStopped => "approval.not-stopped",
         Refusal::Unreachable => "approval.unreachable",
         Refusal::Unconfirmed => "approval.unconfirmed",
     })

@@ -1,6 +1,6 @@
 //! The computer that this process runs on.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -118,9 +118,11 @@ impl Machine for LocalMachine {
         asks
     }
 
-    fn waiting_sessions(&self) -> HashSet<String> {
+    fn waiting_sessions(&self) -> HashMap<String, Option<Millis>> {
         let mut sessions = self.inbox.waiting_sessions();
-        sessions.extend(self.marked_asks().into_iter().map(|marked| marked.session));
+        for marked in self.marked_asks() {
+            sessions.entry(marked.session).or_insert(marked.ask.since);
+        }
         sessions
     }
 

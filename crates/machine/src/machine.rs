@@ -1,6 +1,6 @@
 //! The trait for all that is live on the computer where agents run.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use tooltrail_core::event::Millis;
 use tooltrail_core::formats::Agent;
@@ -33,7 +33,8 @@ pub trait Machine: Send + Sync {
     fn asks_of(&self, session_ids: &[&str]) -> Vec<Ask>;
 
     /// The ids of the sessions in which an ask waits, whether or not this process can answer it.
-    fn waiting_sessions(&self) -> HashSet<String>;
+    /// Each has the time when it began to wait, if that is known.
+    fn waiting_sessions(&self) -> HashMap<String, Option<Millis>>;
 
     /// What all agents record about their processes.
     fn presences(&self) -> Presences;

@@ -1,6 +1,6 @@
 //! A machine that is only pretended, for the demo and the gallery, and for tests.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use tooltrail_core::event::Millis;
@@ -73,7 +73,7 @@ impl Machine for MemoryMachine {
         self.inbox.asks_of(session_ids)
     }
 
-    fn waiting_sessions(&self) -> HashSet<String> {
+    fn waiting_sessions(&self) -> HashMap<String, Option<Millis>> {
         self.inbox.waiting_sessions()
     }
 

@@ -32,6 +32,10 @@ pub struct Ask {
     /// that has no fields is approved like a call.
     #[serde(default)]
     pub is_form: bool,
+    /// True if the agent's own prompt can decline it without leaving a trace. Approving it then
+    /// sends the agent a new prompt.
+    #[serde(default)]
+    pub may_be_declined: bool,
     /// When the ask was published.
     #[serde(default)]
     pub since: Option<Millis>,
@@ -128,6 +132,7 @@ impl Ask {
             lacks_plain_approval: false,
             rejection_options: Vec::new(),
             is_form: false,
+            may_be_declined: false,
             since: None,
             stage: AskStage::Open,
         }

@@ -37,6 +37,8 @@ pub enum Refusal {
     AskClosed,
     /// The agent does not accept that command now.
     NotAccepted,
+    /// The turn was not stopped, or not all that it had started has ended.
+    NotStopped,
     /// The agent did not respond in time, so the command was not sent.
     Unreachable,
     /// The command was sent, and the agent has not said what became of it. It may still take effect,
@@ -49,7 +51,8 @@ impl Command {
     pub fn refusal(&self) -> Refusal {
         match self {
             Self::Answer { .. } => Refusal::AskClosed,
-            Self::Prompt { .. } | Self::Stop => Refusal::NotAccepted,
+            Self::Prompt { .. } => Refusal::NotAccepted,
+            Self::Stop => Refusal::NotStopped,
         }
     }
 }

@@ -1,18 +1,24 @@
 import { batch, type Signal } from "@preact/signals";
 import { useLayoutEffect } from "preact/hooks";
+import { formDrafts, setForm } from "../asks/formDrafts";
 import { reasonDrafts, setReason } from "../asks/reasons";
 import { sendingState } from "../asks/useAnswerSender";
 import type { Session } from "../session/Session";
 
 /**
- * Moves a reason that was being typed for an ask into the follow-up's draft, once that ask has closed
- * without it. Returns a signal that turns true when that happens.
+ * Moves a reason or a reply that was being typed for an ask into the follow-up's draft, once that ask has
+ * closed without it. Returns a signal that turns true when that happens.
  */
 export function useKeptReasons(session: Session, followUp: Signal<string>): Signal<boolean> {
   const { view } = session;
   const hasKeptReason = view.remember("has-kept-reason", false);
   const waitingAsks = session.header.value?.waiting_asks;
-  const orphans = Object.entries(reasonDrafts(view).value).filter(
+  const typed = Object.entries(reasonDrafts(view).value);
+  for (const [askId, form] of Object.entries(formDrafts(view).value)) {
+    const texts = form.replies.map((reply) => reply.text).filter((text) => text.trim() !== "");
+    typed.push([askId, texts.join("\n")]);
+  }
+  const orphans = typed.filter(
     ([askId]) => waitingAsks?.includes(askId) === false && sendingState(view, askId).value.sent === null,
   );
 
@@ -20,6 +26,7 @@ export function useKeptReasons(session: Session, followUp: Signal<string>): Sign
     batch(() => {
       for (const [askId, text] of orphans) {
         setReason(view, askId, null);
+        setForm(view, askId, null);
         if (text.trim() === "") continue;
         followUp.value = followUp.peek() === "" ? text : `${followUp.peek()}\n${text}`;
         hasKeptReason.value = true;

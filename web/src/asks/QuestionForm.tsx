@@ -6,6 +6,8 @@ import { useSession } from "../session/context";
 import { Icon } from "../widgets/Icon";
 import type { Answer, Question, Reply } from "../wire";
 import { translate } from "../words";
+import { LAST_KEY } from "./answerKeys";
+import { formFor, setForm } from "./formDrafts";
 import { ChoiceLabel } from "./QuestionRecord";
 import type { AnswerSender } from "./useAnswerSender";
 
@@ -18,8 +20,6 @@ const NEW_QUESTION_IGNORES_INPUT_MS = 400;
 
 /** Safari ends a composition before it sends the Enter that ended it, and gives that key this code. */
 const COMPOSITION_KEY_CODE = 229;
-
-type FormState = { questionIndex: number; replies: Reply[] };
 
 function isComplete(reply: Reply, question: Question): boolean {
   const count = reply.choices.length;
@@ -47,10 +47,11 @@ function toggleChoice(chosen: number[], clicked: number, question: Question): nu
 type Props = { askId: string; questions: Question[]; sender: AnswerSender };
 
 export function QuestionForm({ askId, questions, sender }: Props): JSX.Element | null {
-  const form = useSession().view.remember<FormState>(`form:${askId}`, {
+  const { view, host } = useSession();
+  const { questionIndex, replies } = formFor(view, askId) ?? {
     questionIndex: 0,
     replies: questions.map((question) => question.field?.default ?? EMPTY_REPLY),
-  });
+  };
   const [isQuestionNew, setIsQuestionNew] = useState(false);
   useEffect(() => {
     if (!isQuestionNew) return;
@@ -58,7 +59,6 @@ export function QuestionForm({ askId, questions, sender }: Props): JSX.Element |
     return () => clearTimeout(timer);
   }, [isQuestionNew]);
 
-  const { questionIndex, replies } = form.value;
   const question = questions[questionIndex];
   if (!question) return null;
   const reply = replies[questionIndex] ?? EMPTY_REPLY;
@@ -67,18 +67,22 @@ export function QuestionForm({ askId, questions, sender }: Props): JSX.Element |
   const canSubmit = isComplete(reply, question);
 
   function setReply(next: Reply): void {
-    form.value = { questionIndex, replies: replies.with(questionIndex, next) };
+    setForm(view, askId, { questionIndex, replies: replies.with(questionIndex, next) });
   }
 
-  function showQuestion(index: number): void {
-    form.value = { ...form.value, questionIndex: index };
+  function showQuestion(index: number, given: Reply[] = replies): void {
+    setForm(view, askId, { questionIndex: index, replies: given });
     setIsQuestionNew(true);
   }
 
   function submitReply(finalReply: Reply): void {
-    setReply(finalReply);
-    if (isLast) void sender.send({ kind: "replies", replies: form.value.replies });
-    else showQuestion(questionIndex + 1);
+    const given = replies.with(questionIndex, finalReply);
+    if (isLast) {
+      setReply(finalReply);
+      void sender.send({ kind: "replies", replies: given });
+    } else {
+      showQuestion(questionIndex + 1, given);
+    }
   }
 
   /** The props of a button that does `act`. A `disabled` button would lose the keyboard's focus. */
@@ -135,6 +139,7 @@ export function QuestionForm({ askId, questions, sender }: Props): JSX.Element |
           <button
             type="button"
             class="choice"
+            data-answer-key={host.hasAnswerKeys && index < LAST_KEY ? index + 1 : undefined}
             aria-pressed={reply.choices.includes(index)}
             data-chosen={reply.choices.includes(index)}
             {...onPress(() => setReply({ ...reply, choices: toggleChoice(reply.choices, index, question) }))}

@@ -5,6 +5,7 @@ import { useSession } from "../session/context";
 import type { ViewState } from "../session/ViewState";
 import { errorMessage } from "../source/errors";
 import type { Answer } from "../wire";
+import { setForm } from "./formDrafts";
 import { setReason } from "./reasons";
 
 type SendingState = {
@@ -47,7 +48,7 @@ export function useAnswerSender(askId: string): AnswerSender {
       return;
     }
     setReason(view, askId, null);
-    view.forgetDraft(`form:${askId}`);
+    setForm(view, askId, null);
   }
 
   return { ...state.value, send, clearError };

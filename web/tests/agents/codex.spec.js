@@ -229,3 +229,10 @@ for (const [name, keys] of [
     await expect(page.getByRole("button", { name: "Execute" })).toHaveCount(0);
   });
 }
+
+test("Codex: a plan says that it may have been declined in its terminal", async ({ rig }) => {
+  await rig.start("codex-tui", "plan", BESIDE);
+  await rig.see("Implement this plan?");
+  rig.press("3");
+  await expect(rig.ask("Fix the discount")).toContainText("does not say if you have declined this");
+});

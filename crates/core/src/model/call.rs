@@ -180,6 +180,7 @@ impl Call {
                     self.progress = outcome.output;
                     self.ended = None;
                     self.is_rejected = false;
+                    self.is_rejected_in_agent = false;
                     self.reported_ending = None;
                     self.approval_requests.clear();
                 }

@@ -10,7 +10,7 @@ use crate::classify::tools::Tool;
 use crate::event::{Label, Notice};
 use crate::model::thread::{Block, Thread, TurnStanding};
 use crate::session::{CallId, ThreadId};
-use crate::state::Status;
+use crate::state::{CallState, Status};
 use crate::summary::LedgerRow;
 
 /// What all the entries of one turn are made from.
@@ -323,8 +323,12 @@ impl<'s> Viewer<'s> {
         // Calls that wait are not over just because the reason for that, or a question, comes next.
         let has_open_call =
             items.iter().any(|item| matches!(item, GroupItem::Call(call) if call.state.is_open()));
-        let is_held_up =
-            has_open_call && !ends_turn && self.is_about_ask(turn, &turn.thread.blocks[blocks.end]);
+        let has_waiting_call = items
+            .iter()
+            .any(|item| matches!(item, GroupItem::Call(call) if call.state == CallState::Waiting));
+        let is_held_up = has_open_call
+            && !ends_turn
+            && (has_waiting_call || self.is_about_ask(turn, &turn.thread.blocks[blocks.end]));
         let mut group = self.group(items, is_live || is_held_up, turn.ledger);
         let hosts_heading =
             group.calls().find_map(|call| self.session.call(call.id).heading.clone());

@@ -246,7 +246,7 @@ fn a_result_does_not_make_a_success_of_a_rejected_or_cancelled_call() {
 fn an_interrupt_that_a_resume_leaves_out_goes_on_waiting() {
     let mut records = two_calls_that_wait();
     records.extend([resume(&[resolved("i", json!(true))]), result("c"), finish()]);
-    follow(&records).check(&["[Using pay…] success waiting", "(blocked)"]);
+    follow(&records).check(&["[Waiting to use pay] success waiting", "(blocked)"]);
     records.extend([resume(&[resolved("j", json!(true))]), result("d"), finish()]);
     assert_eq!(follow(&records).json()["session"]["status"], "success");
 }

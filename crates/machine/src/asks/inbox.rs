@@ -1,12 +1,12 @@
 //! A surface's side: all that the publishers offer, and the way to send them a command.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::mpsc::{self, RecvTimeoutError, SyncSender};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use tooltrail_protocol::{
-    Answer, Ask, AskStage, Capabilities, Command, Refusal, Surface, ToAgent, ToSurface,
+    Answer, Ask, AskStage, Capabilities, Command, Millis, Refusal, Surface, ToAgent, ToSurface,
 };
 use tooltrail_runtime::{Listeners, Logged as _, Subscription, Waker, lock};
 
@@ -100,11 +100,11 @@ impl AskInbox {
         offers.flat_map(|offer| offer.content.clone()).collect()
     }
 
-    /// The ids of the sessions in which an ask waits.
-    pub fn waiting_sessions(&self) -> HashSet<String> {
+    /// The ids of the sessions in which an ask waits, each with the time of its oldest such ask.
+    pub fn waiting_sessions(&self) -> HashMap<String, Option<Millis>> {
         let state = lock(&self.0.state);
         let waiting = state.asks.iter().filter(|offer| offer.content.is_waiting());
-        waiting.map(|offer| offer.session.clone()).collect()
+        waiting.rev().map(|offer| (offer.session.clone(), offer.content.since)).collect()
     }
 
     /// Sends a command to one session's agent, and waits until that has accepted or refused it. An

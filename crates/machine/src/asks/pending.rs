@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use tooltrail_core::form;
 use tooltrail_protocol::{Answer, Ask, AskStage, Capabilities, Command, ToAgent, ToSurface};
 use tooltrail_runtime::{Waker, clock, lock};
 
@@ -207,7 +208,7 @@ impl State {
         match command {
             Command::Answer { ask: id, answer, from } => {
                 let stage = AskStage::Answered(answer.clone(), from);
-                let answered = self.close(stage, |ask| ask.id == id && ask.accepts(&answer));
+                let answered = self.close(stage, |ask| ask.id == id && fits(&answer, ask));
                 receipt.send(answered.is_some());
                 if let Some(ask) = answered {
                     self.commands.push(UserCommand::Answer(Box::new(ask), answer));
@@ -220,6 +221,15 @@ impl State {
             Command::Stop => self.commands.push(UserCommand::Stop { session, receipt }),
         }
     }
+}
+
+/// A surface of an earlier version does not check the replies to a form, so that is done here too.
+fn fits(answer: &Answer, ask: &Ask) -> bool {
+    let has_misfit = match answer {
+        Answer::Replies { replies } => form::check_replies(ask.questions(), replies).is_some(),
+        Answer::Approve { .. } | Answer::Reject { .. } => false,
+    };
+    ask.accepts(answer) && !has_misfit
 }
 
 /// One surface's connection to a publisher.

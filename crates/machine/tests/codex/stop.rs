@@ -28,7 +28,7 @@ fn stop_fails_if_a_command_runs_on() {
     daemon.state().terminals = vec!["build"];
     daemon.state().refused_method = Some("thread/backgroundTerminals/terminate");
     daemon.send_item(TOP, command_item("build", "inProgress"));
-    assert_eq!(surface.send(Command::Stop), Err(Refusal::NotAccepted));
+    assert_eq!(surface.send(Command::Stop), Err(Refusal::NotStopped));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! [`LocalBackend`] itself.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex};
 
@@ -47,7 +47,7 @@ struct Shared {
 #[derive(Default)]
 struct ListWithAsks {
     base: Arc<SessionList>,
-    waiting: HashSet<String>,
+    waiting: HashMap<String, Option<Millis>>,
     list: Arc<SessionList>,
 }
 
@@ -242,15 +242,21 @@ impl Backend for LocalBackend {
 }
 
 /// The list with each session that has one of the ids `waiting` shown as blocked.
-fn with_waiting(base: &Arc<SessionList>, waiting: &HashSet<String>) -> Arc<SessionList> {
+fn with_waiting(
+    base: &Arc<SessionList>,
+    waiting: &HashMap<String, Option<Millis>>,
+) -> Arc<SessionList> {
     if waiting.is_empty() {
         return base.clone();
     }
     let mut list = SessionList::clone(base);
     for session in &mut list.sessions {
-        if session.transcript.id.iter().chain([&session.id]).any(|id| waiting.contains(id)) {
+        let since =
+            session.transcript.id.iter().chain([&session.id]).find_map(|id| waiting.get(id));
+        if let Some(&since) = since {
             let session = Arc::make_mut(session);
             session.transcript.status = Some(Status::Blocked);
+            session.transcript.waiting_since = since.or(session.transcript.waiting_since);
             session.is_open = true;
         }
     }

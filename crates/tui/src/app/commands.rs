@@ -67,7 +67,10 @@ impl App {
             self.note = Some(refusal_text(Refusal::AskClosed, self.words));
             return;
         };
-        let draft = self.drafts.take(transcript.key(), |ask| ask == Some(&choice.ask));
+        let mut draft = self.drafts.take(transcript.key(), |ask| ask == Some(&choice.ask));
+        if draft.is_empty() {
+            draft = transcript.typed_reply(&choice);
+        }
         self.start_typing(Purpose::Answer(choice, kind), &draft);
     }
 

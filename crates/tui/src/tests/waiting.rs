@@ -21,7 +21,7 @@ fn a_call_says_how_long_it_has_waited() {
     let two_hours_ago = clock::now() - 2 * 3_600_000;
     view.agent.offer("tidy", Ask { since: Some(two_hours_ago), ..ask });
     view.see("Waiting to run a command · 2h").see("! Waiting for you · 2h");
-    assert!(!view.shows("Running"));
+    assert!(!view.see("Tidy up · waiting 2h").shows("Running"));
 }
 
 #[test]

@@ -94,6 +94,13 @@ impl TranscriptPane {
         Ok(answer)
     }
 
+    /// What has been typed for the current question of the choice's ask, or else its default.
+    pub fn typed_reply(&self, choice: &Choice) -> String {
+        let Some(card) = self.card_with_open_ask(choice) else { return String::new() };
+        let form = self.rows.options.view_state.forms.get(&choice.ask).cloned();
+        form.unwrap_or_default().reply(&card).text
+    }
+
     /// Returns `None` if the choice's card no longer has the ask that the choice was drawn for.
     fn card_with_open_ask(&self, choice: &Choice) -> Option<Card> {
         let card = self.read(|session| {

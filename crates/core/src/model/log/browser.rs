@@ -9,6 +9,9 @@ use crate::event::CallStart;
 use crate::json::Document;
 use crate::secrets::{MASK, Secrets};
 
+/// What an export has in place of a secret. It is read from masked text, and is no password.
+const EXPORT_MASK: &str = "[masked]";
+
 impl Log {
     pub(super) fn read_browser_result(&mut self, index: usize, mut output: String) {
         let call = &mut self.calls[index];
@@ -77,7 +80,7 @@ fn typed_password(step: &BrowserStep) -> Option<&str> {
 }
 
 fn is_secret(value: &str) -> bool {
-    value != MASK && !is_shell_variable(value)
+    value != MASK && !value.contains(EXPORT_MASK) && !is_shell_variable(value)
 }
 
 /// True for a text such as `$PASSWORD`. A variable's name is not a secret.

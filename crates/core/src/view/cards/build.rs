@@ -58,8 +58,8 @@ impl Viewer<'_> {
 
         let mut card = card_for_tool(&source)?;
         if !waits_without_footer {
- card.footer = footer::of(&source, &card);
-}
+            card.footer = footer::of(&source, &card);
+        }
         if let Some(footer) = &mut card.footer {
             footer.details.extend(losses::warnings(&source));
             let hidden_passwords = source.hidden_passwords();

@@ -35,6 +35,10 @@ fn waiting_footer(source: &CardSource<'_>, card: &Card) -> Footer {
     let status = source.words.say(if is_plan { "approval.choose" } else { "status.blocked" });
 
     let mut details = Vec::new();
+    if controls.is_some() && ask.is_some_and(|ask| ask.may_be_declined) {
+        let agent = source.viewer.agent_name().unwrap_or_default();
+        details.push(source.words.named("approval.may-be-declined", agent));
+    }
     details.extend(ask.and_then(|ask| ask.note.clone()));
     details.extend(input_not_in_body(source, &card.body));
     let details = details.iter().map(|detail| text::revealed(detail)).collect();

@@ -1,7 +1,5 @@
 # The keys, and what they are for, are those of en/asks.ftl.
 
-## Asks and exports.
-
 approval =
     .reject = 拒绝
     .approve = 批准
@@ -9,6 +7,8 @@ approval =
     .rejected = 已{ $x }拒绝
     .starting = 正在启动…
     .choose = 请选择如何处理此计划。
+    .may-be-declined = { $x } 不会告知你是否已在其终端中拒绝。无论如何，“执行”都会向它发送一条新的提示。
+    .not-stopped = 未能停止本轮，或它启动的命令可能仍在运行。
     .closed = 此请求已不再等待答复。
     .unreachable = 无法连接到代理。
     .unconfirmed = 已发送，但智能体尚未确认。它仍可能生效。

@@ -155,5 +155,6 @@ fn to_question(asked: &AsyncQuestion) -> Question {
         min_choices: 1,
         max_choices: 1,
         allows_text: true,
+        rules: None,
     }
 }

@@ -39,14 +39,11 @@ pub struct MenuItem {
     /// For an option of a question, whether it is chosen.
     pub chosen: Option<bool>,
     pub pick: Pick,
-    /// True if the label is the plain word for approving or for rejecting. A surface may put its own
-    /// word in place of that, but not of a label that says more.
-    pub has_default_label: bool,
 }
 
 impl MenuItem {
     fn new(label: String, pick: Pick) -> Self {
-        Self { label, description: None, chosen: None, pick, has_default_label: false }
+        Self { label, description: None, chosen: None, pick }
     }
 }
 
@@ -251,15 +248,9 @@ fn approval_menu(controls: &Controls, words: &Words) -> Vec<MenuItem> {
         if controls.kind == AskKind::Plan { "page.refine" } else { "page.reject-with-reason" };
     let mut items = Vec::new();
     if controls.has_plain_approval {
-        items.push(MenuItem {
-            has_default_label: controls.approve == words.say("approval.approve"),
-            ..MenuItem::new(controls.approve.clone(), approve)
-        });
+        items.push(MenuItem::new(controls.approve.clone(), approve));
     }
-    items.push(MenuItem {
-        has_default_label: controls.reject == words.say("approval.reject"),
-        ..MenuItem::new(controls.reject.clone(), reject)
-    });
+    items.push(MenuItem::new(controls.reject.clone(), reject));
     items.push(MenuItem::new(words.say(write_key), Pick::Write));
     for (index, label) in controls.options.iter().enumerate() {
         let pick = Pick::Answer(Answer::Approve { option: Some(index) });

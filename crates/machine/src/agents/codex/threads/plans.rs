@@ -31,7 +31,8 @@ impl Threads {
     fn offer_while_planning(&mut self, thread_id: &str, text: String) -> Result<(), Error> {
         let transcript_size = self.transcript_size(thread_id);
         if !self.has_left_plan_mode(thread_id)? {
-            let ask = Ask::new(AskContent::Plan { text: text.clone(), file: None });
+            let mut ask = Ask::new(AskContent::Plan { text: text.clone(), file: None });
+            ask.may_be_declined = true;
             self.offer(thread_id, ask, Origin::Plan { text, transcript_size });
         }
         Ok(())
