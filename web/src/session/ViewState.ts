@@ -83,11 +83,6 @@ export class ViewState {
     return draft;
   }
 
-  /** Removes a draft from storage once it has been sent. What is on screen stays as it is. */
-  forgetDraft(key: string): void {
-    this.drafts?.remove(key);
-  }
-
   isOpen(key: string, byDefault: boolean): boolean {
     return this.openChoice(key).value ?? byDefault;
   }
