@@ -1,5 +1,6 @@
 // How asks, drafts and queued follow-ups look and behave on the page.
 
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { hook } from "./binary.js";
 import { call, expect, result, test, user } from "./harness.js";
@@ -215,4 +216,29 @@ test("X stops the turn", async ({ app, page }) => {
   await expect(button(page, "Stop")).toBeVisible();
   await followUp(page).blur();
   await pressUntilShown(page, "Shift+X", page.getByText("Heard cancelled"));
+});
+
+test("an overwrite shows the lines that would be lost, as the file changes", async ({ app, page }) => {
+  const file_path = join(app.home, "notes.md");
+  writeFileSync(file_path, "Title\nKeep me\n");
+  await asked(app, page, { file_path, content: "Title\nNew\n" }, "Write");
+  await expect(app.card("a").locator(".diff")).toContainText("Keep me");
+  await expect(app.card("a")).toContainText("notes.md exists, and this replaces it.");
+  writeFileSync(file_path, "Title\nEdited meanwhile\n");
+  await expect(app.card("a").locator(".diff")).toContainText("Edited meanwhile");
+});
+
+test("text that is typed for a question moves to the follow-up when its ask closes", async ({
+  app,
+  page,
+}) => {
+  const input = { questions: [{ question: "Which colour?", options: [{ label: "Red" }] }] };
+  await app.show(user("go") + call("a", "AskUserQuestion", input));
+  await expect(page.locator(".bubble")).toBeVisible();
+  const { child } = hook(app, "", { tool_name: "AskUserQuestion", tool_input: input });
+  await page.getByPlaceholder("Type your answer").fill("Teal");
+  await page.reload();
+  await expect(page.getByPlaceholder("Type your answer")).toHaveValue("Teal");
+  child.kill();
+  await expect(followUp(page)).toHaveValue("Teal");
 });

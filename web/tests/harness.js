@@ -96,7 +96,7 @@ export const test = base.extend({
           return server;
         },
         async gallery() {
-          await page.setViewportSize({ width: 1000, height: 9000 });
+          await page.setViewportSize({ width: 1000, height: 12000 });
           await page.goto((await app.start()).url.replace("/#", "/gallery#"));
           await expect(page.getByText("Preparing Send Comment")).toBeVisible();
           await untilSettled(page);

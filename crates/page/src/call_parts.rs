@@ -3,7 +3,6 @@
 use tooltrail_core::body::Stale;
 use tooltrail_core::passage;
 use tooltrail_core::session::CallId;
-use tooltrail_core::state::CallState;
 use tooltrail_core::view::CallView;
 
 use crate::wire::{Code, Part};
@@ -63,14 +62,9 @@ impl Page<'_> {
         Part::Text { code: Code::output(text), more }
     }
 
-    /// Returns `None` if the call has no change with this index.
+    /// Returns `None` if the call has no diff with this index.
     pub(crate) fn diff_part(&self, view: CallView, index: usize) -> Result<Option<Part>, Stale> {
-        let call = self.viewer.session().call(view.id);
-        let Some(change) = call.changes().nth(index) else { return Ok(None) };
-        let mut file = self.viewer.file_diff(change, self.store)?;
-        if view.state == CallState::Waiting {
-            file.reveal_hidden_characters();
-        }
+        let Some(file) = self.viewer.call_diff(view, index, self.store)? else { return Ok(None) };
         let hunks = diff::hunks(&file.hunks, self.highlighted_as(&file.path));
         Ok(Some(Part::Diff { path: file.path, counts: file.counts, hunks }))
     }

@@ -2,8 +2,8 @@
 
 use super::source::CardSource;
 use super::{
-    Card, CardBody, Head, agent, code, commands, edits, footer, generic, losses, mcp, passwords,
-    plan, questions, search, todo,
+    Card, CardBody, FileDiff, Head, agent, code, commands, edits, footer, generic, losses, mcp,
+    passwords, plan, questions, search, todo,
 };
 use crate::ask::Answer;
 use crate::body::{Body, BodyStore, Stale};
@@ -91,6 +91,24 @@ impl Viewer<'_> {
             CallState::Streaming | CallState::Running | CallState::Success => {}
         }
         Ok(card)
+    }
+
+    /// One of the diffs on a call's card, without the work of making the others where that can be
+    /// saved. Returns `None` if there is none with this index.
+    pub fn call_diff(
+        &self,
+        view: CallView,
+        index: usize,
+        store: &dyn BodyStore,
+    ) -> Result<Option<FileDiff>, Stale> {
+        // The card of a call that waits shows more than the call's own changes.
+        if self.own_wait(view).is_some()
+            && let CardBody::Diff(files) = self.card(view, store)?.body
+        {
+            return Ok(files.into_iter().nth(index));
+        }
+        let change = self.session.call(view.id).changes().nth(index);
+        change.map(|change| self.file_diff(change, store)).transpose()
     }
 
     /// The title that the row of a finished step had while it ran. It is for a surface that shows
