@@ -73,7 +73,7 @@ for (const surface of ["served", "exported"]) {
       "CheckedGift wrap",
     ]);
     await filled.getByRole("button", { name: "Show the call" }).nth(2).click();
-    await expect(filled.locator(".card")).toContainText(/fill\('(••••••|\[masked\])'\)/);
+    await expect(filled.locator(".card")).toContainText("fill('••••••')");
     await filled.getByRole("button", { name: "Reasoning" }).click();
     await expect(filled).toContainText("The name and the email are required.");
     await filled.getByRole("button", { name: "6 other calls" }).click();

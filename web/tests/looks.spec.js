@@ -15,7 +15,8 @@ async function audit(page) {
 
 for (const colorScheme of ["light", "dark"]) {
   test(`${colorScheme}: axe finds nothing in any card`, async ({ app, page }) => {
-    await page.emulateMedia({ colorScheme });
+    // A badge that pulses would be measured at whatever point it had reached.
+    await page.emulateMedia({ colorScheme, reducedMotion: "reduce" });
     await app.gallery();
     await expect(page.locator("[data-kind=loading]")).toHaveCount(0);
     await audit(page);

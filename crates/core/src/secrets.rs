@@ -35,6 +35,10 @@ impl Secrets {
         self.0.len()
     }
 
+    pub fn spellings(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(|spelling| spelling.text.as_str())
+    }
+
     pub fn of(password: &str) -> Self {
         let is_word = could_be_word(password);
         let mut spellings = Vec::new();

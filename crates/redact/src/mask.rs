@@ -15,6 +15,8 @@ use crate::searched::Searched;
 pub struct Mask {
     home_finder: Option<HomeFinder>,
     known_secrets: Option<RecurrenceFinder>,
+    /// The secrets that have a replacement of their own.
+    stand_ins: HashMap<Vec<u8>, &'static str>,
     hid_home: AtomicBool,
     masked_secrets: Mutex<HashMap<Vec<u8>, SecretKind>>,
 }
@@ -30,6 +32,16 @@ impl Mask {
     /// the text in which it was recognised.
     pub fn knowing(self, secrets: KnownSecrets) -> Self {
         Self { known_secrets: RecurrenceFinder::new(secrets), ..self }
+    }
+
+    /// Where one of `secrets` is masked, `stand_in` is written in its place.
+    pub fn standing_in<'a>(
+        mut self,
+        stand_in: &'static str,
+        secrets: impl Iterator<Item = &'a str>,
+    ) -> Self {
+        self.stand_ins.extend(secrets.map(|secret| (secret.as_bytes().to_vec(), stand_in)));
+        self
     }
 
     /// The number of different secrets that it has masked so far.
@@ -89,8 +101,9 @@ impl Mask {
             // A finding that overlaps the one before only makes that one's replacement cover more.
             if range.start >= done {
                 masked.extend_from_slice(&source[done..range.start]);
-                let replacement = match found {
-                    Found::Secret(_) | Found::Remainder => MASKED,
+                let replacement = match &found {
+                    Found::Secret(secret) => self.stand_ins.get(&secret.value).unwrap_or(&MASKED),
+                    Found::Remainder => MASKED,
                     Found::HomeName => ANONYMOUS_NAME,
                 };
                 masked.extend_from_slice(replacement.as_bytes());

@@ -14,6 +14,7 @@ use tooltrail_core::body::{BodyStore, Stale};
 use tooltrail_core::feed::Feed;
 use tooltrail_core::lines::{Lines, Piece};
 use tooltrail_core::model::log::Log;
+use tooltrail_core::secrets;
 use tooltrail_core::session::Session;
 use tooltrail_core::view::Viewer;
 use tooltrail_redact::{KnownSecrets, Mask, Searched};
@@ -47,7 +48,9 @@ impl MaskedSession {
 
         let folders = original.session().logs().filter_map(|(_, log)| log.facts.cwd.as_deref());
         let known = known_secrets(original.session(), &transcripts, &side_files);
-        let mask = Mask::new(home, folders).knowing(known);
+        // A password that was typed into a page looks the same as on every other surface.
+        let typed = original.session().logs().flat_map(|(_, log)| log.secrets.spellings());
+        let mask = Mask::new(home, folders).knowing(known).standing_in(secrets::MASK, typed);
 
         let mut session = Session::default();
         session.set_process_status(original.session().process_status());
