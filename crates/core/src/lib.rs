@@ -77,6 +77,8 @@ pub mod paths;
 #[doc(hidden)]
 pub mod report;
 #[doc(hidden)]
+pub mod review;
+#[doc(hidden)]
 pub mod search;
 #[doc(hidden)]
 pub mod secrets;

@@ -35,6 +35,9 @@ impl<'s> Page<'s> {
             }
             // A turn's own list of files has no use for the turn's number.
             EntryKind::Files(files) => self.files_part(files, |_| None),
+            EntryKind::Review(_) => {
+                Part::Files { label: String::new(), counts: None, files: Vec::new() }
+            }
             EntryKind::Notice(notice) => self.notice_part(notice)?,
         })
     }

@@ -101,7 +101,10 @@ impl<'s> Page<'s> {
                 EntryKind::Prompt { text, .. } | EntryKind::Reply(text) => pattern.is_match(text),
                 EntryKind::Notice(notice) => in_notice(notice),
                 // What these say is also in their calls.
-                EntryKind::Group(_) | EntryKind::Browser(..) | EntryKind::Files(_) => false,
+                EntryKind::Group(_)
+                | EntryKind::Browser(..)
+                | EntryKind::Files(_)
+                | EntryKind::Review(_) => false,
             },
             TreeItem::Footnote { notice, .. } => in_notice(notice),
             TreeItem::Thinking { text, .. } => in_body(text.text(self.store)),

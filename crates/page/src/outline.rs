@@ -175,7 +175,8 @@ fn opening_line(entries: &[Entry<'_>]) -> String {
         EntryKind::Notice(_)
         | EntryKind::Group(_)
         | EntryKind::Browser(..)
-        | EntryKind::Files(_) => None,
+        | EntryKind::Files(_)
+        | EntryKind::Review(_) => None,
     });
     text::cut_to(text::first_line(first_text.unwrap_or_default()), MAX_TURN_PROMPT_CHARS)
 }

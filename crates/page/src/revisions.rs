@@ -67,13 +67,14 @@ impl<'s> Page<'s> {
                     }
                 }
             }
+            EntryKind::Review(review) => review.hash(hasher),
             EntryKind::Notice(notice) => self.hash_notice(notice, hasher),
         }
     }
 
     fn hash_group(&self, group: &GroupView<'s>, hasher: &mut FxHasher) {
         (&group.summary.label, group.summary.counts, &group.failure_note).hash(hasher);
-        (&group.tag, &group.verdict, group.live, group.wait).hash(hasher);
+        (&group.notes, &group.tag, &group.verdict, group.live, group.wait).hash(hasher);
         for item in &group.items {
             match item {
                 GroupItem::Thinking { text, live } => (text.fingerprint(), live).hash(hasher),

@@ -161,6 +161,8 @@ impl<'s> Layout<'s> {
                     lines.extend(self.browser_session(entry.id, group, browser)?)
                 }
                 EntryKind::Files(files) => lines.extend(self.files(entry.id, files)?),
+                // Only the session's own turns have reviews.
+                EntryKind::Review(_) => {}
                 EntryKind::Notice(notice) => lines.extend(self.notice(target, notice)?),
             }
         }

@@ -84,6 +84,7 @@ impl Layout<'_> {
                 wrap::indent(inner.browser_session(entry.id, group, browser)?)
             }
             EntryKind::Files(files) => wrap::indent(inner.files(entry.id, files)?),
+            EntryKind::Review(_) => Vec::new(),
             EntryKind::Notice(notice) => self.notice(target, notice)?,
         });
         Ok(self.clipped(lines))

@@ -9,6 +9,7 @@ use crate::classify::{Act, ActKind, Classified};
 use crate::event::{Amendment, CallStart, Millis, Outcome};
 use crate::json::Json;
 use crate::paths;
+use crate::review::{Findings, ShellCommand};
 use crate::secrets::Secrets;
 use crate::state::Ending;
 
@@ -59,6 +60,10 @@ pub struct Call {
     pub todo: Option<Box<TodoEdit>>,
     /// What it does or reads in a browser, if that is all that it does.
     pub browser: Option<Box<BrowserCall>>,
+    /// What it shows about whether the work holds up. Read it through [`findings`](Self::findings).
+    pub(crate) findings: Option<Box<Findings>>,
+    /// Its shell command, if that does more than read.
+    pub(super) command: Option<Box<ShellCommand>>,
     /// Its output may hold a snapshot or the address of a browser's page.
     pub(super) may_describe_page: bool,
     shell: shell::Traits,
@@ -113,6 +118,8 @@ impl Call {
             prompt_hash: None,
             todo: None,
             browser: None,
+            findings: None,
+            command: None,
             may_describe_page: false,
             shell: shell::Traits::default(),
             reported_ending: None,
@@ -262,6 +269,13 @@ impl Call {
             }
         }
         self.revision += 1;
+    }
+
+    /// What it shows about whether the work holds up. A tool's call shows nothing unless it has
+    /// succeeded, while a command may have done much before it failed.
+    pub fn findings(&self) -> Option<&Findings> {
+        let has_effect = self.tool == Tool::Command || self.ending() == Some(Ending::Success);
+        self.findings.as_deref().filter(|_| has_effect && !self.is_rejected)
     }
 
     pub fn changes(&self) -> impl Iterator<Item = &Change> {

@@ -51,11 +51,13 @@ pub(crate) fn to_end(viewer: &Viewer<'_>, last_entries: Vec<view::Entry<'_>>) ->
 }
 
 fn entries(viewer: &Viewer<'_>, views: Vec<view::Entry<'_>>) -> Vec<Entry> {
-    views.into_iter().map(|view| entry(viewer, view.kind)).collect()
+    views.into_iter().filter_map(|view| entry(viewer, view.kind)).collect()
 }
 
-fn entry(viewer: &Viewer<'_>, kind: EntryKind<'_>) -> Entry {
-    match kind {
+/// A turn's review is no entry of a report. Programs have it from `tooltrail review --json`.
+fn entry(viewer: &Viewer<'_>, kind: EntryKind<'_>) -> Option<Entry> {
+    Some(match kind {
+        EntryKind::Review(_) => return None,
         EntryKind::Prompt { text, images } => {
             Entry::Prompt { text: text.to_owned(), images: images.len() }
         }
@@ -64,7 +66,7 @@ fn entry(viewer: &Viewer<'_>, kind: EntryKind<'_>) -> Entry {
         EntryKind::Browser(group, browser) => browser_session(viewer, &group, *browser),
         EntryKind::Files(view) => files(&view),
         EntryKind::Notice(view) => notice(viewer, view),
-    }
+    })
 }
 
 fn group(viewer: &Viewer<'_>, group: GroupView<'_>) -> Entry {

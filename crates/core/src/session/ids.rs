@@ -19,7 +19,7 @@ impl ThreadId {
     pub const MAIN: Self = Self { file: 0, index: 0 };
 
     /// True if it is a sub-agent's thread inside another agent's file.
-    pub(super) fn is_inline(self) -> bool {
+    pub(crate) fn is_inline(self) -> bool {
         self.index > 0
     }
 }

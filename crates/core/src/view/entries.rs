@@ -197,6 +197,13 @@ impl<'s> Viewer<'s> {
             let entry = turn.closing_entry(EntryId::RANK_ASKS, EntryKind::Group(asks));
             entries.push(Entry { settled: false, ..entry });
         }
+        if scope.depth == 0 && !turn.is_streaming {
+            let review = self.turn_review(&entries[first_entry..]);
+            if !review.sections.is_empty() {
+                let kind = EntryKind::Review(Box::new(review));
+                entries.push(turn.closing_entry(EntryId::RANK_REVIEW, kind));
+            }
+        }
     }
 
     fn turn_context(&self, scope: Scope, turn: usize) -> TurnContext<'s> {
@@ -335,6 +342,7 @@ impl<'s> Viewer<'s> {
         if let Some(heading) = hosts_heading {
             group.summary = heading.into();
             group.failure_note = None;
+            group.notes.clear();
             group.wait = None;
         }
         if ends_turn {

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::review::{Fact, Review};
 use super::{BrowserView, CallView, ImageView, Wait};
 use crate::body::Body;
 use crate::diff::Counts;
@@ -44,6 +45,8 @@ pub enum EntryKind<'s> {
     /// A browser session, and the group of its calls and thinking.
     Browser(GroupView<'s>, Box<BrowserView>),
     Files(Files<'s>),
+    /// What a turn's checks, commits and flags say. It has at least one section.
+    Review(Box<Review>),
     Notice(NoticeView<'s>),
 }
 
@@ -52,6 +55,8 @@ pub struct GroupView<'s> {
     pub summary: Summary,
     /// `1 failed`, `1 rejected` or `1 failed · 2 rejected`, if there are such calls.
     pub failure_note: Option<String>,
+    /// What its commands achieved, as in `41 tests passed`. Each is drawn after ` · `.
+    pub notes: Vec<Fact>,
     /// `Stopped` or `Interrupted`, if the turn ended here that way.
     pub tag: Option<String>,
     /// `Approved on the page`, if one of its calls was asked about.
@@ -138,6 +143,8 @@ impl EntryId {
     pub const RANK_FOLD: u8 = 3;
     /// The asks that have cards of their own, at the end of the session.
     pub const RANK_ASKS: u8 = 4;
+    /// The review of a turn.
+    pub const RANK_REVIEW: u8 = 5;
 
     /// The id of the ordinary entry that starts at this block.
     pub fn of_block(thread: ThreadId, block: usize) -> Self {
@@ -165,6 +172,7 @@ impl<'s> Entry<'s> {
             EntryKind::Prompt { .. }
             | EntryKind::Reply(_)
             | EntryKind::Files(_)
+            | EntryKind::Review(_)
             | EntryKind::Notice(_) => None,
         }
     }

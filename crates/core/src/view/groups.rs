@@ -1,8 +1,10 @@
 //! Gives a run of calls and thinking its summary line.
 
+use super::review::Tone;
 use super::{CallView, Entry, GroupItem, GroupView, Viewer, Wait};
 use crate::classify::tools::Tool;
 use crate::classify::{Act, ActKind};
+use crate::review::Findings;
 use crate::state::{CallState, Status};
 use crate::summary::{Group, GroupCall, LedgerRow, SubAgent};
 
@@ -37,27 +39,44 @@ impl<'s> Viewer<'s> {
     ) -> GroupView<'s> {
         let mut group = Group { live, ledger, ..Group::default() };
         let mut waits = Vec::new();
+        let mut calls = Vec::new();
         for item in &items {
             match item {
                 GroupItem::Thinking { .. } => group.has_thinking = true,
                 GroupItem::Call(call) => {
                     self.add_member(*call, &mut group);
                     waits.extend(self.wait_of(*call));
+                    calls.extend(self.script_calls(*call));
+                    calls.push(*call);
                 }
             }
         }
         let summary = group.summary(self.words);
-        let mut notes = Vec::new();
-        notes.extend(self.count_note("group.failed", summary.failed));
-        notes.extend(self.count_note("group.rejected", summary.rejected));
-        let failure_note = (!notes.is_empty()).then(|| notes.join(" · "));
+        let notes = self.notes(&calls);
+        // `1 failed` would only repeat `tests failed`.
+        let is_told_by_note = |call: &&CallView| {
+            call.state == CallState::Error
+                && notes.iter().any(|note| note.tone == Tone::Bad && note.call == Some(call.id))
+        };
+        let mut counts = Vec::new();
+        if calls.iter().filter(is_told_by_note).count() < summary.failed {
+            counts.extend(self.count_note("group.failed", summary.failed));
+        }
+        counts.extend(self.count_note("group.rejected", summary.rejected));
+        let failure_note = (!counts.is_empty()).then(|| counts.join(" · "));
         let wait = Wait::longest(waits.into_iter());
-        GroupView { summary, failure_note, tag: None, verdict: None, live, wait, items }
+        GroupView { summary, failure_note, notes, tag: None, verdict: None, live, wait, items }
     }
 
     /// A note such as `2 failed`. Returns `None` if the count is zero.
     fn count_note(&self, key: &str, count: usize) -> Option<String> {
         (count > 0).then(|| self.words.counted(key, count))
+    }
+
+    /// True if the call is drawn and counted as a failure: it failed, or a check in it did.
+    pub fn has_failed(&self, view: CallView) -> bool {
+        view.state == CallState::Error
+            || self.session.call(view.id).findings().is_some_and(Findings::has_failed_check)
     }
 
     /// True if the user or a rule refused the call, and no later record says that it ran.

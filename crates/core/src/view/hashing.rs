@@ -33,6 +33,7 @@ impl Viewer<'_> {
             hash_browser_call(browser_call, hasher);
         }
         self.wait_of(view).hash(hasher);
+        call.findings().hash(hasher);
         self.hash_context(view.id, hasher);
         for inner in self.script_calls(view) {
             self.hash_call(inner, hasher);

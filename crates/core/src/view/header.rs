@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::review::VerdictChip;
 use super::{Viewer, times};
 use crate::ask::Capabilities;
 use crate::classify::shell;
@@ -24,6 +25,7 @@ pub struct Header<'s> {
     pub facts: &'s Facts,
     pub status: Option<Status>,
     pub status_label: Option<String>,
+    pub verdict: Option<VerdictChip>,
     pub usage: Option<Tokens>,
     pub usage_label: Option<String>,
     /// `41% of context`, or where the window's size is not known, `93.7k in context`.
@@ -65,6 +67,7 @@ impl<'s> Viewer<'s> {
             facts: &log.facts,
             status,
             status_label: status.map(|status| self.status_word(status)),
+            verdict: self.verdict_chip(),
             usage,
             usage_label: usage.map(|usage| self.usage_label(usage)),
             context_label: self.context_label(&log.facts),

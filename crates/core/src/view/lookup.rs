@@ -28,8 +28,9 @@ impl<'s> Viewer<'s> {
 
     /// The newest prompt, reply or group of calls.
     pub fn newest(&self) -> Option<Entry<'s>> {
-        let is_conversation =
-            |entry: &Entry<'s>| !matches!(entry.kind, EntryKind::Notice(_) | EntryKind::Files(_));
+        let is_conversation = |entry: &Entry<'s>| {
+            !matches!(entry.kind, EntryKind::Notice(_) | EntryKind::Files(_) | EntryKind::Review(_))
+        };
         let turns = &self.session.thread(ThreadId::MAIN).turns;
         (0..turns.len())
             .rev()

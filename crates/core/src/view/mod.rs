@@ -21,6 +21,7 @@ mod image;
 mod location;
 mod lookup;
 mod notices;
+pub mod review;
 mod scripts;
 mod states;
 mod times;

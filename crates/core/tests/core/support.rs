@@ -154,6 +154,7 @@ impl Read {
                 });
                 std::iter::once(format!("<{head}>")).chain(steps).collect()
             }
+            EntryKind::Review(_) => Vec::new(),
             EntryKind::Files(files) => {
                 let counts = files.counts.map(|counts| format!(" {counts}")).unwrap_or_default();
                 vec![format!("= {}{counts}", files.label)]

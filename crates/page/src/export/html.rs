@@ -83,7 +83,10 @@ fn estimate_code_lines(entry: &Entry<'_>) -> usize {
             LINES_PER_CARD * group.items.len() + changed_lines as usize
         }
         EntryKind::Notice(notice) => LINES_PER_FOLDED_ENTRY * notice.entries.len(),
-        EntryKind::Prompt { .. } | EntryKind::Browser(..) | EntryKind::Files(_) => 0,
+        EntryKind::Prompt { .. }
+        | EntryKind::Browser(..)
+        | EntryKind::Files(_)
+        | EntryKind::Review(_) => 0,
     }
 }
 

@@ -20,6 +20,7 @@ pub fn write(page: &Page<'_>) -> Result<String, Stale> {
             EntryKind::Reply(text) => reply::rewrite(text),
             EntryKind::Group(group) => summary_line(&group.summary.label, group),
             EntryKind::Browser(group, browser) => browser_session(group, browser),
+            EntryKind::Review(_) => continue,
             EntryKind::Files(files) => changed_files(page, files)?,
             EntryKind::Notice(notice) => notice_line(notice),
         });

@@ -29,6 +29,30 @@ pub struct SimpleCommand {
     pub expansions: Vec<Expansion>,
     /// It has a `\;`. To PowerShell a backslash escapes nothing, so another command follows there.
     pub has_escaped_semicolon: bool,
+    pub redirects: Vec<Redirect>,
+    /// How many subshells start before it, and how many end after it.
+    pub subshells_opened: usize,
+    pub subshells_closed: usize,
+    /// A `&` follows it.
+    pub is_background: bool,
+}
+
+/// A redirect of output. One that follows a subshell is given to that subshell's last command.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Redirect {
+    pub stream: Stream,
+    /// A path, or `&1` or `&2`.
+    pub target: String,
+    pub appends: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Stream {
+    #[default]
+    Stdout,
+    Stderr,
+    Both,
+    Other,
 }
 
 /// A word with braces or a glob, which the shell may replace with other words.
@@ -97,6 +121,8 @@ struct Lexer<'a> {
     /// its subcommand or its script.
     inputs: Vec<String>,
     heredocs: Vec<PendingHeredoc>,
+    /// The redirect whose target is being read.
+    redirect: Redirect,
 }
 
 pub fn split(text: &str) -> CommandLine {
@@ -110,6 +136,7 @@ pub fn split(text: &str) -> CommandLine {
         expands_from: None,
         inputs: Vec::new(),
         heredocs: Vec::new(),
+        redirect: Redirect::default(),
     };
     while let Some(next) = lexer.chars.next() {
         lexer.read_unquoted(next);
@@ -152,11 +179,12 @@ impl Lexer<'_> {
                 self.end_command(Operator::Pipe);
             }
             '&' if self.eat('&') => self.end_command(Operator::And),
-            '&' if self.chars.peek() == Some(&'>') => self.end_word(),
-            '&' | '(' | ')' => {
-                self.line.is_opaque = true;
-                self.end_command(Operator::Sequence);
+            '&' if self.eat('>') => {
+                self.end_word();
+                self.redirect_output();
+                self.redirect.stream = Stream::Both;
             }
+            '&' | '(' | ')' => self.read_grouping(next),
             '>' => self.redirect_output(),
             '<' => self.redirect_input(),
             '#' if self.word.is_none() => self.skip_comment(),
@@ -170,6 +198,21 @@ impl Lexer<'_> {
                 self.push(next);
             }
             _ => self.push_expandable(next),
+        }
+    }
+
+    /// Reads a `&`, or a bracket of a subshell.
+    fn read_grouping(&mut self, mark: char) {
+        self.line.is_opaque = true;
+        self.end_command(Operator::Sequence);
+        if mark == '(' {
+            self.command.subshells_opened += 1;
+        } else if let Some(last) = self.line.commands.last_mut() {
+            if mark == ')' {
+                last.subshells_closed += 1;
+            } else {
+                last.is_background = true;
+            }
         }
     }
 
@@ -300,9 +343,15 @@ impl Lexer<'_> {
     }
 
     fn redirect_output(&mut self) {
+        let stream = match self.word.as_deref() {
+            Some("2") => Stream::Stderr,
+            Some("3" | "4" | "5" | "6" | "7" | "8" | "9") => Stream::Other,
+            _ => Stream::Stdout,
+        };
         self.end_word_before_redirect();
-        // `>>` and `>|` write as `>` does.
-        self.chars.next_if(|&c| c == '>' || c == '|');
+        // `>|` writes as `>` does.
+        let appends = self.chars.next_if(|&c| c == '>' || c == '|') == Some('>');
+        self.redirect = Redirect { stream, target: String::new(), appends };
         self.role = WordRole::OutputFile;
         if self.eat('&') {
             self.push('&');
@@ -327,6 +376,8 @@ impl Lexer<'_> {
                 if !is_null_device && !is_standard_stream {
                     self.line.is_opaque = true;
                 }
+                let redirect = Redirect { target: word, ..std::mem::take(&mut self.redirect) };
+                self.command.redirects.push(redirect);
             }
             WordRole::HeredocDelimiter => {
                 let command = self.line.commands.len();
@@ -347,6 +398,16 @@ impl Lexer<'_> {
         if !self.command.words.is_empty() {
             let next = SimpleCommand { operator, ..SimpleCommand::default() };
             self.line.commands.push(std::mem::replace(&mut self.command, next));
+            return;
+        }
+        // Redirects and an operator may follow the end of a subshell.
+        if let Some(last) = self.line.commands.last_mut()
+            && last.subshells_closed > 0
+        {
+            last.redirects.append(&mut self.command.redirects);
+            if operator != Operator::Sequence {
+                self.command.operator = operator;
+            }
         }
     }
 

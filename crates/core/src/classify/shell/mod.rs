@@ -5,7 +5,7 @@
 
 mod acts;
 mod flags;
-pub(crate) mod lex;
+pub mod lex;
 pub(crate) mod programs;
 mod text;
 

@@ -119,6 +119,9 @@ impl Log {
         call.may_describe_page = browser_call.is_some() || thread.browser.may_read_snapshot(input);
         call.browser = browser_call.map(Box::new);
         call.set_classification(classified, input);
+        if !start.streaming {
+            self.keep_command(index, input);
+        }
     }
 
     /// Adds a call to the sorted list of its kind, if there is one.
@@ -144,6 +147,7 @@ impl Log {
         let has_succeeded = call.ending() == Some(Ending::Success);
         self.threads[call.thread].named_paths.end_call(index, &call.acts, has_succeeded);
         self.open_calls.remove(&index);
+        self.unreviewed_calls.push(index);
         self.note_result(index);
     }
 

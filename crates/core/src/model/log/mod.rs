@@ -4,6 +4,7 @@
 mod blocks;
 mod browser;
 mod calls;
+mod findings;
 mod history;
 mod messages;
 mod results;
@@ -11,6 +12,7 @@ mod revise;
 mod rewrite;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -21,6 +23,7 @@ use super::unknowns::Unknowns;
 use super::usage::UsageCounter;
 use crate::classify::tools::KnownTools;
 use crate::event::{Amendment, Event, Fact, InlineAgent, Millis, Outcome, ThreadName, Tokens};
+use crate::review::checks::OwnCheck;
 use crate::secrets::Secrets;
 use crate::state::Ending;
 
@@ -50,6 +53,8 @@ pub struct Log {
     pub bad_lines: usize,
     pub unknowns: Unknowns,
     pub known_tools: KnownTools,
+    /// The commands that the user has named as checks.
+    pub own_checks: Arc<[OwnCheck]>,
     /// The passwords that are hidden in it.
     pub secrets: Secrets,
 
@@ -63,6 +68,8 @@ pub struct Log {
     early_updates: FxHashMap<String, Vec<CallUpdate>>,
     /// The calls that ended in the record that is being read, and whose output is worth reading.
     unread_results: Vec<usize>,
+    /// The calls that started or ended in the record that is being read.
+    unreviewed_calls: Vec<usize>,
     anchors: FxHashMap<u64, HistoryPoint>,
     first_anchor: Option<u64>,
     /// The end of the history that another file showed to be inherited.
@@ -132,6 +139,7 @@ impl Log {
             bad_lines: 0,
             unknowns: Unknowns::default(),
             known_tools,
+            own_checks: Arc::default(),
             secrets: Secrets::default(),
             calls_by_id: FxHashMap::default(),
             messages: FxHashMap::default(),
@@ -139,6 +147,7 @@ impl Log {
             inline_threads: FxHashMap::default(),
             early_updates: FxHashMap::default(),
             unread_results: Vec::new(),
+            unreviewed_calls: Vec::new(),
             anchors: FxHashMap::default(),
             first_anchor: None,
             inherited_until: None,

@@ -21,6 +21,7 @@ impl Log {
 
     /// Reads the results that have just come. `record` has their bytes.
     pub(crate) fn read_results(&mut self, record: &dyn BodyStore) {
+        self.review_calls(record);
         for index in std::mem::take(&mut self.unread_results) {
             let call = &mut self.calls[index];
             // A result that came before its call is in another record, and so reads as empty.

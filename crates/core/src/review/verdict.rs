@@ -1,0 +1,234 @@
+//! Works out one verdict from the last run of each check, and from what changed after it.
+//!
+//! Invariant: lists and reviews use this one function on the same facts, so they cannot disagree.
+
+use serde::{Deserialize, Serialize};
+
+use super::check::{CheckKind, CheckOutcome, CheckScope};
+use crate::event::Millis;
+use crate::paths;
+
+/// Files with these endings are notes or docs, on which no check depends.
+const DOC_ENDINGS: &[&str] = &[".md", ".markdown", ".txt", ".rst", ".adoc"];
+/// These end like docs, and are not.
+const BUILD_FILE_STARTS: &[&str] = &["requirements", "constraints", "cmakelists"];
+
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "snake_case")]
+pub enum WorkVerdict {
+    Passed,
+    Failed,
+    /// Code changed after a check's last run.
+    Stale,
+    Unknown,
+    /// Code changed, and no test ran.
+    NotRun,
+}
+
+/// When something happened. Where a transcript has no times, the order of its calls decides.
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Moment {
+    /// When its call started.
+    pub time: Millis,
+    /// The index of that call in its transcript.
+    pub call: usize,
+    /// The index of its simple command in the call's command line.
+    pub step: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CheckRun {
+    pub kind: CheckKind,
+    pub scope: CheckScope,
+    pub outcome: CheckOutcome,
+    pub moment: Moment,
+}
+
+/// All that a verdict is made from. The evidence of several transcripts can be joined.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Evidence {
+    pub runs: Vec<CheckRun>,
+    /// The last change to a file that [could affect checks](could_affect_checks).
+    pub last_change: Option<Moment>,
+}
+
+impl WorkVerdict {
+    pub const ALL: [Self; 5] =
+        [Self::Passed, Self::Failed, Self::Stale, Self::Unknown, Self::NotRun];
+
+    /// Its name in JSON and among the words.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Passed => "passed",
+            Self::Failed => "failed",
+            Self::Stale => "stale",
+            Self::Unknown => "unknown",
+            Self::NotRun => "not_run",
+        }
+    }
+}
+
+impl CheckRun {
+    pub fn is_same_check(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.scope == other.scope
+    }
+
+    /// True if it says how the code stands. A run that was cut short or found no tests does not.
+    fn is_conclusive(&self) -> bool {
+        matches!(self.outcome, CheckOutcome::Passed | CheckOutcome::Failed)
+    }
+
+    /// True if this run looks at all that `other` does.
+    pub fn includes(&self, other: &Self) -> bool {
+        let own = &self.scope;
+        if self.kind != other.kind {
+            // Tests that ran have been built.
+            let is_same_tool = tool_of(&own.runner) == tool_of(&other.scope.runner);
+            return self.kind == CheckKind::Test
+                && other.kind == CheckKind::Build
+                && self.outcome == CheckOutcome::Passed
+                && is_same_tool
+                && !WRAPPERS.contains(&tool_of(&own.runner))
+                && own.folder == other.scope.folder;
+        }
+        if own.selection.is_empty() {
+            let is_same_folder = own.folder == other.scope.folder;
+            if own.runner == other.scope.runner {
+                return is_same_folder || is_inside(&own.folder, &other.scope.folder);
+            }
+            // A project's own `npm test` or `make test` is taken to run the runner that was tried
+            // directly.
+            return is_same_folder
+                && is_main_wrapper(&own.runner)
+                && !is_wrapper(&other.scope.runner);
+        }
+        own.runner == other.scope.runner
+            && own.folder == other.scope.folder
+            && !other.scope.selection.is_empty()
+            && other
+                .scope
+                .selection
+                .iter()
+                .all(|part| own.selection.iter().any(|own_part| selects(own_part, part)))
+    }
+}
+
+/// The programs that run whatever a project has set up under a name.
+const WRAPPERS: &[&str] = &["npm", "pnpm", "yarn", "bun", "make", "just", "task", "tox", "nox"];
+
+fn tool_of(runner: &str) -> &str {
+    runner.split(' ').next().unwrap_or_default()
+}
+
+fn is_wrapper(runner: &str) -> bool {
+    WRAPPERS.contains(&tool_of(runner))
+}
+
+/// False for a target such as `test:unit`, which is likely to run only a part.
+fn is_main_wrapper(runner: &str) -> bool {
+    is_wrapper(runner) && !runner.contains([':', '-', '_'])
+}
+
+fn is_inside(folder: &str, path: &str) -> bool {
+    paths::relative(folder, path) != path
+}
+
+/// True if `wide` is `narrow`, or the folder or the file that holds it.
+fn selects(wide: &str, narrow: &str) -> bool {
+    let wide = wide.trim_end_matches('/');
+    narrow
+        .strip_prefix(wide)
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', ':', '.']))
+}
+
+impl Evidence {
+    pub fn join(&mut self, other: &Self) {
+        self.runs.extend(other.runs.iter().cloned());
+        self.last_change = self.last_change.max(other.last_change);
+    }
+
+    /// The runs that the verdict rests on: those whose place no later run has taken.
+    ///
+    /// A failure is settled only by a later run that passes or fails. Any other run gives way to
+    /// whatever later run includes it. A run that says nothing adds nothing to an earlier one of the
+    /// same code.
+    pub fn standing_runs(&self) -> Vec<&CheckRun> {
+        let mut newest_first: Vec<&CheckRun> = self.runs.iter().collect();
+        newest_first.sort_by_key(|run| std::cmp::Reverse(run.moment));
+        let mut standing: Vec<&CheckRun> = Vec::new();
+        for run in newest_first {
+            let is_settled_by = |later: &&CheckRun| {
+                later.includes(run) && (later.is_conclusive() || !run.is_conclusive())
+            };
+            if standing.iter().any(is_settled_by) {
+                continue;
+            }
+            if run.outcome == CheckOutcome::Passed {
+                if !self.is_stale(run) {
+                    standing.retain(|later| later.is_conclusive() || !run.includes(later));
+                } else if standing.iter().any(|later| later.includes(run)) {
+                    continue;
+                }
+            }
+            standing.push(run);
+        }
+        standing
+    }
+
+    /// True if code changed after the run.
+    pub fn is_stale(&self, run: &CheckRun) -> bool {
+        self.last_change.is_some_and(|change| change > run.moment)
+    }
+
+    /// Returns `None` if no code changed and no check ran.
+    pub fn verdict(&self) -> Option<WorkVerdict> {
+        let standing = self.standing_runs();
+        let has = |outcome: CheckOutcome| standing.iter().any(|run| run.outcome == outcome);
+        let has_run_tests = standing
+            .iter()
+            .any(|run| run.kind == CheckKind::Test && run.outcome != CheckOutcome::NoTests);
+        if has(CheckOutcome::Failed) {
+            return Some(WorkVerdict::Failed);
+        }
+        if self.last_change.is_some() && !has_run_tests {
+            return Some(WorkVerdict::NotRun);
+        }
+        let mut counted = standing.iter().filter(|run| run.outcome != CheckOutcome::NoTests);
+        if counted.any(|run| self.is_stale(run)) {
+            return Some(WorkVerdict::Stale);
+        }
+        if has(CheckOutcome::Unknown) {
+            return Some(WorkVerdict::Unknown);
+        }
+        if has(CheckOutcome::Passed) {
+            return Some(WorkVerdict::Passed);
+        }
+        has(CheckOutcome::NoTests).then_some(WorkVerdict::NotRun)
+    }
+
+    /// The same evidence without the runs that later ones have made needless, to be kept for a list.
+    pub fn compacted(mut self) -> Self {
+        self.runs.sort_by_key(|run| std::cmp::Reverse(run.moment));
+        let mut kept: Vec<CheckRun> = Vec::new();
+        for run in self.runs {
+            let is_repeated = |later: &CheckRun| {
+                later.is_same_check(&run) && (later.is_conclusive() || !run.is_conclusive())
+            };
+            if !kept.iter().any(is_repeated) {
+                kept.push(run);
+            }
+        }
+        Self { runs: kept, ..self }
+    }
+}
+
+/// False for notes and docs, and for a file outside the folder `project`, which may be empty.
+pub fn could_affect_checks(path: &str, project: &str) -> bool {
+    if !project.is_empty() && !is_inside(project, path) {
+        return false;
+    }
+    let name = paths::name(path).to_ascii_lowercase();
+    let is_doc = DOC_ENDINGS.iter().any(|ending| name.ends_with(ending));
+    !is_doc || BUILD_FILE_STARTS.iter().any(|start| name.starts_with(start))
+}

@@ -1,0 +1,62 @@
+//! Puts a review together from its four topics.
+
+use super::model::{Review, ReviewLine, Section, Topic, VerdictChip};
+use super::timeline::{self, Timeline};
+use super::{checks, commits, files, flags};
+use crate::review::Evidence;
+use crate::view::{Entry, Viewer};
+
+impl<'s> Viewer<'s> {
+    /// The review of the whole session, with its sub-agents.
+    pub fn review(&self) -> Review {
+        self.review_of(&Timeline::of(self.session, timeline::own_calls(self.session)), true)
+    }
+
+    /// What the session's verdict is made from.
+    pub fn evidence(&self) -> Evidence {
+        Timeline::of(self.session, timeline::own_calls(self.session)).evidence()
+    }
+
+    pub fn verdict_chip(&self) -> Option<VerdictChip> {
+        Some(VerdictChip::new(self.evidence().verdict()?, self.words))
+    }
+
+    /// The review of the turn that has these entries, as things stood at its end. It has no section
+    /// for the changed files, which have an entry of their own.
+    pub fn turn_review(&self, entries: &[Entry<'s>]) -> Review {
+        let mut calls = Vec::new();
+        self.walk(entries, &mut |call| calls.push(call.id));
+        self.review_of(&Timeline::of(self.session, calls), false)
+    }
+
+    fn review_of(&self, timeline: &Timeline<'s>, is_whole_session: bool) -> Review {
+        let evidence = timeline.evidence();
+        let verdict = evidence.verdict();
+        let checks = checks::review(self, timeline, &evidence, is_whole_session);
+        let files = files::reviewed(self, timeline);
+        let git = commits::review(self, timeline);
+        let flags = flags::reviewed(self, timeline);
+
+        let mut sections = Vec::new();
+        let mut add = |topic: Topic, key: &str, lines: Vec<ReviewLine>| {
+            if !lines.is_empty() {
+                sections.push(Section { topic, heading: self.words.say(key), lines });
+            }
+        };
+        add(Topic::Checks, "review.checks", checks.lines);
+        if is_whole_session {
+            add(Topic::Changed, "review.changed", files::lines(&files, timeline, self.words));
+        }
+        add(Topic::Git, "review.git", git.lines);
+        add(Topic::LookAt, "review.look-at", flags::lines(&flags, self.words));
+        Review {
+            verdict: verdict.map(|verdict| VerdictChip::new(verdict, self.words)),
+            sections,
+            follow_up: checks.follow_up,
+            checks: checks.histories,
+            files,
+            commits: git.commits,
+            flags,
+        }
+    }
+}

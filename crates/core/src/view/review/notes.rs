@@ -1,0 +1,84 @@
+//! The short notes on a summary line that say what its commands achieved. They hold no command text.
+
+use super::model::{Fact, Tone};
+use crate::review::{Check, CheckKind, CheckOutcome, GitEvent};
+use crate::session::CallId;
+use crate::view::{CallView, Viewer};
+use crate::words::Words;
+
+const MAX_NOTES: usize = 3;
+
+impl Viewer<'_> {
+    /// The notes of a group with these calls: at most three, with failures first.
+    pub(in crate::view) fn notes(&self, calls: &[CallView]) -> Vec<Fact> {
+        let mut checks: Vec<(CallId, &Check)> = Vec::new();
+        let mut git: Vec<(CallId, &GitEvent)> = Vec::new();
+        for id in calls.iter().map(|call| call.id) {
+            let Some(findings) = self.session.call(id).findings() else { continue };
+            for check in &findings.checks {
+                // Only the last run of a check counts.
+                checks.retain(|(_, earlier)| {
+                    earlier.kind != check.kind || earlier.scope != check.scope
+                });
+                checks.push((id, check));
+            }
+            git.extend(findings.git.iter().map(|event| (id, event)));
+        }
+        let mut notes = Vec::new();
+        notes.extend(check_note(CheckKind::Test, &checks, self.words));
+        notes.extend(git_notes(&git, self.words));
+        for kind in [CheckKind::Build, CheckKind::Types, CheckKind::Lint] {
+            notes.extend(check_note(kind, &checks, self.words));
+        }
+        notes.sort_by_key(|note| note.tone != Tone::Bad);
+        notes.truncate(MAX_NOTES);
+        notes
+    }
+}
+
+/// One note for all the checks of a kind. It tells of the worst outcome among them.
+fn check_note(kind: CheckKind, checks: &[(CallId, &Check)], words: &Words) -> Option<Fact> {
+    let worst_first =
+        [CheckOutcome::Failed, CheckOutcome::Unknown, CheckOutcome::Passed, CheckOutcome::NoTests];
+    let of_kind = || checks.iter().filter(|(_, check)| check.kind == kind);
+    let &(call, check) = worst_first
+        .iter()
+        .find_map(|&outcome| of_kind().rfind(|(_, check)| check.outcome == outcome))?;
+    let (tone, count) = match check.outcome {
+        CheckOutcome::Failed => (Tone::Bad, check.counts.failed),
+        CheckOutcome::Passed => (Tone::Good, check.counts.passed),
+        CheckOutcome::NoTests | CheckOutcome::Unknown => (Tone::Plain, None),
+    };
+    // Two runs may share tests, so their counts are not added up.
+    let is_only_one = of_kind().filter(|(_, other)| other.outcome == check.outcome).count() == 1;
+    let outcome = check.outcome.key();
+    let text = match count.filter(|&count| count > 0 && is_only_one && kind == CheckKind::Test) {
+        Some(count) => words.counted(&format!("check-note.counted-{outcome}"), count as usize),
+        None if check.outcome == CheckOutcome::NoTests => words.say("check-note.no_tests"),
+        None => words.say(&format!("check-note.{}-{outcome}", kind.key())),
+    };
+    Some(Fact::of_call(text, tone, call))
+}
+
+fn git_notes(events: &[(CallId, &GitEvent)], words: &Words) -> Vec<Fact> {
+    let mut commits = Vec::new();
+    let mut last_other = None;
+    for &(call, event) in events {
+        match event {
+            GitEvent::Commit(commit) => commits.push((call, commit)),
+            GitEvent::Push { .. } => last_other = Some((call, "check-note.pushed")),
+            GitEvent::PullRequest(_) => last_other = Some((call, "check-note.pull-request")),
+            GitEvent::ResetBy(_) | GitEvent::ResetTo(_) => {}
+        }
+    }
+    let mut notes = Vec::new();
+    if let Some(&(call, commit)) = commits.last() {
+        let text = match &commit.id {
+            Some(id) if commits.len() == 1 => words.named("check-note.committed", id),
+            _ => words.counted("check-note.commits", commits.len()),
+        };
+        notes.push(Fact::of_call(text, Tone::Plain, call));
+    }
+    notes.extend(last_other.map(|(call, key)| Fact::of_call(words.say(key), Tone::Plain, call)));
+    notes
+}
