@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::finding::{Finding, Found, MASKED, Secret, SecretKind};
 use crate::homes::{ANONYMOUS_NAME, HomeFinder};
@@ -14,7 +14,7 @@ use crate::searched::Searched;
 #[derive(Default)]
 pub struct Mask {
     home_finder: Option<HomeFinder>,
-    known_secrets: Option<RecurrenceFinder>,
+    known_secrets: Option<Arc<RecurrenceFinder>>,
     hid_home: AtomicBool,
     masked_secrets: Mutex<HashMap<Vec<u8>, SecretKind>>,
 }
@@ -29,7 +29,12 @@ impl Mask {
     /// Also masks these secrets wherever they stand. Without them, a secret is found again only in
     /// the text in which it was recognised.
     pub fn knowing(self, secrets: KnownSecrets) -> Self {
-        Self { known_secrets: RecurrenceFinder::new(secrets), ..self }
+        Self { known_secrets: RecurrenceFinder::new(secrets).map(Arc::new), ..self }
+    }
+
+    /// The default mask, which also masks what this finder finds.
+    pub(crate) fn finding_again(known_secrets: Option<Arc<RecurrenceFinder>>) -> Self {
+        Self { known_secrets, ..Self::default() }
     }
 
     /// The number of different secrets that it has masked so far.
@@ -66,7 +71,7 @@ impl Mask {
         own_secrets.learn(&searched);
         let own_secrets = RecurrenceFinder::new(own_secrets);
         let Searched { source, mut findings, find } = searched;
-        for recurrences in self.known_secrets.iter().chain(&own_secrets) {
+        for recurrences in self.known_secrets.as_deref().into_iter().chain(&own_secrets) {
             findings.extend(find(&source, &|_, text| recurrences.find(text)));
         }
         if let Some(home_finder) = &self.home_finder {

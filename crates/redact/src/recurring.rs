@@ -18,6 +18,14 @@ const MAX_PIECE_BYTES: usize = 256;
 pub struct KnownSecrets(BTreeMap<Vec<u8>, SecretKind>);
 
 impl KnownSecrets {
+    pub(crate) fn of(secrets: impl Iterator<Item = Secret>) -> Self {
+        Self(secrets.map(|Secret { kind, value }| (value, kind)).collect())
+    }
+
+    pub(crate) fn into_secrets(self) -> impl Iterator<Item = Secret> {
+        self.0.into_iter().map(|(value, kind)| Secret { kind, value })
+    }
+
     pub fn learn(&mut self, searched: &Searched) {
         for finding in &searched.findings {
             // Private keys of one type start alike, and share lines with their public keys.

@@ -6,12 +6,14 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::names::Meaning;
-use super::shapes::{is_number, is_random, is_upper_case, is_uuid, words};
+use super::shapes::{is_mixed_and_random, is_number, is_random, is_upper_case, is_uuid, words};
 use crate::scan::{is_in, pattern};
 
 const MIN_PASSWORD_BYTES: usize = 3;
 const MIN_KEY_BYTES: usize = 6;
 const MIN_STRONG_BYTES: usize = 8;
+/// A shorter name in code, such as `dbPwdX`, can look random.
+const MIN_GENERATED_BYTES: usize = 10;
 /// With less evidence than a name and an assignment, a key must be random and this long.
 const MIN_RANDOM_KEY_BYTES: usize = 16;
 
@@ -62,6 +64,11 @@ const ORDINARY_WORDS: &str = "true false null nil none undefined nan yes no on o
 /// Words of which the names of secrets are made. A value with no other words is such a name.
 const NAMING_WORDS: &str = "password passwd pass pwd pw passphrase secret token key api apikey \
     access auth x client private db user new old current confirm refresh id credentials bearer";
+/// What a translation file has under the name `password`.
+const TRANSLATED_LABELS: &str = "passwort kennwort wachtwoord contraseña contrasenya contrasinal \
+    senha palavra-passe parola parolă lösenord passord adgangskode kodeord salasana lykilorð hasło \
+    heslo geslo lozinka jelszó şifre parool parole slaptažodis pasahitza пароль парола лозинка \
+    κωδικός סיסמה";
 /// A value that starts or ends with one of these was made up to stand for a secret.
 const PLACEHOLDER_WORDS: &str = "your yours here dummy fake mock sample insert replace enter some \
     invalid wrong";
@@ -193,6 +200,11 @@ fn is_passphrase(value: &[u8]) -> bool {
         && !words(value).into_iter().any(is_sentence_word)
 }
 
+fn is_translated_label(value: &[u8]) -> bool {
+    let label = String::from_utf8_lossy(value).to_lowercase();
+    is_in(TRANSLATED_LABELS, label.trim_end_matches(':').as_bytes())
+}
+
 /// Judges a value that a person may have chosen, and that may therefore be made of words.
 fn is_chosen_secret(value: &[u8], meaning: Meaning, setting: Setting) -> bool {
     let words = words(value);
@@ -208,7 +220,13 @@ fn is_chosen_secret(value: &[u8], meaning: Meaning, setting: Setting) -> bool {
         // People do use `secret` as a password, and nothing is called that in a shell.
         return value == b"secret" && setting != Setting::Loose && meaning == Meaning::Password;
     }
-    let has_code_word = words.iter().any(|word| is_naming(word) || is_in(CODE_WORDS, word));
+    if setting != Setting::Argument && is_translated_label(value) {
+        return false;
+    }
+    // Random characters fall into short words, some of which are by chance `x`, `id` or `db`.
+    let is_generated = value.len() >= MIN_GENERATED_BYTES && is_mixed_and_random(value);
+    let has_code_word =
+        !is_generated && words.iter().any(|word| is_naming(word) || is_in(CODE_WORDS, word));
     let is_unusual = has_digit_or_symbol(value) || (value.len() >= 8 && is_random(value));
     let is_test_value = is_name && is_in("test", words[0]) && words.iter().any(is_naming);
     match setting {

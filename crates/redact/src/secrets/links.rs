@@ -41,7 +41,7 @@ pub static LINKS: LazyLock<[(Link, Regex); 9]> = LazyLock::new(|| {
         (
             Link::Tag,
             format!(
-                r#"(?:</(?:key|name)>{gap}<(?:string|value)|["']?(?: [\w:]+="[^"<>\n]*")*)>{gap}(?:<!\[CDATA\[)?"#
+                r#"(?:</(?:key|name)>{gap}<(?:string|value)|["']?(?: [\w:]+="[^"<>\n]*")*)>{gap}(?:<(?:value|string)>{gap})?(?:<!\[CDATA\[)?"#
             ),
         ),
         (

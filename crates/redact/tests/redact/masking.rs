@@ -1,7 +1,7 @@
 //! What is masked, and what is left.
 
 use serde_json::{Value, json};
-use tooltrail_redact::{KnownSecrets, Mask, Searched, SecretKind};
+use tooltrail_redact::{KnownSecrets, Mask, RememberingMask, Searched, SecretKind};
 
 fn masked(record: &Value) -> (Value, usize) {
     let mask = Mask::new("/home/alice", [r"C:\Users\bo\shop"].into_iter());
@@ -155,4 +155,32 @@ fn escapes_around_a_secret_stay_as_they_were_written() {
         |secret: &str| format!(r#"{{"a": "\ud83d \u00e9\/\nPASSWORD\u003d{secret}\r\n"}}"#);
     let masked = Mask::default().apply(record(r"w\u00e4lrus").as_bytes());
     assert_eq!(String::from_utf8(masked).unwrap(), record("[masked]"));
+}
+
+#[test]
+fn a_password_is_masked_where_its_context_is_certain_whatever_words_it_has() {
+    for (form, password) in [
+        ("wpa_passphrase=@", "fims7xLo6gQ"),
+        ("psk=\"@\"", "Cobaltorange1810"),
+        ("echo '@' | sudo -S apt update", "stoneFalcon307"),
+        ("snmp-server community @ RO", "YRUdqHajBdDamX"),
+        ("username admin secret @", "Mapleorange7515"),
+        ("Login with admin / @", "AQmNUzBhieCuct"),
+        ("<property name=\"password\"><value>@</value></property>", "walrus"),
+        ("WiFi.begin(\"HomeNet\", \"@\")", "walrus"),
+    ] {
+        check(&form.replace('@', password), &form.replace('@', "[masked]"));
+    }
+}
+
+#[test]
+fn a_remembering_mask_knows_earlier_strong_secrets_until_newer_ones_crowd_them_out() {
+    let mask = RememberingMask::default();
+    let masked = |text: &str| String::from_utf8(mask.apply_to(Searched::text(text))).unwrap();
+    masked("DB_PASSWORD=Vb72kqLm91xz\nPGPASSWORD=walrus");
+    assert_eq!(masked("./connect walrus Vb72kqLm91xz"), "./connect walrus [masked]");
+
+    let newer = |number: usize| format!("{}{number:04}", "Zq7h".repeat(24));
+    masked(&(0..700).map(|number| format!("DB_PASS={}\n", newer(number))).collect::<String>());
+    assert_eq!(masked(&format!("Vb72kqLm91xz {}", newer(699))), "Vb72kqLm91xz [masked]");
 }
