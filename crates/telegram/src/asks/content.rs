@@ -38,7 +38,12 @@ impl Content {
         let (text, is_masked) = match &subject.card {
             Some(card) => {
                 let writer = CardWriter { subject, card, words, is_masked: Cell::new(false) };
-                (writer.text(form), writer.is_masked.get())
+                let mut text = writer.text(form);
+                // A secret that one piece gave away may also stand in an earlier piece.
+                if writer.is_masked.get() {
+                    text = writer.text(form);
+                }
+                (text, writer.is_masked.get())
             }
             None => {
                 let agent = one_line(&masked(&subject.name), READABLE_LABEL_CHARS);
@@ -92,13 +97,17 @@ impl Content {
 /// The key of the words that say where to answer an ask that cannot be agreed to in the chat.
 pub fn where_to_answer(subject: &Subject) -> &'static str {
     let Some(card) = &subject.card else { return "chat.observed" };
-    let is_form = Form::default().question(card).is_some_and(|first| first.field.is_some());
     match card.controls().map(|controls| controls.kind) {
         None => "chat.observed",
-        Some(AskKind::Question) if is_form => "chat.reject-only",
+        Some(AskKind::Question) if has_fields(card) => "chat.reject-only",
         Some(AskKind::Question) => "chat.skip-only",
         Some(AskKind::Permission | AskKind::Plan) => "chat.reject-only",
     }
+}
+
+fn has_fields(card: &Card) -> bool {
+    let CardBody::Question { questions, .. } = &card.body else { return false };
+    questions.iter().any(|question| question.field.is_some())
 }
 
 struct CardWriter<'a> {
@@ -119,10 +128,14 @@ impl CardWriter<'_> {
     }
 
     fn text(&self, form: &Form) -> Text {
-        let mut text = self.body(form);
+        let mut details = Text::default();
         for detail in self.card.footer.iter().flat_map(|footer| &footer.details) {
-            text.push_line(&Text::new(&self.shown(detail)));
+            details.push_line(&Text::new(&self.shown(detail)));
         }
+        // A form's own message is among the details, and says what its fields are for.
+        let body = self.body(form);
+        let mut text =
+            if has_fields(self.card) { details.line(&body) } else { body.line(&details) };
         // The user must see all that a button does, so a label that may be cut is written out. A
         // question lists its options anyway.
         if form.question(self.card).is_none() {

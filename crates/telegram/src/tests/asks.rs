@@ -248,3 +248,33 @@ fn a_plan_that_is_also_the_last_reply_is_sent_once() {
         assert_eq!(texts, ["❓ Plan ready for review\nRound once.\nshop · Go"]);
     }
 }
+
+#[test]
+fn a_secret_that_was_masked_in_one_ask_is_masked_in_a_later_one() {
+    let messages_for = |command: &str| {
+        waiting_on(call("Bash", json!({"command": command}))).0.messages_at_second(20)
+    };
+    assert!(text(&messages_for("export DB_PASSWORD=Vb72kqLm91xz")).contains("=[masked]"));
+    let later = messages_for("./connect app Vb72kqLm91xz");
+    assert!(text(&later).contains("./connect app [masked]"), "{}", text(&later));
+    assert_eq!(labels(&later), ["Reject"]);
+}
+
+#[test]
+fn a_secret_that_the_end_of_an_ask_names_is_masked_at_its_start() {
+    let input = json!({"command": "./connect Hn48wpTc27rd", "description": "DB_PASS=Hn48wpTc27rd"});
+    let text = text(&waiting_on(call("Bash", input)).0.messages_at_second(20));
+    assert!(text.contains("./connect [masked]"), "{text}");
+}
+
+#[test]
+fn a_forms_own_message_comes_before_its_field() {
+    let field = Question { rules: Some(FieldRules::default()), ..question("Colour") };
+    let form = Ask {
+        is_form: true,
+        note: Some("Set up the printer".to_owned()),
+        ..Ask::new(AskContent::Questions(vec![field]))
+    };
+    let text = text(&waiting_on(form).0.messages_at_second(20));
+    assert!(text.starts_with("Set up the printer\n❓ Colour"), "{text}");
+}
