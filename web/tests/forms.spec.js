@@ -48,23 +48,24 @@ test("a reply that does not fit is explained and kept, and the answers outlast a
   host.child.kill();
   await host.ended;
   await page.goto((await app.start()).url);
-  await page.getByRole("button", { name: "Order?", exact: true }).click();
+  await page.getByRole("button", { name: /^Order\?\s*Answered on the page/ }).click();
   const card = page.locator(".card");
   await card.getByText("Question").click();
   await expect(card.locator(".questions")).toContainText(["Count"]);
   await expect(card.locator(".answers")).toHaveText("1: 2 • 2: Oslo");
 });
 
-for (const [fields, name, heard] of [
-  [{}, "Approve", "Heard accept"],
-  [{}, "Reject", "Heard decline"],
-  [THREE_TEXTS, "Reject", "Heard decline"],
+for (const [fields, name, heard, verdict] of [
+  [{}, "Approve", "Heard accept", "Approved on the page"],
+  [{}, "Reject", "Heard decline", "Rejected on the page"],
+  [THREE_TEXTS, "Reject", "Heard decline", "Rejected on the page"],
 ]) {
   test(`a form of ${Object.keys(fields).length} fields takes ${name}`, async ({ app, page }) => {
     await form(app, page, fields);
     await expect(asks(page)).toContainText("Order?");
     await button(page, name).click();
     await expect(page.getByText(heard)).toBeVisible();
+    await expect(page.locator(".chip.verdict")).toHaveText(verdict);
   });
 }
 

@@ -38,6 +38,8 @@ pub struct Format {
     pub resume_command: fn(&Log) -> Option<&'static str>,
     /// True if an agent that waits in its own terminal could be answered here once hooks are installed.
     pub asks_through_hooks: bool,
+    /// An ask that tooltrail shows may also be answered in the agent itself.
+    pub has_own_prompt: bool,
     pub listing: ListingRules,
 }
 

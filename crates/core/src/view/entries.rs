@@ -334,11 +334,17 @@ impl<'s> Viewer<'s> {
             group.calls().find_map(|call| self.session.call(call.id).heading.clone());
         if let Some(heading) = hosts_heading {
             group.summary = heading.into();
-            group.failure_note = None;
+            // A form's heading is only what it asked, so the line still says that it was rejected.
+            if !self.is_implied_question(turn, &turn.thread.blocks[blocks.start]) {
+                group.failure_note = None;
+            }
             group.wait = None;
         }
         if ends_turn {
             group.tag = turn.early_end.map(|status| self.status_word(status));
+        }
+        if group.tag.is_none() && group.calls().any(|call| self.is_stopped_at_ask(call)) {
+            group.tag = Some(self.status_word(Status::Cancelled));
         }
         if turn.scope.thread == ThreadId::MAIN {
             group.verdict = self.group_verdict(blocks, is_live);

@@ -30,11 +30,17 @@ impl Viewer<'_> {
     pub fn verdict(&self, placed: &PlacedAsk) -> Option<Verdict> {
         let call = placed.call.map(|id| self.session.call(id));
         let AskStage::Answered(answer, surface) = &placed.ask.stage else {
-            return verdict_of_agents_prompt(placed, call?);
+            return verdict_of_agents_prompt(placed, call?).filter(|_| self.has_own_prompt());
         };
         let decision = match answer {
             Answer::Approve { .. } => Decision::Approved,
             Answer::Reject { .. } => Decision::Rejected,
+            // Skipping every field rejects a form.
+            Answer::Replies { .. }
+                if !self.has_own_prompt() && call.is_some_and(|call| call.is_rejected) =>
+            {
+                Decision::Rejected
+            }
             Answer::Replies { .. } => Decision::Answered,
         };
         let as_given = Some(Verdict { decision, place: Some(*surface) });
@@ -42,7 +48,7 @@ impl Viewer<'_> {
             return if agrees_with(call, decision) {
                 as_given
             } else if decision == Decision::Rejected {
-                verdict_despite_rejection(placed, call)
+                verdict_despite_rejection(placed, call).filter(|_| self.has_own_prompt())
             } else {
                 // The agent's own prompt rejected it first, or it was approved here and then stopped.
                 None
@@ -54,6 +60,17 @@ impl Viewer<'_> {
             return as_given;
         }
         None
+    }
+
+    fn has_own_prompt(&self) -> bool {
+        self.agent().is_none_or(|agent| agent.format().has_own_prompt)
+    }
+
+    /// True if the call was stopped while its ask waited, so that it never ran.
+    pub(super) fn is_stopped_at_ask(&self, view: CallView) -> bool {
+        let is_withdrawn = |placed: &PlacedAsk| placed.ask.stage == AskStage::Withdrawn;
+        is_stopped(self.session.call(view.id))
+            && self.session.asks.of(view.id).is_some_and(is_withdrawn)
     }
 
     /// `on the page`. `None` is the agent's own prompt.
@@ -129,12 +146,17 @@ fn verdict_despite_rejection(placed: &PlacedAsk, call: &Call) -> Option<Verdict>
 
 /// What the call's ending says of an ask that was decided in the agent's own prompt.
 fn verdict_of_agents_prompt(placed: &PlacedAsk, call: &Call) -> Option<Verdict> {
-    if call.ending()? == Ending::Interrupted {
+    if call.ending()? == Ending::Interrupted || is_stopped(call) {
         return None;
     }
     let is_approved = has_run(call) && placed.ask.kind() != AskKind::Question;
     let decision = if is_approved { Decision::Approved } else { Decision::Answered };
     Some(Verdict { decision, place: None })
+}
+
+/// A Stop answers nothing, wherever it was given.
+fn is_stopped(call: &Call) -> bool {
+    call.ending() == Some(Ending::Cancelled) && !call.is_rejected
 }
 
 /// An error shows that the call ran only if it has an exit code.

@@ -1,6 +1,7 @@
 //! Tests of the core, from transcript bytes to views.
 
 mod acp;
+mod acp_asks;
 mod ag_ui;
 mod ai_sdk;
 mod background;

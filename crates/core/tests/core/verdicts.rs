@@ -72,3 +72,14 @@ fn an_ask_that_was_first_known_without_its_content_shows_it_once_it_waits() {
     let body = read.cards().remove(0).body;
     assert!(matches!(body, CardBody::Command { command, .. } if command == "make"));
 }
+
+#[test]
+fn a_stop_is_not_an_answer_in_the_agents_own_prompt() {
+    let stopped = failure("a", "[Request interrupted by user for tool use]");
+    let mut read =
+        read(&session([user("Go"), call("a", "Bash", json!({"command": "make"})), stopped]));
+    let content = AskContent::Call { tool: "Bash".into(), input: String::new() };
+    let ask = Ask { call: Some("a".into()), stage: AskStage::Withdrawn, ..Ask::new(content) };
+    read.session.set_asks(vec![ask], Capabilities::NONE);
+    assert_eq!(read.viewer().verdict(read.session.asks.all().next().unwrap()), None);
+}

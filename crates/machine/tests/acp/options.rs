@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use tooltrail_protocol::{Answer, ApprovalOption, Refusal};
 
-use crate::acp_agent::selected;
+use crate::acp_agent::{records_in, selected};
 use crate::support::{APPROVE, Home, reject};
 use crate::{cancelled, push_call, working_agent};
 
@@ -92,4 +92,25 @@ fn the_only_approval_keeps_its_label_when_nothing_rejects() {
     let (mut agent, surface, _) = working_agent(&home);
     agent.ask_with_options(0, push_call(), options(&[("Push with force", "allow_once")]));
     assert_eq!(surface.waiting_ask().labels, Some(["Reject".into(), "Push with force".into()]));
+}
+
+#[test]
+fn the_journal_tells_a_rejection_from_a_stop_and_names_a_forms_call() {
+    let home = Home::new();
+    let (mut agent, surface, _) = working_agent(&home);
+    agent.ask_with_options(0, push_call(), options(&[("OK", "allow_always")]));
+    surface.answer(&surface.waiting_ask(), reject("")).unwrap();
+    assert_eq!(agent.next_message(), json!({"jsonrpc": "2.0", "id": 0, "result": cancelled()}));
+
+    agent.request(1, "elicitation/create", json!({"message": "Send it?"}));
+    let form = surface.waiting_ask();
+    surface.answer(&form, APPROVE).unwrap();
+    agent.next_result(1);
+
+    let records = records_in(&agent.journal);
+    let responses =
+        records.iter().filter(|record| record["id"].is_number() && record["result"].is_object());
+    let remarks: Vec<&Value> = responses.map(|record| &record["tooltrail"]).collect();
+    let of_form = json!({"rejected": false, "call": form.call.unwrap()});
+    assert_eq!(remarks, [&json!({"rejected": true}), &of_form]);
 }

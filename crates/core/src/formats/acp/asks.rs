@@ -1,5 +1,6 @@
 //! What the agent asks the user: a permission, a form, or to open an address.
 
+use super::HostRemark;
 use super::calls::CallIds;
 use super::forms::OpenForm;
 use super::session::Session;
@@ -75,10 +76,20 @@ impl Session {
         Some(card)
     }
 
-    pub fn read_form_result(&mut self, card: &str, result: Json<'_>, emit: &mut Emit<'_>) {
+    pub fn read_form_result(
+        &mut self,
+        card: &str,
+        result: Json<'_>,
+        remark: &HostRemark,
+        emit: &mut Emit<'_>,
+    ) {
         let forms = &mut self.questions.forms;
         let Some(position) = forms.iter().position(|form| form.card == card) else { return };
-        let form = forms.remove(position);
+        let mut form = forms.remove(position);
+        // A hosted form is not shown until it closes, so it can still take the id that its ask names.
+        if let Some(call) = &remark.call {
+            form.card.clone_from(call);
+        }
         // A form that comes between two turns is a turn of its own.
         let is_between_turns = !self.turn.is_open;
         self.start_work(emit);
@@ -121,7 +132,13 @@ impl Session {
     }
 
     /// `result` is missing if the client responded with an error.
-    pub fn read_answer(&mut self, ask: &Ask, result: Json<'_>, emit: &mut Emit<'_>) {
+    pub fn read_answer(
+        &mut self,
+        ask: &Ask,
+        result: Json<'_>,
+        remark: &HostRemark,
+        emit: &mut Emit<'_>,
+    ) {
         let chosen_id = result.get("outcome").get("optionId").str();
         let chosen = ask.options.iter().find(|option| Some(&*option.id) == chosen_id.as_deref());
         if let Some(position) =
@@ -136,17 +153,24 @@ impl Session {
                 question.cancel(emit);
             }
         } else if self.calls.has(&ask.card) {
-            read_permission(&ask.card, chosen, emit);
+            read_permission(&ask.card, chosen, remark, emit);
         }
     }
 }
 
-/// Nothing is `chosen` if the turn was stopped while the call waited.
-fn read_permission(call: &str, chosen: Option<&PermissionOption>, emit: &mut Emit<'_>) {
+/// Nothing is `chosen` if the turn was stopped while the call waited, or if the agent has no option
+/// for a rejection.
+fn read_permission(
+    call: &str,
+    chosen: Option<&PermissionOption>,
+    remark: &HostRemark,
+    emit: &mut Emit<'_>,
+) {
     emit(Event::CallAmended(call, Amendment::Asking(false)));
     let amendment = match chosen {
         Some(option) if option.allows => return,
         Some(_) => Amendment::Rejected,
+        None if remark.rejected => Amendment::Rejected,
         None => Amendment::Ended(Ending::Cancelled),
     };
     emit(Event::CallAmended(call, amendment));

@@ -45,6 +45,8 @@ struct CallFields {
     kind: Option<String>,
     title: Option<String>,
     path: Option<String>,
+    /// The second of exactly two locations. A move takes the file at `path` there.
+    second_path: Option<String>,
     /// What its terminal runs, or what it asked for permission to run.
     command: Option<String>,
     has_sub_agent: bool,
@@ -198,6 +200,11 @@ impl CallFields {
         let changes = diffs::changes(content, self.kind.as_deref() == Some("delete"));
         if let Some(location) = update.get("locations").items().next() {
             replace(&mut self.path, location.get("path"));
+            let others: Vec<_> = update.get("locations").items().skip(1).collect();
+            self.second_path = match others[..] {
+                [second] => second.get("path").non_blank(),
+                _ => None,
+            };
         } else if let Some(path) = changes.first().and_then(|change| change.path.clone()) {
             self.path = Some(path);
         }
@@ -214,13 +221,24 @@ impl CallFields {
         }
     }
 
-    /// A call that deletes a file need not give a diff.
+    /// A call that deletes or moves a file need not give a diff.
     fn changes_to_show(&self) -> Vec<Change> {
         if self.changes.is_empty() && self.kind.as_deref() == Some("delete") && self.path.is_some()
         {
             return vec![Change::reported(self.path.clone(), Op::Delete, None, Body::Empty)];
         }
-        self.changes.clone()
+        let mut changes = self.changes.clone();
+        let is_move = self.kind.as_deref() == Some("move") && self.second_path.is_some();
+        if is_move && changes.iter().all(|change| change.moved_from.is_none()) {
+            let is_of_moved_file =
+                |change: &Change| change.path == self.path || change.path == self.second_path;
+            let change = match changes.iter().position(is_of_moved_file) {
+                Some(position) => Change { path: self.path.clone(), ..changes.remove(position) },
+                None => Change::reported(self.path.clone(), Op::Edit, None, Body::Empty),
+            };
+            changes.push(change.moved_to(self.second_path.clone()));
+        }
+        changes
     }
 
     /// Takes the output from the best of the places where agents put it. Returns true if it is time

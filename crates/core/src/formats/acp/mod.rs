@@ -7,6 +7,7 @@ mod compactions;
 mod content;
 mod diffs;
 mod forms;
+mod host_remark;
 mod messages;
 mod plans;
 mod requests;
@@ -19,6 +20,7 @@ mod turn;
 mod updates;
 
 use self::calls::CallIds;
+pub use self::host_remark::HostRemark;
 use self::requests::{Purpose, Requests};
 use self::sessions::Sessions;
 use super::common::unknown;
@@ -43,7 +45,6 @@ const OTHER_CLIENT_METHODS: &[&str] = &[
     "session/list",
     "session/status",
     "session/options",
-    "session/cancel",
     "session/close",
     "session/delete",
     "session/archive",
@@ -79,6 +80,7 @@ pub const FORMAT: Format = Format {
     tools: &[],
     resume_command: |_| None,
     asks_through_hooks: false,
+    has_own_prompt: false,
     // A hosted agent may also write its own transcript. That one is shown only if it went on later.
     listing: ListingRules { precedence: 60_000, ..ListingRules::USUAL },
 };
@@ -157,6 +159,13 @@ impl Reader {
                 let is_v2 = self.sessions.is_v2;
                 let session = self.sessions.enter(&session_id, emit);
                 Purpose::Prompt { message: session.read_prompt(params.get("prompt"), is_v2, emit) }
+            }
+            "session/cancel" => {
+                // A hosted agent has one session, so an ask of any other is its sub-agent's.
+                if self.requests.asking_sessions().any(|id| self.is_hosted || id == session_id) {
+                    self.sessions.find(&session_id, emit).turn.is_stopped_at_ask = true;
+                }
+                Purpose::OtherOfClient
             }
             "session/set_model" => Purpose::Configure { model: params.get("modelId").non_blank() },
             "session/set_config_option" => Purpose::Configure { model: None },

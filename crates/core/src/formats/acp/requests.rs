@@ -99,6 +99,13 @@ impl Requests {
         Some(request)
     }
 
+    /// The session of each request that waits for the user.
+    pub fn asking_sessions(&self) -> impl Iterator<Item = &str> {
+        let is_ask =
+            |request: &&Request| matches!(request.purpose, Purpose::Ask(_) | Purpose::Form { .. });
+        self.open.iter().filter(is_ask).map(|request| request.session.as_str())
+    }
+
     fn side_answered_by(&self, result: Json<'_>) -> Option<Side> {
         let agents_keys =
             ["stopReason", "messageId", "sessionId", "protocolVersion", "configOptions", "modes"];

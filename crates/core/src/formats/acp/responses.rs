@@ -1,8 +1,8 @@
 //! The responses of both sides.
 
-use super::Reader;
 use super::requests::{Purpose, Request};
 use super::turn;
+use super::{HostRemark, Reader};
 use crate::event::{Emit, Event, Fact, Notice};
 use crate::formats::common::unknown;
 use crate::json::Json;
@@ -25,12 +25,13 @@ impl Reader {
             self.read_response_without_request(record, emit);
             return;
         };
+        let remark = HostRemark::read(record);
         match purpose {
             Purpose::Ask(ask) => {
-                self.sessions.enter(&session, emit).read_answer(&ask, result, emit)
+                self.sessions.enter(&session, emit).read_answer(&ask, result, &remark, emit)
             }
             Purpose::Form { card } => {
-                self.sessions.enter(&session, emit).read_form_result(&card, result, emit)
+                self.sessions.enter(&session, emit).read_form_result(&card, result, &remark, emit)
             }
             Purpose::NewTerminal { command } => {
                 let id = result.get("terminalId").text();

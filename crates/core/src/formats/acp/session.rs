@@ -41,6 +41,8 @@ pub struct Turn {
     pub is_running: bool,
     /// The agent has said or called something in it.
     pub has_work: bool,
+    /// The client stopped it while it waited for the user, so its work was not finished.
+    pub is_stopped_at_ask: bool,
 }
 
 /// The asks that are about no call.

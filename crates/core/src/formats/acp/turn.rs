@@ -107,6 +107,8 @@ impl Session {
         let error = report.get("error");
         let ending = match report.get("stopReason").raw_str() {
             "cancelled" => Ending::Cancelled,
+            // Not every agent says `cancelled` after a Stop.
+            "end_turn" | "" if !error.exists() && self.turn.is_stopped_at_ask => Ending::Cancelled,
             "end_turn" | "" if !error.exists() => Ending::Success,
             reason => {
                 let text = if error.exists() { error_message(error) } else { reason.to_owned() };

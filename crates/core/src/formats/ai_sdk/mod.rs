@@ -21,6 +21,7 @@ pub const FORMAT: Format = Format {
     tools: &[],
     resume_command: |_| None,
     asks_through_hooks: false,
+    has_own_prompt: true,
     listing: ListingRules::USUAL,
 };
 

@@ -33,6 +33,7 @@ pub const FORMAT: Format = Format {
     tools: tools::TOOLS,
     resume_command: |_| Some("claude --resume"),
     asks_through_hooks: true,
+    has_own_prompt: true,
     listing: ListingRules { has_unmarked_forks: true, ..ListingRules::USUAL },
 };
 

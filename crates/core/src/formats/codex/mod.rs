@@ -37,6 +37,7 @@ pub const FORMAT: Format = Format {
     tools: tools::TOOLS,
     resume_command: |_| Some("codex resume"),
     asks_through_hooks: false,
+    has_own_prompt: true,
     listing: ListingRules { newest_part_has_all: true, ..ListingRules::USUAL },
 };
 

@@ -34,6 +34,7 @@ pub const FORMAT: Format = Format {
     tools: tools::TOOLS,
     resume_command: |_| Some("copilot --resume"),
     asks_through_hooks: false,
+    has_own_prompt: true,
     listing: ListingRules::USUAL,
 };
 

@@ -53,6 +53,7 @@ pub const FORMAT: Format = Format {
     tools: tools::TOOLS,
     resume_command: |_| Some("gemini --resume"),
     asks_through_hooks: false,
+    has_own_prompt: true,
     // Its file names have only the start of the id, and it leaves an empty file at each start.
     listing: ListingRules { id_comes_from_records: true, hides_empty: true, ..ListingRules::USUAL },
 };

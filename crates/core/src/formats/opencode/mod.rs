@@ -33,6 +33,7 @@ pub const FORMAT: Format = Format {
     tools: tools::TOOLS,
     resume_command: |_| Some("opencode --session"),
     asks_through_hooks: false,
+    has_own_prompt: true,
     // It exports and imports a sub-agent's session by itself.
     listing: ListingRules { lists_orphans: true, ..ListingRules::USUAL },
 };

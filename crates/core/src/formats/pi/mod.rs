@@ -66,6 +66,7 @@ pub const FORMAT: Format = Format {
     tools: tools::TOOLS,
     resume_command,
     asks_through_hooks: false,
+    has_own_prompt: true,
     listing: ListingRules::USUAL,
 };
 

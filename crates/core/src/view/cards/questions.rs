@@ -28,15 +28,23 @@ pub fn card(source: &CardSource<'_>) -> Card {
     let replies_on_their_way = replies_on_their_way(source, &asked);
     let is_answered =
         (source.succeeded() && !is_only_acknowledged(source)) || replies_on_their_way.is_some();
-    let replies = replies_on_their_way.unwrap_or_else(|| recorded_replies(source, asked.len()));
+    let mut replies = replies_on_their_way.unwrap_or_else(|| recorded_replies(source, asked.len()));
 
     let mut questions = Vec::new();
-    for (index, (question, reply)) in asked.iter().zip(&replies).enumerate() {
+    for (index, (question, reply)) in asked.iter().zip(&mut replies).enumerate() {
+        let mut options = question.options.clone();
+        let is_field = question.rules.is_some() || source.call.is_implied;
+        if is_field && form::is_yes_or_no(question) {
+            let labels = options.iter_mut().map(|option| &mut option.label);
+            for label in labels.chain(reply.as_mut()) {
+                *label = form::yes_or_no_label(label, words);
+            }
+        }
         let position = [("x", (index + 1).into()), ("y", asked.len().into())];
         questions.push(Question {
             position: (asked.len() > 1).then(|| words.with("question-card.position", &position)),
             text: question.text.clone(),
-            choices: choices(&question.options, reply.as_deref().unwrap_or_default()),
+            choices: choices(&options, reply.as_deref().unwrap_or_default()),
             min: question.min_choices,
             max: question.max_choices,
             free_text: question.allows_text,

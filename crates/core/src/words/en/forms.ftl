@@ -3,6 +3,8 @@
 form =
     .approved = Approved
     .rejected = Rejected
+    .yes = Yes
+    .no = No
     .misfit = Question { $n } ({ $x }): { $y }
     .required = It needs an answer.
     .no-text = Choose from its options.

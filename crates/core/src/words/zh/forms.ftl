@@ -3,6 +3,8 @@
 form =
     .approved = 已批准
     .rejected = 已拒绝
+    .yes = 是
+    .no = 否
     .misfit = 第 { $n } 个问题（{ $x }）：{ $y }
     .required = 此项必须回答。
     .no-text = 请从选项中选择。

@@ -5,7 +5,7 @@ use std::io::{self, Write as _};
 use agent_client_protocol_schema::v1::{self as acp, Request, RequestId, Response, SessionId};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
-use tooltrail_core::formats::acp::HOST_NOTICE_METHOD;
+use tooltrail_core::formats::acp::{HOST_NOTICE_METHOD, HostRemark};
 use tooltrail_runtime::Logged as _;
 
 use super::journal::Journal;
@@ -66,6 +66,22 @@ impl Connection {
 
     pub fn respond(&mut self, id: RequestId, result: Value) -> io::Result<()> {
         self.send(Response::<Value, acp::Error>::Result { id, result })
+    }
+
+    /// As [`respond`](Self::respond), and saves `remark` with the response.
+    pub fn respond_with_remark(
+        &mut self,
+        id: RequestId,
+        result: Value,
+        remark: &HostRemark,
+    ) -> io::Result<()> {
+        let message = to_raw(Response::<Value, acp::Error>::Result { id, result })?;
+        let mut record = message.clone();
+        if !remark.is_empty() {
+            record.insert("tooltrail".to_owned(), serde_json::to_value(remark)?);
+        }
+        self.journal.add(&record);
+        self.process.send(&message)
     }
 
     pub fn send(&mut self, message: impl Serialize) -> io::Result<()> {

@@ -4,6 +4,7 @@ use std::io;
 
 use agent_client_protocol_schema::v1::{RequestId, Response};
 use serde_json::Value;
+use tooltrail_core::formats::acp::HostRemark;
 use tooltrail_core::words::Words;
 use tooltrail_protocol::{Answer, Ask};
 
@@ -32,6 +33,8 @@ struct OpenRequest {
     /// The ask as it was before it was published.
     ask: Ask,
     ask_id: String,
+    /// For a form that belongs to no call, the id of the call that will stand for it.
+    forms_call: Option<String>,
 }
 
 impl OpenRequests {
@@ -102,10 +105,12 @@ impl OpenRequests {
             return Ok(());
         };
         let open = self.open.remove(position);
-        if matches!(answer, Answer::Reject { .. }) {
+        let rejected = matches!(answer, Answer::Reject { .. });
+        if rejected {
             self.end_call_of(&open.request);
         }
-        connection.respond(open.id, open.request.result(answer))
+        let remark = HostRemark { rejected, call: open.forms_call };
+        connection.respond_with_remark(open.id, open.request.result(answer), &remark)
     }
 
     /// Cancels the requests for whose ids `is_meant` is true. One that has just been answered stays open, since
@@ -118,7 +123,8 @@ impl OpenRequests {
         for open in std::mem::take(&mut self.open) {
             if is_meant(&open.id) && self.asks.withdraw(&open.ask_id) {
                 self.end_call_of(&open.request);
-                connection.respond(open.id, open.request.cancellation())?;
+                let remark = HostRemark { rejected: false, call: open.forms_call };
+                connection.respond_with_remark(open.id, open.request.cancellation(), &remark)?;
             } else {
                 self.open.push(open);
             }
@@ -127,9 +133,14 @@ impl OpenRequests {
     }
 
     fn offer(&mut self, id: RequestId, request: UserRequest, connection: &Connection) {
-        let ask = self.ask_for(&request, connection);
+        let mut ask = self.ask_for(&request, connection);
+        let mut forms_call = None;
+        if ask.is_form && ask.call.is_none() {
+            forms_call = Some(format!("form#{}", tooltrail_runtime::random_id()));
+            ask.call.clone_from(&forms_call);
+        }
         let ask_id = self.asks.offer(&self.session, ask.clone());
-        self.open.push(OpenRequest { id, request, ask, ask_id });
+        self.open.push(OpenRequest { id, request, ask, ask_id, forms_call });
     }
 
     /// `request` must not be among the open ones.

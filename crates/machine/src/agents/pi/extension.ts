@@ -97,6 +97,8 @@ export default function (pi: ExtensionAPI): void {
     });
     dialog.abort();
     child?.stdin?.end();
-    return allow === true ? undefined : { block: true, reason: reason ?? "{rejected}" };
+    if (allow === true) return undefined;
+    // A stop closes the dialog as a "no" does, but nobody has rejected the call.
+    return { block: true, reason: reason ?? (ctx.signal?.aborted ? "Operation aborted" : "{rejected}") };
   });
 }

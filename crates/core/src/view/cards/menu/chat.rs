@@ -2,6 +2,7 @@
 
 use super::form::{Form, MenuItem, Pick};
 use crate::ask::{Answer, AskKind};
+use crate::form::typed_yes_or_no;
 use crate::view::cards::{Card, CardBody, Controls, Question};
 use crate::words::Words;
 
@@ -102,7 +103,8 @@ impl Form {
 }
 
 fn reply_to_question(text: &str, question: &Question) -> TypedReply {
-    match question.choices.iter().position(|choice| choice.label.eq_ignore_ascii_case(text)) {
+    let named = question.choices.iter().position(|choice| choice.label.eq_ignore_ascii_case(text));
+    match named.or_else(|| typed_yes_or_no(text, &question.field.as_ref()?.asked)) {
         Some(index) => TypedReply::Pick(Pick::Toggle(index)),
         None if question.free_text => TypedReply::FreeText,
         None => TypedReply::NeedsOption,
