@@ -2,6 +2,8 @@
 //!
 //! Invariant: lists and reviews use this one function on the same facts, so they cannot disagree.
 
+use std::cmp::Reverse;
+
 use serde::{Deserialize, Serialize};
 
 use super::check::{CheckKind, CheckOutcome, CheckScope};
@@ -74,9 +76,11 @@ impl CheckRun {
         self.kind == other.kind && self.scope == other.scope
     }
 
-    /// True if it says how the code stands. A run that was cut short or found no tests does not.
-    fn is_conclusive(&self) -> bool {
-        matches!(self.outcome, CheckOutcome::Passed | CheckOutcome::Failed)
+    /// True if this run, which came later, takes the place of `earlier`. One that found no tests
+    /// says nothing about the tests that ran before.
+    fn replaces(&self, earlier: &Self) -> bool {
+        let is_empty = |run: &Self| run.outcome == CheckOutcome::NoTests;
+        self.includes(earlier) && (!is_empty(self) || is_empty(earlier))
     }
 
     /// True if this run looks at all that `other` does.
@@ -148,30 +152,15 @@ impl Evidence {
         self.last_change = self.last_change.max(other.last_change);
     }
 
-    /// The runs that the verdict rests on: those whose place no later run has taken.
-    ///
-    /// A failure is settled only by a later run that passes or fails. Any other run gives way to
-    /// whatever later run includes it. A run that says nothing adds nothing to an earlier one of the
-    /// same code.
+    /// The runs that the verdict rests on, newest first: those whose place no later run has taken.
     pub fn standing_runs(&self) -> Vec<&CheckRun> {
         let mut newest_first: Vec<&CheckRun> = self.runs.iter().collect();
-        newest_first.sort_by_key(|run| std::cmp::Reverse(run.moment));
+        newest_first.sort_by_key(|run| Reverse(run.moment));
         let mut standing: Vec<&CheckRun> = Vec::new();
         for run in newest_first {
-            let is_settled_by = |later: &&CheckRun| {
-                later.includes(run) && (later.is_conclusive() || !run.is_conclusive())
-            };
-            if standing.iter().any(is_settled_by) {
-                continue;
+            if !standing.iter().any(|later| later.replaces(run)) {
+                standing.push(run);
             }
-            if run.outcome == CheckOutcome::Passed {
-                if !self.is_stale(run) {
-                    standing.retain(|later| later.is_conclusive() || !run.includes(later));
-                } else if standing.iter().any(|later| later.includes(run)) {
-                    continue;
-                }
-            }
-            standing.push(run);
         }
         standing
     }
@@ -209,13 +198,10 @@ impl Evidence {
 
     /// The same evidence without the runs that later ones have made needless, to be kept for a list.
     pub fn compacted(mut self) -> Self {
-        self.runs.sort_by_key(|run| std::cmp::Reverse(run.moment));
+        self.runs.sort_by_key(|run| Reverse(run.moment));
         let mut kept: Vec<CheckRun> = Vec::new();
         for run in self.runs {
-            let is_repeated = |later: &CheckRun| {
-                later.is_same_check(&run) && (later.is_conclusive() || !run.is_conclusive())
-            };
-            if !kept.iter().any(is_repeated) {
+            if !kept.iter().any(|later| later.is_same_check(&run) && later.replaces(&run)) {
                 kept.push(run);
             }
         }

@@ -29,6 +29,7 @@ mod protocols;
 mod questions;
 mod records;
 mod replay;
+mod review;
 mod shell;
 mod sidebar;
 mod summary;

@@ -1,7 +1,7 @@
 //! Tells of each check's runs, and of what makes them say less than they seem to.
 
 use super::model::{CheckHistory, Fact, ReviewLine, Tone};
-use super::timeline::{TimedChange, TimedCheck, Timeline};
+use super::timeline::{TimedChange, TimedCheck, Timeline, is_before_any_change};
 use crate::review::{Check, CheckKind, CheckOutcome, CheckRun, Evidence, WorkVerdict};
 use crate::text;
 use crate::view::Viewer;
@@ -23,7 +23,7 @@ pub struct ChecksReview {
 /// The runs of one check, oldest first. There is at least one.
 struct Runs<'t, 's> {
     all: Vec<&'t TimedCheck<'s>>,
-    /// The one that the verdict rests on, if any is. Of two, it is the earlier, which says more.
+    /// The one that the verdict rests on, if any is. A later one may have found no tests.
     standing: Option<&'t TimedCheck<'s>>,
 }
 
@@ -174,7 +174,8 @@ fn caveats_of_failure(
     let has_never_passed = runs.all.iter().all(|timed| timed.run.outcome != CheckOutcome::Passed);
     if first.run.outcome == CheckOutcome::Failed
         && has_never_passed
-        && viewer.is_before_any_change(first.run.moment)
+        && timeline.code_changes().next().is_some()
+        && is_before_any_change(viewer.session, first.run.moment)
     {
         let text = viewer.words.say("review.failed-before");
         lines.push(vec![Fact::of_call(text, Tone::Plain, first.call)]);

@@ -6,7 +6,6 @@ use crate::model::thread::TurnStanding;
 use crate::review::{Check, CheckRun, Evidence, FileChange, Findings, Moment, could_affect_checks};
 use crate::session::{CallId, Session};
 use crate::state::Ending;
-use crate::view::Viewer;
 
 pub struct Timeline<'s> {
     pub runs: Vec<TimedCheck<'s>>,
@@ -140,11 +139,20 @@ fn affects_checks(session: &Session, id: CallId, path: &str) -> bool {
     could_affect_checks(path, session.log(id.file).facts.cwd.as_deref().unwrap_or_default())
 }
 
-impl Viewer<'_> {
-    /// True if the session changed code, and only after `moment`.
-    pub(super) fn is_before_any_change(&self, moment: Moment) -> bool {
-        let timeline = Timeline::of(self.session, own_calls(self.session));
-        let first_change = timeline.code_changes().map(|change| change.moment).min();
-        first_change.is_some_and(|change| moment < change)
+/// True if no call of the session had changed code by `moment`, or had run a program that may have.
+pub fn is_before_any_change(session: &Session, moment: Moment) -> bool {
+    for (file, log) in session.logs() {
+        for index in 0..log.calls.len() {
+            let id = CallId { file, index };
+            if moment_of(session, id, 0) > moment {
+                break;
+            }
+            let own = Timeline::of(session, vec![id]);
+            let may_have_written = own.findings.iter().any(|(_, findings)| findings.may_write_more);
+            if may_have_written || own.code_changes().any(|change| change.moment < moment) {
+                return false;
+            }
+        }
     }
+    true
 }
