@@ -209,9 +209,14 @@ impl Evidence {
     }
 }
 
-/// False for notes and docs, and for a file outside the folder `project`, which may be empty.
+/// If the folder `project` is not known, and so is empty, every file counts as inside it.
+pub fn is_in_project(path: &str, project: &str) -> bool {
+    project.is_empty() || is_inside(project, path)
+}
+
+/// False for notes and docs, and for a file outside the project.
 pub fn could_affect_checks(path: &str, project: &str) -> bool {
-    if !project.is_empty() && !is_inside(project, path) {
+    if !is_in_project(path, project) {
         return false;
     }
     let name = paths::name(path).to_ascii_lowercase();

@@ -133,6 +133,10 @@ fn tests_that_turn_green_when_only_tests_changed_are_flagged() {
     };
     assert_eq!(flags("tests/test_cart.py"), ["test_changed"]);
     assert!(flags("cart.py").is_empty());
+
+    let test = "tests/test_cart.py";
+    let own_test = work(&[Edits(test), Fails("pytest", FAIL), Edits(test), Runs("pytest", PASS)]);
+    assert!(own_test.viewer().review().flags.is_empty());
 }
 
 #[test]

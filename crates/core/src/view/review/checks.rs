@@ -8,8 +8,8 @@ use crate::view::Viewer;
 use crate::words::Words;
 
 const MAX_COMMAND_CHARS: usize = 80;
-/// Earlier runs of a check are left out of its line.
-const MAX_RUNS_SHOWN: usize = 4;
+/// Older runs of a check are left out of its line.
+const MAX_EARLIER_RUNS_SHOWN: usize = 3;
 /// Further checks are only counted at the end of a turn.
 const MAX_CHECKS_IN_TURN: usize = 4;
 const MAX_TESTS_IN_FOLLOW_UP: usize = 10;
@@ -100,18 +100,22 @@ fn shown_command(check: &Check) -> String {
     text::cut_to(&text::one_line(&check.command), MAX_COMMAND_CHARS)
 }
 
-/// `pytest: failed, failed, passed (40 passed, 1 skipped)`.
+/// `pytest: failed, failed, passed (40 tests, 1 skipped)`. If all its runs had one outcome, that is said once.
 fn runs_line(runs: &Runs<'_, '_>, words: &Words) -> ReviewLine {
     let last = runs.all[runs.all.len() - 1];
     let mut line = vec![
         Fact::code(shown_command(last.check), last.call),
         Fact::plain(words.say("review.colon")),
     ];
-    let left_out = runs.all.len().saturating_sub(MAX_RUNS_SHOWN);
+    let mut earlier = &runs.all[..runs.all.len() - 1];
+    if earlier.iter().all(|timed| timed.check.outcome == last.check.outcome) {
+        earlier = &[];
+    }
+    let left_out = earlier.len().saturating_sub(MAX_EARLIER_RUNS_SHOWN);
     if left_out > 0 {
         line.push(Fact::plain("… "));
     }
-    for timed in &runs.all[left_out..runs.all.len() - 1] {
+    for timed in &earlier[left_out..] {
         line.push(Fact::of_call(outcome_word(timed.check, words), Tone::Plain, timed.call));
         line.push(Fact::plain(words.say("review.comma")));
     }

@@ -23,13 +23,15 @@ type OnBranch<'s> = (ReviewedCommit, Option<&'s str>);
 pub fn review(viewer: &Viewer<'_>, timeline: &Timeline<'_>) -> GitReview {
     let words = viewer.words;
     let mut commits: Vec<OnBranch<'_>> = Vec::new();
-    let mut other_lines = Vec::new();
+    let mut other_facts: Vec<Fact> = Vec::new();
     for &(call, findings) in &timeline.findings {
         for event in &findings.git {
-            other_lines.extend(apply(event, call, &mut commits, words).map(|fact| vec![fact]));
+            if let Some(fact) = apply(event, call, &mut commits, words) {
+                other_facts.retain(|earlier| earlier.text != fact.text);
+                other_facts.push(fact);
+            }
         }
     }
-    other_lines.dedup_by(|a, b| a[0].text == b[0].text);
     let commits: Vec<ReviewedCommit> = commits.into_iter().map(|(commit, _)| commit).collect();
     let left_out = commits.len().saturating_sub(MAX_COMMITS_SHOWN);
     let mut lines = Vec::new();
@@ -37,7 +39,7 @@ pub fn review(viewer: &Viewer<'_>, timeline: &Timeline<'_>) -> GitReview {
         lines.push(vec![Fact::plain(words.counted("review.earlier-commits", left_out))]);
     }
     lines.extend(commits[left_out..].iter().map(|commit| commit_line(commit, words)));
-    lines.extend(other_lines);
+    lines.extend(other_facts.into_iter().map(|fact| vec![fact]));
     GitReview { commits, lines }
 }
 

@@ -1,8 +1,8 @@
 //! Tells what became of each file, whether a tool or a command changed it.
 
-use super::model::{Fact, ReviewLine, ReviewedFile};
+use super::model::{Fact, ReviewLine, ReviewedFile, Tone};
 use super::timeline::{TimedChange, Timeline};
-use crate::review::FileChange;
+use crate::review::{FileChange, is_in_project};
 use crate::view::Viewer;
 use crate::words::Words;
 
@@ -40,8 +40,10 @@ pub fn reviewed(viewer: &Viewer<'_>, timeline: &Timeline<'_>) -> Vec<ReviewedFil
 }
 
 fn first_change(viewer: &Viewer<'_>, timed: &TimedChange<'_>) -> ReviewedFile {
+    let project = viewer.session.log(timed.call.file).facts.cwd.as_deref().unwrap_or_default();
     ReviewedFile {
         path: timed.path.to_owned(),
+        is_in_project: timed.could_affect_checks || is_in_project(timed.path, project),
         label: viewer.short_path(timed.path),
         change: timed.change,
         is_by_command: timed.is_by_command,
@@ -52,8 +54,10 @@ fn first_change(viewer: &Viewer<'_>, timed: &TimedChange<'_>) -> ReviewedFile {
 
 /// `cart.py +2 −2 · by commands: test_cart.py, .env · deleted: README.md`.
 pub fn lines(files: &[ReviewedFile], timeline: &Timeline<'_>, words: &Words) -> Vec<ReviewLine> {
+    // Files outside the project are mostly the agent's own plans and notes. A flag names any other.
+    let (inside, outside): (Vec<_>, Vec<_>) = files.iter().partition(|file| file.is_in_project);
     let (deleted, kept): (Vec<_>, Vec<_>) =
-        files.iter().partition(|file| file.change == FileChange::Deleted);
+        inside.into_iter().partition(|file| file.change == FileChange::Deleted);
     let (by_commands, by_tools): (Vec<_>, Vec<_>) =
         kept.into_iter().partition(|file| file.is_by_command);
     let mut line = ReviewLine::new();
@@ -70,6 +74,13 @@ pub fn lines(files: &[ReviewedFile], timeline: &Timeline<'_>, words: &Words) -> 
         }
         line.extend(heading.map(|key| Fact::plain(words.say(key) + &words.say("review.colon"))));
         add_list(&list, words, &mut line);
+    }
+    if let Some(last) = outside.last() {
+        if !line.is_empty() {
+            line.push(Fact::plain(" · "));
+        }
+        let text = words.counted("review.outside", outside.len());
+        line.push(Fact::of_call(text, Tone::Plain, last.call));
     }
     if line.is_empty() {
         return Vec::new();

@@ -91,6 +91,7 @@ pub struct ReviewedFile {
     pub path: String,
     /// The path from the session's folder.
     pub label: String,
+    pub is_in_project: bool,
     pub change: FileChange,
     /// A command made one of its changes.
     pub is_by_command: bool,

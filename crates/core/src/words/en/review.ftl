@@ -74,6 +74,10 @@ review =
        *[other] { $x } changed after the last run of { $y } and { $n } more
     }
     .by-commands = by commands
+    .outside = { $n ->
+        [one] { $n } file outside the project
+       *[other] { $n } files outside the project
+    }
     .deleted = deleted
     .at-least = { $n ->
         [one] at least { $n } file: other commands may have written more

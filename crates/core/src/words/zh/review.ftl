@@ -57,6 +57,7 @@ review =
        *[other] { $x } 在最后一次运行 { $y } 及另外 { $n } 项检查之后有改动
     }
     .by-commands = 由命令改动
+    .outside = 项目之外的 { $n } 个文件
     .deleted = 已删除
     .at-least = 至少 { $n } 个文件：其他命令可能还写入了别的文件
     .earlier-commits = 更早的 { $n } 次提交
