@@ -7,6 +7,7 @@
 
 mod check;
 pub mod checks;
+mod coverage;
 pub mod effects;
 mod findings;
 mod shell_run;

@@ -85,65 +85,15 @@ impl CheckRun {
 
     /// True if this run looks at all that `other` does.
     pub fn includes(&self, other: &Self) -> bool {
-        let own = &self.scope;
-        if self.kind != other.kind {
-            // Tests that ran have been built.
-            let is_same_tool = tool_of(&own.runner) == tool_of(&other.scope.runner);
-            return self.kind == CheckKind::Test
-                && other.kind == CheckKind::Build
-                && self.outcome == CheckOutcome::Passed
-                && is_same_tool
-                && !WRAPPERS.contains(&tool_of(&own.runner))
-                && own.folder == other.scope.folder;
+        if self.kind == other.kind {
+            return self.scope.includes(&other.scope);
         }
-        if own.selection.is_empty() {
-            let is_same_folder = own.folder == other.scope.folder;
-            if own.runner == other.scope.runner {
-                return is_same_folder || is_inside(&own.folder, &other.scope.folder);
-            }
-            // A project's own `npm test` or `make test` is taken to run the runner that was tried
-            // directly.
-            return is_same_folder
-                && is_main_wrapper(&own.runner)
-                && !is_wrapper(&other.scope.runner);
-        }
-        own.runner == other.scope.runner
-            && own.folder == other.scope.folder
-            && !other.scope.selection.is_empty()
-            && other
-                .scope
-                .selection
-                .iter()
-                .all(|part| own.selection.iter().any(|own_part| selects(own_part, part)))
+        // Tests that passed have been built.
+        self.kind == CheckKind::Test
+            && self.outcome == CheckOutcome::Passed
+            && other.kind == CheckKind::Build
+            && self.scope.builds(&other.scope)
     }
-}
-
-/// The programs that run whatever a project has set up under a name.
-const WRAPPERS: &[&str] = &["npm", "pnpm", "yarn", "bun", "make", "just", "task", "tox", "nox"];
-
-fn tool_of(runner: &str) -> &str {
-    runner.split(' ').next().unwrap_or_default()
-}
-
-fn is_wrapper(runner: &str) -> bool {
-    WRAPPERS.contains(&tool_of(runner))
-}
-
-/// False for a target such as `test:unit`, which is likely to run only a part.
-fn is_main_wrapper(runner: &str) -> bool {
-    is_wrapper(runner) && !runner.contains([':', '-', '_'])
-}
-
-fn is_inside(folder: &str, path: &str) -> bool {
-    paths::relative(folder, path) != path
-}
-
-/// True if `wide` is `narrow`, or the folder or the file that holds it.
-fn selects(wide: &str, narrow: &str) -> bool {
-    let wide = wide.trim_end_matches('/');
-    narrow
-        .strip_prefix(wide)
-        .is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', ':', '.']))
 }
 
 impl Evidence {
@@ -211,7 +161,7 @@ impl Evidence {
 
 /// If the folder `project` is not known, and so is empty, every file counts as inside it.
 pub fn is_in_project(path: &str, project: &str) -> bool {
-    project.is_empty() || is_inside(project, path)
+    project.is_empty() || paths::relative(project, path) != path
 }
 
 /// False for notes and docs, and for a file outside the project.

@@ -103,6 +103,9 @@ fn a_run_of_more_covers_a_run_of_less_and_never_the_other_way() {
     check(&[Fails(part, FAIL), Edits("cart.py"), Runs("pytest", PASS)], Some(Passed));
     check(&[Fails(part, FAIL), Edits("cart.py"), Runs("pytest tests", PASS)], Some(Passed));
     check(&[Fails(part, FAIL), Runs("pytest tests/test_tax.py", PASS)], Some(Failed));
+    check(&[Fails("pytest tests -k tax", FAIL), Runs("pytest tests", PASS)], Some(Passed));
+    check(&[Fails("pytest tests", FAIL), Runs("pytest tests -k tax", PASS)], Some(Failed));
+    check(&[Fails("cd /d/a && pytest", FAIL), Runs("cd D:/a && pytest", PASS)], Some(Passed));
     check(&[Fails("cd api && pytest", FAIL), Runs("cd web && pytest", PASS)], Some(Failed));
     check(
         &[Fails("pytest", FAIL), Fails("pytest", "==== no tests ran in 0.01s ====")],

@@ -102,7 +102,7 @@ impl<'s> Timeline<'s> {
         for check in &findings.checks {
             let run = CheckRun {
                 kind: check.kind,
-                scope: check.scope.clone(),
+                scope: check.scope.with_plain_folder(),
                 outcome: check.outcome,
                 moment: moment_of(session, id, check.step),
             };

@@ -1,0 +1,68 @@
+//! Tells whether one run of a check looks at all that another does, so that it takes its place.
+//!
+//! Invariant: a run of less never covers a run of more. In any doubt, it does not cover.
+
+use super::check::CheckScope;
+
+/// The programs that run whatever a project has set up under a name.
+const WRAPPERS: &[&str] = &["npm", "pnpm", "yarn", "bun", "make", "just", "task", "tox", "nox"];
+
+impl CheckScope {
+    /// True if a run with this scope looks at all that one of the same kind with `other` does.
+    pub(super) fn includes(&self, other: &Self) -> bool {
+        let is_same_folder = self.folder == other.folder;
+        if self.runner != other.runner {
+            // A project's own `npm test` or `make test` is taken to include its runner.
+            return is_same_folder
+                && self.selection.is_empty()
+                && self.is_main_wrapper()
+                && !other.is_wrapper();
+        }
+        let (own_flags, own_paths) = self.flags_and_paths();
+        let (other_flags, other_paths) = other.flags_and_paths();
+        let has_all_paths = own_paths.is_empty()
+            || (!other_paths.is_empty()
+                && other_paths.iter().all(|path| own_paths.iter().any(|own| holds(own, path))));
+        is_same_folder && has_all_paths && (own_flags.is_empty() || own_flags == other_flags)
+    }
+
+    /// True if tests with this scope have to build all that a build with `other` does.
+    pub(super) fn builds(&self, other: &Self) -> bool {
+        self.program() == other.program()
+            && !self.is_wrapper()
+            && self.folder == other.folder
+            && (self.selection.is_empty() || self.selection == other.selection)
+    }
+
+    /// The same scope with one spelling of a Windows folder, which Git Bash writes as `/d/shop`.
+    pub fn with_plain_folder(&self) -> Self {
+        let mut folder = self.folder.replace('\\', "/");
+        if let [drive, b':', ..] = *folder.as_bytes() {
+            folder.replace_range(..2, &format!("/{}", char::from(drive.to_ascii_lowercase())));
+        }
+        Self { folder, ..self.clone() }
+    }
+
+    fn flags_and_paths(&self) -> (Vec<&str>, Vec<&str>) {
+        self.selection.iter().map(String::as_str).partition(|part| part.starts_with('-'))
+    }
+
+    fn program(&self) -> &str {
+        self.runner.split(' ').next().unwrap_or_default()
+    }
+
+    fn is_wrapper(&self) -> bool {
+        WRAPPERS.contains(&self.program())
+    }
+
+    /// False for a target such as `test:unit`, which is likely to run only a part.
+    fn is_main_wrapper(&self) -> bool {
+        self.is_wrapper() && !self.runner.contains([':', '-', '_'])
+    }
+}
+
+/// True if `wide` is `narrow`, or the folder, the file or the module that holds it.
+fn holds(wide: &str, narrow: &str) -> bool {
+    let rest = narrow.strip_prefix(wide);
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '\\', ':', '.']))
+}
