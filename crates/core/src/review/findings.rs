@@ -103,6 +103,14 @@ impl Findings {
     pub fn has_failed_check(&self) -> bool {
         self.checks.iter().any(|check| check.outcome == CheckOutcome::Failed)
     }
+
+    /// Adds a flag, unless it is there already.
+    pub(super) fn flag(&mut self, kind: FlagKind, message: &'static str, subject: &str) {
+        let flag = Flag { kind, message, subject: subject.to_owned() };
+        if !self.flags.contains(&flag) {
+            self.flags.push(flag);
+        }
+    }
 }
 
 impl FileChange {

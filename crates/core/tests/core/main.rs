@@ -14,6 +14,7 @@ mod claude;
 mod codex;
 mod copilot;
 mod copilot_tokens;
+mod corpus_flags;
 mod durations;
 mod facade;
 mod files;

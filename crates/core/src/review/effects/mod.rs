@@ -1,27 +1,47 @@
 //! Finds what a call did beside its checks: files that commands wrote, commits, and flags.
+//!
+//! Invariant: only what plainly happened is told. A write that is in doubt sets
+//! [`Findings::may_write_more`], and a flag that is in doubt is left out.
 
-use super::findings::{Findings, Flag};
-use super::shell_run::{ShellCommand, ShellRun};
-use crate::classify::Act;
+mod arguments;
+mod command_flags;
+mod dependencies;
+mod disabled_tests;
+mod file_flags;
+mod file_kinds;
+mod git;
+mod git_flags;
+mod git_output;
+mod project;
+mod status;
+mod steps;
+mod unseen_writes;
+mod writes;
+
+pub use file_flags::flags_of_act;
+pub use file_kinds::is_test_file;
+
+use super::findings::Findings;
+use super::shell_run::{RunEnd, ShellCommand, ShellRun};
+use project::Project;
 
 /// True if [`of_command`] would look at the command's output. It is asked of every command, so it
 /// must be quick.
-pub fn needs_output(_command: &ShellCommand) -> bool {
-    false
+pub fn needs_output(command: &ShellCommand) -> bool {
+    let steps = steps::of(ShellRun { command, output: "", end: RunEnd::Unknown });
+    steps.iter().any(|step| writes::names_files(step) || git::reports_in_output(step))
 }
 
 /// What a command did. It has no checks.
-pub fn of_command(_run: ShellRun<'_>) -> Findings {
-    Findings::default()
-}
-
-/// The flags of a read or a change that a tool makes, supposing that it succeeds. `diff` gives a
-/// change's unified diff, which is slow.
-pub fn flags_of_act(_act: &Act, _project: &str, _diff: &dyn Fn() -> String) -> Vec<Flag> {
-    Vec::new()
-}
-
-/// True if the path, which starts at the project's folder, is that of a file of tests.
-pub fn is_test_file(path: &str) -> bool {
-    path.contains("test")
+pub fn of_command(run: ShellRun<'_>) -> Findings {
+    let project = Project::new(&run.command.project);
+    let steps = steps::of(run);
+    let mut findings = Findings::default();
+    writes::find(&steps, project, &mut findings);
+    git::find(&steps, run.output, project, &mut findings);
+    for step in steps.iter().filter(|step| step.status.has_run()) {
+        command_flags::find(step, project, &mut findings);
+    }
+    command_flags::find_piped_installers(&steps, &mut findings);
+    findings
 }
