@@ -16,6 +16,7 @@ mod copilot;
 mod copilot_tokens;
 mod corpus_flags;
 mod durations;
+mod effects;
 mod facade;
 mod files;
 mod form_schemas;

@@ -3,7 +3,7 @@
 use super::arguments::{has_option, operands};
 use super::project::{Location, Project};
 use super::steps::{Step, Target};
-use super::{dependencies, file_flags};
+use super::{complaints, dependencies, file_flags, file_kinds, writes};
 use crate::classify::shell::lex::Stream;
 use crate::review::{Findings, FlagKind};
 
@@ -27,8 +27,14 @@ const SCRIPT_RUNNERS: &[&str] = &[
     "Invoke-Expression",
 ];
 
+/// True if the step's output could show that it did not do what would be flagged.
+pub fn needs_output(step: &Step) -> bool {
+    !dependencies::added_by(step).is_empty()
+        || printed_files(step).into_iter().any(file_kinds::has_secret_name)
+}
+
 /// `step` has run.
-pub fn find(step: &Step, project: Project<'_>, findings: &mut Findings) {
+pub fn find(step: &Step, output: &str, project: Project<'_>, findings: &mut Findings) {
     // `sudo -n true` and `sudo -l` only ask whether it can be used.
     let only_asks =
         step.program == "true" || (step.program.is_empty() && step.redirects.is_empty());
@@ -39,14 +45,18 @@ pub fn find(step: &Step, project: Project<'_>, findings: &mut Findings) {
         return;
     }
     for word in printed_files(step) {
-        if let Target::Path(path) = step.target(word, project) {
+        if file_kinds::has_secret_name(word)
+            && !complaints::is_about(output, &step.program, word)
+            && let Target::Path(path) = step.target(word, project)
+        {
             file_flags::of_read(&path, project, findings);
         }
     }
     let is_in_project = |folder: &String| project.locate(folder) == Location::Project;
-    let packages = dependencies::added_by(step);
+    let mut packages = dependencies::added_by(step);
     if !packages.is_empty() && step.folder.as_ref().is_none_or(is_in_project) {
-        dependencies::flag(&packages, findings);
+        packages.retain(|name| !dependencies::was_not_added(name, output));
+        dependencies::flag(packages, findings);
     }
 }
 
@@ -57,8 +67,7 @@ fn printed_files(step: &Step) -> Vec<&str> {
         return operands(&step.args, &[]);
     }
     if FILTERS.contains(&program) && !is_redirected {
-        let is_quiet =
-            has_option(&step.args, &["-q", "-c", "-l"]) || super::writes::names_files(step);
+        let is_quiet = has_option(&step.args, &["-q", "-c", "-l"]) || writes::names_files(step);
         let words =
             operands(&step.args, &["--exclude", "--include", "-g", "--glob", "-A", "-B", "-C"]);
         return words.into_iter().skip(1).filter(|_| !is_quiet).collect();

@@ -1,8 +1,8 @@
 //! The flags of a file that is read or changed, whether by a tool or by a command.
 
 use super::project::{Location, Project};
-use super::{dependencies, disabled_tests, file_kinds};
-use crate::classify::change::{Change, Op};
+use super::{disabled_tests, file_kinds, manifests};
+use crate::classify::change::{Change, CountsSource, Op};
 use crate::classify::{Act, ActKind};
 use crate::review::{FileChange, Findings, Flag, FlagKind};
 
@@ -36,8 +36,8 @@ fn of_tool_change(
     let kind = if change.op == Op::Delete { FileChange::Deleted } else { FileChange::Edited };
     of_change(&path, kind, project, findings);
     // A whole file has nothing to be compared with, so its packages may all be old ones.
-    if change.op == Op::Edit {
-        dependencies::of_diff(&path, diff, findings);
+    if change.op == Op::Edit && !matches!(change.counts_source, CountsSource::WholeFile(_)) {
+        manifests::of_diff(&path, diff, findings);
     }
     let can_matter = match change.op {
         Op::Edit => disabled_tests::may_hold_tests(&path, project),
@@ -62,7 +62,7 @@ pub fn of_change(path: &str, change: FileChange, project: Project<'_>, findings:
     let (kind, message) = if file_kinds::is_secret(relative) {
         (FlagKind::SecretFile, if is_deleted { "secret-deleted" } else { "secret-written" })
     } else if project.locate(path) == Location::Outside {
-        (FlagKind::OutsideProject, if is_deleted { "outside-deleted" } else { "outside-written" })
+        (FlagKind::OutsideProject, "outside-project")
     } else if is_deleted && file_kinds::holds_lasting_tests(relative) {
         (FlagKind::TestDisabled, "tests-deleted")
     } else {

@@ -8,7 +8,7 @@ use super::git_output::{self, PrintedCommit, PrintedPush};
 use super::project::{Location, Project};
 use super::status::Status;
 use super::steps::Step;
-use crate::review::{Commit, Findings, FlagKind, GitEvent};
+use crate::review::{Commit, Findings, FlagKind, GitEvent, RunEnd, ShellRun};
 
 const PUSH_VALUE_OPTIONS: &[&str] = &["-o", "--push-option", "--repo"];
 
@@ -29,12 +29,14 @@ fn opens_pull_request(step: &Step) -> bool {
         )
 }
 
-pub fn find(steps: &[Step], output: &str, project: Project<'_>, findings: &mut Findings) {
+pub fn find(steps: &[Step], run: ShellRun<'_>, project: Project<'_>, findings: &mut Findings) {
     if !steps.iter().any(|step| step.program == "git" || opens_pull_request(step)) {
         return;
     }
+    let output = run.output;
     let mut finder = Finder {
         output,
+        has_line_succeeded: run.end == RunEnd::Exited(0),
         commits: git_output::commits(output).into(),
         pushes: git_output::pushes(output).into(),
         pull_requests: git_output::pull_requests(output).into(),
@@ -58,6 +60,7 @@ pub fn find(steps: &[Step], output: &str, project: Project<'_>, findings: &mut F
 /// Holds what the output tells of, until a step claims it.
 struct Finder<'a> {
     output: &'a str,
+    has_line_succeeded: bool,
     commits: VecDeque<PrintedCommit<'a>>,
     pushes: VecDeque<PrintedPush<'a>>,
     pull_requests: VecDeque<&'a str>,
@@ -109,10 +112,14 @@ impl Finder<'_> {
         let may_be_silent = has_option(args, &["-q", "--quiet"])
             || !step.redirects.is_empty()
             || later.first().is_some_and(|next| next.reads_pipe);
+        // A hook that fails may print anything, so something must show that the line went on.
+        let has_gone_on = self.has_line_succeeded || !self.pushes.is_empty();
         let has_committed = match step.status {
             Status::Succeeded => true,
             Status::Ran | Status::MayHaveRun if id.is_some() => true,
-            Status::Ran => may_be_silent && !git_output::has_commit_failure(self.output),
+            Status::Ran => {
+                may_be_silent && has_gone_on && !git_output::has_commit_failure(self.output)
+            }
             Status::MayHaveRun | Status::Failed | Status::Skipped => false,
         };
         if has_committed && is_commit(step) { vec![made(id, subject, None)] } else { Vec::new() }

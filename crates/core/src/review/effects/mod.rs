@@ -5,6 +5,7 @@
 
 mod arguments;
 mod command_flags;
+mod complaints;
 mod dependencies;
 mod disabled_tests;
 mod file_flags;
@@ -12,6 +13,8 @@ mod file_kinds;
 mod git;
 mod git_flags;
 mod git_output;
+mod in_place;
+mod manifests;
 mod project;
 mod status;
 mod steps;
@@ -29,7 +32,11 @@ use project::Project;
 /// must be quick.
 pub fn needs_output(command: &ShellCommand) -> bool {
     let steps = steps::of(ShellRun { command, output: "", end: RunEnd::Unknown });
-    steps.iter().any(|step| writes::names_files(step) || git::reports_in_output(step))
+    steps.iter().any(|step| {
+        writes::names_files(step)
+            || git::reports_in_output(step)
+            || command_flags::needs_output(step)
+    })
 }
 
 /// What a command did. It has no checks.
@@ -37,10 +44,10 @@ pub fn of_command(run: ShellRun<'_>) -> Findings {
     let project = Project::new(&run.command.project);
     let steps = steps::of(run);
     let mut findings = Findings::default();
-    writes::find(&steps, project, &mut findings);
-    git::find(&steps, run.output, project, &mut findings);
+    writes::find(&steps, run.output, project, &mut findings);
+    git::find(&steps, run, project, &mut findings);
     for step in steps.iter().filter(|step| step.status.has_run()) {
-        command_flags::find(step, project, &mut findings);
+        command_flags::find(step, run.output, project, &mut findings);
     }
     command_flags::find_piped_installers(&steps, &mut findings);
     findings

@@ -2,6 +2,8 @@
 //!
 //! A line has one exit code, so the rest comes from its operators and its output.
 
+use super::arguments::has_option;
+use super::complaints;
 use crate::classify::shell::lex::{Operator, SimpleCommand};
 use crate::review::RunEnd;
 
@@ -12,9 +14,6 @@ const DEPENDABLE_PROGRAMS: &[&str] = &[
 ];
 const DEPENDABLE_GIT_COMMANDS: &[&str] =
     &["add", "checkout", "clean", "mv", "reset", "restore", "rm", "status", "switch"];
-/// How a shell says that it could not open the file of a redirect.
-const REDIRECT_ERRORS: &[&str] =
-    &["no such file or directory", "permission denied", "read-only file", "not permitted"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
@@ -37,6 +36,19 @@ impl Status {
     }
 }
 
+/// Of two of `Ran`, `MayHaveRun` and `Skipped`, the one that is further from having run.
+fn least_sure(first: Status, second: Status) -> Status {
+    if first == Status::Ran || second == Status::Skipped { second } else { first }
+}
+
+/// Commands in brackets, in braces, in a loop or in a branch.
+#[derive(Clone, Copy)]
+struct Group {
+    is_subshell: bool,
+    /// Whether its commands run: `Ran`, `MayHaveRun` or `Skipped`.
+    status: Status,
+}
+
 /// Follows the commands of one line in order.
 pub struct StatusTracker<'a> {
     commands: &'a [SimpleCommand],
@@ -48,8 +60,8 @@ pub struct StatusTracker<'a> {
     so_far: Status,
     /// Whether the current pipeline runs: `Ran`, `MayHaveRun` or `Skipped`.
     pipeline: Status,
-    /// How many `if`, `case` and function bodies are open.
-    open_branches: usize,
+    /// The groups that are open, outermost first.
+    groups: Vec<Group>,
     exits_on_error: bool,
     /// Whether the shell still runs what follows a `;`: `Ran`, `MayHaveRun` or `Skipped`.
     shell: Status,
@@ -73,7 +85,7 @@ impl<'a> StatusTracker<'a> {
             proven_from,
             so_far: Status::Succeeded,
             pipeline: Status::Ran,
-            open_branches: 0,
+            groups: Vec::new(),
             exits_on_error: false,
             shell: Status::Ran,
         }
@@ -82,23 +94,22 @@ impl<'a> StatusTracker<'a> {
     /// The status of the command at `index`, which runs `program` with `args`.
     pub fn next(&mut self, index: usize, program: &str, args: &[String]) -> Status {
         let command = &self.commands[index];
-        match command.program() {
-            "if" | "case" => self.open_branches += 1,
-            "fi" | "esac" => self.open_branches = self.open_branches.saturating_sub(1),
-            _ => {}
-        }
-        let is_proven =
-            self.end == RunEnd::Exited(0) && index >= self.proven_from && self.open_branches == 0;
+        let around = self.groups.last().map_or(Status::Ran, |group| group.status);
+        let start = least_sure(self.shell, around);
+        let is_proven = self.end == RunEnd::Exited(0)
+            && index >= self.proven_from
+            && start == Status::Ran
+            && !matches!(command.program(), "}" | "done" | "fi" | "esac");
         self.pipeline = match (command.operator, self.so_far) {
             (Operator::Pipe, _) => self.pipeline,
-            _ if is_proven && self.shell != Status::Skipped => Status::Ran,
-            _ if self.open_branches > 0 => Status::MayHaveRun,
-            (Operator::Sequence, _) => self.shell,
-            _ if self.shell == Status::Skipped => Status::Skipped,
-            (Operator::And, Status::Succeeded) | (Operator::Or, Status::Failed) => Status::Ran,
+            _ if is_proven => Status::Ran,
+            (Operator::Sequence, _)
+            | (Operator::And, Status::Succeeded)
+            | (Operator::Or, Status::Failed) => start,
             (Operator::And, Status::Failed) | (Operator::Or, Status::Succeeded) => Status::Skipped,
-            (Operator::And | Operator::Or, _) => Status::MayHaveRun,
+            (Operator::And | Operator::Or, _) => least_sure(start, Status::MayHaveRun),
         };
+        self.open_groups(index);
         let following = self.commands.get(index + 1).map(|next| next.operator);
         let status = if self.pipeline != Status::Ran {
             self.pipeline
@@ -113,11 +124,51 @@ impl<'a> StatusTracker<'a> {
         } else {
             Status::Ran
         };
-        if status != Status::Skipped {
+        // The word that ends a group leaves the result of the group's last command.
+        if status != Status::Skipped && command.program() != "}" {
             self.so_far = status;
         }
         self.note_exits(program, args, status, following);
+        self.close_groups(command);
         status
+    }
+
+    fn open_groups(&mut self, index: usize) {
+        let command = &self.commands[index];
+        // The lexer takes the brackets of `name() {` for a subshell.
+        let is_function = command.program() == "{"
+            && command.subshells_opened > 0
+            && self.commands[..index].last().is_some_and(|name| name.subshells_closed > 0);
+        if is_function {
+            self.pipeline = least_sure(self.pipeline, Status::MayHaveRun);
+        } else {
+            let subshell = Group { is_subshell: true, status: self.pipeline };
+            self.groups.extend(std::iter::repeat_n(subshell, command.subshells_opened));
+        }
+        for word in &command.words {
+            let status = match word.as_str() {
+                "if" | "case" => least_sure(self.pipeline, Status::MayHaveRun),
+                "{" | "for" | "until" | "while" => self.pipeline,
+                "do" | "else" | "then" => continue,
+                _ => break,
+            };
+            self.groups.push(Group { is_subshell: false, status });
+        }
+    }
+
+    fn close_groups(&mut self, command: &SimpleCommand) {
+        if matches!(command.program(), "}" | "done" | "esac" | "fi") {
+            self.groups.pop_if(|group| !group.is_subshell);
+        }
+        for _ in 0..command.subshells_closed {
+            self.groups.pop_if(|group| group.is_subshell);
+        }
+    }
+
+    fn has_complained(&self, command: &SimpleCommand, program: &str, args: &[String]) -> bool {
+        let mut targets = command.redirects.iter().map(|redirect| redirect.target.as_str());
+        targets.any(|target| complaints::could_not_open(self.output, target))
+            || (is_dependable(program, args) && complaints::has_any(self.output, program, args))
     }
 
     fn has_line_failed(&self) -> bool {
@@ -133,9 +184,9 @@ impl<'a> StatusTracker<'a> {
         next: Option<Operator>,
     ) {
         if program == "set" {
-            self.exits_on_error |= super::arguments::has_option(args, &["-e"]);
+            self.exits_on_error |= has_option(args, &["-e"]);
         }
-        if self.shell == Status::Skipped {
+        if self.shell == Status::Skipped || self.groups.iter().any(|group| group.is_subshell) {
             return;
         }
         let may_stop = self.exits_on_error && next == Some(Operator::Sequence);
@@ -150,51 +201,6 @@ impl<'a> StatusTracker<'a> {
             }
         }
     }
-
-    /// True if the output has an error of this program, or of the shell, about one of its files.
-    fn has_complained(&self, command: &SimpleCommand, program: &str, args: &[String]) -> bool {
-        let mut targets = command.redirects.iter().map(|redirect| redirect.target.as_str());
-        if targets.any(|target| self.has_redirect_failed(target)) {
-            return true;
-        }
-        if program.is_empty() || !is_dependable(program, args) {
-            return false;
-        }
-        self.output.lines().any(|line| {
-            let is_its_error = if program == "git" {
-                line.starts_with("fatal: ") || line.starts_with("error: pathspec")
-            } else {
-                let is_shell_error = program == "cd" && line.contains("cd:");
-                is_shell_error
-                    || line.strip_prefix(program).is_some_and(|rest| rest.starts_with(':'))
-            };
-            // An error in a script of `sed` names no file.
-            is_its_error
-                && (line.starts_with("sed: -e expression")
-                    || args.iter().any(|arg| !arg.starts_with('-') && names(line, arg)))
-        })
-    }
-
-    fn has_redirect_failed(&self, target: &str) -> bool {
-        if target.starts_with('&') || target == "/dev/null" {
-            return false;
-        }
-        self.output.lines().filter(|line| names(line, target)).any(|line| {
-            let speaker = line.split(':').next().unwrap_or_default();
-            let line = line.to_ascii_lowercase();
-            (speaker.ends_with("sh") || speaker == "(eval)")
-                && REDIRECT_ERRORS.iter().any(|error| line.contains(error))
-        })
-    }
-}
-
-/// True if `word` is in the line, and not as a part of a longer name.
-fn names(line: &str, word: &str) -> bool {
-    let is_in_name = |c: char| c.is_alphanumeric() || "_-./".contains(c);
-    !word.is_empty()
-        && line.match_indices(word).any(|(at, _)| {
-            !line[..at].ends_with(is_in_name) && !line[at + word.len()..].starts_with(is_in_name)
-        })
 }
 
 fn is_dependable(program: &str, args: &[String]) -> bool {

@@ -2,12 +2,13 @@
 
 use super::arguments::{has_option, operands, value_of};
 use super::file_kinds::{self, extension};
+use super::in_place::{InPlaceEdit, edit_in_place};
 use super::project::{Location, Project, below};
 use super::status::Status;
 use super::steps::{Step, Target};
-use super::{dependencies, disabled_tests, file_flags, unseen_writes};
+use super::{complaints, disabled_tests, file_flags, manifests, unseen_writes};
 use crate::classify::shell::lex::{Redirect, Stream};
-use crate::diff::Counts;
+use crate::diff::{self, Counts};
 use crate::paths;
 use crate::review::{FileChange, Findings, FlagKind, Write, Written};
 
@@ -28,19 +29,30 @@ fn is_to_file(redirect: &Redirect) -> bool {
     !redirect.target.starts_with('&') && !redirect.target.starts_with("/dev/")
 }
 
-pub fn find(steps: &[Step], project: Project<'_>, findings: &mut Findings) {
-    let mut finder = Finder { project, findings, made: Vec::new() };
+pub fn find(steps: &[Step], output: &str, project: Project<'_>, findings: &mut Findings) {
+    let mut finder = Finder { output, project, findings, made: Vec::new() };
     for (at, step) in steps.iter().enumerate() {
         let piped_from = steps[..at].last().filter(|_| step.reads_pipe);
         finder.read_redirects(step);
-        if step.status != Status::Failed {
+        if step.status != Status::Failed || has_failed_in_part(step, output) {
             finder.read_program(step, piped_from);
         }
         finder.findings.may_write_more |= unseen_writes::may_write(step, project);
     }
 }
 
+/// True if a program that takes its files one by one has said which of them it could not change.
+fn has_failed_in_part(step: &Step, output: &str) -> bool {
+    let files = match (step.program.as_str(), edit_in_place(step)) {
+        ("rm", _) => operands(&step.args, &[]),
+        (_, Some(edit)) => edit.files,
+        _ => Vec::new(),
+    };
+    files.iter().any(|file| complaints::is_about(output, &step.program, file))
+}
+
 struct Finder<'a> {
+    output: &'a str,
     project: Project<'a>,
     findings: &'a mut Findings,
     /// The folders that this line has made so far, and the paths that it has copied or emptied.
@@ -50,10 +62,8 @@ struct Finder<'a> {
 impl Finder<'_> {
     fn read_redirects(&mut self, step: &Step) {
         for redirect in step.redirects.iter().filter(|redirect| is_to_file(redirect)) {
-            // The shell opens the file before the program runs, so another program's failure leaves
-            // it changed. These programs only fail if it could not be opened.
-            let only_prints = matches!(step.program.as_str(), "cat" | "echo" | "printf");
-            if step.status == Status::Failed && only_prints {
+            // The shell opens the file before the program runs, so a failure still leaves it changed.
+            if complaints::could_not_open(self.output, &redirect.target) {
                 continue;
             }
             let source = Some(step).filter(|_| redirect.stream == Stream::Stdout);
@@ -90,11 +100,10 @@ impl Finder<'_> {
             }
             _ => {
                 for word in restored_paths(name, args) {
-                    if extension(word).is_some() {
+                    // It may be a folder, in which any file may have changed.
+                    self.findings.may_write_more |= extension(word).is_none();
+                    if !matches!(word, "." | ":/") {
                         self.edit_all(step, &[word]);
-                    } else {
-                        // It may be a folder, in which any file may have changed.
-                        self.findings.may_write_more = true;
                     }
                 }
             }
@@ -104,6 +113,11 @@ impl Finder<'_> {
     fn read_edit_in_place(&mut self, step: &Step) {
         let Some(InPlaceEdit { scripts, files }) = edit_in_place(step) else { return };
         for word in files {
+            if self.has_failed_on(step, word) {
+                // On macOS it stops here, and elsewhere it goes on.
+                self.findings.may_write_more |= step.args.last().is_some_and(|last| last != word);
+                break;
+            }
             let Some(path) = self.path(step, word) else { continue };
             if disabled_tests::may_hold_tests(&path, self.project)
                 && scripts.iter().any(|script| disabled_tests::script_adds_skip(script))
@@ -112,6 +126,10 @@ impl Finder<'_> {
             }
             self.add(plain_write(step, path, FileChange::Edited));
         }
+    }
+
+    fn has_failed_on(&self, step: &Step, word: &str) -> bool {
+        step.status == Status::Failed && complaints::is_about(self.output, &step.program, word)
     }
 
     /// The path that a word plainly names. If there is none, other files may have been written.
@@ -161,9 +179,15 @@ impl Finder<'_> {
             if appends && !text.contains(['$', '`', '\\']) {
                 write.counts = Some(Counts::added(&text));
             }
-            if appends && self.project.locate(&write.path) == Location::Project {
-                let diff = || crate::diff::whole('+', &text);
-                dependencies::of_diff(&write.path, &diff, self.findings);
+            if self.project.locate(&write.path) == Location::Project {
+                let diff = || diff::whole('+', &text);
+                if appends {
+                    manifests::of_diff(&write.path, &diff, self.findings);
+                }
+                if file_kinds::holds_lasting_tests(self.project.relative(&write.path)) {
+                    let label = self.project.label(&write.path);
+                    disabled_tests::of_diff(&diff(), &label, self.findings);
+                }
             }
         }
         self.add(write);
@@ -184,7 +208,12 @@ impl Finder<'_> {
     fn remove(&mut self, step: &Step, args: &[String]) {
         let is_recursive = has_option(args, &["-r", "-R", "--recursive"]);
         for word in operands(args, &[]) {
-            if is_recursive && REBUILT_FOLDERS.contains(&paths::name(word)) {
+            let is_rebuilt = is_recursive && REBUILT_FOLDERS.contains(&paths::name(word));
+            if is_rebuilt || self.has_failed_on(step, word) {
+                continue;
+            }
+            if !is_recursive && looks_like_built_program(word) {
+                self.findings.may_write_more = true;
                 continue;
             }
             if is_recursive && step.status.has_run() && self.remove_tree(step, word) {
@@ -286,6 +315,12 @@ fn plain_write(step: &Step, path: String, change: FileChange) -> Write {
     Write { path, moved_from: None, change, counts: None, written, step: step.index }
 }
 
+/// True for `./name`, which is how a program that was just built is run and then removed.
+fn looks_like_built_program(word: &str) -> bool {
+    let is_in_name = |c: char| c.is_ascii_lowercase() || c == '-' || c == '_';
+    word.strip_prefix("./").is_some_and(|name| name.chars().all(is_in_name))
+}
+
 /// True if `destination` is written as a folder, or lacks the extension that `source` has.
 fn looks_like_folder_for(destination: &str, source: &str) -> bool {
     let name = paths::name(destination);
@@ -329,42 +364,4 @@ pub fn restored_paths<'a>(name: &str, args: &'a [String]) -> Vec<&'a str> {
         }
         _ => Vec::new(),
     }
-}
-
-struct InPlaceEdit<'a> {
-    scripts: Vec<&'a str>,
-    files: Vec<&'a str>,
-}
-
-/// The scripts and files of `sed -i` or `perl -i`.
-fn edit_in_place(step: &Step) -> Option<InPlaceEdit<'_>> {
-    if !matches!(step.program.as_str(), "sed" | "gsed" | "perl") {
-        return None;
-    }
-    let mut edit = InPlaceEdit { scripts: Vec::new(), files: Vec::new() };
-    let mut is_in_place = false;
-    let mut args = step.args.iter().map(String::as_str).peekable();
-    while let Some(arg) = args.next() {
-        if let Some(long) = arg.strip_prefix("--") {
-            is_in_place |= long.starts_with("in-place");
-            edit.scripts.extend(long.strip_prefix("expression="));
-            if matches!(long, "expression" | "file") {
-                edit.scripts.extend(args.next());
-            }
-        } else if let Some(letters) = arg.strip_prefix('-') {
-            let first_with_value = letters.trim_start_matches(|c| "0Eaglnprsuwz7".contains(c));
-            is_in_place |= first_with_value.starts_with('i');
-            if matches!(first_with_value, "e" | "f") || (step.program == "perl" && arg == "-E") {
-                edit.scripts.extend(args.next());
-            } else if arg == "-i" {
-                // On macOS the ending for a backup is a word of its own.
-                args.next_if(|next| matches!(*next, "" | ".bak" | ".orig"));
-            }
-        } else if edit.scripts.is_empty() {
-            edit.scripts.push(arg);
-        } else {
-            edit.files.push(arg);
-        }
-    }
-    is_in_place.then_some(edit)
 }

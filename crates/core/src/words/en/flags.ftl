@@ -18,6 +18,5 @@ flag =
     .secret-written = { $x } was written
     .secret-deleted = { $x } was deleted
     .secret-committed = { $x } was committed
-    .outside-written = { $x } was written outside the project
-    .outside-deleted = { $x } was deleted outside the project
+    .outside-project = { $x } was changed, outside the project
     .sudo = sudo was used

@@ -18,6 +18,5 @@ flag =
     .secret-written = 写入了 { $x }
     .secret-deleted = 删除了 { $x }
     .secret-committed = 提交了 { $x }
-    .outside-written = 写入了项目之外的 { $x }
-    .outside-deleted = 删除了项目之外的 { $x }
+    .outside-project = 改动了项目之外的 { $x }
     .sudo = 使用了 sudo
