@@ -36,7 +36,10 @@ const GENERATED_FOLDERS: &[&str] = &[
 /// Tools make these too, but among source files they are the names of modules.
 const OUTPUT_FOLDERS: &[&str] =
     &["build", "_build", "coverage", "dist", "logs", "out", "scratch", "target", "temp", "tmp"];
-const SOURCE_FOLDERS: &[&str] = &["app", "cmd", "internal", "lib", "pkg", "src"];
+const SOURCE_FOLDERS: &[&str] =
+    &["app", "cmd", "internal", "lib", "pkg", "scripts", "src", "tools"];
+/// The folders in these are the packages of a repository, whatever their names.
+pub const PACKAGE_FOLDERS: &[&str] = &["packages", "crates"];
 const THROWAWAY_EXTENSIONS: &[&str] = &[
     "bak",
     "class",
@@ -115,13 +118,20 @@ pub fn extension(path: &str) -> Option<&str> {
 /// True for temporary files, logs, and what a build or a package manager makes.
 pub fn is_throwaway(path: &str) -> bool {
     let mut is_among_sources = false;
+    let mut parent = "";
     for segment in segments(path) {
+        let may_be_output = !is_among_sources && !PACKAGE_FOLDERS.contains(&parent);
         if GENERATED_FOLDERS.contains(&segment)
-            || (!is_among_sources && OUTPUT_FOLDERS.contains(&segment))
+            || (may_be_output && OUTPUT_FOLDERS.contains(&segment))
         {
             return true;
         }
-        is_among_sources |= SOURCE_FOLDERS.contains(&segment);
+        is_among_sources |= SOURCE_FOLDERS.contains(&segment) && !PACKAGE_FOLDERS.contains(&parent);
+        parent = segment;
+    }
+    // Tests keep the output that they expect in such files.
+    if segments(path).any(|folder| TEST_DATA_FOLDERS.contains(&folder)) {
+        return false;
     }
     THROWAWAY_NAMES.contains(&paths::name(path))
         || extension(path).is_some_and(|extension| THROWAWAY_EXTENSIONS.contains(&extension))

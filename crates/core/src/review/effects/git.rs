@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::arguments::{has_option, operands, value_of};
 use super::git_flags;
 use super::git_output::{self, PrintedCommit, PrintedPush};
-use super::project::{Location, Project};
+use super::project::Project;
 use super::status::Status;
 use super::steps::Step;
 use crate::review::{Commit, Findings, FlagKind, GitEvent, RunEnd, ShellRun};
@@ -42,11 +42,14 @@ pub fn find(steps: &[Step], run: ShellRun<'_>, project: Project<'_>, findings: &
         pull_requests: git_output::pull_requests(output).into(),
     };
     for (at, step) in steps.iter().enumerate() {
-        let events = finder.events_of(step, &steps[at + 1..], findings);
-        // A repository in a temporary folder is an experiment.
-        if step.folder.as_ref().is_some_and(|at| project.locate(at) == Location::Throwaway) {
+        // A repository in a temporary folder is an experiment, except for what it sends to a server.
+        let is_temporary = step.folder.as_ref().is_some_and(|folder| project.is_temporary(folder));
+        if is_temporary && !finder.reaches_server(step) {
+            // It still claims its part of the output.
+            finder.events_of(step, &steps[at + 1..], &mut Findings::default());
             continue;
         }
+        let events = finder.events_of(step, &steps[at + 1..], findings);
         if events.iter().any(|event| matches!(event, GitEvent::Commit(_))) {
             git_flags::of_committed_files(&steps[..=at], output, findings);
         }
@@ -67,6 +70,12 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
+    fn reaches_server(&self, step: &Step) -> bool {
+        let is_push = matches!(step.git_command(), Some(("push", _)));
+        opens_pull_request(step)
+            || (is_push && self.pushes.front().is_some_and(|push| push.is_to_server))
+    }
+
     fn events_of(&mut self, step: &Step, later: &[Step], findings: &mut Findings) -> Vec<GitEvent> {
         if opens_pull_request(step) {
             let address = self.pull_requests.pop_front();

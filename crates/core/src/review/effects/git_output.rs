@@ -14,6 +14,8 @@ pub struct PrintedPush<'a> {
     pub sent: Vec<&'a str>,
     /// The remote's branches whose history was replaced.
     pub forced: Vec<&'a str>,
+    /// The remote is on another machine, and is not just a folder.
+    pub is_to_server: bool,
 }
 
 const COMMIT_FAILURES: &[&str] = &[
@@ -66,9 +68,12 @@ pub fn pushes(output: &str) -> Vec<PrintedPush<'_>> {
     for line in output.lines() {
         if line.starts_with("From ") {
             is_fetch = true;
-        } else if line.strip_prefix("To ").is_some_and(|url| !url.trim_end().contains(' ')) {
+        } else if let Some(url) =
+            line.strip_prefix("To ").filter(|url| !url.trim_end().contains(' '))
+        {
             is_fetch = false;
-            pushes.push(PrintedPush::default());
+            let is_to_server = url.contains(':') && !url.starts_with("file:");
+            pushes.push(PrintedPush { is_to_server, ..PrintedPush::default() });
         } else if !is_fetch && let Some((before, after)) = line.split_once(" -> ") {
             let summary = before.trim_start().trim_start_matches(['+', '*', ' ']);
             let is_range = summary.split_once("..").is_some_and(|(old, _)| is_commit_id(old));

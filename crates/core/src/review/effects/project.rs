@@ -1,6 +1,6 @@
 //! Tells where a path is: in the project, in a place for throwaway files, or elsewhere.
 
-use super::file_kinds::{self, segments};
+use super::file_kinds::{self, PACKAGE_FOLDERS, segments};
 use crate::paths;
 
 const TEMPORARY_ROOTS: &[&str] = &[
@@ -32,8 +32,6 @@ const WORKING_FOLDERS: &[[&str; 2]] = &[
     ["Local", "Temp"],
     ["Library", "Caches"],
 ];
-/// A session that starts below one of these has started in a part of a larger repository.
-const PACKAGE_FOLDERS: &[&str] = &["packages", "crates"];
 
 /// The folder that a session started in. It is empty if that is not known.
 #[derive(Clone, Copy)]

@@ -10,7 +10,7 @@ use crate::review::RunEnd;
 /// These say so in the output when they fail, and seldom do.
 const DEPENDABLE_PROGRAMS: &[&str] = &[
     "", ":", "cat", "cd", "chmod", "cp", "echo", "export", "ln", "mkdir", "mv", "perl", "popd",
-    "printf", "pushd", "pwd", "rm", "rmdir", "sed", "set", "sleep", "tee", "touch", "true",
+    "printf", "pushd", "pwd", "rm", "rmdir", "sed", "set", "tee", "touch", "true",
 ];
 const DEPENDABLE_GIT_COMMANDS: &[&str] =
     &["add", "checkout", "clean", "mv", "reset", "restore", "rm", "status", "switch"];
@@ -119,7 +119,9 @@ impl<'a> StatusTracker<'a> {
             || (following.is_none() && self.has_line_failed())
         {
             Status::Failed
-        } else if is_dependable(program, args) {
+        } else if is_dependable(program, args)
+            || (program == "sleep" && self.end != RunEnd::Unknown)
+        {
             Status::Succeeded
         } else {
             Status::Ran
@@ -192,6 +194,9 @@ impl<'a> StatusTracker<'a> {
         let may_stop = self.exits_on_error && next == Some(Operator::Sequence);
         if program == "exit" && status.has_run() {
             self.shell = Status::Skipped;
+        } else if self.end == RunEnd::Unknown && status == Status::Ran {
+            // It may be where the line was stopped, or is still at work.
+            self.shell = Status::MayHaveRun;
         } else if self.has_line_failed() {
             match status {
                 Status::Failed if may_stop => self.shell = Status::Skipped,

@@ -45,6 +45,7 @@ pub struct Step {
     pub is_sudo: bool,
     pub reads_pipe: bool,
     pub opens_subshell: bool,
+    pub closes_subshell: bool,
     /// It started a shell, whose steps follow it.
     pub has_nested_script: bool,
     pub is_in_nested_shell: bool,
@@ -202,7 +203,10 @@ impl Shell {
         let program = words.first().map(expand).unwrap_or_default();
         // Brackets alone are left out, since they are common in the names of routes.
         let globs = command.expansions.iter().filter(|glob| glob.word.contains(['*', '?', '{']));
-        let redirects = command.redirects.iter();
+        // In `[[ a > b ]]` and `(( a > b ))` the sign compares.
+        let is_comparison =
+            program == "[[" || (command.subshells_opened > 1 && command.subshells_closed > 1);
+        let redirects = command.redirects.iter().filter(|_| !is_comparison);
         let mut step = Step {
             index,
             program: paths::name(&program).trim_end_matches(".exe").to_owned(),
@@ -218,6 +222,7 @@ impl Shell {
             is_sudo,
             reads_pipe: command.operator == Operator::Pipe,
             opens_subshell: command.subshells_opened > 0,
+            closes_subshell: command.subshells_closed > 0,
             has_nested_script: false,
             is_in_nested_shell: false,
             substituted_program: program.strip_prefix("$(").map(str::to_owned),

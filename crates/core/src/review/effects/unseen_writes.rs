@@ -73,6 +73,16 @@ const WRITING_CALLS: &[&str] = &[
     "rmSync",
 ];
 const FILE_PROGRAMS: &[&str] = &["cp", "mv", "rm", "-delete", "-i", "-pi"];
+/// PowerShell's commands for files, whose arguments are not read here.
+const CMDLETS: &[&str] = &[
+    "Add-Content",
+    "Copy-Item",
+    "Move-Item",
+    "Out-File",
+    "Remove-Item",
+    "Rename-Item",
+    "Set-Content",
+];
 const CHECK_WORDS: &[&str] = &["build", "check", "lint", "test", "tests", "typecheck", "verify"];
 
 pub fn may_write(step: &Step, project: Project<'_>) -> bool {
@@ -100,7 +110,7 @@ fn may_program_write(step: &Step) -> bool {
         return args.iter().any(|arg| FILE_PROGRAMS.contains(&arg.as_str()))
             && !args.iter().any(|arg| arg == "grep" || super::file_kinds::is_throwaway(arg));
     }
-    if has_option(args, WRITING_OPTIONS) {
+    if has_option(args, WRITING_OPTIONS) || CMDLETS.contains(&program) {
         return true;
     }
     let mut words = std::iter::once(program).chain(operands(args, &[]));

@@ -66,7 +66,9 @@ impl Finder<'_> {
             if complaints::could_not_open(self.output, &redirect.target) {
                 continue;
             }
-            let source = Some(step).filter(|_| redirect.stream == Stream::Stdout);
+            // A redirect after a subshell also gets what the earlier commands in it print.
+            let source =
+                Some(step).filter(|_| redirect.stream == Stream::Stdout && !step.closes_subshell);
             self.write_text(step, &redirect.target, redirect.appends, source);
         }
     }
@@ -75,12 +77,21 @@ impl Finder<'_> {
         let args = step.args.as_slice();
         match (step.program.as_str(), step.git_command()) {
             ("tee", _) => {
-                for word in operands(args, &[]) {
+                let mut words = operands(args, &[]);
+                // With no other input, its last word is what followed a `<` or `<<<`.
+                if !step.reads_pipe && step.heredoc.is_none() && words.len() > 1 {
+                    words.pop();
+                }
+                for word in words {
                     let appends = has_option(args, &["-a", "--append"]);
                     self.write_text(step, word, appends, piped_from.or(Some(step)));
                 }
             }
             ("touch", _) => self.edit_all(step, &operands(args, &["-d", "-r", "-t"])),
+            ("curl", _) => {
+                self.edit_all(step, downloaded_file(args, &["-o", "--output"]).as_slice())
+            }
+            ("wget", _) => self.edit_all(step, downloaded_file(args, &["-O"]).as_slice()),
             ("truncate", _) => self.edit_all(step, &operands(args, &["-s", "-r"])),
             ("rm" | "unlink", _) => self.remove(step, args),
             ("mv", _) => self.transfer(step, args, FileChange::Moved),
@@ -313,6 +324,10 @@ impl Finder<'_> {
 fn plain_write(step: &Step, path: String, change: FileChange) -> Write {
     let written = Written::Unknown;
     Write { path, moved_from: None, change, counts: None, written, step: step.index }
+}
+
+fn downloaded_file<'a>(args: &'a [String], options: &[&str]) -> Option<&'a str> {
+    value_of(args, options).filter(|file| *file != "-")
 }
 
 /// True for `./name`, which is how a program that was just built is run and then removed.

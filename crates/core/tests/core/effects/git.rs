@@ -74,6 +74,8 @@ fn a_push_counts_only_if_it_succeeded() {
     check("git push -q origin fix", "", 0, "push fix");
     check("git push 2>&1 | tail", refused, 0, "");
     check("git push -q 2>&1 | tail", "", 0, "");
+    check("cd /tmp/copy && git push", pushed, 0, "push fix");
+    check("cd /tmp/try && git push", "To ../bare.git\n * [new branch]  fix -> fix", 0, "");
     check("git push --dry-run", pushed, 0, "");
     check("git push origin --delete fix; git push origin :old", "", 0, "");
 }

@@ -93,6 +93,8 @@ fn throwaway_files_are_left_out() {
     check("d=$(mktemp -d); cd $d; echo a > a.py; python3 a.py", "");
     check("echo a > try.py; cat try.py; rm try.py", "");
     check("echo a > src/build/a.py", "edited src/build/a.py");
+    check("touch packages/build/a.ts packages/app/dist/a.js", "edited packages/build/a.ts");
+    check("./shop > testdata/a.out", "edited testdata/a.out");
     let in_temporary_project = run_in("/tmp/shop", "touch a.py ../b.py", "", RunEnd::Exited(0));
     assert_eq!(outline(&in_temporary_project), "edited /tmp/shop/a.py");
 }
@@ -106,6 +108,19 @@ fn only_what_ran_has_written() {
     check_ended("set -e; cd web; rm a.py", "bash: line 1: cd: web: No such file", 1, "");
     check("touch a.py || touch b.py", "edited a.py");
     check("if test -f a.py; then rm a.py; fi; touch b.py", "edited b.py, more");
+}
+
+#[test]
+fn a_line_that_has_not_ended_may_not_have_reached_its_writes() {
+    let findings = run_in(PROJECT, "touch a.py; make; rm b.py", "", RunEnd::Unknown);
+    assert_eq!(outline(&findings), "edited a.py, more");
+}
+
+#[test]
+fn inputs_and_comparisons_are_not_written() {
+    check("tee a.py < b.py; tee c.py <<< text", "edited a.py, edited c.py");
+    check("if (( count > 5 )) || [[ a > b ]]; then echo many; fi", "");
+    check("curl -o a.js example.com; wget -O - example.com", "edited a.js");
 }
 
 #[test]
