@@ -2,13 +2,15 @@
 
 /// True if one of `options` is given. A short one may stand among others, as in `-rf`.
 pub fn has_option(args: &[String], options: &[&str]) -> bool {
-    let mut before_operands = args.iter().take_while(|arg| *arg != "--");
-    before_operands.any(|arg| options.iter().any(|option| is_option(arg, option)))
+    let mut given = args.iter().take_while(|arg| *arg != "--").filter(|arg| arg.starts_with('-'));
+    given.any(|arg| options.iter().any(|option| is_option(arg, option)))
 }
 
 fn is_option(arg: &str, option: &str) -> bool {
     if option.starts_with("--") {
-        return arg.split('=').next() == Some(option);
+        return arg
+            .strip_prefix(option)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('='));
     }
     let Some(letters) = arg.strip_prefix('-') else { return false };
     letters.bytes().all(|byte| byte.is_ascii_alphabetic()) && letters.contains(&option[1..])

@@ -1,9 +1,10 @@
 //! The flags of commands other than git: `sudo`, installers, new packages and secrets that are read.
 
 use super::arguments::{has_option, operands};
+use super::in_place::edit_in_place;
 use super::project::{Location, Project};
 use super::steps::{Step, Target};
-use super::{complaints, dependencies, file_flags, file_kinds, writes};
+use super::{complaints, dependencies, file_flags, file_kinds};
 use crate::classify::shell::lex::Stream;
 use crate::review::{Findings, FlagKind};
 
@@ -26,12 +27,6 @@ const SCRIPT_RUNNERS: &[&str] = &[
     "iex",
     "Invoke-Expression",
 ];
-
-/// True if the step's output could show that it did not do what would be flagged.
-pub fn needs_output(step: &Step) -> bool {
-    !dependencies::added_by(step).is_empty()
-        || printed_files(step).into_iter().any(file_kinds::has_secret_name)
-}
 
 /// `step` has run.
 pub fn find(step: &Step, output: &str, project: Project<'_>, findings: &mut Findings) {
@@ -67,7 +62,7 @@ fn printed_files(step: &Step) -> Vec<&str> {
         return operands(&step.args, &[]);
     }
     if FILTERS.contains(&program) && !is_redirected {
-        let is_quiet = has_option(&step.args, &["-q", "-c", "-l"]) || writes::names_files(step);
+        let is_quiet = has_option(&step.args, &["-q", "-c", "-l"]) || edit_in_place(step).is_some();
         let words =
             operands(&step.args, &["--exclude", "--include", "-g", "--glob", "-A", "-B", "-C"]);
         return words.into_iter().skip(1).filter(|_| !is_quiet).collect();

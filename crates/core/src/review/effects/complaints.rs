@@ -39,7 +39,7 @@ fn is_script_error(line: &str) -> bool {
 
 /// True if the shell says that it could not open the target of a redirect.
 pub fn could_not_open(output: &str, target: &str) -> bool {
-    if target.starts_with('&') || target == "/dev/null" {
+    if target.starts_with('&') || target == "/dev/null" || !output.contains(target) {
         return false;
     }
     output.lines().filter(|line| names(line, target)).any(|line| {

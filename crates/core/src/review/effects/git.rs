@@ -12,15 +12,6 @@ use crate::review::{Commit, Findings, FlagKind, GitEvent, RunEnd, ShellRun};
 
 const PUSH_VALUE_OPTIONS: &[&str] = &["-o", "--push-option", "--repo"];
 
-/// True if the step's output tells what it did.
-pub fn reports_in_output(step: &Step) -> bool {
-    opens_pull_request(step)
-        || matches!(
-            step.git_command(),
-            Some(("add" | "cherry-pick" | "commit" | "push" | "reset" | "revert", _))
-        )
-}
-
 fn opens_pull_request(step: &Step) -> bool {
     matches!(step.program.as_str(), "gh" | "glab")
         && matches!(

@@ -15,6 +15,7 @@ mod git_flags;
 mod git_output;
 mod in_place;
 mod manifests;
+mod needs_output;
 mod project;
 mod status;
 mod steps;
@@ -23,21 +24,11 @@ mod writes;
 
 pub use file_flags::flags_of_act;
 pub use file_kinds::is_test_file;
+pub use needs_output::needs_output;
 
 use super::findings::Findings;
-use super::shell_run::{RunEnd, ShellCommand, ShellRun};
+use super::shell_run::ShellRun;
 use project::Project;
-
-/// True if [`of_command`] would look at the command's output. It is asked of every command, so it
-/// must be quick.
-pub fn needs_output(command: &ShellCommand) -> bool {
-    let steps = steps::of(ShellRun { command, output: "", end: RunEnd::Unknown });
-    steps.iter().any(|step| {
-        writes::names_files(step)
-            || git::reports_in_output(step)
-            || command_flags::needs_output(step)
-    })
-}
 
 /// What a command did. It has no checks.
 pub fn of_command(run: ShellRun<'_>) -> Findings {

@@ -17,15 +17,7 @@ const MAX_WRITES: usize = 200;
 /// Builds make these, but projects also keep scripts in them, so only their removal is routine.
 const REBUILT_FOLDERS: &[&str] = &["bin", "obj", "gen", "generated", "vendor", "cache", "env"];
 
-/// True if the step may name a file that it changes.
-pub fn names_files(step: &Step) -> bool {
-    step.redirects.iter().any(is_to_file)
-        || matches!(step.program.as_str(), "cp" | "mv" | "rm" | "tee" | "touch")
-        || edit_in_place(step).is_some()
-        || matches!(step.git_command(), Some(("rm" | "mv" | "checkout" | "restore", _)))
-}
-
-fn is_to_file(redirect: &Redirect) -> bool {
+pub fn is_to_file(redirect: &Redirect) -> bool {
     !redirect.target.starts_with('&') && !redirect.target.starts_with("/dev/")
 }
 
