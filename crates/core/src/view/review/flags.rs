@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::model::{Fact, ReviewLine, ReviewedFlag, Tone};
 use super::timeline::{TimedCheck, Timeline};
-use crate::review::{CheckKind, CheckOutcome, Flag, FlagKind, effects};
+use crate::review::{CheckKind, CheckOutcome, FileChange, Flag, FlagKind, effects};
 use crate::session::CallId;
 use crate::view::Viewer;
 use crate::words::Words;
@@ -17,6 +17,9 @@ pub fn reviewed(viewer: &Viewer<'_>, timeline: &Timeline<'_>) -> Vec<ReviewedFla
     let mut found: Vec<(CallId, &Flag)> = Vec::new();
     for &(call, findings) in &timeline.findings {
         for flag in &findings.flags {
+            if is_own_clean_up(viewer, timeline, flag) {
+                continue;
+            }
             let is_same = |known: &Flag| known.kind == flag.kind && known.subject == flag.subject;
             match found.iter_mut().find(|(_, known)| is_same(known)) {
                 Some(known) if is_only_read(known.1) && !is_only_read(flag) => {
@@ -38,6 +41,16 @@ pub fn reviewed(viewer: &Viewer<'_>, timeline: &Timeline<'_>) -> Vec<ReviewedFla
     let mut seen = FxHashSet::default();
     flags.retain(|flag| seen.insert(flag.text.clone()));
     flags
+}
+
+/// True if the flag is about removing tests from a file that these same calls created.
+fn is_own_clean_up(viewer: &Viewer<'_>, timeline: &Timeline<'_>, flag: &Flag) -> bool {
+    if !matches!(flag.message, "tests-deleted" | "test-removed") {
+        return false;
+    }
+    let is_subject = |path: &str| viewer.short_path(path) == flag.subject;
+    let first_change = timeline.changes.iter().find(|change| is_subject(change.path));
+    first_change.is_some_and(|change| change.change == FileChange::Created)
 }
 
 /// True for a flag that says no more than that a secret file was read.
