@@ -14,6 +14,7 @@ use crate::json::{Document, Json};
 use crate::model::call::Call;
 use crate::model::log::Log;
 use crate::model::thread::Block;
+use crate::review::Findings;
 use crate::state::Ending;
 
 const ESCAPE: u8 = 0x1b;
@@ -118,7 +119,8 @@ fn visit_call(
     visitor(Passage {
         call: &call.id,
         tool: call.full_name(),
-        failed: call.ending() == Some(Ending::Error),
+        failed: call.ending() == Some(Ending::Error)
+            || call.findings().is_some_and(Findings::has_failed_check),
         has_calls: !call.nested.is_empty(),
         files: &files.join("\n"),
         text: &of_call(call, store)?,

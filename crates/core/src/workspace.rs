@@ -9,7 +9,9 @@ use serde::Serialize;
 use crate::diff::Counts;
 use crate::event::Millis;
 use crate::formats::Agent;
+use crate::review::WorkVerdict;
 use crate::state::Status;
+use crate::view::review::VerdictChip;
 use crate::words::Words;
 use crate::{paths, text};
 
@@ -35,6 +37,8 @@ pub struct Member {
     pub title: String,
     pub status: Option<Status>,
     pub wait: Option<WaitTime>,
+    pub verdict: Option<VerdictChip>,
+    pub overlap: Option<String>,
     /// True if it is no longer running, and has more than the user has seen.
     pub is_unread: bool,
     pub directory: String,
@@ -67,6 +71,10 @@ pub struct Title {
     pub text: String,
     pub status: Option<Status>,
     pub wait: Option<WaitTime>,
+    /// Drawn after the title. A session that runs has none, since its verdict changes with each edit.
+    pub verdict: Option<VerdictChip>,
+    /// A warning to draw under the title: another session that is at work has changed the same file.
+    pub overlap: Option<String>,
     pub session: String,
     pub is_unread: bool,
 }
@@ -99,6 +107,15 @@ pub struct WorkspaceCard {
     pub needs_user: bool,
 }
 
+impl Title {
+    /// True if it has a warning, without which its status mark would mislead.
+    pub fn has_warning(&self) -> bool {
+        let is_bad =
+            |chip: &VerdictChip| matches!(chip.verdict, WorkVerdict::Failed | WorkVerdict::Stale);
+        self.overlap.is_some() || self.verdict.as_ref().is_some_and(is_bad)
+    }
+}
+
 impl<T> Region<T> {
     pub fn shown(&self) -> &[T] {
         &self.0[..self.0.len().min(MAX_SHOWN_VALUES)]
@@ -118,10 +135,16 @@ impl WorkspaceCard {
             text: member.title.clone(),
             status: member.status,
             wait: member.wait.clone(),
+            verdict: member.verdict.clone(),
+            overlap: member.overlap.clone(),
             session: member.session.clone(),
             is_unread: member.is_unread,
         };
-        let mut titles = distinct(members.iter().map(title), |title| text::one_line(&title.text));
+        let mut titles = distinct(members.iter().map(title), |title| {
+            let line = text::one_line(&title.text);
+            // A warning is not hidden behind another session that has the same title.
+            if title.has_warning() { format!("{line}\n{}", title.session) } else { line }
+        });
         // Sessions, which have a status, come before background commands.
         titles.sort_by_key(|title| title.status.is_none());
         let directories = members.iter().map(|member| from_home(&member.directory, home));

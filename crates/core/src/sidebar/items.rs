@@ -139,10 +139,14 @@ impl<'w> Overview<'w> {
         let view = self.preferences.view;
         let has_chosen_field = self.field_line(card, view.title_as, None).is_some();
         let first_field = if has_chosen_field { view.title_as } else { Field::Title };
-        let other_fields = match view.density {
+        let mut other_fields = match view.density {
             Density::Compact => vec![view.added_field()],
             Density::Expanded => view.other_fields(),
         };
+        // Only the title's line has room for a warning.
+        if card.titles.0.iter().any(Title::has_warning) && !other_fields.contains(&Field::Title) {
+            other_fields.push(Field::Title);
+        }
         let status = card.titles.0.first().and_then(|title| title.status);
         let mut lines = Vec::new();
         lines.extend(self.field_line(card, first_field, status));

@@ -3,6 +3,7 @@
 //! Invariant: it is a pure function of an [`Overview`], so every surface shows the same one.
 
 mod items;
+mod overlap;
 mod overview;
 pub mod preferences;
 mod sections;

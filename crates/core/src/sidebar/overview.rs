@@ -9,6 +9,7 @@ use super::preferences::Preferences;
 use crate::event::Millis;
 use crate::formats::Agent;
 use crate::state::Status;
+use crate::view::review::VerdictChip;
 use crate::words::Words;
 use crate::workspace::{Branch, WaitTime, from_home};
 
@@ -40,6 +41,10 @@ pub struct SessionRow {
     pub title: String,
     pub status: Option<Status>,
     pub wait: Option<WaitTime>,
+    /// Drawn after the title. A session that runs has none, since its verdict changes with each edit.
+    pub verdict: Option<VerdictChip>,
+    /// A warning to draw under the title: another session that is at work has changed the same file.
+    pub overlap: Option<String>,
     pub is_unread: bool,
     pub directory: String,
     pub updated: f64,
@@ -49,12 +54,8 @@ impl<'w> Overview<'w> {
     /// The sessions that run or wait. They are in the order in which they started, so that none
     /// moves while it is being watched.
     pub fn at_work(&self) -> Vec<&'w SessionSummary> {
-        let mut working: Vec<&SessionSummary> = self
-            .sessions
-            .iter()
-            .map(Arc::as_ref)
-            .filter(|session| session.transcript.status.is_some_and(Status::is_open))
-            .collect();
+        let mut working: Vec<&SessionSummary> =
+            self.sessions.iter().map(Arc::as_ref).filter(|session| session.is_at_work()).collect();
         working.sort_by_key(|session| (session.transcript.started, &session.id));
         working
     }
@@ -71,6 +72,14 @@ impl<'w> Overview<'w> {
         Some(WaitTime { since, label: time.map(|time| self.words.named("sidebar.waited", &time)) })
     }
 
+    /// The chip for a session's line in the sidebar.
+    pub(super) fn verdict_chip(&self, session: &SessionSummary) -> Option<VerdictChip> {
+        if session.transcript.status == Some(Status::Running) {
+            return None;
+        }
+        Some(VerdictChip::new(session.verdict()?, self.words))
+    }
+
     pub fn row(&self, session: &SessionSummary) -> SessionRow {
         SessionRow {
             id: session.id.clone(),
@@ -78,6 +87,8 @@ impl<'w> Overview<'w> {
             title: session.transcript.title_in(self.words),
             status: session.transcript.status,
             wait: self.wait_time(session),
+            verdict: self.verdict_chip(session),
+            overlap: self.overlap(session),
             is_unread: self.preferences.is_unread(session),
             directory: from_home(session.transcript.cwd.as_deref().unwrap_or_default(), self.home),
             updated: session.updated as f64,

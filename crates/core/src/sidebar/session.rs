@@ -1,6 +1,9 @@
 //! What lists know of a session.
 
+use std::collections::BTreeSet;
+
 use crate::event::Millis;
+use crate::review::WorkVerdict;
 use crate::state::Status;
 use crate::view::{BackgroundCommand, TranscriptSummary};
 
@@ -16,9 +19,21 @@ pub struct SessionSummary {
     pub is_open: bool,
     /// The commands that it has running in the background.
     pub commands: Vec<BackgroundCommand>,
+    /// The whole paths of the files that it has changed. They are known only while it is at work.
+    pub changed_files: BTreeSet<String>,
 }
 
 impl SessionSummary {
+    /// The verdict of the session's review, with its sub-agents.
+    pub fn verdict(&self) -> Option<WorkVerdict> {
+        self.transcript.evidence.verdict()
+    }
+
+    /// True if it runs or waits.
+    pub(super) fn is_at_work(&self) -> bool {
+        self.transcript.status.is_some_and(Status::is_open)
+    }
+
     pub(super) fn started(&self) -> Millis {
         self.transcript.started.unwrap_or(self.updated)
     }

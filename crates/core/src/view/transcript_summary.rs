@@ -9,6 +9,7 @@ use crate::event::{Millis, UnknownKind};
 use crate::formats::Agent;
 use crate::json::Document;
 use crate::model::unknowns::Unknown;
+use crate::review::Evidence;
 use crate::session::CallId;
 use crate::state::Status;
 use crate::words::Words;
@@ -38,6 +39,8 @@ pub struct TranscriptSummary {
     pub is_unsettled: bool,
     /// The name of each branch that it opened a pull request from, with that request's address.
     pub pull_requests: Vec<(String, String)>,
+    /// What its verdict is made from. In a session's summary, that includes its sub-agents' work.
+    pub evidence: Evidence,
     pub bad_lines: usize,
     pub unknowns: Vec<Unknown>,
 }
@@ -82,6 +85,7 @@ impl Viewer<'_> {
             is_unsettled: status_if_live.is_some_and(Status::is_open)
                 || self.background_calls().next().is_some(),
             pull_requests: facts.pull_requests.clone(),
+            evidence: self.evidence().compacted(),
             bad_lines: log.bad_lines,
             unknowns: unknowns.cloned().collect(),
         })

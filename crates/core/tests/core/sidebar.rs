@@ -33,6 +33,7 @@ fn session(id: &str, cwd: &str, status: Status, started: i64, updated: i64) -> S
         has_work: true,
         is_unsettled: false,
         pull_requests: Vec::new(),
+        evidence: Default::default(),
         bad_lines: 0,
         unknowns: Vec::new(),
     };
@@ -45,6 +46,7 @@ fn session(id: &str, cwd: &str, status: Status, started: i64, updated: i64) -> S
         updated: NOW - updated * MINUTE,
         is_open: false,
         commands: Vec::new(),
+        changed_files: Default::default(),
     }
 }
 

@@ -16,6 +16,8 @@ fn command(title: &str) -> Member {
         title: title.to_owned(),
         status: None,
         wait: None,
+        verdict: None,
+        overlap: None,
         is_unread: false,
         directory,
         branch: None,

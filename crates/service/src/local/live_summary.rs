@@ -1,6 +1,7 @@
 //! The summary of a session that may be at work. The session is held in memory, so that only its new
 //! bytes are read.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -93,7 +94,9 @@ impl LiveSummary {
             Presence::Alive { since, .. } => command.started.is_none_or(|started| started >= since),
             Presence::Unknown | Presence::Gone { .. } => self.was_live,
         };
+        let is_at_work = transcript.status.is_some_and(Status::is_open);
         let summary = SessionSummary {
+            changed_files: if is_at_work { viewer.changed_paths() } else { BTreeSet::new() },
             updated: updated?,
             is_open: liveness.presence().is_alive(),
             commands: viewer

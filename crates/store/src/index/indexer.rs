@@ -102,9 +102,15 @@ impl<'s> Indexer<'s> {
         self.store.prepare_log(id, &mut feed.log);
         let bodies = read_content(self.store.content(id)?, &mut feed)?;
         let agent = feed.agent().map_err(io::Error::other)?;
-        // A fork without a title is named after the first prompt that it did not inherit.
+        // A fork without a title is named after the first prompt that it did not inherit, and any
+        // fork's verdict is that of its own work.
+        let has_work_to_judge = feed
+            .log
+            .calls
+            .iter()
+            .any(|call| call.findings().is_some() || call.changes().next().is_some());
         if agent.format().listing.has_unmarked_forks
-            && feed.log.facts.title.is_none()
+            && (feed.log.facts.title.is_none() || has_work_to_judge)
             && self.may_be_fork(id, &feed.log)
         {
             forks::mark_inherited(self.store, id, &mut feed);

@@ -1,7 +1,7 @@
 //! The list of every session in a store, kept up to date from the summaries of its transcripts.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
@@ -286,6 +286,9 @@ fn session_of(group: &Group<'_>, workspace: &str, listing: &dyn Listing) -> Inde
     let own = group.transcripts[0];
     let mut transcript = own.summary.clone();
     transcript.updated = group.transcripts.iter().filter_map(|each| each.summary.updated).max();
+    for other in &group.transcripts[1..] {
+        transcript.evidence.join(&other.summary.evidence);
+    }
     if let Some(title) = listing.title_of(own.summary) {
         transcript.title = Some(as_title(title));
     }
@@ -297,6 +300,7 @@ fn session_of(group: &Group<'_>, workspace: &str, listing: &dyn Listing) -> Inde
         updated: group.transcripts.iter().map(Transcript::last_activity).max().unwrap_or_default(),
         is_open: false,
         commands: Vec::new(),
+        changed_files: BTreeSet::new(),
     };
     IndexedSession {
         summary: Arc::new(summary),

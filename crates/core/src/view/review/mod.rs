@@ -3,6 +3,7 @@
 //! Invariant: every fact names the call that shows it, and nothing here reads a body.
 
 mod build;
+mod changed_paths;
 mod checks;
 mod commits;
 mod files;

@@ -25,6 +25,10 @@ workspace =
 sidebar =
     .waiting = Needs you · { $n }
     .waited = waiting { $x }
+    .overlap = { $n ->
+        [0] { $x } also changed by “{ $y }”
+       *[other] { $x } and { $n } more also changed by “{ $y }”
+    }
     .ordered = Workspaces
     .today = Today
     .earlier = Earlier

@@ -25,6 +25,10 @@ workspace =
 sidebar =
     .waiting = 需要你处理 · { $n }
     .waited = 已等 { $x }
+    .overlap = { $n ->
+        [0] “{ $y }”也改了 { $x }
+       *[other] “{ $y }”也改了 { $x } 和另外 { $n } 个文件
+    }
     .ordered = 工作区
     .today = 今天
     .earlier = 更早
