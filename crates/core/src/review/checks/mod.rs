@@ -1,5 +1,8 @@
 //! Finds the checks in a command line, and reads their outcomes.
 
+mod pattern;
+mod runners;
+
 use super::check::{Check, CheckKind};
 use super::shell_run::{ShellCommand, ShellRun};
 

@@ -1,0 +1,121 @@
+//! The runners, as data: how each is invoked, and what its output means.
+//!
+//! To add one, describe it in its language's file, and add samples to `fixtures/checks`.
+//! Lists of flags are words with spaces between them. A word in them may end in `*`.
+//! [`super::pattern`] describes the patterns for lines.
+
+mod go;
+mod javascript;
+mod python;
+mod rust;
+mod shell;
+
+use crate::review::CheckKind;
+
+const LANGUAGES: &[&[Runner]] =
+    &[python::RUNNERS, javascript::RUNNERS, rust::RUNNERS, go::RUNNERS, shell::RUNNERS];
+
+/// Every runner. The first that fits a command is the one that it runs.
+pub fn all() -> impl Iterator<Item = &'static Runner> {
+    LANGUAGES.iter().copied().flatten()
+}
+
+/// One way to invoke a program as a check.
+pub struct Runner {
+    /// The one name for all its spellings.
+    pub name: &'static str,
+    pub kind: CheckKind,
+    /// Each is a program, without its folder or `.exe`, and then its first arguments that are not
+    /// flags, as in `cargo nextest run`. `python -m x` counts as the program `x`.
+    pub commands: &'static [&'static str],
+    /// If there are any, one of these flags or arguments must be given. They do not narrow the run.
+    pub only_with: &'static str,
+    /// With one of these flags or arguments it is no check. `--help` and `--version` always count.
+    pub not_with: &'static str,
+    /// Flags that take a value, and do not narrow the run.
+    pub value_flags: &'static str,
+    /// Flags that take a value, and narrow the run.
+    pub selecting_flags: &'static str,
+    /// Flags that take no value, and narrow the run.
+    pub selecting_switches: &'static str,
+    /// Arguments that do not narrow the run. Any other argument does.
+    pub plain_arguments: &'static str,
+    /// With one of these flags the run can fail though its summary is clean, as by a coverage limit.
+    pub limit_flags: &'static str,
+    pub output: &'static Output,
+}
+
+/// What the lines of a runner's output mean.
+pub struct Output {
+    /// Lines that only a failed run prints. They beat an exit code of 0, and are looked for in any
+    /// wrapper's output, so they must not look like a test's own logging.
+    pub failures: &'static [&'static str],
+    /// Like `failures`, with the `{name}` of a test.
+    pub failing_tests: &'static [&'static str],
+    /// Lines that mean failure unless an exit code of 0 or a later summary says otherwise.
+    pub errors: &'static [&'static str],
+    /// Lines that start the account of a failure. They decide nothing.
+    pub failure_headings: &'static [&'static str],
+    /// Lines that show that the whole run ended, and that match `failures` or count a `{failed}`
+    /// test if it failed. One is enough for a pass, however the output was filtered.
+    pub whole_summaries: &'static [&'static str],
+    /// Lines that are enough for a pass if all that follows them is seen, as after `tail`.
+    pub summaries: &'static [&'static str],
+    /// Lines that are enough for a pass only if all of the output is seen.
+    pub part_summaries: &'static [&'static str],
+    /// Examples of the lines of which a failed run prints at least one. A `grep` that keeps them
+    /// all hides no failure.
+    pub telltales: &'static [&'static str],
+    /// Lines with numbers of tests. All matches are added up. A `{failed}` above 0 is a failure.
+    pub counts: &'static [&'static str],
+    /// It prints counts for each suite, so those in a part of the output are not the run's.
+    pub counts_each_suite: bool,
+    /// Lines that say that no test ran, unless counts or `ran_tests` show that some did.
+    pub no_tests: &'static [&'static str],
+    /// Lines that show that a test ran, for a runner that prints no counts.
+    pub ran_tests: &'static [&'static str],
+    /// It may print nothing when it passes.
+    pub is_quiet: bool,
+}
+
+impl Runner {
+    pub const TEST: Self = Self::of_kind(CheckKind::Test);
+    pub const BUILD: Self = Self::of_kind(CheckKind::Build);
+    pub const LINT: Self = Self::of_kind(CheckKind::Lint);
+    pub const TYPES: Self = Self::of_kind(CheckKind::Types);
+
+    const fn of_kind(kind: CheckKind) -> Self {
+        Self {
+            name: "",
+            kind,
+            commands: &[],
+            only_with: "",
+            not_with: "",
+            value_flags: "",
+            selecting_flags: "",
+            selecting_switches: "",
+            plain_arguments: "",
+            limit_flags: "",
+            output: &Output::NONE,
+        }
+    }
+}
+
+impl Output {
+    pub const NONE: Self = Self {
+        failures: &[],
+        failing_tests: &[],
+        errors: &[],
+        failure_headings: &[],
+        whole_summaries: &[],
+        summaries: &[],
+        part_summaries: &[],
+        telltales: &[],
+        counts: &[],
+        counts_each_suite: false,
+        no_tests: &[],
+        ran_tests: &[],
+        is_quiet: false,
+    };
+    pub const QUIET: Self = Self { is_quiet: true, ..Self::NONE };
+}

@@ -1,0 +1,31 @@
+//! The runners for shell scripts.
+
+use super::{Output, Runner};
+
+pub const RUNNERS: &[Runner] = &[
+    Runner {
+        name: "bats",
+        commands: &["bats"],
+        not_with: "-c --count",
+        value_flags: "-j --jobs -F --formatter",
+        selecting_flags: "-f --filter --filter-tags",
+        output: &Output {
+            failing_tests: &["not ok {n} - {name}", "not ok {n} {name}"],
+            summaries: &["1..{n}", "{n} test*, {n} failure*"],
+            counts: &[
+                "{total} test*, {failed} failure*",
+                "{n} test*, {n} failure*, {skipped} skipped",
+            ],
+            no_tests: &["1..0"],
+            ..Output::NONE
+        },
+        ..Runner::TEST
+    },
+    Runner {
+        name: "shellcheck",
+        commands: &["shellcheck"],
+        value_flags: "-s -S -f -e --shell --severity --format --exclude",
+        output: &Output { failures: &["*^* SC{n}*: *", "*: * [SC{n}]"], ..Output::QUIET },
+        ..Runner::LINT
+    },
+];
