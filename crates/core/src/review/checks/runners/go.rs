@@ -53,6 +53,8 @@ const TESTS: Output = Output {
     ],
     counts_each_suite: true,
     no_tests: &["? * [no test files]", "ok * [no tests to run]"],
-    ran_tests: &["ok * {n}.{n}s", "ok * (cached)", "ok * of statements", "--- PASS: *"],
+    ran_tests: &["ok * {n}.{n}s", "ok * (cached)", "ok * of statements"],
+    skipped_tests: &["--- SKIP: *"],
+    passed_tests: &["--- PASS: *"],
     ..Output::NONE
 };

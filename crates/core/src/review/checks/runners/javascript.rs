@@ -338,7 +338,7 @@ const VITEST: Output = Output {
     ],
     failing_tests: &["FAIL * > {name}"],
     failure_headings: &["⎯* Failed * ⎯*", "⎯* Unhandled * ⎯*"],
-    summaries: &["Test Files * ({n})", "Tests * ({n})"],
+    summaries: &["Test Files * ({n})"],
     telltales: &["Test Files  1 failed (1)", "Errors  1 error"],
     counts: &[
         "Tests *{passed} passed* ({n})",

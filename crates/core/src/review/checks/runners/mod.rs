@@ -74,6 +74,9 @@ pub struct Output {
     pub no_tests: &'static [&'static str],
     /// Lines that show that a test ran, for a runner that prints no counts.
     pub ran_tests: &'static [&'static str],
+    /// Lines for each test that was skipped, and that passed. Skips alone mean that no test ran.
+    pub skipped_tests: &'static [&'static str],
+    pub passed_tests: &'static [&'static str],
     /// It may print nothing when it passes.
     pub is_quiet: bool,
 }
@@ -115,6 +118,8 @@ impl Output {
         counts_each_suite: false,
         no_tests: &[],
         ran_tests: &[],
+        skipped_tests: &[],
+        passed_tests: &[],
         is_quiet: false,
     };
     pub const QUIET: Self = Self { is_quiet: true, ..Self::NONE };

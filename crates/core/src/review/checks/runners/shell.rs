@@ -17,6 +17,8 @@ pub const RUNNERS: &[Runner] = &[
                 "{n} test*, {n} failure*, {skipped} skipped",
             ],
             no_tests: &["1..0"],
+            skipped_tests: &["ok {n} * # skip*"],
+            passed_tests: &["ok {n} *"],
             ..Output::NONE
         },
         ..Runner::TEST

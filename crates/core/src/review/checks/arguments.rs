@@ -1,0 +1,106 @@
+//! Tells a command's flags from its other arguments.
+
+/// Arguments that stand for the whole folder.
+const EVERYTHING: &str = ". ./ ./... ...";
+
+/// True if the list, which has spaces between its words, holds `word`. An entry may end in `*`.
+pub fn is_listed(list: &str, word: &str) -> bool {
+    list.split(' ').any(|entry| match entry.strip_suffix('*') {
+        Some(start) => word.starts_with(start),
+        None => entry == word && !entry.is_empty(),
+    })
+}
+
+/// True if one of the arguments, without any `=value`, is in the list.
+pub fn has_any(arguments: &[String], list: &str) -> bool {
+    arguments.iter().any(|word| is_listed(list, word) || is_listed(list, name_of(word)))
+}
+
+fn name_of(argument: &str) -> &str {
+    argument.split_once('=').map_or(argument, |(name, _)| name)
+}
+
+/// A program's name, without its folder or a Windows ending.
+pub fn program_name(word: &str) -> &str {
+    let name = word.rsplit(['/', '\\']).next().unwrap_or(word);
+    let stem = [".exe", ".cmd", ".bat"].iter().find_map(|ending| name.strip_suffix(ending));
+    stem.unwrap_or(name)
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Argument<'a> {
+    Flag { name: &'a str, value: Option<&'a str> },
+    Plain(&'a str),
+}
+
+/// Reads the argument at the start of `words`, and returns the words after it.
+pub fn split_first<'a>(
+    words: &'a [String],
+    value_flags: &[&str],
+) -> Option<(Argument<'a>, &'a [String])> {
+    let (word, rest) = words.split_first()?;
+    // A `+` names a toolchain.
+    if !word.starts_with(['-', '+']) {
+        return Some((Argument::Plain(word), rest));
+    }
+    if let Some((name, value)) = word.split_once('=') {
+        return Some((Argument::Flag { name, value: Some(value) }, rest));
+    }
+    if let Some((value, after)) = rest.split_first()
+        && !value.starts_with('-')
+        && value_flags.iter().any(|list| is_listed(list, word))
+    {
+        return Some((Argument::Flag { name: word, value: Some(value) }, after));
+    }
+    Some((Argument::Flag { name: word, value: None }, rest))
+}
+
+pub fn parse<'a>(mut words: &'a [String], value_flags: &[&str]) -> Vec<Argument<'a>> {
+    let mut arguments = Vec::new();
+    while let Some((argument, rest)) = split_first(words, value_flags) {
+        arguments.push(argument);
+        words = rest;
+    }
+    arguments
+}
+
+/// The words from the first that is neither a flag nor a flag's value.
+pub fn skip_flags<'a>(mut words: &'a [String], value_flags: &str) -> &'a [String] {
+    while let Some((Argument::Flag { .. }, rest)) = split_first(words, &[value_flags]) {
+        words = rest;
+    }
+    words
+}
+
+/// The value of the first flag that is in the list.
+pub fn value_of<'a>(words: &'a [String], flags: &str) -> Option<&'a str> {
+    parse(words, &[flags]).into_iter().find_map(|argument| match argument {
+        Argument::Flag { name, value } if is_listed(flags, name) => value,
+        Argument::Flag { .. } | Argument::Plain(_) => None,
+    })
+}
+
+/// The arguments that narrow a run, sorted.
+pub fn selection(arguments: &[Argument<'_>], flags: &[&str], plain: &[&str]) -> Vec<String> {
+    let mut selection = Vec::new();
+    for &argument in arguments {
+        match argument {
+            Argument::Flag { name, value } if flags.iter().any(|list| is_listed(list, name)) => {
+                selection.push(value.map_or(name.to_owned(), |value| format!("{name} {value}")));
+            }
+            Argument::Flag { .. } => {}
+            Argument::Plain(word) => {
+                // A number is the value of a flag that is not known.
+                let is_number = word.bytes().all(|byte| byte.is_ascii_digit());
+                let is_plain = plain.iter().any(|list| is_listed(list, word));
+                if !is_number && !is_plain && !is_listed(EVERYTHING, word) {
+                    let path = word.trim_start_matches("./").trim_end_matches("/...");
+                    selection.push(path.trim_end_matches('/').to_owned());
+                }
+            }
+        }
+    }
+    selection.sort();
+    selection.dedup();
+    selection
+}

@@ -1,0 +1,138 @@
+//! Tells whether one simple command is a check, and which.
+
+use super::arguments::{self, Argument, has_any, is_listed, program_name};
+use super::runners::{self, Runner};
+use super::{OwnCheck, launchers, wrappers};
+use crate::review::CheckKind;
+
+/// With one of these, no program runs a check.
+const NEVER_WITH: &str = "--help -h --version";
+/// A launcher's flags that name the folder to run in.
+const FOLDER_FLAGS: &str = "-C --dir --cwd --prefix --directory";
+
+pub struct Invocation {
+    pub kind: CheckKind,
+    pub name: String,
+    pub selection: Vec<String>,
+    /// `None` for a wrapper, whose output shows which runners it runs.
+    pub runner: Option<&'static Runner>,
+    /// The folder that a flag moves it to.
+    pub folder: Option<String>,
+    /// It can fail though its summary is clean.
+    pub has_limit: bool,
+    /// It runs in several packages, and a later one may pass after an earlier one has failed.
+    pub has_many_parts: bool,
+    pub has_timeout: bool,
+    /// It ends a failed run with a line that says so.
+    pub announces_failure: bool,
+}
+
+impl Invocation {
+    pub fn new(kind: CheckKind, name: String) -> Self {
+        Self {
+            kind,
+            name,
+            selection: Vec::new(),
+            runner: None,
+            folder: None,
+            has_limit: false,
+            has_many_parts: false,
+            has_timeout: false,
+            announces_failure: false,
+        }
+    }
+}
+
+pub fn recognize(all_words: &[String], own_checks: &[OwnCheck]) -> Option<Invocation> {
+    let launched = launchers::strip(all_words)?;
+    let words = launched.words;
+    if has_any(&words[1..], NEVER_WITH) {
+        return None;
+    }
+    let mut invocation = own_check(all_words, launched.before.len(), own_checks)
+        .or_else(|| direct(words))
+        .or_else(|| wrappers::recognize(words))?;
+    invocation.has_timeout = has_any(launched.before, "timeout gtimeout");
+    invocation.has_limit |= has_any(launched.before, "c8 nyc");
+    invocation.has_many_parts |= has_any(launched.before, "-r --recursive --workspaces");
+    if let Some(folder) = arguments::value_of(launched.before, FOLDER_FLAGS) {
+        invocation.folder = Some(folder.to_owned());
+    }
+    if let Some(package) = arguments::value_of(launched.before, "--filter -F --workspace") {
+        invocation.selection.insert(0, format!("--filter {package}"));
+    }
+    Some(invocation)
+}
+
+/// The user's words may start anywhere up to the program, which is at `program_index`.
+fn own_check(words: &[String], program_index: usize, own: &[OwnCheck]) -> Option<Invocation> {
+    let is_same = |(left, right): (&String, &String)| {
+        left.trim_start_matches("./") == right.trim_start_matches("./")
+    };
+    for check in own.iter().filter(|check| !check.words.is_empty()) {
+        for start in 0..=program_index {
+            if let Some((named, rest)) = words[start..].split_at_checked(check.words.len())
+                && named.iter().zip(&check.words).all(is_same)
+            {
+                let selection = arguments::selection(&arguments::parse(rest, &[]), &[], &[]);
+                let invocation = Invocation::new(check.kind, check.words.join(" "));
+                return Some(Invocation { selection, ..invocation });
+            }
+        }
+    }
+    None
+}
+
+/// A runner that is named in the command itself.
+pub fn direct(words: &[String]) -> Option<Invocation> {
+    let (program, rest) = words.split_first()?;
+    let program = program_name(program);
+    // `npx` takes a version after the name.
+    let program = program.split_once('@').map_or(program, |(name, _)| name);
+    for runner in runners::all() {
+        for command in runner.commands {
+            if let Some(subcommands) = command.strip_prefix(program)
+                && (subcommands.is_empty() || subcommands.starts_with(' '))
+                && let Some(invocation) = with_arguments(runner, subcommands, rest)
+            {
+                return Some(invocation);
+            }
+        }
+    }
+    None
+}
+
+fn with_arguments(
+    runner: &'static Runner,
+    subcommands: &str,
+    words: &[String],
+) -> Option<Invocation> {
+    let lacks_flag = !runner.only_with.is_empty() && !has_any(words, runner.only_with);
+    if lacks_flag || has_any(words, runner.not_with) {
+        return None;
+    }
+    let mut arguments = arguments::parse(words, &[runner.value_flags, runner.selecting_flags]);
+    for subcommand in subcommands.split_whitespace() {
+        let index = arguments.iter().position(|it| matches!(it, Argument::Plain(_)))?;
+        if !matches!(arguments.remove(index), Argument::Plain(word) if word == subcommand) {
+            return None;
+        }
+    }
+    // An interpreter's flags come before its script. Those after it are the script's.
+    if is_listed("node tsx", runner.commands[0]) {
+        let script = arguments::skip_flags(words, runner.value_flags);
+        if !has_any(&words[..words.len() - script.len()], runner.only_with) {
+            return None;
+        }
+    }
+    Some(Invocation {
+        selection: arguments::selection(
+            &arguments,
+            &[runner.selecting_flags, runner.selecting_switches],
+            &[runner.plain_arguments, runner.only_with],
+        ),
+        runner: Some(runner),
+        has_limit: has_any(words, runner.limit_flags),
+        ..Invocation::new(runner.kind, runner.name.to_owned())
+    })
+}

@@ -1,0 +1,195 @@
+//! Decides a check's outcome from its exit code and its share of the output.
+//!
+//! Invariant: a pass needs proof. It is the check's own exit code, a summary that no unseen line
+//! could overturn, or the whole of a silent run.
+
+use super::exits::Exit;
+use super::shares::Share;
+use crate::review::{CheckKind, CheckOutcome};
+
+/// A missed limit is told within this many lines before a summary.
+const LIMIT_LINES: usize = 2;
+/// Only this many lines of failure are compared with those of other checks.
+const MAX_WEIGHED_FAILURES: usize = 200;
+/// Lines that wrappers and agents print around a silent run.
+const HARMLESS_STARTS: &[&str] = &[
+    "> ",
+    "$ ",
+    "npm warn",
+    "npm WARN",
+    "npm notice",
+    "yarn run",
+    "Done in",
+    "go: downloading",
+    "(no output)",
+    "(Bash completed with no output)",
+    "(empty)",
+    "Shell cwd was reset",
+    "real",
+    "user",
+    "sys",
+];
+const WORDS_OF_TROUBLE: &[&str] = &["error", "fail", "fatal", "panic", "not found", "cannot"];
+
+/// Whose the failures in a check's share are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Blame {
+    NoFailure,
+    Own,
+    Unclear,
+}
+
+/// `exits` has an entry for each step. `has_ended` is false if the call was stopped or still runs.
+pub fn decide(
+    share: &Share<'_>,
+    all: &[Share<'_>],
+    exits: &[Exit],
+    has_ended: bool,
+) -> CheckOutcome {
+    let Share { reading, sight, check, .. } = share;
+    let exit = exits[share.position];
+    let rivals: Vec<&Share<'_>> = all
+        .iter()
+        .filter(|other| share.overlaps(other) && exits[other.position] != Exit::NotReached)
+        .collect();
+    let blame = blame(share, &rivals, exits);
+    if blame == Blame::Own {
+        return CheckOutcome::Failed;
+    }
+    let is_all_counted = sight.is_whole() || !(reading.counts_each_suite || check.has_many_parts);
+    let has_no_tests = check.kind == CheckKind::Test && reading.has_no_tests();
+    if has_no_tests && is_all_counted && blame == Blame::NoFailure && exit != Exit::Stopped {
+        return CheckOutcome::NoTests;
+    }
+    match exit {
+        Exit::Success => return CheckOutcome::Passed,
+        Exit::Failure => return CheckOutcome::Failed,
+        Exit::Stopped | Exit::Unknown | Exit::NotReached => {}
+    }
+    let has_summary = !reading.summaries.is_empty();
+    let has_ended = has_ended && exit != Exit::Stopped;
+    let is_rivals_failure = rivals.iter().any(|rival| rival.reading.has_failure());
+    if !reading.wrapper_failures.is_empty() && rivals.is_empty() {
+        return CheckOutcome::Failed;
+    }
+    let has_trouble = !reading.general_errors.is_empty() || !reading.wrapper_failures.is_empty();
+    if has_trouble && !(is_rivals_failure && has_summary) {
+        let is_last_word = share.is_alone && has_ended && sight.has_whole_end() && !has_summary;
+        return if is_last_word { CheckOutcome::Failed } else { CheckOutcome::Unknown };
+    }
+    let is_proved = if has_summary {
+        is_summary_enough(share, &rivals, has_ended)
+    } else {
+        has_ended && is_silent_pass(share)
+    };
+    if is_proved && blame == Blame::NoFailure && !has_no_tests {
+        CheckOutcome::Passed
+    } else {
+        CheckOutcome::Unknown
+    }
+}
+
+fn failures_of<'a>(share: &'a Share<'_>, exit: Exit) -> impl Iterator<Item = usize> + 'a {
+    let errors = if exit == Exit::Success { &[][..] } else { &share.reading.errors };
+    share.reading.failures.iter().chain(errors).map(|at| share.range.start + at)
+}
+
+/// A line that two checks could have printed belongs to the one that shows no sign of passing.
+fn blame(share: &Share<'_>, rivals: &[&Share<'_>], exits: &[Exit]) -> Blame {
+    let exit = exits[share.position];
+    let seems_well = |share: &Share<'_>| {
+        exits[share.position] == Exit::Success || !share.reading.summaries.is_empty()
+    };
+    let mut blame = Blame::NoFailure;
+    for at in failures_of(share, exit).take(MAX_WEIGHED_FAILURES) {
+        let claimants: Vec<&Share<'_>> = rivals
+            .iter()
+            .copied()
+            .filter(|rival| failures_of(rival, exits[rival.position]).any(|other| other == at))
+            .collect();
+        let is_open = |rival: &&Share<'_>| exits[rival.position] != Exit::Success;
+        let has_suspect = claimants.iter().any(|rival| !seems_well(rival));
+        if claimants.is_empty() || (exit != Exit::Success && !claimants.iter().any(is_open)) {
+            return Blame::Own;
+        }
+        if !seems_well(share) && (!has_suspect || !share.is_quiet()) {
+            return Blame::Own;
+        }
+        let is_same_runner = claimants.iter().any(|rival| rival.check.name == share.check.name);
+        if !seems_well(share) || !has_suspect || is_same_runner {
+            blame = Blame::Unclear;
+        }
+    }
+    blame
+}
+
+fn is_summary_enough(share: &Share<'_>, rivals: &[&Share<'_>], has_ended: bool) -> bool {
+    let Share { reading, sight, check, text, .. } = share;
+    // Where several checks print the same summary, there must be one for each.
+    let places = |share: &Share<'_>| -> Vec<usize> {
+        share.reading.summaries.iter().map(|at| share.range.start + at).collect()
+    };
+    let own = places(share);
+    let sharers = rivals.iter().filter(|rival| places(rival) == own).count();
+    if own.len() <= sharers {
+        return false;
+    }
+    let first = reading.summaries[0];
+    if check.has_limit && !sight.is_whole() {
+        let lines_before = text[..first].lines().filter(|line| !line.trim().is_empty()).count();
+        if !sight.has_whole_end() || lines_before < LIMIT_LINES {
+            return false;
+        }
+    }
+    if reading.has_whole_summary
+        && check.runner.is_some()
+        && !check.has_many_parts
+        && !check.has_limit
+    {
+        return true;
+    }
+    if !has_ended || (check.has_many_parts && !sight.is_whole()) {
+        return false;
+    }
+    if check.has_timeout && (reading.counts_each_suite || check.has_many_parts) {
+        // It may have been stopped in a later suite, unless counts are the last that it printed.
+        let last = reading.count_lines.last();
+        if last.is_none_or(|&at| text[at..].trim().contains('\n')) {
+            return false;
+        }
+    }
+    if sight.is_whole() || (sight.has_whole_end() && reading.has_final_summary) {
+        return true;
+    }
+    let telltales = if reading.has_whole_summary { &["1 failed"][..] } else { &reading.telltales };
+    (reading.has_final_summary || !sight.lacks_start) && sight.would_show(telltales)
+}
+
+fn is_silent_pass(share: &Share<'_>) -> bool {
+    let Share { sight, check, step, .. } = share;
+    if !share.is_quiet() || check.has_timeout || (step.is_detached && !share.is_alone) {
+        return false;
+    }
+    if check.announces_failure {
+        return sight.has_whole_end();
+    }
+    if !sight.is_whole() {
+        return false;
+    }
+    if share.is_alone {
+        let is_harmless = |line: &str| {
+            line.is_empty() || HARMLESS_STARTS.iter().any(|start| line.starts_with(start))
+        };
+        // A script may fail in silence. A package manager names what it runs.
+        let is_named = check.runner.is_some()
+            || share.own_text.contains("> ")
+            || share.own_text.contains("$ ");
+        return is_named && share.own_text.lines().map(str::trim).all(is_harmless);
+    }
+    // The other lines may be another command's, if a known runner's failure would stand out.
+    let knows_failures = check.runner.is_some_and(|runner| {
+        !runner.output.failures.is_empty() || !runner.output.errors.is_empty()
+    });
+    let text = share.text.to_ascii_lowercase().replace("0 fail", "").replace("0 error", "");
+    knows_failures && !WORDS_OF_TROUBLE.iter().any(|word| text.contains(word))
+}

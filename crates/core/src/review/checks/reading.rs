@@ -1,0 +1,206 @@
+//! Finds the lines that mean something in a check's output.
+
+use super::invocation::Invocation;
+use super::pattern::{self, Match};
+use super::runners::{self, Output};
+use crate::review::{CheckKind, TestCounts};
+
+const MAX_FAILING_TESTS: usize = 20;
+
+/// The lines with which a wrapper says that what it ran gave an error code.
+const WRAPPER_FAILURES: &[&str] = &[
+    "*make*: *] Error {n}*",
+    "*make*: * Stop.",
+    "make*: * not remade because of errors.",
+    "npm error *",
+    "npm ERR! *",
+    "*ELIFECYCLE*",
+    "*ERR_PNPM_*",
+    "error Command failed with exit code*",
+    "error Command * not found.*",
+    "error: script * exited with code*",
+    "error: Script not found*",
+    "error: Recipe * failed*",
+    "task: Failed to run task*",
+    "ERROR run failed: *",
+    "*: FAIL code {n}*",
+    "evaluation failed :(*",
+    "nox > Session * failed*",
+];
+/// Lines with which any program may fail to start, or crash. A test may log them too.
+const GENERAL_ERRORS: &[&str] = &[
+    "*: command not found*",
+    "*: not found",
+    "*sh: *: No such file or directory",
+    "*sh:{n}: no such file or directory*",
+    "*sh: *: Permission denied",
+    "timeout: failed to run command*",
+    "*: No module named *",
+    "*: error: *",
+    "Traceback (most recent call last):",
+    "*Error: *",
+    "error: *",
+    "FATAL ERROR: *",
+    "*Segmentation fault*",
+    "Killed",
+    "* is not recognized as *",
+];
+
+/// Places are those of lines in the text that was read.
+#[derive(Default)]
+pub struct Reading {
+    pub failures: Vec<usize>,
+    /// The runner's own errors that no summary follows.
+    pub errors: Vec<usize>,
+    /// Any other errors that no summary follows.
+    pub general_errors: Vec<usize>,
+    pub wrapper_failures: Vec<usize>,
+    pub first_heading: Option<usize>,
+    pub failing_tests: Vec<String>,
+    /// The summaries of every sort.
+    pub summaries: Vec<usize>,
+    pub has_whole_summary: bool,
+    pub has_final_summary: bool,
+    pub telltales: Vec<&'static str>,
+    pub counts: TestCounts,
+    pub count_lines: Vec<usize>,
+    pub counts_each_suite: bool,
+    pub says_no_tests: bool,
+    pub has_run_tests: bool,
+}
+
+impl Reading {
+    /// A wrapper leaves the runners of `other_kinds` to the checks that share its text.
+    pub fn of(check: &Invocation, text: &str, other_kinds: &[CheckKind]) -> Self {
+        let mut reading = Self::default();
+        if let Some(runner) = check.runner {
+            reading.add(runner.output, text, true, true);
+        } else {
+            let mut seen: Vec<&Output> = Vec::new();
+            for runner in runners::all() {
+                let is_others = runner.kind != check.kind && other_kinds.contains(&runner.kind);
+                if !is_others && !seen.iter().any(|&it| std::ptr::eq(it, runner.output)) {
+                    seen.push(runner.output);
+                    // A build that ended says nothing of the tests that were to follow it.
+                    let may_conclude = check.kind != CheckKind::Test || runner.kind == check.kind;
+                    reading.add(runner.output, text, false, may_conclude);
+                }
+            }
+        }
+        reading.wrapper_failures = places(WRAPPER_FAILURES, text);
+        reading.general_errors.extend(places(GENERAL_ERRORS, text));
+        reading.summaries.sort_unstable();
+        reading.summaries.dedup();
+        if let Some(&last) = reading.summaries.last() {
+            reading.errors.retain(|&at| at > last);
+            reading.general_errors.retain(|&at| at > last);
+            // A test may run a wrapper, and see it fail.
+            reading.wrapper_failures.retain(|&at| at > last || check.runner.is_none());
+        }
+        reading
+    }
+
+    pub fn has_failure(&self) -> bool {
+        !self.failures.is_empty() || !self.errors.is_empty()
+    }
+
+    pub fn has_no_tests(&self) -> bool {
+        let has_only_zeros = !self.count_lines.is_empty() && self.counts.passed.unwrap_or(0) == 0;
+        let has_passes = self.has_run_tests || self.counts.passed.is_some_and(|count| count > 0);
+        !has_passes && (self.says_no_tests || has_only_zeros)
+    }
+
+    pub fn first_failure(&self) -> Option<usize> {
+        let first_of = |places: &[usize]| places.iter().copied().min();
+        self.first_heading
+            .or(first_of(&self.failures).into_iter().chain(first_of(&self.errors)).min())
+            .or(first_of(&self.general_errors))
+            .or(first_of(&self.wrapper_failures))
+    }
+
+    fn add(&mut self, output: &'static Output, text: &str, is_named: bool, may_conclude: bool) {
+        let failures_before = self.failures.len();
+        self.failures.extend(places(output.failures, text));
+        self.add_failing_tests(pattern::find(output.failing_tests, text));
+        self.add_counts(pattern::find(output.counts, text));
+        let whole = places(output.whole_summaries, text);
+        let last = places(output.summaries, text);
+        let parts = places(output.part_summaries, text);
+        let has_failed = self.failures.len() > failures_before;
+        let has_summary = !(whole.is_empty() && last.is_empty() && parts.is_empty());
+        self.says_no_tests |= !places(output.no_tests, text).is_empty();
+        if !is_named && !has_failed && !has_summary {
+            if !may_conclude || output.counts.is_empty() {
+                self.general_errors.extend(places(output.errors, text));
+            }
+            return;
+        }
+        self.errors.extend(places(output.errors, text));
+        if let Some(&at) = places(output.failure_headings, text).first() {
+            self.first_heading = Some(self.first_heading.map_or(at, |first| first.min(at)));
+        }
+        if may_conclude {
+            self.has_whole_summary |= !whole.is_empty();
+            self.has_final_summary |= !whole.is_empty() || !last.is_empty();
+            self.summaries.extend(whole.iter().chain(&last).chain(&parts));
+            self.telltales.extend(output.telltales);
+        }
+        self.counts_each_suite |= output.counts_each_suite;
+        let skips = places(output.skipped_tests, text);
+        if !skips.is_empty()
+            && places(output.passed_tests, text).iter().all(|at| skips.binary_search(at).is_ok())
+        {
+            self.says_no_tests = true;
+        } else {
+            self.has_run_tests |= !places(output.ran_tests, text).is_empty();
+        }
+    }
+
+    fn add_failing_tests(&mut self, mut matches: Vec<Match<'_>>) {
+        matches.dedup_by_key(|found| found.at);
+        for found in matches {
+            self.failures.push(found.at);
+            if let Some(name) = found.name
+                && self.failing_tests.len() < MAX_FAILING_TESTS
+                && !self.failing_tests.iter().any(|known| known == name)
+            {
+                self.failing_tests.push(name.to_owned());
+            }
+        }
+    }
+
+    /// A line that another runner has counted is not counted again.
+    fn add_counts(&mut self, mut matches: Vec<Match<'_>>) {
+        matches.retain(|found| self.count_lines.binary_search(&found.at).is_err());
+        let mut own = TestCounts::default();
+        let mut total = None;
+        for found in matches {
+            add(&mut own.passed, found.passed);
+            add(&mut own.failed, found.failed);
+            add(&mut own.skipped, found.skipped);
+            add(&mut total, found.total);
+            self.count_lines.push(found.at);
+            if found.failed.is_some_and(|count| count > 0) {
+                self.failures.push(found.at);
+            }
+        }
+        self.count_lines.sort_unstable();
+        let others = own.failed.unwrap_or(0).saturating_add(own.skipped.unwrap_or(0));
+        add(
+            &mut self.counts.passed,
+            own.passed.or(total.map(|total| total.saturating_sub(others))),
+        );
+        add(&mut self.counts.failed, own.failed);
+        add(&mut self.counts.skipped, own.skipped);
+    }
+}
+
+fn add(sum: &mut Option<u32>, number: Option<u32>) {
+    if let Some(number) = number {
+        *sum = Some(sum.unwrap_or(0).saturating_add(number));
+    }
+}
+
+fn places(patterns: &[&str], text: &str) -> Vec<usize> {
+    pattern::find(patterns, text).iter().map(|found| found.at).collect()
+}
