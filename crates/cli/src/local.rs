@@ -1,12 +1,13 @@
 //! Puts this computer's stores and machine together.
 
+use std::io::Read;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use tooltrail_core::Lang;
 use tooltrail_machine::{AgentFolders, Environment, LocalMachine, Watcher};
 use tooltrail_runtime::Logged as _;
-use tooltrail_service::{LocalBackend, Parts};
+use tooltrail_service::{LoadedSession, LocalBackend, Parts};
 use tooltrail_store::{PreferenceFile, SqliteIndex};
 
 use crate::output;
@@ -40,10 +41,13 @@ impl Local {
         settings: &Settings,
         prepare_machine: fn(LocalMachine) -> LocalMachine,
     ) -> Self {
-        let folders = AgentFolders::new(environment.clone(), Watcher::default(), &settings.folders);
-        // The program's size tells apart two builds that have the same version.
+        let folders = AgentFolders::new(environment.clone(), Watcher::default(), &settings.folders)
+            .with_own_checks(settings.checks.clone());
+        // The program's size tells apart two builds that have the same version. The user's own
+        // checks change what is read from a transcript, so they count as a part of the build.
         let program = environment.program.metadata().or_debug("find this program's size");
-        let build = (env!("CARGO_PKG_VERSION"), program.map(|program| program.len()));
+        let build =
+            (env!("CARGO_PKG_VERSION"), program.map(|program| program.len()), &settings.checks);
         Self {
             index: Arc::new(SqliteIndex::new(&environment.app_dirs.cache, build)),
             preferences: Arc::new(PreferenceFile::new(preferences_path(environment))),
@@ -63,6 +67,11 @@ impl Local {
             preferences: self.preferences.clone(),
             machine: self.machine.clone(),
         }
+    }
+
+    /// A session that arrives on a pipe.
+    pub fn read_pipe(&self, name: &str, pipe: impl Read + Send + 'static) -> LoadedSession {
+        LoadedSession::from_pipe(name, pipe, self.folders.own_checks(), self.machine.clone())
     }
 
     /// A backend whose list fills in the background, and is kept up to date.

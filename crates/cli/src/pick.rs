@@ -27,11 +27,18 @@ fn is_path(name: &Path) -> bool {
     name.exists() || name.extension().is_some() || name.components().count() > 1
 }
 
-/// For a command that reads this one session and nothing else. The settings are needed only to look
-/// for an id, so a mistake in them does not keep a named file from being shown.
+/// For a command that reads this one session and nothing else. A mistake in the settings does not
+/// keep a named file from being shown. It is reported, since the user's own checks are then unknown.
 pub fn open_alone(name: &Path, environment: &Arc<Environment>) -> Result<LoadedSession> {
     let is_id = !is_stdin(name) && !is_path(name);
-    let settings = if is_id { Settings::load(environment)? } else { Settings::default() };
+    let settings = match Settings::load(environment) {
+        Ok(settings) => settings,
+        Err(error) if is_id => return Err(error.into()),
+        Err(error) => {
+            eprintln!("warning: the settings are not used: {error}");
+            Settings::default()
+        }
+    };
     open(name, &Local::new(environment, &settings))
 }
 
@@ -42,7 +49,7 @@ fn open(name: &Path, local: &Local) -> Result<LoadedSession> {
                 "stdin is a terminal. Pipe a transcript in, as in `claude -p hello --output-format stream-json --verbose | tooltrail show -`."
             );
         }
-        return Ok(LoadedSession::from_pipe(STDIN_ID, io::stdin(), local.machine.clone()));
+        return Ok(local.read_pipe(STDIN_ID, io::stdin()));
     }
     if is_path(name) {
         return open_path(name, local);
@@ -60,7 +67,7 @@ fn open_path(path: &Path, local: &Local) -> Result<LoadedSession> {
     // What is neither a folder nor a file is a pipe, such as the shell's `<(command)`.
     if path.exists() && !path.is_file() {
         let pipe = File::open(path).map_err(failed)?;
-        return Ok(LoadedSession::from_pipe(&name, pipe, local.machine.clone()));
+        return Ok(local.read_pipe(&name, pipe));
     }
     Ok(local.parts().load(&local.folders.transcript_at(path)?)?)
 }

@@ -3,9 +3,13 @@
 //! Invariant: it is the user's, and is only read. Every key is kept in later releases.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use toml::Spanned;
+use tooltrail_core::classify::shell::lex;
+use tooltrail_core::review::CheckKind;
+use tooltrail_core::review::checks::OwnCheck;
 use tooltrail_machine::Environment;
 use tooltrail_store::Error;
 use tooltrail_store::files::private;
@@ -20,6 +24,8 @@ pub struct Settings {
     pub gh: bool,
     /// True if the terminal view draws images, where the terminal can.
     pub images: bool,
+    /// The commands that count as checks, besides those that are known.
+    pub checks: Arc<[OwnCheck]>,
 }
 
 /// The file as it is written. A value that may be refused keeps its position, for the message.
@@ -30,6 +36,24 @@ struct SettingsFile {
     folders: Vec<Spanned<PathBuf>>,
     gh: bool,
     images: Option<bool>,
+    checks: Vec<WrittenCheck>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenCheck {
+    command: Spanned<String>,
+    kind: CheckKind,
+}
+
+impl WrittenCheck {
+    /// Returns `None` unless its command is one program with plain arguments.
+    fn parse(&self) -> Option<OwnCheck> {
+        let line = lex::split(self.command.get_ref());
+        let [only] = line.commands.as_slice() else { return None };
+        let is_plain = !line.is_opaque && !only.has_variable && only.redirects.is_empty();
+        is_plain.then(|| OwnCheck { words: only.words.clone(), kind: self.kind })
+    }
 }
 
 impl Settings {
@@ -61,6 +85,20 @@ impl Settings {
             }
             folders.push(folder);
         }
-        Ok(Self { folders, gh: file.gh, images: file.images.unwrap_or(true) })
+        let mut checks = Vec::new();
+        for written in &file.checks {
+            let Some(check) = written.parse() else {
+                let mistake = "a check's command must be one program and its first arguments, \
+                               such as `./ci.sh` or `make verify`";
+                return Err(mistake_at(written.command.span().start, mistake));
+            };
+            checks.push(check);
+        }
+        Ok(Self {
+            folders,
+            gh: file.gh,
+            images: file.images.unwrap_or(true),
+            checks: checks.into(),
+        })
     }
 }

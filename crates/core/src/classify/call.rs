@@ -27,6 +27,8 @@ pub struct Classified {
     pub acts: Vec<Act>,
     /// For any call but a command, it is the default.
     pub shell: shell::Traits,
+    /// The command line that it gives to a shell, and the folder that it runs in.
+    pub command: Option<(shell::lex::CommandLine, String)>,
 }
 
 /// Classifies a call made in the folder `cwd`.
@@ -52,12 +54,20 @@ pub fn classify_as(
     let acts = match tool {
         Tool::Command => {
             let folder = paths::join(cwd, &input.first_of(&["workdir", "cwd"]).text());
-            let (acts, shell) = shell::read(&shell::command_text(input), &folder);
-            return Classified { tool, acts, shell };
+            let line = shell::lex::split(&shell::command_text(input));
+            let (acts, shell) = shell::read(&line, &folder);
+            return Classified { tool, acts, shell, command: Some((line, folder)) };
         }
-        Tool::ShellOutput | Tool::ShellInput | Tool::ShellKill | Tool::Cell => {
-            untargeted(ActKind::Command)
+        Tool::Cell => {
+            let script = super::cell::shell_script(&input.get("code").text());
+            return Classified {
+                tool,
+                acts: untargeted(ActKind::Command),
+                shell: shell::Traits::default(),
+                command: script.map(|script| (shell::lex::split(&script), cwd.to_owned())),
+            };
         }
+        Tool::ShellOutput | Tool::ShellInput | Tool::ShellKill => untargeted(ActKind::Command),
         Tool::Script => script_acts(input, cwd, known_tools),
         Tool::Read => on_path(ActKind::Read),
         Tool::Write => {
@@ -97,7 +107,7 @@ pub fn classify_as(
             name => vec![Act::Use(ActKind::Other, Some(name.to_owned()))],
         },
     };
-    Classified { tool, acts, shell: shell::Traits::default() }
+    Classified { tool, acts, shell: shell::Traits::default(), command: None }
 }
 
 /// The acts of the calls in a script's source. They are shown until its real calls are known.

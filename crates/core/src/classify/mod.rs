@@ -2,6 +2,7 @@
 
 mod act;
 mod call;
+mod cell;
 pub mod change;
 mod named_paths;
 pub mod patch;

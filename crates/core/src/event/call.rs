@@ -1,5 +1,6 @@
 //! The start of a call, later facts about it, and its result.
 
+use super::command::CommandState;
 use super::image::Image;
 use crate::body::Body;
 use crate::browser::Area;
@@ -84,6 +85,7 @@ pub struct Outcome {
     pub ending: Ending,
     /// A command's exit code.
     pub exit: Option<i32>,
+    pub command: CommandState,
     pub output: Body,
     /// It printed nothing.
     pub silent: bool,

@@ -1,6 +1,7 @@
 //! The events that readers pass to the model. Nothing here is particular to one agent.
 
 mod call;
+mod command;
 mod image;
 mod message;
 mod notice;
@@ -11,6 +12,7 @@ use crate::body::{self, Body};
 use crate::json::Json;
 use crate::state::Ending;
 pub use call::{Amendment, CallStart, Outcome};
+pub use command::{CommandEnd, CommandState, CommandUpdate, LaterOutput};
 pub use image::Image;
 pub use message::{MessageEdit, MessageKind, MessageUpdate};
 pub use notice::{Compaction, Label, Notice, TypedCommand};
@@ -69,6 +71,8 @@ pub enum Event<'a> {
     CallAmended(&'a str, Amendment),
     /// The result of the call with this id.
     CallEnded(&'a str, Outcome),
+    /// A later report on a command, which is named by its call's id or by one of that call's agent keys.
+    CommandUpdated(&'a str, CommandUpdate),
     /// The call with this id is taken back, and the notice stands in its place.
     CallReplaced(&'a str, Notice),
     /// The call with this id started a sub-agent, whatever its tool is named.

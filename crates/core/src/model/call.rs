@@ -9,7 +9,7 @@ use crate::classify::{Act, ActKind, Classified};
 use crate::event::{Amendment, CallStart, Millis, Outcome};
 use crate::json::Json;
 use crate::paths;
-use crate::review::{Findings, ShellCommand};
+use crate::review::Findings;
 use crate::secrets::Secrets;
 use crate::state::Ending;
 
@@ -62,8 +62,9 @@ pub struct Call {
     pub browser: Option<Box<BrowserCall>>,
     /// What it shows about whether the work holds up. Read it through [`findings`](Self::findings).
     pub(crate) findings: Option<Box<Findings>>,
-    /// Its shell command, if that does more than read.
-    pub(super) command: Option<Box<ShellCommand>>,
+    /// It runs a check whose end has not been recorded. The check's outcome is what to say if that
+    /// never comes.
+    pub has_open_check: bool,
     /// Its output may hold a snapshot or the address of a browser's page.
     pub(super) may_describe_page: bool,
     shell: shell::Traits,
@@ -119,7 +120,7 @@ impl Call {
             todo: None,
             browser: None,
             findings: None,
-            command: None,
+            has_open_check: false,
             may_describe_page: false,
             shell: shell::Traits::default(),
             reported_ending: None,
@@ -274,7 +275,10 @@ impl Call {
     /// What it shows about whether the work holds up. A tool's call shows nothing unless it has
     /// succeeded, while a command may have done much before it failed.
     pub fn findings(&self) -> Option<&Findings> {
-        let has_effect = self.tool == Tool::Command || self.ending() == Some(Ending::Success);
+        // A patch that was given to the shell is a command only in name.
+        let is_command = self.acts.iter().any(|act| act.kind() == ActKind::Command)
+            && matches!(self.tool, Tool::Command | Tool::Cell);
+        let has_effect = is_command || self.ending() == Some(Ending::Success);
         self.findings.as_deref().filter(|_| has_effect && !self.is_rejected)
     }
 

@@ -6,6 +6,7 @@ use super::thread::Block;
 use crate::browser::BrowserCall;
 use crate::classify::Act;
 use crate::event::{Compaction, Notice, ThreadName};
+use crate::review::GitEvent;
 use crate::secrets::Secrets;
 
 impl Log {
@@ -36,6 +37,40 @@ impl Log {
 }
 
 impl Call {
+    pub(super) fn conceal_findings(&mut self, secrets: &Secrets) {
+        self.rewrite_findings(&|text| secrets.hide(text));
+    }
+
+    /// Applies `rewrite` to each text that the findings have from the call's input or output.
+    pub(super) fn rewrite_findings(&mut self, rewrite: &dyn Fn(&mut String)) {
+        let Some(findings) = &mut self.findings else { return };
+        for check in &mut findings.checks {
+            rewrite(&mut check.command);
+            rewrite(&mut check.scope.folder);
+            rewrite(&mut check.scope.runner);
+            check.scope.selection.iter_mut().chain(&mut check.failing_tests).for_each(rewrite);
+        }
+        for write in &mut findings.writes {
+            rewrite(&mut write.path);
+            write.moved_from.iter_mut().for_each(rewrite);
+        }
+        for event in &mut findings.git {
+            match event {
+                GitEvent::Commit(commit) => {
+                    rewrite(&mut commit.subject);
+                    rewrite(&mut commit.folder);
+                    commit.branch.iter_mut().for_each(rewrite);
+                }
+                GitEvent::Push { branch } => branch.iter_mut().for_each(rewrite),
+                GitEvent::PullRequest(text) | GitEvent::ResetTo(text) => rewrite(text),
+                GitEvent::ResetBy(_) => {}
+            }
+        }
+        for flag in &mut findings.flags {
+            rewrite(&mut flag.subject);
+        }
+    }
+
     pub(super) fn conceal(&mut self, all: &Secrets) {
         if all.is_empty() {
             return;
@@ -44,6 +79,7 @@ impl Call {
         let may_type_password = self.browser.is_some() || !self.nested.is_empty();
         let secrets = if may_type_password { all.clone() } else { all.distinctive() };
         self.conceal_names(&all.distinctive());
+        self.conceal_findings(&all.distinctive());
         self.input.conceal(&secrets);
         self.progress.conceal(&secrets);
         if let Some(outcome) = &mut self.outcome {

@@ -4,6 +4,7 @@
 //! is marked, and views fold it.
 
 pub mod call;
+mod command_run;
 mod conceal;
 pub mod facts;
 pub mod log;

@@ -26,6 +26,7 @@ impl Transcript {
 
     fn amend(&mut self, id: &str, amendment: Amendment) {
         self.log().apply(Event::CallAmended(id, amendment));
+        self.log().read_results(&EmptyStore);
     }
 
     /// Starts a turn with what the user wrote.

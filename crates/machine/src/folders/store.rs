@@ -7,6 +7,7 @@ use std::time::SystemTime;
 
 use tooltrail_core::event::{Event, Fact};
 use tooltrail_core::model::log::Log;
+use tooltrail_core::review::checks::OwnCheck;
 use tooltrail_runtime::{Logged as _, Waker};
 use tooltrail_store::files::{self, FileReader};
 use tooltrail_store::{
@@ -28,12 +29,26 @@ use crate::watcher::Watcher;
 pub struct AgentFolders {
     roots: Arc<Roots>,
     watcher: Watcher,
+    own_checks: Arc<[OwnCheck]>,
 }
 
 impl AgentFolders {
     /// It reads nothing yet. `extra_folders` are searched besides the agents' own.
     pub fn new(environment: Arc<Environment>, watcher: Watcher, extra_folders: &[PathBuf]) -> Self {
-        Self { roots: Arc::new(Roots::new(environment, extra_folders)), watcher }
+        Self {
+            roots: Arc::new(Roots::new(environment, extra_folders)),
+            watcher,
+            own_checks: Arc::default(),
+        }
+    }
+
+    /// The same folders, in whose sessions these commands count as checks too.
+    pub fn with_own_checks(self, own_checks: Arc<[OwnCheck]>) -> Self {
+        Self { own_checks, ..self }
+    }
+
+    pub fn own_checks(&self) -> Arc<[OwnCheck]> {
+        self.own_checks.clone()
     }
 
     pub fn environment(&self) -> &Arc<Environment> {
@@ -103,6 +118,7 @@ impl SessionStore for AgentFolders {
     }
 
     fn prepare_log(&self, id: &TranscriptId, log: &mut Log) {
+        log.own_checks = self.own_checks();
         log.facts.file_stem = Some(self.names(id).stem.to_owned());
         if let Some(folder) =
             naming::discoveries().find_map(|agent| agent.working_folder(id.as_path()))

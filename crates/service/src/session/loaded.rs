@@ -6,11 +6,12 @@ use std::time::Duration;
 
 use tooltrail_core::Lang;
 use tooltrail_core::body::BodyStore;
+use tooltrail_core::review::checks::OwnCheck;
 use tooltrail_core::session::{Session, ThreadId};
 use tooltrail_core::view::Viewer;
 use tooltrail_machine::{Liveness, Machine, Presences};
 use tooltrail_runtime::Task;
-use tooltrail_store::{Error, Progress, SessionReader, SessionStore, TranscriptId};
+use tooltrail_store::{Error, MemoryStore, Progress, SessionReader, SessionStore, TranscriptId};
 
 use super::stream::Stream;
 
@@ -57,9 +58,10 @@ impl LoadedSession {
     pub fn from_pipe(
         name: &str,
         pipe: impl Read + Send + 'static,
+        own_checks: Arc<[OwnCheck]>,
         machine: Arc<dyn Machine>,
     ) -> Self {
-        let stream = Stream::new(name);
+        let stream = Stream::in_store(name, MemoryStore::with_own_checks(own_checks));
         let empty = Self::from_stream(stream.clone(), machine);
         let _filler = Some(stream.fill_from(pipe));
         Self { stream: Some(StreamState { stream, is_open: true, _filler }), ..empty }

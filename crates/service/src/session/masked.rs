@@ -141,6 +141,7 @@ fn learn_from_assembled_texts(runs: &[Searched], known: &mut KnownSecrets) {
 fn feed_masked(runs: Vec<Searched>, original: &Log, mask: &Mask, feed: &mut Feed) -> Vec<u8> {
     let masked: Vec<Vec<u8>> = runs.into_par_iter().map(|run| mask.apply_to(run)).collect();
     let mut text = Vec::new();
+    feed.log.own_checks = original.own_checks.clone();
     for run in masked {
         feed.feed(&run);
         text.extend_from_slice(&run);

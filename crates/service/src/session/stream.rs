@@ -20,11 +20,11 @@ pub struct Stream {
 impl Stream {
     /// `name` is what an error calls it.
     pub fn new(name: &str) -> Self {
-        let stream = Self {
-            store: MemoryStore::default(),
-            id: TranscriptId::new(name),
-            end: Arc::default(),
-        };
+        Self::in_store(name, MemoryStore::default())
+    }
+
+    pub(super) fn in_store(name: &str, store: MemoryStore) -> Self {
+        let stream = Self { store, id: TranscriptId::new(name), end: Arc::default() };
         stream.write(&[]);
         stream
     }

@@ -11,6 +11,8 @@ use std::time::SystemTime;
 
 use tooltrail_core::body::Stale;
 use tooltrail_core::feed::Feed;
+use tooltrail_core::model::log::Log;
+use tooltrail_core::review::checks::OwnCheck;
 use tooltrail_core::session::Session;
 use tooltrail_runtime::{Listeners, Subscription, Waker, lock};
 
@@ -31,6 +33,7 @@ pub struct MemoryStore(Arc<Shared>);
 struct Shared {
     transcripts: Mutex<BTreeMap<TranscriptId, Stored>>,
     listeners: Listeners,
+    own_checks: Arc<[OwnCheck]>,
 }
 
 struct Stored {
@@ -52,6 +55,11 @@ impl Stored {
 }
 
 impl MemoryStore {
+    /// An empty store, in whose sessions these commands count as checks too.
+    pub fn with_own_checks(own_checks: Arc<[OwnCheck]>) -> Self {
+        Self(Arc::new(Shared { own_checks, ..Shared::default() }))
+    }
+
     /// Creates the transcript if it is not there.
     pub fn append(&self, id: &TranscriptId, bytes: &[u8]) {
         self.change(|transcripts| {
@@ -90,6 +98,11 @@ impl MemoryStore {
 }
 
 impl SessionStore for MemoryStore {
+    fn prepare_log(&self, id: &TranscriptId, log: &mut Log) {
+        log.facts.file_stem = Some(self.names(id).stem.to_owned());
+        log.own_checks = self.0.own_checks.clone();
+    }
+
     fn list(&self, on_change: Option<Waker>) -> Box<dyn Listing> {
         Box::new(MemoryListing {
             store: self.clone(),

@@ -1,6 +1,6 @@
 //! Works out what a whole command line does, from the effect of each program in it.
 
-use super::lex::{self, Operator, SimpleCommand};
+use super::lex::{CommandLine, Operator, SimpleCommand};
 use super::programs::{self, Effect};
 use crate::classify::{Act, ActKind, patch};
 use crate::paths;
@@ -25,9 +25,8 @@ pub struct Traits {
     pub accepts_agents_parse: bool,
 }
 
-/// What `command` does when run in the folder `cwd`. There is always at least one act.
-pub fn read(command: &str, cwd: &str) -> (Vec<Act>, Traits) {
-    let line = lex::split(command);
+/// What a command line does when run in the folder `cwd`. There is always at least one act.
+pub fn read(line: &CommandLine, cwd: &str) -> (Vec<Act>, Traits) {
     let mut analysis =
         Analysis { folder: cwd.to_owned(), may_write: line.is_opaque, ..Analysis::default() };
     for pipeline in line.commands.chunk_by(|_, next| next.operator == Operator::Pipe) {

@@ -5,7 +5,7 @@ use super::output::{self, USER_REJECTED};
 use super::tasks;
 use crate::classify::change::{Change, Op};
 use crate::diff::Counts;
-use crate::event::{Amendment, Emit, Event, Outcome};
+use crate::event::{Amendment, CommandState, Emit, Event, Outcome};
 use crate::json::Json;
 use crate::state::Ending;
 use crate::{ask, body};
@@ -32,6 +32,9 @@ pub fn read(block: Json<'_>, record: Json<'_>, emit: &mut Emit<'_>) {
     }
     read_started_task(&id, detail, &head, emit);
     tasks::read_result(detail, emit);
+    if !detail.exists() {
+        tasks::read_poll_text(content, &head, emit);
+    }
 
     let (exit, output_head) = output::split_exit_code(&head);
     let ending = ending(block, output_head);
@@ -47,6 +50,7 @@ pub fn read(block: Json<'_>, record: Json<'_>, emit: &mut Emit<'_>) {
     let outcome = Outcome {
         ending,
         exit: if ending == Ending::Error { exit } else { None },
+        command: command_state(detail, &head),
         output: output::body(content, &head),
         silent: output::is_empty(output_head),
         detail: detail.body(body::plain),
@@ -56,6 +60,23 @@ pub fn read(block: Json<'_>, record: Json<'_>, emit: &mut Emit<'_>) {
         background,
     };
     emit(Event::CallEnded(&id, outcome));
+}
+
+fn command_state(detail: Json<'_>, head: &str) -> CommandState {
+    if head.starts_with("<tool_use_error>") {
+        CommandState::NotRun
+    } else if detail.first_of(&["backgroundTaskId", "taskId"]).exists()
+        || tasks::started_in_text(head).is_some()
+    {
+        CommandState::Running
+    } else if detail.get("interrupted").is_true() || head.starts_with("Command timed out") {
+        CommandState::Stopped
+    } else if detail.get("returnCodeInterpretation").exists() {
+        // The code was not 0, and Claude Code took it for an answer, as it does with that of `grep`.
+        CommandState::Unstated
+    } else {
+        CommandState::Exited
+    }
 }
 
 fn is_rejection(record: Json<'_>, output_head: &str) -> bool {
@@ -96,6 +117,9 @@ fn read_started_task(call: &str, detail: Json<'_>, head: &str, emit: &mut Emit<'
 
 /// A sub-agent's records have no structured results, so ids are taken from the text.
 fn agent_key_in_text(head: &str) -> Option<String> {
+    if let Some(task) = tasks::started_in_text(head) {
+        return Some(task.to_owned());
+    }
     let rest = match head.strip_prefix("Task #") {
         Some(rest) => rest,
         None => head.split_once("\nagentId: ").map(|(_, rest)| rest)?,

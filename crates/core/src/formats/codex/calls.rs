@@ -8,7 +8,7 @@ use super::output::Output;
 use super::processes::Processes;
 use super::scripts::Scripts;
 use crate::body;
-use crate::event::{Amendment, CallStart, Emit, Event, Image, Outcome};
+use crate::event::{Amendment, CallStart, CommandEnd, CommandUpdate, Emit, Event, Image, LaterOutput, Outcome};
 use crate::json::{Document, Json};
 use crate::state::Ending;
 
@@ -18,6 +18,7 @@ enum CallKind {
     Script,
     SpawnAgent,
     WaitForAgents,
+    WaitForScript,
     RequestPermissions,
     /// It writes to, or polls, the process with this number.
     Poll {
@@ -48,6 +49,7 @@ impl Calls {
         let kind = match full_name.as_str() {
             "exec" => CallKind::Script,
             "spawn_agent" => CallKind::SpawnAgent,
+            "wait" if self.scripts.start_wait(&id, input) => CallKind::WaitForScript,
             "wait_agent" | "wait" => CallKind::WaitForAgents,
             "request_permissions" => CallKind::RequestPermissions,
             "write_stdin" => {
@@ -84,6 +86,9 @@ impl Calls {
                 let result = Document::parse(&output.text);
                 agents::read_statuses(result.root().get("status"), emit);
             }
+            CallKind::WaitForScript => {
+                self.scripts.end_wait(&id, raw_output, &output, &mut self.processes, emit);
+            }
             CallKind::RequestPermissions => output.is_rejected |= grants_nothing(&output.text),
             CallKind::Poll { process } => self.processes.read_poll(process, &output, emit),
             CallKind::Other => self.processes.add_if_running(&id, &output),
@@ -104,6 +109,16 @@ impl Calls {
         // An exit code is taken from the call's own output instead. If the command outlives its
         // call, the code thus fails the poll that saw it end.
         let Outcome { ending, exit, .. } = end.outcome;
+        if exit.is_some() {
+            // Some versions leave the output out of this event.
+            let output = if end.outcome.silent {
+                LaterOutput::Missing
+            } else {
+                LaterOutput::All(end.outcome.output.clone())
+            };
+            let end = Some(CommandEnd::of_exit(exit));
+            emit(Event::CommandUpdated(id, CommandUpdate { output, end }));
+        }
         if ending == Ending::Error && exit.is_none() {
             emit(Event::CallAmended(id, Amendment::Ended(ending)));
         }

@@ -2,7 +2,7 @@
 
 use super::messages;
 use crate::body;
-use crate::event::Outcome;
+use crate::event::{CommandState, Outcome};
 use crate::json::{Document, Json};
 use crate::state::Ending;
 
@@ -33,6 +33,8 @@ pub struct Output {
     pub is_running: bool,
     /// The number by which later calls name that process.
     pub process: Option<u64>,
+    /// The id by which later calls name that script.
+    pub cell: Option<String>,
 }
 
 impl Output {
@@ -62,6 +64,7 @@ impl Output {
             seconds,
             is_running: exit.is_none(),
             process: envelope.get("session_id").number(),
+            cell: None,
         })
     }
 
@@ -96,6 +99,7 @@ impl Output {
             seconds: time_words.find_map(|word| word.parse().ok()),
             is_running: field("Process running").or(field("Script running")).is_some(),
             process: field("Process running with session ID ").and_then(|id| id.parse().ok()),
+            cell: field("Script running with cell ID ").map(str::to_owned),
         }
     }
 
@@ -104,6 +108,8 @@ impl Output {
         Outcome {
             ending: self.ending,
             exit: self.exit,
+            // A command that fails has an exit code, so any other error is that of its tool.
+            command: if self.ending == Ending::Error { CommandState::Stopped } else { CommandState::Unstated },
             output: raw.body(|raw| Self::parse(raw).text),
             silent: self.text.trim().is_empty(),
             images: messages::images(raw),

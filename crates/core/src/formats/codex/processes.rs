@@ -1,7 +1,7 @@
 //! The commands that outlive their calls, until a poll or an event shows that they have ended.
 
 use super::output::Output;
-use crate::event::{Emit, Event};
+use crate::event::{CommandEnd, CommandUpdate, Emit, Event, LaterOutput};
 use crate::state::Ending;
 
 #[derive(Default)]
@@ -14,6 +14,14 @@ struct Process {
     call: String,
 }
 
+/// What the output of a poll says of its command.
+pub fn update_of(poll: &Output) -> CommandUpdate {
+    CommandUpdate {
+        output: LaterOutput::Added(poll.text.clone().into()),
+        end: (!poll.is_running).then(|| CommandEnd::of_exit(poll.exit)),
+    }
+}
+
 impl Processes {
     /// Remembers the process that a call started, if its output says that it still runs.
     pub fn add_if_running(&mut self, call: &str, output: &Output) {
@@ -24,10 +32,16 @@ impl Processes {
         }
     }
 
-    /// Ends the process with this number, if the output of a poll shows that it has ended.
+    /// Reads a poll of the process with this number, which may show that it has ended.
     pub fn read_poll(&mut self, number: Option<u64>, output: &Output, emit: &mut Emit<'_>) {
         // A poll that the user stopped says nothing about the process.
-        if !output.is_running && output.ending != Ending::Cancelled {
+        if output.ending == Ending::Cancelled {
+            return;
+        }
+        if let Some(process) = self.0.iter().rfind(|process| Some(process.number) == number) {
+            emit(Event::CommandUpdated(&process.call, update_of(output)));
+        }
+        if !output.is_running {
             self.end_matching(|process| Some(process.number) == number, emit);
         }
     }

@@ -6,7 +6,8 @@
 
 use super::end_event::EndEvent;
 use super::output::Output;
-use super::processes::Processes;
+use super::processes::{self, Processes};
+use crate::body;
 use crate::classify::script::{self, ScriptedCall};
 use crate::classify::shell;
 use crate::event::{Amendment, CallStart, Emit, Event, Outcome};
@@ -21,6 +22,17 @@ pub struct Scripts {
     latest: Option<String>,
     /// Inferred calls whose work was still going on, so that their record may yet come.
     unfinished: Vec<InferredCall>,
+    /// The scripts that went on after their output, and that make just one call, which is a command.
+    yielded: Vec<YieldedScript>,
+}
+
+struct YieldedScript {
+    /// The id by which waits name it.
+    cell: String,
+    /// The id of its command.
+    command: String,
+    /// The id of the call that last waited for it.
+    wait: Option<String>,
 }
 
 struct OpenScript {
@@ -132,6 +144,12 @@ impl Scripts {
                 None if has_one_call => output.outcome(raw_output),
                 None => Outcome::default(),
             };
+            if has_one_call
+                && call.name == "exec_command"
+                && let Some(cell) = output.cell.clone()
+            {
+                self.yielded.push(YieldedScript { cell, command: call_id.clone(), wait: None });
+            }
             if has_one_call && output.is_rejected {
                 emit(Event::CallAmended(&call_id, Amendment::Rejected));
             }
@@ -140,6 +158,37 @@ impl Scripts {
                 self.unfinished.push(InferredCall { id: call_id.clone(), key });
             }
             emit(Event::CallEnded(&call_id, outcome));
+        }
+    }
+
+    /// Returns true if the call `id`, which has this `input`, waits for a script's command.
+    pub fn start_wait(&mut self, id: &str, input: Json<'_>) -> bool {
+        let cell = input.unwrapped(|input| body::plain(input.get("cell_id")));
+        let Some(script) = self.yielded.iter_mut().rfind(|script| script.cell == cell) else {
+            return false;
+        };
+        script.wait = Some(id.to_owned());
+        true
+    }
+
+    /// Gives the output of a wait to the command that it waited for.
+    pub fn end_wait(
+        &mut self,
+        id: &str,
+        raw_output: Json<'_>,
+        output: &Output,
+        processes: &mut Processes,
+        emit: &mut Emit<'_>,
+    ) {
+        let is_awaited = |script: &YieldedScript| script.wait.as_deref() == Some(id);
+        let Some(index) = self.yielded.iter().position(is_awaited) else { return };
+        let command = &self.yielded[index].command;
+        let printed = raw_output.items().find_map(|block| Output::from_json(&block.get("text").text()));
+        let result = printed.as_ref().unwrap_or(output);
+        processes.add_if_running(command, result);
+        emit(Event::CommandUpdated(command, processes::update_of(result)));
+        if !output.is_running {
+            self.yielded.remove(index);
         }
     }
 }

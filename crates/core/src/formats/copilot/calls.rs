@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::images::Assets;
+use super::shells::{self, Shells};
 use super::{mcp, questions, results};
 use crate::classify::change::Change;
 use crate::classify::tools::Tool;
@@ -17,6 +18,7 @@ pub struct Calls {
     /// Requests for MCP tools whose names do not say where the server's name ends. The record of
     /// each one's execution says, and comes next.
     postponed: Vec<PostponedRequest>,
+    shells: Shells,
 }
 
 /// What must be known of a call to read its result.
@@ -27,6 +29,9 @@ enum OpenCall {
     /// It only tells the user what the model is about to do.
     Intent(String),
     BackgroundAgent,
+    Command,
+    /// It reads from the shell with this id, writes to it or stops it.
+    Poll { shell: String, is_stop: bool },
     /// The user typed this command after `!`.
     TypedCommand(String),
     Other,
@@ -86,6 +91,12 @@ impl Calls {
                 "create" => (Some(Tool::Write), OpenCall::Other),
                 _ => (Some(Tool::Edit), OpenCall::Edit),
             },
+            "bash" | "powershell" => (None, OpenCall::Command),
+            "read_bash" | "write_bash" | "stop_bash" | "read_powershell" | "write_powershell"
+            | "stop_powershell" => {
+                let shell = shells::id_in_input(input).unwrap_or_default();
+                (None, OpenCall::Poll { shell, is_stop: name.starts_with("stop_") })
+            }
             "report_intent" => {
                 (Some(Tool::Thinking), OpenCall::Intent(input.get("intent").text().into_owned()))
             }
@@ -128,13 +139,19 @@ impl Calls {
                 questions::read_answer(results::content(data), &mut outcome);
             }
             Some(OpenCall::Intent(intent)) if has_succeeded => outcome.output = intent.into(),
+            Some(OpenCall::Command) if outcome.exit.is_none() => {
+                self.shells.read_start(&id, &results::content(data).text(), &mut outcome);
+            }
+            Some(OpenCall::Poll { shell, is_stop }) => {
+                self.shells.read_poll(&shell, is_stop, &outcome, emit);
+            }
             Some(OpenCall::BackgroundAgent) => outcome.background = true,
             Some(OpenCall::TypedCommand(command)) => {
                 let Outcome { output, exit, .. } = outcome;
                 let command = TypedCommand { shell: true, command, output, exit };
                 return emit(Event::Notice(Notice::TypedCommand(command)));
             }
-            Some(OpenCall::Question | OpenCall::Intent(_) | OpenCall::Other) | None => {}
+            Some(OpenCall::Command | OpenCall::Question | OpenCall::Intent(_) | OpenCall::Other) | None => {}
         }
         if results::is_refusal(data) {
             emit(Event::CallAmended(&id, Amendment::Rejected));

@@ -11,6 +11,7 @@ mod mcp;
 mod prompts;
 mod questions;
 mod results;
+mod shells;
 mod tools;
 mod usage;
 

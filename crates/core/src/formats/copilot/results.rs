@@ -1,7 +1,7 @@
 //! The result of a call, from the record `tool.execution_complete`.
 
 use super::images::Assets;
-use crate::event::Outcome;
+use crate::event::{CommandState, Outcome};
 use crate::json::Json;
 use crate::state::Ending;
 
@@ -23,6 +23,8 @@ pub fn outcome(data: Json<'_>, assets: &Assets) -> Outcome {
     Outcome {
         ending: if data.get("success").is_true() { Ending::Success } else { Ending::Error },
         exit: data.get("shellExecution").get("exitCode").number().or(exit),
+        // The result of a command that has exited always has its code.
+        command: CommandState::Stopped,
         output: content.body(output_text),
         silent: output.is_empty(),
         images: assets.images_in_result(data.get("result")),

@@ -2,7 +2,7 @@
 
 use super::parts;
 use crate::body::Body;
-use crate::event::Outcome;
+use crate::event::{CommandState, Outcome};
 use crate::formats::common::markup;
 use crate::json::{Document, Json};
 use crate::state::Ending;
@@ -10,6 +10,13 @@ use crate::state::Ending;
 /// The labels of the lines that are added after a command's output.
 const SHELL_FOOTER_LABELS: &[&str] =
     &["Exit Code", "Signal", "Background PIDs", "Process Group PGID"];
+/// How the result starts if a command was stopped, or was left running.
+const UNFINISHED_STARTS: &[&str] = &[
+    "Command was automatically cancelled",
+    "Command was cancelled",
+    "Command moved to background",
+    "Command is running in background",
+];
 /// How the error starts when the user, a policy or a hook refused a call.
 const REFUSALS: &[&str] = &[
     "[Operation Cancelled] Reason: User denied",
@@ -26,6 +33,7 @@ pub fn outcome(name: &str, ending: Ending, result: Json<'_>) -> Outcome {
         outcome.output = result.body(|result| ShellResult::of(result).output);
         outcome.silent = shell.output.is_empty();
         outcome.exit = shell.exit;
+        outcome.command = shell.state;
     } else {
         outcome.output = result.body(text);
     }
@@ -69,6 +77,7 @@ fn text(result: Json<'_>) -> String {
 struct ShellResult {
     output: String,
     exit: Option<i32>,
+    state: CommandState,
 }
 
 impl ShellResult {
@@ -76,6 +85,10 @@ impl ShellResult {
         let text = text(result);
         let mut rest = markup::inside(&text, "untrusted_context").unwrap_or(&text).trim();
         let mut exit = None;
+        // The call succeeds whatever the command does. A footer shows that the command ran to its end,
+        // and it has an exit code unless that is 0.
+        let mut has_footer = false;
+        let mut has_signal = false;
         while let Some((before, last_line)) = rest.rsplit_once('\n')
             && let Some((label, value)) = last_line.split_once(": ")
             && SHELL_FOOTER_LABELS.contains(&label)
@@ -83,12 +96,21 @@ impl ShellResult {
             if label == "Exit Code" && exit.is_none() {
                 exit = value.parse().ok();
             }
+            has_footer = true;
+            has_signal |= label == "Signal" && value != "(none)";
             rest = before;
         }
         let output = match rest.strip_prefix("Output: ").unwrap_or(rest) {
             "(empty)" => "",
             output => output,
         };
-        Self { output: output.to_owned(), exit }
+        let state = if has_footer && !has_signal {
+            CommandState::Exited
+        } else if UNFINISHED_STARTS.iter().any(|start| output.starts_with(start)) || has_signal {
+            CommandState::Stopped
+        } else {
+            CommandState::Unstated
+        };
+        Self { output: output.to_owned(), exit, state }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::conversation::Conversation;
 use super::report::Report;
-use crate::event::{Emit, Event, Notice};
+use crate::event::{CommandEnd, CommandUpdate, Emit, Event, LaterOutput, Notice};
 use crate::formats::common::markup;
 use crate::state::Ending;
 
@@ -47,6 +47,9 @@ fn read_report(
         let has_failed = ending == Ending::Success && exit.is_some_and(|code| code != 0);
         let ending = if has_failed { Ending::Error } else { ending };
         emit(Event::AgentEnded { key, ending, duration: None });
+        let output = LaterOutput::All(report.content().to_owned().into());
+        let end = Some(CommandEnd::of_exit(exit));
+        emit(Event::CommandUpdated(key, CommandUpdate { output, end }));
     }
     let from = description.unwrap_or_else(|| report.name().to_owned());
     emit(Event::Notice(Notice::Message { from, text: report.content().to_owned() }));

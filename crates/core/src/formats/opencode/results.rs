@@ -8,7 +8,7 @@ use super::report::{self, Report};
 use super::tool_call::ToolCall;
 use crate::body::{self, Body, Decode};
 use crate::classify::change::{Change, Op};
-use crate::event::Outcome;
+use crate::event::{CommandState, Outcome};
 use crate::json::Json;
 use crate::state::Ending;
 
@@ -47,6 +47,8 @@ pub fn outcome(call: &ToolCall<'_>) -> Option<Outcome> {
     Some(Outcome {
         ending,
         exit: metadata.get("exit").number(),
+        // A command that fails has an exit code, so any other error is a timeout or one of the tool.
+        command: if ending == Ending::Error { CommandState::Stopped } else { CommandState::Unstated },
         silent: output.is_empty(),
         output,
         images: files.filter_map(|file| images::read(file, call.media)).collect(),

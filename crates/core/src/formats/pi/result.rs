@@ -2,7 +2,7 @@
 
 use super::changes::changes;
 use super::images::images;
-use crate::event::{Amendment, CallStart, Emit, Event, Outcome};
+use crate::event::{Amendment, CallStart, CommandState, Emit, Event, Outcome};
 use crate::json::Json;
 use crate::state::Ending;
 use crate::{ask, body};
@@ -42,6 +42,7 @@ pub fn read(message: Json<'_>, emit: &mut Emit<'_>) {
     let outcome = Outcome {
         ending,
         exit,
+        command: command_state(ending),
         output: content.body(output_text),
         silent: error_output.is_empty(),
         detail: details.body(body::plain),
@@ -68,11 +69,18 @@ fn read_nested_call(call: Json<'_>, script: &str, emit: &mut Emit<'_>) {
     let outcome = Outcome {
         ending,
         exit,
+        command: command_state(ending),
         output: error.body(body::plain),
         duration: call.get("durationMs").number(),
         ..Outcome::default()
     };
     emit(Event::CallEnded(&id, outcome));
+}
+
+/// A command that exits with any code but 0 gives an error that names the code. Any other error is a
+/// timeout, or one of the tool itself.
+fn command_state(ending: Ending) -> CommandState {
+    if ending == Ending::Success { CommandState::Exited } else { CommandState::Stopped }
 }
 
 fn output_text(content: Json<'_>) -> String {

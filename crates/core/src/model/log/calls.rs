@@ -1,5 +1,6 @@
 //! Merges the events that carry one call's id into one call, in whatever order they come.
 
+use super::findings::ReviewStep;
 use super::{CallUpdate, Log};
 use crate::body;
 use crate::classify::tools::{Tool, mcp_parts};
@@ -41,10 +42,16 @@ impl Log {
 
     pub(super) fn update_call(&mut self, id: &str, update: CallUpdate) {
         let Some(index) = self.find_call(id) else {
+            if let CallUpdate::End(outcome) = &update {
+                self.keep_early_output(id, outcome);
+            }
             self.early_updates.entry(id.to_owned()).or_default().push(update);
             return;
         };
         self.mark_call_changed(index);
+        if let CallUpdate::Amend(amendment) = &update {
+            self.review_amendment(index, amendment);
+        }
         let may_reveal_password = matches!(update, CallUpdate::Amend(Amendment::Element { .. }));
         match update {
             CallUpdate::Amend(Amendment::Reopened) => self.reopen_call(index),
@@ -118,9 +125,10 @@ impl Log {
         }
         call.may_describe_page = browser_call.is_some() || thread.browser.may_read_snapshot(input);
         call.browser = browser_call.map(Box::new);
+        let command = classified.command.take();
         call.set_classification(classified, input);
         if !start.streaming {
-            self.keep_command(index, input);
+            self.start_review(index, command);
         }
     }
 
@@ -147,7 +155,8 @@ impl Log {
         let has_succeeded = call.ending() == Some(Ending::Success);
         self.threads[call.thread].named_paths.end_call(index, &call.acts, has_succeeded);
         self.open_calls.remove(&index);
-        self.unreviewed_calls.push(index);
+        self.review_later(index, ReviewStep::Result);
+        self.note_read_of_output_file(index);
         self.note_result(index);
     }
 
@@ -159,7 +168,7 @@ impl Log {
         }
     }
 
-    fn mark_call_changed(&mut self, index: usize) {
+    pub(super) fn mark_call_changed(&mut self, index: usize) {
         let call = &mut self.calls[index];
         call.revision += 1;
         self.threads[call.thread].mark_changed(call.block);

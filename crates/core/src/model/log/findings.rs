@@ -1,79 +1,270 @@
-//! Gives each call its findings for a review, while its input and its result are in memory.
+//! Gives each call its findings for a review. A text can be read only while its record is in memory,
+//! so events note what is to be read, and that is done at the end of each record.
+
+use std::collections::{BTreeMap, VecDeque};
 
 use super::Log;
-use crate::ansi;
-use crate::body::BodyStore;
+use crate::body::{Body, BodyStore};
+use crate::classify::shell::lex::CommandLine;
 use crate::classify::tools::Tool;
-use crate::classify::{ActKind, shell};
-use crate::json::Json;
+use crate::classify::{Act, ActKind};
+use crate::event::{Amendment, CommandUpdate, LaterOutput, Outcome};
+use crate::model::command_run::CommandRun;
 use crate::paths;
-use crate::review::{Findings, RunEnd, ShellCommand, ShellRun, checks, effects};
+use crate::review::{CheckOutcome, Findings, Flag, ShellCommand, TestCounts, effects};
 use crate::state::Ending;
 
+/// This many commands are kept after their end, since a further result or their output may follow.
+const MAX_ENDED_RUNS: usize = 16;
+/// The oldest command that never ended is forgotten once there are this many.
+const MAX_RUNS: usize = 512;
+const MAX_EARLY_OUTPUTS: usize = 64;
+
+#[derive(Default)]
+pub(super) struct Reviewer {
+    /// What the record that is being read has said, each with the index of its call.
+    steps: Vec<(usize, ReviewStep)>,
+    /// The commands that do more than read, by the indexes of their calls.
+    runs: BTreeMap<usize, KeptRun>,
+    /// Those of `runs` that have ended, oldest first.
+    ended: VecDeque<usize>,
+    /// The outputs of calls that have not been seen yet, by the calls' ids.
+    early_outputs: VecDeque<(String, Body)>,
+    /// How many of those are from the record that is being read.
+    unread_early_outputs: usize,
+}
+
+struct KeptRun {
+    run: CommandRun,
+    /// The flags of the patches that the command applies.
+    flags: Vec<Flag>,
+    has_news: bool,
+}
+
+pub(super) enum ReviewStep {
+    /// The call has new acts.
+    Acts,
+    Progress,
+    Result,
+    /// The call's ending has changed without a new result.
+    Ending,
+    Update(CommandUpdate),
+}
+
 impl Log {
-    /// Keeps a command that does more than read, until its result comes.
-    pub(super) fn keep_command(&mut self, index: usize, input: Json<'_>) {
-        let call = &mut self.calls[index];
-        self.unreviewed_calls.push(index);
-        if call.tool != Tool::Command || call.acts.iter().all(|act| act.kind() != ActKind::Command)
-        {
-            return;
-        }
-        call.command = Some(Box::new(ShellCommand {
-            line: shell::lex::split(&shell::command_text(input)),
-            folder: paths::join(&self.cwd, &input.first_of(&["workdir", "cwd"]).text()),
-            project: self.facts.cwd.clone().unwrap_or_default(),
-        }));
+    pub(super) fn review_later(&mut self, index: usize, step: ReviewStep) {
+        self.reviewer.steps.push((index, step));
     }
 
-    /// Reviews the calls that have just started or ended. `record` has their new bytes.
+    /// Starts the review of a call whose input is whole. `command` is its command line, with the
+    /// folder that it runs in.
+    pub(super) fn start_review(&mut self, index: usize, command: Option<(CommandLine, String)>) {
+        self.review_later(index, ReviewStep::Acts);
+        let call = &self.calls[index];
+        let does_more_than_read = call.acts.iter().any(|act| act.kind() == ActKind::Command);
+        let Some((line, folder)) = command.filter(|_| does_more_than_read) else {
+            self.reviewer.runs.remove(&index);
+            return;
+        };
+        let project = self.project_of(&folder).to_owned();
+        let run = CommandRun::new(ShellCommand { line, folder, project }, &self.own_checks);
+        self.reviewer.runs.insert(index, KeptRun { run, flags: Vec::new(), has_news: true });
+        if call.outcome.is_some() {
+            self.review_later(index, ReviewStep::Result);
+        }
+    }
+
+    /// Notes an amendment that is about to be made, if it bears on the call's findings.
+    pub(super) fn review_amendment(&mut self, index: usize, amendment: &Amendment) {
+        let step = match amendment {
+            Amendment::Progress(_) => ReviewStep::Progress,
+            Amendment::Ended(_) | Amendment::Reopened => ReviewStep::Ending,
+            // Changes that the input gave have been reviewed, and a diff is slow to read again.
+            Amendment::Changes(changes)
+                if !changes.is_empty() && self.calls[index].changes().next().is_none() =>
+            {
+                ReviewStep::Acts
+            }
+            _ => return,
+        };
+        self.review_later(index, step);
+    }
+
+    /// Forgets all about a call that was withdrawn.
+    pub(super) fn withdraw_review(&mut self, index: usize) {
+        self.reviewer.runs.remove(&index);
+        self.reviewer.steps.retain(|(other, _)| *other != index);
+        self.calls[index].findings = None;
+    }
+
+    /// Takes a report on the command that `key` names, which is a call's id or one of its agent keys.
+    pub(super) fn update_command(&mut self, key: &str, update: CommandUpdate) {
+        if let Some(index) = self.find_command(key) {
+            self.mark_call_changed(index);
+            self.review_later(index, ReviewStep::Update(update));
+        }
+    }
+
+    /// A key can be used again, and then means the latest command that has it.
+    fn find_command(&self, key: &str) -> Option<usize> {
+        self.reviewer.runs.keys().copied().rfind(|&index| {
+            let call = &self.calls[index];
+            call.id == key || call.agent_keys.iter().any(|own| own == key)
+        })
+    }
+
+    /// Gives a background command the output of the call at `index`, if that is a command such as
+    /// `tail` on the file that is named after it.
+    pub(super) fn note_read_of_output_file(&mut self, index: usize) {
+        let call = &self.calls[index];
+        if call.tool == Tool::Command
+            && let [Act::Use(ActKind::Read, Some(path))] = call.acts.as_slice()
+            && let Some(key) = paths::name(path).strip_suffix(".output")
+        {
+            let key = key.to_owned();
+            let output = LaterOutput::Part(call.output().clone());
+            self.update_command(&key, CommandUpdate { output, end: None });
+        }
+    }
+
+    /// Keeps the text of a result that has come before its call.
+    pub(super) fn keep_early_output(&mut self, id: &str, outcome: &Outcome) {
+        self.reviewer.early_outputs.push_back((id.to_owned(), outcome.output.clone()));
+        self.reviewer.unread_early_outputs += 1;
+    }
+
+    /// Reviews the calls that `record` has said something of.
     pub(super) fn review_calls(&mut self, record: &dyn BodyStore) {
-        for index in std::mem::take(&mut self.unreviewed_calls) {
-            let findings = if self.calls[index].command.is_some() {
-                self.findings_of_command(index, record)
+        self.reviewer.read_early_outputs(record);
+        if self.reviewer.steps.is_empty() {
+            return;
+        }
+        let mut steps = std::mem::take(&mut self.reviewer.steps);
+        for (index, step) in &steps {
+            if self.reviewer.runs.contains_key(index) {
+                self.take_step_of_command(*index, step, record);
             } else {
-                self.findings_of_tool(index, record)
-            };
-            if let Some(findings) = findings.filter(|findings| *findings != Findings::default()) {
-                self.calls[index].findings = Some(Box::new(findings));
+                self.take_step_of_tool(*index, step, record);
+            }
+        }
+        for (index, _) in steps.drain(..) {
+            self.conclude_command(index);
+        }
+        self.reviewer.steps = steps;
+        self.reviewer.forget_old_runs();
+    }
+
+    fn take_step_of_command(&mut self, index: usize, step: &ReviewStep, record: &dyn BodyStore) {
+        let call = &self.calls[index];
+        let patches = call.acts.iter().filter(|act| act.change().is_some());
+        let flags = matches!(step, ReviewStep::Acts).then(|| self.flags_of(patches, record));
+        let Some(kept) = self.reviewer.runs.get_mut(&index) else { return };
+        match step {
+            ReviewStep::Acts => kept.flags = flags.unwrap_or_default(),
+            ReviewStep::Progress => return kept.run.read_progress(call, record),
+            ReviewStep::Result => {
+                let early = self.reviewer.early_outputs.iter().rfind(|(id, _)| *id == call.id);
+                let output = early.map_or(call.output(), |(_, output)| output);
+                kept.run.read_result(call, output, record);
+                self.reviewer.early_outputs.retain(|(id, _)| *id != call.id);
+            }
+            ReviewStep::Ending => {}
+            ReviewStep::Update(update) => kept.run.read_update(call, update, record),
+        }
+        kept.has_news = true;
+    }
+
+    fn take_step_of_tool(&mut self, index: usize, step: &ReviewStep, record: &dyn BodyStore) {
+        match step {
+            ReviewStep::Acts => {
+                let flags = self.flags_of(self.calls[index].acts.iter(), record);
+                self.set_findings(index, Findings { flags, ..Findings::default() });
+            }
+            ReviewStep::Result | ReviewStep::Ending => self.doubt_forgotten_checks(index),
+            ReviewStep::Progress | ReviewStep::Update(_) => {}
+        }
+    }
+
+    /// A pass no longer holds if a late result says that its command, which has been forgotten, failed.
+    fn doubt_forgotten_checks(&mut self, index: usize) {
+        let call = &mut self.calls[index];
+        if call.ending() == Some(Ending::Success) {
+            return;
+        }
+        for check in call.findings.iter_mut().flat_map(|findings| &mut findings.checks) {
+            if check.outcome == CheckOutcome::Passed {
+                check.outcome = CheckOutcome::Unknown;
+                check.counts = TestCounts::default();
             }
         }
     }
 
-    fn findings_of_command(&self, index: usize, record: &dyn BodyStore) -> Option<Findings> {
-        let call = &self.calls[index];
-        let command = call.command.as_ref()?;
-        let outcome = call.outcome.as_ref().filter(|_| !call.is_rejected)?;
-        let has_checks = checks::has_checks(command, &self.own_checks);
-        let mut output = String::new();
-        if has_checks || effects::needs_output(command) {
-            output = ansi::plain(&outcome.output.text(record).unwrap_or_default());
-        }
-        let end = match (call.ending()?, outcome.exit) {
-            _ if outcome.background => RunEnd::Unknown,
-            (Ending::Cancelled | Ending::Interrupted, _) => RunEnd::Unknown,
-            (_, Some(code)) => RunEnd::Exited(code),
-            (Ending::Success, None) => RunEnd::Exited(0),
-            (Ending::Error, None) => RunEnd::Failed,
-        };
-        let run = ShellRun { command, output: &output, end };
-        let checks = if has_checks { checks::read(run, &self.own_checks) } else { Vec::new() };
-        Some(Findings { checks, ..effects::of_command(run) })
-    }
-
-    fn findings_of_tool(&self, index: usize, record: &dyn BodyStore) -> Option<Findings> {
-        let call = &self.calls[index];
-        if call.outcome.is_some() {
-            return None;
-        }
-        let project = self.facts.cwd.as_deref().unwrap_or_default();
+    fn flags_of<'a>(
+        &self,
+        acts: impl Iterator<Item = &'a Act>,
+        record: &dyn BodyStore,
+    ) -> Vec<Flag> {
         let mut flags = Vec::new();
-        for act in &call.acts {
+        for act in acts {
             let diff = || {
                 act.change().and_then(|change| change.diff.text(record).ok()).unwrap_or_default()
             };
+            let project = self.project_of(act.target().unwrap_or_default());
             flags.extend(effects::flags_of_act(act, project, &diff));
         }
-        Some(Findings { flags, ..Findings::default() })
+        flags
+    }
+
+    /// Works out a command's findings again, if there is news of it.
+    fn conclude_command(&mut self, index: usize) {
+        let Some(kept) = self.reviewer.runs.get_mut(&index) else { return };
+        if !std::mem::take(&mut kept.has_news) {
+            return;
+        }
+        let call = &mut self.calls[index];
+        let mut findings = kept.run.findings(call, &self.own_checks);
+        if call.outcome.is_some() {
+            findings.flags.extend(kept.flags.iter().cloned());
+        }
+        let is_open = kept.run.is_open(call);
+        call.has_open_check = is_open && kept.run.has_checks();
+        self.reviewer.ended.retain(|&other| other != index);
+        if !is_open {
+            self.reviewer.ended.push_back(index);
+        }
+        self.set_findings(index, findings);
+    }
+
+    fn set_findings(&mut self, index: usize, findings: Findings) {
+        let call = &mut self.calls[index];
+        call.findings = (findings != Findings::default()).then(|| Box::new(findings));
+        if !self.secrets.is_empty() {
+            call.conceal_findings(&self.secrets.distinctive());
+        }
+    }
+}
+
+impl Reviewer {
+    fn read_early_outputs(&mut self, record: &dyn BodyStore) {
+        let unread = std::mem::take(&mut self.unread_early_outputs);
+        for (_, output) in self.early_outputs.iter_mut().rev().take(unread) {
+            if let Ok(text) = output.text(record) {
+                *output = text.into();
+            }
+        }
+        while self.early_outputs.len() > MAX_EARLY_OUTPUTS {
+            self.early_outputs.pop_front();
+        }
+    }
+
+    fn forget_old_runs(&mut self) {
+        while self.ended.len() > MAX_ENDED_RUNS
+            && let Some(index) = self.ended.pop_front()
+        {
+            self.runs.remove(&index);
+        }
+        while self.runs.len() > MAX_RUNS {
+            self.runs.pop_first();
+        }
     }
 }

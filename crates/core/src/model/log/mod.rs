@@ -7,6 +7,7 @@ mod calls;
 mod findings;
 mod history;
 mod messages;
+mod projects;
 mod results;
 mod revise;
 mod rewrite;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use self::findings::Reviewer;
 use super::call::Call;
 use super::facts::Facts;
 use super::thread::{Block, Thread, Turn};
@@ -68,8 +70,9 @@ pub struct Log {
     early_updates: FxHashMap<String, Vec<CallUpdate>>,
     /// The calls that ended in the record that is being read, and whose output is worth reading.
     unread_results: Vec<usize>,
-    /// The calls that started or ended in the record that is being read.
-    unreviewed_calls: Vec<usize>,
+    reviewer: Reviewer,
+    /// The folders outside the first that the agent has moved to.
+    later_projects: Vec<String>,
     anchors: FxHashMap<u64, HistoryPoint>,
     first_anchor: Option<u64>,
     /// The end of the history that another file showed to be inherited.
@@ -147,7 +150,8 @@ impl Log {
             inline_threads: FxHashMap::default(),
             early_updates: FxHashMap::default(),
             unread_results: Vec::new(),
-            unreviewed_calls: Vec::new(),
+            reviewer: Reviewer::default(),
+            later_projects: Vec::new(),
             anchors: FxHashMap::default(),
             first_anchor: None,
             inherited_until: None,
@@ -194,6 +198,7 @@ impl Log {
             Event::CallStarted(start) => self.start_call(&start),
             Event::CallAmended(id, amendment) => self.update_call(id, CallUpdate::Amend(amendment)),
             Event::CallEnded(id, outcome) => self.update_call(id, CallUpdate::End(outcome)),
+            Event::CommandUpdated(key, update) => self.update_command(key, update),
             Event::CallReplaced(id, notice) => {
                 if let Some(index) = self.find_call(id) {
                     self.withdraw_call(index, notice);
@@ -274,7 +279,9 @@ impl Log {
     fn add_fact(&mut self, fact: Fact<'_>) {
         if let Fact::Cwd(cwd) = fact
             && !cwd.is_empty()
+            && cwd != self.cwd
         {
+            self.note_folder(cwd);
             cwd.clone_into(&mut self.cwd);
         }
         // An inline sub-agent's model, for example, is not the session's.

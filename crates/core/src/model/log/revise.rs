@@ -31,6 +31,7 @@ impl Log {
         self.threads[call.thread].replace(call.block, block);
         self.calls_by_id.remove(&call.id);
         self.open_calls.remove(&index);
+        self.withdraw_review(index);
         for list in [&mut self.cells, &mut self.todos, &mut self.spawns, &mut self.background] {
             list.retain(|&other| other != index);
         }

@@ -25,6 +25,7 @@ impl Log {
             }
         }
         for call in &mut self.calls {
+            call.rewrite_findings(&|text| *text = rewrite_text(text));
             rewrite_body(&mut call.progress, rewrite_text);
             if let Some(outcome) = &mut call.outcome {
                 rewrite_body(&mut outcome.output, rewrite_text);
