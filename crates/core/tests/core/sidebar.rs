@@ -5,6 +5,7 @@ use std::sync::Arc;
 use tooltrail_core::Lang;
 use tooltrail_core::diff::Counts;
 use tooltrail_core::formats::Agent;
+use tooltrail_core::review::WorkVerdict;
 use tooltrail_core::sidebar::preferences::{
     Density, Field, PreferenceChange, Preferences, ViewAs, WorkspaceItem,
 };
@@ -12,7 +13,10 @@ use tooltrail_core::sidebar::{ItemLine, Overview, SessionSummary, Sidebar};
 use tooltrail_core::state::Status::{self, Blocked, Running, Success};
 use tooltrail_core::view::{BackgroundCommand, TranscriptSummary};
 use tooltrail_core::words::Words;
-use tooltrail_core::workspace::Branch;
+use tooltrail_core::workspace::{Branch, Title};
+
+use crate::records::claude;
+use crate::support::read;
 
 const MINUTE: i64 = 60_000;
 const NOW: i64 = 10_000 * MINUTE;
@@ -294,4 +298,59 @@ fn a_pull_request_is_only_ever_a_web_address() {
     let mut machine = shop();
     machine.sessions[2].transcript.pull_requests[0].1 = "javascript:alert(1)//482".to_owned();
     assert!(machine.lines("")[1].ends_with("fix +12 −3"));
+}
+
+fn with_failed_tests(mut session: SessionSummary) -> SessionSummary {
+    let call = claude::call("a", "Bash", serde_json::json!({"command": "pytest"}));
+    let records = claude::session([call, claude::failure("a", "Exit code 1\n1 failed in 0.1s")]);
+    session.transcript.evidence = read(&records).viewer().evidence();
+    session
+}
+
+/// The title lines of the whole sidebar.
+fn title_lines(machine: &Machine) -> Vec<Title> {
+    let items = machine.sidebar("").sections.into_iter().flat_map(|section| section.items);
+    let mut titles = Vec::new();
+    for line in items.flat_map(|item| item.lines) {
+        if let ItemLine::Title { title, .. } = line {
+            titles.push(title);
+        }
+    }
+    titles
+}
+
+#[test]
+fn a_failed_verdict_is_shown_once_the_session_has_stopped_whatever_the_rows_show() {
+    let verdicts = |machine: &Machine| -> Vec<WorkVerdict> {
+        title_lines(machine).into_iter().filter_map(|title| Some(title.verdict?.verdict)).collect()
+    };
+    let running = Machine::of([with_failed_tests(session("Fix", "/shop", Running, 9, 1))]);
+    assert_eq!(verdicts(&running), []);
+
+    let mut done = Machine::of([with_failed_tests(session("Fix", "/shop", Success, 9, 1))]);
+    assert_eq!(verdicts(&done), [WorkVerdict::Failed]);
+    done.choices.view.view_as = ViewAs::Sessions;
+    done.choices.view.density = Density::Compact;
+    for field in [Field::Directory, Field::Branch] {
+        done.choices.view.title_as = field;
+        assert_eq!(verdicts(&done), [WorkVerdict::Failed]);
+    }
+}
+
+#[test]
+fn sessions_at_work_that_changed_the_same_file_name_each_other() {
+    let changing = |id: &str, status: Status, started: i64, path: &str| SessionSummary {
+        changed_files: [path.to_owned()].into(),
+        ..session(id, "/shop", status, started, 1)
+    };
+    let notes = |second: SessionSummary| -> Vec<String> {
+        let machine = Machine::of([changing("Tax", Running, 9, "/shop/cart.py"), second]);
+        title_lines(&machine).into_iter().filter_map(|title| title.overlap).collect()
+    };
+    assert_eq!(
+        notes(changing("Fees", Blocked, 8, "/shop/cart.py")),
+        ["cart.py also changed by “Fees”", "cart.py also changed by “Tax”"]
+    );
+    assert_eq!(notes(changing("Fees", Success, 8, "/shop/cart.py")), [""; 0]);
+    assert_eq!(notes(changing("Fees", Running, 8, "/shop+fix/cart.py")), [""; 0]);
 }
