@@ -16,6 +16,7 @@ mod codex;
 mod command_ends;
 mod copilot;
 mod copilot_tokens;
+mod corpus_flags;
 mod durations;
 mod facade;
 mod files;
