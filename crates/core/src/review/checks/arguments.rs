@@ -3,12 +3,15 @@
 /// Arguments that stand for the whole folder.
 const EVERYTHING: &str = ". ./ ./... ...";
 
-/// True if the list, which has spaces between its words, holds `word`. An entry may end in `*`.
+/// True if the list, which has spaces between its words, holds `word`. A `*` is any text.
 pub fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|entry| match entry.strip_suffix('*') {
-        Some(start) => word.starts_with(start),
-        None => entry == word && !entry.is_empty(),
-    })
+    list.split(' ').any(|entry| !entry.is_empty() && fits(entry, word))
+}
+
+fn fits(entry: &str, word: &str) -> bool {
+    let Some((start, entry)) = entry.split_once('*') else { return entry == word };
+    let Some(word) = word.strip_prefix(start) else { return false };
+    entry.is_empty() || word.char_indices().any(|(at, _)| fits(entry, &word[at..]))
 }
 
 /// True if one of the arguments, without any `=value`, is in the list.

@@ -6,7 +6,7 @@ use super::{OwnCheck, launchers, wrappers};
 use crate::review::CheckKind;
 
 /// With one of these, no program runs a check.
-const NEVER_WITH: &str = "--help -h --version";
+const NEVER_WITH: &str = "--help -h --version --gtest_list_tests";
 /// A launcher's flags that name the folder to run in.
 const FOLDER_FLAGS: &str = "-C --dir --cwd --prefix --directory";
 
@@ -117,6 +117,11 @@ fn with_arguments(
         if !matches!(arguments.remove(index), Argument::Plain(word) if word == subcommand) {
             return None;
         }
+    }
+    let is_task =
+        |it: &Argument<'_>| matches!(it, Argument::Plain(word) if is_listed(runner.tasks, word));
+    if !runner.tasks.is_empty() && !arguments.iter().any(is_task) {
+        return None;
     }
     // An interpreter's flags come before its script. Those after it are the script's.
     if is_listed("node tsx", runner.commands[0]) {

@@ -77,6 +77,12 @@ fn launched_by<'a>(program: &str, rest: &'a [String]) -> Option<&'a [String]> {
         let is_inline = arguments::has_any(flags, "-c -");
         return (!is_inline && !command.is_empty()).then_some(command);
     }
+    if program == "php" {
+        let command = skip_flags(rest, "-d -c");
+        let flags = &rest[..rest.len() - command.len()];
+        let runs_no_script = arguments::has_any(flags, "-l --syntax-check -r -S");
+        return (!runs_no_script && !command.is_empty()).then_some(command);
+    }
     for launcher in LAUNCHERS.iter().filter(|launcher| is_listed(launcher.programs, program)) {
         let mut command = skip_flags(rest, launcher.value_flags);
         if !launcher.subcommands.is_empty() {

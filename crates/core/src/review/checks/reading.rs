@@ -22,6 +22,8 @@ const WRAPPER_FAILURES: &[&str] = &[
     "error: Script not found*",
     "error: Recipe * failed*",
     "task: Failed to run task*",
+    "Script * handling the * event returned with error code {n}",
+    "rake aborted!",
     "ERROR run failed: *",
     "*: FAIL code {n}*",
     "evaluation failed :(*",
@@ -123,6 +125,7 @@ impl Reading {
         self.failures.extend(places(output.failures, text));
         self.add_failing_tests(pattern::find(output.failing_tests, text));
         self.add_counts(pattern::find(output.counts, text));
+        self.add_counts(indented_counts(output, text));
         let whole = places(output.whole_summaries, text);
         let last = places(output.summaries, text);
         let parts = places(output.part_summaries, text);
@@ -193,6 +196,20 @@ impl Reading {
         add(&mut self.counts.failed, own.failed);
         add(&mut self.counts.skipped, own.skipped);
     }
+}
+
+fn indented_counts<'a>(output: &Output, text: &'a str) -> Vec<Match<'a>> {
+    let mut matches = Vec::new();
+    for heading in places(output.count_headings, text) {
+        let mut lines = text[heading..].split_inclusive('\n');
+        let start = heading + lines.next().map_or(0, str::len);
+        let indented = lines.take_while(|line| line.starts_with([' ', '\t']));
+        let block = &text[start..start + indented.map(str::len).sum::<usize>()];
+        for found in pattern::find(output.indented_counts, block) {
+            matches.push(Match { at: start + found.at, ..found });
+        }
+    }
+    matches
 }
 
 fn add(sum: &mut Option<u32>, number: Option<u32>) {

@@ -20,7 +20,8 @@ const KIND_WORDS: &[(&str, CheckKind)] = &[
 const PACKAGE_FOLDER_FLAGS: &str = "-C --dir --cwd --prefix";
 const PACKAGE_FLAGS: &str = "-F --filter --workspace";
 /// The flags that narrow a run in the runners that scripts commonly pass them to.
-const PASSED_ON_FLAGS: &str = "-t -k -g --grep --testNamePattern --testPathPattern* --project";
+const PASSED_ON_FLAGS: &str =
+    "-t -k -g --grep --testNamePattern --testPathPattern* --project --filter --gtest_filter";
 const PASSED_ON_VALUE_FLAGS: &str = "--reporter --config --timeout --loglevel";
 
 pub fn recognize(words: &[String]) -> Option<Invocation> {
@@ -30,6 +31,12 @@ pub fn recognize(words: &[String]) -> Option<Invocation> {
         "npm" | "pnpm" | "yarn" | "bun" => package_script(program, rest),
         "make" | "gmake" => make(rest),
         "just" | "task" | "mise" | "deno" | "turbo" | "nx" | "lerna" | "poe" => task(program, rest),
+        "composer" => task(program, rest),
+        "rake" if rest.is_empty() => Some(Invocation::new(CheckKind::Test, "rake".to_owned())),
+        "ninja" if has_any(rest, "test check") && !has_any(rest, "-t -n") => Some(Invocation {
+            folder: arguments::value_of(rest, "-C").map(str::to_owned),
+            ..Invocation::new(CheckKind::Test, "ninja test".to_owned())
+        }),
         "tox" | "nox" => environments(program, rest),
         "bash" | "sh" | "zsh" if !has_any(rest, "-n -c") => script(skip_flags(rest, "")),
         "node" | "tsx" => script(skip_flags(rest, "-e -p --import -r")),
@@ -137,7 +144,7 @@ fn task(program: &str, words: &[String]) -> Option<Invocation> {
         return None;
     }
     let mut command = skip_flags(words, PACKAGE_FLAGS);
-    if is_listed("run task run-many affected", command.first()?) {
+    if is_listed("run run-script task run-many affected", command.first()?) {
         command = skip_flags(&command[1..], PACKAGE_FLAGS);
     }
     let (name, rest) = command.split_first()?;

@@ -1,19 +1,36 @@
 //! The runners, as data: how each is invoked, and what its output means.
 //!
 //! To add one, describe it in its language's file, and add samples to `fixtures/checks`.
-//! Lists of flags are words with spaces between them. A word in them may end in `*`.
+//! Lists of flags are words with spaces between them. A `*` in a word stands for any text.
 //! [`super::pattern`] describes the patterns for lines.
 
+mod c;
+mod dotnet;
 mod go;
 mod javascript;
+mod jvm;
+mod php;
 mod python;
+mod ruby;
 mod rust;
 mod shell;
+mod swift;
 
 use crate::review::CheckKind;
 
-const LANGUAGES: &[&[Runner]] =
-    &[python::RUNNERS, javascript::RUNNERS, rust::RUNNERS, go::RUNNERS, shell::RUNNERS];
+const LANGUAGES: &[&[Runner]] = &[
+    python::RUNNERS,
+    javascript::RUNNERS,
+    rust::RUNNERS,
+    go::RUNNERS,
+    shell::RUNNERS,
+    jvm::RUNNERS,
+    dotnet::RUNNERS,
+    ruby::RUNNERS,
+    php::RUNNERS,
+    swift::RUNNERS,
+    c::RUNNERS,
+];
 
 /// Every runner. The first that fits a command is the one that it runs.
 pub fn all() -> impl Iterator<Item = &'static Runner> {
@@ -30,6 +47,9 @@ pub struct Runner {
     pub commands: &'static [&'static str],
     /// If there are any, one of these flags or arguments must be given. They do not narrow the run.
     pub only_with: &'static str,
+    /// If there are any, one of these arguments must be given, and not as a flag's value. Each
+    /// narrows the run unless it is among `plain_arguments`.
+    pub tasks: &'static str,
     /// With one of these flags or arguments it is no check. `--help` and `--version` always count.
     pub not_with: &'static str,
     /// Flags that take a value, and do not narrow the run.
@@ -68,6 +88,9 @@ pub struct Output {
     pub telltales: &'static [&'static str],
     /// Lines with numbers of tests. All matches are added up. A `{failed}` above 0 is a failure.
     pub counts: &'static [&'static str],
+    /// Like `counts`, but only among the indented lines that follow one of `count_headings`.
+    pub indented_counts: &'static [&'static str],
+    pub count_headings: &'static [&'static str],
     /// It prints counts for each suite, so those in a part of the output are not the run's.
     pub counts_each_suite: bool,
     /// Lines that say that no test ran, unless counts or `ran_tests` show that some did.
@@ -93,6 +116,7 @@ impl Runner {
             kind,
             commands: &[],
             only_with: "",
+            tasks: "",
             not_with: "",
             value_flags: "",
             selecting_flags: "",
@@ -115,6 +139,8 @@ impl Output {
         part_summaries: &[],
         telltales: &[],
         counts: &[],
+        indented_counts: &[],
+        count_headings: &[],
         counts_each_suite: false,
         no_tests: &[],
         ran_tests: &[],
