@@ -129,13 +129,15 @@ impl CommandRun {
         if state == Some(CommandState::NotRun) || (state.is_none() && !self.has_checks) {
             return Findings::default();
         }
+        let end = self.end(call);
+        // An agent that records no exit code may have left the output out too.
+        let is_silence_in_doubt = end == Some(RunEnd::Finished) && self.output.trim().is_empty();
         let cut_output;
         let mut output = self.output.as_str();
-        if self.needs_output && !self.is_output_whole() {
+        if self.needs_output && (!self.is_output_whole() || is_silence_in_doubt) {
             cut_output = [output, CUT_NOTE].concat();
             output = &cut_output;
         }
-        let end = self.end(call);
         let run = ShellRun { command: &self.command, output, end: end.unwrap_or(RunEnd::Unknown) };
         // A call with no result may still wait for permission, so nothing shows that it did anything.
         let mut findings =
@@ -173,13 +175,13 @@ impl CommandRun {
         }
         // A cell succeeds whatever its `!` commands exit with, and can fail for other reasons.
         Some(if call.tool == Tool::Cell {
-            RunEnd::Unknown
+            RunEnd::Finished
         } else if ending == Ending::Error {
             RunEnd::Failed
         } else if outcome.command == CommandState::Exited {
             RunEnd::Exited(0)
         } else {
-            RunEnd::Unknown
+            RunEnd::Finished
         })
     }
 }

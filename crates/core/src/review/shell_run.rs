@@ -28,6 +28,8 @@ pub enum RunEnd {
     Exited(i32),
     /// It failed, and the agent gives no code.
     Failed,
+    /// It ran to its end, and the agent does not say whether it succeeded.
+    Finished,
     /// It was stopped, it is still running, or nothing says how it ended.
     Unknown,
 }

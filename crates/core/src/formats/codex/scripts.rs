@@ -10,9 +10,14 @@ use super::processes::{self, Processes};
 use crate::body;
 use crate::classify::script::{self, ScriptedCall};
 use crate::classify::shell;
-use crate::event::{Amendment, CallStart, Emit, Event, Outcome};
+use crate::event::{Amendment, CallStart, CommandState, Emit, Event, Outcome};
 use crate::json::{Document, Json};
 use crate::state::Ending;
+
+/// How long `exec_command` waits for its command to end.
+const DEFAULT_YIELD_MILLIS: f64 = 10_000.0;
+const MAX_YIELD_MILLIS: f64 = 30_000.0;
+const WALL_TIME_ROUNDING_MILLIS: f64 = 100.0;
 
 #[derive(Default)]
 pub struct Scripts {
@@ -141,7 +146,13 @@ impl Scripts {
                     }
                     printed.output.outcome(printed.raw)
                 }
-                None if has_one_call => output.outcome(raw_output),
+                None if has_one_call => {
+                    let mut outcome = output.outcome(raw_output);
+                    if may_have_yielded(input.root(), output) {
+                        outcome.command = CommandState::Stopped;
+                    }
+                    outcome
+                }
                 None => Outcome::default(),
             };
             if has_one_call
@@ -217,6 +228,14 @@ impl OpenScript {
         let command_count = self.unrecorded.iter().filter(|(call, _)| is_command(call)).count();
         if results.len() == command_count { results } else { Vec::new() }
     }
+}
+
+/// True if a script took so long that its command, which had this `input`, may have returned what it
+/// had printed so far.
+fn may_have_yielded(input: Json<'_>, script: &Output) -> bool {
+    let asked = input.get("yield_time_ms").number().unwrap_or(DEFAULT_YIELD_MILLIS);
+    let limit = f64::min(asked, MAX_YIELD_MILLIS) - WALL_TIME_ROUNDING_MILLIS;
+    script.seconds.is_none_or(|seconds| seconds * 1000.0 >= limit)
 }
 
 fn is_command(call: &ScriptedCall) -> bool {

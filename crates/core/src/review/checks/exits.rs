@@ -40,6 +40,7 @@ impl Exit {
             RunEnd::Exited(0) => Self::Success,
             RunEnd::Exited(code) if STOPPED_CODES.contains(&code) => Self::Stopped,
             RunEnd::Exited(_) | RunEnd::Failed => Self::Failure,
+            RunEnd::Finished => Self::Unknown,
             RunEnd::Unknown => Self::Stopped,
         }
     }
@@ -124,7 +125,7 @@ impl Solver<'_> {
         let chain = self.chain_to(last);
         let step = &self.steps[last];
         let is_only_candidate = chain.clone().all(|index| index == last || self.is_reliable(index));
-        if exit == Exit::Stopped {
+        if matches!(exit, Exit::Stopped | Exit::Unknown) {
             self.exits[last] = exit;
         } else if !is_first_of_pipe {
             if exit == Exit::Success { self.succeed(last) } else { self.fail(chain) }

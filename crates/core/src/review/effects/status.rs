@@ -121,7 +121,7 @@ impl<'a> StatusTracker<'a> {
     }
 
     fn has_line_failed(&self) -> bool {
-        !matches!(self.end, RunEnd::Exited(0) | RunEnd::Unknown)
+        !matches!(self.end, RunEnd::Exited(0) | RunEnd::Finished | RunEnd::Unknown)
     }
 
     /// Notes an `exit`, or a failure under `set -e`, after which nothing runs.
