@@ -127,6 +127,7 @@ impl Feed {
                 self.unrecognised_lines += 1;
             }
         }
+        self.log.review_open_calls();
     }
 
     /// Reads a document, or a last line that lacks only its newline. Half a record stays held back.

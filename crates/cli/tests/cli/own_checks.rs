@@ -19,7 +19,7 @@ fn an_own_check_counts_in_files_and_pipes_and_the_cache_follows_the_settings() {
     let home = Home::new();
     let records = [
         record("user", json!("Go")),
-        call("a", "Bash", json!({"command": "./ci.sh --fast; echo \"exit=$?\""})),
+        call("a", "Bash", json!({"command": "./gate --fast; echo \"exit=$?\""})),
         result("a", "exit=1"),
     ];
     let path = home.write(".claude/projects/p/s.jsonl", records.concat());
@@ -27,7 +27,7 @@ fn an_own_check_counts_in_files_and_pipes_and_the_cache_follows_the_settings() {
         let mut from_pipe = home.command(&["show", "-"]);
         let piped = succeeded(from_pipe.stdin(fs::File::open(&path).unwrap()).output().unwrap());
         [
-            home.run(&["search", "--failed", "ci.sh"]).status.success(),
+            home.run(&["search", "--failed", "gate"]).status.success(),
             home.show(&path, &[]).contains("failed"),
             piped.contains("failed"),
         ]

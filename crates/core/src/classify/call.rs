@@ -53,7 +53,7 @@ pub fn classify_as(
     let untargeted = |kind: ActKind| vec![Act::Use(kind, None)];
     let acts = match tool {
         Tool::Command => {
-            let folder = paths::join(cwd, &input.first_of(&["workdir", "cwd"]).text());
+            let folder = paths::join(cwd, &input.first_of(&["workdir", "cwd", "dir_path"]).text());
             let line = shell::lex::split(&shell::command_text(input));
             let (acts, shell) = shell::read(&line, &folder);
             return Classified { tool, acts, shell, command: Some((line, folder)) };

@@ -21,12 +21,18 @@ impl Transcript {
         self.set_finished(false);
         self.log().apply(Event::ThreadSwitched(None));
         self.log().apply(event);
-        self.log().read_results(&EmptyStore);
+        self.review();
     }
 
     fn amend(&mut self, id: &str, amendment: Amendment) {
         self.log().apply(Event::CallAmended(id, amendment));
+        self.review();
+    }
+
+    /// Plain calls hold their own texts, so there is no record to read them from.
+    fn review(&mut self) {
         self.log().read_results(&EmptyStore);
+        self.log().review_open_calls();
     }
 
     /// Starts a turn with what the user wrote.

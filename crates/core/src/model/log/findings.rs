@@ -148,10 +148,24 @@ impl Log {
             }
         }
         for (index, _) in steps.drain(..) {
-            self.conclude_command(index);
+            if self.calls[index].outcome.is_some() {
+                self.conclude_command(index);
+            }
         }
         self.reviewer.steps = steps;
+        if self.reviewer.runs.len() > MAX_RUNS {
+            self.review_open_calls();
+        }
         self.reviewer.forget_old_runs();
+    }
+
+    /// Reviews the commands that have no result. It must be called before the log is shown. It is not
+    /// done after each record, since the result of nearly every command is in the next few.
+    pub(crate) fn review_open_calls(&mut self) {
+        let with_news = self.reviewer.runs.iter().filter(|(_, kept)| kept.has_news);
+        for index in with_news.map(|(&index, _)| index).collect::<Vec<_>>() {
+            self.conclude_command(index);
+        }
     }
 
     fn take_step_of_command(&mut self, index: usize, step: &ReviewStep, record: &dyn BodyStore) {
@@ -161,7 +175,7 @@ impl Log {
         let Some(kept) = self.reviewer.runs.get_mut(&index) else { return };
         match step {
             ReviewStep::Acts => kept.flags = flags.unwrap_or_default(),
-            ReviewStep::Progress => return kept.run.read_progress(call, record),
+            ReviewStep::Progress => kept.run.read_progress(call, record),
             ReviewStep::Result => {
                 let early = self.reviewer.early_outputs.iter().rfind(|(id, _)| *id == call.id);
                 let output = early.map_or(call.output(), |(_, output)| output);
