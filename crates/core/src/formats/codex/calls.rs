@@ -8,7 +8,9 @@ use super::output::Output;
 use super::processes::Processes;
 use super::scripts::Scripts;
 use crate::body;
-use crate::event::{Amendment, CallStart, CommandEnd, CommandUpdate, Emit, Event, Image, LaterOutput, Outcome};
+use crate::event::{
+    Amendment, CallStart, CommandEnd, CommandUpdate, Emit, Event, Image, LaterOutput, Outcome,
+};
 use crate::json::{Document, Json};
 use crate::state::Ending;
 

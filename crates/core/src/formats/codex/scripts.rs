@@ -183,7 +183,8 @@ impl Scripts {
         let is_awaited = |script: &YieldedScript| script.wait.as_deref() == Some(id);
         let Some(index) = self.yielded.iter().position(is_awaited) else { return };
         let command = &self.yielded[index].command;
-        let printed = raw_output.items().find_map(|block| Output::from_json(&block.get("text").text()));
+        let printed =
+            raw_output.items().find_map(|block| Output::from_json(&block.get("text").text()));
         let result = printed.as_ref().unwrap_or(output);
         processes.add_if_running(command, result);
         emit(Event::CommandUpdated(command, processes::update_of(result)));

@@ -31,7 +31,10 @@ enum OpenCall {
     BackgroundAgent,
     Command,
     /// It reads from the shell with this id, writes to it or stops it.
-    Poll { shell: String, is_stop: bool },
+    Poll {
+        shell: String,
+        is_stop: bool,
+    },
     /// The user typed this command after `!`.
     TypedCommand(String),
     Other,
@@ -151,7 +154,10 @@ impl Calls {
                 let command = TypedCommand { shell: true, command, output, exit };
                 return emit(Event::Notice(Notice::TypedCommand(command)));
             }
-            Some(OpenCall::Command | OpenCall::Question | OpenCall::Intent(_) | OpenCall::Other) | None => {}
+            Some(
+                OpenCall::Command | OpenCall::Question | OpenCall::Intent(_) | OpenCall::Other,
+            )
+            | None => {}
         }
         if results::is_refusal(data) {
             emit(Event::CallAmended(&id, Amendment::Rejected));
