@@ -7,7 +7,8 @@ use tooltrail_core::review::{CheckKind, CheckOutcome, RunEnd, ShellRun};
 use crate::check_samples::{read, shell_command};
 
 const PASS: &str = "5 passed in 0.10s\n";
-const FAIL: &str = "FAILED tests/test_cart.py::test_totals - assert 5 == 6\n1 failed, 4 passed in 0.17s\n";
+const FAIL: &str =
+    "FAILED tests/test_cart.py::test_totals - assert 5 == 6\n1 failed, 4 passed in 0.17s\n";
 const CARGO_PASS: &str = "test result: ok. 5 passed; 0 failed; 0 ignored; 0 measured; 0 filtered out; finished in 0.01s\n";
 
 #[track_caller]
@@ -43,8 +44,18 @@ fn a_runner_has_one_name_for_all_its_spellings() {
 
 #[test]
 fn a_scope_has_the_folder_and_what_narrows_the_run() {
-    check_scope("cd api && pytest ./tests/ -k cart -v", "/shop/api", "pytest", &["-k cart", "tests"]);
-    check_scope("cargo +nightly test -p web --lib -- --nocapture", "/shop", "cargo test", &["--lib", "-p web"]);
+    check_scope(
+        "cd api && pytest ./tests/ -k cart -v",
+        "/shop/api",
+        "pytest",
+        &["-k cart", "tests"],
+    );
+    check_scope(
+        "cargo +nightly test -p web --lib -- --nocapture",
+        "/shop",
+        "cargo test",
+        &["--lib", "-p web"],
+    );
     check_scope("go test -count 1 ./...", "/shop", "go test", &[]);
     check_scope("npm --prefix web run lint", "/shop/web", "npm run lint", &[]);
     check_scope("make -C api -j 4 test", "/shop/api", "make test", &[]);
@@ -72,10 +83,28 @@ fn look_alikes_are_no_checks() {
 
 #[test]
 fn an_exit_code_counts_only_where_it_is_the_checks_own() {
-    for command in ["pytest; true", "pytest || true", "pytest | cat", "pytest &", "! pytest", "true || pytest", "if pytest; then ls; fi", "for i in 1 2; do pytest; done", "(pytest && ls) | cat", "test -d x || exit 0; pytest"] {
+    for command in [
+        "pytest; true",
+        "pytest || true",
+        "pytest | cat",
+        "pytest &",
+        "! pytest",
+        "true || pytest",
+        "if pytest; then ls; fi",
+        "for i in 1 2; do pytest; done",
+        "(pytest && ls) | cat",
+        "test -d x || exit 0; pytest",
+    ] {
         check(command, "", 0, &[Unknown]);
     }
-    for command in ["pytest && ls", "set -e; pytest; ls", "set -o pipefail; pytest | tail -1", "pytest || exit 1; ls", "pytest; rc=$?; ls; exit $rc", "bash -c 'cd x && pytest'"] {
+    for command in [
+        "pytest && ls",
+        "set -e; pytest; ls",
+        "set -o pipefail; pytest | tail -1",
+        "pytest || exit 1; ls",
+        "pytest; rc=$?; ls; exit $rc",
+        "bash -c 'cd x && pytest'",
+    ] {
         check(command, "", 0, &[Passed]);
     }
     check("pytest && git push", PASS, 1, &[Passed]);
@@ -100,12 +129,24 @@ fn each_check_in_a_call_has_its_own_outcome() {
     check("pytest a | tail -1; pytest b | tail -1", PASS, 0, &[Unknown, Unknown]);
     let output = format!("error: could not compile `shop`\n{CARGO_PASS}");
     check("cargo clippy 2>&1 | tail; cargo test 2>&1 | tail", &output, 0, &[Failed, Passed]);
+    let finished = "Finished `test` profile target(s) in 1s\n";
+    let output = format!("error: could not compile `shop`\n{finished}{CARGO_PASS}");
+    check("cargo clippy 2>&1 | tail; cargo test 2>&1 | tail", &output, 0, &[Failed, Passed]);
+    let output = format!("{finished}{CARGO_PASS}");
+    check("cargo clippy 2>&1 | grep cart.rs; cargo test", &output, 0, &[Unknown, Passed]);
+    let output = format!("{finished}{CARGO_PASS}test result: FAILED.\nerror: test failed\n");
+    check("cargo build 2>&1 | tail; cargo test 2>&1 | tail", &output, 0, &[Passed, Failed]);
     check("cat old.log; echo ---; pytest", &format!("{FAIL}---\n{PASS}"), 0, &[Passed]);
 }
 
 #[test]
 fn a_run_that_may_have_been_cut_short_is_unknown() {
-    check("timeout 9 cargo test 2>&1 | tail", &format!("{CARGO_PASS}running 3 tests\n"), 0, &[Unknown]);
+    check(
+        "timeout 9 cargo test 2>&1 | tail",
+        &format!("{CARGO_PASS}running 3 tests\n"),
+        0,
+        &[Unknown],
+    );
     check("cargo test", CARGO_PASS, 143, &[Unknown]);
     check("cargo test | cat", &format!("{CARGO_PASS}... [90 lines truncated] ..."), 0, &[Unknown]);
     check("tsc 2>/dev/null | head", "", 0, &[Unknown]);
@@ -131,7 +172,8 @@ fn the_user_can_name_a_check() {
     let own = [OwnCheck { words: vec!["bin/gate".into(), "all".into()], kind: CheckKind::Test }];
     let command = shell_command("timeout 60 ./bin/gate all | tail");
     assert!(checks::has_checks(&command, &own) && !checks::has_checks(&command, &[]));
-    let found = checks::read(ShellRun { command: &command, output: FAIL, end: RunEnd::Exited(0) }, &own);
+    let found =
+        checks::read(ShellRun { command: &command, output: FAIL, end: RunEnd::Exited(0) }, &own);
     assert_eq!((found[0].outcome, found[0].counts.failed), (Failed, Some(1)));
 }
 

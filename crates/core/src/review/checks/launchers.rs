@@ -28,7 +28,7 @@ const NODE_FLAGS: &str = "-p --package -C --dir --cwd --prefix -F --filter -w --
 
 const LAUNCHERS: &[Launcher] = &[
     launcher("timeout gtimeout", "", "-k -s --kill-after --signal", 1),
-    launcher("time nohup exec nice stdbuf caffeinate cross-env rtk", "", "-n -f -o", 0),
+    launcher("time nohup exec nice stdbuf caffeinate cross-env corepack rtk", "", "-n -f -o", 0),
     launcher("env sudo", "", "-u -C", 0),
     launcher("xvfb-run c8 nyc dotenv", "", "-s -e -r --reporter", 0),
     launcher("npx bunx pnpx", "", NODE_FLAGS, 0),
@@ -37,6 +37,8 @@ const LAUNCHERS: &[Launcher] = &[
     launcher("uv poetry pipenv hatch pdm rye pipx pixi conda mamba micromamba", "run", UV_FLAGS, 0),
     launcher("coverage", "run", "--source --rcfile --omit --include", 0),
     launcher("bundle composer mise asdf rbenv pyenv", "exec", "", 0),
+    launcher("fnm volta", "exec run", "--using --node", 0),
+    launcher("nvm", "exec", "", 1),
     launcher("rustup", "run", "", 1),
     launcher("xcrun", "", "--sdk", 0),
     launcher("docker podman", "compose", DOCKER_FLAGS, 0),

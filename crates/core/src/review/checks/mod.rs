@@ -4,6 +4,7 @@
 //! each its part of the output, `exits` its exit code, and `outcome` decides from the two.
 
 mod arguments;
+mod blame;
 mod echoes;
 mod exits;
 mod filters;
@@ -112,7 +113,8 @@ fn check(share: &Share<'_>, all: &[Share<'_>], outcome: CheckOutcome, output: &s
     let Share { step, check, reading, sight, .. } = share;
     let has_same_counts = |other: &Share<'_>| {
         share.overlaps(other)
-            && other.reading.counts == reading.counts
+            && (other.reading.counts == reading.counts
+                || (check.runner.is_none() && !other.reading.count_lines.is_empty()))
             && other.check.kind == CheckKind::Test
     };
     let is_cut = sight.lacks_start || sight.lacks_end;

@@ -3,14 +3,13 @@
 //! Invariant: a pass needs proof. It is the check's own exit code, a summary that no unseen line
 //! could overturn, or the whole of a silent run.
 
+use super::blame::{self, Blame};
 use super::exits::Exit;
 use super::shares::Share;
 use crate::review::{CheckKind, CheckOutcome};
 
 /// A missed limit is told within this many lines before a summary.
 const LIMIT_LINES: usize = 2;
-/// Only this many lines of failure are compared with those of other checks.
-const MAX_WEIGHED_FAILURES: usize = 200;
 /// Lines that wrappers and agents print around a silent run.
 const HARMLESS_STARTS: &[&str] = &[
     "> ",
@@ -31,14 +30,6 @@ const HARMLESS_STARTS: &[&str] = &[
 ];
 const WORDS_OF_TROUBLE: &[&str] = &["error", "fail", "fatal", "panic", "not found", "cannot"];
 
-/// Whose the failures in a check's share are.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Blame {
-    NoFailure,
-    Own,
-    Unclear,
-}
-
 /// `exits` has an entry for each step. `has_ended` is false if the call was stopped or still runs.
 pub fn decide(
     share: &Share<'_>,
@@ -52,7 +43,7 @@ pub fn decide(
         .iter()
         .filter(|other| share.overlaps(other) && exits[other.position] != Exit::NotReached)
         .collect();
-    let blame = blame(share, &rivals, exits);
+    let blame = blame::of(share, &rivals, exits);
     if blame == Blame::Own {
         return CheckOutcome::Failed;
     }
@@ -73,7 +64,8 @@ pub fn decide(
         return CheckOutcome::Failed;
     }
     let has_trouble = !reading.general_errors.is_empty() || !reading.wrapper_failures.is_empty();
-    if has_trouble && !(is_rivals_failure && has_summary) {
+    let may_run_anything = check.runner.is_none() && check.kind != CheckKind::Test;
+    if has_trouble && (may_run_anything || !is_rivals_failure || !has_summary) {
         let is_last_word = share.is_alone && has_ended && sight.has_whole_end() && !has_summary;
         return if is_last_word { CheckOutcome::Failed } else { CheckOutcome::Unknown };
     }
@@ -87,40 +79,6 @@ pub fn decide(
     } else {
         CheckOutcome::Unknown
     }
-}
-
-fn failures_of<'a>(share: &'a Share<'_>, exit: Exit) -> impl Iterator<Item = usize> + 'a {
-    let errors = if exit == Exit::Success { &[][..] } else { &share.reading.errors };
-    share.reading.failures.iter().chain(errors).map(|at| share.range.start + at)
-}
-
-/// A line that two checks could have printed belongs to the one that shows no sign of passing.
-fn blame(share: &Share<'_>, rivals: &[&Share<'_>], exits: &[Exit]) -> Blame {
-    let exit = exits[share.position];
-    let seems_well = |share: &Share<'_>| {
-        exits[share.position] == Exit::Success || !share.reading.summaries.is_empty()
-    };
-    let mut blame = Blame::NoFailure;
-    for at in failures_of(share, exit).take(MAX_WEIGHED_FAILURES) {
-        let claimants: Vec<&Share<'_>> = rivals
-            .iter()
-            .copied()
-            .filter(|rival| failures_of(rival, exits[rival.position]).any(|other| other == at))
-            .collect();
-        let is_open = |rival: &&Share<'_>| exits[rival.position] != Exit::Success;
-        let has_suspect = claimants.iter().any(|rival| !seems_well(rival));
-        if claimants.is_empty() || (exit != Exit::Success && !claimants.iter().any(is_open)) {
-            return Blame::Own;
-        }
-        if !seems_well(share) && (!has_suspect || !share.is_quiet()) {
-            return Blame::Own;
-        }
-        let is_same_runner = claimants.iter().any(|rival| rival.check.name == share.check.name);
-        if !seems_well(share) || !has_suspect || is_same_runner {
-            blame = Blame::Unclear;
-        }
-    }
-    blame
 }
 
 fn is_summary_enough(share: &Share<'_>, rivals: &[&Share<'_>], has_ended: bool) -> bool {
@@ -141,7 +99,9 @@ fn is_summary_enough(share: &Share<'_>, rivals: &[&Share<'_>], has_ended: bool) 
             return false;
         }
     }
+    // Behind a filter, the summary may be that of another command.
     if reading.has_whole_summary
+        && (share.is_alone || sight.has_whole_end())
         && check.runner.is_some()
         && !check.has_many_parts
         && !check.has_limit
@@ -162,6 +122,9 @@ fn is_summary_enough(share: &Share<'_>, rivals: &[&Share<'_>], has_ended: bool) 
         return true;
     }
     let telltales = if reading.has_whole_summary { &["1 failed"][..] } else { &reading.telltales };
+    if check.kind != CheckKind::Test && !share.is_alone {
+        return false;
+    }
     (reading.has_final_summary || !sight.lacks_start) && sight.would_show(telltales)
 }
 

@@ -81,7 +81,9 @@ impl Reading {
             let mut seen: Vec<&Output> = Vec::new();
             for runner in runners::all() {
                 let is_others = runner.kind != check.kind && other_kinds.contains(&runner.kind);
-                if !is_others && !seen.iter().any(|&it| std::ptr::eq(it, runner.output)) {
+                if is_others && runner.kind != CheckKind::Test {
+                    reading.general_errors.extend(places(runner.output.failures, text));
+                } else if !is_others && !seen.iter().any(|&it| std::ptr::eq(it, runner.output)) {
                     seen.push(runner.output);
                     // A build that ended says nothing of the tests that were to follow it.
                     let may_conclude = check.kind != CheckKind::Test || runner.kind == check.kind;

@@ -39,6 +39,7 @@ pub fn recognize(words: &[String]) -> Option<Invocation> {
         }),
         "tox" | "nox" => environments(program, rest),
         "bash" | "sh" | "zsh" if !has_any(rest, "-n -c") => script(skip_flags(rest, "")),
+        "node" if has_any(rest, "--run") => node_script(rest),
         "node" | "tsx" => script(skip_flags(rest, "-e -p --import -r")),
         _ if first.contains(['/', '\\', '.']) => script(words),
         _ => None,
@@ -85,7 +86,11 @@ fn package_script(program: &str, words: &[String]) -> Option<Invocation> {
         return None;
     }
     // All but npm run a package's program if no script has its name.
-    let runner = if program == "npm" { None } else { invocation::direct(command) };
+    let runner = match (program, name) {
+        ("npm", _) => None,
+        (_, "node") => invocation::direct(command).or_else(|| recognize(command)),
+        _ => invocation::direct(command),
+    };
     let mut invocation = match runner {
         Some(invocation) => invocation,
         None => {
@@ -104,6 +109,11 @@ fn package_script(program: &str, words: &[String]) -> Option<Invocation> {
     invocation.folder = arguments::value_of(words, PACKAGE_FOLDER_FLAGS).map(str::to_owned);
     invocation.has_many_parts = has_any(words, "-r --recursive --workspaces -ws --ws");
     Some(invocation)
+}
+
+fn node_script(words: &[String]) -> Option<Invocation> {
+    let name = arguments::value_of(words, "--run")?;
+    Some(Invocation::new(kind_of(name)?, format!("node --run {name}")))
 }
 
 fn make(words: &[String]) -> Option<Invocation> {

@@ -279,6 +279,34 @@ pub const RUNNERS: &[Runner] = &[
         output: &Output { summaries: &["*[build] Complete!"], ..Output::NONE },
         ..Runner::BUILD
     },
+    Runner {
+        name: "docusaurus build",
+        commands: &["docusaurus build"],
+        output: &Output { summaries: &["[SUCCESS] Generated static files*"], ..Output::NONE },
+        ..Runner::BUILD
+    },
+    Runner {
+        name: "markdownlint",
+        commands: &["markdownlint", "markdownlint-cli2"],
+        value_flags: "-c --config",
+        output: &Output {
+            failures: &["*:{n} error MD{n}/*", "*:{n} MD{n}/*"],
+            summaries: &["Summary: 0 error(s)", "Summary: 0 issues*"],
+            ..Output::QUIET
+        },
+        ..Runner::LINT
+    },
+    Runner {
+        name: "oxfmt",
+        commands: &["oxfmt"],
+        only_with: "--check",
+        output: &Output {
+            failures: &["Format issues found*"],
+            summaries: &["All matched files use the correct format."],
+            ..Output::NONE
+        },
+        ..Runner::LINT
+    },
     Runner { name: "ng build", commands: &["ng build"], ..Runner::BUILD },
     Runner { name: "nuxt build", commands: &["nuxt build", "nuxi build"], ..Runner::BUILD },
     Runner { name: "tsup", commands: &["tsup", "tsdown"], not_with: "--watch", ..Runner::BUILD },

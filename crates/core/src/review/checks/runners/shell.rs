@@ -1,4 +1,4 @@
-//! The runners for shell scripts.
+//! The runners for shell scripts, and for the files that set a project up.
 
 use super::{Output, Runner};
 
@@ -28,6 +28,20 @@ pub const RUNNERS: &[Runner] = &[
         commands: &["shellcheck"],
         value_flags: "-s -S -f -e --shell --severity --format --exclude",
         output: &Output { failures: &["*^* SC{n}*: *", "*: * [SC{n}]"], ..Output::QUIET },
+        ..Runner::LINT
+    },
+    Runner {
+        name: "actionlint",
+        commands: &["actionlint"],
+        output: &Output::QUIET,
+        ..Runner::LINT
+    },
+    Runner { name: "hadolint", commands: &["hadolint"], output: &Output::QUIET, ..Runner::LINT },
+    Runner {
+        name: "yamllint",
+        commands: &["yamllint"],
+        value_flags: "-c -d -f",
+        output: &Output::QUIET,
         ..Runner::LINT
     },
 ];
