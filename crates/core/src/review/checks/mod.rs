@@ -118,8 +118,8 @@ fn check(share: &Share<'_>, all: &[Share<'_>], outcome: CheckOutcome, output: &s
     let is_cut = sight.lacks_start || sight.lacks_end;
     let is_partial = is_cut && (reading.counts_each_suite || check.has_many_parts);
     let has_counts = outcome != CheckOutcome::Unknown && !all.iter().any(has_same_counts);
-    let has_all_counts =
-        !is_partial || (outcome == CheckOutcome::Failed && reading.count_lines.len() == 1);
+    let has_failed_tests = reading.counts.failed.is_some_and(|count| count > 0);
+    let has_all_counts = !is_partial || (has_failed_tests && reading.count_lines.len() == 1);
     let is_failed = outcome == CheckOutcome::Failed;
     let line_of = |at: usize| {
         memchr::memchr_iter(b'\n', &output.as_bytes()[..share.range.start + at]).count()

@@ -176,7 +176,7 @@ fn is_silent_pass(share: &Share<'_>) -> bool {
     if !sight.is_whole() {
         return false;
     }
-    if share.is_alone {
+    if share.is_alone && !check.runner.is_some_and(|runner| runner.output.may_warn) {
         let is_harmless = |line: &str| {
             line.is_empty() || HARMLESS_STARTS.iter().any(|start| line.starts_with(start))
         };

@@ -148,7 +148,8 @@ impl Reading {
             self.summaries.extend(whole.iter().chain(&last).chain(&parts));
             self.telltales.extend(output.telltales);
         }
-        self.counts_each_suite |= output.counts_each_suite;
+        self.counts_each_suite |=
+            output.counts_each_suite || !places(output.signs_of_suites, text).is_empty();
         let skips = places(output.skipped_tests, text);
         if !skips.is_empty()
             && places(output.passed_tests, text).iter().all(|at| skips.binary_search(at).is_ok())

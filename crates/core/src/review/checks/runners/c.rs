@@ -89,6 +89,7 @@ const COMPILER: Output = Output {
     errors: &["*: error: *", "*: fatal error: *"],
     failure_headings: &["*: error: *", "*: fatal error: *", "*: undefined reference to *"],
     telltales: &["cart.c:1:1: error: expected expression"],
+    may_warn: true,
     ..Output::QUIET
 };
 
@@ -102,10 +103,10 @@ const BUILD: Output = Output {
         "*make*: * [*] Error {n}",
         "Error: *",
     ],
-    summaries: &["[100%] Built target *", "ninja: no work to do."],
-    part_summaries: &["[{n}/{n}] Linking *"],
+    summaries: &["[100%] Built target *", "[{n}/{n}] Linking *", "ninja: no work to do."],
     telltales: &[],
-    is_quiet: false,
+    // A build that is stopped may have finished one target of many.
+    counts_each_suite: true,
     ..COMPILER
 };
 
@@ -130,13 +131,8 @@ const MESON: Output = Output {
     failures: &["Summary of Failures:", "Could not rebuild *", "ninja: build stopped: *"],
     failing_tests: &["{n}/{n} {name} FAIL {n}.{n}s*", "{n}/{n} {name} TIMEOUT {n}.{n}s*"],
     summaries: &["Fail: 0"],
-    counts: &[
-        "Ok: {passed}",
-        "Fail: {failed}",
-        "Unexpected Pass: {failed}",
-        "Timeout: {failed}",
-        "Skipped: {skipped}",
-    ],
+    errors: &["Unexpected Pass: {+}", "Timeout: {+}"],
+    counts: &["Ok: {passed}", "Fail: {failed}", "Skipped: {skipped}"],
     no_tests: &["No tests defined.", "No suitable tests defined."],
     ..Output::NONE
 };

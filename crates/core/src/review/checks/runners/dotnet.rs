@@ -45,7 +45,7 @@ const BUILD: Output = Output {
         "Build failed with {+} error(s)*",
         "MSBUILD : error *",
     ],
-    errors: &["*: error *"],
+    errors: &["*: error *{n}: *", "*: error : *"],
     failure_headings: &["*: error *"],
     whole_summaries: &[
         "Build succeeded.",
@@ -93,7 +93,12 @@ const TESTS: Output = Output {
         "failed: {failed}",
         "skipped: {skipped}",
     ],
-    counts_each_suite: true,
+    signs_of_suites: &[
+        "*! - Failed: *",
+        "Total tests: {n}",
+        "No test matches *",
+        "No test is available *",
+    ],
     no_tests: &[
         "No test matches the given testcase filter*",
         "No test is available in *",

@@ -6,6 +6,18 @@
 use super::{Output, Runner};
 
 pub const RUNNERS: &[Runner] = &[
+    // Told to ignore failures, Maven reports success after them.
+    Runner {
+        name: "mvn test",
+        only_with: "-Dmaven.test.failure.ignore -DtestFailureIgnore",
+        tasks: "test package verify install",
+        output: &Output {
+            whole_summaries: &[],
+            part_summaries: MAVEN_GOAL.whole_summaries,
+            ..MAVEN_TESTS
+        },
+        ..MAVEN
+    },
     Runner { name: "mvn test", tasks: "test surefire:test", ..MAVEN },
     Runner {
         name: "mvn verify",
@@ -73,6 +85,7 @@ pub const RUNNERS: &[Runner] = &[
             failures: &["*.java:{n}: error: *", "*.kt:{n}:{n}: error: *"],
             errors: &["{+} error", "{+} errors", "error: *"],
             telltales: &["Cart.java:1: error: cannot find symbol"],
+            may_warn: true,
             ..Output::QUIET
         },
         ..Runner::BUILD
@@ -84,23 +97,25 @@ const MAVEN: Runner = Runner {
     value_flags: "-s --settings -T --threads -P --activate-profiles -l --log-file",
     selecting_flags: "-Dtest -Dit.test -Dgroups -pl --projects -f --file -rf --resume-from",
     plain_arguments: "clean compile test package verify install",
-    output: &Output {
-        failing_tests: &[
-            "[ERROR] {name} -- Time elapsed: * <<< *!",
-            "[ERROR] {name}(*) Time elapsed: * <<< *!",
-        ],
-        failure_headings: &["[ERROR] Failures:", "[ERROR] Errors:", "[ERROR] COMPILATION ERROR*"],
-        // The line for one class goes on with its time, so only a module's sum matches.
-        counts: &[
-            "*Tests run: {total}, Failures: {failed}, Errors: {n}, Skipped: {skipped}",
-            "*Tests run: {total}, Failures: {failed}, Errors: {n}, Skipped: {skipped}, Flakes: {n}",
-            "*Tests run: {n}, Failures: {n}, Errors: {failed}, Skipped: {n}",
-        ],
-        counts_each_suite: true,
-        no_tests: &["[INFO] Tests are skipped.", "[INFO] No tests to run."],
-        ..MAVEN_GOAL
-    },
+    output: &MAVEN_TESTS,
     ..Runner::TEST
+};
+
+const MAVEN_TESTS: Output = Output {
+    failing_tests: &[
+        "[ERROR] {name} -- Time elapsed: * <<< *!",
+        "[ERROR] {name}(*) Time elapsed: * <<< *!",
+    ],
+    failure_headings: &["[ERROR] Failures:", "[ERROR] Errors:", "[ERROR] COMPILATION ERROR*"],
+    // The line for one class goes on with its time, so only a module's sum matches.
+    counts: &[
+        "*Tests run: {total}, Failures: {failed}, Errors: {n}, Skipped: {skipped}",
+        "*Tests run: {total}, Failures: {failed}, Errors: {n}, Skipped: {skipped}, Flakes: {n}",
+        "*Tests run: {n}, Failures: {n}, Errors: {failed}, Skipped: {n}",
+    ],
+    signs_of_suites: &["[INFO] Reactor Summary*", "[INFO] Reactor Build Order:"],
+    no_tests: &["[INFO] Tests are skipped.", "[INFO] No tests to run."],
+    ..MAVEN_GOAL
 };
 
 const MAVEN_GOAL: Output = Output {
@@ -137,6 +152,8 @@ const GRADLE: Runner = Runner {
             "> Task *:test UP-TO-DATE",
             "> Task *:test FROM-CACHE",
             "> Task *Test",
+            "> Task *Test UP-TO-DATE",
+            "> Task *Test FROM-CACHE",
         ],
         ..GRADLE_TASK
     },

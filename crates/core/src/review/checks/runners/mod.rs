@@ -93,6 +93,8 @@ pub struct Output {
     pub count_headings: &'static [&'static str],
     /// It prints counts for each suite, so those in a part of the output are not the run's.
     pub counts_each_suite: bool,
+    /// Lines that show that this is so in one run, for a runner that does it only sometimes.
+    pub signs_of_suites: &'static [&'static str],
     /// Lines that say that no test ran, unless counts or `ran_tests` show that some did.
     pub no_tests: &'static [&'static str],
     /// Lines that show that a test ran, for a runner that prints no counts.
@@ -102,6 +104,8 @@ pub struct Output {
     pub passed_tests: &'static [&'static str],
     /// It may print nothing when it passes.
     pub is_quiet: bool,
+    /// It is quiet but for warnings and progress, and prints one of `errors` whenever it fails.
+    pub may_warn: bool,
 }
 
 impl Runner {
@@ -142,11 +146,13 @@ impl Output {
         indented_counts: &[],
         count_headings: &[],
         counts_each_suite: false,
+        signs_of_suites: &[],
         no_tests: &[],
         ran_tests: &[],
         skipped_tests: &[],
         passed_tests: &[],
         is_quiet: false,
+        may_warn: false,
     };
     pub const QUIET: Self = Self { is_quiet: true, ..Self::NONE };
 }

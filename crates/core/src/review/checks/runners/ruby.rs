@@ -32,7 +32,11 @@ pub const RUNNERS: &[Runner] = &[
         name: "ruby -c",
         commands: &["ruby"],
         only_with: "-c -wc -cw",
-        output: &Output { errors: &["*syntax error*"], summaries: &["Syntax OK"], ..Output::NONE },
+        output: &Output {
+            errors: &["*.rb:{n}: syntax error*"],
+            summaries: &["Syntax OK"],
+            ..Output::NONE
+        },
         ..Runner::LINT
     },
     Runner { name: "rubocop", commands: &["rubocop", "rake rubocop"], ..RUBOCOP },
@@ -80,7 +84,6 @@ const MINITEST: Runner = Runner {
         failures: &["SimpleCov failed with exit {n}*"],
         failing_tests: &["*Test#{name} [*.rb:{n}]:"],
         errors: &[
-            "rake aborted!",
             "*rails aborted!",
             "Command failed with status (*",
             "* (SyntaxError)",
@@ -105,7 +108,12 @@ const RUBOCOP: Runner = Runner {
     value_flags: "-c --config -f --format -o --out -r --require --fail-level",
     selecting_flags: "--only --except",
     output: &Output {
-        errors: &["{n} file* inspected, {+} offense* detected*"],
+        // Where offenses were corrected, only the exit code tells whether all of them were.
+        errors: &[
+            "{n} file* inspected, {+} offense* detected",
+            "{n} file* inspected, * autocorrectable",
+            "{n} file* inspected, * can be corrected*",
+        ],
         failure_headings: &["Offenses:"],
         whole_summaries: &["{n} file* inspected, no offenses detected"],
         ..Output::NONE

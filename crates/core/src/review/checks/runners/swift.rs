@@ -21,7 +21,7 @@ pub const RUNNERS: &[Runner] = &[
         name: "swiftc",
         commands: &["swiftc"],
         value_flags: "-o -I -L -sdk -target -module-name",
-        output: &Output { errors: COMPILER_ERRORS, ..Output::QUIET },
+        output: &Output { errors: COMPILER_ERRORS, may_warn: true, ..Output::QUIET },
         ..Runner::BUILD
     },
     Runner {
