@@ -41,7 +41,8 @@ pub fn read_notification(text: &str, emit: &mut Emit<'_>) {
         read_status(key, field("status"), field("duration_ms").parse().ok(), emit);
     }
     // The summary ends in `(exit code 0)` or `with exit code 1`.
-    let code = field("summary").rsplit_once("exit code ").map(|(_, code)| code.trim_end_matches(')'));
+    let code =
+        field("summary").rsplit_once("exit code ").map(|(_, code)| code.trim_end_matches(')'));
     let exit = code.and_then(|code| code.parse().ok());
     update_command(field("task-id"), field("status"), exit, LaterOutput::Missing, emit);
 }
@@ -70,7 +71,8 @@ fn read_command_output(detail: Json<'_>, emit: &mut Emit<'_>) {
         let exit = task.get("exitCode").number();
         update_command(task.get("task_id").raw_str(), status, exit, output, emit);
     } else if detail.get("shellId").exists() {
-        let text = detail.body(|poll| [poll.get("stdout").text(), poll.get("stderr").text()].join("\n"));
+        let text =
+            detail.body(|poll| [poll.get("stdout").text(), poll.get("stderr").text()].join("\n"));
         let is_filtered = detail.get("filterPattern").exists();
         let output = if is_filtered { LaterOutput::Part(text) } else { LaterOutput::Added(text) };
         let status = detail.get("status").raw_str();
@@ -96,7 +98,13 @@ pub fn read_poll_text(content: Json<'_>, head: &str, emit: &mut Emit<'_>) {
         Some((output, _)) => LaterOutput::All(output.to_owned().into()),
         None => LaterOutput::Missing,
     };
-    update_command(field("task_id"), field("status"), field("exit_code").parse().ok(), output, emit);
+    update_command(
+        field("task_id"),
+        field("status"),
+        field("exit_code").parse().ok(),
+        output,
+        emit,
+    );
 }
 
 /// The id in a result such as `Command running in background with ID: b1`.

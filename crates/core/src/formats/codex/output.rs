@@ -109,7 +109,11 @@ impl Output {
             ending: self.ending,
             exit: self.exit,
             // A command that fails has an exit code, so any other error is that of its tool.
-            command: if self.ending == Ending::Error { CommandState::Stopped } else { CommandState::Unstated },
+            command: if self.ending == Ending::Error {
+                CommandState::Stopped
+            } else {
+                CommandState::Unstated
+            },
             output: raw.body(|raw| Self::parse(raw).text),
             silent: self.text.trim().is_empty(),
             images: messages::images(raw),
