@@ -153,6 +153,20 @@ fn a_run_that_may_have_been_cut_short_is_unknown() {
 }
 
 #[test]
+fn the_end_of_a_run_with_several_parts_says_nothing_of_the_earlier_ones() {
+    check("for p in a b; do pytest $p; done | tail -1", PASS, 0, &[Unknown]);
+    check("(make; pytest) 2>&1 | tail -1", PASS, 0, &[Unknown, Passed]);
+    let output = "Checked 2 files in 9ms. No fixes applied.\n> web@1.0.0 check\n> tsc\n";
+    check("npm run check 2>&1 | tail -3", output, 0, &[Unknown]);
+}
+
+#[test]
+fn a_wrapper_that_speaks_of_failure_after_a_summary_is_unknown() {
+    check("./run_tests.sh | cat", PASS, 0, &[Passed]);
+    check("./run_tests.sh | cat", &format!("{PASS}Smoke test FAILED\n"), 0, &[Unknown]);
+}
+
+#[test]
 fn a_grep_that_would_show_any_failure_hides_none() {
     check("cargo test 2>&1 | grep -E 'test result|^error'", CARGO_PASS, 0, &[Passed]);
     check("cargo test 2>&1 | grep 'test result: ok'", CARGO_PASS, 0, &[Unknown]);

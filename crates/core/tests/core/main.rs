@@ -10,6 +10,8 @@ mod browser_sessions;
 mod browser_steps;
 mod cards;
 mod changes;
+mod check_commands;
+mod check_corpus;
 mod check_samples;
 mod claude;
 mod codex;

@@ -118,7 +118,7 @@ fn check(share: &Share<'_>, all: &[Share<'_>], outcome: CheckOutcome, output: &s
             && other.check.kind == CheckKind::Test
     };
     let is_cut = sight.lacks_start || sight.lacks_end;
-    let is_partial = is_cut && (reading.counts_each_suite || check.has_many_parts);
+    let is_partial = is_cut && (reading.counts_each_suite || share.has_many_parts());
     let has_counts = outcome != CheckOutcome::Unknown && !all.iter().any(has_same_counts);
     let has_failed_tests = reading.counts.failed.is_some_and(|count| count > 0);
     let has_all_counts = !is_partial || (has_failed_tests && reading.count_lines.len() == 1);

@@ -3,6 +3,7 @@
 //! Invariant: a pass needs proof. It is the check's own exit code, a summary that no unseen line
 //! could overturn, or the whole of a silent run.
 
+use super::arguments::is_listed;
 use super::blame::{self, Blame};
 use super::exits::Exit;
 use super::shares::Share;
@@ -17,6 +18,10 @@ const HARMLESS_STARTS: &[&str] = &[
     "npm warn",
     "npm WARN",
     "npm notice",
+    "Debugger attached.",
+    "Waiting for the debugger",
+    "(node:",
+    "(Use `node",
     "yarn run",
     "Done in",
     "go: downloading",
@@ -28,7 +33,8 @@ const HARMLESS_STARTS: &[&str] = &[
     "user",
     "sys",
 ];
-const WORDS_OF_TROUBLE: &[&str] = &["error", "fail", "fatal", "panic", "not found", "cannot"];
+const WORDS_OF_TROUBLE: &str =
+    "error errors fail fails failed failing failure failures fatal panic cannot ✗ ✘ ❌";
 
 /// `exits` has an entry for each step. `has_ended` is false if the call was stopped or still runs.
 pub fn decide(
@@ -47,7 +53,7 @@ pub fn decide(
     if blame == Blame::Own {
         return CheckOutcome::Failed;
     }
-    let is_all_counted = sight.is_whole() || !(reading.counts_each_suite || check.has_many_parts);
+    let is_all_counted = sight.is_whole() || !(reading.counts_each_suite || share.has_many_parts());
     let has_no_tests = check.kind == CheckKind::Test && reading.has_no_tests();
     if has_no_tests && is_all_counted && blame == Blame::NoFailure && exit != Exit::Stopped {
         return CheckOutcome::NoTests;
@@ -92,6 +98,12 @@ fn is_summary_enough(share: &Share<'_>, rivals: &[&Share<'_>], has_ended: bool) 
     if own.len() <= sharers {
         return false;
     }
+    // A wrapper may go on to a program that is not known.
+    let last = reading.summaries[reading.summaries.len() - 1];
+    let after = text[last..].split_once('\n').map_or("", |(_, after)| after);
+    if check.runner.is_none() && share.is_alone && sounds_troubled(after) {
+        return false;
+    }
     let first = reading.summaries[0];
     if check.has_limit && !sight.is_whole() {
         let lines_before = text[..first].lines().filter(|line| !line.trim().is_empty()).count();
@@ -103,15 +115,15 @@ fn is_summary_enough(share: &Share<'_>, rivals: &[&Share<'_>], has_ended: bool) 
     if reading.has_whole_summary
         && (share.is_alone || sight.has_whole_end())
         && check.runner.is_some()
-        && !check.has_many_parts
+        && !share.has_many_parts()
         && !check.has_limit
     {
         return true;
     }
-    if !has_ended || (check.has_many_parts && !sight.is_whole()) {
+    if !has_ended || (share.has_many_parts() && !sight.is_whole()) {
         return false;
     }
-    if check.has_timeout && (reading.counts_each_suite || check.has_many_parts) {
+    if check.has_timeout && (reading.counts_each_suite || share.has_many_parts()) {
         // It may have been stopped in a later suite, unless counts are the last that it printed.
         let last = reading.count_lines.last();
         if last.is_none_or(|&at| text[at..].trim().contains('\n')) {
@@ -153,6 +165,23 @@ fn is_silent_pass(share: &Share<'_>) -> bool {
     let knows_failures = check.runner.is_some_and(|runner| {
         !runner.output.failures.is_empty() || !runner.output.errors.is_empty()
     });
-    let text = share.text.to_ascii_lowercase().replace("0 fail", "").replace("0 error", "");
-    knows_failures && !WORDS_OF_TROUBLE.iter().any(|word| text.contains(word))
+    knows_failures && !sounds_troubled(share.text)
+}
+
+/// True if the text has a word such as `failed`, other than beside a 0.
+fn sounds_troubled(text: &str) -> bool {
+    text.lines().any(|line| {
+        let line = line.to_ascii_lowercase();
+        let words: Vec<&str> = line
+            .split_whitespace()
+            .map(|word| word.trim_matches(|it: char| it.is_ascii_punctuation()))
+            .collect();
+        let is_zero = |index: usize| words.get(index) == Some(&"0");
+        line.contains("not found")
+            || (0..words.len()).any(|index| {
+                is_listed(WORDS_OF_TROUBLE, words[index])
+                    && !is_zero(index.wrapping_sub(1))
+                    && !is_zero(index + 1)
+            })
+    })
 }

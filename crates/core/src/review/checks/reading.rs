@@ -67,6 +67,8 @@ pub struct Reading {
     pub counts: TestCounts,
     pub count_lines: Vec<usize>,
     pub counts_each_suite: bool,
+    /// A wrapper went on to a script of another package, or to one after a summary.
+    pub has_further_scripts: bool,
     pub says_no_tests: bool,
     pub has_run_tests: bool,
 }
@@ -95,6 +97,14 @@ impl Reading {
         reading.general_errors.extend(places(GENERAL_ERRORS, text));
         reading.summaries.sort_unstable();
         reading.summaries.dedup();
+        if check.runner.is_none() {
+            let banners = pattern::find(&["> {name}@{n}.* *"], text);
+            let is_further = |banner: &Match<'_>| {
+                banner.name != banners[0].name
+                    || reading.summaries.first().is_some_and(|&at| at < banner.at)
+            };
+            reading.has_further_scripts = banners.iter().any(is_further);
+        }
         if let Some(&last) = reading.summaries.last() {
             reading.errors.retain(|&at| at > last);
             reading.general_errors.retain(|&at| at > last);
@@ -146,7 +156,9 @@ impl Reading {
         }
         if may_conclude {
             self.has_whole_summary |= !whole.is_empty();
-            self.has_final_summary |= !whole.is_empty() || !last.is_empty();
+            self.has_final_summary |= !whole.is_empty()
+                || !last.is_empty()
+                || (!parts.is_empty() && !places(output.lines_before_summary, text).is_empty());
             self.summaries.extend(whole.iter().chain(&last).chain(&parts));
             self.telltales.extend(output.telltales);
         }

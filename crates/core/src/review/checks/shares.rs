@@ -57,6 +57,11 @@ pub fn of<'a>(steps: &'a [Step], echoes: &[Option<Echo>], output: &'a str) -> Ve
 }
 
 impl Share<'_> {
+    /// True if a later part of it may pass after an earlier one has failed.
+    pub fn has_many_parts(&self) -> bool {
+        self.check.has_many_parts || self.reading.has_further_scripts
+    }
+
     /// True if it may print nothing when it passes.
     pub fn is_quiet(&self) -> bool {
         self.check.runner.map_or(self.check.kind != CheckKind::Test, |it| it.output.is_quiet)

@@ -128,14 +128,16 @@ impl Planner<'_> {
         }
         if is_listed("} fi done esac", program) {
             self.close();
+            for check in self.steps[self.last_unit..].iter_mut().filter_map(|it| it.check.as_mut())
+            {
+                check.has_many_parts |= program == "done";
+            }
         } else if let Some(line) = inner_line(words).filter(|_| nesting < MAX_NESTING) {
             self.add_script(&line, words, index, operator, nesting);
         } else if !words.is_empty() {
             let check = invocation::recognize(words, self.own_checks);
             if operator == Operator::Pipe {
-                for step in &mut self.steps[self.last_unit..] {
-                    step.filters.push(Filter::of(words));
-                }
+                self.add_filter(&Filter::of(words));
             }
             // A check may read its input from a pipe, as in `yes | npm test`.
             if operator != Operator::Pipe || check.is_some() {
@@ -150,6 +152,18 @@ impl Planner<'_> {
             step.is_background |= simple.is_background;
             step.is_detached |= simple.is_background;
         }
+    }
+
+    fn add_filter(&mut self, filter: &Filter) {
+        let Some((last, earlier)) = self.steps[self.last_unit..].split_last_mut() else { return };
+        for step in earlier {
+            // The end of a group's output need not hold the end of an earlier step's.
+            if let Filter::Tail(limit) = filter {
+                step.filters.push(Filter::Head(*limit));
+            }
+            step.filters.push(filter.clone());
+        }
+        last.filters.push(filter.clone());
     }
 
     fn add_script(

@@ -69,6 +69,7 @@ pub const RUNNERS: &[Runner] = &[
             errors: &["{+} interrupted", "{+} did not run"],
             failure_headings: &["1) * › *"],
             part_summaries: &["{n} passed ({n}*s)", "{n} passed ({n}*m)"],
+            lines_before_summary: &["✓ {n} * › *", "ok {n} * › *", "[{n}/{n}] * › *"],
             telltales: &["1 failed"],
             counts: &["{passed} passed ({n}*)", "{failed} failed", "{skipped} skipped"],
             no_tests: &["Error: No tests found*"],
@@ -95,7 +96,7 @@ pub const RUNNERS: &[Runner] = &[
         output: &Output {
             failures: &["{+} uncaught exception*", "{+} unhandled rejection*", "{+} hook* failed"],
             failing_tests: &["✘ [fail]: {name}"],
-            part_summaries: &["{n} test passed", "{n} tests passed"],
+            summaries: &["{n} test passed", "{n} tests passed"],
             counts: &["{passed} test* passed", "{failed} test* failed", "{skipped} test* skipped"],
             no_tests: &["* Couldn’t find any files to test*"],
             ..Output::NONE

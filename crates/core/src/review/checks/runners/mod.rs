@@ -83,6 +83,8 @@ pub struct Output {
     pub summaries: &'static [&'static str],
     /// Lines that are enough for a pass only if all of the output is seen.
     pub part_summaries: &'static [&'static str],
+    /// Lines that come before all the lines of a summary. After one, nothing of it has been cut.
+    pub lines_before_summary: &'static [&'static str],
     /// Examples of the lines of which a failed run prints at least one. A `grep` that keeps them
     /// all hides no failure.
     pub telltales: &'static [&'static str],
@@ -141,6 +143,7 @@ impl Output {
         whole_summaries: &[],
         summaries: &[],
         part_summaries: &[],
+        lines_before_summary: &[],
         telltales: &[],
         counts: &[],
         indented_counts: &[],
