@@ -3,14 +3,14 @@
 //! Invariant: a pass needs proof. It is the check's own exit code, a summary that no unseen line
 //! could overturn, or the whole of a silent run.
 
+use super::arguments::is_listed;
+use super::blame::{self, Blame};
 use super::exits::Exit;
 use super::shares::Share;
 use crate::review::{CheckKind, CheckOutcome};
 
 /// A missed limit is told within this many lines before a summary.
 const LIMIT_LINES: usize = 2;
-/// Only this many lines of failure are compared with those of other checks.
-const MAX_WEIGHED_FAILURES: usize = 200;
 /// Lines that wrappers and agents print around a silent run.
 const HARMLESS_STARTS: &[&str] = &[
     "> ",
@@ -18,6 +18,10 @@ const HARMLESS_STARTS: &[&str] = &[
     "npm warn",
     "npm WARN",
     "npm notice",
+    "Debugger attached.",
+    "Waiting for the debugger",
+    "(node:",
+    "(Use `node",
     "yarn run",
     "Done in",
     "go: downloading",
@@ -29,15 +33,8 @@ const HARMLESS_STARTS: &[&str] = &[
     "user",
     "sys",
 ];
-const WORDS_OF_TROUBLE: &[&str] = &["error", "fail", "fatal", "panic", "not found", "cannot"];
-
-/// Whose the failures in a check's share are.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Blame {
-    NoFailure,
-    Own,
-    Unclear,
-}
+const WORDS_OF_TROUBLE: &str =
+    "error errors fail fails failed failing failure failures fatal panic cannot ✗ ✘ ❌";
 
 /// `exits` has an entry for each step. `has_ended` is false if the call was stopped or still runs.
 pub fn decide(
@@ -52,11 +49,11 @@ pub fn decide(
         .iter()
         .filter(|other| share.overlaps(other) && exits[other.position] != Exit::NotReached)
         .collect();
-    let blame = blame(share, &rivals, exits);
+    let blame = blame::of(share, &rivals, exits);
     if blame == Blame::Own {
         return CheckOutcome::Failed;
     }
-    let is_all_counted = sight.is_whole() || !(reading.counts_each_suite || check.has_many_parts);
+    let is_all_counted = sight.is_whole() || !(reading.counts_each_suite || share.has_many_parts());
     let has_no_tests = check.kind == CheckKind::Test && reading.has_no_tests();
     if has_no_tests && is_all_counted && blame == Blame::NoFailure && exit != Exit::Stopped {
         return CheckOutcome::NoTests;
@@ -73,7 +70,8 @@ pub fn decide(
         return CheckOutcome::Failed;
     }
     let has_trouble = !reading.general_errors.is_empty() || !reading.wrapper_failures.is_empty();
-    if has_trouble && !(is_rivals_failure && has_summary) {
+    let may_run_anything = check.runner.is_none() && check.kind != CheckKind::Test;
+    if has_trouble && (may_run_anything || !is_rivals_failure || !has_summary) {
         let is_last_word = share.is_alone && has_ended && sight.has_whole_end() && !has_summary;
         return if is_last_word { CheckOutcome::Failed } else { CheckOutcome::Unknown };
     }
@@ -89,40 +87,6 @@ pub fn decide(
     }
 }
 
-fn failures_of<'a>(share: &'a Share<'_>, exit: Exit) -> impl Iterator<Item = usize> + 'a {
-    let errors = if exit == Exit::Success { &[][..] } else { &share.reading.errors };
-    share.reading.failures.iter().chain(errors).map(|at| share.range.start + at)
-}
-
-/// A line that two checks could have printed belongs to the one that shows no sign of passing.
-fn blame(share: &Share<'_>, rivals: &[&Share<'_>], exits: &[Exit]) -> Blame {
-    let exit = exits[share.position];
-    let seems_well = |share: &Share<'_>| {
-        exits[share.position] == Exit::Success || !share.reading.summaries.is_empty()
-    };
-    let mut blame = Blame::NoFailure;
-    for at in failures_of(share, exit).take(MAX_WEIGHED_FAILURES) {
-        let claimants: Vec<&Share<'_>> = rivals
-            .iter()
-            .copied()
-            .filter(|rival| failures_of(rival, exits[rival.position]).any(|other| other == at))
-            .collect();
-        let is_open = |rival: &&Share<'_>| exits[rival.position] != Exit::Success;
-        let has_suspect = claimants.iter().any(|rival| !seems_well(rival));
-        if claimants.is_empty() || (exit != Exit::Success && !claimants.iter().any(is_open)) {
-            return Blame::Own;
-        }
-        if !seems_well(share) && (!has_suspect || !share.is_quiet()) {
-            return Blame::Own;
-        }
-        let is_same_runner = claimants.iter().any(|rival| rival.check.name == share.check.name);
-        if !seems_well(share) || !has_suspect || is_same_runner {
-            blame = Blame::Unclear;
-        }
-    }
-    blame
-}
-
 fn is_summary_enough(share: &Share<'_>, rivals: &[&Share<'_>], has_ended: bool) -> bool {
     let Share { reading, sight, check, text, .. } = share;
     // Where several checks print the same summary, there must be one for each.
@@ -134,6 +98,12 @@ fn is_summary_enough(share: &Share<'_>, rivals: &[&Share<'_>], has_ended: bool) 
     if own.len() <= sharers {
         return false;
     }
+    // A wrapper may go on to a program that is not known.
+    let last = reading.summaries[reading.summaries.len() - 1];
+    let after = text[last..].split_once('\n').map_or("", |(_, after)| after);
+    if check.runner.is_none() && share.is_alone && sounds_troubled(after) {
+        return false;
+    }
     let first = reading.summaries[0];
     if check.has_limit && !sight.is_whole() {
         let lines_before = text[..first].lines().filter(|line| !line.trim().is_empty()).count();
@@ -141,17 +111,19 @@ fn is_summary_enough(share: &Share<'_>, rivals: &[&Share<'_>], has_ended: bool) 
             return false;
         }
     }
+    // Behind a filter, the summary may be that of another command.
     if reading.has_whole_summary
+        && (share.is_alone || sight.has_whole_end())
         && check.runner.is_some()
-        && !check.has_many_parts
+        && !share.has_many_parts()
         && !check.has_limit
     {
         return true;
     }
-    if !has_ended || (check.has_many_parts && !sight.is_whole()) {
+    if !has_ended || (share.has_many_parts() && !sight.is_whole()) {
         return false;
     }
-    if check.has_timeout && (reading.counts_each_suite || check.has_many_parts) {
+    if check.has_timeout && (reading.counts_each_suite || share.has_many_parts()) {
         // It may have been stopped in a later suite, unless counts are the last that it printed.
         let last = reading.count_lines.last();
         if last.is_none_or(|&at| text[at..].trim().contains('\n')) {
@@ -162,6 +134,9 @@ fn is_summary_enough(share: &Share<'_>, rivals: &[&Share<'_>], has_ended: bool) 
         return true;
     }
     let telltales = if reading.has_whole_summary { &["1 failed"][..] } else { &reading.telltales };
+    if check.kind != CheckKind::Test && !share.is_alone {
+        return false;
+    }
     (reading.has_final_summary || !sight.lacks_start) && sight.would_show(telltales)
 }
 
@@ -176,7 +151,7 @@ fn is_silent_pass(share: &Share<'_>) -> bool {
     if !sight.is_whole() {
         return false;
     }
-    if share.is_alone {
+    if share.is_alone && !check.runner.is_some_and(|runner| runner.output.may_warn) {
         let is_harmless = |line: &str| {
             line.is_empty() || HARMLESS_STARTS.iter().any(|start| line.starts_with(start))
         };
@@ -190,6 +165,23 @@ fn is_silent_pass(share: &Share<'_>) -> bool {
     let knows_failures = check.runner.is_some_and(|runner| {
         !runner.output.failures.is_empty() || !runner.output.errors.is_empty()
     });
-    let text = share.text.to_ascii_lowercase().replace("0 fail", "").replace("0 error", "");
-    knows_failures && !WORDS_OF_TROUBLE.iter().any(|word| text.contains(word))
+    knows_failures && !sounds_troubled(share.text)
+}
+
+/// True if the text has a word such as `failed`, other than beside a 0.
+fn sounds_troubled(text: &str) -> bool {
+    text.lines().any(|line| {
+        let line = line.to_ascii_lowercase();
+        let words: Vec<&str> = line
+            .split_whitespace()
+            .map(|word| word.trim_matches(|it: char| it.is_ascii_punctuation()))
+            .collect();
+        let is_zero = |index: usize| words.get(index) == Some(&"0");
+        line.contains("not found")
+            || (0..words.len()).any(|index| {
+                is_listed(WORDS_OF_TROUBLE, words[index])
+                    && !is_zero(index.wrapping_sub(1))
+                    && !is_zero(index + 1)
+            })
+    })
 }

@@ -69,6 +69,7 @@ pub const RUNNERS: &[Runner] = &[
             errors: &["{+} interrupted", "{+} did not run"],
             failure_headings: &["1) * › *"],
             part_summaries: &["{n} passed ({n}*s)", "{n} passed ({n}*m)"],
+            lines_before_summary: &["✓ {n} * › *", "ok {n} * › *", "[{n}/{n}] * › *"],
             telltales: &["1 failed"],
             counts: &["{passed} passed ({n}*)", "{failed} failed", "{skipped} skipped"],
             no_tests: &["Error: No tests found*"],
@@ -95,7 +96,7 @@ pub const RUNNERS: &[Runner] = &[
         output: &Output {
             failures: &["{+} uncaught exception*", "{+} unhandled rejection*", "{+} hook* failed"],
             failing_tests: &["✘ [fail]: {name}"],
-            part_summaries: &["{n} test passed", "{n} tests passed"],
+            summaries: &["{n} test passed", "{n} tests passed"],
             counts: &["{passed} test* passed", "{failed} test* failed", "{skipped} test* skipped"],
             no_tests: &["* Couldn’t find any files to test*"],
             ..Output::NONE
@@ -278,6 +279,34 @@ pub const RUNNERS: &[Runner] = &[
         commands: &["astro build"],
         output: &Output { summaries: &["*[build] Complete!"], ..Output::NONE },
         ..Runner::BUILD
+    },
+    Runner {
+        name: "docusaurus build",
+        commands: &["docusaurus build"],
+        output: &Output { summaries: &["[SUCCESS] Generated static files*"], ..Output::NONE },
+        ..Runner::BUILD
+    },
+    Runner {
+        name: "markdownlint",
+        commands: &["markdownlint", "markdownlint-cli2"],
+        value_flags: "-c --config",
+        output: &Output {
+            failures: &["*:{n} error MD{n}/*", "*:{n} MD{n}/*"],
+            summaries: &["Summary: 0 error(s)", "Summary: 0 issues*"],
+            ..Output::QUIET
+        },
+        ..Runner::LINT
+    },
+    Runner {
+        name: "oxfmt",
+        commands: &["oxfmt"],
+        only_with: "--check",
+        output: &Output {
+            failures: &["Format issues found*"],
+            summaries: &["All matched files use the correct format."],
+            ..Output::NONE
+        },
+        ..Runner::LINT
     },
     Runner { name: "ng build", commands: &["ng build"], ..Runner::BUILD },
     Runner { name: "nuxt build", commands: &["nuxt build", "nuxi build"], ..Runner::BUILD },

@@ -83,6 +83,8 @@ pub struct Output {
     pub summaries: &'static [&'static str],
     /// Lines that are enough for a pass only if all of the output is seen.
     pub part_summaries: &'static [&'static str],
+    /// Lines that come before all the lines of a summary. After one, nothing of it has been cut.
+    pub lines_before_summary: &'static [&'static str],
     /// Examples of the lines of which a failed run prints at least one. A `grep` that keeps them
     /// all hides no failure.
     pub telltales: &'static [&'static str],
@@ -93,6 +95,8 @@ pub struct Output {
     pub count_headings: &'static [&'static str],
     /// It prints counts for each suite, so those in a part of the output are not the run's.
     pub counts_each_suite: bool,
+    /// Lines that show that this is so in one run, for a runner that does it only sometimes.
+    pub signs_of_suites: &'static [&'static str],
     /// Lines that say that no test ran, unless counts or `ran_tests` show that some did.
     pub no_tests: &'static [&'static str],
     /// Lines that show that a test ran, for a runner that prints no counts.
@@ -102,6 +106,8 @@ pub struct Output {
     pub passed_tests: &'static [&'static str],
     /// It may print nothing when it passes.
     pub is_quiet: bool,
+    /// It is quiet but for warnings and progress, and prints one of `errors` whenever it fails.
+    pub may_warn: bool,
 }
 
 impl Runner {
@@ -137,16 +143,19 @@ impl Output {
         whole_summaries: &[],
         summaries: &[],
         part_summaries: &[],
+        lines_before_summary: &[],
         telltales: &[],
         counts: &[],
         indented_counts: &[],
         count_headings: &[],
         counts_each_suite: false,
+        signs_of_suites: &[],
         no_tests: &[],
         ran_tests: &[],
         skipped_tests: &[],
         passed_tests: &[],
         is_quiet: false,
+        may_warn: false,
     };
     pub const QUIET: Self = Self { is_quiet: true, ..Self::NONE };
 }
