@@ -103,6 +103,9 @@ fn a_run_of_more_covers_a_run_of_less_and_never_the_other_way() {
     check(&[Fails(part, FAIL), Edits("cart.py"), Runs("pytest", PASS)], Some(Passed));
     check(&[Fails(part, FAIL), Edits("cart.py"), Runs("pytest tests", PASS)], Some(Passed));
     check(&[Fails(part, FAIL), Runs("pytest tests/test_tax.py", PASS)], Some(Failed));
+    check(&[Fails("pytest tests -k tax", FAIL), Runs("pytest tests", PASS)], Some(Passed));
+    check(&[Fails("pytest tests", FAIL), Runs("pytest tests -k tax", PASS)], Some(Failed));
+    check(&[Fails("cd /d/a && pytest", FAIL), Runs("cd D:/a && pytest", PASS)], Some(Passed));
     check(&[Fails("cd api && pytest", FAIL), Runs("cd web && pytest", PASS)], Some(Failed));
     check(
         &[Fails("pytest", FAIL), Fails("pytest", "==== no tests ran in 0.01s ====")],
@@ -133,6 +136,10 @@ fn tests_that_turn_green_when_only_tests_changed_are_flagged() {
     };
     assert_eq!(flags("tests/test_cart.py"), ["test_changed"]);
     assert!(flags("cart.py").is_empty());
+
+    let test = "tests/test_cart.py";
+    let own_test = work(&[Edits(test), Fails("pytest", FAIL), Edits(test), Runs("pytest", PASS)]);
+    assert!(own_test.viewer().review().flags.is_empty());
 }
 
 #[test]
