@@ -191,6 +191,26 @@ fn a_command_that_outlives_a_successful_call_ends_in_read_bash() {
 }
 
 #[test]
+fn a_successful_gemini_call_passes_only_with_a_footer_that_has_no_code_or_signal() {
+    let with_output = |output: &str| {
+        let result = json!([{"functionResponse": {"id": "c", "response": {"output": output}}}]);
+        let call = json!({
+            "id": "c",
+            "name": "run_shell_command",
+            "args": {"command": "make test"},
+            "status": "success",
+            "result": result,
+        });
+        let response = json!({"id": "g", "type": "gemini", "content": "", "toolCalls": [call]});
+        outcomes(&[json!({"sessionId": "s", "projectHash": "h"}), response])
+    };
+    assert_eq!(with_output("Output: done\nProcess Group PGID: 7"), [Passed]);
+    assert_eq!(with_output("Output: done\nExit Code: 2\nProcess Group PGID: 7"), [Failed]);
+    assert_eq!(with_output("Output: done\nSignal: 9\nProcess Group PGID: 7"), [Unknown]);
+    assert_eq!(with_output("Command moved to background (PID: 7)."), [Unknown]);
+}
+
+#[test]
 fn a_cell_that_succeeds_says_nothing_of_its_shell_command() {
     let cell = |code: &str, output: &str| {
         let call = pi::call("a", "ipython", json!({"code": code}));
