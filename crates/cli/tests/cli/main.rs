@@ -16,6 +16,7 @@ mod listing;
 mod logging;
 mod odd_files;
 mod opencode;
+mod own_checks;
 mod parts;
 mod printing;
 mod pty;

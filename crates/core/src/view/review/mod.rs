@@ -3,12 +3,14 @@
 //! Invariant: every fact names the call that shows it, and nothing here reads a body.
 
 mod build;
+mod changed_paths;
 mod checks;
 mod commits;
 mod files;
 mod flags;
 mod model;
 mod notes;
+mod running;
 mod timeline;
 
 pub use model::{
