@@ -4,17 +4,18 @@ use super::model::{Review, ReviewLine, Section, Topic, VerdictChip};
 use super::timeline::{self, Timeline};
 use super::{checks, commits, files, flags};
 use crate::review::Evidence;
+use crate::session::CallId;
 use crate::view::{Entry, Viewer};
 
 impl<'s> Viewer<'s> {
     /// The review of the whole session, with its sub-agents.
     pub fn review(&self) -> Review {
-        self.review_of(&Timeline::of(self.session, timeline::own_calls(self.session)), true)
+        self.review_of(&self.timeline(timeline::own_calls(self.session)), true)
     }
 
     /// What the session's verdict is made from.
     pub fn evidence(&self) -> Evidence {
-        Timeline::of(self.session, timeline::own_calls(self.session)).evidence()
+        self.timeline(timeline::own_calls(self.session)).evidence()
     }
 
     pub fn verdict_chip(&self) -> Option<VerdictChip> {
@@ -26,7 +27,12 @@ impl<'s> Viewer<'s> {
     pub fn turn_review(&self, entries: &[Entry<'s>]) -> Review {
         let mut calls = Vec::new();
         self.walk(entries, &mut |call| calls.push(call.id));
-        self.review_of(&Timeline::of(self.session, calls), false)
+        self.review_of(&self.timeline(calls), false)
+    }
+
+    fn timeline(&self, mut calls: Vec<CallId>) -> Timeline<'s> {
+        calls.retain(|&id| !self.is_check_running(id));
+        Timeline::of(self.session, calls)
     }
 
     fn review_of(&self, timeline: &Timeline<'s>, is_whole_session: bool) -> Review {

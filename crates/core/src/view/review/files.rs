@@ -40,7 +40,7 @@ pub fn reviewed(viewer: &Viewer<'_>, timeline: &Timeline<'_>) -> Vec<ReviewedFil
 }
 
 fn first_change(viewer: &Viewer<'_>, timed: &TimedChange<'_>) -> ReviewedFile {
-    let project = viewer.session.log(timed.call.file).facts.cwd.as_deref().unwrap_or_default();
+    let project = viewer.session.log(timed.call.file).project_of(timed.path);
     ReviewedFile {
         path: timed.path.to_owned(),
         is_in_project: timed.could_affect_checks || is_in_project(timed.path, project),

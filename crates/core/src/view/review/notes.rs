@@ -13,7 +13,7 @@ impl Viewer<'_> {
     pub(in crate::view) fn notes(&self, calls: &[CallView]) -> Vec<Fact> {
         let mut checks: Vec<(CallId, &Check)> = Vec::new();
         let mut git: Vec<(CallId, &GitEvent)> = Vec::new();
-        for id in calls.iter().map(|call| call.id) {
+        for id in calls.iter().map(|call| call.id).filter(|&id| !self.is_check_running(id)) {
             let Some(findings) = self.session.call(id).findings() else { continue };
             for check in &findings.checks {
                 // Only the last run of a check counts.

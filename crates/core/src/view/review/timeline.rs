@@ -136,7 +136,7 @@ impl<'s> Timeline<'s> {
 
 /// Each transcript is judged by its own folder, so that it gives the same evidence when it is read alone.
 fn affects_checks(session: &Session, id: CallId, path: &str) -> bool {
-    could_affect_checks(path, session.log(id.file).facts.cwd.as_deref().unwrap_or_default())
+    could_affect_checks(path, session.log(id.file).project_of(path))
 }
 
 /// True if no call of the session had changed code by `moment`, or had run a program that may have.
