@@ -86,6 +86,9 @@ fn an_exit_code_counts_only_where_it_is_the_checks_own() {
     for command in [
         "pytest; true",
         "pytest || true",
+        "(set -e; pytest; ls); true",
+        "(pytest || exit 1); true",
+        "bash -c 'set -o pipefail; pytest | cat' | cat",
         "pytest | cat",
         "pytest &",
         "! pytest",
@@ -99,7 +102,6 @@ fn an_exit_code_counts_only_where_it_is_the_checks_own() {
     }
     for command in [
         "pytest && ls",
-        "set -e; pytest; ls",
         "set -o pipefail; pytest | tail -1",
         "pytest || exit 1; ls",
         "pytest; rc=$?; ls; exit $rc",
@@ -115,6 +117,7 @@ fn an_exit_code_counts_only_where_it_is_the_checks_own() {
 
 #[test]
 fn an_echo_carries_the_exit_code() {
+    check("pytest >log && echo done; echo done", "done\n", 0, &[Unknown]);
     check("pytest >log; echo $?", "0\n", 0, &[Passed]);
     check("pytest | tail -1; echo $?", "0\n", 0, &[Unknown]);
     check("pytest | tail -1; echo \"rc=${PIPESTATUS[0]}\"", "rc=1\n", 0, &[Failed]);
@@ -179,6 +182,8 @@ fn a_failure_has_its_tests_and_its_first_line() {
     assert_eq!(found.command, "pytest -k \"a or b\"");
     assert_eq!(found.failing_tests, ["tests/test_cart.py::test_totals"]);
     assert_eq!(found.first_failure_line, Some(1));
+    let found = &read("npm test", "  ● cart › totals\nTest Suites: 1 failed, 1 total\n", 1)[0];
+    assert_eq!(found.failing_tests, ["cart › totals"]);
 }
 
 #[test]

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use super::arguments::is_listed;
 use super::steps::Step;
+use crate::classify::shell::lex::Operator;
 
 const STATUS: &[&str] = &["$?", "${?}", "$LASTEXITCODE"];
 const FIRST_STATUS_OF_PIPE: &[&str] = &["${PIPESTATUS[0]}", "${pipestatus[1]}", "$PIPESTATUS"];
@@ -34,7 +35,10 @@ pub fn find(steps: &[Step], output: &str) -> Vec<Option<Echo>> {
     let mut from = 0;
     for (index, template) in templates.iter().enumerate() {
         let mut found = None;
-        if let Some(wanted) = template {
+        if let Some(wanted) = template
+            && (steps[index].operator == Operator::Sequence
+                || is_each_printed(wanted, &templates, output))
+        {
             // A test may print a number too, so the last line that fits is the exit code.
             let takes_last = wanted.after.is_some() && !templates[index + 1..].contains(template);
             let mut at = from;
@@ -50,6 +54,12 @@ pub fn find(steps: &[Step], output: &str) -> Vec<Option<Echo>> {
         echoes.push(found);
     }
     echoes
+}
+
+/// False if several steps print this line and some did not run, so that it is not known which.
+fn is_each_printed(wanted: &Template, all: &[Option<Template>], output: &str) -> bool {
+    let steps = all.iter().flatten().filter(|template| *template == wanted).count();
+    steps == 1 || output.lines().filter(|line| wanted.read(line, 0).is_some()).count() >= steps
 }
 
 /// The name of the variable that a step such as `rc=$?` sets, and what it is set to.

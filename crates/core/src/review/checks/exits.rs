@@ -99,13 +99,9 @@ impl Solver<'_> {
                 return;
             }
             self.succeed(last);
+            // `set -e` proves nothing, since an agent may run the line where the shell ignores it.
             for (index, pair) in self.steps.windows(2).enumerate() {
-                let is_alone = pair[0].operator == Operator::Sequence
-                    && pair[1].operator == Operator::Sequence;
-                let would_exit = pair[1].operator == Operator::Or && is_exit(&pair[1]);
-                if would_exit
-                    || (is_alone && pair[0].stops_script_on_error && pair[1].stops_script_on_error)
-                {
+                if pair[1].operator == Operator::Or && is_exit(&pair[1]) && !pair[1].is_nested {
                     self.succeed(index);
                 }
             }

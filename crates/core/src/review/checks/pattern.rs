@@ -7,7 +7,7 @@
 //! | a space | one or more blanks |
 //! | `*` | any text |
 //! | `{name}` | any text, which is a test's name |
-//! | `{test}` | the same, if it starts with a path and `::` |
+//! | `{test}` | the same, if it starts with a path and `::`, or has a `›` after its suite |
 //! | `{n}` | a whole number |
 //! | `{+}` | a whole number above 0 |
 //! | `{passed}`, `{failed}`, `{skipped}`, `{total}` | a whole number, which is counted |
@@ -96,7 +96,8 @@ fn matches_rest<'a>(pattern: &str, line: &'a str, found: &mut Match<'a>) -> bool
     if field == "{name" || field == "{test" {
         let Some(name) = skip_until(pattern, line, found) else { return false };
         let is_in_file = |(path, _): (&str, &str)| path.contains('.') && !path.contains(' ');
-        if field == "{test" && !name.split_once("::").is_some_and(is_in_file) {
+        if field == "{test" && !name.split_once("::").is_some_and(is_in_file) && !name.contains('›')
+        {
             return false;
         }
         found.name = Some(name);

@@ -135,7 +135,9 @@ impl Reading {
     fn add(&mut self, output: &'static Output, text: &str, is_named: bool, may_conclude: bool) {
         let failures_before = self.failures.len();
         self.failures.extend(places(output.failures, text));
-        self.add_failing_tests(pattern::find(output.failing_tests, text));
+        let failing = pattern::find(output.failing_tests, text);
+        self.failures.extend(failing.iter().map(|found| found.at));
+        self.add_names(failing);
         self.add_counts(pattern::find(output.counts, text));
         self.add_counts(indented_counts(output, text));
         let whole = places(output.whole_summaries, text);
@@ -151,8 +153,12 @@ impl Reading {
             return;
         }
         self.errors.extend(places(output.errors, text));
-        if let Some(&at) = places(output.failure_headings, text).first() {
+        let headings = pattern::find(output.failure_headings, text);
+        if let Some(&Match { at, .. }) = headings.first() {
             self.first_heading = Some(self.first_heading.map_or(at, |first| first.min(at)));
+        }
+        if self.failing_tests.is_empty() {
+            self.add_names(headings);
         }
         if may_conclude {
             self.has_whole_summary |= !whole.is_empty();
@@ -174,10 +180,9 @@ impl Reading {
         }
     }
 
-    fn add_failing_tests(&mut self, mut matches: Vec<Match<'_>>) {
+    fn add_names(&mut self, mut matches: Vec<Match<'_>>) {
         matches.dedup_by_key(|found| found.at);
         for found in matches {
-            self.failures.push(found.at);
             if let Some(name) = found.name
                 && self.failing_tests.len() < MAX_FAILING_TESTS
                 && !self.failing_tests.iter().any(|known| known == name)

@@ -35,6 +35,8 @@ pub struct Step {
     /// Its exit code is not passed on: it is in a loop, a branch or the background, or is negated.
     pub is_detached: bool,
     pub is_background: bool,
+    /// It is inside a subshell, braces, a loop or a branch.
+    pub is_nested: bool,
 }
 
 impl Step {
@@ -155,6 +157,9 @@ impl Planner<'_> {
     }
 
     fn add_filter(&mut self, filter: &Filter) {
+        for step in &mut self.steps[self.last_unit..] {
+            step.has_pipefail &= self.shell.has_pipefail;
+        }
         let Some((last, earlier)) = self.steps[self.last_unit..].split_last_mut() else { return };
         for step in earlier {
             // The end of a group's output need not hold the end of an earlier step's.
@@ -221,6 +226,7 @@ impl Planner<'_> {
             stops_script_on_error: self.shell.stops_on_error,
             is_detached: is_negated || self.groups.iter().any(|group| group.is_detached),
             is_background: false,
+            is_nested: !self.groups.is_empty(),
         });
         self.apply_builtin(words);
     }

@@ -7,8 +7,10 @@ use super::invocation::{self, Invocation};
 use crate::review::CheckKind;
 
 /// A name with one of these words in it does something else, as `test:watch` and `build-image` do.
-const OTHER_WORDS: &str = "watch dev serve start clean install setup deploy publish release \
-    generate gen create update seed list help open docker image data report init debug";
+const OTHER_WORDS: &str = "watch serve clean install setup deploy publish generate gen update seed \
+    help open docker image report";
+/// So does one that starts with one of these, though `build:dev` is a build.
+const OTHER_STARTS: &str = "dev start release create list init debug";
 const KIND_WORDS: &[(&str, CheckKind)] = &[
     ("typecheck typechecks types type tsc mypy pyright typing", CheckKind::Types),
     ("lint lints linter eslint clippy vet ruff flake8 biome stylelint", CheckKind::Lint),
@@ -53,10 +55,11 @@ fn words_of(name: &str) -> impl Iterator<Item = &str> {
 }
 
 fn kind_of(name: &str) -> Option<CheckKind> {
-    if words_of(name).any(|word| is_listed(OTHER_WORDS, word)) {
+    let starts_otherwise = words_of(name).next().is_some_and(|word| is_listed(OTHER_STARTS, word));
+    if starts_otherwise || words_of(name).any(|word| is_listed(OTHER_WORDS, word)) {
         return None;
     }
-    // `test:types` checks types, but `test:build` and `build:test` are what they start with.
+    // `test:types` checks types, but `test:build` runs tests.
     if name.starts_with("test") && words_of(name).any(|word| word == "build") {
         return Some(CheckKind::Test);
     }
@@ -196,7 +199,10 @@ fn script(words: &[String]) -> Option<Invocation> {
     let kind = kind_of(stem)?;
     // `check_ports.sh` and `build_index.py` are no checks, but `run-checks.sh` is one.
     let is_plain = |word: &str| is_listed("run all", word) || kind_of(word).is_some();
-    let is_suite = words_of(stem).any(|word| is_listed("tests test spec", word));
+    let is_suite = words_of(stem).any(|word| is_listed("tests test", word));
+    if !is_shell && (kind != CheckKind::Test || stem.contains("data")) {
+        return None;
+    }
     if !(is_suite || (is_shell && words_of(stem).all(is_plain))) {
         return None;
     }

@@ -53,7 +53,7 @@ const TESTS: Output = Output {
     ],
     counts_each_suite: true,
     no_tests: &["? * [no test files]", "ok * [no tests to run]"],
-    ran_tests: &["ok * {n}.{n}s", "ok * (cached)", "ok * of statements"],
+    ran_tests: &["ok * {n}.{n}s", "ok * (cached)", "ok * of statements", "ok * of statements in *"],
     skipped_tests: &["--- SKIP: *"],
     passed_tests: &["--- PASS: *"],
     ..Output::NONE

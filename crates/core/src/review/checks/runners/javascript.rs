@@ -67,7 +67,7 @@ pub const RUNNERS: &[Runner] = &[
         output: &Output {
             failures: &["{+} error* not a part of any test*"],
             errors: &["{+} interrupted", "{+} did not run"],
-            failure_headings: &["1) * › *"],
+            failure_headings: &["{n}) {test} ─*", "{n}) {test}"],
             part_summaries: &["{n} passed ({n}*s)", "{n} passed ({n}*m)"],
             lines_before_summary: &["✓ {n} * › *", "ok {n} * › *", "[{n}/{n}] * › *"],
             telltales: &["1 failed"],
@@ -345,7 +345,7 @@ const JEST: Output = Output {
     ],
     failing_tests: &["✕ {name} ({n} ms)", "✕ {name}"],
     errors: &["FAIL *.*", "● Validation Error*"],
-    failure_headings: &["● * › *", "FAIL *.*"],
+    failure_headings: &["● {test}", "FAIL *.*"],
     whole_summaries: &["Test Suites: * total"],
     counts: &[
         "Tests: *{passed} passed, {n} total",
@@ -386,7 +386,7 @@ const NODE: Output = Output {
         "* coverage does not meet threshold*",
     ],
     errors: &["not ok {n} *", "✖ * ({n}*ms)", "Could not find '*'"],
-    failure_headings: &["✖ failing tests:", "not ok {n} *"],
+    failure_headings: &["✖ failing tests:", "not ok {n} - {name}", "✖ {name} ({n}*ms)"],
     summaries: &["# fail {n}", "ℹ fail {n}"],
     telltales: &["# fail 1", "ℹ fail 1"],
     counts: &[

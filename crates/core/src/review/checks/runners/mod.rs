@@ -74,7 +74,8 @@ pub struct Output {
     pub failing_tests: &'static [&'static str],
     /// Lines that mean failure unless an exit code of 0 or a later summary says otherwise.
     pub errors: &'static [&'static str],
-    /// Lines that start the account of a failure. They decide nothing.
+    /// Lines that start the account of a failure. They decide nothing. Their names are used if
+    /// `failing_tests` gives none.
     pub failure_headings: &'static [&'static str],
     /// Lines that show that the whole run ended, and that match `failures` or count a `{failed}`
     /// test if it failed. One is enough for a pass, however the output was filtered.

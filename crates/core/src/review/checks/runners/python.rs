@@ -5,7 +5,7 @@ use super::{Output, Runner};
 pub const RUNNERS: &[Runner] = &[
     Runner {
         name: "pytest",
-        commands: &["pytest", "py.test"],
+        commands: &["pytest", "py.test", "hatch test"],
         not_with: "--collect-only --co --fixtures --markers --setup-plan -V",
         value_flags: "-c -n -o -p -r -W --tb --color --maxfail --timeout --durations --cov --cov-* \
             --rootdir --junitxml --junit-xml --log-level --log-cli-level --basetemp --dist \
@@ -193,7 +193,7 @@ const UNITTEST: Output = Output {
     failures: &["FAILED (*=*)"],
     failing_tests: &["FAIL: {name} (*.*)*"],
     errors: &["* ... FAIL", "* ... ERROR", "ERROR: * (*.*)"],
-    failure_headings: &["FAIL: * (*", "ERROR: * (*"],
+    failure_headings: &["FAIL: {name} (*", "ERROR: {name} (*"],
     summaries: &["Ran {n} test* in {n}.{n}s"],
     telltales: &["FAILED (failures=1)", "FAILED (errors=1)"],
     counts: &[
