@@ -46,12 +46,12 @@ impl Invocation {
 pub fn recognize(all_words: &[String], own_checks: &[OwnCheck]) -> Option<Invocation> {
     let launched = launchers::strip(all_words)?;
     let words = launched.words;
-    if has_any(&words[1..], NEVER_WITH) {
-        return None;
-    }
     let mut invocation = own_check(all_words, launched.before.len(), own_checks)
         .or_else(|| direct(words))
         .or_else(|| wrappers::recognize(words))?;
+    if has_any(&words[1..], NEVER_WITH) {
+        return None;
+    }
     invocation.has_timeout = has_any(launched.before, "timeout gtimeout");
     invocation.has_limit |= has_any(launched.before, "c8 nyc");
     invocation.has_many_parts |= has_any(launched.before, "-r --recursive --workspaces");
@@ -89,17 +89,8 @@ pub fn direct(words: &[String]) -> Option<Invocation> {
     let program = program_name(program);
     // `npx` takes a version after the name.
     let program = program.split_once('@').map_or(program, |(name, _)| name);
-    for runner in runners::all() {
-        for command in runner.commands {
-            if let Some(subcommands) = command.strip_prefix(program)
-                && (subcommands.is_empty() || subcommands.starts_with(' '))
-                && let Some(invocation) = with_arguments(runner, subcommands, rest)
-            {
-                return Some(invocation);
-            }
-        }
-    }
-    None
+    let mut spellings = runners::of_program(program).iter();
+    spellings.find_map(|(runner, subcommands)| with_arguments(runner, subcommands, rest))
 }
 
 fn with_arguments(

@@ -1,5 +1,9 @@
 //! Programs that only start the command after them, such as `timeout`, `npx` and `uv run`.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 use super::arguments::{self, is_listed, program_name, skip_flags};
 
 struct Launcher {
@@ -45,6 +49,10 @@ const LAUNCHERS: &[Launcher] = &[
     launcher("docker podman docker-compose", "exec run", DOCKER_FLAGS, 1),
 ];
 
+/// Most commands have no launcher, which this tells at once.
+static PROGRAMS: LazyLock<FxHashSet<&str>> =
+    LazyLock::new(|| LAUNCHERS.iter().flat_map(|it| it.programs.split(' ')).collect());
+
 /// The command that is left when the launchers before it are taken off.
 pub struct Launched<'a> {
     /// It is never empty.
@@ -85,6 +93,9 @@ fn launched_by<'a>(program: &str, rest: &'a [String]) -> Option<&'a [String]> {
         let runs_no_script = arguments::has_any(flags, "-l --syntax-check -r -S");
         return (!runs_no_script && !command.is_empty()).then_some(command);
     }
+    if !PROGRAMS.contains(program) {
+        return None;
+    }
     for launcher in LAUNCHERS.iter().filter(|launcher| is_listed(launcher.programs, program)) {
         let mut command = skip_flags(rest, launcher.value_flags);
         if !launcher.subcommands.is_empty() {
@@ -105,7 +116,7 @@ fn launched_by<'a>(program: &str, rest: &'a [String]) -> Option<&'a [String]> {
 /// The script of `bash -c SCRIPT` and the like.
 pub fn inline_script(words: &[String]) -> Option<&str> {
     let (program, rest) = words.split_first()?;
-    if !is_listed("bash sh zsh dash pwsh powershell", program_name(program)) {
+    if !matches!(program_name(program), "bash" | "sh" | "zsh" | "dash" | "pwsh" | "powershell") {
         return None;
     }
     let is_script_flag = |word: &String| {

@@ -28,6 +28,48 @@ pub struct Match<'a> {
     pub total: Option<u32>,
 }
 
+/// A text in which many patterns are looked for. Most are ruled out by how its lines start.
+pub struct Lines<'a> {
+    pub text: &'a str,
+    /// For each first byte of a line, a bit for the second bytes that follow it, modulo 64.
+    starts: [u64; 256],
+    has_number_at_start: bool,
+}
+
+impl<'a> Lines<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let mut lines = Self { text, starts: [0; 256], has_number_at_start: false };
+        for line in text.lines().map(str::trim) {
+            lines.note_start(line);
+            if let Some(rest) = without_label(line) {
+                lines.note_start(rest);
+            }
+        }
+        lines
+    }
+
+    fn note_start(&mut self, line: &str) {
+        let Some((&first, rest)) = line.as_bytes().split_first() else { return };
+        self.starts[usize::from(first)] |= 1 << (rest.first().unwrap_or(&0) % 64);
+        self.has_number_at_start |= first.is_ascii_digit();
+    }
+
+    fn may_match(&self, pattern: &str) -> bool {
+        match *pattern.as_bytes() {
+            [] | [b'*', ..] | [b'{', b'n', b'a', ..] | [b'{', b't', b'e', ..] => true,
+            [b'{', ..] => self.has_number_at_start,
+            [first] | [first, b' ' | b'*' | b'{', ..] => self.starts[usize::from(first)] != 0,
+            [first, second, ..] => self.starts[usize::from(first)] & (1 << (second % 64)) != 0,
+        }
+    }
+
+    /// The same as [`find`].
+    pub fn find(&self, patterns: &[&str]) -> Vec<Match<'a>> {
+        let likely: Vec<&str> = patterns.iter().copied().filter(|it| self.may_match(it)).collect();
+        if likely.is_empty() { Vec::new() } else { find(&likely, self.text) }
+    }
+}
+
 /// The lines of `text` that match, in order. A line that matches two patterns is given twice.
 pub fn find<'a>(patterns: &[&str], text: &'a str) -> Vec<Match<'a>> {
     let bytes = text.as_bytes();
@@ -72,6 +114,9 @@ fn longest_word(pattern: &str) -> &[u8] {
 
 /// Takes off the `web:test: ` or `packages/web test: ` that a monorepo's tool puts before a line.
 fn without_label(line: &str) -> Option<&str> {
+    if !line.starts_with(|first: char| first.is_ascii_lowercase() || first == '@') {
+        return None;
+    }
     let (label, rest) = line.split_once(": ")?;
     let (package, task) = label.split_once([':', ' '])?;
     let is_task = ["test", "build", "lint", "type", "check"].iter().any(|it| task.starts_with(it));

@@ -1,7 +1,7 @@
 //! Finds the lines that mean something in a check's output.
 
 use super::invocation::Invocation;
-use super::pattern::{self, Match};
+use super::pattern::{self, Lines, Match};
 use super::runners::{self, Output};
 use crate::review::{CheckKind, TestCounts};
 
@@ -76,6 +76,7 @@ pub struct Reading {
 impl Reading {
     /// A wrapper leaves the runners of `other_kinds` to the checks that share its text.
     pub fn of(check: &Invocation, text: &str, other_kinds: &[CheckKind]) -> Self {
+        let text = &Lines::new(text);
         let mut reading = Self::default();
         if let Some(runner) = check.runner {
             reading.add(runner.output, text, true, true);
@@ -98,7 +99,7 @@ impl Reading {
         reading.summaries.sort_unstable();
         reading.summaries.dedup();
         if check.runner.is_none() {
-            let banners = pattern::find(&["> {name}@{n}.* *"], text);
+            let banners = text.find(&["> {name}@{n}.* *"]);
             let is_further = |banner: &Match<'_>| {
                 banner.name != banners[0].name
                     || reading.summaries.first().is_some_and(|&at| at < banner.at)
@@ -132,13 +133,19 @@ impl Reading {
             .or(first_of(&self.wrapper_failures))
     }
 
-    fn add(&mut self, output: &'static Output, text: &str, is_named: bool, may_conclude: bool) {
+    fn add(
+        &mut self,
+        output: &'static Output,
+        text: &Lines<'_>,
+        is_named: bool,
+        may_conclude: bool,
+    ) {
         let failures_before = self.failures.len();
         self.failures.extend(places(output.failures, text));
-        let failing = pattern::find(output.failing_tests, text);
+        let failing = text.find(output.failing_tests);
         self.failures.extend(failing.iter().map(|found| found.at));
         self.add_names(failing);
-        self.add_counts(pattern::find(output.counts, text));
+        self.add_counts(text.find(output.counts));
         self.add_counts(indented_counts(output, text));
         let whole = places(output.whole_summaries, text);
         let last = places(output.summaries, text);
@@ -153,7 +160,7 @@ impl Reading {
             return;
         }
         self.errors.extend(places(output.errors, text));
-        let headings = pattern::find(output.failure_headings, text);
+        let headings = text.find(output.failure_headings);
         if let Some(&Match { at, .. }) = headings.first() {
             self.first_heading = Some(self.first_heading.map_or(at, |first| first.min(at)));
         }
@@ -218,9 +225,10 @@ impl Reading {
     }
 }
 
-fn indented_counts<'a>(output: &Output, text: &'a str) -> Vec<Match<'a>> {
+fn indented_counts<'a>(output: &Output, lines: &Lines<'a>) -> Vec<Match<'a>> {
+    let text = lines.text;
     let mut matches = Vec::new();
-    for heading in places(output.count_headings, text) {
+    for heading in places(output.count_headings, lines) {
         let mut lines = text[heading..].split_inclusive('\n');
         let start = heading + lines.next().map_or(0, str::len);
         let indented = lines.take_while(|line| line.starts_with([' ', '\t']));
@@ -238,6 +246,6 @@ fn add(sum: &mut Option<u32>, number: Option<u32>) {
     }
 }
 
-fn places(patterns: &[&str], text: &str) -> Vec<usize> {
-    pattern::find(patterns, text).iter().map(|found| found.at).collect()
+fn places(patterns: &[&str], text: &Lines<'_>) -> Vec<usize> {
+    text.find(patterns).iter().map(|found| found.at).collect()
 }

@@ -12,7 +12,7 @@ use crate::review::ShellCommand;
 pub const MAX_NESTING: usize = 3;
 /// Later steps are not read, which bounds the work on a very long script.
 const MAX_STEPS: usize = 500;
-const KEYWORDS: &str = "{ if then elif else while until do !";
+const KEYWORDS: &[&str] = &["{", "if", "then", "elif", "else", "while", "until", "do", "!"];
 
 /// One pipeline.
 pub struct Step {
@@ -106,7 +106,7 @@ pub fn of(command: &ShellCommand, own_checks: &[OwnCheck]) -> Vec<Step> {
 
 /// A command's words from its program on.
 pub fn without_keywords(words: &[String]) -> &[String] {
-    &words[words.iter().take_while(|word| is_listed(KEYWORDS, word)).count()..]
+    &words[words.iter().take_while(|word| KEYWORDS.contains(&word.as_str())).count()..]
 }
 
 /// The script that a command gives to a shell of its own.

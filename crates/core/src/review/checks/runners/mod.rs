@@ -16,6 +16,10 @@ mod rust;
 mod shell;
 mod swift;
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use crate::review::CheckKind;
 
 const LANGUAGES: &[&[Runner]] = &[
@@ -35,6 +39,24 @@ const LANGUAGES: &[&[Runner]] = &[
 /// Every runner. The first that fits a command is the one that it runs.
 pub fn all() -> impl Iterator<Item = &'static Runner> {
     LANGUAGES.iter().copied().flatten()
+}
+
+/// A runner, with the subcommands that follow its program.
+type Spelling = (&'static Runner, &'static str);
+
+/// The runners that a program may stand for, in the order of [`all`].
+pub fn of_program(program: &str) -> &'static [Spelling] {
+    static BY_PROGRAM: LazyLock<FxHashMap<&str, Vec<Spelling>>> = LazyLock::new(|| {
+        let mut by_program: FxHashMap<&str, Vec<Spelling>> = FxHashMap::default();
+        for runner in all() {
+            for &command in runner.commands {
+                let (program, subcommands) = command.split_once(' ').unwrap_or((command, ""));
+                by_program.entry(program).or_default().push((runner, subcommands));
+            }
+        }
+        by_program
+    });
+    BY_PROGRAM.get(program).map_or(&[], Vec::as_slice)
 }
 
 /// One way to invoke a program as a check.
