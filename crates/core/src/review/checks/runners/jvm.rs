@@ -135,7 +135,7 @@ const MAVEN_GOAL: Output = Output {
 const GRADLE: Runner = Runner {
     commands: &["gradle", "gradlew", "gradlew.bat"],
     not_with: "-m --dry-run help",
-    value_flags: "--console --warning-mode --max-workers -g -I --init-script",
+    value_flags: "--configuration --console --warning-mode --max-workers -g -I --init-script",
     selecting_flags: "--tests -x --exclude-task -p --project-dir",
     plain_arguments: "clean cleanTest test build check assemble",
     output: &Output {

@@ -104,7 +104,9 @@ const PHPUNIT: Runner = Runner {
     limit_flags: "--min --exactly --fail-on-*",
     output: &Output {
         failures: &["FAILURES!", "ERRORS!", "* Code coverage below expected*"],
+        failing_tests: &["{n}) *Test::{name}"],
         errors: &[
+            "Could not open input file: *",
             "*Parse error: *",
             "*Fatal error: *",
             "An error occurred inside PHPUnit.",

@@ -27,7 +27,7 @@ pub const RUNNERS: &[Runner] = &[
     Runner {
         name: "xcodebuild test",
         kind: Runner::TEST.kind,
-        only_with: "test test-without-building",
+        tasks: "test test-without-building",
         output: &Output {
             whole_summaries: &["** TEST SUCCEEDED *", "** TEST EXECUTE SUCCEEDED *"],
             summaries: &[],
@@ -36,7 +36,7 @@ pub const RUNNERS: &[Runner] = &[
         },
         ..XCODEBUILD
     },
-    Runner { name: "xcodebuild", only_with: "build build-for-testing archive", ..XCODEBUILD },
+    Runner { name: "xcodebuild", tasks: "build build-for-testing archive", ..XCODEBUILD },
     Runner {
         name: "xcodebuild",
         not_with: "clean -list -version -show* -resolvePackageDependencies -export* -download* \
@@ -81,7 +81,7 @@ const XCODEBUILD: Runner = Runner {
         -resultBundlePath -archivePath -enableCodeCoverage -parallel-testing-enabled",
     selecting_flags: "-scheme -target -testPlan -only-testing -skip-testing",
     selecting_switches: "-only-testing:* -skip-testing:*",
-    plain_arguments: "clean build CODE_SIGN*",
+    plain_arguments: "clean build test CODE_SIGN*",
     output: &Output {
         failures: &[
             "** BUILD FAILED *",
