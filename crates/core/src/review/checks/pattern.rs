@@ -8,6 +8,7 @@
 //! | `*` | any text |
 //! | `{name}` | any text, which is a test's name |
 //! | `{test}` | the same, if it starts with a path and `::` |
+//! | `{skip}` | any text, and the line counts as one skipped test |
 //! | `{n}` | a whole number |
 //! | `{+}` | a whole number above 0 |
 //! | `{passed}`, `{failed}`, `{skipped}`, `{total}` | a whole number, which is counted |
@@ -93,6 +94,10 @@ fn matches_rest<'a>(pattern: &str, line: &'a str, found: &mut Match<'a>) -> bool
     let Some((field, pattern)) = pattern.split_once('}') else {
         return pattern == line;
     };
+    if field == "{skip" {
+        found.skipped = Some(1);
+        return skip_until(pattern, line, found).is_some();
+    }
     if field == "{name" || field == "{test" {
         let Some(name) = skip_until(pattern, line, found) else { return false };
         let is_in_file = |(path, _): (&str, &str)| path.contains('.') && !path.contains(' ');

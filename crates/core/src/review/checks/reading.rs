@@ -45,6 +45,9 @@ const GENERAL_ERRORS: &[&str] = &[
     "FATAL ERROR: *",
     "*Segmentation fault*",
     "Killed",
+    "Could not locate Gemfile*",
+    "Could not find * in locally installed gems*",
+    "bundler: failed to load command*",
     "* is not recognized as *",
 ];
 
@@ -124,7 +127,11 @@ impl Reading {
 
     fn add(&mut self, output: &'static Output, text: &str, is_named: bool, may_conclude: bool) {
         let failures_before = self.failures.len();
-        self.failures.extend(places(output.failures, text));
+        if is_named && !places(output.no_tests_errors, text).is_empty() {
+            self.says_no_tests = true;
+        } else {
+            self.failures.extend(places(output.failures, text));
+        }
         self.add_failing_tests(pattern::find(output.failing_tests, text));
         self.add_counts(pattern::find(output.counts, text));
         self.add_counts(indented_counts(output, text));

@@ -86,7 +86,7 @@ const COMPILER: Output = Output {
         "compilation terminated.",
         "*{+} error* generated.",
     ],
-    errors: &["*: error: *", "*: fatal error: *"],
+    errors: &["*: error: *", "*: fatal error: *", "*: undefined reference to *"],
     failure_headings: &["*: error: *", "*: fatal error: *", "*: undefined reference to *"],
     telltales: &["cart.c:1:1: error: expected expression"],
     may_warn: true,
@@ -122,6 +122,7 @@ const CTEST: Output = Output {
     counts: &[
         "{n}% tests passed, {failed} tests failed out of {total}",
         "100% tests passed out of {total}",
+        "{n} - {skip} (Skipped)*",
     ],
     no_tests: &["No tests were found!!!", "No test configuration file found!"],
     ..Output::NONE

@@ -114,6 +114,7 @@ const MAVEN_TESTS: Output = Output {
         "*Tests run: {n}, Failures: {n}, Errors: {failed}, Skipped: {n}",
     ],
     signs_of_suites: &["[INFO] Reactor Summary*", "[INFO] Reactor Build Order:"],
+    no_tests_errors: &["[ERROR] Failed to execute goal *: No tests *were executed!*"],
     no_tests: &["[INFO] Tests are skipped.", "[INFO] No tests to run."],
     ..MAVEN_GOAL
 };
@@ -146,6 +147,7 @@ const GRADLE: Runner = Runner {
             "{n} test* completed, {n} failed, {skipped} skipped",
         ],
         counts_each_suite: true,
+        no_tests_errors: &["> No tests found for given includes: *"],
         no_tests: &["> Task *:test NO-SOURCE", "> Task *:test SKIPPED"],
         ran_tests: &[
             "> Task *:test",

@@ -97,6 +97,8 @@ pub struct Output {
     pub signs_of_suites: &'static [&'static str],
     /// Lines that say that no test ran, unless counts or `ran_tests` show that some did.
     pub no_tests: &'static [&'static str],
+    /// Like `no_tests`, for a runner that then prints `failures` for that reason alone.
+    pub no_tests_errors: &'static [&'static str],
     /// Lines that show that a test ran, for a runner that prints no counts.
     pub ran_tests: &'static [&'static str],
     /// Lines for each test that was skipped, and that passed. Skips alone mean that no test ran.
@@ -148,6 +150,7 @@ impl Output {
         counts_each_suite: false,
         signs_of_suites: &[],
         no_tests: &[],
+        no_tests_errors: &[],
         ran_tests: &[],
         skipped_tests: &[],
         passed_tests: &[],
