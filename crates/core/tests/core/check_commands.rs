@@ -86,6 +86,9 @@ fn an_exit_code_counts_only_where_it_is_the_checks_own() {
     for command in [
         "pytest; true",
         "pytest || true",
+        "(set -e; pytest; ls); true",
+        "(pytest || exit 1); true",
+        "bash -c 'set -o pipefail; pytest | cat' | cat",
         "pytest | cat",
         "pytest &",
         "! pytest",
@@ -99,7 +102,6 @@ fn an_exit_code_counts_only_where_it_is_the_checks_own() {
     }
     for command in [
         "pytest && ls",
-        "set -e; pytest; ls",
         "set -o pipefail; pytest | tail -1",
         "pytest || exit 1; ls",
         "pytest; rc=$?; ls; exit $rc",
@@ -115,6 +117,7 @@ fn an_exit_code_counts_only_where_it_is_the_checks_own() {
 
 #[test]
 fn an_echo_carries_the_exit_code() {
+    check("pytest >log && echo done; echo done", "done\n", 0, &[Unknown]);
     check("pytest >log; echo $?", "0\n", 0, &[Passed]);
     check("pytest | tail -1; echo $?", "0\n", 0, &[Unknown]);
     check("pytest | tail -1; echo \"rc=${PIPESTATUS[0]}\"", "rc=1\n", 0, &[Failed]);
@@ -153,6 +156,20 @@ fn a_run_that_may_have_been_cut_short_is_unknown() {
 }
 
 #[test]
+fn the_end_of_a_run_with_several_parts_says_nothing_of_the_earlier_ones() {
+    check("for p in a b; do pytest $p; done | tail -1", PASS, 0, &[Unknown]);
+    check("(make; pytest) 2>&1 | tail -1", PASS, 0, &[Unknown, Passed]);
+    let output = "Checked 2 files in 9ms. No fixes applied.\n> web@1.0.0 check\n> tsc\n";
+    check("npm run check 2>&1 | tail -3", output, 0, &[Unknown]);
+}
+
+#[test]
+fn a_wrapper_that_speaks_of_failure_after_a_summary_is_unknown() {
+    check("./run_tests.sh | cat", PASS, 0, &[Passed]);
+    check("./run_tests.sh | cat", &format!("{PASS}Smoke test FAILED\n"), 0, &[Unknown]);
+}
+
+#[test]
 fn a_grep_that_would_show_any_failure_hides_none() {
     check("cargo test 2>&1 | grep -E 'test result|^error'", CARGO_PASS, 0, &[Passed]);
     check("cargo test 2>&1 | grep 'test result: ok'", CARGO_PASS, 0, &[Unknown]);
@@ -165,6 +182,8 @@ fn a_failure_has_its_tests_and_its_first_line() {
     assert_eq!(found.command, "pytest -k \"a or b\"");
     assert_eq!(found.failing_tests, ["tests/test_cart.py::test_totals"]);
     assert_eq!(found.first_failure_line, Some(1));
+    let found = &read("npm test", "  ● cart › totals\nTest Suites: 1 failed, 1 total\n", 1)[0];
+    assert_eq!(found.failing_tests, ["cart › totals"]);
 }
 
 #[test]

@@ -7,7 +7,7 @@
 //! | a space | one or more blanks |
 //! | `*` | any text |
 //! | `{name}` | any text, which is a test's name |
-//! | `{test}` | the same, if it starts with a path and `::` |
+//! | `{test}` | the same, if it starts with a path and `::`, or has a `›` after its suite |
 //! | `{skip}` | any text, and the line counts as one skipped test |
 //! | `{n}` | a whole number |
 //! | `{+}` | a whole number above 0 |
@@ -101,7 +101,8 @@ fn matches_rest<'a>(pattern: &str, line: &'a str, found: &mut Match<'a>) -> bool
     if field == "{name" || field == "{test" {
         let Some(name) = skip_until(pattern, line, found) else { return false };
         let is_in_file = |(path, _): (&str, &str)| path.contains('.') && !path.contains(' ');
-        if field == "{test" && !name.split_once("::").is_some_and(is_in_file) {
+        if field == "{test" && !name.split_once("::").is_some_and(is_in_file) && !name.contains('›')
+        {
             return false;
         }
         found.name = Some(name);

@@ -70,6 +70,8 @@ pub struct Reading {
     pub counts: TestCounts,
     pub count_lines: Vec<usize>,
     pub counts_each_suite: bool,
+    /// A wrapper went on to a script of another package, or to one after a summary.
+    pub has_further_scripts: bool,
     pub says_no_tests: bool,
     pub has_run_tests: bool,
 }
@@ -98,6 +100,14 @@ impl Reading {
         reading.general_errors.extend(places(GENERAL_ERRORS, text));
         reading.summaries.sort_unstable();
         reading.summaries.dedup();
+        if check.runner.is_none() {
+            let banners = pattern::find(&["> {name}@{n}.* *"], text);
+            let is_further = |banner: &Match<'_>| {
+                banner.name != banners[0].name
+                    || reading.summaries.first().is_some_and(|&at| at < banner.at)
+            };
+            reading.has_further_scripts = banners.iter().any(is_further);
+        }
         if let Some(&last) = reading.summaries.last() {
             reading.errors.retain(|&at| at > last);
             reading.general_errors.retain(|&at| at > last);
@@ -132,7 +142,9 @@ impl Reading {
         } else {
             self.failures.extend(places(output.failures, text));
         }
-        self.add_failing_tests(pattern::find(output.failing_tests, text));
+        let failing = pattern::find(output.failing_tests, text);
+        self.failures.extend(failing.iter().map(|found| found.at));
+        self.add_names(failing);
         self.add_counts(pattern::find(output.counts, text));
         self.add_counts(indented_counts(output, text));
         let whole = places(output.whole_summaries, text);
@@ -148,12 +160,18 @@ impl Reading {
             return;
         }
         self.errors.extend(places(output.errors, text));
-        if let Some(&at) = places(output.failure_headings, text).first() {
+        let headings = pattern::find(output.failure_headings, text);
+        if let Some(&Match { at, .. }) = headings.first() {
             self.first_heading = Some(self.first_heading.map_or(at, |first| first.min(at)));
+        }
+        if self.failing_tests.is_empty() {
+            self.add_names(headings);
         }
         if may_conclude {
             self.has_whole_summary |= !whole.is_empty();
-            self.has_final_summary |= !whole.is_empty() || !last.is_empty();
+            self.has_final_summary |= !whole.is_empty()
+                || !last.is_empty()
+                || (!parts.is_empty() && !places(output.lines_before_summary, text).is_empty());
             self.summaries.extend(whole.iter().chain(&last).chain(&parts));
             self.telltales.extend(output.telltales);
         }
@@ -169,10 +187,9 @@ impl Reading {
         }
     }
 
-    fn add_failing_tests(&mut self, mut matches: Vec<Match<'_>>) {
+    fn add_names(&mut self, mut matches: Vec<Match<'_>>) {
         matches.dedup_by_key(|found| found.at);
         for found in matches {
-            self.failures.push(found.at);
             if let Some(name) = found.name
                 && self.failing_tests.len() < MAX_FAILING_TESTS
                 && !self.failing_tests.iter().any(|known| known == name)

@@ -35,6 +35,8 @@ pub struct Step {
     /// Its exit code is not passed on: it is in a loop, a branch or the background, or is negated.
     pub is_detached: bool,
     pub is_background: bool,
+    /// It is inside a subshell, braces, a loop or a branch.
+    pub is_nested: bool,
 }
 
 impl Step {
@@ -128,14 +130,16 @@ impl Planner<'_> {
         }
         if is_listed("} fi done esac", program) {
             self.close();
+            for check in self.steps[self.last_unit..].iter_mut().filter_map(|it| it.check.as_mut())
+            {
+                check.has_many_parts |= program == "done";
+            }
         } else if let Some(line) = inner_line(words).filter(|_| nesting < MAX_NESTING) {
             self.add_script(&line, words, index, operator, nesting);
         } else if !words.is_empty() {
             let check = invocation::recognize(words, self.own_checks);
             if operator == Operator::Pipe {
-                for step in &mut self.steps[self.last_unit..] {
-                    step.filters.push(Filter::of(words));
-                }
+                self.add_filter(&Filter::of(words));
             }
             // A check may read its input from a pipe, as in `yes | npm test`.
             if operator != Operator::Pipe || check.is_some() {
@@ -150,6 +154,21 @@ impl Planner<'_> {
             step.is_background |= simple.is_background;
             step.is_detached |= simple.is_background;
         }
+    }
+
+    fn add_filter(&mut self, filter: &Filter) {
+        for step in &mut self.steps[self.last_unit..] {
+            step.has_pipefail &= self.shell.has_pipefail;
+        }
+        let Some((last, earlier)) = self.steps[self.last_unit..].split_last_mut() else { return };
+        for step in earlier {
+            // The end of a group's output need not hold the end of an earlier step's.
+            if let Filter::Tail(limit) = filter {
+                step.filters.push(Filter::Head(*limit));
+            }
+            step.filters.push(filter.clone());
+        }
+        last.filters.push(filter.clone());
     }
 
     fn add_script(
@@ -207,6 +226,7 @@ impl Planner<'_> {
             stops_script_on_error: self.shell.stops_on_error,
             is_detached: is_negated || self.groups.iter().any(|group| group.is_detached),
             is_background: false,
+            is_nested: !self.groups.is_empty(),
         });
         self.apply_builtin(words);
     }

@@ -67,8 +67,9 @@ pub const RUNNERS: &[Runner] = &[
         output: &Output {
             failures: &["{+} error* not a part of any test*"],
             errors: &["{+} interrupted", "{+} did not run"],
-            failure_headings: &["1) * › *"],
+            failure_headings: &["{n}) {test} ─*", "{n}) {test}"],
             part_summaries: &["{n} passed ({n}*s)", "{n} passed ({n}*m)"],
+            lines_before_summary: &["✓ {n} * › *", "ok {n} * › *", "[{n}/{n}] * › *"],
             telltales: &["1 failed"],
             counts: &["{passed} passed ({n}*)", "{failed} failed", "{skipped} skipped"],
             no_tests: &["Error: No tests found*"],
@@ -95,7 +96,7 @@ pub const RUNNERS: &[Runner] = &[
         output: &Output {
             failures: &["{+} uncaught exception*", "{+} unhandled rejection*", "{+} hook* failed"],
             failing_tests: &["✘ [fail]: {name}"],
-            part_summaries: &["{n} test passed", "{n} tests passed"],
+            summaries: &["{n} test passed", "{n} tests passed"],
             counts: &["{passed} test* passed", "{failed} test* failed", "{skipped} test* skipped"],
             no_tests: &["* Couldn’t find any files to test*"],
             ..Output::NONE
@@ -344,7 +345,7 @@ const JEST: Output = Output {
     ],
     failing_tests: &["✕ {name} ({n} ms)", "✕ {name}"],
     errors: &["FAIL *.*", "● Validation Error*"],
-    failure_headings: &["● * › *", "FAIL *.*"],
+    failure_headings: &["● {test}", "FAIL *.*"],
     whole_summaries: &["Test Suites: * total"],
     counts: &[
         "Tests: *{passed} passed, {n} total",
@@ -385,7 +386,7 @@ const NODE: Output = Output {
         "* coverage does not meet threshold*",
     ],
     errors: &["not ok {n} *", "✖ * ({n}*ms)", "Could not find '*'"],
-    failure_headings: &["✖ failing tests:", "not ok {n} *"],
+    failure_headings: &["✖ failing tests:", "not ok {n} - {name}", "✖ {name} ({n}*ms)"],
     summaries: &["# fail {n}", "ℹ fail {n}"],
     telltales: &["# fail 1", "ℹ fail 1"],
     counts: &[

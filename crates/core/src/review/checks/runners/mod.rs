@@ -74,7 +74,8 @@ pub struct Output {
     pub failing_tests: &'static [&'static str],
     /// Lines that mean failure unless an exit code of 0 or a later summary says otherwise.
     pub errors: &'static [&'static str],
-    /// Lines that start the account of a failure. They decide nothing.
+    /// Lines that start the account of a failure. They decide nothing. Their names are used if
+    /// `failing_tests` gives none.
     pub failure_headings: &'static [&'static str],
     /// Lines that show that the whole run ended, and that match `failures` or count a `{failed}`
     /// test if it failed. One is enough for a pass, however the output was filtered.
@@ -83,6 +84,8 @@ pub struct Output {
     pub summaries: &'static [&'static str],
     /// Lines that are enough for a pass only if all of the output is seen.
     pub part_summaries: &'static [&'static str],
+    /// Lines that come before all the lines of a summary. After one, nothing of it has been cut.
+    pub lines_before_summary: &'static [&'static str],
     /// Examples of the lines of which a failed run prints at least one. A `grep` that keeps them
     /// all hides no failure.
     pub telltales: &'static [&'static str],
@@ -143,6 +146,7 @@ impl Output {
         whole_summaries: &[],
         summaries: &[],
         part_summaries: &[],
+        lines_before_summary: &[],
         telltales: &[],
         counts: &[],
         indented_counts: &[],
