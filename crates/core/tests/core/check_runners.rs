@@ -70,7 +70,11 @@ fn a_run_of_one_module_or_class_is_narrower_than_the_whole() {
 fn failing_tests_are_named() {
     for (command, line, name) in [
         ("rspec", "rspec ./spec/cart_spec.rb:3 # Cart totals", "Cart totals"),
-        ("rake test", "CartTest#test_totals [test/cart_test.rb:4]:", "test_totals"),
+        (
+            "rake test",
+            "CartTest#test_totals [test/cart_test.rb:4]:\n1 runs, 1 assertions, 1 failures, 0 errors, 0 skips",
+            "test_totals",
+        ),
         ("phpunit", "1) CartTest::testTotals", "testTotals"),
         ("./gradlew test", "CartTest > totals FAILED", "totals"),
         ("mvn test", "[ERROR] totals(CartTest)  Time elapsed: 0.01 s  <<< FAILURE!", "totals"),

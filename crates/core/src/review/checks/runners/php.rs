@@ -104,7 +104,6 @@ const PHPUNIT: Runner = Runner {
     limit_flags: "--min --exactly --fail-on-*",
     output: &Output {
         failures: &["FAILURES!", "ERRORS!", "* Code coverage below expected*"],
-        failing_tests: &["{n}) *Test::{name}"],
         errors: &[
             "Could not open input file: *",
             "*Parse error: *",
@@ -113,7 +112,8 @@ const PHPUNIT: Runner = Runner {
             "Cannot open file *",
             "Test file * not found",
         ],
-        failure_headings: &["There w* {+} failure*:", "There w* {+} error*:", "FAILED * > *"],
+        // Risky and skipped tests are listed in the same way, so a name decides nothing.
+        failure_headings: &["{n}) *Test::{name}", "FAILED * > {name}"],
         summaries: &[
             "OK ({n} test*)",
             "Tests: {n}, Assertions: *",

@@ -82,7 +82,6 @@ const MINITEST: Runner = Runner {
     selecting_flags: "-n --name -e --exclude -i --include",
     output: &Output {
         failures: &["SimpleCov failed with exit {n}*"],
-        failing_tests: &["*Test#{name} [*.rb:{n}]:"],
         errors: &[
             "*rails aborted!",
             "Command failed with status (*",
@@ -91,7 +90,14 @@ const MINITEST: Runner = Runner {
             "Tasks: TOP => *",
             "(See full trace by running task with --trace)",
         ],
-        failure_headings: &["{n}) Failure:", "{n}) Error:", "Failure:*", "Error:"],
+        // Skipped tests are listed in the same way, so a name decides nothing.
+        failure_headings: &[
+            "{n}) Failure:",
+            "{n}) Error:",
+            "Failure:*",
+            "Error:",
+            "*Test#{name} [*.rb:{n}]:",
+        ],
         whole_summaries: &["{n} runs, {n} assertions, *", "{n} tests, {n} assertions, *"],
         counts: &[
             "{total} *, {n} assertions, {failed} failures, {n} errors, {skipped} skips",
