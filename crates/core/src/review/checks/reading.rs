@@ -45,6 +45,9 @@ const GENERAL_ERRORS: &[&str] = &[
     "FATAL ERROR: *",
     "*Segmentation fault*",
     "Killed",
+    "Could not locate Gemfile*",
+    "Could not find * in locally installed gems*",
+    "bundler: failed to load command*",
     "* is not recognized as *",
 ];
 
@@ -141,7 +144,11 @@ impl Reading {
         may_conclude: bool,
     ) {
         let failures_before = self.failures.len();
-        self.failures.extend(places(output.failures, text));
+        if is_named && !places(output.no_tests_errors, text).is_empty() {
+            self.says_no_tests = true;
+        } else {
+            self.failures.extend(places(output.failures, text));
+        }
         let failing = text.find(output.failing_tests);
         self.failures.extend(failing.iter().map(|found| found.at));
         self.add_names(failing);

@@ -114,6 +114,7 @@ const MAVEN_TESTS: Output = Output {
         "*Tests run: {n}, Failures: {n}, Errors: {failed}, Skipped: {n}",
     ],
     signs_of_suites: &["[INFO] Reactor Summary*", "[INFO] Reactor Build Order:"],
+    no_tests_errors: &["[ERROR] Failed to execute goal *: No tests *were executed!*"],
     no_tests: &["[INFO] Tests are skipped.", "[INFO] No tests to run."],
     ..MAVEN_GOAL
 };
@@ -135,7 +136,7 @@ const MAVEN_GOAL: Output = Output {
 const GRADLE: Runner = Runner {
     commands: &["gradle", "gradlew", "gradlew.bat"],
     not_with: "-m --dry-run help",
-    value_flags: "--console --warning-mode --max-workers -g -I --init-script",
+    value_flags: "--configuration --console --warning-mode --max-workers -g -I --init-script",
     selecting_flags: "--tests -x --exclude-task -p --project-dir",
     plain_arguments: "clean cleanTest test build check assemble",
     output: &Output {
@@ -146,6 +147,7 @@ const GRADLE: Runner = Runner {
             "{n} test* completed, {n} failed, {skipped} skipped",
         ],
         counts_each_suite: true,
+        no_tests_errors: &["> No tests found for given includes: *"],
         no_tests: &["> Task *:test NO-SOURCE", "> Task *:test SKIPPED"],
         ran_tests: &[
             "> Task *:test",

@@ -105,13 +105,15 @@ const PHPUNIT: Runner = Runner {
     output: &Output {
         failures: &["FAILURES!", "ERRORS!", "* Code coverage below expected*"],
         errors: &[
+            "Could not open input file: *",
             "*Parse error: *",
             "*Fatal error: *",
             "An error occurred inside PHPUnit.",
             "Cannot open file *",
             "Test file * not found",
         ],
-        failure_headings: &["There w* {+} failure*:", "There w* {+} error*:", "FAILED * > *"],
+        // Risky and skipped tests are listed in the same way, so a name decides nothing.
+        failure_headings: &["{n}) *Test::{name}", "FAILED * > {name}"],
         summaries: &[
             "OK ({n} test*)",
             "Tests: {n}, Assertions: *",
