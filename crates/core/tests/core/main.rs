@@ -12,6 +12,7 @@ mod cards;
 mod changes;
 mod check_commands;
 mod check_corpus;
+mod check_runners;
 mod check_samples;
 mod claude;
 mod codex;

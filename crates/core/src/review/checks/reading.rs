@@ -1,7 +1,7 @@
 //! Finds the lines that mean something in a check's output.
 
 use super::invocation::Invocation;
-use super::pattern::{self, Match};
+use super::pattern::{self, Lines, Match};
 use super::runners::{self, Output};
 use crate::review::{CheckKind, TestCounts};
 
@@ -45,6 +45,9 @@ const GENERAL_ERRORS: &[&str] = &[
     "FATAL ERROR: *",
     "*Segmentation fault*",
     "Killed",
+    "Could not locate Gemfile*",
+    "Could not find * in locally installed gems*",
+    "bundler: failed to load command*",
     "* is not recognized as *",
 ];
 
@@ -76,6 +79,7 @@ pub struct Reading {
 impl Reading {
     /// A wrapper leaves the runners of `other_kinds` to the checks that share its text.
     pub fn of(check: &Invocation, text: &str, other_kinds: &[CheckKind]) -> Self {
+        let text = &Lines::new(text);
         let mut reading = Self::default();
         if let Some(runner) = check.runner {
             reading.add(runner.output, text, true, true);
@@ -98,7 +102,7 @@ impl Reading {
         reading.summaries.sort_unstable();
         reading.summaries.dedup();
         if check.runner.is_none() {
-            let banners = pattern::find(&["> {name}@{n}.* *"], text);
+            let banners = text.find(&["> {name}@{n}.* *"]);
             let is_further = |banner: &Match<'_>| {
                 banner.name != banners[0].name
                     || reading.summaries.first().is_some_and(|&at| at < banner.at)
@@ -132,11 +136,23 @@ impl Reading {
             .or(first_of(&self.wrapper_failures))
     }
 
-    fn add(&mut self, output: &'static Output, text: &str, is_named: bool, may_conclude: bool) {
+    fn add(
+        &mut self,
+        output: &'static Output,
+        text: &Lines<'_>,
+        is_named: bool,
+        may_conclude: bool,
+    ) {
         let failures_before = self.failures.len();
-        self.failures.extend(places(output.failures, text));
-        self.add_failing_tests(pattern::find(output.failing_tests, text));
-        self.add_counts(pattern::find(output.counts, text));
+        if is_named && !places(output.no_tests_errors, text).is_empty() {
+            self.says_no_tests = true;
+        } else {
+            self.failures.extend(places(output.failures, text));
+        }
+        let failing = text.find(output.failing_tests);
+        self.failures.extend(failing.iter().map(|found| found.at));
+        self.add_names(failing);
+        self.add_counts(text.find(output.counts));
         self.add_counts(indented_counts(output, text));
         let whole = places(output.whole_summaries, text);
         let last = places(output.summaries, text);
@@ -151,8 +167,12 @@ impl Reading {
             return;
         }
         self.errors.extend(places(output.errors, text));
-        if let Some(&at) = places(output.failure_headings, text).first() {
+        let headings = text.find(output.failure_headings);
+        if let Some(&Match { at, .. }) = headings.first() {
             self.first_heading = Some(self.first_heading.map_or(at, |first| first.min(at)));
+        }
+        if self.failing_tests.is_empty() {
+            self.add_names(headings);
         }
         if may_conclude {
             self.has_whole_summary |= !whole.is_empty();
@@ -174,10 +194,9 @@ impl Reading {
         }
     }
 
-    fn add_failing_tests(&mut self, mut matches: Vec<Match<'_>>) {
+    fn add_names(&mut self, mut matches: Vec<Match<'_>>) {
         matches.dedup_by_key(|found| found.at);
         for found in matches {
-            self.failures.push(found.at);
             if let Some(name) = found.name
                 && self.failing_tests.len() < MAX_FAILING_TESTS
                 && !self.failing_tests.iter().any(|known| known == name)
@@ -213,9 +232,10 @@ impl Reading {
     }
 }
 
-fn indented_counts<'a>(output: &Output, text: &'a str) -> Vec<Match<'a>> {
+fn indented_counts<'a>(output: &Output, lines: &Lines<'a>) -> Vec<Match<'a>> {
+    let text = lines.text;
     let mut matches = Vec::new();
-    for heading in places(output.count_headings, text) {
+    for heading in places(output.count_headings, lines) {
         let mut lines = text[heading..].split_inclusive('\n');
         let start = heading + lines.next().map_or(0, str::len);
         let indented = lines.take_while(|line| line.starts_with([' ', '\t']));
@@ -233,6 +253,6 @@ fn add(sum: &mut Option<u32>, number: Option<u32>) {
     }
 }
 
-fn places(patterns: &[&str], text: &str) -> Vec<usize> {
-    pattern::find(patterns, text).iter().map(|found| found.at).collect()
+fn places(patterns: &[&str], text: &Lines<'_>) -> Vec<usize> {
+    text.find(patterns).iter().map(|found| found.at).collect()
 }

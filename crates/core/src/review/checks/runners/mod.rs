@@ -16,6 +16,10 @@ mod rust;
 mod shell;
 mod swift;
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
+
 use crate::review::CheckKind;
 
 const LANGUAGES: &[&[Runner]] = &[
@@ -35,6 +39,24 @@ const LANGUAGES: &[&[Runner]] = &[
 /// Every runner. The first that fits a command is the one that it runs.
 pub fn all() -> impl Iterator<Item = &'static Runner> {
     LANGUAGES.iter().copied().flatten()
+}
+
+/// A runner, with the subcommands that follow its program.
+type Spelling = (&'static Runner, &'static str);
+
+/// The runners that a program may stand for, in the order of [`all`].
+pub fn of_program(program: &str) -> &'static [Spelling] {
+    static BY_PROGRAM: LazyLock<FxHashMap<&str, Vec<Spelling>>> = LazyLock::new(|| {
+        let mut by_program: FxHashMap<&str, Vec<Spelling>> = FxHashMap::default();
+        for runner in all() {
+            for &command in runner.commands {
+                let (program, subcommands) = command.split_once(' ').unwrap_or((command, ""));
+                by_program.entry(program).or_default().push((runner, subcommands));
+            }
+        }
+        by_program
+    });
+    BY_PROGRAM.get(program).map_or(&[], Vec::as_slice)
 }
 
 /// One way to invoke a program as a check.
@@ -74,7 +96,8 @@ pub struct Output {
     pub failing_tests: &'static [&'static str],
     /// Lines that mean failure unless an exit code of 0 or a later summary says otherwise.
     pub errors: &'static [&'static str],
-    /// Lines that start the account of a failure. They decide nothing.
+    /// Lines that start the account of a failure. They decide nothing. Their names are used if
+    /// `failing_tests` gives none.
     pub failure_headings: &'static [&'static str],
     /// Lines that show that the whole run ended, and that match `failures` or count a `{failed}`
     /// test if it failed. One is enough for a pass, however the output was filtered.
@@ -99,6 +122,8 @@ pub struct Output {
     pub signs_of_suites: &'static [&'static str],
     /// Lines that say that no test ran, unless counts or `ran_tests` show that some did.
     pub no_tests: &'static [&'static str],
+    /// Like `no_tests`, for a runner that then prints `failures` for that reason alone.
+    pub no_tests_errors: &'static [&'static str],
     /// Lines that show that a test ran, for a runner that prints no counts.
     pub ran_tests: &'static [&'static str],
     /// Lines for each test that was skipped, and that passed. Skips alone mean that no test ran.
@@ -151,6 +176,7 @@ impl Output {
         counts_each_suite: false,
         signs_of_suites: &[],
         no_tests: &[],
+        no_tests_errors: &[],
         ran_tests: &[],
         skipped_tests: &[],
         passed_tests: &[],
