@@ -89,7 +89,12 @@ pub struct ChangedFile<'s> {
     /// The path from the session's folder.
     pub label: String,
     pub counts: Option<Counts>,
+    /// The changes that tools made to it.
     pub edits: Vec<Edit>,
+    /// The commands that wrote, moved or deleted it.
+    pub commands: Vec<CallView>,
+    /// `by a command` or `deleted by a command`, if a command changed it.
+    pub note: Option<String>,
 }
 
 /// One of a call's changes.
@@ -98,7 +103,6 @@ pub struct Edit {
     pub call: CallView,
     /// Its index among the call's changes.
     pub index: usize,
-    pub(super) counts: Option<Counts>,
 }
 
 /// An entry that is neither the user's prompt nor the agent's work.
