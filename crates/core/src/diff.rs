@@ -12,7 +12,7 @@ use similar::{DiffOp, DiffTag};
 /// With more differing lines than this on a side, all of them count as changed.
 const MAX_COMPARED_LINES: usize = 2000;
 /// How many unchanged lines are shown on each side of a change.
-const CONTEXT_LINES: usize = 3;
+pub(crate) const CONTEXT_LINES: usize = 3;
 
 /// How many lines were added and removed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Hash)]
@@ -201,6 +201,26 @@ pub fn hunks(diff: &str) -> Vec<Hunk> {
     }
     hunks.retain(|hunk| !hunk.is_empty());
     hunks
+}
+
+/// Cuts a patch that git printed into each file's name and diff. A renamed file has both its names.
+pub fn files_of_git_patch(patch: &str) -> Vec<(String, &str)> {
+    let mut files = Vec::new();
+    let Some(patch) = patch.strip_prefix("diff --git ") else { return files };
+    for diff in patch.split("\ndiff --git ") {
+        let header: Vec<&str> = diff.lines().take_while(|line| !line.starts_with("@@")).collect();
+        let field = |name: &str| header.iter().find_map(|line| line.strip_prefix(name));
+        let name = if let (Some(from), Some(to)) = (field("rename from "), field("rename to ")) {
+            format!("{from} → {to}")
+        } else {
+            // The first line is `a/NAME b/NAME`, and a name may have spaces.
+            let names = header.first().copied().unwrap_or_default();
+            let second = names.get(names.len() / 2 + 1..).unwrap_or(names).trim_matches('"');
+            second.strip_prefix("b/").unwrap_or(second).to_owned()
+        };
+        files.push((name, diff));
+    }
+    files
 }
 
 /// Returns the number in `next`, and advances it by one.

@@ -70,6 +70,7 @@ pub mod markdown;
 pub mod marks;
 #[doc(hidden)]
 pub mod model;
+mod net_diff;
 #[doc(hidden)]
 pub mod passage;
 #[doc(hidden)]

@@ -175,6 +175,10 @@ impl Machine for LocalMachine {
         self.branches.subscribe(on_change)
     }
 
+    fn commit_patch(&self, folder: &str, id: &str) -> Option<String> {
+        git::commit_patch(&self.environment, Path::new(folder), id)
+    }
+
     fn hook_offer(&self) -> Result<Option<HookOffer>, Error> {
         let Some(installer) = self.offered_installer() else { return Ok(None) };
         if installer.state()? != HookState::Missing {

@@ -58,6 +58,10 @@ pub trait Machine: Send + Sync {
     /// `on_change` is called when [`branch`](Self::branch) has something new to return.
     fn subscribe_to_branches(&self, on_change: Waker) -> Subscription;
 
+    /// The patch of the commit whose id starts with `id`, in the repository that holds `folder`. It
+    /// is `None` if there is no such commit here, or if the patch is too large.
+    fn commit_patch(&self, folder: &str, id: &str) -> Option<String>;
+
     /// Returns `None` if the hooks are installed already.
     fn hook_offer(&self) -> Result<Option<HookOffer>, Error>;
 

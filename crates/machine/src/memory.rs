@@ -106,6 +106,10 @@ impl Machine for MemoryMachine {
     }
 
     /// It has no agents with settings, so there is nothing to install.
+    fn commit_patch(&self, _folder: &str, _id: &str) -> Option<String> {
+        None
+    }
+
     fn hook_offer(&self) -> Result<Option<HookOffer>, Error> {
         Ok(None)
     }

@@ -41,6 +41,9 @@ pub fn vocabulary(lang: Lang) -> Vocabulary {
     for (key, text) in words.templates("page") {
         vocabulary.insert(key.to_owned(), text);
     }
+    for (key, text) in words.templates("changes-page") {
+        vocabulary.insert(format!("changes-{key}"), text);
+    }
     for (key, text) in words.templates("time") {
         vocabulary.insert(format!("time-{key}"), text);
     }

@@ -76,34 +76,47 @@ impl<'s> Page<'s> {
         let Some(files) = self.viewer.files(entries) else {
             return Part::Files { label: String::new(), counts: None, files: Vec::new() };
         };
+        self.files_part(&files, self.turn_numbers())
+    }
+
+    /// Returns a function that gives the number of a call's turn.
+    pub(crate) fn turn_numbers(&self) -> impl Fn(CallId) -> Option<usize> {
         let session = self.viewer.session();
         let thread = session.thread(ThreadId::MAIN);
         let numbered_turns: Vec<usize> =
             (0..thread.turns.len()).filter(|&turn| self.viewer.is_numbered(turn)).collect();
-        self.files_part(&files, |call| {
+        move |call| {
             let block =
                 session.main_thread_block(session.thread_of(call), session.call(call).block)?;
             let index = numbered_turns.binary_search(&thread.turn_of(block)).ok()?;
             Some(index + 1)
-        })
+        }
     }
 
     fn files_part(&self, view: &Files<'s>, turn_number: impl Fn(CallId) -> Option<usize>) -> Part {
-        let mut files = Vec::new();
-        for file in &view.files {
-            let edits = file.edits.iter().map(|edit| Edit {
-                call: self.viewer.session().call(edit.call.id).id.clone(),
-                diff: Key::Diff { call: edit.call.id, index: edit.index }
-                    .at(self.call_revision(edit.call)),
-                turn: turn_number(edit.call.id),
-            });
-            files.push(ChangedFile {
-                path: file.label.clone(),
-                counts: file.counts,
-                edits: edits.collect(),
-            });
-        }
+        let files = view.files.iter().map(|file| self.changed_file(file, &turn_number)).collect();
         Part::Files { label: view.label.clone(), counts: view.counts, files }
+    }
+
+    pub(crate) fn changed_file(
+        &self,
+        file: &tooltrail_core::view::ChangedFile<'s>,
+        turn_number: &impl Fn(CallId) -> Option<usize>,
+    ) -> ChangedFile {
+        let id_of = |call: CallId| self.viewer.session().call(call).id.clone();
+        let edits = file.edits.iter().map(|edit| Edit {
+            call: id_of(edit.call.id),
+            diff: Key::Diff { call: edit.call.id, index: edit.index }
+                .at(self.call_revision(edit.call)),
+            turn: turn_number(edit.call.id),
+        });
+        ChangedFile {
+            path: file.label.clone(),
+            counts: file.counts,
+            edits: edits.collect(),
+            commands: file.commands.iter().map(|command| id_of(command.id)).collect(),
+            note: file.note.clone(),
+        }
     }
 }
 

@@ -44,6 +44,8 @@ pub enum Key {
     },
     /// The list of all the files that the session has changed.
     Changes,
+    /// Each of those files' net diff. It has the revision of the list.
+    Net,
 }
 
 impl Key {
@@ -78,6 +80,7 @@ impl Key {
             ("d", &[file, call, index]) => Self::Diff { call: call_id(file, call), index },
             ("p", &[file, call, index]) => Self::Image { call: call_id(file, call), index },
             ("changes", []) => Self::Changes,
+            ("net", []) => Self::Net,
             _ => return None,
         })
     }
@@ -102,6 +105,7 @@ impl fmt::Display for Key {
             Self::Diff { call, index } => write!(out, "d-{}-{}-{index}", call.file, call.index),
             Self::Image { call, index } => write!(out, "p-{}-{}-{index}", call.file, call.index),
             Self::Changes => out.write_str("changes"),
+            Self::Net => out.write_str("net"),
         }
     }
 }

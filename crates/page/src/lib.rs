@@ -10,6 +10,7 @@ pub mod assets;
 mod browser;
 mod call_parts;
 mod cards;
+mod changes;
 mod code;
 mod diff;
 mod entries;

@@ -71,7 +71,8 @@ impl<'s> Page<'s> {
             | Key::Output { .. }
             | Key::Diff { .. }
             | Key::Image { .. }
-            | Key::Changes => None,
+            | Key::Changes
+            | Key::Net => None,
         }
     }
 
@@ -98,6 +99,11 @@ impl<'s> Page<'s> {
                 let entries = self.viewer.entries(None);
                 let reference = key.at(self.changes_revision(&entries));
                 Ok(Some(reference.with_part(self.changes_part(&entries))))
+            }
+            Key::Net => {
+                let entries = self.viewer.entries(None);
+                let reference = key.at(self.changes_revision(&entries));
+                Ok(Some(reference.with_part(self.net_part(&entries)?)))
             }
             Key::Input { call, chunk } => self.load_call_leaf(key, call, |view| {
                 self.text_part(view, CallText::Input, chunk).map(Some)

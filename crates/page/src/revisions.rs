@@ -59,8 +59,12 @@ impl<'s> Page<'s> {
                 self.hash_group(group, hasher);
             }
             EntryKind::Files(files) => {
+                files.label.hash(hasher);
                 for file in &files.files {
-                    (&file.label, file.counts).hash(hasher);
+                    (&file.label, file.counts, &file.note).hash(hasher);
+                    for command in &file.commands {
+                        self.viewer.session().call(command.id).id.hash(hasher);
+                    }
                     for edit in &file.edits {
                         (edit.call.id, edit.index).hash(hasher);
                         self.viewer.hash_call(edit.call, hasher);

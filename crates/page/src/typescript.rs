@@ -38,6 +38,7 @@ fn the_pages_types_are_up_to_date() {
     all.visit::<Results>();
     all.visit::<Latest>();
     all.visit::<Offer>();
+    all.visit::<crate::wire::CommitFile>();
     all.visit::<Answer>();
     all.visit::<PreferenceChange>();
     let words: Vec<String> =

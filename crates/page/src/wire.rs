@@ -176,6 +176,7 @@ wire! {
         Text { code: Code, more: Option<Ref> },
         Diff { path: String, counts: Option<Counts>, hunks: Vec<Vec<DiffLine>> },
         Image { url: String },
+        Net(NetChanges),
         /// The key names nothing now.
         Gone,
     }
@@ -224,6 +225,37 @@ wire! {
         pub path: String,
         pub counts: Option<Counts>,
         pub edits: Vec<Edit>,
+        /// The ids of the calls whose commands changed it.
+        pub commands: Vec<String>,
+        /// `by a command`, `new` or the like.
+        pub note: Option<String>,
+    }
+
+    /// What a session has changed, from before it to after it.
+    pub struct NetChanges {
+        pub label: String,
+        pub counts: Option<Counts>,
+        pub caveat: Option<String>,
+        pub files: Vec<NetFile>,
+        pub commits: Vec<Commit>,
+    }
+
+    pub struct NetFile {
+        pub file: ChangedFile,
+        pub hunks: Vec<Vec<DiffLine>>,
+        /// Why it has no net diff, if it has none.
+        pub reason: Option<String>,
+    }
+
+    pub struct Commit {
+        pub id: String,
+        pub subject: String,
+    }
+
+    pub struct CommitFile {
+        pub path: String,
+        pub counts: Counts,
+        pub hunks: Vec<Vec<DiffLine>>,
     }
 
     pub struct Edit {

@@ -25,6 +25,7 @@ mod table;
 pub mod theme;
 pub mod wrap;
 
+pub use files::FileRow;
 pub use layout::Layout;
 pub use line::Line;
 pub use options::Options;

@@ -169,15 +169,17 @@ fn diff_removing_all(content: Json<'_>) -> String {
 
 fn diff_of_edit(input: Json<'_>) -> String {
     let mut diff = String::new();
-    for Replacement { old, new } in replacements(input) {
+    for Replacement { old, new, .. } in replacements(input) {
         diff += &diff::unified(&old.unwrap_or_default(), &new.unwrap_or_default(), None);
     }
     diff
 }
 
-struct Replacement<'a> {
-    old: Option<Cow<'a, str>>,
-    new: Option<Cow<'a, str>>,
+pub(crate) struct Replacement<'a> {
+    pub old: Option<Cow<'a, str>>,
+    pub new: Option<Cow<'a, str>>,
+    /// Every occurrence of the old text is replaced.
+    pub is_everywhere: bool,
 }
 
 impl Replacement<'_> {
@@ -187,11 +189,12 @@ impl Replacement<'_> {
 }
 
 /// The replacements that an edit tool was given: a list under `edits`, or the input itself.
-fn replacements(input: Json<'_>) -> impl Iterator<Item = Replacement<'_>> {
+pub(crate) fn replacements(input: Json<'_>) -> impl Iterator<Item = Replacement<'_>> {
     let list = input.get("edits");
     let single = if list.has_items() { None } else { Some(input) };
     list.items().chain(single).map(|edit| Replacement {
         old: edit.first_of(&["old_string", "oldText", "oldString", "old_str"]).str(),
         new: edit.first_of(&["new_string", "newText", "newString", "new_str", "new_source"]).str(),
+        is_everywhere: edit.first_of(&["replace_all", "replaceAll", "allow_multiple"]).is_true(),
     })
 }

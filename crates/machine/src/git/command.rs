@@ -23,12 +23,19 @@ pub struct Git<'a> {
     environment: &'a Environment,
     folder: &'a Path,
     settings: Vec<(String, &'static str)>,
+    max_output_bytes: usize,
 }
 
 impl<'a> Git<'a> {
     pub fn within(environment: &'a Environment, folder: &'a Path) -> Self {
         // Before version 2.36, git would take `false` for the name of a program.
-        Self { environment, folder, settings: vec![("core.fsmonitor".to_owned(), "")] }
+        let settings = vec![("core.fsmonitor".to_owned(), "")];
+        Self { environment, folder, settings, max_output_bytes: usize::MAX }
+    }
+
+    /// Makes later commands fail if they print more than this.
+    pub fn limit_output(&mut self, max_bytes: usize) {
+        self.max_output_bytes = max_bytes;
     }
 
     /// Overrides a setting of the repository in later commands.
@@ -45,7 +52,7 @@ impl<'a> Git<'a> {
     pub fn run_on(&self, args: &[&str], paths: &[PathBuf]) -> Option<Vec<u8>> {
         let mut command = self.command("git");
         command.arg("-C").arg(self.folder).args(args).args(paths);
-        output_of(command).or_debug(format_args!(
+        output_of(command, self.max_output_bytes).or_debug(format_args!(
             "run git {} in {}",
             args[0],
             self.folder.display()
@@ -59,7 +66,8 @@ impl<'a> Git<'a> {
         let path =
             std::env::join_paths(self.environment.program_folders()).or_debug("set the PATH")?;
         command.env("PATH", path).current_dir(self.folder).args(args);
-        text_of(output_of(command).or_debug(format_args!("run gh in {}", self.folder.display()))?)
+        let output = output_of(command, self.max_output_bytes);
+        text_of(output.or_debug(format_args!("run gh in {}", self.folder.display()))?)
     }
 
     fn command(&self, program: &str) -> Command {
@@ -83,10 +91,10 @@ fn text_of(output: Vec<u8>) -> Option<String> {
     Some(text.trim_end_matches('\n').to_owned())
 }
 
-fn output_of(mut command: Command) -> io::Result<Vec<u8>> {
+fn output_of(mut command: Command, max_bytes: usize) -> io::Result<Vec<u8>> {
     let mut child =
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-    let output = read_in_time(&mut child);
+    let output = read_in_time(&mut child, max_bytes);
     if output.is_err() {
         child.kill()?;
     }
@@ -98,7 +106,7 @@ fn output_of(mut command: Command) -> io::Result<Vec<u8>> {
     Ok(output)
 }
 
-fn read_in_time(child: &mut Child) -> io::Result<Vec<u8>> {
+fn read_in_time(child: &mut Child, max_bytes: usize) -> io::Result<Vec<u8>> {
     let mut pipe = child.stdout.take().expect("standard output is piped");
     let deadline = Instant::now() + TIME_LIMIT;
     let mut output = Vec::new();
@@ -109,6 +117,9 @@ fn read_in_time(child: &mut Child) -> io::Result<Vec<u8>> {
                 0 => return Ok(output),
                 count => output.extend_from_slice(&buffer[..count]),
             }
+        }
+        if output.len() > max_bytes {
+            return Err(io::ErrorKind::FileTooLarge.into());
         }
     }
     Err(io::ErrorKind::TimedOut.into())

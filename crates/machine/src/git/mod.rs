@@ -7,10 +7,12 @@ mod branches;
 mod changes;
 mod checkout;
 mod command;
+mod commit;
 mod repository;
 mod version;
 
 pub use branches::Branches;
 pub use checkout::Checkout;
+pub use commit::commit_patch;
 pub use repository::repository_of;
 pub use version::GitVersion;

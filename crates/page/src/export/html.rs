@@ -29,8 +29,10 @@ pub fn write(page: Page<'_>, lang: Lang) -> Result<Vec<String>, Stale> {
     let outline = inert_json(&Outline::whole(&page));
     opening += &format!("<script type=\"application/json\" id=\"outline\">{outline}</script>\n");
     opening += "<script type=\"text/plain\" id=\"parts\">";
-    if let Some(changes) = page.load_leaf(Key::Changes)? {
-        push_line(&mut opening, &changes.key, None, &changes.part);
+    for key in [Key::Changes, Key::Net] {
+        if let Some(changes) = page.load_leaf(key)? {
+            push_line(&mut opening, &changes.key, None, &changes.part);
+        }
     }
 
     let rows = page.rows();

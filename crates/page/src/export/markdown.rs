@@ -90,9 +90,11 @@ fn changed_files(page: &Page<'_>, files: &Files<'_>) -> Result<String, Stale> {
                 diff.push('\n');
             }
         }
-        out += &format!("\n**{}**{}\n\n", escape::line(&file.label), badge(file.counts));
-        out += &escape::code_block(diff.trim_end(), "diff");
-        out += "\n";
+        let note = file.note.as_ref().map(|note| format!(" · {note}")).unwrap_or_default();
+        out += &format!("\n**{}**{}{note}\n", escape::line(&file.label), badge(file.counts));
+        if !file.edits.is_empty() {
+            out += &format!("\n{}\n", escape::code_block(diff.trim_end(), "diff"));
+        }
     }
     Ok(out + "\n</details>")
 }

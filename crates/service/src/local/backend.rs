@@ -230,6 +230,10 @@ impl Backend for LocalBackend {
         })
     }
 
+    fn commit_patch(&self, folder: &str, id: &str) -> Option<String> {
+        self.shared.parts.machine.commit_patch(folder, id)
+    }
+
     fn hook_offer(&self) -> Result<Option<HookOffer>, Error> {
         self.require_owner()?;
         Ok(self.shared.parts.machine.hook_offer()?)

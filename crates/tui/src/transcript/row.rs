@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use tooltrail_core::Lang;
 use tooltrail_core::body::Stale;
-use tooltrail_core::diff::Counts;
 use tooltrail_core::event::Millis;
-use tooltrail_core::view::{Edit, EntryId};
+use tooltrail_core::view::EntryId;
 use tooltrail_service::LoadedSession;
 use tooltrail_terminal::folds::{FocusTarget, ViewState};
 use tooltrail_terminal::theme::{ACCENT, BOLD, DIM};
-use tooltrail_terminal::{Layout, Line, Options};
+use tooltrail_terminal::{FileRow, Layout, Line, Options};
 
 #[derive(Clone)]
 pub enum Row {
@@ -25,9 +24,7 @@ pub enum Row {
 pub struct ChangedFile {
     /// Its row's index in the list of changes.
     pub index: usize,
-    pub label: String,
-    pub counts: Option<Counts>,
-    pub edits: Vec<Edit>,
+    pub row: FileRow,
 }
 
 /// All that a row's lines depend on, besides the session.
@@ -110,8 +107,8 @@ fn left_off_rule(layout: &Layout<'_>) -> Line {
 
 fn changed_file_lines(layout: &Layout<'_>, file: &ChangedFile) -> Result<Vec<Line>, Stale> {
     // If the transcript has been rewritten, the list may name calls that are gone, until its next update.
-    if file.edits.iter().any(|edit| layout.viewer.call(edit.call.id).is_none()) {
+    if file.row.edits.iter().any(|edit| layout.viewer.call(edit.call.id).is_none()) {
         return Ok(Vec::new());
     }
-    layout.changed_file(FocusTarget::File(None, file.index), &file.label, file.counts, &file.edits)
+    layout.changed_file(FocusTarget::File(None, file.index), &file.row)
 }

@@ -5,6 +5,7 @@ changed-file =
         [one] At least { $n } file changed
        *[other] At least { $n } files changed
     }
+    .may-be-more = Commands ran that may have changed more than the transcript shows.
     .by-command = by a command
     .deleted-by-command = deleted by a command
     .created = new

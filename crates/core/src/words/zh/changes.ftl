@@ -2,6 +2,7 @@
 
 changed-file =
     .at-least = 至少 { $n } 个文件已更改
+    .may-be-more = 运行过的命令可能还有记录中看不到的更改。
     .by-command = 由命令更改
     .deleted-by-command = 由命令删除
     .created = 新文件
