@@ -2,6 +2,7 @@
 
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
+import { CommentsBar } from "../comments/CommentsBar";
 import { DetailsDialog } from "../dialogs/DetailsDialog";
 import { ExportDialog } from "../dialogs/ExportDialog";
 import { HooksDialog } from "../dialogs/HooksDialog";
@@ -40,7 +41,10 @@ export function App(): JSX.Element {
           <MainView key={sessionId} hasSession={sessionId !== undefined} />
           <Toast />
         </main>
-        <footer>{!showsActivity.value && <Composer />}</footer>
+        <footer>
+{!showsActivity.value && <CommentsBar />}
+{!showsActivity.value && <Composer />}
+</footer>
       </div>
       {panel === "details" && <DetailsDialog />}
       {panel === "search" && <SearchDialog />}
@@ -90,6 +94,7 @@ function createSession(id: string | undefined, view: ViewState): Session {
     hrefOf: (destination) => hrefOf({ session: idInLinks, ...destination }),
     cardsStartOpen: isGallery,
     hasAnswerKeys: true,
+    takesComments: true,
   });
 }
 

@@ -16,6 +16,8 @@ export type Host = {
   cardsStartOpen?: boolean;
   /** True if the host passes digits to `answerByKey`, so that the controls of asks show their keys. */
   hasAnswerKeys?: boolean;
+  /** True if the host shows `CommentsBar`, so that the lines of diffs take comments. */
+  takesComments?: boolean;
   /** Returns the host's own body for a card, or null to use the usual one. */
   renderCustomBody?(card: Card): JSX.Element | null;
 };

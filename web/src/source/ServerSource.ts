@@ -1,7 +1,7 @@
 // A session that the server holds.
 
 import { whileVisible } from "../visibility";
-import type { Answer, Found, Loaded, Update } from "../wire";
+import type { Answer, CommitFile, Found, Loaded, Update } from "../wire";
 import type { Lang } from "../words";
 import { subscribe } from "./eventStream";
 import { get, getJson, post, type Query } from "./http";
@@ -44,6 +44,10 @@ export class ServerSource implements Source {
 
   locateMessage(location: string): Promise<KeyPath | null> {
     return this.getJson("locate", { at: location });
+  }
+
+  loadCommit(id: string): Promise<CommitFile[] | null> {
+    return this.getJson("commit", { q: id });
   }
 
   loadReadMark(): Promise<string | null> {

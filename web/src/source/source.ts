@@ -1,4 +1,4 @@
-import type { Answer, Found, Loaded, Part, Update } from "../wire";
+import type { Answer, CommitFile, Found, Loaded, Part, Update } from "../wire";
 
 /** The state of a stream of updates. A lost stream is opened again, but a refused or unauthorized one is not. */
 export type Connection =
@@ -36,6 +36,8 @@ export interface Source {
   loadReadMark?(): Promise<string | null>;
   /** Saves how far the user has read. Null means that they have read to the end. */
   saveReadMark?(firstUnreadKey: string | null): Promise<void>;
+  /** Returns git's diff of one of the session's commits, or null if git cannot show it. */
+  loadCommit?(id: string): Promise<CommitFile[] | null>;
   answer?(askId: string, answer: Answer): Promise<void>;
   sendPrompt?(prompt: string): Promise<void>;
   stopTurn?(): Promise<void>;

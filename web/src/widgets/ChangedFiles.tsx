@@ -1,6 +1,6 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useSession } from "../session/context";
-import type { ChangedFile } from "../wire";
+import type { ChangedFile, Counts } from "../wire";
 import { translate } from "../words";
 import { ChangeCounts } from "./ChangeCounts";
 import { Diff } from "./Diff";
@@ -13,16 +13,23 @@ export function ChangedFiles({ id, files, startsOpen }: Props): JSX.Element {
   return (
     <>
       {files.map((file) => (
-        <FileRow key={file.path} id={`${id}:${file.path}`} file={file} startsOpen={startsOpen} />
+        <FileRow key={file.path} id={`${id}:${file.path}`} file={file} startsOpen={startsOpen}>
+          <Edits id={`${id}:${file.path}`} file={file} />
+        </FileRow>
       ))}
     </>
   );
 }
 
-type FileRowProps = { id: string; file: ChangedFile; startsOpen: boolean };
+type FileRowProps = {
+  id: string;
+  file: { path: string; counts: Counts | null; note?: string | null };
+  startsOpen: boolean;
+  children: ComponentChildren;
+};
 
-function FileRow({ id, file, startsOpen }: FileRowProps): JSX.Element {
-  const { view, host } = useSession();
+export function FileRow({ id, file, startsOpen, children }: FileRowProps): JSX.Element {
+  const { view } = useSession();
   const isOpen = view.isOpen(id, startsOpen);
   return (
     <div class="card" data-open={isOpen}>
@@ -36,23 +43,51 @@ function FileRow({ id, file, startsOpen }: FileRowProps): JSX.Element {
         >
           <Icon name="file" />
           <span class="mono cut path">{file.path}</span>
+          {file.note && <span class="small dim file-note">{file.note}</span>}
           <span class="grow" />
           <ChangeCounts counts={file.counts} />
         </button>
       </div>
-      {isOpen &&
-        file.edits.map(({ call, diff, turn }) => (
-          <div key={diff.key} class="edit">
-            {host.hrefOf && (
-              <a class="row small" href={host.hrefOf({ call })}>
-                {turn !== null && `${translate("turn", { x: turn })} · `}
-                {translate("go-to-call")}
-                <Icon name="arrow" />
-              </a>
-            )}
-            <Diff partRef={diff} ownerKey={id} />
-          </div>
-        ))}
+      {isOpen && children}
     </div>
+  );
+}
+
+/** The diff of each edit that a tool made to a file, and a link to each command that changed it. */
+export function Edits({ id, file }: { id: string; file: ChangedFile }): JSX.Element {
+  const { host } = useSession();
+  return (
+    <>
+      {file.edits.map(({ call, diff, turn }) => (
+        <div key={diff.key} class="edit">
+          {host.hrefOf && (
+            <a class="row small" href={host.hrefOf({ call })}>
+              {turn !== null && `${translate("turn", { x: turn })} · `}
+              {translate("go-to-call")}
+              <Icon name="arrow" />
+            </a>
+          )}
+          <Diff partRef={diff} ownerKey={id} />
+        </div>
+      ))}
+      <CommandLinks calls={file.commands} />
+    </>
+  );
+}
+
+export function CommandLinks({ calls }: { calls: string[] }): JSX.Element | null {
+  const session = useSession();
+  if (!session.host.hrefOf) return null;
+  return (
+    <>
+      {calls.map((call) => (
+        <div key={call} class="edit by-command">
+          <a class="row small" href={session.hrefOf({ call })}>
+            {translate("changes-go-to-command")}
+            <Icon name="arrow" />
+          </a>
+        </div>
+      ))}
+    </>
   );
 }

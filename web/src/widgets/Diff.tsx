@@ -1,13 +1,14 @@
-// The changes that one call made to one file.
+// The changes to one file.
 
 import type { JSX } from "preact";
-import { usePart } from "../session/context";
-import type { DiffLine, Ref, Sign } from "../wire";
+import { useState } from "preact/hooks";
+import { commentsOf } from "../comments/comments";
+import { usePart, useSession } from "../session/context";
+import type { DiffLine, Ref } from "../wire";
 import { ChangeCounts } from "./ChangeCounts";
 import { Clip } from "./Clip";
-import { HighlightedCode } from "./Code";
+import { DiffLines } from "./DiffLines";
 
-const SIGNS: Record<Sign, string> = { same: "\u00a0", added: "+", removed: "−" };
 const CLIPPED_HEIGHT_PX = 260;
 /** This is more lines than fit in a clipped diff, so the clip still overflows and offers the rest. */
 const MAX_LINES_WHILE_CLIPPED = 20;
@@ -21,10 +22,10 @@ type Props = {
   isUnclipped?: boolean;
 };
 
+/** The changes that one call made to one file. */
 export function Diff({ partRef, ownerKey, showsPath, isUnclipped }: Props): JSX.Element | null {
   const part = usePart(partRef);
   if (part?.kind !== "diff") return null;
-  const hasLines = part.hunks.length > 0;
   return (
     <>
       {showsPath && (
@@ -33,39 +34,35 @@ export function Diff({ partRef, ownerKey, showsPath, isUnclipped }: Props): JSX.
           <ChangeCounts counts={part.counts} />
         </div>
       )}
-      {hasLines && isUnclipped && <DiffLines hunks={part.hunks} showsAll />}
-      {hasLines && !isUnclipped && (
-        <Clip id={partRef.key} ownerKey={ownerKey} height={CLIPPED_HEIGHT_PX}>
-          {(isExpanded) => <DiffLines hunks={part.hunks} showsAll={isExpanded} />}
-        </Clip>
-      )}
+      <Hunks diffKey={partRef.key} ownerKey={ownerKey} path={part.path} hunks={part.hunks} isUnclipped={isUnclipped} />
     </>
   );
 }
 
-/** Returns the number of digits in the last line's number, or 0 if the lines have no numbers. */
-function lineNumberDigits(lastLine: DiffLine | undefined): number {
-  const largest = Math.max(lastLine?.old ?? 0, lastLine?.new ?? 0);
-  return largest === 0 ? 0 : String(largest).length;
-}
+type HunksProps = {
+  diffKey: string;
+  ownerKey: string;
+  path: string;
+  hunks: DiffLine[][];
+  isUnclipped?: boolean;
+};
 
-function DiffLines({ hunks, showsAll }: { hunks: DiffLine[][]; showsAll: boolean }): JSX.Element {
-  const lines = hunks.flatMap((hunk, hunkIndex) =>
-    hunk.map((line, lineIndex) => ({ line, followsGap: hunkIndex > 0 && lineIndex === 0 })),
-  );
-  const shownLines = showsAll ? lines : lines.slice(0, MAX_LINES_WHILE_CLIPPED);
+export function Hunks({ diffKey, ownerKey, path, hunks, isUnclipped }: HunksProps): JSX.Element | null {
+  const { view } = useSession();
+  // A clip must not hide a comment that was written before the diff was drawn.
+  const [hadComments] = useState(() => commentsOf(view).peek().some((comment) => comment.path === path));
+  if (hunks.length === 0) return null;
+  const lines = { id: `${ownerKey}:${diffKey}`, diffKey, path, hunks };
+  if (isUnclipped || hadComments) return <DiffLines {...lines} />;
   return (
-    <div class="diff mono" style={{ "--digits": lineNumberDigits(lines.at(-1)?.line) }}>
-      {shownLines.map(({ line, followsGap }) => (
-        <div data-sign={line.sign} data-gap={followsGap || undefined}>
-          <span class="gutter" data-old={line.old} data-new={line.new}>
-            {SIGNS[line.sign]}
-          </span>
-          <span>
-            <HighlightedCode code={line.code} />
-          </span>
-        </div>
-      ))}
-    </div>
+    <Clip id={diffKey} ownerKey={ownerKey} height={CLIPPED_HEIGHT_PX}>
+      {(isExpanded) => (
+        <DiffLines
+          {...lines}
+          maxLines={isExpanded ? undefined : MAX_LINES_WHILE_CLIPPED}
+          onReveal={() => view.setOpen(`clip:${diffKey}`, true)}
+        />
+      )}
+    </Clip>
   );
 }

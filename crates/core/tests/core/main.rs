@@ -20,6 +20,7 @@ mod files;
 mod form_schemas;
 mod forms;
 mod gemini;
+mod net_diff;
 mod opencode;
 mod overwrites;
 mod passwords;

@@ -4,12 +4,13 @@ use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
 
+use tooltrail_core::body::{BodyStore, Stale};
 use tooltrail_core::session::ThreadId;
 use tooltrail_core::view::{EntryId, Viewer};
 use tooltrail_runtime::{Logged as _, clock};
 use tooltrail_service::{Error, SharedSession};
 use tooltrail_terminal::theme::BAD;
-use tooltrail_terminal::{Line, wrap};
+use tooltrail_terminal::{FileRow, Line, wrap};
 
 use super::highlighter::{Highlighted, Highlighter};
 use super::row::{ChangedFile, Row, RowOptions};
@@ -89,7 +90,8 @@ impl Rows {
 
     /// Makes the rows those of every file that the session has changed.
     pub fn list_changes(&mut self) {
-        self.all = self.session.read(|session| change_rows(&session.viewer(self.options.lang)));
+        let rows = self.session.read_bodies(|session| change_rows(&session.viewer(self.options.lang), session.bodies()));
+        self.all = rows.unwrap_or_else(|error| vec![Row::ChangesTitle(error.to_string())]);
         self.forget_all();
     }
 
@@ -174,19 +176,18 @@ fn count_unchanged(old: &[Row], new: &[EntryId], changed_block: usize) -> usize 
     in_same_place.skip(1).take_while(|(_, id)| id.block < changed_block).count()
 }
 
-fn change_rows(viewer: &Viewer<'_>) -> Vec<Row> {
-    let Some(changes) = viewer.files(&viewer.entries(None)) else {
-        return vec![Row::ChangesTitle(viewer.words.say("page.no-changes"))];
+fn change_rows(viewer: &Viewer<'_>, store: &dyn BodyStore) -> Result<Vec<Row>, Stale> {
+    let Some(changes) = viewer.net_changes(&viewer.entries(None), store)? else {
+        return Ok(vec![Row::ChangesTitle(viewer.words.say("page.no-changes"))]);
     };
     let title = match changes.counts {
         Some(counts) => format!("{} | {counts}", changes.label),
         None => changes.label,
     };
     let mut rows = vec![Row::ChangesTitle(title)];
-    for file in changes.files {
-        let index = rows.len();
-        let file = ChangedFile { index, label: file.label, counts: file.counts, edits: file.edits };
+    for net in changes.files {
+        let file = ChangedFile { index: rows.len(), row: FileRow::new(&net.file, Some(net.diff)) };
         rows.push(Row::ChangedFile(Arc::new(file)));
     }
-    rows
+    Ok(rows)
 }
