@@ -70,7 +70,10 @@ test("the net diff follows a session that is at work", async ({ app, page }) => 
   await expect(button(changes(page), "cart.py no net change +0 −0")).toBeVisible();
 });
 
-test("comments survive a reload, can be edited and removed, and are copied as one text", async ({ app, page }) => {
+test("comments survive a reload, can be edited and removed, and are copied as one text", async ({
+  app,
+  page,
+}) => {
   await app.show(SESSION, "&view=changes");
   await comment(page, "removed line 3", "Keep this.");
   await comment(page, "line 2", "Hm.");
@@ -89,7 +92,10 @@ test("comments survive a reload, can be edited and removed, and are copied as on
   await expect(boxes).toHaveCount(0);
 });
 
-test("the keyboard comments on a line, and Escape keeps both the text and the view", async ({ app, page }) => {
+test("the keyboard comments on a line, and Escape keeps both the text and the view", async ({
+  app,
+  page,
+}) => {
   await app.show(SESSION, "&view=changes");
   await button(changes(page), "cart.py +1 −1").focus();
   for (const key of ["Tab", "ArrowDown", "Enter"]) await page.keyboard.press(key);
@@ -112,7 +118,10 @@ test.describe("on a phone", () => {
   });
 });
 
-test("comments go to the agent as one prompt when the user sends them, and stay if that fails", async ({ app, page }) => {
+test("comments go to the agent as one prompt when the user sends them, and stay if that fails", async ({
+  app,
+  page,
+}) => {
   app.expected = /ERR_|409/;
   const host = await app.start(["run", "--", process.execPath, join(import.meta.dirname, "acp-agent.js")]);
   await page.goto(host.url);
@@ -137,12 +146,18 @@ test("comments go to the agent as one prompt when the user sends them, and stay 
   await expect(bar(page)).toBeHidden();
 });
 
-test("git shows a commit of the session, and runs none of the repository's programs", async ({ app, page }) => {
+test("git shows a commit of the session, and runs none of the repository's programs", async ({
+  app,
+  page,
+}) => {
   const cwd = join(app.home, "shop");
   const marker = join(app.home, "ran");
   const env = { HOME: app.home, PATH: process.env.PATH };
   const git = (...args) =>
-    execFileSync("git", ["-c", "user.name=dev", "-c", "user.email=dev@example.com", ...args], { cwd, env }).toString();
+    execFileSync("git", ["-c", "user.name=dev", "-c", "user.email=dev@example.com", ...args], {
+      cwd,
+      env,
+    }).toString();
   app.write(CART, join(cwd, "my cart.py"));
   git("init", "--initial-branch=main");
   git("add", ".");
@@ -151,7 +166,8 @@ test("git shows a commit of the session, and runs none of the repository's progr
   for (const key of ["diff.external", "diff.own.command", "diff.own.textconv", "filter.own.clean"]) {
     git("config", key, `touch ${marker};`);
   }
-  const commit = (id, text) => call(id, "Bash", { command: "git commit -m x" }, { cwd }) + result(id, text, false, { cwd });
+  const commit = (id, text) =>
+    call(id, "Bash", { command: "git commit -m x" }, { cwd }) + result(id, text, false, { cwd });
   const records = user("go", { cwd }) + commit("a", output) + commit("b", "[main abcdef1] Made elsewhere\n");
   await app.show(records, "&view=changes");
   await expect(button(changes(page), "my cart.py +3 −0")).toBeVisible();

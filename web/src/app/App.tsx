@@ -42,9 +42,9 @@ export function App(): JSX.Element {
           <Toast />
         </main>
         <footer>
-{!showsActivity.value && <CommentsBar />}
-{!showsActivity.value && <Composer />}
-</footer>
+          {!showsActivity.value && <CommentsBar />}
+          {!showsActivity.value && <Composer />}
+        </footer>
       </div>
       {panel === "details" && <DetailsDialog />}
       {panel === "search" && <SearchDialog />}

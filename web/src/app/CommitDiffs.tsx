@@ -23,7 +23,13 @@ export function CommitDiffs({ commits }: { commits: Commit[] }): JSX.Element {
         const isOpen = view.isOpen(`commit:${id}`, commits.length <= MAX_COMMITS_SHOWN_OPEN);
         return (
           <div key={id} class="commit">
-            <button type="button" class="row" data-stop aria-expanded={isOpen} onClick={() => view.setOpen(`commit:${id}`, !isOpen)}>
+            <button
+              type="button"
+              class="row"
+              data-stop
+              aria-expanded={isOpen}
+              onClick={() => view.setOpen(`commit:${id}`, !isOpen)}
+            >
               <Icon name={isOpen ? "down" : "right"} />
               <span class="mono dim">{id}</span>
               <span class="cut">{subject}</span>

@@ -53,7 +53,11 @@ export function CommentsBar(): JSX.Element | null {
               <p class="small dim cut">
                 {placeOf(comment)} <code>{comment.code}</code>
               </p>
-              <CommentBox comment={comment} boxKey={`list:${comment.id}`} onLeave={() => toggle.current?.focus()} />
+              <CommentBox
+                comment={comment}
+                boxKey={`list:${comment.id}`}
+                onLeave={() => toggle.current?.focus()}
+              />
             </div>
           ))}
           <button type="button" class="text-button" onClick={discard}>

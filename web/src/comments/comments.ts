@@ -49,7 +49,10 @@ export function saveComment(view: ViewState, comment: LineComment): void {
 /** Such as `cart.py, line 12`. */
 export function placeOf({ path, line, isRemoved }: LineComment): string {
   if (line === null) return path;
-  return translate(isRemoved ? "changes-comment-place-removed" : "changes-comment-place", { x: path, y: line });
+  return translate(isRemoved ? "changes-comment-place-removed" : "changes-comment-place", {
+    x: path,
+    y: line,
+  });
 }
 
 export function inReadingOrder(comments: LineComment[]): LineComment[] {

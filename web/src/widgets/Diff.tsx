@@ -34,7 +34,13 @@ export function Diff({ partRef, ownerKey, showsPath, isUnclipped }: Props): JSX.
           <ChangeCounts counts={part.counts} />
         </div>
       )}
-      <Hunks diffKey={partRef.key} ownerKey={ownerKey} path={part.path} hunks={part.hunks} isUnclipped={isUnclipped} />
+      <Hunks
+        diffKey={partRef.key}
+        ownerKey={ownerKey}
+        path={part.path}
+        hunks={part.hunks}
+        isUnclipped={isUnclipped}
+      />
     </>
   );
 }
@@ -50,7 +56,11 @@ type HunksProps = {
 export function Hunks({ diffKey, ownerKey, path, hunks, isUnclipped }: HunksProps): JSX.Element | null {
   const { view } = useSession();
   // A clip must not hide a comment that was written before the diff was drawn.
-  const [hadComments] = useState(() => commentsOf(view).peek().some((comment) => comment.path === path));
+  const [hadComments] = useState(() =>
+    commentsOf(view)
+      .peek()
+      .some((comment) => comment.path === path),
+  );
   if (hunks.length === 0) return null;
   const lines = { id: `${ownerKey}:${diffKey}`, diffKey, path, hunks };
   if (isUnclipped || hadComments) return <DiffLines {...lines} />;

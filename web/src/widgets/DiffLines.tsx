@@ -33,7 +33,9 @@ function lineNumberDigits(lastLine: DiffLine | undefined): number {
 function commentLabel(line: DiffLine): string {
   const number = line.new ?? line.old;
   if (number === null) return translate("changes-comment-on-line");
-  return translate(line.sign === "removed" ? "changes-comment-on-removed" : "changes-comment-on", { x: number });
+  return translate(line.sign === "removed" ? "changes-comment-on-removed" : "changes-comment-on", {
+    x: number,
+  });
 }
 
 export function DiffLines({ id, diffKey, path, hunks, maxLines, onReveal }: Props): JSX.Element {
