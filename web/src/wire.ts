@@ -56,11 +56,23 @@ running_title: string | null, status: string | null, counts: Counts | null, dura
  */
 since: number | null, reason: Code | null, starts_open: boolean, images: Array<Picture>, input: Ref | null, output: Ref | null, body: Body, footer: Footer | null, };
 
-export type ChangedFile = { path: string, counts: Counts | null, edits: Array<Edit>, };
+export type ChangedFile = { path: string, counts: Counts | null, edits: Array<Edit>, 
+/**
+ * The ids of the calls whose commands changed it.
+ */
+commands: Array<string>, 
+/**
+ * `by a command`, `new` or the like.
+ */
+note: string | null, };
 
 export type Choice = { letter: string, label: string, description: string | null, chosen: boolean, };
 
 export type Code = { text: string, spans: Array<[number, string]>, };
+
+export type Commit = { id: string, subject: string, };
+
+export type CommitFile = { path: string, counts: Counts, hunks: Array<Array<DiffLine>>, };
 
 export type Controls = { 
 /**
@@ -172,11 +184,19 @@ export type Match = { call: string | null, at: string | null, label: string, fai
 
 export type MemberKind = "command" | Agent;
 
+export type NetChanges = { label: string, counts: Counts | null, caveat: string | null, files: Array<NetFile>, commits: Array<Commit>, };
+
+export type NetFile = { file: ChangedFile, hunks: Array<Array<DiffLine>>, 
+/**
+ * Why it has no net diff, if it has none.
+ */
+reason: string | null, };
+
 export type Node = string | { language: string, code: Code, } | { href: string, children: Array<Node>, } | { tag: Tag, detail: string | null, children: Array<Node>, };
 
 export type Offer = { path: string, diff: string, };
 
-export type Part = { "kind": "prompt", text: string, images: Array<Picture>, } | { "kind": "reply", text: string, markdown: Array<Node>, } | { "kind": "group", line: Line, cards: Array<Ref>, asks: Array<Ref>, } | { "kind": "page" } & BrowserCard | { "kind": "files", label: string, counts: Counts | null, files: Array<ChangedFile>, } | { "kind": "notice", about: About, text: string, failure_note: string | null, detail: Code | null, entries: Array<Ref>, } | { "kind": "card" } & Card | { "kind": "text", code: Code, more: Ref | null, } | { "kind": "diff", path: string, counts: Counts | null, hunks: Array<Array<DiffLine>>, } | { "kind": "image", url: string, } | { "kind": "gone" };
+export type Part = { "kind": "prompt", text: string, images: Array<Picture>, } | { "kind": "reply", text: string, markdown: Array<Node>, } | { "kind": "group", line: Line, cards: Array<Ref>, asks: Array<Ref>, } | { "kind": "page" } & BrowserCard | { "kind": "files", label: string, counts: Counts | null, files: Array<ChangedFile>, } | { "kind": "notice", about: About, text: string, failure_note: string | null, detail: Code | null, entries: Array<Ref>, } | { "kind": "card" } & Card | { "kind": "text", code: Code, more: Ref | null, } | { "kind": "diff", path: string, counts: Counts | null, hunks: Array<Array<DiffLine>>, } | { "kind": "image", url: string, } | { "kind": "net" } & NetChanges | { "kind": "gone" };
 
 export type Picture = { label: string, size: [number, number] | null, data: Ref, };
 
@@ -442,6 +462,29 @@ export type Word =
   | "cancel"
   | "change-counts"
   | "changes"
+  | "changes-comment"
+  | "changes-comment-count"
+  | "changes-comment-done"
+  | "changes-comment-edit"
+  | "changes-comment-hint"
+  | "changes-comment-on"
+  | "changes-comment-on-line"
+  | "changes-comment-on-removed"
+  | "changes-comment-place"
+  | "changes-comment-place-removed"
+  | "changes-comment-remove"
+  | "changes-comments"
+  | "changes-comments-copy"
+  | "changes-comments-discard"
+  | "changes-comments-opening"
+  | "changes-comments-send"
+  | "changes-comments-sent"
+  | "changes-commits"
+  | "changes-edits"
+  | "changes-go-to-command"
+  | "changes-net"
+  | "changes-no-commit"
+  | "changes-one-comment"
   | "close"
   | "command"
   | "compact"
