@@ -72,12 +72,16 @@ pub fn apply(
     // tabs. It still shows whether the file was as expected, but the text must come from the request.
     if !is_reindented(&hunks, request) {
         let mut patched = file.clone();
-        if apply_numbered(&mut patched, &hunks, diff).is_ok() {
-            if let Request::Write(text) = request {
-                patched.see_whole(text)?;
+        match apply_numbered(&mut patched, &hunks, diff) {
+            Ok(()) => {
+                if let Request::Write(text) = request {
+                    patched.see_whole(text)?;
+                }
+                *file = patched;
+                return Ok(());
             }
-            *file = patched;
-            return Ok(());
+            Err(Inexact::Mismatch) => {}
+            Err(other) => return Err(other),
         }
     }
     if matches!(request, Request::Patch) || !fits_but_for_indentation(file, &hunks) {
