@@ -172,9 +172,11 @@ impl<'s> Replay<'s, '_> {
         let text = is_known.then(|| source.text.text_of(0..source.text.current.len()));
         source.delete();
         source.is_changed = true;
+        let target = self.file(to);
+        target.is_deleted = false;
         match text {
-            Some(text) => self.file(to).write(&text),
-            None => self.file(to).lose(Inexact::UnknownStart),
+            Some(text) => target.write(&text),
+            None => target.lose(Inexact::UnknownStart),
         }
     }
 
