@@ -44,6 +44,9 @@ pub enum Command {
     },
     /// Print a session, with each run of tool calls folded to one line
     Show(Show),
+    /// Say whether a session's work holds up: its checks, changed files, commits and flags
+    #[command(after_help = REVIEW_EXAMPLES)]
+    Review(Review),
     /// Save a session as one HTML file that works offline, or as Markdown
     Export(Export),
     /// List the sessions on this machine, newest first
@@ -236,6 +239,33 @@ pub struct Show {
     /// Print JSON; with --follow, a line with the whole session on each change
     #[arg(long)]
     pub json: bool,
+}
+
+const REVIEW_EXAMPLES: &str = "\
+Examples:
+  tooltrail review                        The newest session of this folder
+  tooltrail review 3f2a                   The session whose id starts with 3f2a
+  tooltrail review --check && git push    Push only if the checks hold
+  tooltrail review --json | jq .flags     What is worth a look
+  tooltrail review --markdown > pr.md     For a pull request's description";
+
+#[derive(Args)]
+pub struct Review {
+    /// A session's id, a unique prefix of one, a path, or `-` for stdin
+    /// [default: the newest session of this folder, else of this machine]
+    pub session: Option<PathBuf>,
+
+    /// Exit with 1 unless the verdict is `passed` or there is none
+    #[arg(long)]
+    pub check: bool,
+
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+
+    /// Print Markdown for a pull request's description, with secrets masked
+    #[arg(long, conflicts_with = "json")]
+    pub markdown: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -22,7 +22,7 @@ use tooltrail_machine::Environment;
 
 use args::{Cli, Command, LOOPBACK, Listen, Telegram};
 use commands::{
-    completions, doctor, export, hooks, list, search, serve, show, status, telegram, tui,
+    completions, doctor, export, hooks, list, review, search, serve, show, status, telegram, tui,
 };
 
 fn main() -> ExitCode {
@@ -48,6 +48,7 @@ fn run(command: &Command, environment: &Arc<Environment>, lang: Lang) -> anyhow:
         }
         Command::Tui { session } => tui::run(session.as_deref(), environment, lang)?,
         Command::Show(args) => show::run(args, environment, lang)?,
+        Command::Review(args) => return review::run(args, environment, lang),
         Command::Export(args) => export::run(args, environment, lang)?,
         Command::List(args) => list::run(args, environment, lang)?,
         Command::Search(args) => return search::run(args, environment, lang),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use tooltrail_machine::Environment;
 use tooltrail_protocol::SessionKey;
-use tooltrail_service::{LoadedSession, LocalBackend, Start};
+use tooltrail_service::{Follower, LoadedSession, LocalBackend, Start};
 use tooltrail_store::Error;
 
 use crate::local::Local;
@@ -33,6 +33,23 @@ pub fn open_alone(name: &Path, environment: &Arc<Environment>) -> Result<LoadedS
     let is_id = !is_stdin(name) && !is_path(name);
     let settings = if is_id { Settings::load(environment)? } else { Settings::default() };
     open(name, &Local::new(environment, &settings))
+}
+
+/// The newest session of the working folder, or else of this machine.
+pub fn open_newest(environment: &Arc<Environment>) -> Result<LoadedSession> {
+    let local = Local::new(environment, &Settings::load(environment)?);
+    Ok(local.parts().load(&local.folders.newest(&environment.working_folder)?)?)
+}
+
+/// Waits for the end of a session that is piped in, and fails if what was read is no transcript.
+pub fn read_to_end(session: &mut LoadedSession) -> Result<()> {
+    if session.is_stream() {
+        let mut follower = Follower::new(session);
+        while !session.is_closed() {
+            follower.next_change(session, true)?;
+        }
+    }
+    Ok(session.check()?)
 }
 
 fn open(name: &Path, local: &Local) -> Result<LoadedSession> {

@@ -21,6 +21,7 @@ mod markdown;
 mod notices;
 mod options;
 pub mod overview;
+mod review;
 mod table;
 pub mod theme;
 pub mod wrap;

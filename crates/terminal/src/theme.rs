@@ -1,7 +1,9 @@
 //! Styles. They use the terminal's own sixteen colours, so they suit light and dark alike.
 
 use anstyle::{AnsiColor, Style};
+use tooltrail_core::review::WorkVerdict;
 use tooltrail_core::state::{CallState, Status};
+use tooltrail_core::view::review::Tone;
 use tooltrail_highlight::Class;
 
 pub const PLAIN: Style = Style::new();
@@ -34,6 +36,26 @@ pub fn status_mark(status: Status) -> (&'static str, Style) {
         Status::Success => ("✓ ", GOOD),
         Status::Error => ("✗ ", BAD),
         Status::Cancelled | Status::Interrupted => ("■ ", WARN),
+    }
+}
+
+pub fn verdict_mark(verdict: WorkVerdict) -> &'static str {
+    match verdict {
+        WorkVerdict::Passed => "✓ ",
+        WorkVerdict::Failed => "✗ ",
+        WorkVerdict::Stale => "△ ",
+        WorkVerdict::Unknown => "? ",
+        WorkVerdict::NotRun => "○ ",
+    }
+}
+
+/// The colour of a tone, or `plain` if it has none.
+pub fn tone(tone: Tone, plain: Style) -> Style {
+    match tone {
+        Tone::Plain => plain,
+        Tone::Good => GOOD,
+        Tone::Warning => WARN,
+        Tone::Bad => BAD,
     }
 }
 

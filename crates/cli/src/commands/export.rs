@@ -10,7 +10,7 @@ use tooltrail_core::Lang;
 use tooltrail_machine::Environment;
 use tooltrail_page::Page;
 use tooltrail_page::export::{self, Format};
-use tooltrail_service::{Follower, MaskedSession};
+use tooltrail_service::MaskedSession;
 
 use crate::args::Export;
 use crate::pick;
@@ -21,13 +21,7 @@ pub fn run(args: &Export, environment: &Arc<Environment>, lang: Lang) -> Result<
     let output = &args.output;
     let format = format_of(output)?;
     let mut session = pick::open_alone(&args.session, environment)?;
-    if session.is_stream() {
-        let mut follower = Follower::new(&session);
-        while !session.is_closed() {
-            follower.next_change(&mut session, true)?;
-        }
-    }
-    session.check()?;
+    pick::read_to_end(&mut session)?;
     if is_same_file(output, &args.session) {
         bail!("{} is the transcript itself. Give the export another name.", output.display());
     }

@@ -5,6 +5,7 @@ pub mod doctor;
 pub mod export;
 pub mod hooks;
 pub mod list;
+pub mod review;
 pub mod search;
 pub mod serve;
 pub mod show;

@@ -10,4 +10,4 @@ pub use finding::Finding;
 pub use printer::Printer;
 pub use progress::with_progress;
 pub use rows::{limit, session_rows};
-pub use stdio::{note, print, print_json, terminal_size, visible, warn, width};
+pub use stdio::{is_styled, note, print, print_json, terminal_size, visible, warn, width};

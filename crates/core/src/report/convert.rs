@@ -32,6 +32,11 @@ pub(crate) fn session(viewer: &Viewer<'_>) -> Session {
     }
 }
 
+/// What changed a file, as JSON names it.
+pub(super) fn changed_by(is_by_command: bool) -> &'static str {
+    if is_by_command { "command" } else { "tool" }
+}
+
 fn usage(tokens: Tokens) -> Usage {
     // There is no output without input, so in that case the agent has not reported its input yet.
     let is_input_known = tokens.input_total() > 0 || tokens.output == 0;

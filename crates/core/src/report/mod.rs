@@ -3,7 +3,9 @@
 mod convert;
 mod data;
 mod json;
+mod review;
 
 pub(crate) use convert::{name_of, session, to_end};
 pub use data::{Call, Card, Changes, Entry, File, Session, Step, Summary, Usage};
 pub use json::{json_line, to_json};
+pub use review::review_to_json;

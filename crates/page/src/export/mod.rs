@@ -3,6 +3,7 @@
 mod escape;
 mod html;
 mod markdown;
+mod pull_request;
 mod reply;
 
 use tooltrail_core::Lang;
@@ -11,6 +12,7 @@ use tooltrail_core::model::log::Log;
 use tooltrail_core::model::thread::Block;
 
 use crate::Page;
+pub use pull_request::review_markdown;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Deserialize)]
 #[serde(rename_all = "snake_case")]

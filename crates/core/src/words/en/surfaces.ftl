@@ -226,3 +226,6 @@ page =
     .previous-question = Previous question
     .next-question = Next question
     .export-hint = Passwords, keys, tokens and your home folder's name. Masking can miss, and images are kept as they are, so read the file before you share it.
+
+review-command =
+    .empty = This session changed no files, ran no checks and made no commits.

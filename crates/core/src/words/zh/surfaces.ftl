@@ -228,3 +228,6 @@ page =
     .previous-question = 上一个问题
     .next-question = 下一个问题
     .export-hint = 包括密码、密钥、令牌和主目录名称。遮盖可能有遗漏，图片也会原样保留，分享前请通读一遍。
+
+review-command =
+    .empty = 本会话没有改动文件，没有运行检查，也没有提交。
