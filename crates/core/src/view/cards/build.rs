@@ -2,7 +2,7 @@
 
 use super::source::CardSource;
 use super::{
-    Card, CardBody, FileDiff, Head, agent, code, commands, edits, footer, generic, losses, mcp,
+    Card, CardBody, FileDiff, Head, agent, checks, code, commands, edits, footer, generic, losses, mcp,
     passwords, plan, questions, search, todo,
 };
 use crate::ask::Answer;
@@ -90,6 +90,7 @@ impl Viewer<'_> {
             }
             CallState::Streaming | CallState::Running | CallState::Success => {}
         }
+        checks::mark_failure(&source, &mut card);
         Ok(card)
     }
 

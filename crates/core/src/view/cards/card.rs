@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::content::{Cell, FileDiff, Hit, Plan, Question, Todo};
+use super::content::{Cell, CheckFailure, FileDiff, Hit, Plan, Question, Todo};
 use crate::ask::AskKind;
 use crate::diff::Counts;
 use crate::state::CallState;
@@ -10,11 +10,16 @@ use crate::view::ImageView;
 
 #[derive(Clone, Debug)]
 pub struct Card {
+    /// What the agent recorded. A surface draws [`drawn_state`](Self::drawn_state).
     pub state: CallState,
+    /// True if a check in the call failed, whatever its state.
+    pub has_failed_check: bool,
+    /// What a failed check's card shows first. It is `None` if the output does not say what failed.
+    pub check_failure: Option<CheckFailure>,
     pub head: Head,
     /// The head of the one-line form, which a sub-agent's list uses.
     pub row: Head,
-    /// `Canceled`, `Waiting for you` or `exit 2`.
+    /// `Canceled`, `Waiting for you`, `exit 2` or `1 of 41 tests failed`.
     pub status: Option<String>,
     pub counts: Option<Counts>,
     pub duration: Option<String>,
@@ -123,6 +128,8 @@ impl Card {
             state.is_open() || state == CallState::Error || matches!(body, CardBody::Diff(_));
         Self {
             state,
+            has_failed_check: false,
+            check_failure: None,
             row: head.clone(),
             head,
             status: None,
@@ -134,6 +141,11 @@ impl Card {
             body,
             footer: None,
         }
+    }
+
+    /// The state whose mark and colours the card has. A failed check makes it an error.
+    pub fn drawn_state(&self) -> CallState {
+        if self.has_failed_check { CallState::Error } else { self.state }
     }
 
     /// Returns `None` unless the card has an ask that can be answered here.

@@ -25,6 +25,20 @@ pub struct Cell {
     pub diffs: Vec<FileDiff>,
 }
 
+/// What failed in a call's checks. At least one of `tests` and `excerpt` is not empty.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct CheckFailure {
+    /// The names of the first few failing tests.
+    pub tests: Vec<String>,
+    /// `and 3 more`.
+    pub more_tests: Option<String>,
+    /// Some lines of the output, with their colour codes, from the account of the first failure on.
+    /// It is empty if that place is not known.
+    pub excerpt: String,
+    /// True if the output has nothing beyond the excerpt.
+    pub is_whole_output: bool,
+}
+
 #[derive(Clone, Debug)]
 pub struct FileDiff {
     /// The path from the session's folder.

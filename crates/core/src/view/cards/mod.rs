@@ -7,6 +7,7 @@ mod agent;
 mod arguments;
 mod build;
 mod card;
+mod checks;
 mod code;
 mod commands;
 mod content;
@@ -26,5 +27,5 @@ mod tense;
 mod todo;
 
 pub use card::{Card, CardBody, Controls, Footer, Head};
-pub use content::{Cell, Choice, FileDiff, FormField, Hit, Plan, Question, Todo, TodoState};
+pub use content::{Cell, CheckFailure, Choice, FileDiff, FormField, Hit, Plan, Question, Todo, TodoState};
 pub use gist::gist;
