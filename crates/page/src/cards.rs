@@ -13,7 +13,7 @@ use tooltrail_core::view::cards::{self, CardBody, FileDiff, Hit};
 use crate::call_parts::CallText;
 use crate::images::picture;
 use crate::tree::TreeItem;
-use crate::wire::{Body, Card, Code, Icon, Loaded, Part, Ref, Step};
+use crate::wire::{Body, Card, CheckFailure, Code, Icon, Loaded, Part, Ref, Step};
 use crate::{Key, Page, markdown};
 
 /// A card shows this much of an MCP tool's JSON.
@@ -61,7 +61,8 @@ impl<'s> Page<'s> {
             }
         }
         let has_output = self.viewer.session().call(view.id).output().has_text();
-        if has_output && matches!(card.body, CardBody::Command { .. }) {
+        let has_excerpt = card.check_failure.as_ref().is_some_and(|failure| !failure.excerpt.is_empty());
+        if has_output && !has_excerpt && matches!(card.body, CardBody::Command { .. }) {
             let part = self.text_part(view, CallText::Output, 0)?;
             leaves.push(CallText::Output.key(view.id, 0).at(rev).with_part(part));
         }
@@ -229,6 +230,17 @@ fn card_without_call(card: cards::Card, icon: Icon, body: Body) -> Card {
         output: None,
         body,
         footer: card.footer,
+        has_failed_check: card.has_failed_check,
+        check_failure: card.check_failure.map(check_failure),
+    }
+}
+
+fn check_failure(failure: cards::CheckFailure) -> CheckFailure {
+    CheckFailure {
+        tests: failure.tests,
+        more_tests: failure.more_tests,
+        excerpt: inline_output(&failure.excerpt),
+        is_whole_output: failure.is_whole_output && failure.excerpt.len() <= MAX_INLINE_CHARS,
     }
 }
 

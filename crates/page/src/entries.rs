@@ -2,7 +2,6 @@
 
 use tooltrail_core::body::Stale;
 use tooltrail_core::session::{CallId, ThreadId};
-use tooltrail_core::state::CallState;
 use tooltrail_core::text;
 use tooltrail_core::view::{Entry, EntryId, EntryKind, Files, GroupView, ImageView, NoticeView};
 
@@ -25,7 +24,7 @@ impl<'s> Page<'s> {
             EntryKind::Group(group) => {
                 let cards = self.cards(entry, group);
                 Part::Group {
-                    line: Line { waiting_since: self.start_of(group.wait), ..summary_line(group) },
+                    line: Line { waiting_since: self.start_of(group.wait), ..self.summary_line(group) },
                     cards: cards.iter().map(|card| self.reference(card)).collect(),
                     asks: self.asking_cards(&cards),
                 }
@@ -35,11 +34,23 @@ impl<'s> Page<'s> {
             }
             // A turn's own list of files has no use for the turn's number.
             EntryKind::Files(files) => self.files_part(files, |_| None),
-            EntryKind::Review(_) => {
-                Part::Files { label: String::new(), counts: None, files: Vec::new() }
-            }
+            EntryKind::Review(review) => self.review_part(review),
             EntryKind::Notice(notice) => self.notice_part(notice)?,
         })
+    }
+
+    pub(crate) fn summary_line(&self, group: &GroupView<'_>) -> Line {
+        Line {
+            label: group.summary.label.clone(),
+            failure_note: group.failure_note.clone(),
+            tag: group.tag.clone(),
+            verdict: group.verdict.clone(),
+            counts: group.summary.counts,
+            live: group.live,
+            is_waiting: group.wait.is_some(),
+            waiting_since: None,
+            notes: self.facts(&group.notes),
+        }
     }
 
     /// Those of a group's cards that wait for the user.
@@ -51,11 +62,9 @@ impl<'s> Page<'s> {
 
     /// The keys of the cards in an entry that have failed.
     pub(crate) fn failed_cards(&self, entry: &Entry<'s>) -> Vec<String> {
-        let Some(group) = entry.group().filter(|group| group.summary.failed > 0) else {
-            return Vec::new();
-        };
+        let Some(group) = entry.group() else { return Vec::new() };
         let calls = group.calls().flat_map(|call| self.viewer.calls_to_show(call));
-        let failed = calls.filter(|call| call.state == CallState::Error);
+        let failed = calls.filter(|call| self.viewer.has_failed(*call));
         failed.map(|call| Key::Card(call.id).to_string()).collect()
     }
 
@@ -114,17 +123,4 @@ fn prompt_part(id: EntryId, text: &str, images: &[ImageView]) -> Part {
         pictures.push(picture(view, key.at(attachment_revision(&view.image))));
     }
     Part::Prompt { text: text.trim().to_owned(), images: pictures }
-}
-
-pub fn summary_line(group: &GroupView<'_>) -> Line {
-    Line {
-        label: group.summary.label.clone(),
-        failure_note: group.failure_note.clone(),
-        tag: group.tag.clone(),
-        verdict: group.verdict.clone(),
-        counts: group.summary.counts,
-        live: group.live,
-        is_waiting: group.wait.is_some(),
-        waiting_since: None,
-    }
 }

@@ -12,6 +12,8 @@ pub enum Key {
     Entry(EntryId),
     /// The footnote with this index.
     Footnote(usize),
+    /// The review of the whole session.
+    Review,
     Thinking {
         thread: ThreadId,
         block: usize,
@@ -66,6 +68,7 @@ impl Key {
                 Self::Entry(EntryId { thread: thread_id(file, thread), block, rank })
             }
             ("n", &[index]) => Self::Footnote(index),
+            ("review", []) => Self::Review,
             ("t", &[file, thread, block]) => {
                 Self::Thinking { thread: thread_id(file, thread), block }
             }
@@ -90,6 +93,7 @@ impl fmt::Display for Key {
                 write!(out, "e-{}-{}-{block}-{rank}", thread.file, thread.index)
             }
             Self::Footnote(index) => write!(out, "n-{index}"),
+            Self::Review => out.write_str("review"),
             Self::Thinking { thread, block } => {
                 write!(out, "t-{}-{}-{block}", thread.file, thread.index)
             }

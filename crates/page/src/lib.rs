@@ -20,11 +20,13 @@ mod find;
 mod images;
 mod key;
 mod load;
+mod locate;
 mod markdown;
 mod outline;
 mod page;
 #[cfg(not(target_family = "wasm"))]
 pub mod results;
+mod review;
 mod revisions;
 mod tree;
 pub mod wire;

@@ -66,7 +66,8 @@ impl<'s> Page<'s> {
                 self.cards(entry, entry.group()?).into_iter().find(|card| card.key() == key)
             }
             Key::Card(id) => self.viewer.call(id).map(TreeItem::Call),
-            Key::Attachment { .. }
+            Key::Review
+            | Key::Attachment { .. }
             | Key::Input { .. }
             | Key::Output { .. }
             | Key::Diff { .. }
@@ -90,6 +91,11 @@ impl<'s> Page<'s> {
     /// Returns `None` if the key names no leaf.
     pub(crate) fn load_leaf(&self, key: Key) -> Result<Option<Loaded>, Stale> {
         match key {
+            Key::Review => {
+                let changes_rev = self.changes_revision(&self.viewer.entries(None));
+                let reference = key.at(self.review_revision(changes_rev));
+                Ok(Some(reference.with_part(self.review_part(&self.viewer.review()))))
+            }
             Key::Attachment { thread, block, index } => {
                 let Some(image) = self.attachment(thread, block, index) else { return Ok(None) };
                 Ok(Some(key.at(attachment_revision(image)).with_part(self.image_part(image)?)))

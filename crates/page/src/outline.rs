@@ -3,10 +3,10 @@
 //! Invariant: an update costs time in proportion to the turns that changed.
 
 use tooltrail_core::session::ThreadId;
+use tooltrail_core::view::review::VerdictChip;
 use tooltrail_core::view::{About, Entry, EntryKind, Viewer};
 use tooltrail_core::{paths, text};
 
-use crate::entries::summary_line;
 use crate::revisions::{NO_CHANGES, changes_revision_after};
 use crate::tree::TreeItem;
 use crate::wire::{Header, Row, Turn, Update};
@@ -77,7 +77,7 @@ impl Outline {
         let turns = if self.skips_turns {
             Vec::new()
         } else {
-            self.add_turns(viewer, start, &entries, first_row)
+            self.add_turns(page, start, &entries, first_row)
         };
 
         let mut items: Vec<TreeItem<'s>> =
@@ -94,7 +94,7 @@ impl Outline {
         }
 
         let update = Update {
-            header: header(viewer, self.changes_rev()),
+            header: header(page, self.changes_rev()),
             first_row: first_row + unchanged,
             rows: rows.split_off(unchanged),
             first_turn,
@@ -117,11 +117,12 @@ impl Outline {
     /// The turns from the block `start` on. `entries` are theirs, and begin at the row `first_row`.
     fn add_turns<'s>(
         &mut self,
-        viewer: &Viewer<'s>,
+        page: &Page<'s>,
         start: usize,
         entries: &[Entry<'s>],
         first_row: usize,
     ) -> Vec<Turn> {
+        let viewer = &page.viewer;
         let thread = viewer.session().thread(ThreadId::MAIN);
         let entries_before =
             |block: usize| entries.partition_point(|entry| entry.key.block() < block);
@@ -137,8 +138,10 @@ impl Outline {
             turns.push(Turn {
                 row: first_row + first_entry,
                 prompt: opening_line(turn_entries),
-                line: viewer.turn_summary(turn_entries).as_ref().map(summary_line),
+                line: viewer.turn_summary(turn_entries).map(|group| page.summary_line(&group)),
                 status: viewer.status_of(turn),
+                has_failed_call: turn_entries.iter().any(|entry| !page.failed_cards(entry).is_empty()),
+                verdict: closing_verdict(turn_entries),
             });
         }
         turns
@@ -181,7 +184,18 @@ fn opening_line(entries: &[Entry<'_>]) -> String {
     text::cut_to(text::first_line(first_text.unwrap_or_default()), MAX_TURN_PROMPT_CHARS)
 }
 
-fn header(viewer: &Viewer<'_>, changes_rev: u32) -> Header {
+/// The verdict of the review that a turn ends with.
+fn closing_verdict(entries: &[Entry<'_>]) -> Option<VerdictChip> {
+    for entry in entries.iter().rev() {
+        if let EntryKind::Review(review) = &entry.kind {
+            return review.verdict.clone();
+        }
+    }
+    None
+}
+
+fn header(page: &Page<'_>, changes_rev: u32) -> Header {
+    let viewer = &page.viewer;
     let header = viewer.header();
     let facts = header.facts;
     Header {
@@ -203,5 +217,7 @@ fn header(viewer: &Viewer<'_>, changes_rev: u32) -> Header {
         waiting_asks: viewer.session().asks.waiting().map(|placed| placed.ask.id.clone()).collect(),
         queue: header.queue,
         changes: Key::Changes.at(changes_rev),
+        verdict: header.verdict,
+        review: Key::Review.at(page.review_revision(changes_rev)),
     }
 }

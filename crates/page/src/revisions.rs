@@ -50,6 +50,17 @@ impl<'s> Page<'s> {
         rev
     }
 
+    /// The revision of the session's review. It is made from the calls in the session's entries,
+    /// which `changes_rev` covers, and from those in its footnotes.
+    pub(crate) fn review_revision(&self, changes_rev: u32) -> u32 {
+        revision(|hasher| {
+            changes_rev.hash(hasher);
+            for notice in self.viewer.footnotes() {
+                self.hash_notice(&notice, hasher);
+            }
+        })
+    }
+
     fn hash_entry(&self, entry: &Entry<'s>, hasher: &mut FxHasher) {
         std::mem::discriminant(&entry.kind).hash(hasher);
         match &entry.kind {

@@ -91,12 +91,9 @@ impl<'s> Page<'s> {
         }
         items
     }
-}
 
-/// Only finding and exporting go through a whole session.
-#[cfg(not(target_family = "wasm"))]
-impl<'s> Page<'s> {
-    /// Every row of the session.
+    /// Every row of the session. Only finding and exporting go through them all.
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn rows(&self) -> Vec<TreeItem<'s>> {
         self.viewer.entries(None).into_iter().map(TreeItem::Entry).chain(self.footnotes()).collect()
     }

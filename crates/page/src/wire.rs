@@ -9,6 +9,7 @@ use tooltrail_core::diff::{Counts, Sign};
 use tooltrail_core::sidebar::{SessionRow, Sidebar};
 use tooltrail_core::state::{CallState, Status};
 use tooltrail_core::view::cards::{Footer, Head, Hit, Question, Todo};
+use tooltrail_core::view::review::{Tone, Topic, VerdictChip};
 use tooltrail_core::view::{About, Queue, ReplayStep, StepState, StepWords};
 
 /// Gives each type the same derives.
@@ -76,6 +77,9 @@ wire! {
         pub waiting_asks: Vec<String>,
         pub queue: Option<Queue>,
         pub changes: Ref,
+        pub verdict: Option<VerdictChip>,
+        /// The review of the whole session.
+        pub review: Ref,
     }
 
     /// One entry or footnote in the outline.
@@ -92,6 +96,10 @@ wire! {
         pub prompt: String,
         pub line: Option<Line>,
         pub status: Option<Status>,
+        /// True if one of its calls failed, or a check in one did.
+        pub has_failed_call: bool,
+        /// How its checks stood at its end.
+        pub verdict: Option<VerdictChip>,
     }
 
     /// A summary line.
@@ -106,6 +114,31 @@ wire! {
         pub is_waiting: bool,
         /// When that wait began, if the time since then is to be shown.
         pub waiting_since: Option<f64>,
+        /// What its commands achieved, such as `41 tests passed`.
+        pub notes: Vec<Fact>,
+    }
+
+    /// The checks, files, commits and flags of a turn or a session.
+    pub struct Review {
+        pub verdict: Option<VerdictChip>,
+        pub sections: Vec<ReviewSection>,
+        /// For a verdict of failed or stale, a prompt for the agent that names the evidence.
+        pub follow_up: Option<String>,
+    }
+
+    pub struct ReviewSection {
+        pub topic: Topic,
+        pub heading: String,
+        /// The facts of a line are drawn one after the other, with nothing between them.
+        pub lines: Vec<Vec<Fact>>,
+    }
+
+    pub struct Fact {
+        pub text: String,
+        pub tone: Tone,
+        pub is_code: bool,
+        /// The agent's id for the call that shows it to be true.
+        pub call: Option<String>,
     }
 
     /// The matches of a search in one session.
@@ -170,6 +203,7 @@ wire! {
         #[serde(rename = "page")]
         Browser(Box<BrowserCard>),
         Files { label: String, counts: Option<Counts>, files: Vec<ChangedFile> },
+        Review(Review),
         Notice { about: About, text: String, failure_note: Option<String>, detail: Option<Code>, entries: Vec<Ref> },
         Card(Box<Card>),
         /// A chunk of a call's input or output. `more` is the next chunk.
@@ -256,6 +290,18 @@ wire! {
         pub output: Option<Ref>,
         pub body: Body,
         pub footer: Option<Footer>,
+        /// True if a check in the call failed. The card is then drawn as an error, whatever its state.
+        pub has_failed_check: bool,
+        pub check_failure: Option<CheckFailure>,
+    }
+
+    /// What a failed check's card shows in place of its whole output.
+    pub struct CheckFailure {
+        pub tests: Vec<String>,
+        pub more_tests: Option<String>,
+        /// The output from the account of the first failure on.
+        pub excerpt: Option<Code>,
+        pub is_whole_output: bool,
     }
 
     #[serde(tag = "kind", rename_all = "snake_case")]

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 use tooltrail_core::ask::Answer;
+use tooltrail_core::view::Location;
 use tooltrail_core::{Ending, Lang, Op, ToolRow, Transcript};
 use tooltrail_page::{Page, assets};
 
@@ -29,6 +30,7 @@ enum Method {
     Ledger(String, Op, u64, u64),
     Card([String; 1]),
     Load([Vec<String>; 1]),
+    LocateCall([String; 1]),
     Answer(String, Answer),
     ConfirmAnswer([String; 1]),
     TakeBackAnswers([String; 1]),
@@ -112,6 +114,9 @@ impl Host {
             Method::Load([keys]) => {
                 let parts = Page::embedded(transcript, lang).load(&keys);
                 return json(parts.map_err(|stale| stale.to_string())?);
+            }
+            Method::LocateCall([id]) => {
+                return json(Page::embedded(transcript, lang).locate(&Location::Call(id)));
             }
             Method::Answer(ask, answer) => {
                 return json(element.asks.answer(transcript, &ask, answer, lang)?);

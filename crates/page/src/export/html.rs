@@ -32,6 +32,9 @@ pub fn write(page: Page<'_>, lang: Lang) -> Result<Vec<String>, Stale> {
     if let Some(changes) = page.load_leaf(Key::Changes)? {
         push_line(&mut opening, &changes.key, None, &changes.part);
     }
+    if let Some(review) = page.load_leaf(Key::Review)? {
+        push_line(&mut opening, &review.key, None, &review.part);
+    }
 
     let rows = page.rows();
     let first_highlighted = first_row_to_highlight(&rows);

@@ -1,9 +1,11 @@
-//! Writes a session as Markdown, for a pull request: the conversation, its summary lines and its diffs.
+//! Writes a session as Markdown, for a pull request: the conversation, its summary lines, its diffs
+//! and its review.
 //!
 //! Invariant: agent text cannot leave its place. It is escaped, or fenced, or written anew from its tree.
 
 use tooltrail_core::body::Stale;
 use tooltrail_core::diff::{Counts, hunk_lines};
+use tooltrail_core::view::review::{Fact, Review, Tone};
 use tooltrail_core::view::{
     BrowserView, EntryKind, Files, GroupView, Header, ImageView, NoticeView, StepState,
 };
@@ -14,13 +16,20 @@ use crate::Page;
 pub fn write(page: &Page<'_>) -> Result<String, Stale> {
     let header = page.viewer.header();
     let mut blocks = vec![format!("# {}", escape::line(&header.title)), facts_line(&header)];
+    if let Some(verdict) = &header.verdict {
+        blocks.push(format!("**{}**", escape::line(&verdict.label)));
+        blocks.extend(review_list(&page.viewer.review()));
+    }
     for entry in page.viewer.entries(None) {
         blocks.push(match &entry.kind {
             EntryKind::Prompt { text, images } => prompt(text, images),
             EntryKind::Reply(text) => reply::rewrite(text),
             EntryKind::Group(group) => summary_line(&group.summary.label, group),
             EntryKind::Browser(group, browser) => browser_session(group, browser),
-            EntryKind::Review(_) => continue,
+            EntryKind::Review(review) => {
+                let Some(list) = review_list(review) else { continue };
+                list
+            }
             EntryKind::Files(files) => changed_files(page, files)?,
             EntryKind::Notice(notice) => notice_line(notice),
         });
@@ -54,10 +63,37 @@ fn notice_line(notice: &NoticeView<'_>) -> String {
 
 fn summary_line(label: &str, group: &GroupView<'_>) -> String {
     let mut line = format!("▸ *{}*", escape::line(label));
-    for note in [&group.failure_note, &group.tag].into_iter().flatten() {
+    if let Some(note) = &group.failure_note {
         line += &format!(" · **{note}**");
     }
+    for note in &group.notes {
+        line += &format!(" · {}", fact_text(note));
+    }
+    if let Some(tag) = &group.tag {
+        line += &format!(" · **{tag}**");
+    }
     line + &badge(group.summary.counts)
+}
+
+/// An item for each section. Returns `None` if the review has nothing to tell.
+fn review_list(review: &Review) -> Option<String> {
+    let mut items = Vec::new();
+    for section in &review.sections {
+        let lines: Vec<String> =
+            section.lines.iter().map(|line| line.iter().map(fact_text).collect()).collect();
+        items.push(format!("- **{}** {}", escape::line(&section.heading), lines.join("  \n  ")));
+    }
+    (!items.is_empty()).then(|| items.join("\n"))
+}
+
+fn fact_text(fact: &Fact) -> String {
+    if fact.is_code {
+        return escape::code_span(&fact.text);
+    }
+    match fact.tone {
+        Tone::Bad => format!("**{}**", escape::line(&fact.text)),
+        Tone::Plain | Tone::Good | Tone::Warning => escape::text(&fact.text),
+    }
 }
 
 fn browser_session(group: &GroupView<'_>, browser: &BrowserView) -> String {
