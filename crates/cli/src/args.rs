@@ -9,6 +9,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
 use tooltrail_core::Lang;
 use tooltrail_core::formats::Agent;
+use tooltrail_core::review::WorkVerdict;
 use tooltrail_machine::agents;
 
 /// Shows what your coding agents did and are doing, at a glance.
@@ -50,7 +51,13 @@ pub enum Command {
     /// Save a session as one HTML file that works offline, or as Markdown
     Export(Export),
     /// List the sessions on this machine, newest first
-    List(List),
+    List {
+        /// Only sessions with this verdict. Give several with commas, or by repeating the flag
+        #[arg(long, value_delimiter = ',', value_parser = verdict())]
+        verdict: Vec<WorkVerdict>,
+        #[command(flatten)]
+        list: List,
+    },
     /// Search every session's prompts, replies, commands, paths, edits and output
     Search(Search),
     /// Print the sidebar's cards: who needs you, and what each workspace is doing
@@ -187,6 +194,13 @@ fn one_of(agents: impl IntoIterator<Item = Agent>) -> impl TypedValueParser<Valu
     keys.map(|key| Agent::named(&key).expect("only an agent's key is accepted"))
 }
 
+fn verdict() -> impl TypedValueParser<Value = WorkVerdict> {
+    PossibleValuesParser::new(WorkVerdict::ALL.map(WorkVerdict::key)).map(|key| {
+        let named = WorkVerdict::ALL.into_iter().find(|verdict| verdict.key() == key);
+        named.expect("only a verdict's key is accepted")
+    })
+}
+
 #[derive(Args)]
 pub struct Listen {
     /// The port; 0 picks a free one [default: 4747, or a free one if that is busy]
@@ -232,7 +246,7 @@ pub struct Show {
     #[arg(short, long)]
     pub follow: bool,
 
-    /// Show each call as a card, with its output or diff
+    /// Show each call as a card, with its output or diff; with --json, give its input and output
     #[arg(short, long)]
     pub expand: bool,
 

@@ -104,7 +104,7 @@ pub mod workspace;
 pub use classify::change::Op;
 pub use classify::tools::ToolRow;
 pub use feed::Unreadable;
-pub use report::{Call, Card, Changes, Entry, File, Session, Step, Summary, Usage};
+pub use report::{Call, Card, Changes, Check, Entry, File, Session, Step, Summary, Usage};
 pub use state::Ending;
 pub use transcript::Transcript;
 pub use words::Lang;

@@ -23,10 +23,16 @@ impl<'s> Page<'s> {
             let mut lines_before = 0;
             for net in changes.files {
                 let (hunks, reason) = match net.diff {
-                    NetDiff::Exact(hunks) => (self.drawn(&hunks, net.file.path, &mut lines_before), None),
+                    NetDiff::Exact(hunks) => {
+                        (self.drawn(&hunks, net.file.path, &mut lines_before), None)
+                    }
                     NetDiff::Inexact(reason) => (Vec::new(), Some(reason)),
                 };
-                part.files.push(NetFile { file: self.changed_file(&net.file, &turn_number), hunks, reason });
+                part.files.push(NetFile {
+                    file: self.changed_file(&net.file, &turn_number),
+                    hunks,
+                    reason,
+                });
             }
             part.label = changes.label;
             part.counts = changes.counts;
@@ -37,8 +43,11 @@ impl<'s> Page<'s> {
 
     /// The commits that still stand, and that git can be asked for.
     fn commits(&self) -> Vec<Commit> {
-        let standing = self.viewer.review().commits.into_iter().filter(|commit| !commit.is_replaced);
-        standing.filter_map(|commit| Some(Commit { id: commit.id?, subject: commit.subject })).collect()
+        let standing =
+            self.viewer.review().commits.into_iter().filter(|commit| !commit.is_replaced);
+        standing
+            .filter_map(|commit| Some(Commit { id: commit.id?, subject: commit.subject }))
+            .collect()
     }
 
     /// The files of a commit, from the patch that git printed for it.

@@ -218,6 +218,15 @@ impl Text {
         }
     }
 
+    /// The same text, with a line break before it.
+    pub fn after_line_break(&self) -> Self {
+        let mut text = Self::new("\n");
+        for run in &self.runs {
+            text.push(&self.text[run.bytes.clone()], run.style.clone());
+        }
+        text
+    }
+
     /// The text without its styles.
     pub fn as_str(&self) -> &str {
         &self.text

@@ -3,10 +3,12 @@
 
 use std::time::Duration;
 
+use tooltrail_core::review::WorkVerdict;
 use tooltrail_core::sidebar::{ItemLine, Sidebar};
 use tooltrail_core::state::Status;
 use tooltrail_core::text::cut_to;
 use tooltrail_core::view::CurrentActivity;
+use tooltrail_core::view::review::VerdictChip;
 use tooltrail_core::words::Words;
 
 use crate::markdown;
@@ -18,6 +20,8 @@ const MAX_CALL_CHARS: usize = 200;
 const MAX_RESULT_CHARS: usize = 497;
 const MAX_PROMPT_CHARS: usize = 120;
 const MAX_PATH_CHARS: usize = 400;
+const MAX_REASONS: usize = 6;
+const MAX_REASON_CHARS: usize = 200;
 /// In UTF-16 units. The rest of a message is for its heading.
 const MAX_RESPONSE_PART_UNITS: usize = 4000;
 
@@ -150,6 +154,24 @@ pub fn turn_failed(agent: &str, error: &str, words: &Words) -> Text {
     with_excerpt(heading, ": ", error, MAX_RESULT_CHARS)
 }
 
+/// The lines that end a turn's last message. Only the first few `reasons` are given.
+pub fn verdict(chip: &VerdictChip, reasons: &[String]) -> Text {
+    let mut text = Text::new(verdict_icon(chip.verdict)).plain(" ").with(&chip.label, BOLD);
+    for reason in reasons.iter().take(MAX_REASONS) {
+        text.push_line(&Text::new(&one_line(reason, MAX_REASON_CHARS)));
+    }
+    text
+}
+
+fn verdict_icon(verdict: WorkVerdict) -> &'static str {
+    match verdict {
+        WorkVerdict::Passed => "🟢",
+        WorkVerdict::Failed => "🔴",
+        WorkVerdict::Stale => "🟡",
+        WorkVerdict::Unknown | WorkVerdict::NotRun => "⚪",
+    }
+}
+
 /// For a prompt from the chat that a busy agent has not read yet.
 pub fn queued(prompt: &str, words: &Words) -> Text {
     let heading = Text::new("🕓 ").plain(&words.say("chat.queued"));
@@ -246,7 +268,11 @@ fn workspace_line(line: &ItemLine, mask: &dyn Fn(&str) -> String) -> Text {
     match line {
         ItemLine::Name { text } => Text::styled(&short(text), BOLD),
         ItemLine::Title { title, .. } => {
-            Text::new(status_icon(title.status)).with(&short(&title.text), BOLD)
+            let mut text = Text::new(status_icon(title.status)).with(&short(&title.text), BOLD);
+            if let Some(chip) = &title.verdict {
+                text = text.plain(&format!(" {} {}", verdict_icon(chip.verdict), chip.label));
+            }
+            text
         }
         ItemLine::Directory { text, .. } => Text::styled(&short(text), Style::Code),
         ItemLine::Branch { branch, .. } => {

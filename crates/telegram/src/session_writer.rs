@@ -37,10 +37,17 @@ impl SessionWriter<'_> {
     }
 
     /// Sends one of the agent's replies, in as many messages as it takes, and not before `earliest`.
-    pub fn send_reply(&self, markdown: &str, earliest: Option<Instant>) {
+    /// `ending` follows it, before the signature.
+    pub fn send_reply(&self, markdown: &str, ending: &Text, earliest: Option<Instant>) {
         let signature = self.signature_if_needed();
+        // A blank line sets an ending apart from the agent's own words.
+        let ending = if ending.as_str().is_empty() {
+            signature
+        } else {
+            ending.after_line_break().line(&signature)
+        };
         let group = self.group_of_reply(markdown);
-        for part in messages::response(&self.agent_name, &masked(markdown), &signature) {
+        for part in messages::response(&self.agent_name, &masked(markdown), &ending) {
             let message = self.message(part, Priority::Normal);
             let message = OutgoingMessage { group: Some(group.clone()), ..message };
             self.chat.outbox.send_from(message, earliest);

@@ -7,7 +7,9 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use serde_json::Value;
 use tooltrail_core::Lang;
+use tooltrail_core::review::WorkVerdict;
 use tooltrail_core::view::CurrentActivity;
+use tooltrail_core::view::review::VerdictChip;
 use tooltrail_core::words::Words;
 use tooltrail_telegram::markup::Text;
 use tooltrail_telegram::messages::*;
@@ -173,7 +175,10 @@ fn telegrams_parser_takes_every_message_and_the_parts_hold_the_whole_reply() {
         let name: String = name.chars().take(300).collect();
         let status =
             Text::new(&activity(&CurrentActivity::Calls(text.clone(), Vec::new()), words()));
+        let chip = VerdictChip::new(WorkVerdict::Failed, words());
+        let ending = verdict(&chip, &vec![text.clone(); 10]);
         let single = [
+            turn_failed(&name, &text, words()).line(&ending),
             call(&name, &text),
             failure(&name, Some(3), &text, words()),
             turn_start(&name, &text, &text).line(&status),
@@ -198,6 +203,7 @@ fn telegrams_parser_takes_every_message_and_the_parts_hold_the_whole_reply() {
         ];
         let parts = response(&name.replace('Q', ""), &text, &signature("shop", "title"));
         let split: Vec<Text> = asks.iter().flat_map(|ask| ask.split(4096).take(3)).collect();
+        response(&name, &text, &ending.after_line_break()).iter().for_each(check);
         single.iter().chain(&result(&name, &text)).chain(&split).chain(&parts).for_each(check);
         let (mut kept, markdown) = (0, pulldown_cmark::Parser::new(&text));
         // A fence's info and a link's definition are no content.

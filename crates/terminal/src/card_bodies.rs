@@ -3,7 +3,7 @@
 use anstyle::Style;
 use tooltrail_core::state::CallState;
 use tooltrail_core::view::cards::{
-    Card, CardBody, Cell, FileDiff, Hit, Plan, Question, Todo, TodoState,
+    Card, CardBody, Cell, CheckFailure, FileDiff, Hit, Plan, Question, Todo, TodoState,
 };
 use tooltrail_core::words::Words;
 
@@ -18,7 +18,12 @@ const MAX_FAILURE_LINES: usize = 30;
 const MAX_COMMAND_LINES: usize = 30;
 
 pub fn lines(card: &Card, words: &Words, options: Options) -> Vec<Line> {
-    let painter = BodyPainter { state: card.state, words, options };
+    let painter = BodyPainter {
+        state: card.drawn_state(),
+        check_failure: card.check_failure.as_ref(),
+        words,
+        options,
+    };
     match &card.body {
         CardBody::Command { command, output, .. } => painter.command(command, output),
         CardBody::Cell(cell) => painter.cell(cell),
@@ -45,6 +50,7 @@ pub fn lines(card: &Card, words: &Words, options: Options) -> Vec<Line> {
 
 struct BodyPainter<'a> {
     state: CallState,
+    check_failure: Option<&'a CheckFailure>,
     words: &'a Words,
     options: Options,
 }
@@ -58,6 +64,27 @@ impl BodyPainter<'_> {
     fn first_lines(&self, text: &str) -> Vec<Line> {
         let keep = Keep::First(self.options.line_limit(MAX_PREVIEW_LINES));
         code::output(text, keep, DIM, self.words, self.options.width)
+    }
+
+    /// A failed check's output opens on what failed, until the reader asks for all of it.
+    fn output(&self, output: &str) -> Vec<Line> {
+        let Some(failure) = self.check_failure else { return self.last_lines(output) };
+        let mut lines = Vec::new();
+        for test in &failure.tests {
+            let name = Line::new(test, BAD).wrap(self.options.inset(2).width);
+            lines.extend(wrap::hang(&Line::new("✗ ", BAD), name));
+        }
+        lines.extend(failure.more_tests.iter().map(|more| Line::new(&format!("  {more}"), DIM)));
+        if self.options.whole || failure.excerpt.is_empty() {
+            lines.extend(self.last_lines(output));
+            return lines;
+        }
+        let keep = Keep::First(failure.excerpt.lines().count());
+        lines.extend(code::output(&failure.excerpt, keep, PLAIN, self.words, self.options.width));
+        let left_out =
+            output.trim().lines().count().saturating_sub(failure.excerpt.trim().lines().count());
+        lines.extend(code::clip_note("clip.more", left_out, self.words));
+        lines
     }
 
     /// The end of an output, which is where a program says how it went.
@@ -77,7 +104,7 @@ impl BodyPainter<'_> {
             code::output(command, keep, theme::call_text(self.state), self.words, inner.width)
         };
         let mut lines = wrap::hang(&Line::new("$ ", ACCENT), command_lines);
-        lines.extend(self.last_lines(output));
+        lines.extend(self.output(output));
         lines
     }
 
@@ -86,7 +113,7 @@ impl BodyPainter<'_> {
         let source =
             code::source(&cell.code, cell.grammar(), DIM, self.options.inset(label.width()));
         let mut lines = wrap::hang(&label, source);
-        lines.extend(self.last_lines(&cell.output));
+        lines.extend(self.output(&cell.output));
         if let Some(error) = &cell.error {
             let keep = Keep::Last(self.options.line_limit(MAX_FAILURE_LINES));
             lines.extend(code::output(error, keep, BAD, self.words, self.options.width));
@@ -103,7 +130,7 @@ impl BodyPainter<'_> {
             return code::source(code, "js", PLAIN, self.options);
         }
         let mut lines = self.first_lines(code);
-        lines.extend(self.last_lines(output));
+        lines.extend(self.output(output));
         lines
     }
 

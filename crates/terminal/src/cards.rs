@@ -13,15 +13,16 @@ const MAX_REASON_LINES: usize = 10;
 
 /// The card's mark, the title and subtitle of `head`, and then its status and duration.
 pub fn header(card: &Card, head: &Head, width: usize) -> Line {
-    let (mark, mark_style) = theme::call_mark(card.state);
-    let mut line = Line::new(mark, mark_style).with(&head.title, theme::call_text(card.state));
+    let state = card.drawn_state();
+    let (mark, mark_style) = theme::call_mark(state);
+    let mut line = Line::new(mark, mark_style).with(&head.title, theme::call_text(state));
     if let Some(subtitle) = &head.subtitle {
         line.push(&format!(" · {}", subtitle.replace('\n', " ")), DIM);
     }
     let mut notes = Line::default();
     let ask_outcome = card.footer.as_ref().and_then(|footer| footer.outcome.as_ref());
     if let Some(status) = ask_outcome.or(card.status.as_ref()) {
-        let style = match card.state {
+        let style = match state {
             CallState::Waiting => WARN,
             CallState::Error => BAD,
             _ => DIM,

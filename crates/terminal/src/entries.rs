@@ -7,7 +7,7 @@ use crate::folds::{FocusTarget, Fold};
 use crate::layout::{Layout, Lines, focusable};
 use crate::line::Line;
 use crate::theme::{self, ACCENT, BOLD, DIM};
-use crate::{markdown, wrap};
+use crate::{markdown, verdict, wrap};
 
 const MAX_QUEUED_PROMPT_LINES: usize = 2;
 
@@ -26,7 +26,7 @@ impl Layout<'_> {
         self.clipped(lines)
     }
 
-    /// The footnotes after the last entry, the session's status, and its queued follow-ups.
+    /// The footnotes after the last entry, the session's status and verdict, and its queued follow-ups.
     pub fn footer(&self) -> Lines {
         let mut lines = Vec::new();
         for (index, footnote) in self.viewer.footnotes().iter().enumerate() {
@@ -40,6 +40,10 @@ impl Layout<'_> {
             let wait = self.viewer.session_wait();
             line.append(&self.wait_note(wait));
             line.tags.counts_seconds = wait.is_some_and(|wait| wait.since.is_some());
+            if let Some(chip) = &header.verdict {
+                line.push(" · ", DIM);
+                line.append(&verdict::chip(chip));
+            }
             // These are known only once the model has answered, and by then the header is printed.
             for fact in [&header.facts.model, &header.usage_label].into_iter().flatten() {
                 line.push(&format!(" · {fact}"), DIM);
@@ -84,7 +88,9 @@ impl Layout<'_> {
                 wrap::indent(inner.browser_session(entry.id, group, browser)?)
             }
             EntryKind::Files(files) => wrap::indent(inner.files(entry.id, files)?),
-            EntryKind::Review(_) => Vec::new(),
+            EntryKind::Review(review) => {
+                wrap::indent(inner.review_sections(Some(entry.id), &review.sections))
+            }
             EntryKind::Notice(notice) => self.notice(target, notice)?,
         });
         Ok(self.clipped(lines))

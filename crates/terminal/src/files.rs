@@ -25,7 +25,13 @@ pub struct FileRow {
 impl FileRow {
     /// Without `net`, the row opens to the file's edits.
     pub fn new(file: &ChangedFile<'_>, net: Option<NetDiff>) -> Self {
-        Self { label: file.label.clone(), counts: file.counts, note: file.note.clone(), edits: file.edits.clone(), net }
+        Self {
+            label: file.label.clone(),
+            counts: file.counts,
+            note: file.note.clone(),
+            edits: file.edits.clone(),
+            net,
+        }
     }
 }
 
@@ -48,8 +54,7 @@ impl Layout<'_> {
     /// A file's row, and if the reader has opened it, its net diff or else its edits.
     pub fn changed_file(&self, target: FocusTarget, file: &FileRow) -> Lines {
         let fold = self.chosen_fold(target).unwrap_or(Fold::Closed);
-        let mut lines =
-            focusable(target, fold, vec![self.file_heading(file)]);
+        let mut lines = focusable(target, fold, vec![self.file_heading(file)]);
         if fold != Fold::Closed {
             let diffs = self.inset(DIFF_INDENT.len()).file_diffs(file)?;
             lines.extend(wrap::hang(&Line::new(DIFF_INDENT, PLAIN), diffs));
@@ -68,7 +73,11 @@ impl Layout<'_> {
     fn file_diffs(&self, file: &FileRow) -> Lines {
         match &file.net {
             Some(NetDiff::Exact(hunks)) => {
-                let net = FileDiff { path: file.label.clone(), counts: file.counts, hunks: hunks.clone() };
+                let net = FileDiff {
+                    path: file.label.clone(),
+                    counts: file.counts,
+                    hunks: hunks.clone(),
+                };
                 Ok(diff::hunks(&net, self.options))
             }
             Some(NetDiff::Inexact(reason)) => {

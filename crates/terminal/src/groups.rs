@@ -1,14 +1,18 @@
 //! Draws a group: its summary line, and under it the cards of its calls and its thinking.
 
 use tooltrail_core::body::Body;
+use tooltrail_core::view::review::{Fact, Tone};
 use tooltrail_core::view::{EntryId, GroupItem, GroupView};
 
 use crate::calls::InitialLook;
 use crate::folds::{FocusTarget, Fold};
 use crate::layout::{Layout, Lines, focusable};
 use crate::line::Line;
-use crate::theme::{ACCENT, BAD, DIM, WARN};
+use crate::theme::{self, ACCENT, BAD, DIM, WARN};
 use crate::{card_bodies, cards, diff, wrap};
+
+const MARK_WIDTH: usize = 2;
+const MIN_LABEL_WIDTH: usize = 16;
 
 impl Layout<'_> {
     pub(crate) fn group(&self, id: EntryId, group: &GroupView<'_>) -> Lines {
@@ -36,17 +40,19 @@ impl Layout<'_> {
         Ok(lines)
     }
 
-    /// The label with the group's notes and counts. If they do not all fit, the label is cut.
+    /// The label with the group's notes and counts. If they do not all fit, the label is cut. Before
+    /// it gets too short, notes on what its commands achieved are left out, but never a failure.
     pub(crate) fn summary_row(&self, label: &str, group: &GroupView<'_>, is_open: bool) -> Line {
-        let mut notes = self.wait_note(group.wait);
-        for (note, style) in [(&group.failure_note, BAD), (&group.tag, WARN), (&group.verdict, DIM)]
+        let label_width = Line::new(label, DIM).width().min(MIN_LABEL_WIDTH) + MARK_WIDTH;
+        let mut achieved = group.notes.as_slice();
+        let mut notes = self.summary_notes(group, achieved);
+        while label_width + notes.width() > self.options.width
+            && let Some((last, rest)) = achieved.split_last()
+            && last.tone != Tone::Bad
         {
-            if let Some(note) = note {
-                notes.push(" · ", DIM);
-                notes.push(note, style);
-            }
+            achieved = rest;
+            notes = self.summary_notes(group, achieved);
         }
-        notes.append(&diff::badge("  ", group.summary.counts));
         let mark_style = match group.wait {
             Some(_) => WARN,
             None if group.live => ACCENT,
@@ -56,6 +62,22 @@ impl Layout<'_> {
         let mut row = mark.with(label, DIM).before(&notes, self.options.width);
         row.tags.counts_seconds = group.wait.is_some_and(|wait| wait.since.is_some());
         row
+    }
+
+    /// All that follows the label. `achieved` is those of the group's notes that are shown.
+    fn summary_notes(&self, group: &GroupView<'_>, achieved: &[Fact]) -> Line {
+        let mut notes = Vec::new();
+        notes.extend(group.failure_note.as_ref().map(|note| (note, BAD)));
+        notes.extend(achieved.iter().map(|note| (&note.text, theme::tone(note.tone, DIM))));
+        notes.extend(group.tag.as_ref().map(|note| (note, WARN)));
+        notes.extend(group.verdict.as_ref().map(|note| (note, DIM)));
+        let mut line = self.wait_note(group.wait);
+        for (note, style) in notes {
+            line.push(" · ", DIM);
+            line.push(note, style);
+        }
+        line.append(&diff::badge("  ", group.summary.counts));
+        line
     }
 
     /// In a group that is only thinking, the summary line serves as the header, so the thinking

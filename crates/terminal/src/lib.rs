@@ -24,6 +24,7 @@ pub mod overview;
 mod review;
 mod table;
 pub mod theme;
+pub mod verdict;
 pub mod wrap;
 
 pub use files::FileRow;

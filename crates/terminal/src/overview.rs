@@ -7,14 +7,18 @@ use tooltrail_core::workspace::{Branch, WaitTime};
 
 use crate::line::Line;
 use crate::theme::{self, ACCENT, BAD, BOLD, DIM, PLAIN, WARN};
-use crate::{diff, wrap};
+use crate::{diff, verdict, wrap};
 
 /// The room that a status mark would take.
 const NO_MARK: &str = "  ";
 const MAX_FOLDER_WIDTH: usize = 28;
 /// A hit's label is padded to this width, with its indent.
 const HIT_LABEL_WIDTH: usize = 11;
+/// With less room than this for the title, the columns before it give way to the verdict.
+const MIN_TITLE_COLUMN_WIDTH: usize = 4;
 const COLUMN_GAP: usize = 2;
+/// The note on an overlap is cut to about this many lines.
+const OVERLAP_LINES: usize = 2;
 
 /// A session in a list, with its id and time as they are to be shown.
 pub struct Row {
@@ -37,6 +41,14 @@ pub fn wait_note(wait: Option<&WaitTime>) -> Line {
     }
 }
 
+/// The warning under a title that another session at work has changed the same file.
+pub fn overlap_note(overlap: Option<&str>, width: usize) -> Vec<Line> {
+    let Some(overlap) = overlap else { return Vec::new() };
+    let room = width.saturating_sub(NO_MARK.len()).max(2);
+    let note = Line::new(&text::one_line(overlap), WARN);
+    wrap::indent(note.clip(room.saturating_mul(OVERLAP_LINES)).wrap(room))
+}
+
 impl Row {
     /// One line for each row, in aligned columns. The title comes last and takes the room that is left.
     pub fn table(rows: &[Self], width: usize) -> Vec<Line> {
@@ -55,7 +67,25 @@ impl Row {
             for (cell, column_width) in cells.into_iter().zip(column_widths) {
                 line.append(&cell.padded(column_width + COLUMN_GAP));
             }
-            lines.push(line.with(&row.session.title, PLAIN).clip(width));
+            let session = &row.session;
+            let room = width.saturating_sub(line.width());
+            let title = Line::new(&session.title, PLAIN);
+            if room >= MIN_TITLE_COLUMN_WIDTH {
+                line.append(&verdict::after_title(title, session.verdict.as_ref(), room));
+            } else {
+                line.append(&title);
+                line = verdict::after_title(line, session.verdict.as_ref(), width);
+            }
+            // A script that reads the list counts on one line for each session.
+            if is_pipe {
+                if let Some(note) = &session.overlap {
+                    line.push(&format!(" · {note}"), WARN);
+                }
+                lines.push(line);
+            } else {
+                lines.push(line);
+                lines.extend(overlap_note(session.overlap.as_deref(), width));
+            }
         }
         lines
     }
@@ -109,7 +139,14 @@ pub fn sections(sections: &[Section], width: Option<usize>) -> Vec<Line> {
 
 /// One item of the sidebar. With no `width`, nothing is cut or aligned.
 pub fn item(item: &SidebarItem, width: Option<usize>) -> Vec<Line> {
-    item.lines.iter().map(|line| item_line(line, width)).collect()
+    let mut lines = Vec::new();
+    for line in &item.lines {
+        lines.push(item_line(line, width));
+        if let ItemLine::Title { title, .. } = line {
+            lines.extend(overlap_note(title.overlap.as_deref(), width.unwrap_or(usize::MAX)));
+        }
+    }
+    lines
 }
 
 fn item_line(line: &ItemLine, width: Option<usize>) -> Line {
@@ -120,7 +157,9 @@ fn item_line(line: &ItemLine, width: Option<usize>) -> Line {
             let placeholder = if *slot { NO_MARK } else { "" };
             let style = if title.is_unread { BOLD } else { PLAIN };
             let line = mark(title.status, placeholder).with(&text::one_line(&title.text), style);
-            line.before(&wait_note(title.wait.as_ref()), room)
+            let wait = wait_note(title.wait.as_ref());
+            let room_before_wait = room.saturating_sub(wait.width());
+            verdict::after_title(line, title.verdict.as_ref(), room_before_wait).before(&wait, room)
         }
         ItemLine::Directory { text, status } => {
             let mut line = mark(*status, "");

@@ -1,7 +1,6 @@
 //! Styles. They use the terminal's own sixteen colours, so they suit light and dark alike.
 
 use anstyle::{AnsiColor, Style};
-use tooltrail_core::review::WorkVerdict;
 use tooltrail_core::state::{CallState, Status};
 use tooltrail_core::view::review::Tone;
 use tooltrail_highlight::Class;
@@ -36,16 +35,6 @@ pub fn status_mark(status: Status) -> (&'static str, Style) {
         Status::Success => ("✓ ", GOOD),
         Status::Error => ("✗ ", BAD),
         Status::Cancelled | Status::Interrupted => ("■ ", WARN),
-    }
-}
-
-pub fn verdict_mark(verdict: WorkVerdict) -> &'static str {
-    match verdict {
-        WorkVerdict::Passed => "✓ ",
-        WorkVerdict::Failed => "✗ ",
-        WorkVerdict::Stale => "△ ",
-        WorkVerdict::Unknown => "? ",
-        WorkVerdict::NotRun => "○ ",
     }
 }
 

@@ -38,6 +38,7 @@ impl Activity {
         let mut items = Vec::new();
         for (session, entry) in active {
             let mut lines = vec![heading(&session).clip(width)];
+            lines.extend(overview::overlap_note(session.overlap.as_deref(), width));
             lines.extend(entry);
             items.push(ListItem::selectable(session.id, lines));
             items.push(ListItem::blank_line());

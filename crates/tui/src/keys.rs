@@ -67,6 +67,9 @@ pub enum TranscriptAction {
     NextFailure(Direction),
     GoToLeftOff,
     ToggleChanges,
+    ToggleReview,
+    /// Starts a follow-up that names the failed or stale checks.
+    DraftFollowUp,
     CopyOutput,
     CopyInput,
     CopyResumeCommand,
@@ -157,6 +160,8 @@ pub const TRANSCRIPT_KEYS: &[Binding<TranscriptAction>] = {
         bind(&["f F"], &[NextFailure(Forward), NextFailure(Backward)], "page.key-failure"),
         bind(&["u"], &[GoToLeftOff], "page.key-left-off"),
         bind(&["c"], &[ToggleChanges], "page.changes"),
+        bind(&["v"], &[ToggleReview], "page.key-review"),
+        bind(&["d"], &[DraftFollowUp], "terminal.key-draft"),
         bind(&["y Y"], &[CopyOutput, CopyInput], "terminal.key-copy"),
         bind(&["o"], &[OpenInPager], "terminal.key-pager"),
         bind(&["r"], &[CopyResumeCommand], "page.key-resume"),

@@ -5,7 +5,7 @@ use tooltrail_core::sidebar::{ItemLine, Overview, SessionRow, Sidebar, SidebarIt
 use tooltrail_core::workspace::MemberKind;
 use tooltrail_runtime::clock;
 use tooltrail_terminal::theme::{ACCENT, BOLD, DIM, PLAIN};
-use tooltrail_terminal::{Line, overview, wrap};
+use tooltrail_terminal::{Line, overview, verdict, wrap};
 
 use crate::keys::Direction;
 use crate::list::{List, ListItem};
@@ -204,7 +204,10 @@ fn session_lines(session: &SessionRow, width: usize) -> Vec<Line> {
     let title = overview::mark(session.status, "").with(&session.title, title_style);
     let time = Line::new(&clock::local(session.updated as clock::Millis), DIM);
     let icon = icon(Some(&MemberKind::Agent(session.agent)));
-    wrap::hang(&icon, vec![title.clip(text_width), time.clip(text_width)])
+    let mut lines = vec![verdict::after_title(title, session.verdict.as_ref(), text_width)];
+    lines.extend(overview::overlap_note(session.overlap.as_deref(), text_width));
+    lines.push(time.clip(text_width));
+    wrap::hang(&icon, lines)
 }
 
 fn icon(kind: Option<&MemberKind>) -> Line {

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use anyhow::Result;
 use serde_json::{Value, json};
 use tooltrail_core::Lang;
+use tooltrail_core::review::WorkVerdict;
 use tooltrail_core::sidebar::{Overview, SessionSummary};
 use tooltrail_core::words::Words;
 use tooltrail_machine::Environment;
@@ -18,23 +19,40 @@ use crate::local::Local;
 use crate::output;
 use crate::settings::Settings;
 
-pub fn run(args: &List, environment: &Arc<Environment>, lang: Lang) -> Result<()> {
+/// With no `verdicts`, every session is listed.
+pub fn run(
+    args: &List,
+    verdicts: &[WorkVerdict],
+    environment: &Arc<Environment>,
+    lang: Lang,
+) -> Result<()> {
     let local = Local::new(environment, &Settings::load(environment)?);
     let backend: &dyn Backend = &local.listing_once(lang);
-    Ok(backend.with_overview(lang, |overview| print(overview, args, lang))?)
+    Ok(backend.with_overview(lang, |overview| print(overview, args, verdicts, lang))?)
 }
 
-fn print(overview: &Overview<'_>, args: &List, lang: Lang) -> io::Result<()> {
-    let total = overview.sessions.len();
+fn print(
+    overview: &Overview<'_>,
+    args: &List,
+    verdicts: &[WorkVerdict],
+    lang: Lang,
+) -> io::Result<()> {
+    let mut chosen: Vec<&SessionSummary> = overview.sessions.iter().map(Arc::as_ref).collect();
+    if !verdicts.is_empty() {
+        chosen.retain(|session| session.verdict().is_some_and(|own| verdicts.contains(&own)));
+    }
+    let total = chosen.len();
     let limit = output::limit(args).unwrap_or(total);
-    let shown = overview.sessions.iter().take(limit).map(Arc::as_ref);
+    let shown = chosen.into_iter().take(limit);
     if args.json {
         let sessions: Vec<Value> = shown.map(|session| to_json(session, overview.words)).collect();
         return output::print_json(&json!({"version": 1, "sessions": sessions}));
     }
     output::print(&Row::table(&output::session_rows(overview, shown), output::width()))?;
-    if total == 0 {
+    if overview.sessions.is_empty() {
         output::note("sidebar.none", lang);
+    } else if total == 0 {
+        output::note("terminal.no-such-verdict", lang);
     } else if limit < total && args.limit.is_none() {
         output::note("sidebar.limited", lang);
     }
@@ -49,6 +67,7 @@ fn to_json(session: &SessionSummary, words: &Words) -> Value {
         "title": transcript.title_in(words),
         "cwd": transcript.cwd,
         "status": transcript.status,
+        "verdict": session.verdict(),
         "path": session.path,
         "updated": format!("{:.3}", clock::timestamp(session.updated)),
     })

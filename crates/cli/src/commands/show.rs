@@ -64,7 +64,7 @@ fn print(session: &mut LoadedSession, args: &Show, lang: Lang) -> Result<()> {
             Err(error) => return Err(error.into()),
             Ok(()) if !args.json => print_text(&mut printer, session, lang, is_last)?,
             Ok(()) if is_last || args.follow => {
-                let json = report::to_json(&session.viewer(lang));
+                let json = to_json(session, args.expand, lang)?;
                 if json != last_json {
                     writeln!(io::stdout(), "{json}")?;
                     last_json = json;
@@ -78,6 +78,20 @@ fn print(session: &mut LoadedSession, args: &Show, lang: Lang) -> Result<()> {
         }
         if follower.next_change(session, was_live)? == Progress::Replaced {
             printer.restart();
+        }
+    }
+}
+
+/// If the transcript was rewritten while its calls' texts were read, it is read again once.
+fn to_json(session: &mut LoadedSession, expand: bool, lang: Lang) -> Result<String> {
+    if !expand {
+        return Ok(report::to_json(&session.viewer(lang)));
+    }
+    match report::to_expanded_json(&session.viewer(lang), session.bodies()) {
+        Ok(json) => Ok(json),
+        Err(Stale) => {
+            session.reload()?;
+            Ok(report::to_expanded_json(&session.viewer(lang), session.bodies())?)
         }
     }
 }

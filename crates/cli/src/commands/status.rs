@@ -66,7 +66,13 @@ fn workspace_to_json(overview: &Overview<'_>, workspace: &Workspace<'_>) -> Valu
 }
 
 fn title_to_json(title: &Title) -> Value {
-    json!({"text": title.text, "status": title.status, "session": title.session})
+    json!({
+        "text": title.text,
+        "status": title.status,
+        "session": title.session,
+        "verdict": title.verdict.as_ref().map(|chip| chip.verdict),
+        "overlap": title.overlap,
+    })
 }
 
 fn branch_to_json(branch: &Branch) -> Value {

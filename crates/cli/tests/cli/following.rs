@@ -34,6 +34,11 @@ impl Follower {
         Self { child, lines, seen: String::new() }
     }
 
+    /// All that [`expect`](Self::expect) has read.
+    pub fn seen(&self) -> &str {
+        &self.seen
+    }
+
     /// Reads up to the next line that holds `text`. The time limit only keeps a failure from hanging.
     #[track_caller]
     pub fn expect(&mut self, text: &str) {

@@ -19,6 +19,7 @@ mod opencode;
 mod parts;
 mod printing;
 mod pty;
+mod reviewing;
 mod searching;
 mod serving;
 mod settings;

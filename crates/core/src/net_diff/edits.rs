@@ -47,7 +47,9 @@ impl Request {
     fn lines(&self, sign: Sign) -> Vec<&str> {
         match (self, sign) {
             (Self::Write(text), Sign::Added) => text.lines().collect(),
-            (Self::Replace(all), Sign::Added) => all.iter().flat_map(|one| one.new.lines()).collect(),
+            (Self::Replace(all), Sign::Added) => {
+                all.iter().flat_map(|one| one.new.lines()).collect()
+            }
             (Self::Replace(all), _) => all.iter().flat_map(|one| one.old.lines()).collect(),
             (Self::Write(_) | Self::Patch, _) => Vec::new(),
         }
@@ -55,7 +57,12 @@ impl Request {
 }
 
 /// `diff` is from the call's result if `is_reported`, and is otherwise made from its input.
-pub fn apply(file: &mut FileText, request: &Request, diff: &str, is_reported: bool) -> Result<(), Inexact> {
+pub fn apply(
+    file: &mut FileText,
+    request: &Request,
+    diff: &str,
+    is_reported: bool,
+) -> Result<(), Inexact> {
     let hunks = diff::hunks(diff);
     let is_numbered = |hunk: &Hunk| hunk[0].old.or(hunk[0].new).is_some();
     if !is_reported || hunks.is_empty() || !hunks.iter().all(is_numbered) {
@@ -95,7 +102,10 @@ fn is_reindented(hunks: &[Hunk], request: &Request) -> bool {
             let code = line.text.trim_start();
             let mut alike = requested.iter().filter(|other| other.trim_start() == code).peekable();
             // A replacement may start in the middle of a line's indentation.
-            if !code.is_empty() && alike.peek().is_some() && !alike.any(|other| line.text.ends_with(other)) {
+            if !code.is_empty()
+                && alike.peek().is_some()
+                && !alike.any(|other| line.text.ends_with(other))
+            {
                 return true;
             }
         }
@@ -223,7 +233,8 @@ fn replace(file: &mut FileText, replacement: &Replacement) -> Result<(), Inexact
         return Err(Inexact::UnknownPlace);
     }
     let replaced = text.replace(old, new);
-    let joins_unknown_line = !replaced.is_empty() && !replaced.ends_with('\n') && !file.is_end(run.end);
+    let joins_unknown_line =
+        !replaced.is_empty() && !replaced.ends_with('\n') && !file.is_end(run.end);
     if joins_unknown_line {
         return Err(Inexact::UnknownPlace);
     }

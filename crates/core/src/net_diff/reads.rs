@@ -72,7 +72,8 @@ fn whole_in_detail(file: Json<'_>) -> Option<String> {
 /// A tool's own notes do not end with a newline, so an output that does is a file, unless it says
 /// that it was cut or is wrapped in markup.
 fn whole(output: String) -> Option<Shown> {
-    let is_wrapped = ["```", "<system-reminder>", "<path>"].iter().any(|start| output.starts_with(start));
+    let is_wrapped =
+        ["```", "<system-reminder>", "<path>"].iter().any(|start| output.starts_with(start));
     let is_whole = output.ends_with('\n') && !is_wrapped && !output.contains("truncated");
     is_whole.then_some(Shown::Whole(output))
 }
@@ -98,10 +99,13 @@ fn numbered(output: &str) -> Option<Shown> {
     if notes.first().is_some_and(|note| !note.starts_with(['<', '(', '[', '`'])) {
         return None;
     }
-    let says_total = |note: &&str| note.contains(&format!("End of file - total {} lines", lines.len()));
+    let says_total =
+        |note: &&str| note.contains(&format!("End of file - total {} lines", lines.len()));
     let is_uncut = |(_, text): &(usize, String)| text.len() < MAX_UNCUT_LINE_BYTES;
     if first == 1 && notes.iter().any(says_total) && lines.iter().all(is_uncut) {
-        return Some(Shown::Whole(lines.iter().flat_map(|(_, text)| [text.as_str(), "\n"]).collect()));
+        return Some(Shown::Whole(
+            lines.iter().flat_map(|(_, text)| [text.as_str(), "\n"]).collect(),
+        ));
     }
     // The nothing after a file's last newline may have been given a number.
     lines.pop_if(|(_, text)| text.is_empty());

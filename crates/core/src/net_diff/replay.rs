@@ -95,7 +95,10 @@ struct Replay<'s, 'b> {
 }
 
 /// The files that `calls` changed. The calls are in the order in which they happened.
-pub fn replay<'s>(calls: &[&'s Call], store: &dyn BodyStore) -> Result<Vec<ReplayedFile<'s>>, Stale> {
+pub fn replay<'s>(
+    calls: &[&'s Call],
+    store: &dyn BodyStore,
+) -> Result<Vec<ReplayedFile<'s>>, Stale> {
     let changed_paths = changed_paths(calls);
     let mut replay = Replay { store, files: Vec::new(), index_by_path: FxHashMap::default() };
     for call in calls {
@@ -267,7 +270,8 @@ impl<'s> Replay<'s, '_> {
     fn apply_to_folder(&mut self, write: &Write) {
         let folder = write.moved_from.as_deref().unwrap_or(&write.path);
         for file in &mut self.files {
-            let is_inside = file.paths.last().is_some_and(|path| paths::relative(folder, path) != *path);
+            let is_inside =
+                file.paths.last().is_some_and(|path| paths::relative(folder, path) != *path);
             if is_inside && write.change == FileChange::Deleted {
                 file.delete();
             } else if is_inside {

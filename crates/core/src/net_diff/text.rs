@@ -70,7 +70,8 @@ impl FileText {
         self.reach(index.saturating_add(1))?;
         if let Some(known) = self.line(index) {
             // Some tools show a byte order mark, and others leave it out.
-            let is_same = known.trim_start_matches('\u{feff}') == text.trim_start_matches('\u{feff}');
+            let is_same =
+                known.trim_start_matches('\u{feff}') == text.trim_start_matches('\u{feff}');
             return if is_same { Ok(()) } else { Err(Inexact::Mismatch) };
         }
         if let Line::Original(original) = self.current[index] {

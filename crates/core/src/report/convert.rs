@@ -2,8 +2,10 @@
 
 use serde::Serialize;
 
-use super::data::{Call, Entry, File, Session, Step, Summary, Usage};
-use crate::event::Tokens;
+use super::call_kind::kind_of;
+use super::data::{Call, Check, Entry, File, Session, Step, Summary, Usage};
+use crate::event::{Millis, Tokens};
+use crate::review;
 use crate::view::{
     self, BrowserView, CallView, EntryKind, Files, GroupView, NoticeView, StepView, Viewer,
 };
@@ -27,6 +29,7 @@ pub(crate) fn session(viewer: &Viewer<'_>) -> Session {
         branch: facts.branch.clone(),
         model: facts.model.clone(),
         status: header.status.map(|status| status.key()),
+        verdict: header.verdict.map(|chip| chip.verdict.key()),
         bad_lines: viewer.session().log(0).bad_lines,
         usage: header.usage.map(usage),
     }
@@ -83,6 +86,7 @@ fn group(viewer: &Viewer<'_>, group: GroupView<'_>) -> Entry {
         rejected: group.summary.rejected,
         added: group.summary.counts.map(|counts| counts.added),
         removed: group.summary.counts.map(|counts| counts.removed),
+        notes: group.notes.into_iter().map(|note| note.text).collect(),
     };
     Entry::Group { summary, calls }
 }
@@ -107,6 +111,7 @@ fn files(view: &Files<'_>) -> Entry {
     let files = view.files.iter().map(|file| File {
         path: file.path.to_owned(),
         moved_from: file.moved_from.map(str::to_owned),
+        by: changed_by(!file.commands.is_empty()),
         added: file.counts.map(|counts| counts.added),
         removed: file.counts.map(|counts| counts.removed),
     });
@@ -130,8 +135,28 @@ fn call(viewer: &Viewer<'_>, view: CallView) -> Call {
     Call {
         id: call.id.clone(),
         name: call.name.clone(),
+        kind: kind_of(call),
         state: name_of(view.state),
         approval: call.approval.clone(),
+        started: call.started.and_then(timestamp),
+        ended: call.ended.and_then(timestamp),
+        checks: call.findings().iter().flat_map(|findings| &findings.checks).map(check).collect(),
+        details: None,
         entries: entries(viewer, viewer.nested(view)),
+    }
+}
+
+fn timestamp(time: Millis) -> Option<String> {
+    Some(format!("{:.3}", jiff::Timestamp::from_millisecond(time).ok()?))
+}
+
+fn check(check: &review::Check) -> Check {
+    Check {
+        kind: check.kind.key(),
+        command: check.command.clone(),
+        outcome: check.outcome.key(),
+        passed: check.counts.passed,
+        failed: check.counts.failed,
+        skipped: check.counts.skipped,
     }
 }

@@ -5,6 +5,8 @@
 
 use serde::Serialize;
 
+use super::details::CallDetails;
+
 /// Gives each type the same derives, and room for more fields.
 macro_rules! data {
     ($($item:item)*) => {$(
@@ -32,6 +34,9 @@ data! {
         pub model: Option<String>,
         /// `running`, `blocked`, `success`, `error`, `cancelled` or `interrupted`.
         pub status: Option<&'static str>,
+        /// `passed`, `failed`, `stale`, `unknown` or `not_run`. It has none if it changed no code
+        /// and ran no check.
+        pub verdict: Option<&'static str>,
         /// The lines that were skipped, since they were not JSON.
         pub bad_lines: usize,
         /// The tokens that it has spent.
@@ -121,6 +126,8 @@ data! {
         pub added: Option<u64>,
         /// The lines that they removed.
         pub removed: Option<u64>,
+        /// What its commands achieved, in words for people: `41 tests passed`.
+        pub notes: Vec<String>,
     }
 
     /// A call of a tool.
@@ -129,14 +136,42 @@ data! {
         pub id: String,
         /// The agent's own name for the tool.
         pub name: String,
+        /// What it does, in the same word for every agent: `command`, `read`, `edit` and so on.
+        pub kind: &'static str,
         /// `streaming`, `running`, `waiting`, `success`, `error`, `cancelled` or `interrupted`.
         pub state: String,
         /// The id of the approval that was asked for it, where its format has one.
         #[serde(skip_serializing_if = "Option::is_none")]
         #[cfg_attr(feature = "ts", ts(optional))]
         pub approval: Option<String>,
+        /// When it was made, in RFC 3339.
+        pub started: Option<String>,
+        /// When its result came, in RFC 3339.
+        pub ended: Option<String>,
+        /// The tests, builds, linters and type checkers that it ran.
+        pub checks: Vec<Check>,
+        /// Only `show --json --expand` has these.
+        #[serde(flatten)]
+        #[cfg_attr(feature = "ts", ts(skip))]
+        pub(super) details: Option<Box<CallDetails>>,
         /// A sub-agent's work, or the calls that a script made.
         pub entries: Vec<Entry>,
+    }
+
+    /// One run of tests, a build, a linter or a type checker.
+    pub struct Check {
+        /// `test`, `build`, `lint` or `types`.
+        pub kind: &'static str,
+        /// As it was written, without its pipes and redirects.
+        pub command: String,
+        /// `passed`, `failed`, `no_tests` or `unknown`.
+        pub outcome: &'static str,
+        /// How many tests passed, if the runner said.
+        pub passed: Option<u32>,
+        /// How many failed.
+        pub failed: Option<u32>,
+        /// How many were skipped.
+        pub skipped: Option<u32>,
     }
 
     /// One action on a web page.
@@ -159,6 +194,8 @@ data! {
         pub path: String,
         /// The path that it had before, if it was renamed.
         pub moved_from: Option<String>,
+        /// `command` if a shell command made any of its changes, and otherwise `tool`.
+        pub by: &'static str,
         /// The lines added, if that is known.
         pub added: Option<u64>,
         /// The lines removed.

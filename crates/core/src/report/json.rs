@@ -2,8 +2,9 @@
 
 use serde::Serialize;
 
-use super::convert;
 use super::data::{Entry, Session};
+use super::{convert, details};
+use crate::body::{BodyStore, Stale};
 use crate::view::Viewer;
 
 #[derive(Serialize)]
@@ -15,11 +16,22 @@ struct Report {
 
 /// The session as one line of JSON.
 pub fn to_json(viewer: &Viewer<'_>) -> String {
-    json_line(&Report {
+    json_line(&report(viewer))
+}
+
+/// The same, with each call's input, output, exit code and paths.
+pub fn to_expanded_json(viewer: &Viewer<'_>, store: &dyn BodyStore) -> Result<String, Stale> {
+    let mut report = report(viewer);
+    details::add_to(&mut report.entries, viewer.session(), store)?;
+    Ok(json_line(&report))
+}
+
+fn report(viewer: &Viewer<'_>) -> Report {
+    Report {
         version: 1,
         session: convert::session(viewer),
         entries: convert::to_end(viewer, viewer.entries(None)),
-    })
+    }
 }
 
 /// One line of JSON with no control characters in it. JSON allows DEL and the C1 controls to stand

@@ -1,11 +1,13 @@
 //! A session as plain data, which programs and scripts rely on.
 
+mod call_kind;
 mod convert;
 mod data;
+mod details;
 mod json;
 mod review;
 
 pub(crate) use convert::{name_of, session, to_end};
-pub use data::{Call, Card, Changes, Entry, File, Session, Step, Summary, Usage};
-pub use json::{json_line, to_json};
+pub use data::{Call, Card, Changes, Check, Entry, File, Session, Step, Summary, Usage};
+pub use json::{json_line, to_expanded_json, to_json};
 pub use review::review_to_json;

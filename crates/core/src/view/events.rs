@@ -21,6 +21,8 @@ pub enum SessionEvent<'s> {
     Reply(&'s str),
     /// The turn has ended. `reply` and `error` are its last ones, and are empty if it had none.
     Ended {
+        /// Its index among the turns of the session's own thread.
+        turn: usize,
         status: Status,
         reply: &'s str,
         error: &'s str,
@@ -180,6 +182,6 @@ impl<'s> Viewer<'s> {
         let is_last_turn = blocks.end == thread.blocks.len();
         let last_record_time = if is_last_turn { self.session.log(0).facts.updated } else { None };
         let at = last_record_time.or(thread.times[blocks.end - 1]);
-        Some(SessionEvent::Ended { status, reply, error, at })
+        Some(SessionEvent::Ended { turn, status, reply, error, at })
     }
 }

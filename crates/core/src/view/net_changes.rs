@@ -45,9 +45,11 @@ impl<'s> Viewer<'s> {
                 files.push(self.net_file(replayed, &listed.files));
             }
         }
-        let position = |net: &NetFile<'_>| listed.files.iter().position(|file| file.path == net.file.path);
+        let position =
+            |net: &NetFile<'_>| listed.files.iter().position(|file| file.path == net.file.path);
         files.sort_by_cached_key(position);
-        let may_be_more = calls.iter().filter_map(|call| call.findings()).any(|found| found.may_write_more);
+        let may_be_more =
+            calls.iter().filter_map(|call| call.findings()).any(|found| found.may_write_more);
         Ok(Some(NetChanges {
             label: self.files_label(files.len(), may_be_more),
             counts: files.iter().map(|net| net.file.counts).sum(),
@@ -73,14 +75,18 @@ impl<'s> Viewer<'s> {
     /// `listed` has the file's edits, under each path that it has had.
     fn net_file(&self, replayed: ReplayedFile<'s>, listed: &[ChangedFile<'s>]) -> NetFile<'s> {
         let path = replayed.paths[replayed.paths.len() - 1];
-        let moved_from = Some(replayed.paths[0]).filter(|first| *first != path && !replayed.is_created);
+        let moved_from =
+            Some(replayed.paths[0]).filter(|first| *first != path && !replayed.is_created);
         let parts: Vec<&ChangedFile<'s>> =
             listed.iter().filter(|file| replayed.paths.contains(&file.path)).collect();
         let (counts, diff) = match replayed.diff {
             Ok(hunks) => (Some(counts_of(&hunks)), NetDiff::Exact(hunks)),
             Err(reason) => {
                 let sum: Option<Counts> = parts.iter().map(|part| part.counts).sum();
-                (sum.filter(|_| !parts.is_empty()), NetDiff::Inexact(self.words.say(reason.message())))
+                (
+                    sum.filter(|_| !parts.is_empty()),
+                    NetDiff::Inexact(self.words.say(reason.message())),
+                )
             }
         };
         let note = if let Some(note) = parts.iter().rev().find_map(|part| part.note.clone()) {

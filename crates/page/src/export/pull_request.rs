@@ -14,7 +14,7 @@ pub fn review_markdown(review: &Review, words: &Words) -> String {
         blocks.push(format!("### {}", escape::line(&chip.label)));
     }
     if review.sections.is_empty() {
-        blocks.push(escape::line(&words.say("review-command.empty")));
+        blocks.push(escape::line(&words.say("page.nothing-to-review")));
     }
     for section in &review.sections {
         blocks.push(format!("**{}**", escape::line(&section.heading)));

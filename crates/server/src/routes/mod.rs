@@ -29,7 +29,13 @@ pub fn all(app: Arc<App>) -> Router {
             get(([(CONTENT_TYPE, "text/javascript; charset=utf-8")], assets::SCRIPT)),
         )
         .route("/page.css", get(([(CONTENT_TYPE, "text/css; charset=utf-8")], assets::STYLE)))
-        .nest("/api", session::routes().merge(asks::routes()).merge(commits::routes()).merge(overview::routes()))
+        .nest(
+            "/api",
+            session::routes()
+                .merge(asks::routes())
+                .merge(commits::routes())
+                .merge(overview::routes()),
+        )
         .layer(DefaultBodyLimit::max(MAX_REQUEST_BODY))
         .layer(axum::middleware::from_fn_with_state(app.clone(), guard::check))
         .with_state(app)

@@ -1,9 +1,8 @@
 //! What the chat is told about the tool calls of a followed session.
 
 use tooltrail_core::session::CallId;
-use tooltrail_core::state::CallState;
 use tooltrail_core::view::{CallView, CurrentActivity, Viewer};
-use tooltrail_core::{passage, text};
+use tooltrail_core::{ansi, passage, text};
 use tooltrail_runtime::Logged as _;
 use tooltrail_service::LoadedSession;
 
@@ -35,13 +34,37 @@ pub fn send_result(view: CallView, session: &LoadedSession, writer: &SessionWrit
         output = format!("{}\n{output}", writer.chat.words.say("card.rejected"));
     }
     let name = masked(&call.name);
-    if view.state == CallState::Error {
+    if viewer.has_failed(view) {
+        if let Some(account) = failed_check_account(view, session, &viewer) {
+            output = account;
+        }
         let exit_code = viewer.exit_code(view);
         let failure = messages::failure(&name, exit_code, &output, writer.chat.words);
         writer.send(failure, Priority::Normal);
     } else if let Some(result) = messages::result(&name, &output) {
         writer.send(result, Priority::ToolLines(1));
     }
+}
+
+/// The names and the output of what failed, as the call's card opens on them. Returns
+/// `None` if the output does not say what failed.
+fn failed_check_account(
+    view: CallView,
+    session: &LoadedSession,
+    viewer: &Viewer<'_>,
+) -> Option<String> {
+    let card = viewer.card(view, session.bodies()).or_debug("read a failed call")?;
+    let failure = card.check_failure?;
+    // The excerpt may begin inside a secret, which is then no longer recognised.
+    let whole = passage::of_output(session.session().call(view.id).output(), session.bodies());
+    let whole = whole.or_debug("read a call's output")?;
+    let has_secret = masked(&whole) != whole;
+    let mut lines = failure.tests;
+    lines.extend(failure.more_tests);
+    if !has_secret {
+        lines.push(ansi::plain(&failure.excerpt));
+    }
+    Some(masked(lines.join("\n").trim())).filter(|account| !account.is_empty())
 }
 
 /// The summary of running calls cuts their targets short, and a secret that has been cut is no longer

@@ -5,5 +5,6 @@ mod follow_ups;
 mod notifier;
 mod tracker;
 mod turn;
+mod verdict;
 
 pub use tracker::SessionTracker;

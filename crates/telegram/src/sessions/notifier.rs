@@ -10,11 +10,12 @@ use tooltrail_core::state::Status;
 use tooltrail_core::view::{CurrentActivity, EventCursor, SessionEvent, Viewer};
 use tooltrail_service::{LoadedSession, SessionWatch};
 
-use super::calls;
 use super::follow_ups::FollowUps;
 use super::turn::Turn;
+use super::{calls, verdict};
 use crate::asks::SessionAsks;
 use crate::chat::Chat;
+use crate::markup::Text;
 use crate::masking::masked;
 use crate::messages;
 use crate::outbound::message::Origin;
@@ -62,6 +63,10 @@ pub struct SessionNotifier {
 struct TurnEnd<'a> {
     status: Status,
     last_reply: &'a str,
+    /// True if a followed session has been sent that reply already.
+    is_reply_reported: bool,
+    /// It is empty if the turn has no verdict.
+    verdict: Text,
     last_error: &'a str,
     recorded_at: Option<Millis>,
 }
@@ -134,9 +139,8 @@ impl SessionNotifier {
             }
             // What is not reported now stays in its transcript until the outbox has room.
             if self.has_news && !chat.outbox.is_full() {
-                for event in viewer.news(&mut self.cursor) {
-                    self.report(event, session, &writer, now);
-                }
+                let events = viewer.news(&mut self.cursor);
+                self.report_all(events, session, &writer, now);
                 self.has_news = false;
             }
             self.follow_ups.acknowledge(&session.session().asks.queued_prompts, &writer, now);
@@ -166,30 +170,64 @@ impl SessionNotifier {
         }
     }
 
+    /// A reply that comes together with its turn's end is left to that, so that it carries the verdict.
+    fn report_all(
+        &mut self,
+        events: Vec<SessionEvent<'_>>,
+        session: &LoadedSession,
+        writer: &SessionWriter<'_>,
+        now: Instant,
+    ) {
+        let mut is_reply_reported = true;
+        let mut events = events.into_iter().peekable();
+        while let Some(event) = events.next() {
+            let is_before_success =
+                matches!(events.peek(), Some(SessionEvent::Ended { status: Status::Success, .. }));
+            if is_before_success && self.turn.is_some() && matches!(event, SessionEvent::Reply(_)) {
+                is_reply_reported = false;
+            } else {
+                self.report(event, is_reply_reported, session, writer, now);
+                is_reply_reported = true;
+            }
+        }
+    }
+
     fn report(
         &mut self,
         event: SessionEvent<'_>,
+        is_reply_reported: bool,
         session: &LoadedSession,
         writer: &SessionWriter<'_>,
         now: Instant,
     ) {
         match event {
             SessionEvent::Started { prompt, at } => self.start_turn(prompt, at, writer, now),
-            SessionEvent::Ended { status, reply, error, at } => {
-                let end = TurnEnd { status, last_reply: reply, last_error: error, recorded_at: at };
+            SessionEvent::Ended { turn, status, reply, error, at } => {
+                let viewer = session.viewer(writer.chat.config.lang).for_sending_away();
+                let end = TurnEnd {
+                    status,
+                    last_reply: reply,
+                    is_reply_reported,
+                    verdict: verdict::of_turn(&viewer, turn),
+                    last_error: error,
+                    recorded_at: at,
+                };
                 self.end_turn(&end, writer, now);
             }
             SessionEvent::Reply(_) | SessionEvent::Called(_) | SessionEvent::Returned(_)
                 if !writer.is_followed => {}
-            SessionEvent::Reply(text) => self.send_reply(text, writer, now),
+            SessionEvent::Reply(text) => self.send_reply(text, &Text::default(), writer, now),
             SessionEvent::Called(call) => calls::send_call(call, session, writer),
             SessionEvent::Returned(call) => calls::send_result(call, session, writer),
         }
     }
 
-    fn send_reply(&mut self, text: &str, writer: &SessionWriter<'_>, now: Instant) {
-        if !self.asks.show_plan_in_place_of(text, writer) {
-            writer.send_reply(text, writer.has_driver.then_some(now + WAIT_FOR_PLAN));
+    fn send_reply(&mut self, text: &str, verdict: &Text, writer: &SessionWriter<'_>, now: Instant) {
+        let earliest = writer.has_driver.then_some(now + WAIT_FOR_PLAN);
+        if self.asks.show_plan_in_place_of(text, writer) || text.trim().is_empty() {
+            send_alone(verdict, writer);
+        } else {
+            writer.send_reply(text, verdict, earliest);
         }
     }
 
@@ -223,18 +261,27 @@ impl SessionNotifier {
         let words = writer.chat.words;
         match end.status {
             Status::Error => {
-                writer.send_signed(messages::turn_failed(agent, &masked(end.last_error), words));
+                let failure = messages::turn_failed(agent, &masked(end.last_error), words);
+                writer.send_signed(failure.line(&end.verdict));
             }
             // The user has stopped it at their computer, and needs no message to know that.
             Status::Cancelled if !is_expected => {}
             Status::Cancelled | Status::Interrupted => {
-                writer.send_signed(messages::turn_stopped(agent, words));
+                writer.send_signed(messages::turn_stopped(agent, words).line(&end.verdict));
             }
-            // The replies of a followed session have been sent already.
-            Status::Success if writer.is_followed => {}
-            Status::Success => self.send_reply(end.last_reply, writer, now),
+            Status::Success if writer.is_followed && end.is_reply_reported => {
+                send_alone(&end.verdict, writer);
+            }
+            Status::Success => self.send_reply(end.last_reply, &end.verdict, writer, now),
             Status::Running | Status::Blocked => {}
         }
+    }
+}
+
+/// Sends a verdict that no reply carries, unless it is empty.
+fn send_alone(verdict: &Text, writer: &SessionWriter<'_>) {
+    if !verdict.as_str().is_empty() {
+        writer.send_signed(verdict.clone());
     }
 }
 

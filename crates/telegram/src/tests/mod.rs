@@ -11,3 +11,4 @@ mod running;
 mod running_fixture;
 mod support;
 mod timers;
+mod verdicts;

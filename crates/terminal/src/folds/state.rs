@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use tooltrail_core::session::{CallId, ThreadId};
 use tooltrail_core::view::EntryId;
 use tooltrail_core::view::cards::menu::Form;
+use tooltrail_core::view::review::Topic;
 
 /// Something that the cursor can stop on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -21,6 +22,14 @@ pub enum FocusTarget {
     File(Option<EntryId>, usize),
     /// A row of the menu that answers a card's ask, by its index.
     Choice(CallId, usize),
+    /// A line of the review that ends a turn, or with no `entry` of the whole session's review. With
+    /// a `call`, it is the part of that line which leads to the call.
+    Facts {
+        entry: Option<EntryId>,
+        topic: Topic,
+        line: usize,
+        call: Option<CallId>,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

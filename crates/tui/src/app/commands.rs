@@ -5,7 +5,7 @@ use tooltrail_core::view::cards::menu::Pick;
 use tooltrail_protocol::{Answer, AskKind, Command, Refusal, Surface};
 use tooltrail_terminal::folds::Choice;
 
-use super::state::{App, Purpose};
+use super::state::{App, Effect, Purpose};
 use crate::command_sender::Outcome;
 use crate::transcript::FormInput;
 
@@ -118,16 +118,10 @@ impl App {
         self.transcript.as_ref()?.read(|session| session.viewer(self.lang).header().resume)
     }
 
-    /// The line starts with the session's drafts, apart from those for asks that still wait. If there
-    /// are none and the agent takes no follow-up, the footer says how else to go on.
+    /// The line starts with the session's drafts. If there are none and the agent takes no follow-up,
+    /// the footer says how else to go on.
     pub(super) fn start_follow_up(&mut self) {
-        let Some(transcript) = &self.transcript else { return };
-        let waiting: Vec<String> = transcript.read(|loaded| {
-            loaded.session().asks.waiting().map(|placed| placed.ask.id.clone()).collect()
-        });
-        let draft = self
-            .drafts
-            .take(transcript.key(), |ask| ask.is_none_or(|ask| waiting.iter().all(|id| id != ask)));
+        let draft = self.take_follow_up_drafts();
         if self.takes_follow_up() || !draft.is_empty() {
             self.start_typing(Purpose::FollowUp, &draft);
         } else if let Some(command) = self.resume_command() {
@@ -135,5 +129,37 @@ impl App {
         } else {
             self.note = Some(refusal_text(Refusal::NotAccepted, self.words));
         }
+    }
+
+    /// Puts the review's follow-up in the line, after anything that the user has typed before. It is
+    /// copied instead if the agent takes no follow-up.
+    pub(super) fn draft_follow_up(&mut self) -> Option<Effect> {
+        let review = self.transcript.as_ref()?.read(|session| session.viewer(self.lang).review());
+        let Some(follow_up) = review.follow_up else {
+            self.note = Some(self.words.say("terminal.nothing-to-draft"));
+            return None;
+        };
+        if !self.takes_follow_up() {
+            self.note = Some(self.words.say("terminal.draft-copied"));
+            return Some(Effect::Copy(follow_up));
+        }
+        let mut draft = self.take_follow_up_drafts();
+        if draft.is_empty() {
+            draft = follow_up;
+        } else if !draft.contains(&follow_up) {
+            draft = format!("{draft}\n{follow_up}");
+        }
+        self.start_typing(Purpose::FollowUp, &draft);
+        None
+    }
+
+    /// The session's drafts, apart from those for asks that still wait.
+    fn take_follow_up_drafts(&mut self) -> String {
+        let Some(transcript) = &self.transcript else { return String::new() };
+        let waiting: Vec<String> = transcript.read(|loaded| {
+            loaded.session().asks.waiting().map(|placed| placed.ask.id.clone()).collect()
+        });
+        self.drafts
+            .take(transcript.key(), |ask| ask.is_none_or(|ask| waiting.iter().all(|id| id != ask)))
     }
 }

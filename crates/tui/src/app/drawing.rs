@@ -119,7 +119,7 @@ impl App {
         let lines = transcript.draw(self.focus == Focus::Transcript);
         frame.add(Position { x, y: HEADER_HEIGHT }, width, lines);
         let mut header =
-            transcript.read(|session| header_lines(&session.viewer(self.lang).header()));
+            transcript.read(|session| header_lines(&session.viewer(self.lang).header(), width));
         header.push(below_header);
         frame.add(Position { x, y: 0 }, width, header);
     }

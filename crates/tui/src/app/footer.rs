@@ -1,5 +1,6 @@
 //! The last line of the screen. It has what is being typed, or else the keys that apply and a status.
 
+use tooltrail_core::review::WorkVerdict;
 use tooltrail_core::words::Words;
 use tooltrail_protocol::AskKind;
 use tooltrail_terminal::Line;
@@ -9,6 +10,7 @@ use tooltrail_terminal::theme::{ACCENT, BAD, DIM, PLAIN, WARN};
 use super::state::{App, Overlay, Purpose};
 use crate::frame::{Frame, Position};
 use crate::keys::{DIGITS, Focus};
+use crate::transcript::Content;
 
 /// However long the status is, this many columns are left for hints.
 const MIN_HINTS_WIDTH: usize = 10;
@@ -122,11 +124,23 @@ impl App {
             hints.push(Hint("X", "terminal.stop"));
         }
         hints.push(MOVE);
+        if transcript.call_of_fact_at_cursor().is_some() {
+            hints.push(Hint("↵", "terminal.go-to-call"));
+        }
         match transcript.heading_at_cursor().map(|heading| heading.next) {
             Some(Fold::Closed) => hints.push(Hint("↵", "terminal.fold")),
             Some(Fold::Open) => hints.push(Hint("↵", "terminal.unfold")),
             Some(Fold::Whole) => hints.push(Hint("↵", "terminal.whole")),
             Some(Fold::Fixed) | None => {}
+        }
+        let verdict = transcript.read(|session| session.viewer(self.lang).evidence().verdict());
+        if transcript.content() != Content::Entries {
+            hints.push(BACK);
+        } else if verdict.is_some() {
+            hints.push(Hint("v", "terminal.review"));
+        }
+        if matches!(verdict, Some(WorkVerdict::Failed | WorkVerdict::Stale)) {
+            hints.push(Hint("d", "terminal.draft"));
         }
         hints.push(Hint("Tab", "terminal.sessions"));
         if transcript.is_finding() {

@@ -63,9 +63,10 @@ impl App {
 
     fn click_in_transcript(&mut self, y: usize) {
         let Some(transcript) = &mut self.transcript else { return };
-        match transcript.choice_at_line(y) {
-            Some(choice) => self.choose(choice),
-            None => transcript.click(y),
+        if let Some(choice) = transcript.choice_at_line(y) {
+            self.choose(choice);
+        } else if let Some(call) = transcript.click(y) {
+            self.go_to_call(call);
         }
     }
 }

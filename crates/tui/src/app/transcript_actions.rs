@@ -1,10 +1,11 @@
 //! What keys do in the transcript.
 
+use tooltrail_core::session::CallId;
 use tooltrail_protocol::Command;
 
 use super::state::{App, Effect, Purpose};
 use crate::keys::{Action, Direction, Focus, TranscriptAction};
-use crate::transcript::{FoldChange, JumpResult};
+use crate::transcript::{Content, FoldChange, JumpResult};
 
 impl App {
     pub(super) fn act_in_transcript(&mut self, action: Action) -> Option<Effect> {
@@ -13,6 +14,11 @@ impl App {
             Action::Move(movement) => transcript.move_by(movement),
             Action::Activate if let Some(choice) = transcript.choice_at_cursor() => {
                 self.choose(choice);
+            }
+            Action::Activate | Action::Unfold
+                if let Some(call) = transcript.call_of_fact_at_cursor() =>
+            {
+                self.go_to_call(call);
             }
             Action::Activate => {
                 transcript.change_fold(FoldChange::Toggle);
@@ -45,7 +51,9 @@ impl App {
             TranscriptAction::FollowUp => self.start_follow_up(),
             TranscriptAction::StopTurn => self.send(Command::Stop),
             TranscriptAction::ToggleExpandAll => transcript.toggle_expand_all(),
-            TranscriptAction::ToggleChanges => transcript.toggle_changes(),
+            TranscriptAction::ToggleChanges => transcript.toggle(Content::Changes),
+            TranscriptAction::ToggleReview => transcript.toggle(Content::Review),
+            TranscriptAction::DraftFollowUp => return self.draft_follow_up(),
             TranscriptAction::GoToLeftOff => transcript.jump_to_left_off(),
             TranscriptAction::Find => self.start_typing(Purpose::FindInTranscript, ""),
             TranscriptAction::NextMatch(direction) => self.go_to_match(direction),
@@ -73,6 +81,13 @@ impl App {
         let Some(transcript) = &mut self.transcript else { return };
         let result = transcript.jump_to_match(direction);
         self.report_jump(result, "page.no-matches");
+    }
+
+    pub(super) fn go_to_call(&mut self, call: CallId) {
+        let Some(transcript) = &mut self.transcript else { return };
+        if !transcript.jump_to_call(call) {
+            self.note = Some(self.words.say("terminal.call-not-shown"));
+        }
     }
 
     /// `none_found` is the key of the words to show if there was nowhere to jump to.

@@ -6,6 +6,7 @@ mod frames;
 mod harness;
 mod navigation;
 mod records;
+mod reviewing;
 mod sessions;
 mod typing;
 mod waiting;

@@ -1,5 +1,6 @@
 //! Folds and unfolds what the cursor is on.
 
+use tooltrail_core::session::CallId;
 use tooltrail_terminal::folds::{Fold, Heading};
 
 use super::pane::TranscriptPane;
@@ -57,21 +58,21 @@ impl TranscriptPane {
     }
 
     /// Puts the cursor on what the line at `y` belongs to. A click on its heading, or on the note that
-    /// lines are left out, also toggles it.
-    pub fn click(&mut self, y: usize) {
+    /// lines are left out, also toggles it. Returns the call that it leads to, if it is a review's fact.
+    pub fn click(&mut self, y: usize) -> Option<CallId> {
         let visible = self.viewport.visible_lines(&mut self.rows);
-        let Some(target) = visible.iter().take(y + 1).rev().find_map(|line| line.target()) else {
-            return;
-        };
+        let target = visible.iter().take(y + 1).rev().find_map(|line| line.target())?;
         self.viewport.cursor = Some(target);
         let toggles = match visible.get(y) {
             Some(clicked) => clicked.target().is_some() || clicked.line.tags.is_clip,
             // A click below the last line counts as one on it, if that is a heading.
             None => visible.last().is_some_and(|last| last.target().is_some()),
         };
-        if toggles {
-            self.change_fold(FoldChange::Toggle);
+        if !toggles {
+            return None;
         }
+        self.change_fold(FoldChange::Toggle);
+        self.call_of_fact_at_cursor().filter(|_| y < visible.len())
     }
 
     /// Opens or closes everything, and keeps the cursor's row in view.

@@ -1,9 +1,10 @@
-//! Jumps to a match, a failure, a turn or a search's hit.
+//! Jumps to a match, a failure, a turn, a call or a search's hit.
 
+use tooltrail_core::session::CallId;
 use tooltrail_core::view::{EntryId, Location};
 use tooltrail_terminal::folds::{FocusTarget, Fold};
 
-use super::pane::TranscriptPane;
+use super::pane::{Content, TranscriptPane};
 use super::places::{self, Place};
 use super::viewport::LinePosition;
 use crate::keys::Direction;
@@ -18,7 +19,7 @@ pub struct JumpResult {
 impl TranscriptPane {
     /// After the last match comes the first. If nothing is being looked for, it jumps between turns.
     pub fn jump_to_match(&mut self, direction: Direction) -> Option<JumpResult> {
-        self.leave_changes();
+        self.show(Content::Entries);
         let Some(pattern) = &self.pattern else { return self.jump_to_turn(direction) };
         let matches = self.read(|session| places::matches(session, pattern));
         self.jump_in_circle(&matches, direction)
@@ -26,7 +27,7 @@ impl TranscriptPane {
 
     /// After the last failure comes the first.
     pub fn jump_to_failure(&mut self, direction: Direction) -> Option<JumpResult> {
-        self.leave_changes();
+        self.show(Content::Entries);
         let failures = self.read(places::failures);
         self.jump_in_circle(&failures, direction)
     }
@@ -47,10 +48,20 @@ impl TranscriptPane {
         }
     }
 
-    fn leave_changes(&mut self) {
-        if self.is_showing_changes() {
-            self.toggle_changes();
+    /// The call that the cursor leads to, if it is on a fact of a review.
+    pub fn call_of_fact_at_cursor(&mut self) -> Option<CallId> {
+        match self.heading_at_cursor()?.stop {
+            FocusTarget::Facts { call, .. } => call,
+            _ => None,
         }
+    }
+
+    /// Unfolds a call and puts the cursor on it. Returns false if no entry shows it.
+    pub fn jump_to_call(&mut self, call: CallId) -> bool {
+        let Some(place) = self.read(|session| places::of_call(session, call)) else { return false };
+        self.show(Content::Entries);
+        self.unfold_and_show(place);
+        true
     }
 
     fn jump_to_turn(&mut self, direction: Direction) -> Option<JumpResult> {

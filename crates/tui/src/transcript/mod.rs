@@ -22,4 +22,4 @@ pub use forms::FormInput;
 pub use header::{HEADER_HEIGHT, header_lines};
 pub use highlighter::Highlighter;
 pub use jumping::JumpResult;
-pub use pane::TranscriptPane;
+pub use pane::{Content, TranscriptPane};

@@ -41,8 +41,10 @@ pub struct TranscriptPane {
     /// True if the transcript had been deleted when that was last checked.
     is_gone: bool,
     pub(super) rows: Rows,
-    pub(super) content: Content,
+    content: Content,
     pub(super) viewport: Viewport,
+    /// While other content is shown, this is kept for going back to the entries.
+    entries_viewport: Viewport,
     /// The indexes of the rows that were last on screen.
     pub(super) shown_rows: Range<usize>,
     /// Those of them that have a running call.
@@ -56,12 +58,13 @@ pub struct TranscriptPane {
 }
 
 /// What the rows are.
-pub(super) enum Content {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Content {
     Entries,
-    /// The files that the session has changed. The entries' viewport is kept for going back.
-    Changes {
-        entries_viewport: Viewport,
-    },
+    /// The files that the session has changed.
+    Changes,
+    /// The whole session's review.
+    Review,
 }
 
 impl TranscriptPane {
@@ -95,6 +98,7 @@ impl TranscriptPane {
             rows: Rows::new(session, options),
             content: Content::Entries,
             viewport: Viewport::at_end(),
+            entries_viewport: Viewport::default(),
             shown_rows: 0..0,
             running_rows: Vec::new(),
             waiting_rows: Vec::new(),
@@ -139,7 +143,8 @@ impl TranscriptPane {
         if let Some(changed_block) = self.watch.take_change() {
             match self.content {
                 Content::Entries => self.rows.update_entries(changed_block),
-                Content::Changes { .. } => self.rows.list_changes(),
+                Content::Changes => self.rows.list_changes(),
+                Content::Review => self.rows.list_review(),
             }
         }
         // A running call's card says how many seconds it has taken, and a wait how long it has lasted.
@@ -219,7 +224,7 @@ impl TranscriptPane {
 
     /// Returns `None` if no entries have been drawn, or if the session is one that has no read mark.
     pub fn read_progress(&self) -> Option<ReadProgress> {
-        if self.is_showing_changes() || self.shown_rows.is_empty() {
+        if self.content != Content::Entries || self.shown_rows.is_empty() {
             return None;
         }
         let total = self.read(LoadedSession::markable_blocks)?;
@@ -255,22 +260,32 @@ impl TranscriptPane {
         texts.or_debug("read the text at the cursor").filter(|texts| !texts.is_empty())
     }
 
-    pub fn is_showing_changes(&self) -> bool {
-        matches!(self.content, Content::Changes { .. })
+    pub fn content(&self) -> Content {
+        self.content
     }
 
-    pub fn toggle_changes(&mut self) {
+    /// Shows `content`, or the entries if that is shown already.
+    pub fn toggle(&mut self, content: Content) {
+        self.show(if self.content == content { Content::Entries } else { content });
+    }
+
+    pub(super) fn show(&mut self, content: Content) {
+        if self.content == content {
+            return;
+        }
         let height = self.viewport.height;
-        match std::mem::replace(&mut self.content, Content::Entries) {
+        let left = std::mem::take(&mut self.viewport);
+        if self.content == Content::Entries {
+            self.entries_viewport = left;
+        }
+        self.content = content;
+        match content {
             Content::Entries => {
-                let entries_viewport = std::mem::take(&mut self.viewport);
-                self.content = Content::Changes { entries_viewport };
-                self.rows.list_changes();
-            }
-            Content::Changes { entries_viewport } => {
-                self.viewport = entries_viewport;
+                self.viewport = std::mem::take(&mut self.entries_viewport);
                 self.rows.list_entries();
             }
+            Content::Changes => self.rows.list_changes(),
+            Content::Review => self.rows.list_review(),
         }
         self.viewport.height = height;
     }
@@ -289,10 +304,10 @@ impl TranscriptPane {
         self.pattern = pattern.or_debug("make a pattern of the text to find");
     }
 
-    /// Leaves the list of changes, or else stops marking matches. Returns false if there was neither.
+    /// Goes back to the entries, or else stops marking matches. Returns false if there was neither.
     pub fn go_back(&mut self) -> bool {
-        if self.is_showing_changes() {
-            self.toggle_changes();
+        if self.content != Content::Entries {
+            self.show(Content::Entries);
             return true;
         }
         self.pattern.take().is_some()

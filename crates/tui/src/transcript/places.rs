@@ -54,6 +54,12 @@ pub fn at(loaded: &LoadedSession, location: &Location) -> Option<Place> {
     Place::new(loaded.session(), thread, block, call)
 }
 
+pub fn of_call(loaded: &LoadedSession, id: CallId) -> Option<Place> {
+    viewer(loaded).call(id)?;
+    let session = loaded.session();
+    Place::new(session, session.thread_of(id), session.call(id).block, Some(id))
+}
+
 /// The messages and calls that have a match, folded or not, in the order in which they are shown.
 pub fn matches(loaded: &LoadedSession, pattern: &Regex) -> Vec<Place> {
     let viewer = viewer(loaded);
@@ -78,7 +84,7 @@ pub fn matches(loaded: &LoadedSession, pattern: &Regex) -> Vec<Place> {
     places
 }
 
-/// The calls that have failed, in the order in which they are shown.
+/// The calls that have failed or hold a failed check, in the order in which they are shown.
 pub fn failures(loaded: &LoadedSession) -> Vec<Place> {
     let session = loaded.session();
     let viewer = viewer(loaded);
@@ -86,8 +92,10 @@ pub fn failures(loaded: &LoadedSession) -> Vec<Place> {
     for (file, log) in session.logs() {
         for (index, call) in log.calls.iter().enumerate() {
             let id = CallId { file, index };
-            let has_failed = call.ending() == Some(Ending::Error);
-            if has_failed && viewer.call(id).is_some_and(|view| !viewer.is_told(view)) {
+            // Finding a call's view takes time, so most calls are ruled out first.
+            let may_have_failed = call.ending() == Some(Ending::Error) || call.findings().is_some();
+            let is_failure = |view| viewer.has_failed(view) && !viewer.is_told(view);
+            if may_have_failed && viewer.call(id).is_some_and(is_failure) {
                 places.extend(Place::new(session, session.thread_of(id), call.block, Some(id)));
             }
         }

@@ -19,6 +19,8 @@ pub enum Row {
     /// The first row of the list of changes.
     ChangesTitle(String),
     ChangedFile(Arc<ChangedFile>),
+    /// The whole session's review.
+    Review,
 }
 
 pub struct ChangedFile {
@@ -45,7 +47,7 @@ impl Row {
     pub fn entry_id(&self) -> Option<EntryId> {
         match self {
             Self::Entry(id) => Some(*id),
-            Self::Footer | Self::ChangesTitle(_) | Self::ChangedFile(_) => None,
+            Self::Footer | Self::ChangesTitle(_) | Self::ChangedFile(_) | Self::Review => None,
         }
     }
 
@@ -84,6 +86,11 @@ impl Row {
                 Ok(vec![Line::default(), Line::new(title, BOLD).clip(options.width)])
             }
             Self::ChangedFile(file) => changed_file_lines(&layout, file),
+            Self::Review => {
+                let mut lines = vec![Line::default()];
+                lines.extend(layout.session_review(&layout.viewer.review()));
+                Ok(lines)
+            }
         }
     }
 }

@@ -93,6 +93,11 @@ impl Rows {
         self.forget_all();
     }
 
+    pub fn list_review(&mut self) {
+        self.all = vec![Row::Review];
+        self.forget_all();
+    }
+
     /// Drops the lines of each row whose index `is_stale`, so that it is laid out again.
     pub fn forget(&mut self, is_stale: impl Fn(usize) -> bool) {
         self.laid_out.retain(|&index, _| !is_stale(index));

@@ -51,9 +51,11 @@ pub fn of(loaded: &LoadedSession, target: FocusTarget) -> Result<Texts, Stale> {
         FocusTarget::Call(id) | FocusTarget::Step(id, _) | FocusTarget::Choice(id, _) => {
             of_call(loaded, id)
         }
-        FocusTarget::Entry(_) | FocusTarget::Footnote(_) | FocusTarget::File(..) => {
-            Ok(Texts::default())
-        }
+        FocusTarget::Facts { call: Some(id), .. } => of_call(loaded, id),
+        FocusTarget::Entry(_)
+        | FocusTarget::Footnote(_)
+        | FocusTarget::File(..)
+        | FocusTarget::Facts { call: None, .. } => Ok(Texts::default()),
     }
 }
 

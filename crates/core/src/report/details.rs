@@ -1,0 +1,79 @@
+//! Adds to a report's calls what they were given and what they returned.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::data::Entry;
+use crate::body::{BodyStore, Stale};
+use crate::classify::{Act, ActKind};
+use crate::model::call::Call;
+use crate::passage;
+use crate::session::Session;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub(super) struct CallDetails {
+    /// The agent's own JSON, or as a string the text that a free-form tool was given.
+    input: Value,
+    /// Without its colours. It is `None` while the call has printed nothing and has no result.
+    output: Option<String>,
+    exit_code: Option<i32>,
+    /// The files that it read or changed.
+    paths: Vec<String>,
+}
+
+/// Gives every call its details, at any depth.
+pub(super) fn add_to(
+    entries: &mut [Entry],
+    session: &Session,
+    store: &dyn BodyStore,
+) -> Result<(), Stale> {
+    for entry in entries {
+        match entry {
+            Entry::Group { calls, .. } | Entry::Page { calls, .. } => {
+                for call in calls {
+                    let details = match session.find_call(&call.id) {
+                        Some(id) => details_of(session.call(id), store)?,
+                        None => CallDetails::default(),
+                    };
+                    call.details = Some(Box::new(details));
+                    add_to(&mut call.entries, session, store)?;
+                }
+            }
+            Entry::Notice { entries, .. } => add_to(entries, session, store)?,
+            Entry::Prompt { .. } | Entry::Reply { .. } | Entry::Files { .. } => {}
+        }
+    }
+    Ok(())
+}
+
+fn details_of(call: &Call, store: &dyn BodyStore) -> Result<CallDetails, Stale> {
+    let input = call.input.text(store)?;
+    let output = passage::of_output(call.output(), store)?;
+    Ok(CallDetails {
+        input: serde_json::from_str(&input).unwrap_or(Value::String(input)),
+        output: (call.outcome.is_some() || !output.is_empty()).then_some(output),
+        exit_code: call.outcome.as_ref().and_then(|outcome| outcome.exit),
+        paths: paths_of(call),
+    })
+}
+
+fn paths_of(call: &Call) -> Vec<String> {
+    let mut named = Vec::new();
+    for act in &call.acts {
+        match act {
+            Act::Use(ActKind::Read | ActKind::ImageView, path) => named.push(path.as_ref()),
+            Act::Use(..) => {}
+            Act::Change(change) => named.extend([change.moved_from.as_ref(), change.path.as_ref()]),
+        }
+    }
+    for write in call.findings().iter().flat_map(|findings| &findings.writes) {
+        named.extend([write.moved_from.as_ref(), Some(&write.path)]);
+    }
+    let mut paths = Vec::new();
+    for path in named.into_iter().flatten() {
+        if !paths.contains(path) {
+            paths.push(path.clone());
+        }
+    }
+    paths
+}
