@@ -3,6 +3,7 @@
 use crossterm::event::KeyCode;
 use serde_json::json;
 use tooltrail_protocol::Capabilities;
+use tooltrail_service::UserCommand;
 
 use super::harness::View;
 use super::records::{Records, docs};
@@ -62,7 +63,9 @@ fn a_drafted_follow_up_is_not_sent_until_enter() {
     view.agent.set_capabilities("cart", Capabilities { prompt: true, stop: false });
     view.see("i reply").press("iPlease").key(KeyCode::Esc).press("d").key(KeyCode::Esc).press("d");
     assert!(view.agent.take_commands().is_empty());
-    let sent = format!("{:?}", view.press("\n").command());
+    let UserCommand::Prompt { text: sent, .. } = view.press("\n").command() else {
+        panic!("expected a prompt")
+    };
     assert!(sent.contains("Please") && sent.contains("test_cart.py::test_total"), "{sent}");
     assert_eq!(sent.matches("The last run of `pytest` failed.").count(), 1, "{sent}");
 }
