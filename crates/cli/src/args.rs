@@ -51,13 +51,7 @@ pub enum Command {
     /// Save a session as one HTML file that works offline, or as Markdown
     Export(Export),
     /// List the sessions on this machine, newest first
-    List {
-        /// Only sessions with this verdict. Give several with commas, or by repeating the flag
-        #[arg(long, value_delimiter = ',', value_parser = verdict())]
-        verdict: Vec<WorkVerdict>,
-        #[command(flatten)]
-        list: List,
-    },
+    List(ListSessions),
     /// Search every session's prompts, replies, commands, paths, edits and output
     Search(Search),
     /// Print the sidebar's cards: who needs you, and what each workspace is doing
@@ -135,6 +129,16 @@ pub struct Edit {
     /// Do not ask first
     #[arg(short, long)]
     pub yes: bool,
+}
+
+#[derive(Args)]
+pub struct ListSessions {
+    /// Only sessions with this verdict. Give several with commas, or by repeating the flag
+    #[arg(long, value_delimiter = ',', value_parser = verdict())]
+    pub verdict: Vec<WorkVerdict>,
+
+    #[command(flatten)]
+    pub list: List,
 }
 
 #[derive(Args)]

@@ -50,7 +50,7 @@ fn run(command: &Command, environment: &Arc<Environment>, lang: Lang) -> anyhow:
         Command::Show(args) => show::run(args, environment, lang)?,
         Command::Review(args) => return review::run(args, environment, lang),
         Command::Export(args) => export::run(args, environment, lang)?,
-        Command::List { verdict, list } => list::run(list, verdict, environment, lang)?,
+        Command::List(args) => list::run(&args.list, &args.verdict, environment, lang)?,
         Command::Search(args) => return search::run(args, environment, lang),
         Command::Status { json } => status::run(*json, environment, lang)?,
         Command::Hooks(command) => hooks::run(command, environment)?,

@@ -79,11 +79,14 @@ impl BodyPainter<'_> {
             lines.extend(self.last_lines(output));
             return lines;
         }
-        let keep = Keep::First(failure.excerpt.lines().count());
+        let all: Vec<&str> = output.trim_end().lines().map(str::trim_end).collect();
+        let excerpt: Vec<&str> = failure.excerpt.lines().map(str::trim_end).collect();
+        let earlier = all.windows(excerpt.len()).position(|lines| lines == excerpt).unwrap_or(0);
+        let later = all.len().saturating_sub(earlier + excerpt.len());
+        let keep = Keep::First(excerpt.len());
+        lines.extend(code::clip_note("clip.earlier", earlier, self.words));
         lines.extend(code::output(&failure.excerpt, keep, PLAIN, self.words, self.options.width));
-        let left_out =
-            output.trim().lines().count().saturating_sub(failure.excerpt.trim().lines().count());
-        lines.extend(code::clip_note("clip.more", left_out, self.words));
+        lines.extend(code::clip_note("clip.more", later, self.words));
         lines
     }
 

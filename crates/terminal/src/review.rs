@@ -18,16 +18,17 @@ impl Layout<'_> {
     /// The whole session's review, under its verdict. A printout has the session's title on top.
     pub fn session_review(&self, review: &Review) -> Vec<Line> {
         let words = self.viewer.words;
-        let title = if self.is_printout() {
-            self.viewer.header().title
-        } else {
-            words.say("page.review")
-        };
+        let title =
+            if self.is_printout() { self.viewer.header().title } else { words.say("page.review") };
         let mut lines = vec![Line::new(&title, BOLD)];
         lines.extend(review.verdict.as_ref().map(verdict::chip));
         lines.push(Line::default());
         if review.sections.is_empty() {
-            lines.extend(wrap::prose(&words.say("page.nothing-to-review"), DIM, self.options.width));
+            lines.extend(wrap::prose(
+                &words.say("page.nothing-to-review"),
+                DIM,
+                self.options.width,
+            ));
         }
         lines.extend(self.review_sections(None, &review.sections));
         self.clipped(lines)

@@ -113,7 +113,8 @@ fn line_ends_and_trimming_never_turn_a_failure_into_a_pass() {
 fn whole_failures() -> Vec<Sample> {
     let mut failures = Vec::new();
     for mut sample in samples() {
-        let (command, limit) = sample.command.split_once(" 2>&1 | tail -").unwrap_or((&sample.command, ""));
+        let (command, limit) =
+            sample.command.split_once(" 2>&1 | tail -").unwrap_or((&sample.command, ""));
         if command.contains(['|', ';', '>', '&']) || limit.contains(' ') {
             continue;
         }

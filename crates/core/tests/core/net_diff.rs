@@ -106,9 +106,15 @@ fn each_agents_recording_gives_gits_diff() {
     let to_pay = "\n\ndef to_pay(items: list[tuple[int, int]], discount_percent: int = 0) -> int:\n    \
         amount = total(items, discount_percent)\n    return amount + shipping(amount)\n";
     let fixed = CART.replace(BUG, FIX);
-    let with_shipping = fixed.replace("cents.\"\"\"", "cents.\"\"\"\n\nfrom shipping import shipping") + to_pay;
+    let with_shipping =
+        fixed.replace("cents.\"\"\"", "cents.\"\"\"\n\nfrom shipping import shipping") + to_pay;
     for agent in ["claude/session.jsonl", "codex", "codex-direct", "pi", "pi-old"] {
-        check_against_git(&transcript_in(&format!("fixtures/{agent}")), "cart.py", CART, &with_shipping);
+        check_against_git(
+            &transcript_in(&format!("fixtures/{agent}")),
+            "cart.py",
+            CART,
+            &with_shipping,
+        );
     }
     for agent in ["gemini", "copilot", "opencode/ses_d50df0f3bffeFjtyJUTcsxX2Xo.json"] {
         let path = transcript_in(&format!("fixtures/{agent}"));
@@ -116,7 +122,12 @@ fn each_agents_recording_gives_gits_diff() {
         check_against_git(&path, "NOTES.md", "", "# Notes\n\nThe discount is a percent.\n");
     }
     let path = transcript_in("fixtures/opencode2/ses_d3b098274ffeYQ8vgCLEi6ZXSg.json");
-    check_against_git(&path, "cart.py", CART, &CART.replace(BUG, "amount * (100 - discount_percent) // 100"));
+    check_against_git(
+        &path,
+        "cart.py",
+        CART,
+        &CART.replace(BUG, "amount * (100 - discount_percent) // 100"),
+    );
     check_against_git(&path, "CHANGES.md", "", "The discount is a percentage.\n");
 }
 
@@ -126,7 +137,8 @@ fn the_rigs_coding_runs_give_gits_diff() {
     let cart = CART
         .replace(BUG, "amount - percent_of(amount, discount_percent)")
         .replace("cents.\"\"\"", "cents.\"\"\"\n\nfrom money import percent_of");
-    let money = "def percent_of(cents: int, percent: int) -> int:\n    return cents * percent // 100\n";
+    let money =
+        "def percent_of(cents: int, percent: int) -> int:\n    return cents * percent // 100\n";
     for run in [
         "claude-coding/home/.claude/projects",
         "codex-coding",
@@ -188,7 +200,12 @@ fn an_edit_that_is_undone_leaves_no_diff() {
 
 #[test]
 fn an_edit_without_numbers_is_placed_by_a_read_of_a_part() {
-    let part = ("Read", json!({"file_path": "/shop/a", "offset": 7}), "     7\tone\n     8\ttwo\n".to_owned(), Value::Null);
+    let part = (
+        "Read",
+        json!({"file_path": "/shop/a", "offset": 7}),
+        "     7\tone\n     8\ttwo\n".to_owned(),
+        Value::Null,
+    );
     let edit = || editing("two", "2", Value::Null);
     assert_eq!(outline(&session_of(vec![part, edit()])), ["a", "-8 two", "+8 2"]);
     assert_eq!(
@@ -207,7 +224,10 @@ fn a_change_from_outside_between_two_edits_is_not_taken_for_the_agents() {
 #[test]
 fn overwriting_a_file_that_was_never_shown_has_no_diff() {
     let write = || writing("new\n", "The file /shop/a has been updated.");
-    assert_eq!(outline(&session_of(vec![write()]))[1], "the transcript does not show what this file held before.");
+    assert_eq!(
+        outline(&session_of(vec![write()]))[1],
+        "the transcript does not show what this file held before."
+    );
     assert_eq!(outline(&session_of(vec![reading("old\n"), write()])), ["a", "-1 old", "+1 new"]);
 }
 
@@ -254,7 +274,10 @@ fn commands_rename_write_and_delete() {
 fn what_a_command_wrote_is_unknown_until_the_file_is_read_again() {
     let steps = || vec![reading("1\n"), running("sed -i s/1/2/ a")];
     assert!(outline(&session_of(steps()))[1].starts_with("a command changed this file"));
-    assert_eq!(outline(&session_of([steps(), vec![reading("2\n")]].concat())), ["a", "-1 1", "+1 2"]);
+    assert_eq!(
+        outline(&session_of([steps(), vec![reading("2\n")]].concat())),
+        ["a", "-1 1", "+1 2"]
+    );
 }
 
 #[test]
@@ -264,7 +287,10 @@ fn a_file_that_a_command_wrote_is_listed_and_the_count_says_at_least() {
     let files = viewer.files(&viewer.entries(None)).unwrap();
     assert_eq!(files.label, "At least 1 file changed");
     let file = &files.files[0];
-    assert_eq!((file.note.as_deref(), file.counts, file.commands.len()), (Some("by a command"), None, 1));
+    assert_eq!(
+        (file.note.as_deref(), file.counts, file.commands.len()),
+        (Some("by a command"), None, 1)
+    );
 }
 
 #[test]
@@ -273,8 +299,14 @@ fn a_sub_agents_edit_takes_its_place_in_time() {
         let time = json!({"timestamp": format!("2026-01-01T10:00:0{second}Z")});
         records.into_iter().map(|record| with(record, time.clone())).collect()
     };
-    let spawn = ("Agent", json!({"prompt": "go"}), String::new(), json!({"agentId": "x", "status": "async_launched"}));
-    let parent = at(1, records_of(vec![spawn, reading("1\n"), editing("1", "2", Value::Null)], "p"));
+    let spawn = (
+        "Agent",
+        json!({"prompt": "go"}),
+        String::new(),
+        json!({"agentId": "x", "status": "async_launched"}),
+    );
+    let parent =
+        at(1, records_of(vec![spawn, reading("1\n"), editing("1", "2", Value::Null)], "p"));
     let child = at(2, records_of(vec![editing("2", "3", Value::Null)], "s"));
     let session = read(&claude::session(parent)).with_child(&claude::sub_agent("x", child));
     assert_eq!(outline(&session), ["a", "-1 1", "+1 3"]);
@@ -283,7 +315,10 @@ fn a_sub_agents_edit_takes_its_place_in_time() {
 #[test]
 fn a_patch_without_numbers_is_applied_to_a_file_that_an_earlier_one_made() {
     let mut work = Vec::new();
-    for (id, body) in [("a", "*** Add File: a\n+1\n+2"), ("b", "*** Update File: a\n*** Move to: b\n@@\n 1\n-2\n+3")] {
+    for (id, body) in [
+        ("a", "*** Add File: a\n+1\n+2"),
+        ("b", "*** Update File: a\n*** Move to: b\n@@\n 1\n-2\n+3"),
+    ] {
         let patch = format!("*** Begin Patch\n{body}\n*** End Patch");
         work.extend([codex::custom(id, "apply_patch", &patch), codex::output(id, "Done")]);
     }

@@ -90,7 +90,9 @@ impl Rows {
 
     /// Makes the rows those of every file that the session has changed.
     pub fn list_changes(&mut self) {
-        let rows = self.session.read_bodies(|session| change_rows(&session.viewer(self.options.lang), session.bodies()));
+        let rows = self.session.read_bodies(|session| {
+            change_rows(&session.viewer(self.options.lang), session.bodies())
+        });
         self.all = rows.unwrap_or_else(|error| vec![Row::ChangesTitle(error.to_string())]);
         self.forget_all();
     }
