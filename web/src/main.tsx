@@ -15,6 +15,7 @@ import "./styles/cards.css";
 import "./styles/browser.css";
 import "./styles/activity.css";
 import "./styles/code.css";
+import "./styles/review.css";
 
 loadLanguage();
 applyTheme();

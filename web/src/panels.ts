@@ -5,7 +5,7 @@ import { isExport, isGallery } from "./page";
 import { navigate, route } from "./route";
 
 /** The find bar, or one of the dialogs. Only one panel is open at a time. */
-export type Panel = "find" | "search" | "export" | "details" | "settings" | "hooks";
+export type Panel = "find" | "search" | "export" | "details" | "review" | "settings" | "hooks";
 
 export const currentPanel = signal<Panel | null>(null);
 

@@ -78,6 +78,7 @@ const ALL_SHORTCUTS: Shortcut[] = [
   { keys: ["a"], description: "key-activity", needsServer: true, run: toggleActivity },
   { keys: ["w"], description: "key-waiting", needsServer: true, run: goToNextWaitingSession },
   { keys: ["u"], description: "key-left-off", needsServer: true, run: goToFirstUnread },
+  { keys: ["v"], description: "key-review", run: () => openPanel("review") },
   { keys: ["c"], description: "changes", run: toggleChanges },
   { keys: ["i"], description: "details", run: () => openPanel("details") },
   { keys: ["1"], description: "key-approve", needsServer: true },

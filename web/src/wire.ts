@@ -38,7 +38,7 @@ export type CallState = "streaming" | "running" | "waiting" | "success" | "error
 
 export type Capabilities = { prompt: boolean, stop: boolean, };
 
-export type Card = { 
+export type Card = { has_failed_check: boolean, check_failure: CheckFailure | null, 
 /**
  * The agent's id for the call. Thinking has none.
  */
@@ -138,7 +138,7 @@ more: boolean, };
 
 export type Head = { title: string, subtitle: string | null, };
 
-export type Header = { title: string, agent: string | null, model: string | null, cwd: string | null, folder: string | null, branch: string | null, status: Status | null, status_label: string | null, started: number | null, duration: string | null, tokens: string | null, context: string | null, resume: string | null, takes: Capabilities, wants_hooks: boolean, 
+export type Header = { verdict: VerdictChip | null, review: Ref, title: string, agent: string | null, model: string | null, cwd: string | null, folder: string | null, branch: string | null, status: Status | null, status_label: string | null, started: number | null, duration: string | null, tokens: string | null, context: string | null, resume: string | null, takes: Capabilities, wants_hooks: boolean, 
 /**
  * The ids of the asks that wait for an answer.
  */
@@ -156,7 +156,7 @@ export type ItemLine = { "kind": "name", text: string, } | { "kind": "title", ti
 
 export type Latest = { session: SessionRow, entry: Ref | null, };
 
-export type Line = { label: string, failure_note: string | null, tag: string | null, verdict: string | null, counts: Counts | null, live: boolean, 
+export type Line = { notes: Array<Fact>, label: string, failure_note: string | null, tag: string | null, verdict: string | null, counts: Counts | null, live: boolean, 
 /**
  * True if one of its calls waits for the user.
  */
@@ -176,7 +176,7 @@ export type Node = string | { language: string, code: Code, } | { href: string, 
 
 export type Offer = { path: string, diff: string, };
 
-export type Part = { "kind": "prompt", text: string, images: Array<Picture>, } | { "kind": "reply", text: string, markdown: Array<Node>, } | { "kind": "group", line: Line, cards: Array<Ref>, asks: Array<Ref>, } | { "kind": "page" } & BrowserCard | { "kind": "files", label: string, counts: Counts | null, files: Array<ChangedFile>, } | { "kind": "notice", about: About, text: string, failure_note: string | null, detail: Code | null, entries: Array<Ref>, } | { "kind": "card" } & Card | { "kind": "text", code: Code, more: Ref | null, } | { "kind": "diff", path: string, counts: Counts | null, hunks: Array<Array<DiffLine>>, } | { "kind": "image", url: string, } | { "kind": "gone" };
+export type Part = { "kind": "review" } & Review | { "kind": "prompt", text: string, images: Array<Picture>, } | { "kind": "reply", text: string, markdown: Array<Node>, } | { "kind": "group", line: Line, cards: Array<Ref>, asks: Array<Ref>, } | { "kind": "page" } & BrowserCard | { "kind": "files", label: string, counts: Counts | null, files: Array<ChangedFile>, } | { "kind": "notice", about: About, text: string, failure_note: string | null, detail: Code | null, entries: Array<Ref>, } | { "kind": "card" } & Card | { "kind": "text", code: Code, more: Ref | null, } | { "kind": "diff", path: string, counts: Counts | null, hunks: Array<Array<DiffLine>>, } | { "kind": "image", url: string, } | { "kind": "gone" };
 
 export type Picture = { label: string, size: [number, number] | null, data: Ref, };
 
@@ -266,7 +266,7 @@ export type Section = { label: string, items: Array<SidebarItem>, };
 
 export type SessionHits = { session: SessionRow, hits: Array<Match>, };
 
-export type SessionRow = { id: string, agent: Agent, title: string, status: Status | null, wait: WaitTime | null, is_unread: boolean, directory: string, updated: number, };
+export type SessionRow = { verdict: VerdictChip | null, overlap: string | null, id: string, agent: Agent, title: string, status: Status | null, wait: WaitTime | null, is_unread: boolean, directory: string, updated: number, };
 
 export type Sessions = { sessions: Array<SessionRow>, has_more: boolean, };
 
@@ -380,13 +380,13 @@ ending: string | null, };
 
 export type Tag = "p" | "h1" | "h2" | "h3" | "h4" | "blockquote" | "ul" | "ol" | "li" | "table" | "thead" | "tbody" | "tr" | "th" | "td" | "em" | "strong" | "del" | "code" | "span" | "br" | "hr";
 
-export type Title = { text: string, status: Status | null, wait: WaitTime | null, session: string, is_unread: boolean, };
+export type Title = { verdict: VerdictChip | null, overlap: string | null, text: string, status: Status | null, wait: WaitTime | null, session: string, is_unread: boolean, };
 
 export type Todo = { text: string, state: TodoState, };
 
 export type TodoState = "pending" | "in_progress" | "completed";
 
-export type Turn = { 
+export type Turn = { has_failed_call: boolean, verdict: VerdictChip | null, 
 /**
  * The index of its first row.
  */
@@ -422,7 +422,26 @@ export type WaitTime = { since: number, };
 
 export type WorkspaceItem = "focused" | "summary";
 
+export type CheckFailure = { tests: Array<string>, more_tests: string | null, excerpt: Code | null, is_whole_output: boolean };
+export type Fact = { text: string, tone: Tone, is_code: boolean, call: string | null };
+export type Review = { verdict: VerdictChip | null, sections: Array<ReviewSection>, follow_up: string | null };
+export type ReviewSection = { topic: string, heading: string, lines: Array<Array<Fact>> };
+export type Tone = "plain" | "good" | "warning" | "bad";
+export type WorkVerdict = "passed" | "failed" | "stale" | "unknown" | "not_run";
+export type VerdictChip = { verdict: WorkVerdict, label: string, tone: Tone };
 export type Word =
+  | "review"
+  | "key-review"
+  | "review-hint"
+  | "nothing-to-review"
+  | "review-source"
+  | "brief-failed"
+  | "brief-stale"
+  | "draft-follow-up"
+  | "copy-follow-up"
+  | "failing-tests"
+  | "show-whole-output"
+  | "show-first-failure"
   | "activity"
   | "agent"
   | "agent-acp"

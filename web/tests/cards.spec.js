@@ -8,6 +8,7 @@ test("the gallery has each card in each state", async ({ app }) => {
     "command-cancelled": ["Canceled", "Keep my local files."],
     "command-interrupted": ["Bash interrupted"],
     "shell-output": ["Command output", "ready on port 3000"],
+    "check-failed": ["1 of 41 tests failed", "tests/test_tax.py::test_reduced_rate", "assert 139 == 140"],
     cell: ["Ran cell", "In [1]:", "python", "71.54"],
     "cell-failed": ["Cell failed · kernel restarted", "In [2]:", "shell", "CalledProcessError"],
     edit: ["Edited cart.ts", "+2 −3"],

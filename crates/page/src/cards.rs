@@ -61,7 +61,8 @@ impl<'s> Page<'s> {
             }
         }
         let has_output = self.viewer.session().call(view.id).output().has_text();
-        let has_excerpt = card.check_failure.as_ref().is_some_and(|failure| !failure.excerpt.is_empty());
+        let has_excerpt =
+            card.check_failure.as_ref().is_some_and(|failure| !failure.excerpt.is_empty());
         if has_output && !has_excerpt && matches!(card.body, CardBody::Command { .. }) {
             let part = self.text_part(view, CallText::Output, 0)?;
             leaves.push(CallText::Output.key(view.id, 0).at(rev).with_part(part));

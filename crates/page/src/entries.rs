@@ -24,7 +24,10 @@ impl<'s> Page<'s> {
             EntryKind::Group(group) => {
                 let cards = self.cards(entry, group);
                 Part::Group {
-                    line: Line { waiting_since: self.start_of(group.wait), ..self.summary_line(group) },
+                    line: Line {
+                        waiting_since: self.start_of(group.wait),
+                        ..self.summary_line(group)
+                    },
                     cards: cards.iter().map(|card| self.reference(card)).collect(),
                     asks: self.asking_cards(&cards),
                 }

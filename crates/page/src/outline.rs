@@ -140,7 +140,9 @@ impl Outline {
                 prompt: opening_line(turn_entries),
                 line: viewer.turn_summary(turn_entries).map(|group| page.summary_line(&group)),
                 status: viewer.status_of(turn),
-                has_failed_call: turn_entries.iter().any(|entry| !page.failed_cards(entry).is_empty()),
+                has_failed_call: turn_entries
+                    .iter()
+                    .any(|entry| !page.failed_cards(entry).is_empty()),
                 verdict: closing_verdict(turn_entries),
             });
         }

@@ -13,7 +13,9 @@ import { Entry } from "../transcript/Entry";
 import { whileVisible } from "../visibility";
 import { AgentIcons } from "../widgets/AgentIcons";
 import { CutAtStart } from "../widgets/CutAtStart";
+import { OverlapNote } from "../widgets/OverlapNote";
 import { StatusPill } from "../widgets/StatusMark";
+import { BriefVerdictChip } from "../widgets/VerdictChip";
 import type { Latest } from "../wire";
 import { lang, translate } from "../words";
 
@@ -51,7 +53,7 @@ function createSession(id: string): Session {
 }
 
 function FeedItem({ item }: { item: Latest }): JSX.Element {
-  const { id, title, status, directory, agent } = item.session;
+  const { id, title, status, directory, agent, verdict, overlap } = item.session;
   const session = useMemo(() => createSession(id), [lang.value]);
   // A new revision is this session's only kind of update, so it is the time to ask again for what failed to load.
   useEffect(() => session.parts.applyUpdate([]), [item.entry?.key, item.entry?.rev]);
@@ -60,9 +62,11 @@ function FeedItem({ item }: { item: Latest }): JSX.Element {
       <a class="row" href={hrefOf({ session: id })}>
         {status && <StatusPill status={status} />}
         <b class="cut grow">{title}</b>
+        {verdict && <BriefVerdictChip chip={verdict} />}
         <CutAtStart text={directory} />
         <AgentIcons kinds={[agent]} />
       </a>
+      <OverlapNote text={overlap} />
       <SessionContext.Provider value={session}>
         {item.entry && <Entry partRef={item.entry} />}
       </SessionContext.Provider>

@@ -5,6 +5,7 @@ import { useLayoutEffect, useMemo } from "preact/hooks";
 import { DetailsDialog } from "../dialogs/DetailsDialog";
 import { ExportDialog } from "../dialogs/ExportDialog";
 import { HooksDialog } from "../dialogs/HooksDialog";
+import { ReviewDialog } from "../dialogs/ReviewDialog";
 import { SettingsDialog } from "../dialogs/SettingsDialog";
 import { isExport, isGallery } from "../page";
 import { currentPanel, isSidebarOpen, showsActivity } from "../panels";
@@ -43,6 +44,7 @@ export function App(): JSX.Element {
         <footer>{!showsActivity.value && <Composer />}</footer>
       </div>
       {panel === "details" && <DetailsDialog />}
+      {panel === "review" && <ReviewDialog />}
       {panel === "search" && <SearchDialog />}
       {panel === "export" && <ExportDialog />}
       {panel === "settings" && <SettingsDialog />}

@@ -12,6 +12,7 @@ import { formatTimeOrDate } from "../time";
 import { CopyButton } from "../widgets/CopyButton";
 import { Icon, type IconName } from "../widgets/Icon";
 import { StatusPill } from "../widgets/StatusMark";
+import { VerdictChip } from "../widgets/VerdictChip";
 import type { Header as HeaderData, Word } from "../wire";
 import { translate } from "../words";
 
@@ -35,6 +36,17 @@ export function Header(): JSX.Element {
         <div class="grow heading row">
           {header?.status && <StatusPill status={header.status} />}
           <h1 class="cut">{header?.title ?? fallbackTitle}</h1>
+          {header?.verdict && (
+            <button
+              type="button"
+              class="verdict-button"
+              title={translate("review-hint")}
+              aria-haspopup="dialog"
+              onClick={() => openPanel("review")}
+            >
+              <VerdictChip chip={header.verdict} />
+            </button>
+          )}
         </div>
         {failureCount > 0 && (
           <button

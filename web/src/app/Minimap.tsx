@@ -7,6 +7,7 @@ import { useSession } from "../session/context";
 import { goToTurn, turnIndexOfRow } from "../session/navigation";
 import { StatusMark } from "../widgets/StatusMark";
 import { SummaryLine } from "../widgets/SummaryLine";
+import { BriefVerdictChip } from "../widgets/VerdictChip";
 import type { Turn } from "../wire";
 import { translate } from "../words";
 
@@ -20,7 +21,7 @@ type Tick = {
 };
 
 function tickFor(turns: Turn[]): Tick {
-  const failedTurns = turns.filter((turn) => turn.status === "error" || turn.line?.failure_note);
+  const failedTurns = turns.filter((turn) => turn.status === "error" || turn.has_failed_call);
   const failedShare = failedTurns.length / turns.length;
   if (turns.some((turn) => turn.status === "blocked")) return { tone: "waiting", failedShare };
   return { tone: failedShare > 0 ? "failed" : "plain", failedShare };
@@ -130,6 +131,7 @@ function TurnPreview({
         {turn.status && <StatusMark state={turn.status} />}
         <span class="dim small">{number}</span>
         <span class="cut">{turn.prompt}</span>
+        {turn.verdict && <BriefVerdictChip chip={turn.verdict} />}
       </div>
       {turn.line && (
         <div class="row dim small">

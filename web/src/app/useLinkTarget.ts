@@ -1,7 +1,7 @@
 import { useEffect } from "preact/hooks";
-import { warn } from "../log";
 import { currentPanel } from "../panels";
-import { type Route, route } from "../route";
+import { route } from "../route";
+import { jumpToCall, jumpToMessage } from "../session/jumps";
 import type { Session } from "../session/Session";
 import type { Row } from "../wire";
 
@@ -17,7 +17,8 @@ export function useLinkTarget(session: Session): void {
 
     const turnRow = firstRowOfTurn(session, Number(turn));
     if (turnRow) view.jumpToRow(turnRow.key);
-    else if ((call || at) && isLoaded) void jumpToCallOrMessage(session, destination);
+    else if (at && isLoaded) void jumpToMessage(session, at);
+    else if (call && isLoaded) void jumpToCall(session, call);
     else if (view.hadLinkTarget && !destination.view) view.isFollowing.value = true;
     view.hadLinkTarget = Boolean(turn ?? call ?? at);
   }, [session.view, isLoaded, destination]);
@@ -26,13 +27,4 @@ export function useLinkTarget(session: Session): void {
 function firstRowOfTurn(session: Session, turnNumber: number): Row | undefined {
   const turn = session.turns.value[turnNumber - 1];
   return turn ? session.rows.value[turn.row] : undefined;
-}
-
-async function jumpToCallOrMessage({ source, view }: Session, { call = "", at }: Route): Promise<void> {
-  try {
-    const path = at ? await source.locateMessage?.(at) : await source.locateCall?.(call);
-    if (path) view.jumpToPart(path);
-  } catch (error) {
-    warn("The target of the link could not be located.", error);
-  }
 }

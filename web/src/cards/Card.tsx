@@ -14,6 +14,7 @@ import type { Card as CardData, Code, Ref } from "../wire";
 import { CardBody, hasBody } from "./CardBody";
 import { CardHeader } from "./CardHeader";
 import { CopyActions } from "./CopyActions";
+import { drawnState } from "./drawnState";
 import type { StepPosition } from "./nesting";
 import { RawTextForSearch } from "./RawTextForSearch";
 
@@ -83,7 +84,7 @@ function LoadedCard({ id, card, stepPosition }: LoadedCardProps): JSX.Element {
       class="card"
       data-key={id}
       data-kind={card.body.kind}
-      data-state={card.state}
+      data-state={drawnState(card)}
       data-open={isOpen}
       data-link={call && session.hrefOf({ call })}
     >

@@ -11,6 +11,8 @@ import { LongText } from "../widgets/LongText";
 import { Markdown } from "../widgets/Markdown";
 import type { Body, Card, Ref, Todo, TodoState, Word } from "../wire";
 import { translate } from "../words";
+import { drawnState } from "./drawnState";
+import { FailedCheck } from "./FailedCheck";
 import { NestedSteps } from "./NestedSteps";
 import {
   CodeSection,
@@ -91,11 +93,16 @@ type BodyProps<Kind extends Body["kind"]> = { owner: Owner; body: Extract<Body, 
 
 /** A command that is running or has failed shows more of its output, and shows the end of it. */
 function CommandBody({ owner, body }: BodyProps<"command">): JSX.Element {
-  const succeeded = owner.card.state === "success";
+  const succeeded = drawnState(owner.card) === "success";
+  const failure = owner.card.check_failure;
   return (
     <>
       <CodeSection owner={owner} name="command" height={80} code={body.command} prefix="$" />
-      <OutputSection owner={owner} height={succeeded ? 80 : 200} keepsEnd={!succeeded} />
+      {failure ? (
+        <FailedCheck owner={owner} failure={failure} />
+      ) : (
+        <OutputSection owner={owner} height={succeeded ? 80 : 200} keepsEnd={!succeeded} />
+      )}
     </>
   );
 }

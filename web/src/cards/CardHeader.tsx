@@ -8,6 +8,7 @@ import { ChangeCounts } from "../widgets/ChangeCounts";
 import { ElapsedTime } from "../widgets/ElapsedTime";
 import { StatusMark } from "../widgets/StatusMark";
 import type { Body, CallState, Card, Head, Icon } from "../wire";
+import { drawnState } from "./drawnState";
 import type { StepPosition } from "./nesting";
 import { pacedSubtitle } from "./pacing";
 
@@ -25,7 +26,7 @@ export function CardHeader({ id, card, canOpen, isOpen, stepPosition }: Props): 
   const { body } = card;
   const isStep = stepPosition !== undefined;
   const head = isStep && !isOpen ? card.row : card.head;
-  const state = displayedState(card.state, stepPosition);
+  const state = displayedState(drawnState(card), stepPosition);
   const isInProgress = state === "running" || state === "streaming";
   const title = isInProgress ? (card.running_title ?? head.title) : head.title;
 

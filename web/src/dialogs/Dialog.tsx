@@ -5,14 +5,23 @@ import { Icon } from "../widgets/Icon";
 import type { Word } from "../wire";
 import { translate } from "../words";
 
+type Props = {
+  title: Word;
+  /** This is drawn after the title. */
+  badge?: ComponentChild;
+  children: ComponentChild;
+};
+
 /** A modal dialog with a title and a close button. It is open for as long as it is drawn. */
-export function Dialog({ title, children }: { title: Word; children: ComponentChild }): JSX.Element {
+export function Dialog({ title, badge, children }: Props): JSX.Element {
   const dialog = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => dialog.current?.showModal(), []);
   return (
     <dialog ref={dialog} aria-label={translate(title)} closedby="any" onClose={closePanel}>
       <div class="row">
-        <h2 class="grow">{translate(title)}</h2>
+        <h2 class="cut">{translate(title)}</h2>
+        {badge}
+        <span class="grow" />
         <button
           type="button"
           class="icon-button"

@@ -1,6 +1,6 @@
 // Lets the page's own transcript view draw a transcript that is held in WebAssembly.
 
-import type { Connection, Source } from "../source/source";
+import type { Connection, KeyPath, Source } from "../source/source";
 import type { Answer, Loaded, Update } from "../wire";
 import type { Lang, Transcript } from "./index";
 
@@ -40,6 +40,10 @@ export class WasmSource implements Source {
 
   async loadParts(keys: string[]): Promise<Loaded[]> {
     return this.transcript.send("load", [keys], this.lang);
+  }
+
+  async locateCall(callId: string): Promise<KeyPath | null> {
+    return this.transcript.send("locateCall", [callId], this.lang);
   }
 
   answer(askId: string, answer: Answer): Promise<void> {

@@ -4,6 +4,7 @@ import browser from "../styles/browser.css?inline";
 import cards from "../styles/cards.css?inline";
 import code from "../styles/code.css?inline";
 import entries from "../styles/entries.css?inline";
+import review from "../styles/review.css?inline";
 import element from "./element.css?inline";
 
 let sheet: CSSStyleSheet | undefined;
@@ -12,7 +13,7 @@ let sheet: CSSStyleSheet | undefined;
 export function sharedStyleSheet(): CSSStyleSheet {
   if (!sheet) {
     sheet = new CSSStyleSheet();
-    sheet.replaceSync([base, app, entries, cards, browser, code, element].join("\n"));
+    sheet.replaceSync([base, app, entries, cards, browser, code, review, element].join("\n"));
   }
   return sheet;
 }

@@ -7,7 +7,9 @@ import { ChangeCounts } from "../widgets/ChangeCounts";
 import { CutAtStart } from "../widgets/CutAtStart";
 import { ElapsedTime } from "../widgets/ElapsedTime";
 import { Icon } from "../widgets/Icon";
+import { OverlapNote } from "../widgets/OverlapNote";
 import { StatusPill } from "../widgets/StatusMark";
+import { BriefVerdictChip } from "../widgets/VerdictChip";
 import type { Branch, ItemLine as ItemLineData, Status, Title } from "../wire";
 import { translate } from "../words";
 
@@ -51,22 +53,26 @@ export function TitleLine({ title, keepsRoomForStatus }: TitleLineProps): JSX.El
   const { text, status, session } = title;
   const isOpen = session === route.value.session;
   return (
-    <a
-      class="line row headline"
-      href={hrefOf({ session })}
-      draggable={false}
-      aria-current={isOpen ? "page" : undefined}
-    >
-      {status && <StatusPill status={status} />}
-      {!status && keepsRoomForStatus && <span class="status-spacer" />}
-      <span class="cut">{text}</span>
-      {title.wait && (
-        <span class="waited small" title={translate("state-waiting")} aria-hidden>
-          <ElapsedTime since={title.wait.since} format={formatWaitBriefly} />
-        </span>
-      )}
-      {title.is_unread && !isOpen && <UnreadDot />}
-    </a>
+    <>
+      <a
+        class="line row headline"
+        href={hrefOf({ session })}
+        draggable={false}
+        aria-current={isOpen ? "page" : undefined}
+      >
+        {status && <StatusPill status={status} />}
+        {!status && keepsRoomForStatus && <span class="status-spacer" />}
+        <span class="cut">{text}</span>
+        {title.verdict && <BriefVerdictChip chip={title.verdict} />}
+        {title.wait && (
+          <span class="waited small" title={translate("state-waiting")} aria-hidden>
+            <ElapsedTime since={title.wait.since} format={formatWaitBriefly} />
+          </span>
+        )}
+        {title.is_unread && !isOpen && <UnreadDot />}
+      </a>
+      <OverlapNote text={title.overlap} />
+    </>
   );
 }
 

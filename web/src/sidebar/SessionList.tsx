@@ -62,14 +62,14 @@ export function SessionList({ workspace, onBack }: { workspace: string; onBack: 
 }
 
 function SessionItem({ session, isSelected }: { session: SessionRow; isSelected: boolean }): JSX.Element {
-  const { id, title, status, wait, is_unread } = session;
+  const { id, title, status, wait, verdict, overlap, is_unread } = session;
   return (
     <li class="item" title={title} data-selected={isSelected || undefined}>
       <a class="item-link" href={hrefOf({ session: id })}>
         <AgentIcons kinds={[session.agent]} />
       </a>
       <div class="lines">
-        <TitleLine title={{ text: title, status, wait, session: id, is_unread }} />
+        <TitleLine title={{ text: title, status, wait, verdict, overlap, session: id, is_unread }} />
         <span class="line row dated">
           <CutAtStart text={session.directory} />
           {formatTimeOrDate(session.updated)}

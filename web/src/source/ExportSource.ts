@@ -22,7 +22,7 @@ const UNSEARCHED_FIELDS = new Set([
 ]);
 
 /** Find skips these parts, because whatever they say is also in their calls. */
-const UNSEARCHED_KINDS = new Set<Part["kind"]>(["group", "page", "files"]);
+const UNSEARCHED_KINDS = new Set<Part["kind"]>(["group", "page", "files", "review"]);
 
 /** Matches the key of an input, output, diff, picture or attachment. A match in one counts for its parent. */
 const LEAF_KEY = /^[iodpa]-/;

@@ -1,9 +1,11 @@
-// One entry of a transcript: a prompt, a reply, a group of calls, a browser card, changed files or a notice.
+// One entry of a transcript: a prompt, a reply, a group of calls, a browser card, changed files, a review
+// or a notice.
 
 import type { ComponentChild, JSX } from "preact";
 import { BrowserCard } from "../browser/BrowserCard";
 import { Card } from "../cards/Card";
 import { type NestedComponents, NestedComponentsContext } from "../cards/nesting";
+import { TurnReview } from "../review/TurnReview";
 import { usePart, useSession } from "../session/context";
 import { ChangeCounts } from "../widgets/ChangeCounts";
 import { ChangedFiles } from "../widgets/ChangedFiles";
@@ -62,6 +64,8 @@ function renderContent(id: string, part: Part, turnHref: string | undefined): Co
       return <BrowserCard id={id} browser={part} />;
     case "files":
       return <Files id={id} part={part} />;
+    case "review":
+      return <TurnReview id={id} review={part} />;
     case "notice":
       return <Notice id={id} part={part} />;
     case "card":

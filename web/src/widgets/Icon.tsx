@@ -24,6 +24,8 @@ const CARD_ICON_PATHS: Record<CardIcon, string> = {
   tool: "M8 2 13.2 5v6L8 14l-5.2-3V5zM8 8v.1",
 };
 
+const SHIELD = "M8 1.5 2.5 3.5V8c0 3.2 2.2 5.3 5.5 6.5 3.3-1.2 5.5-3.3 5.5-6.5V3.5z";
+
 const ICON_PATHS = {
   ...CARD_ICON_PATHS,
   right: "m6 4 4 4-4 4",
@@ -52,6 +54,11 @@ const ICON_PATHS = {
   filter: "M2.5 4.5h11M4.5 8h7M6.5 11.5h3",
   bell: "M3 11.5h10c-1-1-1.3-2-1.3-5a3.7 3.7 0 0 0-7.4 0c0 3-.3 4-1.3 5zM6.8 13.8h2.4",
   send: "M8 13V3M3.5 7.5 8 3l4.5 4.5",
+  shield: SHIELD,
+  "shield-check": `${SHIELD}M5.6 8l1.7 1.7 3.2-3.4`,
+  "shield-cross": `${SHIELD}M6.2 6l3.6 3.6M9.8 6 6.2 9.6`,
+  "shield-alert": `${SHIELD}M8 5v3.2M8 10.7v.1`,
+  "shield-dash": `${SHIELD}M5.8 7.8h4.4`,
   sliders: "M2 5h6M12 5h2M10 3v4M2 11h2M8 11h6M6 9v4",
 };
 

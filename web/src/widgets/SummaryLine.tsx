@@ -17,6 +17,11 @@ export function SummaryLine({ line }: { line: Line }): JSX.Element {
         </span>
       )}
       {line.failure_note && <span class="red">· {line.failure_note}</span>}
+      {line.notes.map((note) => (
+        <span class="note" data-tone={note.tone}>
+          · {note.text}
+        </span>
+      ))}
       {line.tag && <span class="chip">{line.tag}</span>}
       {line.verdict && <span class="chip verdict">{line.verdict}</span>}
       <ChangeCounts counts={line.counts} />

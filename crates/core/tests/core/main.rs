@@ -10,6 +10,7 @@ mod browser_sessions;
 mod browser_steps;
 mod cards;
 mod changes;
+mod check_cards;
 mod claude;
 mod codex;
 mod copilot;

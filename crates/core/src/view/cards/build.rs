@@ -2,8 +2,8 @@
 
 use super::source::CardSource;
 use super::{
-    Card, CardBody, FileDiff, Head, agent, checks, code, commands, edits, footer, generic, losses, mcp,
-    passwords, plan, questions, search, todo,
+    Card, CardBody, FileDiff, Head, agent, checks, code, commands, edits, footer, generic, losses,
+    mcp, passwords, plan, questions, search, todo,
 };
 use crate::ask::Answer;
 use crate::body::{Body, BodyStore, Stale};

@@ -27,5 +27,7 @@ mod tense;
 mod todo;
 
 pub use card::{Card, CardBody, Controls, Footer, Head};
-pub use content::{Cell, CheckFailure, Choice, FileDiff, FormField, Hit, Plan, Question, Todo, TodoState};
+pub use content::{
+    Cell, CheckFailure, Choice, FileDiff, FormField, Hit, Plan, Question, Todo, TodoState,
+};
 pub use gist::gist;
