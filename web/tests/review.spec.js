@@ -160,6 +160,9 @@ test("two sessions at work that changed one file name each other", async ({ app,
   for (const name of ["Tax", "Coupons"]) {
     await expect(page.locator(".sidebar").getByText(`cart.py also changed by “${name}”`)).toBeVisible();
   }
+  await page.locator(".sidebar").getByRole("link", { name: "Running Tax" }).click();
+  await page.keyboard.press("s");
+  await expect(page.locator("footer .overlap")).toHaveText("cart.py also changed by “Coupons”");
 });
 
 test("an HTML export has the review and its links", async ({ app, page }) => {

@@ -17,9 +17,10 @@ import { Session } from "../session/Session";
 import { ViewState } from "../session/ViewState";
 import { handleShortcut } from "../shortcuts";
 import { Sidebar } from "../sidebar/Sidebar";
-import { defaultSessionId, followSidebar, hasSidebar } from "../sidebar/state";
+import { defaultSessionId, followSidebar, hasSidebar, openSessionOverlap } from "../sidebar/state";
 import { ExportSource } from "../source/ExportSource";
 import { ServerSource } from "../source/ServerSource";
+import { OverlapNote } from "../widgets/OverlapNote";
 import { Toast } from "../widgets/toast";
 import { lang } from "../words";
 import { Composer } from "./Composer";
@@ -41,7 +42,10 @@ export function App(): JSX.Element {
           <MainView key={sessionId} hasSession={sessionId !== undefined} />
           <Toast />
         </main>
-        <footer>{!showsActivity.value && <Composer />}</footer>
+        <footer>
+          {!isSidebarOpen.value && <OverlapNote text={openSessionOverlap.value} />}
+          {!showsActivity.value && <Composer />}
+        </footer>
       </div>
       {panel === "details" && <DetailsDialog />}
       {panel === "review" && <ReviewDialog />}

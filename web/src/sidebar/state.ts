@@ -107,3 +107,14 @@ export function goToNextWaitingSession(): void {
   const next = waiting[currentIndex + 1] ?? waiting[0];
   if (next) navigate({ session: next.id });
 }
+
+/** Warns that another session at work has changed one of the open session's files, or is null. */
+export const openSessionOverlap = computed<string | null>(() => {
+  const items = sidebarState.value?.sidebar.sections.flatMap((section) => section.items) ?? [];
+  for (const line of items.flatMap((item) => item.lines)) {
+    if (line.kind === "title" && line.title.session === openSessionId.value && line.title.overlap) {
+      return line.title.overlap;
+    }
+  }
+  return null;
+});

@@ -29,6 +29,23 @@ async function blank(page) {
   });
 }
 
+test("a turn ends with its checks, which lead to their calls", async ({ page }) => {
+  await blank(page);
+  await page.evaluate(() => {
+    const { transcript } = window.trail;
+    transcript.prompt("Fix the discount.");
+    transcript.call("edit", "Edit", { file_path: "cart.py", old_string: "a", new_string: "b" });
+    transcript.result("edit", "success", "");
+    transcript.call("run", "Bash", { command: "pytest -q | tail" });
+    transcript.result("run", "success", "1 failed, 40 passed in 0.31s");
+    transcript.endTurn();
+  });
+  await expect(page.locator(".note")).toHaveText("· 1 test failed");
+  await page.locator(".turn-review").getByRole("link", { name: "failed", exact: true }).click();
+  await expect(page.getByText("1 of 41 tests failed")).toBeVisible();
+  expect(await page.evaluate(() => location.hash)).toBe("");
+});
+
 test("the plain example asks, and styles leak neither in nor out", async ({ page }) => {
   await page.goto(installed.plain);
   const trail = page.locator("tool-trail");
