@@ -11,6 +11,7 @@ mod browser_steps;
 mod cards;
 mod changes;
 mod check_cards;
+mod check_samples;
 mod claude;
 mod codex;
 mod copilot;
