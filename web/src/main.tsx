@@ -16,6 +16,7 @@ import "./styles/browser.css";
 import "./styles/activity.css";
 import "./styles/code.css";
 import "./styles/review.css";
+import "./styles/changes.css";
 
 loadLanguage();
 applyTheme();

@@ -2,6 +2,7 @@
 
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
+import { CommentsBar } from "../comments/CommentsBar";
 import { DetailsDialog } from "../dialogs/DetailsDialog";
 import { ExportDialog } from "../dialogs/ExportDialog";
 import { HooksDialog } from "../dialogs/HooksDialog";
@@ -44,6 +45,7 @@ export function App(): JSX.Element {
         </main>
         <footer>
           {!isSidebarOpen.value && <OverlapNote text={openSessionOverlap.value} />}
+          {!showsActivity.value && <CommentsBar />}
           {!showsActivity.value && <Composer />}
         </footer>
       </div>
@@ -96,6 +98,7 @@ function createSession(id: string | undefined, view: ViewState): Session {
     hrefOf: (destination) => hrefOf({ session: idInLinks, ...destination }),
     cardsStartOpen: isGallery,
     hasAnswerKeys: true,
+    takesComments: true,
   });
 }
 

@@ -5,6 +5,7 @@ changed-file =
         [one] At least { $n } file changed
        *[other] At least { $n } files changed
     }
+    .may-be-more = Commands ran that may have changed more than the transcript shows.
     .by-command = by a command
     .deleted-by-command = deleted by a command
     .created = new
@@ -24,22 +25,23 @@ changes-page =
     .net = Net change
     .edits = Edits in order
     .commits = Commits
-    .shown-as = Show
     .go-to-command = Go to the command
     .no-commit = This commit is not in a repository on this computer, or it is too large to show.
     .comment-on = Comment on line { $x }
     .comment-on-line = Comment on this line
-    .comment-keys = Diff. Choose a line with the arrow keys, and press Enter to comment on it.
+    .comment-on-removed = Comment on removed line { $x }
+    .comment-hint = To comment on a line, click or tap its number.
     .comment = Comment
     .comment-done = Done
     .comment-edit = Edit
     .comment-remove = Remove
-    .comment-count = Comments: { $x }
+    .comments = Comments
+    .one-comment = 1 comment
+    .comment-count = { $x } comments
     .comments-send = Send to the agent
     .comments-copy = Copy as a follow-up
     .comments-sent = The comments were sent.
     .comments-discard = Discard all
     .comments-opening = Please address these comments on your changes.
-    .comment-place = { $x }, line { $y }:
-    .comment-place-removed = { $x }, removed line { $y }:
-    .comment-place-unnumbered = { $x }:
+    .comment-place = { $x }, line { $y }
+    .comment-place-removed = { $x }, removed line { $y }
