@@ -38,7 +38,7 @@ export type CallState = "streaming" | "running" | "waiting" | "success" | "error
 
 export type Capabilities = { prompt: boolean, stop: boolean, };
 
-export type Card = { 
+export type Card = { has_failed_check: boolean, check_failure: CheckFailure | null, 
 /**
  * The agent's id for the call. Thinking has none.
  */
@@ -56,11 +56,23 @@ running_title: string | null, status: string | null, counts: Counts | null, dura
  */
 since: number | null, reason: Code | null, starts_open: boolean, images: Array<Picture>, input: Ref | null, output: Ref | null, body: Body, footer: Footer | null, };
 
-export type ChangedFile = { path: string, counts: Counts | null, edits: Array<Edit>, };
+export type ChangedFile = { path: string, counts: Counts | null, edits: Array<Edit>, 
+/**
+ * The ids of the calls whose commands changed it.
+ */
+commands: Array<string>, 
+/**
+ * `by a command`, `new` or the like.
+ */
+note: string | null, };
 
 export type Choice = { letter: string, label: string, description: string | null, chosen: boolean, };
 
 export type Code = { text: string, spans: Array<[number, string]>, };
+
+export type Commit = { id: string, subject: string, };
+
+export type CommitFile = { path: string, counts: Counts, hunks: Array<Array<DiffLine>>, };
 
 export type Controls = { 
 /**
@@ -138,7 +150,7 @@ more: boolean, };
 
 export type Head = { title: string, subtitle: string | null, };
 
-export type Header = { title: string, agent: string | null, model: string | null, cwd: string | null, folder: string | null, branch: string | null, status: Status | null, status_label: string | null, started: number | null, duration: string | null, tokens: string | null, context: string | null, resume: string | null, takes: Capabilities, wants_hooks: boolean, 
+export type Header = { verdict: VerdictChip | null, review: Ref, title: string, agent: string | null, model: string | null, cwd: string | null, folder: string | null, branch: string | null, status: Status | null, status_label: string | null, started: number | null, duration: string | null, tokens: string | null, context: string | null, resume: string | null, takes: Capabilities, wants_hooks: boolean, 
 /**
  * The ids of the asks that wait for an answer.
  */
@@ -156,7 +168,7 @@ export type ItemLine = { "kind": "name", text: string, } | { "kind": "title", ti
 
 export type Latest = { session: SessionRow, entry: Ref | null, };
 
-export type Line = { label: string, failure_note: string | null, tag: string | null, verdict: string | null, counts: Counts | null, live: boolean, 
+export type Line = { notes: Array<Fact>, label: string, failure_note: string | null, tag: string | null, verdict: string | null, counts: Counts | null, live: boolean, 
 /**
  * True if one of its calls waits for the user.
  */
@@ -172,11 +184,19 @@ export type Match = { call: string | null, at: string | null, label: string, fai
 
 export type MemberKind = "command" | Agent;
 
+export type NetChanges = { label: string, counts: Counts | null, caveat: string | null, files: Array<NetFile>, commits: Array<Commit>, };
+
+export type NetFile = { file: ChangedFile, hunks: Array<Array<DiffLine>>, 
+/**
+ * Why it has no net diff, if it has none.
+ */
+reason: string | null, };
+
 export type Node = string | { language: string, code: Code, } | { href: string, children: Array<Node>, } | { tag: Tag, detail: string | null, children: Array<Node>, };
 
 export type Offer = { path: string, diff: string, };
 
-export type Part = { "kind": "prompt", text: string, images: Array<Picture>, } | { "kind": "reply", text: string, markdown: Array<Node>, } | { "kind": "group", line: Line, cards: Array<Ref>, asks: Array<Ref>, } | { "kind": "page" } & BrowserCard | { "kind": "files", label: string, counts: Counts | null, files: Array<ChangedFile>, } | { "kind": "notice", about: About, text: string, failure_note: string | null, detail: Code | null, entries: Array<Ref>, } | { "kind": "card" } & Card | { "kind": "text", code: Code, more: Ref | null, } | { "kind": "diff", path: string, counts: Counts | null, hunks: Array<Array<DiffLine>>, } | { "kind": "image", url: string, } | { "kind": "gone" };
+export type Part = { "kind": "review" } & Review | { "kind": "prompt", text: string, images: Array<Picture>, } | { "kind": "reply", text: string, markdown: Array<Node>, } | { "kind": "group", line: Line, cards: Array<Ref>, asks: Array<Ref>, } | { "kind": "page" } & BrowserCard | { "kind": "files", label: string, counts: Counts | null, files: Array<ChangedFile>, } | { "kind": "notice", about: About, text: string, failure_note: string | null, detail: Code | null, entries: Array<Ref>, } | { "kind": "card" } & Card | { "kind": "text", code: Code, more: Ref | null, } | { "kind": "diff", path: string, counts: Counts | null, hunks: Array<Array<DiffLine>>, } | { "kind": "image", url: string, } | { "kind": "net" } & NetChanges | { "kind": "gone" };
 
 export type Picture = { label: string, size: [number, number] | null, data: Ref, };
 
@@ -266,7 +286,7 @@ export type Section = { label: string, items: Array<SidebarItem>, };
 
 export type SessionHits = { session: SessionRow, hits: Array<Match>, };
 
-export type SessionRow = { id: string, agent: Agent, title: string, status: Status | null, wait: WaitTime | null, is_unread: boolean, directory: string, updated: number, };
+export type SessionRow = { verdict: VerdictChip | null, overlap: string | null, id: string, agent: Agent, title: string, status: Status | null, wait: WaitTime | null, is_unread: boolean, directory: string, updated: number, };
 
 export type Sessions = { sessions: Array<SessionRow>, has_more: boolean, };
 
@@ -380,13 +400,13 @@ ending: string | null, };
 
 export type Tag = "p" | "h1" | "h2" | "h3" | "h4" | "blockquote" | "ul" | "ol" | "li" | "table" | "thead" | "tbody" | "tr" | "th" | "td" | "em" | "strong" | "del" | "code" | "span" | "br" | "hr";
 
-export type Title = { text: string, status: Status | null, wait: WaitTime | null, session: string, is_unread: boolean, };
+export type Title = { verdict: VerdictChip | null, overlap: string | null, text: string, status: Status | null, wait: WaitTime | null, session: string, is_unread: boolean, };
 
 export type Todo = { text: string, state: TodoState, };
 
 export type TodoState = "pending" | "in_progress" | "completed";
 
-export type Turn = { 
+export type Turn = { has_failed_call: boolean, verdict: VerdictChip | null, 
 /**
  * The index of its first row.
  */
@@ -422,7 +442,26 @@ export type WaitTime = { since: number, };
 
 export type WorkspaceItem = "focused" | "summary";
 
+export type CheckFailure = { tests: Array<string>, more_tests: string | null, excerpt: Code | null, is_whole_output: boolean };
+export type Fact = { text: string, tone: Tone, is_code: boolean, call: string | null };
+export type Review = { verdict: VerdictChip | null, sections: Array<ReviewSection>, follow_up: string | null };
+export type ReviewSection = { topic: string, heading: string, lines: Array<Array<Fact>> };
+export type Tone = "plain" | "good" | "warning" | "bad";
+export type WorkVerdict = "passed" | "failed" | "stale" | "unknown" | "not_run";
+export type VerdictChip = { verdict: WorkVerdict, label: string, tone: Tone };
 export type Word =
+  | "review"
+  | "key-review"
+  | "review-hint"
+  | "nothing-to-review"
+  | "review-source"
+  | "brief-failed"
+  | "brief-stale"
+  | "draft-follow-up"
+  | "copy-follow-up"
+  | "failing-tests"
+  | "show-whole-output"
+  | "show-first-failure"
   | "activity"
   | "agent"
   | "agent-acp"
@@ -442,6 +481,29 @@ export type Word =
   | "cancel"
   | "change-counts"
   | "changes"
+  | "changes-comment"
+  | "changes-comment-count"
+  | "changes-comment-done"
+  | "changes-comment-edit"
+  | "changes-comment-hint"
+  | "changes-comment-on"
+  | "changes-comment-on-line"
+  | "changes-comment-on-removed"
+  | "changes-comment-place"
+  | "changes-comment-place-removed"
+  | "changes-comment-remove"
+  | "changes-comments"
+  | "changes-comments-copy"
+  | "changes-comments-discard"
+  | "changes-comments-opening"
+  | "changes-comments-send"
+  | "changes-comments-sent"
+  | "changes-commits"
+  | "changes-edits"
+  | "changes-go-to-command"
+  | "changes-net"
+  | "changes-no-commit"
+  | "changes-one-comment"
   | "close"
   | "command"
   | "compact"

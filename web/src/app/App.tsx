@@ -6,6 +6,7 @@ import { CommentsBar } from "../comments/CommentsBar";
 import { DetailsDialog } from "../dialogs/DetailsDialog";
 import { ExportDialog } from "../dialogs/ExportDialog";
 import { HooksDialog } from "../dialogs/HooksDialog";
+import { ReviewDialog } from "../dialogs/ReviewDialog";
 import { SettingsDialog } from "../dialogs/SettingsDialog";
 import { isExport, isGallery } from "../page";
 import { currentPanel, isSidebarOpen, showsActivity } from "../panels";
@@ -17,9 +18,10 @@ import { Session } from "../session/Session";
 import { ViewState } from "../session/ViewState";
 import { handleShortcut } from "../shortcuts";
 import { Sidebar } from "../sidebar/Sidebar";
-import { defaultSessionId, followSidebar, hasSidebar } from "../sidebar/state";
+import { defaultSessionId, followSidebar, hasSidebar, openSessionOverlap } from "../sidebar/state";
 import { ExportSource } from "../source/ExportSource";
 import { ServerSource } from "../source/ServerSource";
+import { OverlapNote } from "../widgets/OverlapNote";
 import { Toast } from "../widgets/toast";
 import { lang } from "../words";
 import { Composer } from "./Composer";
@@ -42,11 +44,13 @@ export function App(): JSX.Element {
           <Toast />
         </main>
         <footer>
-{!showsActivity.value && <CommentsBar />}
-{!showsActivity.value && <Composer />}
-</footer>
+          {!isSidebarOpen.value && <OverlapNote text={openSessionOverlap.value} />}
+          {!showsActivity.value && <CommentsBar />}
+          {!showsActivity.value && <Composer />}
+        </footer>
       </div>
       {panel === "details" && <DetailsDialog />}
+      {panel === "review" && <ReviewDialog />}
       {panel === "search" && <SearchDialog />}
       {panel === "export" && <ExportDialog />}
       {panel === "settings" && <SettingsDialog />}

@@ -190,7 +190,9 @@ impl<'s> Replay<'s, '_> {
             file.see(&Shown::Whole(original));
         }
         file.is_deleted = false;
-        let is_reported = matches!(change.counts_source, CountsSource::Reported(_));
+        // A cell reports the texts that it replaced, which need not be whole lines.
+        let is_reported =
+            matches!(change.counts_source, CountsSource::Reported(_)) && call.tool != Tool::Cell;
         match (change.op, &request) {
             (Op::Delete, _) => {
                 let removed = edits::text_with_sign(&diff, Sign::Removed);

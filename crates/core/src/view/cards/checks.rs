@@ -8,6 +8,8 @@ use crate::words::Words;
 /// Further failing tests are only counted.
 const MAX_TESTS_NAMED: usize = 8;
 const MAX_EXCERPT_LINES: usize = 40;
+/// An output of at most this many lines is shown from its top, since all of it fits.
+const MAX_LINES_SHOWN_WHOLE: usize = 8;
 
 /// Leaves the card as it is unless one of the call's checks has failed.
 pub fn mark_failure(source: &CardSource<'_>, card: &mut Card) {
@@ -62,12 +64,14 @@ fn failure(failed: &[&Check], output: &str, words: &Words) -> Option<CheckFailur
     Some(CheckFailure {
         tests,
         more_tests: (left_out > 0).then(|| words.counted("check-card.more-tests", left_out)),
-        is_whole_output: excerpt.trim() == output.trim(),
+        is_whole_output: excerpt.lines().eq(output.trim_end().lines()),
         excerpt,
     })
 }
 
 fn excerpt(output: &str, first_line: usize) -> String {
-    let lines: Vec<&str> = output.lines().skip(first_line).take(MAX_EXCERPT_LINES).collect();
+    let is_short = output.lines().nth(MAX_LINES_SHOWN_WHOLE).is_none();
+    let skipped = if is_short { 0 } else { first_line };
+    let lines: Vec<&str> = output.lines().skip(skipped).take(MAX_EXCERPT_LINES).collect();
     lines.join("\n").trim_end().to_owned()
 }

@@ -33,7 +33,7 @@ pub struct CheckFailure {
     /// `and 3 more`.
     pub more_tests: Option<String>,
     /// Some lines of the output, with their colour codes, from the account of the first failure on.
-    /// It is empty if that place is not known.
+    /// A short output is here whole. It is empty if that place is not known.
     pub excerpt: String,
     /// True if the output has nothing beyond the excerpt.
     pub is_whole_output: bool,
