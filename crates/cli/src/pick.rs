@@ -35,7 +35,7 @@ pub fn open_alone(name: &Path, environment: &Arc<Environment>) -> Result<LoadedS
         Ok(settings) => settings,
         Err(error) if is_id => return Err(error.into()),
         Err(error) => {
-            eprintln!("warning: the settings are not used: {error}");
+            crate::output::warn(&format!("the settings are not used: {error}"));
             Settings::default()
         }
     };

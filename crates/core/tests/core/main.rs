@@ -14,6 +14,7 @@ mod check_cards;
 mod check_samples;
 mod claude;
 mod codex;
+mod command_ends;
 mod copilot;
 mod copilot_tokens;
 mod corpus_flags;

@@ -17,15 +17,20 @@ pub fn id_in_input(input: Json<'_>) -> Option<String> {
 impl Shells {
     /// Remembers the command that a call started, if the note after its `output` says that it goes on.
     pub fn read_start(&mut self, call: &str, output: &str, outcome: &mut Outcome) {
-        if let Some(shell) = running_shell(output)
-        {
+        if let Some(shell) = running_shell(output) {
             outcome.command = CommandState::Running;
             self.0.insert(shell.to_owned(), call.to_owned());
         }
     }
 
     /// Reads the result of a call that read from a shell, wrote to it or stopped it.
-    pub fn read_poll(&mut self, shell: &str, is_stop: bool, outcome: &Outcome, emit: &mut Emit<'_>) {
+    pub fn read_poll(
+        &mut self,
+        shell: &str,
+        is_stop: bool,
+        outcome: &Outcome,
+        emit: &mut Emit<'_>,
+    ) {
         let Some(call) = self.0.get(shell) else { return };
         let has_ended = is_stop || outcome.exit.is_some();
         let end = has_ended.then(|| CommandEnd::of_exit(outcome.exit));

@@ -48,7 +48,11 @@ pub fn outcome(call: &ToolCall<'_>) -> Option<Outcome> {
         ending,
         exit: metadata.get("exit").number(),
         // A command that fails has an exit code, so any other error is a timeout or one of the tool.
-        command: if ending == Ending::Error { CommandState::Stopped } else { CommandState::Unstated },
+        command: if ending == Ending::Error {
+            CommandState::Stopped
+        } else {
+            CommandState::Unstated
+        },
         silent: output.is_empty(),
         output,
         images: files.filter_map(|file| images::read(file, call.media)).collect(),

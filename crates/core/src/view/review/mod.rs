@@ -10,6 +10,7 @@ mod files;
 mod flags;
 mod model;
 mod notes;
+mod running;
 mod timeline;
 
 pub use model::{
