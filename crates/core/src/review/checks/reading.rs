@@ -81,7 +81,9 @@ impl Reading {
             let mut seen: Vec<&Output> = Vec::new();
             for runner in runners::all() {
                 let is_others = runner.kind != check.kind && other_kinds.contains(&runner.kind);
-                if !is_others && !seen.iter().any(|&it| std::ptr::eq(it, runner.output)) {
+                if is_others && runner.kind != CheckKind::Test {
+                    reading.general_errors.extend(places(runner.output.failures, text));
+                } else if !is_others && !seen.iter().any(|&it| std::ptr::eq(it, runner.output)) {
                     seen.push(runner.output);
                     // A build that ended says nothing of the tests that were to follow it.
                     let may_conclude = check.kind != CheckKind::Test || runner.kind == check.kind;
@@ -148,7 +150,8 @@ impl Reading {
             self.summaries.extend(whole.iter().chain(&last).chain(&parts));
             self.telltales.extend(output.telltales);
         }
-        self.counts_each_suite |= output.counts_each_suite;
+        self.counts_each_suite |=
+            output.counts_each_suite || !places(output.signs_of_suites, text).is_empty();
         let skips = places(output.skipped_tests, text);
         if !skips.is_empty()
             && places(output.passed_tests, text).iter().all(|at| skips.binary_search(at).is_ok())
