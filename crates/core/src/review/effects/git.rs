@@ -5,21 +5,12 @@ use std::collections::VecDeque;
 use super::arguments::{has_option, operands, value_of};
 use super::git_flags;
 use super::git_output::{self, PrintedCommit, PrintedPush};
-use super::project::{Location, Project};
+use super::project::Project;
 use super::status::Status;
 use super::steps::Step;
-use crate::review::{Commit, Findings, FlagKind, GitEvent};
+use crate::review::{Commit, Findings, FlagKind, GitEvent, RunEnd, ShellRun};
 
 const PUSH_VALUE_OPTIONS: &[&str] = &["-o", "--push-option", "--repo"];
-
-/// True if the step's output tells what it did.
-pub fn reports_in_output(step: &Step) -> bool {
-    opens_pull_request(step)
-        || matches!(
-            step.git_command(),
-            Some(("add" | "cherry-pick" | "commit" | "push" | "reset" | "revert", _))
-        )
-}
 
 fn opens_pull_request(step: &Step) -> bool {
     matches!(step.program.as_str(), "gh" | "glab")
@@ -29,22 +20,27 @@ fn opens_pull_request(step: &Step) -> bool {
         )
 }
 
-pub fn find(steps: &[Step], output: &str, project: Project<'_>, findings: &mut Findings) {
+pub fn find(steps: &[Step], run: ShellRun<'_>, project: Project<'_>, findings: &mut Findings) {
     if !steps.iter().any(|step| step.program == "git" || opens_pull_request(step)) {
         return;
     }
+    let output = run.output;
     let mut finder = Finder {
         output,
+        has_line_succeeded: run.end == RunEnd::Exited(0),
         commits: git_output::commits(output).into(),
         pushes: git_output::pushes(output).into(),
         pull_requests: git_output::pull_requests(output).into(),
     };
     for (at, step) in steps.iter().enumerate() {
-        let events = finder.events_of(step, &steps[at + 1..], findings);
-        // A repository in a temporary folder is an experiment.
-        if step.folder.as_ref().is_some_and(|at| project.locate(at) == Location::Throwaway) {
+        // A repository in a temporary folder is an experiment, except for what it sends to a server.
+        let is_temporary = step.folder.as_ref().is_some_and(|folder| project.is_temporary(folder));
+        if is_temporary && !finder.reaches_server(step) {
+            // It still claims its part of the output.
+            finder.events_of(step, &steps[at + 1..], &mut Findings::default());
             continue;
         }
+        let events = finder.events_of(step, &steps[at + 1..], findings);
         if events.iter().any(|event| matches!(event, GitEvent::Commit(_))) {
             git_flags::of_committed_files(&steps[..=at], output, findings);
         }
@@ -58,12 +54,19 @@ pub fn find(steps: &[Step], output: &str, project: Project<'_>, findings: &mut F
 /// Holds what the output tells of, until a step claims it.
 struct Finder<'a> {
     output: &'a str,
+    has_line_succeeded: bool,
     commits: VecDeque<PrintedCommit<'a>>,
     pushes: VecDeque<PrintedPush<'a>>,
     pull_requests: VecDeque<&'a str>,
 }
 
 impl Finder<'_> {
+    fn reaches_server(&self, step: &Step) -> bool {
+        let is_push = matches!(step.git_command(), Some(("push", _)));
+        opens_pull_request(step)
+            || (is_push && self.pushes.front().is_some_and(|push| push.is_to_server))
+    }
+
     fn events_of(&mut self, step: &Step, later: &[Step], findings: &mut Findings) -> Vec<GitEvent> {
         if opens_pull_request(step) {
             let address = self.pull_requests.pop_front();
@@ -109,10 +112,14 @@ impl Finder<'_> {
         let may_be_silent = has_option(args, &["-q", "--quiet"])
             || !step.redirects.is_empty()
             || later.first().is_some_and(|next| next.reads_pipe);
+        // A hook that fails may print anything, so something must show that the line went on.
+        let has_gone_on = self.has_line_succeeded || !self.pushes.is_empty();
         let has_committed = match step.status {
             Status::Succeeded => true,
             Status::Ran | Status::MayHaveRun if id.is_some() => true,
-            Status::Ran => may_be_silent && !git_output::has_commit_failure(self.output),
+            Status::Ran => {
+                may_be_silent && has_gone_on && !git_output::has_commit_failure(self.output)
+            }
             Status::MayHaveRun | Status::Failed | Status::Skipped => false,
         };
         if has_committed && is_commit(step) { vec![made(id, subject, None)] } else { Vec::new() }
