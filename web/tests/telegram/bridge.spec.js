@@ -56,7 +56,7 @@ test("a followed turn reads as a conversation, with secrets masked", async ({ ap
         "📤 _Bash_ · `one⏎two`",
         "⚙ _Bash_ · `make`",
         "❌ *Bash* error · `exit 2⏎no rule`",
-        "💬 *Claude Code*\n*Done*: see `a.rs`\\.",
+        "💬 *Claude Code*\n*Done*: see `a.rs`\\.\n\n🔴 *Checks failed*\nmake: failed",
       ].join("\n"),
     );
   expect(bot.messages.filter((message) => !message.isQuiet)).toHaveLength(2);

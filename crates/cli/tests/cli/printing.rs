@@ -115,7 +115,7 @@ fn tool_lines_are_dim_and_prose_and_failures_are_not() {
         )
     };
     let styled = shown("UNRELATED");
-    assert!(styled.contains("\x1b[2m▸ Read 2 files, searched for \"total\\(\", ran a command · \x1b[0m\x1b[31m1 failed\x1b[0m"));
+    assert!(styled.contains("\x1b[2m▸ Read 2 files, searched for \"total\\(\", ran a command · \x1b[0m\x1b[31m1 test failed\x1b[0m"));
     assert!(styled.contains("\n  Before the last run, I'll have the limit checked.\n"));
     assert!(styled.contains("\x1b[1mall three tests pass\x1b[0m"));
     assert!(!shown("NO_COLOR").contains('\x1b'));

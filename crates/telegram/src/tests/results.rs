@@ -10,7 +10,7 @@ fn result_lines(output: &str, is_error: bool) -> Vec<String> {
     let mut fixture = Fixture::new();
     fixture.chat.change_state(|state| state.set_all_followed(true));
     let now = clock::now();
-    let (call, _ask) = command_and_ask("make", now);
+    let (call, _ask) = command_and_ask("./stamp", now);
     fixture.start_turn(&(prompt("Go", now) + &call));
     fixture.end_turn(&(command_result(output, is_error, now) + &last_reply("Done.", now)));
     let mut texts = Vec::new();
