@@ -11,7 +11,7 @@ use serde_json::{Value, json};
 use tooltrail_core::Lang;
 use tooltrail_core::search::{Hit, Hits, Query, Snippet};
 use tooltrail_core::sidebar::Overview;
-use tooltrail_core::view::Location;
+use tooltrail_core::view::{EntryKind, Location};
 use tooltrail_machine::Environment;
 use tooltrail_runtime::{Logged as _, clock};
 use tooltrail_service::{Backend, Parts};
@@ -97,7 +97,9 @@ fn to_json(hits: &[Hit], parts: &Parts) -> Vec<Value> {
     let transcript = TranscriptId::new(&hits[0].session.path);
     let session = parts.load(&transcript).or_warn("number the entries of a search's hits");
     let viewer = session.as_ref().map(|session| session.viewer(Lang::En));
-    let entries = viewer.map(|viewer| viewer.entries(None)).unwrap_or_default();
+    let mut entries = viewer.map(|viewer| viewer.entries(None)).unwrap_or_default();
+    // A turn's review is no entry of `show --json`, so it has no number.
+    entries.retain(|entry| !matches!(entry.kind, EntryKind::Review(_)));
     let hit_to_json = |hit: &Hit| {
         let Snippet { before, found, after } = &hit.snippet;
         let call = if let Location::Call(id) = &hit.location { Some(id) } else { None };

@@ -241,6 +241,15 @@ fn list_gives_each_verdict_and_chooses_by_them() {
 }
 
 #[test]
+fn a_hits_entry_is_numbered_without_the_reviews_of_earlier_turns() {
+    let home = Home::new();
+    let path = session(&home, "s", &[edit(), tests(FAILED)]);
+    append(&path, record("user", json!("Try once more")));
+    let entry = home.ask(&["search", "once more"])["hits"][0]["entry"].as_u64().unwrap();
+    assert_eq!(home.ask(&["show", "s"])["entries"][entry as usize]["text"], "Try once more");
+}
+
+#[test]
 fn status_has_the_verdict_on_the_titles_line() {
     let home = Home::new();
     session(&home, "failed", &[edit(), tests(FAILED)]);
