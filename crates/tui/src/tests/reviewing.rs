@@ -11,9 +11,10 @@ use crate::app::Effect;
 
 /// The tests pass, and after an edit they fail. A pipe hides that from the agent.
 fn broken() -> View {
-    let command = json!({"command": "pytest 2>&1 | tail -20"});
+    let command = json!({"command": "pytest 2>&1 | tail -40"});
     let edit = json!({"file_path": "/shop/cart.py", "old_string": "n = 0", "new_string": "n = 1"});
-    let failure = "collected 3 items\n\n=== FAILURES ===\n___ test_total ___\nE   assert 1 == 2\n\
+    let preamble = "loading a plugin\n".repeat(15);
+    let failure = "=== FAILURES ===\n___ test_total ___\nE   assert 1 == 2\n\
                    FAILED test_cart.py::test_total - assert 1 == 2\n=== 1 failed, 2 passed in 0.10s ===";
     let records = Records::in_folder("/shop")
         .prompt("Mend the discount on the cart's total")
@@ -22,7 +23,7 @@ fn broken() -> View {
         .call("edit", "Edit", edit)
         .result("edit", "")
         .call("after", "Bash", command)
-        .result("after", failure)
+        .result("after", &(preamble + failure))
         .reply("All tests pass.");
     View::with_sessions(&[("cart", records)])
 }
@@ -39,8 +40,8 @@ fn the_verdict_stays_beside_the_status_at_any_width() {
 fn a_failed_check_is_the_next_failure_and_opens_on_its_failing_tests() {
     let mut view = broken();
     view.press("f").see("✗ test_cart.py::test_total").see("1 of 3 tests failed");
-    assert!(!view.shows("collected 3 items"));
-    view.press("\n").see("collected 3 items");
+    assert!(!view.shows("loading a plugin"));
+    view.press("\n").see("loading a plugin");
 }
 
 #[test]
