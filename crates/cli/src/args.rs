@@ -9,6 +9,7 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use clap_complete::Shell;
 use tooltrail_core::Lang;
 use tooltrail_core::formats::Agent;
+use tooltrail_core::review::WorkVerdict;
 use tooltrail_machine::agents;
 
 /// Shows what your coding agents did and are doing, at a glance.
@@ -44,10 +45,13 @@ pub enum Command {
     },
     /// Print a session, with each run of tool calls folded to one line
     Show(Show),
+    /// Say whether a session's work holds up: its checks, changed files, commits and flags
+    #[command(after_help = REVIEW_EXAMPLES)]
+    Review(Review),
     /// Save a session as one HTML file that works offline, or as Markdown
     Export(Export),
     /// List the sessions on this machine, newest first
-    List(List),
+    List(ListSessions),
     /// Search every session's prompts, replies, commands, paths, edits and output
     Search(Search),
     /// Print the sidebar's cards: who needs you, and what each workspace is doing
@@ -128,6 +132,16 @@ pub struct Edit {
 }
 
 #[derive(Args)]
+pub struct ListSessions {
+    /// Only sessions with this verdict. Give several with commas, or by repeating the flag
+    #[arg(long, value_delimiter = ',', value_parser = verdict())]
+    pub verdict: Vec<WorkVerdict>,
+
+    #[command(flatten)]
+    pub list: List,
+}
+
+#[derive(Args)]
 pub struct List {
     /// Print at most N; 0 prints all [default: 40 on a terminal, else all]
     #[arg(short = 'n', long, value_name = "N")]
@@ -184,6 +198,13 @@ fn one_of(agents: impl IntoIterator<Item = Agent>) -> impl TypedValueParser<Valu
     keys.map(|key| Agent::named(&key).expect("only an agent's key is accepted"))
 }
 
+fn verdict() -> impl TypedValueParser<Value = WorkVerdict> {
+    PossibleValuesParser::new(WorkVerdict::ALL.map(WorkVerdict::key)).map(|key| {
+        let named = WorkVerdict::ALL.into_iter().find(|verdict| verdict.key() == key);
+        named.expect("only a verdict's key is accepted")
+    })
+}
+
 #[derive(Args)]
 pub struct Listen {
     /// The port; 0 picks a free one [default: 4747, or a free one if that is busy]
@@ -229,13 +250,40 @@ pub struct Show {
     #[arg(short, long)]
     pub follow: bool,
 
-    /// Show each call as a card, with its output or diff
+    /// Show each call as a card, with its output or diff; with --json, give its input and output
     #[arg(short, long)]
     pub expand: bool,
 
     /// Print JSON; with --follow, a line with the whole session on each change
     #[arg(long)]
     pub json: bool,
+}
+
+const REVIEW_EXAMPLES: &str = "\
+Examples:
+  tooltrail review                        The newest session of this folder
+  tooltrail review 3f2a                   The session whose id starts with 3f2a
+  tooltrail review --check && git push    Push only if the checks hold
+  tooltrail review --json | jq .flags     What is worth a look
+  tooltrail review --markdown > pr.md     For a pull request's description";
+
+#[derive(Args)]
+pub struct Review {
+    /// A session's id, a unique prefix of one, a path, or `-` for stdin
+    /// [default: the newest session of this folder, else of this machine]
+    pub session: Option<PathBuf>,
+
+    /// Exit with 1 unless the verdict is `passed` or there is none
+    #[arg(long)]
+    pub check: bool,
+
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+
+    /// Print Markdown for a pull request's description, with secrets masked
+    #[arg(long, conflicts_with = "json")]
+    pub markdown: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]

@@ -21,8 +21,10 @@ mod markdown;
 mod notices;
 mod options;
 pub mod overview;
+mod review;
 mod table;
 pub mod theme;
+pub mod verdict;
 pub mod wrap;
 
 pub use files::FileRow;

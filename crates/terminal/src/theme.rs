@@ -2,6 +2,7 @@
 
 use anstyle::{AnsiColor, Style};
 use tooltrail_core::state::{CallState, Status};
+use tooltrail_core::view::review::Tone;
 use tooltrail_highlight::Class;
 
 pub const PLAIN: Style = Style::new();
@@ -34,6 +35,16 @@ pub fn status_mark(status: Status) -> (&'static str, Style) {
         Status::Success => ("✓ ", GOOD),
         Status::Error => ("✗ ", BAD),
         Status::Cancelled | Status::Interrupted => ("■ ", WARN),
+    }
+}
+
+/// The colour of a tone, or `plain` if it has none.
+pub fn tone(tone: Tone, plain: Style) -> Style {
+    match tone {
+        Tone::Plain => plain,
+        Tone::Good => GOOD,
+        Tone::Warning => WARN,
+        Tone::Bad => BAD,
     }
 }
 
