@@ -7,7 +7,7 @@ use crate::classify::tools::ToolRow;
 use crate::formats::StreamState;
 use crate::model::log::Log;
 use crate::session::{Session, ThreadId};
-use crate::view::Viewer;
+use crate::view::{EntryKind, Viewer};
 use crate::{Lang, Unreadable, report};
 
 /// One session, read as it arrives. It keeps the bytes that it is fed.
@@ -125,7 +125,9 @@ impl Transcript {
         let viewer = self.viewer(lang);
         let start = viewer.first_affected(first_changed);
         let first = blocks.partition_point(|&block| block < start);
-        let entries = viewer.entries_from(start);
+        let mut entries = viewer.entries_from(start);
+        // A report has no entry for a turn's review, so none is counted.
+        entries.retain(|entry| !matches!(entry.kind, EntryKind::Review(_)));
         blocks.truncate(first);
         blocks.extend(entries.iter().map(|entry| entry.key.block()));
         let entries = report::to_end(&viewer, entries);

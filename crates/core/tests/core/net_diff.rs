@@ -244,6 +244,17 @@ fn a_read_that_was_cut_is_not_the_whole_file() {
 }
 
 #[test]
+fn a_hunk_is_placed_by_its_changed_line_when_those_before_it_have_wrong_numbers() {
+    let diff = "    ...\n  1 a\n-25 b\n+25 x\n 26 c";
+    let entries = [
+        pi::user("go"),
+        pi::call("e", "edit", json!({"path": "a", "oldText": "b", "newText": "x"})),
+        pi::result("e", "", json!({"details": {"diff": diff}})),
+    ];
+    assert_eq!(outline(&read(&pi::session(json!({}), entries))), ["a", "-25 b", "+25 x"]);
+}
+
+#[test]
 fn tabs_are_kept_although_the_result_shows_spaces() {
     let edit = editing("\tone", "\ttwo", patch(1, &["-  one", "+  two"]));
     assert_eq!(outline(&session_of(vec![reading("\tone\n"), edit])), ["a", "-1 \tone", "+1 \ttwo"]);

@@ -24,6 +24,8 @@ pub struct SimpleCommand {
     /// The program, its arguments, and then whatever follows a `<`. It is never empty.
     pub words: Vec<String>,
     pub heredoc: Option<String>,
+    /// The delimiter of its here-document is quoted, so the shell expands nothing in the text.
+    pub is_heredoc_quoted: bool,
     /// A word holds a variable, or a quote that the shell decodes. Either could stand for any flag.
     pub has_variable: bool,
     pub expansions: Vec<Expansion>,
@@ -431,6 +433,7 @@ impl Lexer<'_> {
             }
             if let Some(command) = self.line.commands.get_mut(command) {
                 command.heredoc = Some(text);
+                command.is_heredoc_quoted = is_quoted;
             }
         }
     }

@@ -30,32 +30,45 @@ fn cell_diff(edit: Json<'_>) -> String {
 }
 
 /// Turns lines such as `+ 12 text` into a unified diff. An added line has its number in the new
-/// file, and any other line has that in the old file.
+/// file, and a removed line has that in the old file. Some versions give wrong numbers to the
+/// unchanged lines before a change, so a hunk is placed by its first changed line.
 fn unified_from_numbered(numbered: Json<'_>) -> String {
+    let numbered = numbered.text();
+    let lines: Vec<Option<NumberedLine<'_>>> = numbered.lines().map(NumberedLine::parse).collect();
     let mut diff = String::new();
     // How many more lines have been added than removed so far.
     let mut growth = 0_i64;
-    let mut is_in_hunk = false;
-    for line in numbered.text().lines() {
-        let (sign, rest) = line.split_at_checked(1).unwrap_or_default();
-        let rest = rest.trim_start();
-        let (number, text) = rest.split_once(' ').unwrap_or((rest, ""));
-        // A line without a number, such as `...`, separates hunks.
-        let Ok(number) = number.parse::<u32>().map(i64::from) else {
-            is_in_hunk = false;
-            continue;
-        };
-        if !is_in_hunk {
-            is_in_hunk = true;
-            let old_start = if sign == "+" { number - growth } else { number };
-            diff.push_str(&format!("@@ -{old_start} +{} @@\n", old_start + growth));
+    // A line without a number, such as `...`, separates hunks.
+    for hunk in lines.split(Option::is_none) {
+        let hunk: Vec<&NumberedLine<'_>> = hunk.iter().flatten().collect();
+        let position = hunk.iter().position(|line| matches!(line.sign, "+" | "-")).unwrap_or(0);
+        let Some(anchor) = hunk.get(position) else { continue };
+        let old_number = if anchor.sign == "+" { anchor.number - growth } else { anchor.number };
+        let old_start = old_number - position as i64;
+        diff.push_str(&format!("@@ -{old_start} +{} @@\n", old_start + growth));
+        for line in hunk {
+            match line.sign {
+                "+" => growth += 1,
+                "-" => growth -= 1,
+                _ => {}
+            }
+            diff.extend([line.sign, line.text, "\n"]);
         }
-        match sign {
-            "+" => growth += 1,
-            "-" => growth -= 1,
-            _ => {}
-        }
-        diff.extend([sign, text, "\n"]);
     }
     diff
+}
+
+struct NumberedLine<'a> {
+    sign: &'a str,
+    number: i64,
+    text: &'a str,
+}
+
+impl<'a> NumberedLine<'a> {
+    fn parse(line: &'a str) -> Option<Self> {
+        let (sign, rest) = line.split_at_checked(1)?;
+        let rest = rest.trim_start();
+        let (number, text) = rest.split_once(' ').unwrap_or((rest, ""));
+        Some(Self { sign, number: number.parse::<u32>().ok()?.into(), text })
+    }
 }

@@ -39,6 +39,7 @@ pub struct Step {
     pub settings: Vec<String>,
     pub redirects: Vec<Redirect>,
     pub heredoc: Option<String>,
+    pub is_heredoc_quoted: bool,
     /// `None` after a `cd` to a place that is not known.
     pub folder: Option<String>,
     pub status: Status,
@@ -217,6 +218,7 @@ impl Shell {
                 .map(|redirect| Redirect { target: expand(&redirect.target), ..*redirect })
                 .collect(),
             heredoc: command.heredoc.clone(),
+            is_heredoc_quoted: command.is_heredoc_quoted,
             folder: self.folder.clone(),
             status: Status::Ran,
             is_sudo,

@@ -174,7 +174,10 @@ impl Finder<'_> {
         if let Some(source) = source
             && let Some(text) = printed_text(source)
         {
-            if source.heredoc.is_some() && !source.is_in_nested_shell && is_literal(&text) {
+            if source.heredoc.is_some()
+                && !source.is_in_nested_shell
+                && is_literal(&text, source.is_heredoc_quoted)
+            {
                 write.written = if appends { Written::AppendedHeredoc } else { Written::Heredoc };
                 write.step = source.index;
             }
@@ -347,10 +350,11 @@ fn printed_text(step: &Step) -> Option<String> {
     }
 }
 
-/// True if a here-document is the same whatever its delimiter: with no quotes the shell expands it,
-/// and after `<<-` it drops leading tabs.
-fn is_literal(text: &str) -> bool {
-    !text.contains(['$', '`', '\\']) && !text.lines().any(|line| line.starts_with('\t'))
+/// True if a here-document is written as it stands. With no quotes on its delimiter the shell expands
+/// it, and after `<<-` it drops leading tabs.
+fn is_literal(text: &str, is_quoted: bool) -> bool {
+    (is_quoted || !text.contains(['$', '`', '\\']))
+        && !text.lines().any(|line| line.starts_with('\t'))
 }
 
 /// The paths that `git checkout` or `git restore` puts back as they were.
