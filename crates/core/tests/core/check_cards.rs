@@ -41,6 +41,12 @@ fn a_failed_check_opens_on_its_first_tests_and_its_first_failure() {
 }
 
 #[test]
+fn a_short_output_is_shown_whole() {
+    let failure = card_of_piped_run(&log_with_failures(1)).check_failure.unwrap();
+    assert!(failure.is_whole_output && failure.excerpt.starts_with("top of the log"));
+}
+
+#[test]
 fn a_check_that_passed_has_a_plain_card() {
     let card = card_of_piped_run("41 passed in 0.31s");
     assert_eq!((card.drawn_state(), card.status), (CallState::Success, None));
