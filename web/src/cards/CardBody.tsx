@@ -108,6 +108,7 @@ function CommandBody({ owner, body }: BodyProps<"command">): JSX.Element {
 }
 
 function CellBody({ owner, body }: BodyProps<"cell">): JSX.Element {
+  const failure = owner.card.check_failure;
   return (
     <>
       <div class="row small cell-label">
@@ -118,7 +119,11 @@ function CellBody({ owner, body }: BodyProps<"cell">): JSX.Element {
       {body.steps.length > 0 && (
         <NestedSteps cardKey={owner.id} steps={body.steps} since={owner.card.since} />
       )}
-      <CodeSection owner={owner} name="output" height={160} code={body.output} />
+      {failure ? (
+        <FailedCheck owner={owner} failure={failure} />
+      ) : (
+        <CodeSection owner={owner} name="output" height={160} code={body.output} />
+      )}
       <CodeSection owner={owner} name="error" height={320} code={body.error} />
       {body.placeholder && <p class="dim pad">{body.placeholder}</p>}
       <Diffs owner={owner} diffs={body.diffs} showsPaths />
