@@ -38,7 +38,7 @@ export type CallState = "streaming" | "running" | "waiting" | "success" | "error
 
 export type Capabilities = { prompt: boolean, stop: boolean, };
 
-export type Card = { has_failed_check: boolean, check_failure: CheckFailure | null, 
+export type Card = { 
 /**
  * The agent's id for the call. Thinking has none.
  */
@@ -54,7 +54,11 @@ running_title: string | null, status: string | null, counts: Counts | null, dura
 /**
  * When it began, while it runs.
  */
-since: number | null, reason: Code | null, starts_open: boolean, images: Array<Picture>, input: Ref | null, output: Ref | null, body: Body, footer: Footer | null, };
+since: number | null, reason: Code | null, starts_open: boolean, images: Array<Picture>, input: Ref | null, output: Ref | null, body: Body, footer: Footer | null, 
+/**
+ * True if a check in the call failed. The card is then drawn as an error, whatever its state.
+ */
+has_failed_check: boolean, check_failure: CheckFailure | null, };
 
 export type ChangedFile = { path: string, counts: Counts | null, edits: Array<Edit>, 
 /**
@@ -65,6 +69,12 @@ commands: Array<string>,
  * `by a command`, `new` or the like.
  */
 note: string | null, };
+
+export type CheckFailure = { tests: Array<string>, more_tests: string | null, 
+/**
+ * The output from the account of the first failure on.
+ */
+excerpt: Code | null, is_whole_output: boolean, };
 
 export type Choice = { letter: string, label: string, description: string | null, chosen: boolean, };
 
@@ -103,6 +113,12 @@ export type Edit = { call: string, diff: Ref,
  * The turn's number, counting from 1.
  */
 turn: number | null, };
+
+export type Fact = { text: string, tone: Tone, is_code: boolean, 
+/**
+ * The agent's id for the call that shows it to be true.
+ */
+call: string | null, };
 
 export type Field = "title" | "directory" | "branch";
 
@@ -150,11 +166,15 @@ more: boolean, };
 
 export type Head = { title: string, subtitle: string | null, };
 
-export type Header = { verdict: VerdictChip | null, review: Ref, title: string, agent: string | null, model: string | null, cwd: string | null, folder: string | null, branch: string | null, status: Status | null, status_label: string | null, started: number | null, duration: string | null, tokens: string | null, context: string | null, resume: string | null, takes: Capabilities, wants_hooks: boolean, 
+export type Header = { title: string, agent: string | null, model: string | null, cwd: string | null, folder: string | null, branch: string | null, status: Status | null, status_label: string | null, started: number | null, duration: string | null, tokens: string | null, context: string | null, resume: string | null, takes: Capabilities, wants_hooks: boolean, 
 /**
  * The ids of the asks that wait for an answer.
  */
-waiting_asks: Array<string>, queue: Queue | null, changes: Ref, };
+waiting_asks: Array<string>, queue: Queue | null, changes: Ref, verdict: VerdictChip | null, 
+/**
+ * The review of the whole session.
+ */
+review: Ref, };
 
 export type Hit = { title: string, 
 /**
@@ -168,7 +188,7 @@ export type ItemLine = { "kind": "name", text: string, } | { "kind": "title", ti
 
 export type Latest = { session: SessionRow, entry: Ref | null, };
 
-export type Line = { notes: Array<Fact>, label: string, failure_note: string | null, tag: string | null, verdict: string | null, counts: Counts | null, live: boolean, 
+export type Line = { label: string, failure_note: string | null, tag: string | null, verdict: string | null, counts: Counts | null, live: boolean, 
 /**
  * True if one of its calls waits for the user.
  */
@@ -176,7 +196,11 @@ is_waiting: boolean,
 /**
  * When that wait began, if the time since then is to be shown.
  */
-waiting_since: number | null, };
+waiting_since: number | null, 
+/**
+ * What its commands achieved, such as `41 tests passed`.
+ */
+notes: Array<Fact>, };
 
 export type Loaded = { key: string, rev: number, part: Part, };
 
@@ -196,7 +220,7 @@ export type Node = string | { language: string, code: Code, } | { href: string, 
 
 export type Offer = { path: string, diff: string, };
 
-export type Part = { "kind": "review" } & Review | { "kind": "prompt", text: string, images: Array<Picture>, } | { "kind": "reply", text: string, markdown: Array<Node>, } | { "kind": "group", line: Line, cards: Array<Ref>, asks: Array<Ref>, } | { "kind": "page" } & BrowserCard | { "kind": "files", label: string, counts: Counts | null, files: Array<ChangedFile>, } | { "kind": "notice", about: About, text: string, failure_note: string | null, detail: Code | null, entries: Array<Ref>, } | { "kind": "card" } & Card | { "kind": "text", code: Code, more: Ref | null, } | { "kind": "diff", path: string, counts: Counts | null, hunks: Array<Array<DiffLine>>, } | { "kind": "image", url: string, } | { "kind": "net" } & NetChanges | { "kind": "gone" };
+export type Part = { "kind": "prompt", text: string, images: Array<Picture>, } | { "kind": "reply", text: string, markdown: Array<Node>, } | { "kind": "group", line: Line, cards: Array<Ref>, asks: Array<Ref>, } | { "kind": "page" } & BrowserCard | { "kind": "files", label: string, counts: Counts | null, files: Array<ChangedFile>, } | { "kind": "review" } & Review | { "kind": "notice", about: About, text: string, failure_note: string | null, detail: Code | null, entries: Array<Ref>, } | { "kind": "card" } & Card | { "kind": "text", code: Code, more: Ref | null, } | { "kind": "diff", path: string, counts: Counts | null, hunks: Array<Array<DiffLine>>, } | { "kind": "image", url: string, } | { "kind": "net" } & NetChanges | { "kind": "gone" };
 
 export type Picture = { label: string, size: [number, number] | null, data: Ref, };
 
@@ -276,6 +300,18 @@ choices: Array<number>, text: string, };
 
 export type Results = { sessions: Array<SessionHits>, has_more: boolean, };
 
+export type Review = { verdict: VerdictChip | null, sections: Array<ReviewSection>, 
+/**
+ * For a verdict of failed or stale, a prompt for the agent that names the evidence.
+ */
+follow_up: string | null, };
+
+export type ReviewSection = { topic: Topic, heading: string, 
+/**
+ * The facts of a line are drawn one after the other, with nothing between them.
+ */
+lines: Array<Array<Fact>>, };
+
 export type Row = { key: string, rev: number, 
 /**
  * The keys of the cards in it that failed.
@@ -286,7 +322,15 @@ export type Section = { label: string, items: Array<SidebarItem>, };
 
 export type SessionHits = { session: SessionRow, hits: Array<Match>, };
 
-export type SessionRow = { verdict: VerdictChip | null, overlap: string | null, id: string, agent: Agent, title: string, status: Status | null, wait: WaitTime | null, is_unread: boolean, directory: string, updated: number, };
+export type SessionRow = { id: string, agent: Agent, title: string, status: Status | null, wait: WaitTime | null, 
+/**
+ * Drawn after the title. A session that runs has none, since its verdict changes with each edit.
+ */
+verdict: VerdictChip | null, 
+/**
+ * A warning to draw under the title: another session that is at work has changed the same file.
+ */
+overlap: string | null, is_unread: boolean, directory: string, updated: number, };
 
 export type Sessions = { sessions: Array<SessionRow>, has_more: boolean, };
 
@@ -400,17 +444,37 @@ ending: string | null, };
 
 export type Tag = "p" | "h1" | "h2" | "h3" | "h4" | "blockquote" | "ul" | "ol" | "li" | "table" | "thead" | "tbody" | "tr" | "th" | "td" | "em" | "strong" | "del" | "code" | "span" | "br" | "hr";
 
-export type Title = { verdict: VerdictChip | null, overlap: string | null, text: string, status: Status | null, wait: WaitTime | null, session: string, is_unread: boolean, };
+export type Title = { text: string, status: Status | null, wait: WaitTime | null, 
+/**
+ * Drawn after the title. A session that runs has none, since its verdict changes with each edit.
+ */
+verdict: VerdictChip | null, 
+/**
+ * A warning to draw under the title: another session that is at work has changed the same file.
+ */
+overlap: string | null, session: string, is_unread: boolean, };
 
 export type Todo = { text: string, state: TodoState, };
 
 export type TodoState = "pending" | "in_progress" | "completed";
 
-export type Turn = { has_failed_call: boolean, verdict: VerdictChip | null, 
+export type Tone = "plain" | "good" | "warning" | "bad";
+
+export type Topic = "checks" | "changed" | "git" | "look_at";
+
+export type Turn = { 
 /**
  * The index of its first row.
  */
-row: number, prompt: string, line: Line | null, status: Status | null, };
+row: number, prompt: string, line: Line | null, status: Status | null, 
+/**
+ * True if one of its calls failed, or a check in one did.
+ */
+has_failed_call: boolean, 
+/**
+ * How its checks stood at its end.
+ */
+verdict: VerdictChip | null, };
 
 export type Update = { header: Header, 
 /**
@@ -426,6 +490,12 @@ first_turn: number, turns: Array<Turn>,
  */
 parts: Array<Loaded>, };
 
+export type VerdictChip = { verdict: WorkVerdict, 
+/**
+ * `Checks failed`.
+ */
+label: string, tone: Tone, };
+
 export type ViewAs = "sessions" | "workspaces";
 
 export type ViewSettings = { view_as: ViewAs, workspace_item: WorkspaceItem, density: Density, 
@@ -440,28 +510,11 @@ metadata: Field, show_changes: boolean, show_pull_request: boolean, };
 
 export type WaitTime = { since: number, };
 
+export type WorkVerdict = "passed" | "failed" | "stale" | "unknown" | "not_run";
+
 export type WorkspaceItem = "focused" | "summary";
 
-export type CheckFailure = { tests: Array<string>, more_tests: string | null, excerpt: Code | null, is_whole_output: boolean };
-export type Fact = { text: string, tone: Tone, is_code: boolean, call: string | null };
-export type Review = { verdict: VerdictChip | null, sections: Array<ReviewSection>, follow_up: string | null };
-export type ReviewSection = { topic: string, heading: string, lines: Array<Array<Fact>> };
-export type Tone = "plain" | "good" | "warning" | "bad";
-export type WorkVerdict = "passed" | "failed" | "stale" | "unknown" | "not_run";
-export type VerdictChip = { verdict: WorkVerdict, label: string, tone: Tone };
 export type Word =
-  | "review"
-  | "key-review"
-  | "review-hint"
-  | "nothing-to-review"
-  | "review-source"
-  | "brief-failed"
-  | "brief-stale"
-  | "draft-follow-up"
-  | "copy-follow-up"
-  | "failing-tests"
-  | "show-whole-output"
-  | "show-first-failure"
   | "activity"
   | "agent"
   | "agent-acp"
@@ -478,6 +531,8 @@ export type Word =
   | "any-agent"
   | "back"
   | "branch"
+  | "brief-failed"
+  | "brief-stale"
   | "cancel"
   | "change-counts"
   | "changes"
@@ -512,6 +567,7 @@ export type Word =
   | "copied"
   | "copy"
   | "copy-failed"
+  | "copy-follow-up"
   | "copy-input"
   | "copy-link"
   | "copy-output"
@@ -521,6 +577,7 @@ export type Word =
   | "details"
   | "directory"
   | "dismiss"
+  | "draft-follow-up"
   | "empty"
   | "execute"
   | "executing"
@@ -531,6 +588,7 @@ export type Word =
   | "export-html"
   | "export-markdown"
   | "export-mask"
+  | "failing-tests"
   | "failures"
   | "file"
   | "filter"
@@ -571,6 +629,7 @@ export type Word =
   | "key-reason"
   | "key-reject"
   | "key-resume"
+  | "key-review"
   | "key-row"
   | "key-stop"
   | "key-theme"
@@ -604,6 +663,7 @@ export type Word =
   | "no-workspaces"
   | "not-saved"
   | "not-sent"
+  | "nothing-to-review"
   | "notify"
   | "notify-offer"
   | "notify-refused"
@@ -627,6 +687,9 @@ export type Word =
   | "replay"
   | "reset-order"
   | "resume"
+  | "review"
+  | "review-hint"
+  | "review-source"
   | "saving"
   | "search"
   | "search-hint"
@@ -638,7 +701,9 @@ export type Word =
   | "settings"
   | "show"
   | "show-call"
+  | "show-first-failure"
   | "show-more"
+  | "show-whole-output"
   | "since"
   | "skip"
   | "state-cancelled"

@@ -73,7 +73,9 @@ test("an unfolded group opens its diffs and failures, and what is clipped opens 
     call("bad", "Bash", { command: "make test" }) +
     result("bad", "no", true);
   await app.show(user("go") + write + runs + reply("done") + end());
-  const row = page.getByRole("button", { name: "Created a.txt, ran 2 commands · tests failed +61 −0" });
+  const row = page.getByRole("button", {
+    name: "Created a.txt, ran 2 commands · tests failed · build passed +61 −0",
+  });
   expect((await row.boundingBox()).height).toBe(28);
   await row.click();
   for (const [id, open] of Object.entries({ w: "true", ok: "false", bad: "true" }))

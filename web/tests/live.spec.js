@@ -7,10 +7,9 @@ test("a call runs, ends, and keeps the fold that the reader gave it", async ({ a
   await page.getByRole("button", { name: "Running a command…" }).click();
   await expect(app.card("a")).toHaveAttribute("data-state", "running");
   app.append(result("a", "no rule", true) + call("b", "Read", { file_path: "a.rs" }));
-  await expect(page.getByRole("button", { name: "Ran a command, reading a.rs… · 1 failed" })).toHaveAttribute(
-    "aria-expanded",
-    "true",
-  );
+  await expect(
+    page.getByRole("button", { name: "Ran a command, reading a.rs… · build failed" }),
+  ).toHaveAttribute("aria-expanded", "true");
   await expect(app.card("a")).toContainText("no rule");
   app.append(result("b", "") + reply("Done.") + end());
   await expect(page.getByRole("banner").getByRole("img", { name: "Done" })).toBeVisible();
