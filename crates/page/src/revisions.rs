@@ -82,7 +82,14 @@ impl<'s> Page<'s> {
                     }
                 }
             }
-            EntryKind::Review(review) => review.hash(hasher),
+            EntryKind::Review(review) => {
+                review.hash(hasher);
+                // The part names each call by the agent's id for it.
+                let facts = review.sections.iter().flat_map(|section| &section.lines).flatten();
+                for call in facts.filter_map(|fact| fact.call) {
+                    self.viewer.session().call(call).id.hash(hasher);
+                }
+            }
             EntryKind::Notice(notice) => self.hash_notice(notice, hasher),
         }
     }
