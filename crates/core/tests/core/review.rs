@@ -198,6 +198,22 @@ fn a_summary_line_has_at_most_three_notes_with_failures_first_and_says_a_failure
 }
 
 #[test]
+fn a_note_says_that_its_own_group_changed_code_after_the_tests_passed() {
+    let read = work(&[Runs("pytest", PASS), Edits("cart.py")]);
+    let entries = read.viewer().entries(None);
+    assert_eq!(entries[1].group().unwrap().notes[0].text, "3 tests passed before an edit");
+}
+
+#[test]
+fn one_command_in_two_folders_is_two_checks_that_name_their_folders() {
+    let lines = session_lines(&[Fails("cd api && pytest", FAIL), Runs("cd web && pytest", PASS)]);
+    assert_eq!(
+        lines,
+        ["Checks| pytest in api: failed (1 of 3)", "Checks| pytest in web: passed (3 tests)"]
+    );
+}
+
+#[test]
 fn a_failed_or_stale_verdict_drafts_a_follow_up_that_names_the_evidence() {
     let draft = |steps: &[Step]| work(steps).viewer().review().follow_up;
     let failed = draft(&[Fails("pytest", FAIL)]).unwrap();

@@ -3,9 +3,9 @@
 use super::model::{CheckHistory, Fact, ReviewLine, Tone};
 use super::timeline::{TimedChange, TimedCheck, Timeline, is_before_any_change};
 use crate::review::{Check, CheckKind, CheckOutcome, CheckRun, Evidence, WorkVerdict};
-use crate::text;
 use crate::view::Viewer;
 use crate::words::Words;
+use crate::{paths, text};
 
 const MAX_COMMAND_CHARS: usize = 80;
 /// Older runs of a check are left out of its line.
@@ -42,7 +42,15 @@ pub fn review(
     let limit = if is_whole_session { usize::MAX } else { MAX_CHECKS_IN_TURN };
     let mut lines = Vec::new();
     for &(runs, timed) in standing.iter().take(limit) {
-        lines.push(runs_line(runs, words));
+        let mut line = runs_line(runs, words);
+        let is_lookalike = |other: &TimedCheck<'_>| {
+            other.check.command == timed.check.command && other.run.scope != timed.run.scope
+        };
+        if standing.iter().any(|(_, other)| is_lookalike(other)) {
+            let folder = paths::name(&timed.check.scope.folder);
+            line.insert(1, Fact::plain(words.named("review.in-folder", folder)));
+        }
+        lines.push(line);
         if timed.run.outcome == CheckOutcome::Failed {
             lines.extend(caveats_of_failure(viewer, timeline, runs, timed));
         }

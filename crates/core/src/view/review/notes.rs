@@ -1,6 +1,7 @@
 //! The short notes on a summary line that say what its commands achieved. They hold no command text.
 
 use super::model::{Fact, Tone};
+use super::timeline::Timeline;
 use crate::review::{Check, CheckKind, CheckOutcome, GitEvent};
 use crate::session::CallId;
 use crate::view::{CallView, Viewer};
@@ -25,7 +26,9 @@ impl Viewer<'_> {
             git.extend(findings.git.iter().map(|event| (id, event)));
         }
         let mut notes = Vec::new();
-        notes.extend(check_note(CheckKind::Test, &checks, self.words));
+        if let Some(note) = check_note(CheckKind::Test, &checks, self.words) {
+            notes.push(self.unless_stale(note, calls));
+        }
         notes.extend(git_notes(&git, self.words));
         for kind in [CheckKind::Build, CheckKind::Types, CheckKind::Lint] {
             notes.extend(check_note(kind, &checks, self.words));
@@ -33,6 +36,20 @@ impl Viewer<'_> {
         notes.sort_by_key(|note| note.tone != Tone::Bad);
         notes.truncate(MAX_NOTES);
         notes
+    }
+
+    /// Tests that passed are no good news if the same group went on to change code.
+    fn unless_stale(&self, note: Fact, calls: &[CallView]) -> Fact {
+        if note.tone != Tone::Good {
+            return note;
+        }
+        let evidence =
+            Timeline::of(self.session, calls.iter().map(|call| call.id).collect()).evidence();
+        let last_run = evidence.runs.iter().rfind(|run| run.kind == CheckKind::Test);
+        if !last_run.is_some_and(|run| evidence.is_stale(run)) {
+            return note;
+        }
+        Fact { text: self.words.named("check-note.stale", &note.text), tone: Tone::Warning, ..note }
     }
 }
 

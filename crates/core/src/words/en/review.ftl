@@ -34,6 +34,7 @@ check-note =
     .types-failed = type check failed
     .types-unknown = type check outcome unknown
     .no_tests = no tests ran
+    .stale = { $x } before an edit
     .committed = committed { $x }
     .commits = { $n ->
         [one] committed
@@ -49,6 +50,7 @@ review =
     .colon = { ": " }
     .comma = { ", " }
     .in-brackets = { " " }({ $x })
+    .in-folder = { " " }in { $x }
     .and-more = { " " }and { $n } more
     .tests = { $n ->
         [one] { $n } test
