@@ -10,6 +10,10 @@ id: string,
  */
 name: string, 
 /**
+ * What it does, in the same word for every agent: `command`, `read`, `edit` and so on.
+ */
+kind: string, 
+/**
  * `streaming`, `running`, `waiting`, `success`, `error`, `cancelled` or `interrupted`.
  */
 state: string, 
@@ -17,6 +21,18 @@ state: string,
  * The id of the approval that was asked for it, where its format has one.
  */
 approval?: string, 
+/**
+ * When it was made, in RFC 3339.
+ */
+started: string | null, 
+/**
+ * When its result came, in RFC 3339.
+ */
+ended: string | null, 
+/**
+ * The tests, builds, linters and type checkers that it ran.
+ */
+checks: Array<Check>, 
 /**
  * A sub-agent's work, or the calls that a script made.
  */
@@ -61,6 +77,32 @@ first: number,
  * These take the place of all the rest.
  */
 entries: Array<Entry>, };
+
+export type Check = { 
+/**
+ * `test`, `build`, `lint` or `types`.
+ */
+kind: string, 
+/**
+ * As it was written, without its pipes and redirects.
+ */
+command: string, 
+/**
+ * `passed`, `failed`, `no_tests` or `unknown`.
+ */
+outcome: string, 
+/**
+ * How many tests passed, if the runner said.
+ */
+passed: number | null, 
+/**
+ * How many failed.
+ */
+failed: number | null, 
+/**
+ * How many were skipped.
+ */
+skipped: number | null, };
 
 export type Entry = { "kind": "prompt", 
 /**
@@ -134,6 +176,10 @@ path: string,
  */
 moved_from: string | null, 
 /**
+ * `command` if a shell command made any of its changes, and otherwise `tool`.
+ */
+by: string, 
+/**
  * The lines added, if that is known.
  */
 added: number | null, 
@@ -171,6 +217,11 @@ model: string | null,
  * `running`, `blocked`, `success`, `error`, `cancelled` or `interrupted`.
  */
 status: string | null, 
+/**
+ * `passed`, `failed`, `stale`, `unknown` or `not_run`. It has none if it changed no code
+ * and ran no check.
+ */
+verdict: string | null, 
 /**
  * The lines that were skipped, since they were not JSON.
  */
@@ -222,7 +273,11 @@ added: number | null,
 /**
  * The lines that they removed.
  */
-removed: number | null, };
+removed: number | null, 
+/**
+ * What its commands achieved, in words for people: `41 tests passed`.
+ */
+notes: Array<string>, };
 
 export type Usage = { 
 /**
