@@ -56,6 +56,14 @@ pub struct CheckScope {
     pub selection: Vec<String>,
 }
 
+/// A command that the user has named as a check.
+#[derive(Clone, Debug, Hash, PartialEq, Eq)]
+pub struct OwnCheck {
+    /// The words that the command starts with.
+    pub words: Vec<String>,
+    pub kind: CheckKind,
+}
+
 impl CheckKind {
     /// Its name in JSON and among the words.
     pub fn key(self) -> &'static str {

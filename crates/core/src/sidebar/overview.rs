@@ -72,9 +72,9 @@ impl<'w> Overview<'w> {
         Some(WaitTime { since, label: time.map(|time| self.words.named("sidebar.waited", &time)) })
     }
 
-    /// The chip for a session's line in the sidebar.
+    /// The chip for a session's line in the sidebar. A session that is at work has none.
     pub(super) fn verdict_chip(&self, session: &SessionSummary) -> Option<VerdictChip> {
-        if session.transcript.status == Some(Status::Running) {
+        if session.is_at_work() {
             return None;
         }
         Some(VerdictChip::new(session.verdict()?, self.words))

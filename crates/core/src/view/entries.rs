@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::browser::BrowserRole;
+use super::review::Topic;
 use super::viewer::Scope;
 use super::{CallView, Entry, EntryId, EntryKind, GroupItem, GroupView, Key, Viewer};
 use crate::ask::AskContent;
@@ -199,7 +200,10 @@ impl<'s> Viewer<'s> {
         }
         if scope.depth == 0 && !turn.is_streaming {
             let review = self.turn_review(&entries[first_entry..]);
-            if !review.sections.is_empty() {
+            // The checks of a turn that did nothing else are told by its summary lines.
+            let has_done_more = !review.files.is_empty()
+                || review.sections.iter().any(|section| section.topic != Topic::Checks);
+            if has_done_more && !review.sections.is_empty() {
                 let kind = EntryKind::Review(Box::new(review));
                 entries.push(turn.closing_entry(EntryId::RANK_REVIEW, kind));
             }

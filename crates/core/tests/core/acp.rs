@@ -62,7 +62,7 @@ fn two_sessions_keep_their_own_prompts_calls_and_endings() {
         "> What is in stock?",
         "Pears.",
         "> Build it.",
-        "[Ran a command · 1 failed] error",
+        "[Ran a command · build failed] error",
         "[Try again?] success",
         "It does not build.",
         "# Another session: docs · Drop the draft. · Stopped",

@@ -56,7 +56,10 @@ fn without_the_option_they_are_calls_of_a_group() {
 
 #[test]
 fn the_json_has_each_step_and_each_call() {
-    let call = |id: &str, name: &str| json!({"id": id, "name": format!("mcp__p__browser_{name}"), "state": "success", "entries": []});
+    let call = |id: &str, name: &str| {
+        json!({"id": id, "name": format!("mcp__p__browser_{name}"), "kind": "browser",
+        "state": "success", "started": null, "ended": null, "checks": [], "entries": []})
+    };
     assert_eq!(
         parts("fill snapshot").with_pages().json()["entries"][0],
         json!({"kind": "page", "title": "Edited the page", "address": null, "calls": [call("c0", "type"), call("c1", "snapshot")],

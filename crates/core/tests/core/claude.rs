@@ -252,7 +252,7 @@ fn the_file_card_counts_each_file_once_and_includes_sub_agents() {
         "x",
         [user("Look"), edit("c", "/shop/a.rs"), result("c", ""), reply("done")],
     ));
-    let files = json!({"kind": "files", "added": 3, "removed": 3, "files": [{"path": "/shop/a.rs", "moved_from": null, "added": 3, "removed": 3}]});
+    let files = json!({"kind": "files", "added": 3, "removed": 3, "files": [{"path": "/shop/a.rs", "moved_from": null, "by": "tool", "added": 3, "removed": 3}]});
     assert_eq!(read.json()["entries"][3], files);
 }
 

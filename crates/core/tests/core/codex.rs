@@ -69,7 +69,7 @@ fn the_bare_layout_is_read() {
     let read = read(
         &start.into_iter().chain(items.map(|item| item["payload"].clone())).collect::<Vec<_>>(),
     );
-    read.check(&["> go", "[Ran a command · 1 failed] error", "ok", "[Thought]", "(success)"]);
+    read.check(&["> go", "[Ran a command · build failed] error", "ok", "[Thought]", "(success)"]);
     assert_eq!(
         [&read.json()["session"]["cwd"], &read.json()["session"]["usage"]],
         [&json!("/old"), &Value::Null]
@@ -215,7 +215,7 @@ fn a_script_is_summarised_by_its_calls_whether_or_not_they_were_recorded() {
         ],
     ];
     for work in ways {
-        let row = "[Read a.rs, ran a command, updated todos · 1 failed]";
+        let row = "[Read a.rs, ran a command, updated todos · build failed]";
         read(&session(work)).check(&[
             "> go",
             &format!("{row} success"),

@@ -56,7 +56,8 @@ fn the_ai_sdks_input_streams_and_its_approval_outlasts_the_run() {
     assert_eq!(transcript.session(Lang::En).status, Some("blocked"));
     assert_eq!(
         json!(transcript.entries(Lang::En))[3]["calls"][1],
-        json!({"id": "b", "name": "deploy", "state": "waiting", "approval": "ok-1", "entries": []})
+        json!({"id": "b", "name": "deploy", "kind": "other", "state": "waiting", "approval": "ok-1",
+            "started": null, "ended": null, "checks": [], "entries": []})
     );
     transcript.feed(rest.as_bytes());
     assert_eq!(

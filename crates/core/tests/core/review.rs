@@ -168,7 +168,7 @@ fn a_turn_ends_with_its_own_review_and_one_with_nothing_to_tell_has_none() {
         NewTurn,
         Edits("tax.py"),
         NewTurn,
-        Runs("ls", ""),
+        Runs("pytest", PASS),
     ]);
     let mut reviews = Vec::new();
     for entry in read.viewer().entries(None) {
@@ -201,7 +201,7 @@ fn a_summary_line_has_at_most_three_notes_with_failures_first_and_says_a_failure
 fn a_note_says_that_its_own_group_changed_code_after_the_tests_passed() {
     let read = work(&[Runs("pytest", PASS), Edits("cart.py")]);
     let entries = read.viewer().entries(None);
-    assert_eq!(entries[1].group().unwrap().notes[0].text, "3 tests passed before an edit");
+    assert_eq!(entries[1].group().unwrap().notes[0].text, "3 tests passed (stale)");
 }
 
 #[test]

@@ -8,6 +8,7 @@ use tooltrail_core::Lang;
 use tooltrail_core::body::{BodyStore, Stale};
 use tooltrail_core::session::Session;
 use tooltrail_core::view::cards::Card;
+use tooltrail_core::view::review::Tone;
 use tooltrail_core::view::{Entry, EntryKind, NoticeView, StepState, Viewer};
 
 pub fn jsonl(records: &[Value]) -> Vec<u8> {
@@ -128,6 +129,11 @@ impl Read {
             EntryKind::Group(group) => {
                 let notes = [
                     group.failure_note.clone(),
+                    group
+                        .notes
+                        .iter()
+                        .find(|note| note.tone == Tone::Bad)
+                        .map(|note| note.text.clone()),
                     group.tag.clone(),
                     group.summary.counts.map(|counts| counts.to_string()),
                 ];

@@ -2,8 +2,9 @@
 
 use super::arguments::{self, Argument, has_any, is_listed, program_name};
 use super::runners::{self, Runner};
-use super::{OwnCheck, launchers, wrappers};
+use super::{launchers, wrappers};
 use crate::review::CheckKind;
+use crate::review::check::OwnCheck;
 
 /// With one of these, no program runs a check.
 const NEVER_WITH: &str = "--help -h --version --gtest_list_tests";

@@ -22,6 +22,7 @@ use self::echoes::Echo;
 use self::exits::{Exit, Trace};
 use self::shares::Share;
 use self::steps::Step;
+pub use super::check::OwnCheck;
 use super::check::{Check, CheckKind, CheckOutcome, CheckScope, TestCounts};
 use super::shell_run::{ShellCommand, ShellRun};
 use crate::classify::shell::lex::CommandLine;
@@ -29,14 +30,6 @@ use crate::paths;
 
 /// What shells print when `cd` or `source` fails.
 const BUILTIN_FAILURES: &[&str] = &["*cd: *", "*cd:{n}: *", "*sh: *: No such file or directory"];
-
-/// A command that the user has named as a check.
-#[derive(Clone, Debug, Hash, PartialEq, Eq)]
-pub struct OwnCheck {
-    /// The words that the command starts with.
-    pub words: Vec<String>,
-    pub kind: CheckKind,
-}
 
 /// True if the command tries to run a check. It is asked of every command, so it must be quick.
 pub fn has_checks(command: &ShellCommand, own_checks: &[OwnCheck]) -> bool {

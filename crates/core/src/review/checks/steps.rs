@@ -3,10 +3,11 @@
 use super::arguments::{has_any, is_listed};
 use super::filters::Filter;
 use super::invocation::{self, Invocation};
-use super::{OwnCheck, launchers};
+use super::launchers;
 use crate::classify::shell::lex::{self, CommandLine, Operator, Redirect, SimpleCommand, Stream};
 use crate::paths;
 use crate::review::ShellCommand;
+use crate::review::check::OwnCheck;
 
 /// How deep `bash -c` is followed into itself.
 pub const MAX_NESTING: usize = 3;

@@ -34,7 +34,7 @@ check-note =
     .types-failed = type check failed
     .types-unknown = type check outcome unknown
     .no_tests = no tests ran
-    .stale = { $x } before an edit
+    .stale = { $x } (stale)
     .committed = committed { $x }
     .commits = { $n ->
         [one] committed

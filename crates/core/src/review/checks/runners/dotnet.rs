@@ -1,6 +1,6 @@
 //! The runners for .NET.
 
-use super::{Output, Runner};
+use super::definition::{Output, Runner};
 
 const DOTNET: Runner = Runner {
     value_flags: "-c --configuration -f --framework -r --runtime -o --output -v --verbosity -l \

@@ -1,6 +1,6 @@
 //! Go's runners.
 
-use super::{Output, Runner};
+use super::definition::{Output, Runner};
 
 const GO: Runner = Runner {
     value_flags: "-o -C -p -tags -ldflags -gcflags -mod -count -timeout -parallel -coverprofile \

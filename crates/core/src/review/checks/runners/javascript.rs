@@ -1,6 +1,6 @@
 //! The runners for JavaScript and TypeScript.
 
-use super::{Output, Runner};
+use super::definition::{Output, Runner};
 
 pub const RUNNERS: &[Runner] = &[
     Runner {

@@ -3,7 +3,7 @@
 //! One call of a build tool can name several goals, and is one check. The entries for tests come
 //! first, so a call that runs any tests counts as a test run.
 
-use super::{Output, Runner};
+use super::definition::{Output, Runner};
 
 pub const RUNNERS: &[Runner] = &[
     // Told to ignore failures, Maven reports success after them.

@@ -1,6 +1,6 @@
 //! PHP's runners.
 
-use super::{Output, Runner};
+use super::definition::{Output, Runner};
 
 pub const RUNNERS: &[Runner] = &[
     Runner {

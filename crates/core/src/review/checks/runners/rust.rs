@@ -1,6 +1,6 @@
 //! Rust's runners.
 
-use super::{Output, Runner};
+use super::definition::{Output, Runner};
 
 const CARGO: Runner = Runner {
     value_flags: "-j --jobs -F --features --target --target-dir --profile --color --config -Z \

@@ -1,6 +1,6 @@
 //! The runners for shell scripts, and for the files that set a project up.
 
-use super::{Output, Runner};
+use super::definition::{Output, Runner};
 
 pub const RUNNERS: &[Runner] = &[
     Runner {
