@@ -5,7 +5,7 @@
 
 use serde::Serialize;
 
-use super::details::CallDetails;
+use serde_json::Value;
 
 /// Gives each type the same derives, and room for more fields.
 macro_rules! data {
@@ -227,4 +227,16 @@ data! {
         /// These take the place of all the rest.
         pub entries: Vec<Entry>,
     }
+}
+
+/// What a call was given and what it returned, for `show --json --expand`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub(super) struct CallDetails {
+    /// The agent's own JSON, or as a string the text that a free-form tool was given.
+    pub input: Value,
+    /// Without its colours. It is `None` while the call has printed nothing and has no result.
+    pub output: Option<String>,
+    pub exit_code: Option<i32>,
+    /// The files that it read or changed.
+    pub paths: Vec<String>,
 }

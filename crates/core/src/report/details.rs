@@ -1,25 +1,13 @@
 //! Adds to a report's calls what they were given and what they returned.
 
-use serde::Serialize;
 use serde_json::Value;
 
-use super::data::Entry;
+use super::data::{CallDetails, Entry};
 use crate::body::{BodyStore, Stale};
 use crate::classify::{Act, ActKind};
 use crate::model::call::Call;
 use crate::passage;
 use crate::session::Session;
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
-pub(super) struct CallDetails {
-    /// The agent's own JSON, or as a string the text that a free-form tool was given.
-    input: Value,
-    /// Without its colours. It is `None` while the call has printed nothing and has no result.
-    output: Option<String>,
-    exit_code: Option<i32>,
-    /// The files that it read or changed.
-    paths: Vec<String>,
-}
 
 /// Gives every call its details, at any depth.
 pub(super) fn add_to(

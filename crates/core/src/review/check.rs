@@ -54,6 +54,8 @@ pub struct CheckScope {
     pub runner: String,
     /// The files, packages and filters that narrow it, sorted. It is empty for a whole run.
     pub selection: Vec<String>,
+    /// The flags and variables that widen it or change its conditions, sorted.
+    pub variation: Vec<String>,
 }
 
 /// A command that the user has named as a check.

@@ -10,6 +10,9 @@ const WRAPPERS: &[&str] = &["npm", "pnpm", "yarn", "bun", "make", "just", "task"
 impl CheckScope {
     /// True if a run with this scope looks at all that one of the same kind with `other` does.
     pub(super) fn includes(&self, other: &Self) -> bool {
+        if !self.has_conditions_of(other) {
+            return false;
+        }
         let is_same_folder = self.folder == other.folder;
         if self.runner != other.runner {
             // A project's own `npm test` or `make test` is taken to include its runner.
@@ -30,6 +33,7 @@ impl CheckScope {
     pub(super) fn builds(&self, other: &Self) -> bool {
         self.program() == other.program()
             && !self.is_wrapper()
+            && self.has_conditions_of(other)
             && self.folder == other.folder
             && (self.selection.is_empty() || self.selection == other.selection)
     }
@@ -41,6 +45,10 @@ impl CheckScope {
             folder.replace_range(..2, &format!("/{}", char::from(drive.to_ascii_lowercase())));
         }
         Self { folder, ..self.clone() }
+    }
+
+    fn has_conditions_of(&self, other: &Self) -> bool {
+        other.variation.iter().all(|condition| self.variation.contains(condition))
     }
 
     fn flags_and_paths(&self) -> (Vec<&str>, Vec<&str>) {

@@ -1,5 +1,7 @@
 //! All that is known of one call for a review.
 
+use std::ops::Range;
+
 use super::check::{Check, CheckOutcome};
 use crate::diff::Counts;
 
@@ -10,6 +12,10 @@ pub struct Findings {
     pub writes: Vec<Write>,
     /// It ran a program that may have written other files in the project.
     pub may_write_more: bool,
+    /// The last step that surely changed files without naming them, as `git pull` does.
+    pub unnamed_change: Option<usize>,
+    /// The steps between a `git stash` and its `pop`. A check there is not of the session's work.
+    pub steps_while_stashed: Range<usize>,
     pub git: Vec<GitEvent>,
     pub flags: Vec<Flag>,
 }

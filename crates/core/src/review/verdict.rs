@@ -53,6 +53,8 @@ pub struct Evidence {
     pub runs: Vec<CheckRun>,
     /// The last change to a file that [could affect checks](could_affect_checks).
     pub last_change: Option<Moment>,
+    /// The last command that changed files without naming them. It only makes checks stale.
+    pub last_unnamed_change: Option<Moment>,
 }
 
 impl WorkVerdict {
@@ -100,6 +102,7 @@ impl Evidence {
     pub fn join(&mut self, other: &Self) {
         self.runs.extend(other.runs.iter().cloned());
         self.last_change = self.last_change.max(other.last_change);
+        self.last_unnamed_change = self.last_unnamed_change.max(other.last_unnamed_change);
     }
 
     /// The runs that the verdict rests on, newest first: those whose place no later run has taken.
@@ -117,7 +120,7 @@ impl Evidence {
 
     /// True if code changed after the run.
     pub fn is_stale(&self, run: &CheckRun) -> bool {
-        self.last_change.is_some_and(|change| change > run.moment)
+        self.last_change.max(self.last_unnamed_change).is_some_and(|change| change > run.moment)
     }
 
     /// Returns `None` if no code changed and no check ran.

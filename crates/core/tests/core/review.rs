@@ -89,6 +89,43 @@ fn a_change_to_code_after_a_run_makes_it_stale_and_one_to_docs_does_not() {
 }
 
 #[test]
+fn a_command_that_changes_files_without_naming_them_makes_a_run_stale() {
+    for command in [
+        "git reset --hard HEAD~1",
+        "git checkout other",
+        "git pull",
+        "patch -p1 < fix.diff",
+        "ls | xargs sed -i s/a/b/",
+        "python3 - <<'END'\nopen('cart.py', 'w').write('')\nEND",
+    ] {
+        check(&[Runs("pytest", PASS), Runs(command, "")], Some(Stale));
+        check(&[Runs(command, "")], None);
+    }
+    for command in ["git checkout -b fix", "git stash && ls && git stash pop", "cargo fmt"] {
+        check(&[Runs("pytest", PASS), Runs(command, "")], Some(Passed));
+    }
+}
+
+#[test]
+fn a_run_under_other_conditions_does_not_settle_a_failure() {
+    for (failing, passing) in [
+        ("pytest tests/slow --runslow", "pytest"),
+        ("DB=pg pytest", "DB=sqlite pytest"),
+        ("pytest", "git stash && pytest; git stash pop"),
+    ] {
+        check(&[Edits("cart.py"), Fails(failing, FAIL), Runs(passing, PASS)], Some(Failed));
+    }
+    check(&[Fails("pytest", FAIL), Runs("pytest --runslow", PASS)], Some(Passed));
+    check(&[Fails("CI=1 pytest", FAIL), Runs("pytest", PASS)], Some(Passed));
+}
+
+#[test]
+fn a_script_that_goes_on_after_its_tests_has_not_passed_behind_a_pipe() {
+    let output = "> test\n> pytest && node limit.js\n\n==== 3 passed in 0.01s ====\n40% is too low";
+    check(&[Runs("npm test 2>&1 | tail -20", output)], Some(Unknown));
+}
+
+#[test]
 fn changed_code_needs_a_run_of_tests() {
     check(&[], None);
     check(&[Edits("README.md")], None);

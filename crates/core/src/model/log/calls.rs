@@ -1,6 +1,6 @@
 //! Merges the events that carry one call's id into one call, in whatever order they come.
 
-use super::findings::ReviewStep;
+use super::reviewer::ReviewStep;
 use super::{CallUpdate, Log};
 use crate::body;
 use crate::classify::tools::{Tool, mcp_parts};

@@ -1,10 +1,9 @@
 //! Gives each call its findings for a review. A text can be read only while its record is in memory,
 //! so events note what is to be read, and that is done at the end of each record.
 
-use std::collections::{BTreeMap, VecDeque};
-
 use super::Log;
-use crate::body::{Body, BodyStore};
+use super::reviewer::{KeptRun, MAX_RUNS, ReviewStep};
+use crate::body::BodyStore;
 use crate::classify::shell::lex::CommandLine;
 use crate::classify::tools::Tool;
 use crate::classify::{Act, ActKind};
@@ -13,43 +12,6 @@ use crate::model::command_run::CommandRun;
 use crate::paths;
 use crate::review::{CheckOutcome, Findings, Flag, ShellCommand, TestCounts, effects};
 use crate::state::Ending;
-
-/// This many commands are kept after their end, since a further result or their output may follow.
-const MAX_ENDED_RUNS: usize = 16;
-/// The oldest command that never ended is forgotten once there are this many.
-const MAX_RUNS: usize = 512;
-const MAX_EARLY_OUTPUTS: usize = 64;
-
-#[derive(Default)]
-pub(super) struct Reviewer {
-    /// What the record that is being read has said, each with the index of its call.
-    steps: Vec<(usize, ReviewStep)>,
-    /// The commands that do more than read, by the indexes of their calls.
-    runs: BTreeMap<usize, KeptRun>,
-    /// Those of `runs` that have ended, oldest first.
-    ended: VecDeque<usize>,
-    /// The outputs of calls that have not been seen yet, by the calls' ids.
-    early_outputs: VecDeque<(String, Body)>,
-    /// How many of those are from the record that is being read.
-    unread_early_outputs: usize,
-}
-
-struct KeptRun {
-    run: CommandRun,
-    /// The flags of the patches that the command applies.
-    flags: Vec<Flag>,
-    has_news: bool,
-}
-
-pub(super) enum ReviewStep {
-    /// The call has new acts.
-    Acts,
-    Progress,
-    Result,
-    /// The call's ending has changed without a new result.
-    Ending,
-    Update(CommandUpdate),
-}
 
 impl Log {
     pub(super) fn review_later(&mut self, index: usize, step: ReviewStep) {
@@ -254,31 +216,6 @@ impl Log {
         call.findings = (findings != Findings::default()).then(|| Box::new(findings));
         if !self.secrets.is_empty() {
             call.conceal_findings(&self.secrets.distinctive());
-        }
-    }
-}
-
-impl Reviewer {
-    fn read_early_outputs(&mut self, record: &dyn BodyStore) {
-        let unread = std::mem::take(&mut self.unread_early_outputs);
-        for (_, output) in self.early_outputs.iter_mut().rev().take(unread) {
-            if let Ok(text) = output.text(record) {
-                *output = text.into();
-            }
-        }
-        while self.early_outputs.len() > MAX_EARLY_OUTPUTS {
-            self.early_outputs.pop_front();
-        }
-    }
-
-    fn forget_old_runs(&mut self) {
-        while self.ended.len() > MAX_ENDED_RUNS
-            && let Some(index) = self.ended.pop_front()
-        {
-            self.runs.remove(&index);
-        }
-        while self.runs.len() > MAX_RUNS {
-            self.runs.pop_first();
         }
     }
 }

@@ -9,6 +9,7 @@ mod history;
 mod messages;
 mod projects;
 mod results;
+mod reviewer;
 mod revise;
 mod rewrite;
 
@@ -17,7 +18,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use self::findings::Reviewer;
+use self::reviewer::Reviewer;
 use super::call::Call;
 use super::facts::Facts;
 use super::thread::{Block, Thread, Turn};

@@ -5,22 +5,35 @@ const EVERYTHING: &str = ". ./ ./... ...";
 
 /// True if the list, which has spaces between its words, holds `word`. A `*` is any text.
 pub fn is_listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|entry| !entry.is_empty() && fits(entry, word))
+    // This runs many times for each command, and lists are short, so bytes are compared directly.
+    let mut entries = list.as_bytes().split(|&byte| byte == b' ');
+    entries.any(|entry| !entry.is_empty() && fits(entry, word.as_bytes()))
 }
 
-fn fits(entry: &str, word: &str) -> bool {
-    let Some((start, entry)) = entry.split_once('*') else { return entry == word };
-    let Some(word) = word.strip_prefix(start) else { return false };
-    entry.is_empty() || word.char_indices().any(|(at, _)| fits(entry, &word[at..]))
+fn fits(entry: &[u8], word: &[u8]) -> bool {
+    for (index, &byte) in entry.iter().enumerate() {
+        if byte == b'*' {
+            let rest = &entry[index + 1..];
+            return rest.is_empty() || (index..word.len()).any(|at| fits(rest, &word[at..]));
+        }
+        if word.get(index) != Some(&byte) {
+            return false;
+        }
+    }
+    entry.len() == word.len()
 }
 
 /// True if one of the arguments, without any `=value`, is in the list.
 pub fn has_any(arguments: &[String], list: &str) -> bool {
-    arguments.iter().any(|word| is_listed(list, word) || is_listed(list, name_of(word)))
+    let is_in_list = |word: &String| {
+        let name = name_of(word);
+        is_listed(list, word) || (name.len() < word.len() && is_listed(list, name))
+    };
+    !list.is_empty() && arguments.iter().any(is_in_list)
 }
 
 fn name_of(argument: &str) -> &str {
-    argument.split_once('=').map_or(argument, |(name, _)| name)
+    argument.bytes().position(|byte| byte == b'=').map_or(argument, |end| &argument[..end])
 }
 
 /// A program's name, without its folder or a Windows ending.

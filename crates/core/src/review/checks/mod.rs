@@ -1,6 +1,6 @@
 //! Finds the checks in a command line, and reads their outcomes.
 //!
-//! A line is laid out as `steps`, and `invocation` tells which of them are checks. `shares` gives
+//! A line is laid out as `steps`, and `recognition` tells which of them are checks. `shares` gives
 //! each its part of the output, `exits` its exit code, and `outcome` decides from the two.
 
 mod arguments;
@@ -13,9 +13,11 @@ mod launchers;
 mod outcome;
 mod pattern;
 mod reading;
+mod recognition;
 mod runners;
 mod shares;
 mod steps;
+mod variation;
 mod wrappers;
 
 use self::echoes::Echo;
@@ -43,7 +45,7 @@ fn line_has_checks(line: &CommandLine, own_checks: &[OwnCheck], nesting: usize) 
             Some(inner) => {
                 nesting < steps::MAX_NESTING && line_has_checks(&inner, own_checks, nesting + 1)
             }
-            None => invocation::recognize(words, own_checks).is_some(),
+            None => recognition::recognize(words, own_checks).is_some(),
         }
     })
 }
@@ -129,6 +131,7 @@ fn check(share: &Share<'_>, all: &[Share<'_>], outcome: CheckOutcome, output: &s
                 .map_or(step.folder.clone(), |folder| paths::join(&step.folder, folder)),
             runner: check.name.clone(),
             selection: check.selection.clone(),
+            variation: variation::of(&step.words),
         },
         step: step.index,
         outcome,

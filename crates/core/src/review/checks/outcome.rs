@@ -6,6 +6,7 @@
 use super::arguments::is_listed;
 use super::blame::{self, Blame};
 use super::exits::Exit;
+use super::recognition;
 use super::shares::Share;
 use crate::review::{CheckKind, CheckOutcome};
 
@@ -104,6 +105,9 @@ fn is_summary_enough(share: &Share<'_>, rivals: &[&Share<'_>], has_ended: bool) 
     if check.runner.is_none() && share.is_alone && sounds_troubled(after) {
         return false;
     }
+    if check.runner.is_none() && ends_in_unknown_program(text) {
+        return false;
+    }
     let first = reading.summaries[0];
     if check.has_limit && !sight.is_whole() {
         let lines_before = text[..first].lines().filter(|line| !line.trim().is_empty()).count();
@@ -138,6 +142,18 @@ fn is_summary_enough(share: &Share<'_>, rivals: &[&Share<'_>], has_ended: bool) 
         return false;
     }
     (reading.has_final_summary || !sight.lacks_start) && sight.would_show(telltales)
+}
+
+/// True if a package manager has printed a script of several commands, whose last is not a check.
+/// That one may have failed without a word.
+fn ends_in_unknown_program(text: &str) -> bool {
+    let mut scripts =
+        text.lines().filter_map(|line| line.strip_prefix("> ").or(line.strip_prefix("$ ")));
+    scripts.any(|script| {
+        let Some((_, last)) = script.rsplit_once(" && ") else { return false };
+        let words: Vec<String> = last.split_whitespace().map(str::to_owned).collect();
+        recognition::recognize(&words, &[]).is_none()
+    })
 }
 
 fn is_silent_pass(share: &Share<'_>) -> bool {

@@ -2,8 +2,9 @@
 
 use super::arguments::{has_any, is_listed};
 use super::filters::Filter;
-use super::invocation::{self, Invocation};
+use super::invocation::Invocation;
 use super::launchers;
+use super::recognition;
 use crate::classify::shell::lex::{self, CommandLine, Operator, Redirect, SimpleCommand, Stream};
 use crate::paths;
 use crate::review::ShellCommand;
@@ -138,7 +139,7 @@ impl Planner<'_> {
         } else if let Some(line) = inner_line(words).filter(|_| nesting < MAX_NESTING) {
             self.add_script(&line, words, index, operator, nesting);
         } else if !words.is_empty() {
-            let check = invocation::recognize(words, self.own_checks);
+            let check = recognition::recognize(words, self.own_checks);
             if operator == Operator::Pipe {
                 self.add_filter(&Filter::of(words));
             }

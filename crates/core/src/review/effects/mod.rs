@@ -19,6 +19,7 @@ mod needs_output;
 mod project;
 mod status;
 mod steps;
+mod tree_changes;
 mod unseen_writes;
 mod writes;
 
@@ -36,6 +37,7 @@ pub fn of_command(run: ShellRun<'_>) -> Findings {
     let steps = steps::of(run);
     let mut findings = Findings::default();
     writes::find(&steps, run.output, project, &mut findings);
+    tree_changes::find(&steps, run.output, project, &mut findings);
     git::find(&steps, run, project, &mut findings);
     for step in steps.iter().filter(|step| step.status.has_run()) {
         command_flags::find(step, run.output, project, &mut findings);

@@ -44,7 +44,8 @@ pub fn review(
     for &(runs, timed) in standing.iter().take(limit) {
         let mut line = runs_line(runs, words);
         let is_lookalike = |other: &TimedCheck<'_>| {
-            other.check.command == timed.check.command && other.run.scope != timed.run.scope
+            other.check.command == timed.check.command
+                && other.run.scope.folder != timed.run.scope.folder
         };
         if standing.iter().any(|(_, other)| is_lookalike(other)) {
             let folder = paths::name(&timed.check.scope.folder);
@@ -207,7 +208,10 @@ fn stale_fact(
     let newest = stale.iter().max_by_key(|timed| timed.run.moment)?;
     let since: Vec<&TimedChange<'_>> =
         timeline.code_changes().filter(|change| change.moment > newest.run.moment).collect();
-    let last = since.last()?;
+    let Some(last) = since.last() else {
+        let (call, _) = timeline.unnamed_change?;
+        return Some(Fact::of_call(viewer.words.say("review.stale-unnamed"), Tone::Warning, call));
+    };
     let mut paths: Vec<&str> = since.iter().map(|change| change.path).collect();
     paths.sort_unstable();
     paths.dedup();

@@ -10,6 +10,8 @@ use crate::state::Ending;
 pub struct Timeline<'s> {
     pub runs: Vec<TimedCheck<'s>>,
     pub changes: Vec<TimedChange<'s>>,
+    /// The last command that changed files without naming them.
+    pub unnamed_change: Option<(CallId, Moment)>,
     /// The calls that have findings.
     pub findings: Vec<(CallId, &'s Findings)>,
 }
@@ -61,7 +63,12 @@ fn moment_of(session: &Session, id: CallId, step: usize) -> Moment {
 impl<'s> Timeline<'s> {
     pub fn of(session: &'s Session, mut calls: Vec<CallId>) -> Self {
         calls.sort_by_key(|&id| moment_of(session, id, 0));
-        let mut timeline = Self { runs: Vec::new(), changes: Vec::new(), findings: Vec::new() };
+        let mut timeline = Self {
+            runs: Vec::new(),
+            changes: Vec::new(),
+            unnamed_change: None,
+            findings: Vec::new(),
+        };
         for id in calls {
             timeline.add_changes_of_tool(session, id);
             if let Some(findings) = session.call(id).findings() {
@@ -99,7 +106,13 @@ impl<'s> Timeline<'s> {
 
     fn add_findings(&mut self, session: &'s Session, id: CallId, findings: &'s Findings) {
         self.findings.push((id, findings));
+        if let Some(step) = findings.unnamed_change {
+            self.unnamed_change = Some((id, moment_of(session, id, step)));
+        }
         for check in &findings.checks {
+            if findings.steps_while_stashed.contains(&check.step) {
+                continue;
+            }
             let run = CheckRun {
                 kind: check.kind,
                 scope: check.scope.with_plain_folder(),
@@ -130,6 +143,7 @@ impl<'s> Timeline<'s> {
         Evidence {
             runs: self.runs.iter().map(|timed| timed.run.clone()).collect(),
             last_change: self.code_changes().map(|change| change.moment).max(),
+            last_unnamed_change: self.unnamed_change.map(|(_, moment)| moment),
         }
     }
 }

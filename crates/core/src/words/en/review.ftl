@@ -75,6 +75,7 @@ review =
         [0] { $x } changed after the last run of { $y }
        *[other] { $x } changed after the last run of { $y } and { $n } more
     }
+    .stale-unnamed = a command changed files after the last run
     .by-commands = by commands
     .outside = { $n ->
         [one] { $n } file outside the project

@@ -58,6 +58,7 @@ review =
         [0] { $x } 在最后一次运行 { $y } 之后有改动
        *[other] { $x } 在最后一次运行 { $y } 及另外 { $n } 项检查之后有改动
     }
+    .stale-unnamed = 最后一次运行之后有命令改动了文件
     .by-commands = 由命令改动
     .outside = 项目之外的 { $n } 个文件
     .deleted = 已删除
