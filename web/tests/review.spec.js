@@ -197,7 +197,7 @@ test("the review is in Chinese too", async ({ app, page }) => {
 test("on a phone the notes and the chip are whole", async ({ app, page }) => {
   await page.setViewportSize({ width: 340, height: 700 });
   await app.show(staleTurn());
-  await expect(page.locator(".note")).toHaveText(["· 41 tests passed", "· committed 077a6a4"]);
+  await expect(page.locator(".note")).toHaveText(["· 41 tests passed (stale)", "· committed 077a6a4"]);
   for (const part of [...(await page.locator(".note").all()), headerChip(page), turnReview(page)]) {
     await expect(part).toBeInViewport({ ratio: 1 });
   }

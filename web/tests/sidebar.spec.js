@@ -230,7 +230,7 @@ test("what came since the reader left has a mark on its card and a line above it
   await expect(page.locator("h1")).toHaveText("Other");
   await expect(page.getByRole("img", { name: "Unread" })).toHaveCount(0);
   app.append(user("Later") + reply("Long.\n\n".repeat(80)) + end() + user("Last") + reply("Done.") + end());
-  await page.getByRole("link", { name: "Prompt 1. Unread" }).click();
+  await page.getByRole("link", { name: /Prompt 1\..*Unread/ }).click();
   await page.getByRole("button", { name: "New since you left" }).click();
   await expect(page.locator("[data-row]:has(.left-off)")).toHaveText("New since you leftLater");
   await expect(page.locator(".left-off")).toBeInViewport();

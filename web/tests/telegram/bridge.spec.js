@@ -85,7 +85,7 @@ test("by default only an ask that has waited, and the end of a long turn, are se
     .poll(() => markups(bot))
     .toEqual([
       "🔐 Permission request — *Bash*\n```\nmake```\nBuild it\n_shop · Prompt 1\\._\n✅ Approved",
-      "💬 *Claude Code*\nLast\\.",
+      "💬 *Claude Code*\nLast\\.\n\n🟢 *Checks passed*",
     ]);
 });
 
