@@ -51,6 +51,11 @@ pub fn relative<'a>(base: &str, path: &'a str) -> &'a str {
     path
 }
 
+/// True if `path` is inside the folder `base`, and is not that folder itself.
+pub fn is_inside(base: &str, path: &str) -> bool {
+    relative(base, path) != path
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -106,6 +106,11 @@ pub enum FlagKind {
 }
 
 impl Findings {
+    /// The checks that ran on the session's own work, which a run on stashed code did not.
+    pub fn checks_of_own_work(&self) -> impl Iterator<Item = &Check> {
+        self.checks.iter().filter(|check| !self.steps_while_stashed.contains(&check.step))
+    }
+
     pub fn has_failed_check(&self) -> bool {
         self.checks.iter().any(|check| check.outcome == CheckOutcome::Failed)
     }

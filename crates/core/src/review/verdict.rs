@@ -164,7 +164,7 @@ impl Evidence {
 
 /// If the folder `project` is not known, and so is empty, every file counts as inside it.
 pub fn is_in_project(path: &str, project: &str) -> bool {
-    project.is_empty() || paths::relative(project, path) != path
+    project.is_empty() || paths::is_inside(project, path)
 }
 
 /// False for notes and docs, and for a file outside the project.

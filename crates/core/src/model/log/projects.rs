@@ -28,5 +28,5 @@ impl Log {
 }
 
 fn holds(folder: &str, path: &str) -> bool {
-    folder == path || paths::relative(folder, path) != path
+    folder == path || paths::is_inside(folder, path)
 }

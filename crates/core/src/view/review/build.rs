@@ -38,7 +38,7 @@ impl<'s> Viewer<'s> {
     fn review_of(&self, timeline: &Timeline<'s>, is_whole_session: bool) -> Review {
         let evidence = timeline.evidence();
         let verdict = evidence.verdict();
-        let checks = checks::review(self, timeline, &evidence, is_whole_session);
+        let checks = checks::review(self, timeline, &evidence, verdict, is_whole_session);
         let files = files::reviewed(self, timeline);
         let git = commits::review(self, timeline);
         let flags = flags::reviewed(self, timeline);

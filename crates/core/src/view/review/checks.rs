@@ -31,6 +31,7 @@ pub fn review(
     viewer: &Viewer<'_>,
     timeline: &Timeline<'_>,
     evidence: &Evidence,
+    verdict: Option<WorkVerdict>,
     is_whole_session: bool,
 ) -> ChecksReview {
     let words = viewer.words;
@@ -64,15 +65,14 @@ pub fn review(
     let stale = stale_fact(viewer, timeline, evidence, &standing);
     lines.extend(stale.clone().map(|fact| vec![fact]));
     // Most turns that edit run no test. The chip says so, and a line after each would be noise.
-    if evidence.verdict() == Some(WorkVerdict::NotRun) && (is_whole_session || !lines.is_empty()) {
+    if verdict == Some(WorkVerdict::NotRun) && (is_whole_session || !lines.is_empty()) {
         lines.push(vec![Fact::plain(words.say("review.no-tests-ran"))]);
     }
-    let needs_follow_up =
-        matches!(evidence.verdict(), Some(WorkVerdict::Failed | WorkVerdict::Stale));
+    let needs_follow_up = matches!(verdict, Some(WorkVerdict::Failed | WorkVerdict::Stale));
     ChecksReview {
         histories: checks.iter().map(|runs| history(runs, evidence)).collect(),
         lines,
-        follow_up: needs_follow_up.then(|| follow_up(&standing, evidence, stale, words)),
+        follow_up: needs_follow_up.then(|| follow_up(&standing, evidence, verdict, stale, words)),
     }
 }
 
@@ -233,6 +233,7 @@ fn stale_fact(
 fn follow_up(
     standing: &[&TimedCheck<'_>],
     evidence: &Evidence,
+    verdict: Option<WorkVerdict>,
     stale: Option<Fact>,
     words: &Words,
 ) -> String {
@@ -250,7 +251,7 @@ fn follow_up(
         }
     }
     lines.extend(stale.map(|fact| words.named("follow-up-draft.sentence", &fact.text)));
-    let has_failure = evidence.verdict() == Some(WorkVerdict::Failed);
+    let has_failure = verdict == Some(WorkVerdict::Failed);
     lines.push(words.say(if has_failure {
         "follow-up-draft.fix"
     } else {

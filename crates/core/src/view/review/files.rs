@@ -43,7 +43,7 @@ fn first_change(viewer: &Viewer<'_>, timed: &TimedChange<'_>) -> ReviewedFile {
     let project = viewer.session.log(timed.call.file).project_of(timed.path);
     ReviewedFile {
         path: timed.path.to_owned(),
-        is_in_project: timed.could_affect_checks || is_in_project(timed.path, project),
+        is_in_project: is_in_project(timed.path, project),
         label: viewer.short_path(timed.path),
         change: timed.change,
         is_by_command: timed.is_by_command,

@@ -16,10 +16,7 @@ impl Viewer<'_> {
         let mut git: Vec<(CallId, &GitEvent)> = Vec::new();
         for id in calls.iter().map(|call| call.id).filter(|&id| !self.is_check_running(id)) {
             let Some(findings) = self.session.call(id).findings() else { continue };
-            for check in &findings.checks {
-                if findings.steps_while_stashed.contains(&check.step) {
-                    continue;
-                }
+            for check in findings.checks_of_own_work() {
                 // Only the last run of a check counts.
                 checks.retain(|(_, earlier)| {
                     earlier.kind != check.kind || earlier.scope != check.scope

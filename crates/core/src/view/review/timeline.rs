@@ -109,10 +109,7 @@ impl<'s> Timeline<'s> {
         if let Some(step) = findings.unnamed_change {
             self.unnamed_change = Some((id, moment_of(session, id, step)));
         }
-        for check in &findings.checks {
-            if findings.steps_while_stashed.contains(&check.step) {
-                continue;
-            }
+        for check in findings.checks_of_own_work() {
             let run = CheckRun {
                 kind: check.kind,
                 scope: check.scope.with_plain_folder(),
