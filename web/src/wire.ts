@@ -380,7 +380,11 @@ has_stopped_at_limit: boolean,
 /**
  * Says that only the archive has the session.
  */
-archived: string | null, context: string | null, resume: string | null, resume_lead: string | null, leads_to_agent: boolean, takes: Capabilities, wants_hooks: boolean, 
+archived: string | null, 
+/**
+ * Says that its machine is out of reach. Nothing can be sent to its agent then.
+ */
+offline: string | null, context: string | null, resume: string | null, resume_lead: string | null, leads_to_agent: boolean, takes: Capabilities, wants_hooks: boolean, 
 /**
  * The ids of the asks that wait for an answer.
  */
@@ -425,6 +429,8 @@ waiting_since: number | null,
 notes: Array<Fact>, };
 
 export type Loaded = { key: string, rev: number, part: Part, };
+
+export type MachineNote = { text: string, reason: string | null, };
 
 export type Match = { call: string | null, at: string | null, label: string, failed: boolean, before: string, found: string, after: string, 
 /**
@@ -568,7 +574,15 @@ title: string | null, turn: number | null, turn_label: string | null,
  */
 prompt: string, edits: Array<EditRow>, };
 
-export type Results = { sessions: Array<SessionHits>, has_more: boolean, };
+export type Results = { sessions: Array<SessionHits>, has_more: boolean, 
+/**
+ * A sentence for each machine that was not searched.
+ */
+notes: Array<string>, 
+/**
+ * True if searching again may find more, since another machine has not answered yet.
+ */
+awaits_machine: boolean, };
 
 export type Review = { verdict: VerdictChip | null, sections: Array<ReviewSection>, 
 /**
@@ -731,7 +745,11 @@ indexing: number | null,
 /**
  * Why the user's preferences cannot be read, or why Telegram cannot be reached.
  */
-trouble: string | null, };
+trouble: string | null, 
+/**
+ * A line for each other machine that is not connected.
+ */
+machines: Array<MachineNote>, };
 
 export type Sign = "same" | "added" | "removed";
 
@@ -931,7 +949,7 @@ quotas: Array<QuotaLine>, chart: UsageChart | null,
  */
 table: UsageTable, notes: Array<string>, 
 /**
- * It is false while sessions are still being indexed.
+ * It is false while sessions are still being indexed, or another machine is waited for.
  */
 is_complete: boolean, };
 

@@ -1,4 +1,4 @@
-// Starts the real binary, with a scratch home and no other variable but the path to git.
+// Starts the real binary, with a scratch home and no other variable but the PATH.
 
 import { spawn } from "node:child_process";
 import { existsSync } from "node:fs";
@@ -20,10 +20,15 @@ export function chromiumPath() {
   return process.env.CHROMIUM ?? onPath.find(existsSync);
 }
 
+/** A test can put programs of its own in the home's `bin`. */
+export function environmentOf(home) {
+  return { HOME: home, PATH: [join(home, "bin"), process.env.PATH].join(delimiter) };
+}
+
 /** Resolves once the server has printed its address. */
 export function start(args, home, profile) {
   const child = spawn(binary(profile), args, {
-    env: { HOME: home, PATH: process.env.PATH },
+    env: environmentOf(home),
     cwd: home,
     stdio: ["pipe", "pipe", "inherit"],
   });
@@ -42,7 +47,7 @@ export function start(args, home, profile) {
 
 /** Starts Claude Code's hook. `decision` is what it prints, or null. */
 export function hook(app, command, more = {}) {
-  const child = spawn(binary(), ["hook", "claude"], { env: { HOME: app.home } });
+  const child = spawn(app.program ?? binary(), ["hook", "claude"], { env: { HOME: app.home } });
   const event = { hook_event_name: "PermissionRequest", session_id: "s", transcript_path: app.file };
   child.stdin.end(JSON.stringify({ ...event, tool_name: "Bash", tool_input: { command }, ...more }));
   const decision = text(child.stdout).then((said) =>

@@ -27,6 +27,7 @@ const LAYERS: &[Layer] = &[
     Layer { name: "redact", may_use: &[], must_not_know: PURE },
     Layer { name: "highlight", may_use: &[], must_not_know: PURE },
     Layer { name: "runtime", may_use: &[], must_not_know: &[FILES, PROCESSES, SOCKETS] },
+    Layer { name: "link", may_use: &["runtime"], must_not_know: &[FILES, SOCKETS] },
     Layer { name: "core", may_use: &["protocol"], must_not_know: PURE },
     Layer { name: "prices", may_use: &["core", "runtime"], must_not_know: PURE },
     Layer { name: "page", may_use: &["core", "protocol", "highlight"], must_not_know: PURE },
@@ -44,7 +45,9 @@ const LAYERS: &[Layer] = &[
     },
     Layer {
         name: "service",
-        may_use: &["core", "protocol", "runtime", "redact", "prices", "store", "machine"],
+        may_use: &[
+            "core", "protocol", "runtime", "redact", "prices", "store", "machine", "link", "page",
+        ],
         must_not_know: &[FILES, PROCESSES, SOCKETS],
     },
     Layer {

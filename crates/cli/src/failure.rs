@@ -139,7 +139,12 @@ fn after_service_error(error: &tooltrail_service::Error) -> Option<String> {
         ),
         Error::AmbiguousCommit(commits) => Some(pick_one_of(&commits.ids)),
         Error::Panic(_) => Some("`tooltrail doctor` says where the log is.".to_owned()),
-        Error::Gone | Error::Changed(_) | Error::NotOwner => None,
+        Error::Loading(_) => Some("`tooltrail doctor` tries each machine.".to_owned()),
+        Error::Gone
+        | Error::Changed(_)
+        | Error::NotOwner
+        | Error::Offline { .. }
+        | Error::OnOtherMachine { .. } => None,
     }
 }
 

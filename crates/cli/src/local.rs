@@ -10,7 +10,7 @@ use tooltrail_prices::{Prices, Table};
 use tooltrail_runtime::Logged as _;
 use tooltrail_service::{LoadedSession, LocalBackend, Parts};
 use tooltrail_store::files::private;
-use tooltrail_store::{PreferenceFile, SearchText, SessionIndex, SqliteIndex};
+use tooltrail_store::{PreferenceFile, PreferenceStore, SearchText, SessionIndex, SqliteIndex};
 
 use crate::output;
 use crate::settings::Settings;
@@ -19,7 +19,7 @@ use crate::settings::Settings;
 pub struct Local {
     pub folders: AgentFolders,
     pub index: Arc<SqliteIndex>,
-    pub preferences: Arc<PreferenceFile>,
+    pub preferences: Arc<dyn PreferenceStore>,
     pub machine: Arc<LocalMachine>,
     pub prices: Arc<Prices>,
 }
@@ -121,18 +121,14 @@ impl Local {
         index
     }
 
-    /// A backend with the sessions as they are now. A long index shows a progress bar.
-    pub fn listing_once(&self, lang: Lang) -> LocalBackend {
-        self.listing_once_with(SearchText::Wanted, lang)
-    }
-
     /// A backend for questions that need no list. A long index shows a progress bar.
     pub fn unlisted(&self, lang: Lang) -> LocalBackend {
         let bar = output::IndexBar::new(lang);
         LocalBackend::unlisted(self.parts(), move |progress| bar.show(progress))
     }
 
-    pub fn listing_once_with(&self, text: SearchText, lang: Lang) -> LocalBackend {
+    /// A backend with the sessions as they are now. A long index shows a progress bar.
+    pub fn listing_once(&self, text: SearchText, lang: Lang) -> LocalBackend {
         output::with_progress(lang, |on_progress| {
             LocalBackend::listing_once(self.parts(), text, on_progress)
         })

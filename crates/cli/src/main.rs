@@ -7,10 +7,13 @@ mod environment;
 mod failure;
 mod local;
 mod log;
+mod machines;
 mod notifications;
 mod output;
 mod pick;
 mod pick_commit;
+mod pick_elsewhere;
+mod remote;
 mod reports;
 mod settings;
 mod telegram_files;
@@ -23,9 +26,9 @@ use std::sync::Arc;
 use tooltrail_core::Lang;
 use tooltrail_machine::Environment;
 
-use args::{Cli, Command, LOOPBACK, Listen, Prices, Telegram};
+use args::{Cli, Command, LOOPBACK, Listen, MachineArgs, Prices, Telegram};
 use commands::{
-    archive, autostart, blame, calls, completions, digest, doctor, export, hooks, list, mcp,
+    archive, autostart, blame, calls, completions, digest, doctor, export, hooks, link, list, mcp,
     prices, resume, review, schema, search, serve, show, status, telegram, tui, usage,
 };
 
@@ -38,40 +41,49 @@ fn main() -> ExitCode {
         session: None,
         listen: Listen { port: None, host: LOOPBACK, open: true, lang: cli.lang },
     });
-    run(&command, &environment, lang).unwrap_or_else(|error| failure::report(&error))
+    run(&command, &cli.machines, &environment, lang).unwrap_or_else(|error| failure::report(&error))
 }
 
-fn run(command: &Command, environment: &Arc<Environment>, lang: Lang) -> anyhow::Result<ExitCode> {
+fn run(
+    command: &Command,
+    machines: &MachineArgs,
+    environment: &Arc<Environment>,
+    lang: Lang,
+) -> anyhow::Result<ExitCode> {
+    if !machines.is_empty() && !command.takes_machines() {
+        anyhow::bail!("that command is only about this machine. Leave out --remote and --machine.");
+    }
     match command {
         Command::Serve { session, listen } => {
-            serve::run(session.as_deref(), listen, environment, lang)?;
+            serve::run(session.as_deref(), listen, machines, environment, lang)?;
         }
         Command::Demo(listen) => serve::demo(listen, environment, lang)?,
         Command::Run { listen, auth, command } => {
-            serve::host(command, auth.clone(), listen, environment, lang)?
+            serve::host(command, auth.clone(), listen, machines, environment, lang)?
         }
-        Command::Tui { session } => tui::run(session.as_deref(), environment, lang)?,
-        Command::Digest(args) => digest::run(args, environment, lang)?,
-        Command::Show(args) => show::run(args, environment, lang)?,
-        Command::Review(args) => return review::run(args, environment, lang),
-        Command::Resume(args) => return resume::run(args, environment, lang),
-        Command::Usage(args) => usage::run(args, environment, lang)?,
+        Command::Tui { session } => tui::run(session.as_deref(), machines, environment, lang)?,
+        Command::Digest(args) => digest::run(args, machines, environment, lang)?,
+        Command::Show(args) => show::run(args, machines, environment, lang)?,
+        Command::Review(args) => return review::run(args, machines, environment, lang),
+        Command::Resume(args) => return resume::run(args, machines, environment, lang),
+        Command::Usage(args) => usage::run(args, machines, environment, lang)?,
         Command::Prices(Prices::Update { from }) => prices::update(from, environment)?,
-        Command::Export(args) => export::run(args, environment, lang)?,
-        Command::List(args) => list::run(args, environment, lang)?,
-        Command::Calls(args) => calls::run(args, environment, lang)?,
+        Command::Export(args) => export::run(args, machines, environment, lang)?,
+        Command::List(args) => list::run(args, machines, environment, lang)?,
+        Command::Calls(args) => calls::run(args, machines, environment, lang)?,
         Command::Schema { command } => schema::run(*command)?,
-        Command::Search(args) => return search::run(args, environment, lang),
+        Command::Search(args) => return search::run(args, machines, environment, lang),
         Command::Blame(args) => blame::run(args, environment, lang)?,
-        Command::Status(args) => status::run(args, environment, lang)?,
+        Command::Status(args) => status::run(args, machines, environment, lang)?,
         Command::Archive(command) => archive::run(command, environment, lang)?,
         Command::Autostart(command) => autostart::run(command, environment)?,
         Command::Hooks(command) => hooks::run(command, environment)?,
         Command::Hook { agent } => return Ok(hooks::run_hook(*agent, environment)),
         Command::Telegram { command: Some(Telegram::Setup) } => telegram::setup(environment, lang)?,
-        Command::Telegram { command: None } => telegram::run(environment, lang)?,
+        Command::Telegram { command: None } => telegram::run(machines, environment, lang)?,
+        Command::Link => link::run(environment)?,
         Command::Mcp(args) => mcp::run(args, environment)?,
-        Command::Doctor { report } => doctor::run(environment, *report, lang)?,
+        Command::Doctor { report } => doctor::run(machines, environment, *report, lang)?,
         Command::Completions { shell } => completions::run(*shell)?,
     }
     Ok(ExitCode::SUCCESS)

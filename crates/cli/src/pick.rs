@@ -9,11 +9,13 @@ use anyhow::{Result, bail};
 use tooltrail_core::search::Query;
 use tooltrail_machine::Environment;
 use tooltrail_protocol::SessionKey;
-use tooltrail_service::{Follower, LoadedSession, LocalBackend, Start};
+use tooltrail_service::{Follower, LoadedSession, Start};
 use tooltrail_store::{Error, SessionStore as _, TranscriptId};
 
-use crate::args::SearchFilters;
+use crate::args::{MachineArgs, SearchFilters};
 use crate::local::Local;
+use crate::machines::{Backends, Machines};
+use crate::pick_elsewhere;
 use crate::settings::Settings;
 
 /// The id of a session that is piped in.
@@ -25,28 +27,51 @@ fn is_stdin(name: &Path) -> bool {
     name == Path::new("-")
 }
 
+fn is_id(name: &Path) -> bool {
+    !is_stdin(name) && !is_path(name)
+}
+
 pub fn is_path(name: &Path) -> bool {
     name.exists() || name.extension().is_some() || name.components().count() > 1
 }
 
-/// For a command that reads this one session and nothing else. A mistake in the settings does not
-/// keep a named file from being shown. It is reported, since the user's own checks are then unknown.
-pub fn open_alone(name: &Path, environment: &Arc<Environment>) -> Result<LoadedSession> {
-    let is_id = !is_stdin(name) && !is_path(name);
+/// For a command that reads this one session and nothing else. Other machines are asked only if this
+/// one has no session with that id.
+pub fn open_alone(
+    name: &Path,
+    args: &MachineArgs,
+    environment: &Arc<Environment>,
+) -> Result<LoadedSession> {
+    let machines = machines_for(name, args, environment)?;
+    open_here(name, &machines).or_else(|error| pick_elsewhere::load_or(error, name, &machines))
+}
+
+/// The machines on which `name` is looked for. A mistake in the settings does not keep a named file
+/// from being shown. It is reported, since the user's own checks are then unknown.
+pub fn machines_for(
+    name: &Path,
+    args: &MachineArgs,
+    environment: &Arc<Environment>,
+) -> Result<Machines> {
     let settings = match Settings::load(environment) {
         Ok(settings) => settings,
-        Err(error) if is_id => return Err(error.into()),
+        Err(error) if is_id(name) => return Err(error.into()),
         Err(error) => {
             crate::output::warn(&format!("the settings are not used: {error}"));
             Settings::default()
         }
     };
-    open(name, &Local::new(environment, &settings))
+    Machines::new(Local::new(environment, &settings), settings, args)
 }
 
-/// The newest session of the working folder, or else of this machine.
-pub fn open_newest(environment: &Arc<Environment>) -> Result<LoadedSession> {
-    let local = Local::new(environment, &Settings::load(environment)?);
+/// The newest session of the working folder, or else of this machine. If `--machine` leaves this
+/// one out, it is the newest of the others.
+pub fn open_newest(args: &MachineArgs, environment: &Arc<Environment>) -> Result<LoadedSession> {
+    let machines = Machines::for_command(args, environment)?;
+    if !machines.includes_own {
+        return pick_elsewhere::load_newest(&machines);
+    }
+    let local = &machines.local;
     Ok(local.parts().load(&local.folders.newest(&environment.working_folder)?)?)
 }
 
@@ -72,7 +97,8 @@ pub fn read_to_end(session: &mut LoadedSession) -> Result<()> {
     Ok(session.check()?)
 }
 
-fn open(name: &Path, local: &Local) -> Result<LoadedSession> {
+pub fn open_here(name: &Path, machines: &Machines) -> Result<LoadedSession> {
+    let local = &machines.local;
     if is_stdin(name) {
         if io::stdin().is_terminal() {
             bail!(
@@ -83,6 +109,9 @@ fn open(name: &Path, local: &Local) -> Result<LoadedSession> {
     }
     if is_path(name) {
         return open_path(name, local);
+    }
+    if !machines.includes_own {
+        return Err(tooltrail_machine::Error::NotFound(name.display().to_string()).into());
     }
     let transcript = local.folders.find_by_prefix(&name.to_string_lossy(), local.index.clone())?;
     Ok(local.parts().load(&transcript)?)
@@ -133,23 +162,29 @@ pub fn query_of(filters: &SearchFilters, environment: &Environment) -> Query {
     }
 }
 
-/// A backend for a surface, and the session that the surface opens on. With no `name`, it opens
+/// The backends for a surface, and the session that the surface opens on. With no `name`, it opens
 /// on the digest.
-pub fn backend_with_start(
-    name: Option<&Path>,
-    local: &Local,
-) -> Result<(Arc<LocalBackend>, Start)> {
+pub fn backends_with_start(name: Option<&Path>, machines: &Machines) -> Result<(Backends, Start)> {
     let Some(name) = name else {
-        let folder = local.environment().working_folder.to_string_lossy().into_owned();
-        return Ok((local.following(), Start::NewestIn(folder)));
+        let folder = machines.local.environment().working_folder.to_string_lossy().into_owned();
+        return Ok((machines.following(), Start::NewestIn(folder)));
     };
-    let session = open(name, local)?;
+    let session = match open_here(name, machines) {
+        Ok(session) => session,
+        Err(error) if pick_elsewhere::may_help(&error, machines) => {
+            let backends = machines.following();
+            let found = pick_elsewhere::find(name, &backends.remotes, machines)?;
+            let (_, key) = found.ok_or(error)?;
+            return Ok((backends, Start::Session(key)));
+        }
+        Err(error) => return Err(error),
+    };
     if !session.is_stream() {
         session.check()?;
     }
     let id = if is_stdin(name) { STDIN_ID } else { session.listed_id().unwrap_or(FILE_ID) };
     let key = SessionKey::parse(id);
-    let backend = local.following();
-    backend.pin(key.clone(), session);
-    Ok((backend, Start::Session(key)))
+    let backends = machines.following();
+    backends.own.pin(key.clone(), session);
+    Ok((backends, Start::Session(key)))
 }

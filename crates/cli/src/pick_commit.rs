@@ -10,18 +10,20 @@ use tooltrail_core::view::Slice;
 use tooltrail_machine::{Environment, Error};
 use tooltrail_service::{Backend as _, LoadedSession};
 
+use crate::args::MachineArgs;
 use crate::local::Local;
-use crate::settings::Settings;
-use crate::{output, pick};
+use crate::{output, pick, pick_elsewhere};
 
 /// The session that `name` stands for or, if there is none, the one that made the commit with that
 /// id or name. For a commit it also gives the turn.
 pub fn open_session_or_commit(
     name: &Path,
+    args: &MachineArgs,
     environment: &Arc<Environment>,
     lang: Lang,
 ) -> Result<(LoadedSession, Option<Slice>)> {
-    let error = match pick::open_alone(name, environment) {
+    let machines = pick::machines_for(name, args, environment)?;
+    let error = match pick::open_here(name, &machines) {
         Ok(session) => return Ok((session, None)),
         Err(error) => error,
     };
@@ -33,15 +35,24 @@ pub fn open_session_or_commit(
     if !is_missing {
         return Err(error);
     }
-    let local = Local::new(environment, &Settings::load(environment)?);
+    let local = &machines.local;
+    let given = name;
     let (name, folder) = (name.to_string_lossy(), &environment.working_folder);
     let resolved = local.machine.resolve_commit(folder, &name);
     let query_of = |id: &str| CommitQuery::new(id, &folder.to_string_lossy());
     let Some(query) = query_of(&name).or_else(|| query_of(resolved.as_deref()?)) else {
-        return Err(error);
+        return Ok((pick_elsewhere::load_or(error, given, &machines)?, None));
     };
-    match local.unlisted(lang).find_commit(&query)? {
-        Some(origin) => open_turn(&origin, &local, lang),
+    let origin =
+        if machines.includes_own { local.unlisted(lang).find_commit(&query)? } else { None };
+    if origin.is_none()
+        && pick_elsewhere::may_help(&error, &machines)
+        && let Some(session) = pick_elsewhere::load(given, &machines)?
+    {
+        return Ok((session, None));
+    }
+    match origin {
+        Some(origin) => open_turn(&origin, local, lang),
         None if resolved.is_some() => bail!(
             "no session made the commit `{name}`, as far as the transcripts show. `tooltrail blame FILE` lists the sessions that changed one of its files."
         ),

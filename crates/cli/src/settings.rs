@@ -16,6 +16,8 @@ use tooltrail_prices::OwnPrice;
 use tooltrail_store::Error;
 use tooltrail_store::files::private;
 
+use crate::remote::{Remote, WrittenRemote};
+
 const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, Default)]
@@ -32,6 +34,8 @@ pub struct Settings {
     pub checks: Arc<[OwnCheck]>,
     /// Prices that are added to the table's, or that replace them.
     pub prices: Vec<OwnPrice>,
+    /// The other machines whose sessions are shown.
+    pub remotes: Vec<Remote>,
 }
 
 /// The file as it is written. A value that may be refused keeps its position, for the message.
@@ -45,6 +49,7 @@ struct SettingsFile {
     notify: Option<Spanned<toml::Value>>,
     checks: Vec<WrittenCheck>,
     prices: BTreeMap<String, WrittenPrice>,
+    remotes: Vec<Spanned<WrittenRemote>>,
 }
 
 #[derive(Deserialize)]
@@ -166,7 +171,13 @@ impl Settings {
             };
             checks.push(check);
         }
+        let mut remotes = Vec::new();
+        for written in &file.remotes {
+            let added = written.get_ref().parse(environment).and_then(|it| it.add_to(&mut remotes));
+            added.map_err(|mistake| mistake_at(written.span().start, &mistake.to_string()))?;
+        }
         Ok(Self {
+            remotes,
             folders,
             gh: file.gh,
             images: file.images.unwrap_or(true),

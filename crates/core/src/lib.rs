@@ -80,9 +80,12 @@ mod net_diff;
 #[doc(hidden)]
 pub mod notification;
 #[doc(hidden)]
+pub mod other_machine;
+#[doc(hidden)]
 pub mod passage;
 #[doc(hidden)]
 pub mod paths;
+mod received_links;
 #[doc(hidden)]
 pub mod report;
 #[doc(hidden)]

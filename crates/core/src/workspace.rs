@@ -4,7 +4,7 @@
 //! joined or reworded, and none is chosen to stand for the rest.
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::diff::Counts;
 use crate::event::Millis;
@@ -51,7 +51,7 @@ pub struct Member {
     pub branch: Option<Branch>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Branch {
     pub repository: String,
@@ -62,7 +62,7 @@ pub struct Branch {
     pub pull_request: Option<PullRequest>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct PullRequest {
     /// `#482`.

@@ -84,7 +84,7 @@ impl<'s> Page<'s> {
         let since = match self.viewer.wait_of(view) {
             Some(wait) => self.start_of(Some(wait)),
             None if view.state == CallState::Running && self.shows_elapsed_time => {
-                call.started.map(|millis| millis as f64)
+                call.started.map(|millis| self.viewer.by_readers_clock(millis) as f64)
             }
             None => None,
         };

@@ -1,7 +1,4 @@
 //! Builds the parts of images.
-//!
-//! Invariant: only a bitmap reaches the page. The type that a transcript claims is not trusted,
-//! because an SVG can hold a script.
 
 use tooltrail_core::body::Stale;
 use tooltrail_core::event::Image;
@@ -9,11 +6,8 @@ use tooltrail_core::model::thread::Block;
 use tooltrail_core::session::ThreadId;
 use tooltrail_core::view::{CallView, ImageView};
 
-use crate::Page;
 use crate::wire::{Part, Picture, Ref};
-
-/// How PNG, JPEG, GIF and WebP files start, in base64.
-const BITMAP_SIGNATURES: [&str; 4] = ["iVBOR", "/9j/", "R0lGOD", "UklGR"];
+use crate::{Page, bitmap};
 
 /// What the page needs in order to leave room for an image. `data` refers to the image's own part.
 pub fn picture(view: &ImageView, data: Ref) -> Picture {
@@ -52,12 +46,6 @@ impl<'s> Page<'s> {
 
     pub(crate) fn image_part(&self, image: &Image) -> Result<Part, Stale> {
         let data = image.data.text(self.store)?;
-        let is_bitmap = BITMAP_SIGNATURES.iter().any(|signature| data.starts_with(signature));
-        let is_base64 = |byte: u8| byte.is_ascii_alphanumeric() || b"+/=\r\n".contains(&byte);
-        if !is_bitmap || !data.bytes().all(is_base64) {
-            return Ok(Part::Gone);
-        }
-        // A browser tells the kinds of bitmap apart by their bytes, so one type serves for all.
-        Ok(Part::Image { url: format!("data:image/png;base64,{data}") })
+        Ok(bitmap::url(&data).map_or(Part::Gone, |url| Part::Image { url }))
     }
 }

@@ -7,6 +7,7 @@
 //! are resolved here, so the page only ever makes text nodes of agent text.
 
 pub mod assets;
+mod bitmap;
 mod browser;
 mod call_parts;
 mod cards;
@@ -26,6 +27,7 @@ mod markdown;
 mod outline;
 mod output_ends;
 mod page;
+mod received_markdown;
 #[cfg(not(target_family = "wasm"))]
 pub mod results;
 mod review;

@@ -2,10 +2,11 @@
 //!
 //! Invariant: an update costs time in proportion to the turns that changed.
 
+use tooltrail_core::other_machine::folder_name;
 use tooltrail_core::session::ThreadId;
+use tooltrail_core::text;
 use tooltrail_core::view::review::VerdictChip;
 use tooltrail_core::view::{About, Entry, EntryKind, Viewer};
-use tooltrail_core::{paths, text};
 
 use crate::revisions::{NO_CHANGES, changes_revision_after};
 use crate::tree::TreeItem;
@@ -206,8 +207,8 @@ fn header(page: &Page<'_>, changes_rev: u32) -> Header {
         title: header.title,
         agent: header.agent_name.map(str::to_owned),
         model: facts.model.clone(),
-        folder: facts.cwd.as_deref().map(|cwd| paths::name(cwd).to_owned()),
-        cwd: facts.cwd.clone(),
+        folder: header.folder.as_deref().map(folder_name),
+        cwd: header.folder,
         branch: facts.branch.clone(),
         status: header.status,
         status_label: header.status_label,
@@ -218,6 +219,7 @@ fn header(page: &Page<'_>, changes_rev: u32) -> Header {
         cost_notes: header.cost_notes,
         has_stopped_at_limit: header.has_stopped_at_limit,
         archived: header.archived,
+        offline: header.offline,
         context: header.context_label,
         resume: header.resume,
         resume_lead: header.resume_lead,

@@ -16,7 +16,12 @@ pub fn of(hits: &Hits, overview: &Overview<'_>) -> Results {
             count => Some(overview.words.counted("lookup.more", count)),
         },
     });
-    Results { sessions: sessions.collect(), has_more: hits.has_more }
+    Results {
+        sessions: sessions.collect(),
+        has_more: hits.has_more,
+        notes: hits.absent.iter().map(|machine| machine.left_out_note(overview.words)).collect(),
+        awaits_machine: hits.awaits_machine(),
+    }
 }
 
 fn to_match(hit: &Hit, words: &Words) -> Match {

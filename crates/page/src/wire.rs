@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tooltrail_core::ask::Capabilities;
 use tooltrail_core::browser::Area;
 use tooltrail_core::diff::{Counts, Sign};
+use tooltrail_core::other_machine::MachineNote;
 use tooltrail_core::sidebar::{SessionRow, Sidebar};
 use tooltrail_core::state::{CallState, Status};
 use tooltrail_core::view::cards::{Footer, Head, Hit, Question, Todo};
@@ -21,6 +22,14 @@ macro_rules! wire {
     )*};
 }
 
+/// The same, for the types about one session, which may come from another machine.
+macro_rules! session_wire {
+    ($($item:item)*) => {wire! {$(
+        #[derive(Deserialize)]
+        $item
+    )*}};
+}
+
 /// The page's words in one language, by their keys.
 pub type Vocabulary = BTreeMap<String, String>;
 
@@ -30,8 +39,9 @@ impl Ref {
     }
 }
 
-wire! {
+session_wire! {
     /// Names a part. The part is to be loaded again whenever `rev` differs.
+    #[derive(Default)]
     pub struct Ref {
         pub key: String,
         pub rev: u32,
@@ -59,6 +69,7 @@ wire! {
         pub whole_id: Option<String>,
     }
 
+    #[derive(Default)]
     pub struct Header {
         pub title: String,
         pub agent: Option<String>,
@@ -79,6 +90,8 @@ wire! {
         pub has_stopped_at_limit: bool,
         /// Says that only the archive has the session.
         pub archived: Option<String>,
+        /// Says that its machine is out of reach. Nothing can be sent to its agent then.
+        pub offline: Option<String>,
         pub context: Option<String>,
         pub resume: Option<String>,
         pub resume_lead: Option<String>,
@@ -165,65 +178,6 @@ wire! {
         pub more: bool,
     }
 
-    pub struct Sessions {
-        pub sessions: Vec<SessionRow>,
-        pub has_more: bool,
-    }
-
-    pub struct SidebarState {
-        pub sidebar: Sidebar,
-        /// The session that a link stands for if it names none.
-        pub initial: Option<String>,
-        /// The session that the server was started on. Without one, the page opens on the digest.
-        pub named: Option<String>,
-        /// True if there is no session on the machine.
-        pub is_empty: bool,
-        /// How far the first indexing has come, in percent.
-        pub indexing: Option<u8>,
-        /// Why the user's preferences cannot be read, or why Telegram cannot be reached.
-        pub trouble: Option<String>,
-    }
-
-    /// What installing an agent's hooks would change. `diff` is sent back to agree to just that.
-    pub struct Offer {
-        pub path: String,
-        pub diff: String,
-    }
-
-    /// The hits of a search of all sessions.
-    pub struct Results {
-        pub sessions: Vec<SessionHits>,
-        pub has_more: bool,
-    }
-
-    pub struct SessionHits {
-        pub session: SessionRow,
-        pub hits: Vec<Match>,
-        /// `+3 more`, if the session has hits that are not listed.
-        pub more: Option<String>,
-    }
-
-    /// One hit of a search of all sessions. It is in the call with the id `call`, or in the message `at`.
-    /// With neither, it is in the session's title.
-    pub struct Match {
-        pub call: Option<String>,
-        pub at: Option<String>,
-        pub label: String,
-        pub failed: bool,
-        pub before: String,
-        pub found: String,
-        pub after: String,
-        /// `after` again, with the query's other words told apart.
-        pub pieces_after: Vec<SnippetPiece>,
-        /// What to highlight where the hit is opened. The first is the best to scroll to.
-        pub highlights: Vec<String>,
-    }
-
-    pub struct SnippetPiece {
-        pub text: String,
-        pub is_match: bool,
-    }
-
     #[serde(tag = "kind", rename_all = "snake_case")]
     pub enum Part {
         Prompt { text: String, images: Vec<Picture> },
@@ -239,7 +193,10 @@ wire! {
         /// A chunk of a call's input or output. `more` is the next chunk.
         Text { code: Code, more: Option<Ref> },
         Diff { path: String, whole_path: Option<String>, counts: Option<Counts>, hunks: Vec<Vec<DiffLine>> },
-        Image { url: String },
+        Image {
+            #[serde(deserialize_with = "crate::bitmap::checked_url")]
+            url: String,
+        },
         Net(NetChanges),
         /// The key names nothing now.
         Gone,
@@ -271,12 +228,6 @@ wire! {
         pub state: StepState,
         /// The card of its call.
         pub card: Ref,
-    }
-
-    /// The newest entry of one session that is at work.
-    pub struct Latest {
-        pub session: SessionRow,
-        pub entry: Option<Ref>,
     }
 
     pub struct Picture {
@@ -417,7 +368,6 @@ wire! {
         pub is_work: bool,
     }
 
-    #[derive(serde::Deserialize)]
     #[serde(rename_all = "snake_case")]
     pub enum Icon {
         Terminal, Code, File, Edit, Folder, Search, Globe, Agent, List, Plan, Question, Spark, Image, Plug, Thought, Tool,
@@ -436,6 +386,85 @@ wire! {
         pub code: Code,
     }
 
+    #[derive(Copy, PartialEq)]
+    #[serde(rename_all = "snake_case")]
+    pub enum Tag {
+        P, H1, H2, H3, H4, Blockquote, Ul, Ol, Li, Table, Thead, Tbody, Tr, Th, Td, Em, Strong, Del, Code, Span, Br, Hr,
+    }
+}
+
+wire! {
+    pub struct Sessions {
+        pub sessions: Vec<SessionRow>,
+        pub has_more: bool,
+    }
+
+    pub struct SidebarState {
+        pub sidebar: Sidebar,
+        /// The session that a link stands for if it names none.
+        pub initial: Option<String>,
+        /// The session that the server was started on. Without one, the page opens on the digest.
+        pub named: Option<String>,
+        /// True if there is no session on the machine.
+        pub is_empty: bool,
+        /// How far the first indexing has come, in percent.
+        pub indexing: Option<u8>,
+        /// Why the user's preferences cannot be read, or why Telegram cannot be reached.
+        pub trouble: Option<String>,
+        /// A line for each other machine that is not connected.
+        pub machines: Vec<MachineNote>,
+    }
+
+    /// What installing an agent's hooks would change. `diff` is sent back to agree to just that.
+    pub struct Offer {
+        pub path: String,
+        pub diff: String,
+    }
+
+    /// The hits of a search of all sessions.
+    pub struct Results {
+        pub sessions: Vec<SessionHits>,
+        pub has_more: bool,
+        /// A sentence for each machine that was not searched.
+        pub notes: Vec<String>,
+        /// True if searching again may find more, since another machine has not answered yet.
+        pub awaits_machine: bool,
+    }
+
+    pub struct SessionHits {
+        pub session: SessionRow,
+        pub hits: Vec<Match>,
+        /// `+3 more`, if the session has hits that are not listed.
+        pub more: Option<String>,
+    }
+
+    /// One hit of a search of all sessions. It is in the call with the id `call`, or in the message `at`.
+    /// With neither, it is in the session's title.
+    pub struct Match {
+        pub call: Option<String>,
+        pub at: Option<String>,
+        pub label: String,
+        pub failed: bool,
+        pub before: String,
+        pub found: String,
+        pub after: String,
+        /// `after` again, with the query's other words told apart.
+        pub pieces_after: Vec<SnippetPiece>,
+        /// What to highlight where the hit is opened. The first is the best to scroll to.
+        pub highlights: Vec<String>,
+    }
+
+    pub struct SnippetPiece {
+        pub text: String,
+        pub is_match: bool,
+    }
+
+    /// The newest entry of one session that is at work.
+    pub struct Latest {
+        pub session: SessionRow,
+        pub entry: Option<Ref>,
+    }
+
     /// A node of Markdown.
     #[serde(untagged)]
     pub enum Node {
@@ -446,11 +475,5 @@ wire! {
         Link { href: String, children: Vec<Node> },
         /// `detail` is a list's first number, a cell's alignment or a path that a link named.
         Element { tag: Tag, detail: Option<String>, children: Vec<Node> },
-    }
-
-    #[derive(Copy, PartialEq)]
-    #[serde(rename_all = "snake_case")]
-    pub enum Tag {
-        P, H1, H2, H3, H4, Blockquote, Ul, Ol, Li, Table, Thead, Tbody, Tr, Th, Td, Em, Strong, Del, Code, Span, Br, Hr,
     }
 }

@@ -1,10 +1,11 @@
 //! A price that the user has given in the settings.
 
+use serde::{Deserialize, Serialize};
 use tooltrail_core::usage::{ModelPrices, PricePeriod, Rate, Rates, When};
 
 /// US dollars for a million tokens. A cache's price that is missing is that of `input`, and that of
 /// `cache_write_1h` is that of `cache_write`.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct OwnPrice {
     /// A model's name, in any case. With a `*` at its end, it is the start of names.
     pub model: String,

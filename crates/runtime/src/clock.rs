@@ -6,6 +6,7 @@
 use std::time::{Instant, SystemTime};
 
 use jiff::civil::Date;
+use jiff::fmt::temporal::DateTimeParser;
 pub use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime};
 
@@ -39,14 +40,22 @@ pub fn local(time: Millis) -> String {
     timestamp(time).to_zoned_datetime(TimeZone::system()).strftime("%Y-%m-%d %H:%M").to_string()
 }
 
-/// The zone with a name such as `Asia/Tokyo`, or this computer's if the name is empty.
+/// The zone with a name such as `Asia/Tokyo` or `+09:00`, or this computer's if the name is empty.
 pub fn zone(name: &str) -> Option<TimeZone> {
     match name {
         "" => Some(TimeZone::system()),
         // This one is known even where there is no database of zones.
         "UTC" | "utc" => Some(TimeZone::UTC),
+        _ if name.starts_with(['+', '-']) => DateTimeParser::new().parse_time_zone(name).ok(),
         _ => TimeZone::get(name).ok(),
     }
+}
+
+/// The name of a zone, if it has one, and its present offset such as `+09:00`. Another computer may
+/// know only the second.
+pub fn names_of(zone: &TimeZone) -> Vec<String> {
+    let offset = Timestamp::now().to_zoned_datetime(zone.clone()).strftime("%:z").to_string();
+    zone.iana_name().map(str::to_owned).into_iter().chain([offset]).collect()
 }
 
 /// The first and last moment that `text` names: a date in `zone`, an exact time, or an age such as `3d`.

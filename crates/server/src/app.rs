@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use tooltrail_core::Lang;
 use tooltrail_protocol::{Command, Refusal, SessionKey};
-use tooltrail_service::{Backend, Error, SharedSession, Start};
+use tooltrail_service::{Backend, Start};
 
 use crate::samples::{DEMO, Demo, GALLERY, Gallery};
 use crate::streams::Streams;
@@ -25,11 +25,12 @@ pub struct App {
 }
 
 impl App {
-    pub fn open(&self, key: &SessionKey) -> Result<Arc<SharedSession>, Error> {
+    /// The samples have backends of their own.
+    pub fn backend_of(&self, key: &SessionKey) -> &dyn Backend {
         match key.to_string().as_str() {
-            DEMO => self.demo.get_or_init(Demo::play).session(),
-            GALLERY => self.gallery.get_or_init(Gallery::default).session(),
-            _ => self.backend.open(key),
+            DEMO => self.demo.get_or_init(Demo::play).backend(),
+            GALLERY => self.gallery.get_or_init(Gallery::default).backend(),
+            _ => &*self.backend,
         }
     }
 

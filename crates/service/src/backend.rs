@@ -3,27 +3,36 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use tooltrail_core::Lang;
 use tooltrail_core::blame::{Blame, BlameQuery, CommitOrigin, CommitQuery};
+use tooltrail_core::digest;
 use tooltrail_core::event::Millis;
 use tooltrail_core::search::{Hits, Query};
 use tooltrail_core::sidebar::Overview;
 use tooltrail_core::sidebar::preferences::{PreferenceChange, Preferences};
 use tooltrail_core::usage::Totals;
-use tooltrail_core::usage_report::UsageReport;
-use tooltrail_core::view::usage::{UsageGrouping, UsageQuery};
+use tooltrail_core::usage_report::{UsageReport, UsageTallies};
+use tooltrail_core::view::usage::UsageQuery;
 use tooltrail_core::view::{Directions, Expiry};
 use tooltrail_core::words::Words;
 use tooltrail_core::workspace::Branch;
 use tooltrail_machine::HookOffer;
+use tooltrail_page::wire::Update;
 use tooltrail_protocol::{Command, Refusal, SessionKey, Surface};
-use tooltrail_runtime::{Logged as _, Subscription, Waker, clock};
+use tooltrail_runtime::{Logged as _, Signal, Subscription, Waker, clock};
 
 use crate::calls::{CallQuery, VisitCalls};
 use crate::error::Error;
+use crate::feed::Feed;
 use crate::list::SessionList;
 use crate::session::SharedSession;
+use crate::usage::{local_time, usage_filter};
+use crate::views::SessionViews;
+
+/// A copy that nobody has asked for in a while is given up.
+const ASK_AGAIN_WHILE_LOADING_EVERY: Duration = Duration::from_secs(1);
 
 /// The sessions that one person can see, and what they can do with them.
 ///
@@ -50,7 +59,23 @@ pub trait Backend: Send + Sync {
     fn subscribe(&self, on_change: Waker) -> Subscription;
 
     /// Loads a session. It is kept up to date for as long as anyone holds it.
+    ///
+    /// A session on another machine has to be copied first. Until then it fails at once, with
+    /// [`Error::Loading`].
     fn open(&self, key: &SessionKey) -> Result<Arc<SharedSession>, Error>;
+
+    /// A session's views, wherever it is. It never waits for another machine.
+    fn views(&self, key: &SessionKey, lang: Lang) -> Result<Box<dyn SessionViews>, Error>;
+
+    /// A session's outline for the page, from whichever machine has the best copy of it.
+    fn follow_outline(
+        &self,
+        key: &SessionKey,
+        lang: Lang,
+        on_change: Waker,
+    ) -> Result<Box<dyn Feed<Update>>, Error> {
+        Ok(self.views(key, lang)?.follow_outline(on_change))
+    }
 
     /// Searches the sessions that are listed so far. It gives up early if `stop` is set.
     fn search(&self, query: &Query, stop: &AtomicBool) -> Result<Hits, Error>;
@@ -65,7 +90,14 @@ pub trait Backend: Send + Sync {
     fn calls(&self, query: &CallQuery, visit: &mut VisitCalls<'_>) -> Result<(), Error>;
 
     /// Adds up the usage of the sessions that are listed so far.
-    fn usage(&self, query: &UsageQuery) -> Result<UsageReport, Error>;
+    fn usage(&self, query: &UsageQuery) -> Result<UsageReport, Error> {
+        let period = usage_filter(query, self.home())?.period;
+        Ok(UsageReport::of(&self.tally_usage(query)?, query, &period, local_time(&query.timezone)?))
+    }
+
+    /// What [`usage`](Self::usage) is made from. The query's grouping, project, model and limit play
+    /// no part.
+    fn tally_usage(&self, query: &UsageQuery) -> Result<UsageTallies, Error>;
 
     /// The calls of all sessions that changed a file, or the one that wrote a line of it. It does not
     /// depend on the list, and waits for any transcript that the index lacks.
@@ -85,13 +117,31 @@ pub trait Backend: Send + Sync {
     fn go_to_agent(&self, key: &SessionKey, from: Surface, lang: Lang)
     -> Result<Directions, Error>;
 
-    fn change_preferences(&self, change: PreferenceChange) -> Result<(), Error>;
+    /// Applies `change` to the preferences as they then are.
+    fn update_preferences(
+        &self,
+        change: Box<dyn FnOnce(&mut Preferences) + '_>,
+    ) -> Result<(), Error>;
+
+    fn change_preferences(&self, change: PreferenceChange) -> Result<(), Error> {
+        let order = with_overview(self, Lang::En, |overview| {
+            overview.workspaces().iter().map(|workspace| workspace.key.to_owned()).collect()
+        });
+        self.update_preferences(Box::new(|all| all.apply(change, order, clock::now())))
+    }
 
     /// Notes that the first `seen` of a session's `blocks` have been on screen.
-    fn mark_read(&self, key: &SessionKey, seen: usize, blocks: usize) -> Result<(), Error>;
+    fn mark_read(&self, key: &SessionKey, seen: usize, blocks: usize) -> Result<(), Error> {
+        self.update_preferences(Box::new(|all| {
+            all.mark(&key.to_string(), seen, blocks, clock::now())
+        }))
+    }
 
     /// Marks as read every session that had finished by `until`.
-    fn mark_all_read(&self, until: Millis) -> Result<(), Error>;
+    fn mark_all_read(&self, until: Millis) -> Result<(), Error> {
+        let list = self.sessions();
+        self.update_preferences(Box::new(|all| digest::mark_all_read(all, &list.sessions, until)))
+    }
 
     /// The patch of the commit whose id starts with `id`, in the repository that holds `folder`. It
     /// is `None` if there is no such commit here, or if the patch is too large.
@@ -115,22 +165,24 @@ impl dyn Backend + '_ {
     /// Calls `build` with all that the sidebar and lists are made from. If the preferences cannot be
     /// read, the defaults stand in for them, and [`trouble`](Backend::trouble) says why.
     pub fn with_overview<T>(&self, lang: Lang, build: impl FnOnce(&Overview<'_>) -> T) -> T {
-        build(&Overview {
-            sessions: &self.sessions().sessions,
-            preferences: &self.preferences().or_debug("read the preferences").unwrap_or_default(),
-            branch: &|folder, activity| self.branch(folder, activity),
-            home: self.home(),
-            now: clock::now(),
-            midnight: clock::midnight(),
-            words: Words::of(lang),
-        })
+        with_overview(self, lang, build)
+    }
+
+    /// The same as [`open`](Backend::open), but it waits until a session on another machine is here.
+    pub fn open_waiting(&self, key: &SessionKey) -> Result<Arc<SharedSession>, Error> {
+        let changed = Signal::default();
+        let _subscription = self.subscribe(changed.waker());
+        loop {
+            match self.open(key) {
+                Err(Error::Loading(_)) => changed.wait(ASK_AGAIN_WHILE_LOADING_EVERY),
+                opened => return opened,
+            };
+        }
     }
 
     /// All that each session used, by its id. One of which nothing is recorded is left out.
     pub fn usage_by_session(&self) -> Result<HashMap<String, Totals>, Error> {
-        let report =
-            self.usage(&UsageQuery { by: UsageGrouping::Session, ..UsageQuery::default() })?;
-        Ok(report.rows.into_iter().map(|row| (row.key, row.totals)).collect())
+        Ok(self.usage(&UsageQuery::by_session())?.into_totals_by_key())
     }
 
     /// The same as [`mark_read`](Backend::mark_read), except that a look at a part of an old session
@@ -153,4 +205,20 @@ impl dyn Backend + '_ {
         let preferences = self.preferences().or_debug("read the preferences")?;
         preferences.read.get(&key.to_string()).map(|mark| mark.blocks).filter(|&seen| seen > 0)
     }
+}
+
+fn with_overview<T>(
+    backend: &(impl Backend + ?Sized),
+    lang: Lang,
+    build: impl FnOnce(&Overview<'_>) -> T,
+) -> T {
+    build(&Overview {
+        sessions: &backend.sessions().sessions,
+        preferences: &backend.preferences().or_debug("read the preferences").unwrap_or_default(),
+        branch: &|folder, activity| backend.branch(folder, activity),
+        home: backend.home(),
+        now: clock::now(),
+        midnight: clock::midnight(),
+        words: Words::of(lang),
+    })
 }

@@ -7,7 +7,10 @@ use tooltrail_core::Lang;
 use tooltrail_core::digest::{Asked, DEFAULT_PERIOD_MILLIS, Digest, Selection, Span};
 use tooltrail_core::event::Millis;
 use tooltrail_core::formats::Agent;
+use tooltrail_core::other_machine::AbsentMachine;
 use tooltrail_core::usage::Totals;
+use tooltrail_core::usage_report::UsageReport;
+use tooltrail_core::view::usage::UsageQuery;
 use tooltrail_core::words::Words;
 use tooltrail_protocol::SessionKey;
 use tooltrail_runtime::{Logged as _, clock};
@@ -15,7 +18,8 @@ use tooltrail_store::{SessionFilter, time_zone};
 
 use crate::backend::Backend;
 use crate::error::Error;
-use crate::session::SharedSession;
+use crate::feed::LatestBySession;
+use crate::views::MaskInput;
 
 /// Further sessions that wait are listed without their asks.
 const MAX_SESSIONS_READ: usize = 40;
@@ -53,13 +57,12 @@ impl DigestQuery {
 }
 
 impl dyn Backend + '_ {
-    /// The digest of a period, and the usage by session that its costs are from. `mask_input` hides
-    /// the secrets in the input of a call that waits, before a part is taken from it.
+    /// The digest of a period, and the usage by session that its costs are from.
     pub fn digest(
         &self,
         query: &DigestQuery,
         lang: Lang,
-        mask_input: &dyn Fn(&str) -> String,
+        mask_input: MaskInput<'_>,
     ) -> Result<(Digest, HashMap<String, Totals>), Error> {
         let filter = SessionFilter::new(query.agent, &query.folder, self.home());
         let selection = Selection {
@@ -81,8 +84,9 @@ pub struct LiveDigest {
     usage: HashMap<String, Totals>,
     /// The sessions that `usage` was added up for, each with the time of its last activity.
     costed: Vec<(String, f64)>,
-    /// The sessions that wait are held, so that they are not loaded each time.
-    waiting: Vec<Arc<SharedSession>>,
+    /// The machines that were not connected then.
+    absent: Vec<AbsentMachine>,
+    asks: LatestBySession<Vec<Asked>>,
     has_been_shown: bool,
 }
 
@@ -93,7 +97,11 @@ impl LiveDigest {
         }
         let selection = Selection { span: Span::Unread, admits: &|_| true, limit };
         let mut digest = backend.with_overview(lang, |overview| Digest::of(overview, &selection));
-        self.waiting = add_asks(&mut digest, backend, lang, &str::to_owned);
+        let ids = digest.waiting.iter().take(MAX_SESSIONS_READ).map(|each| each.row.id.as_str());
+        self.asks.update(ids, |key| Ok(backend.views(key, lang)?.follow_asked(Arc::new(|| {}))));
+        for waiting in &mut digest.waiting {
+            waiting.asks = self.asks.get(&waiting.row.id).cloned().unwrap_or_default();
+        }
         // Usage is slow to add up, so it waits for the end of a first index.
         if backend.sessions().is_complete {
             self.update_usage(&digest, backend);
@@ -107,10 +115,16 @@ impl LiveDigest {
         let with_cost = digest.waiting.iter().chain(digest.finished());
         let wanted: Vec<(String, f64)> =
             with_cost.map(|session| (session.row.id.clone(), session.row.updated)).collect();
-        if wanted != self.costed {
-            self.usage = backend.usage_by_session().or_warn("add up costs").unwrap_or_default();
-            self.costed = wanted;
+        let absent = backend.sessions().absent.clone();
+        if wanted == self.costed && absent == self.absent {
+            return;
         }
+        let report = backend.usage(&UsageQuery::by_session()).or_warn("add up costs");
+        if report.as_ref().is_none_or(UsageReport::is_final) {
+            self.costed = wanted;
+            self.absent = absent;
+        }
+        self.usage = report.map(UsageReport::into_totals_by_key).unwrap_or_default();
     }
 }
 
@@ -122,22 +136,10 @@ fn note_first_look(backend: &dyn Backend) {
     }
 }
 
-/// Returns the sessions that it has opened.
-fn add_asks(
-    digest: &mut Digest,
-    backend: &dyn Backend,
-    lang: Lang,
-    mask_input: &dyn Fn(&str) -> String,
-) -> Vec<Arc<SharedSession>> {
-    let mut opened = Vec::new();
+fn add_asks(digest: &mut Digest, backend: &dyn Backend, lang: Lang, mask_input: MaskInput<'_>) {
     for waiting in digest.waiting.iter_mut().take(MAX_SESSIONS_READ) {
-        let session = backend.open(&SessionKey::parse(&waiting.row.id));
-        let Some(session) = session.or_debug("open a session that waits") else { continue };
-        let asks = session.read(|loaded| {
-            Asked::all(&loaded.viewer(lang), loaded.bodies(), mask_input, Words::of(lang))
-        });
+        let views = backend.views(&SessionKey::parse(&waiting.row.id), lang);
+        let asks = views.and_then(|views| views.asked(mask_input));
         waiting.asks = asks.or_debug("read what a session asks").unwrap_or_default();
-        opened.push(session);
     }
-    opened
 }

@@ -29,11 +29,24 @@ pub enum Error {
     AmbiguousCommit(#[from] AmbiguousCommit),
     #[error("only the user who runs the agents may do that")]
     NotOwner,
+    /// It holds a machine's name. The backend's subscribers are told when it is worth asking again.
+    #[error("still waiting for {0}")]
+    Loading(String),
+    /// `reason` ends with the next step.
+    #[error("{machine} is offline. {reason}")]
+    Offline { machine: String, reason: String },
+    #[error("on {machine}: {message}")]
+    OnOtherMachine { machine: String, message: String },
     #[error(transparent)]
     Panic(#[from] Panic),
 }
 
 impl Error {
+    /// True if it lasts only until another machine answers.
+    pub fn is_about_connection(&self) -> bool {
+        matches!(self, Self::Loading(_) | Self::Offline { .. })
+    }
+
     /// True if the fault is in what was asked for, such as a date that cannot be read.
     pub fn is_invalid_query(&self) -> bool {
         matches!(self, Self::Store(tooltrail_store::Error::Query(_)))

@@ -3,7 +3,8 @@
 //! This crate is internal to tooltrail and changes without notice.
 //!
 //! [`LocalBackend`] joins three stores and a machine. Given those of this computer it is the real
-//! thing, and given those in memory it is a [`MemoryBackend`].
+//! thing, and given those in memory it is a [`MemoryBackend`]. A [`RemoteBackend`] asks the tooltrail
+//! of another machine, and a [`MergedBackend`] shows several backends as one.
 //!
 //! Invariant: nothing here knows a path, an agent's format, or how anything is drawn.
 
@@ -12,25 +13,39 @@ mod backend;
 mod calls;
 mod digest;
 mod error;
+mod far_side;
+mod feed;
 mod list;
 mod local;
 mod memory;
+mod merged;
+mod messages;
+mod remote;
 mod session;
 mod start;
 mod suggestions;
+mod usage;
+mod views;
 
 pub use activity::ActiveSessions;
 pub use backend::Backend;
 pub use calls::{CallQuery, VisitCalls};
 pub use digest::{DigestQuery, LiveDigest};
 pub use error::Error;
+pub use far_side::serve_link;
+pub use feed::{Feed, SessionFeed};
 pub use list::SessionList;
-pub use local::{LocalBackend, Parts, count_work, local_time, usage_filter};
+pub use local::{LocalBackend, Parts, count_work};
 pub use memory::MemoryBackend;
+pub use merged::MergedBackend;
+pub use messages::{NearDetails, Purpose};
+pub use remote::{RemoteBackend, RemoteConfig, RemoteFacts};
 pub use session::{
     AgentSearch, Follower, LoadedSession, MaskedSession, SessionWatch, SharedSession, Stream,
 };
 pub use start::Start;
+pub use usage::{local_time, usage_filter};
+pub use views::{MaskInput, SessionViews};
 // These are the types of the lower layers that appear in this crate's functions.
 pub use tooltrail_machine::HookOffer;
 pub use tooltrail_machine::asks::{PendingAsks, UserCommand};

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use tooltrail_core::other_machine::AbsentMachine;
 use tooltrail_core::sidebar::SessionSummary;
 use tooltrail_store::IndexProgress;
 
@@ -15,11 +16,20 @@ pub struct SessionList {
     /// True once every transcript that was there at the start has been read.
     pub is_complete: bool,
     pub indexing: IndexProgress,
+    /// The machines that are not connected. Their sessions stay listed, with no live state.
+    pub absent: Vec<AbsentMachine>,
 }
 
 impl SessionList {
     pub fn get(&self, id: &str) -> Option<&Arc<SessionSummary>> {
         self.sessions.iter().find(|session| session.id == id)
+    }
+
+    /// True if it is known that there is no session.
+    pub fn is_empty_for_good(&self) -> bool {
+        self.is_complete
+            && self.sessions.is_empty()
+            && !self.absent.iter().any(AbsentMachine::is_awaited)
     }
 
     /// The newest session that was started in `folder`, or else the newest of all. Returns `None`
@@ -30,7 +40,7 @@ impl SessionList {
             .iter()
             .filter(|session| session.transcript.has_work && !session.is_out_of_sight());
         let is_in_folder = |session: &&Arc<SessionSummary>| {
-            let cwd = session.transcript.cwd.as_deref();
+            let cwd = session.transcript.cwd.as_deref().filter(|_| session.machine.is_none());
             cwd.is_some_and(|cwd| cwd.trim_end_matches('/') == folder.trim_end_matches('/'))
         };
         if let Some(session) = with_work.clone().find(is_in_folder) {

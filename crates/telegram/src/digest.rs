@@ -4,7 +4,7 @@ use tooltrail_core::Lang;
 use tooltrail_core::digest::{Digest, DigestSession};
 use tooltrail_core::text;
 use tooltrail_core::words::Words;
-use tooltrail_service::{Backend, DigestQuery};
+use tooltrail_service::{Backend, DigestQuery, SessionList};
 
 use crate::markup::{BOLD, ITALIC, Style, Text};
 use crate::masking::{masked, masked_json};
@@ -20,7 +20,7 @@ pub fn answer(backend: &dyn Backend, since: &str, lang: Lang) -> Text {
     let words = Words::of(lang);
     let query =
         DigestQuery { since: since.to_owned(), limit: Some(MAX_SESSIONS), ..Default::default() };
-    let mut text = match backend.digest(&query, lang, &masked_json) {
+    let mut text = match backend.digest(&query, lang, Some(&masked_json)) {
         Ok((digest, _)) => digest_text(&digest, words),
         Err(error) => return Text::new(&short(&error.to_string(), MAX_PROSE_CHARS)),
     };
@@ -29,7 +29,15 @@ pub fn answer(backend: &dyn Backend, since: &str, lang: Lang) -> Text {
         let percent = list.indexing.percent().to_string();
         add_paragraph(&mut text, &Text::italic(&words.named("page.indexing", &percent)));
     }
+    add_machine_notes(&mut text, &list, words);
     text
+}
+
+/// Says which machines are not connected.
+pub fn add_machine_notes(text: &mut Text, list: &SessionList, words: &Words) {
+    for machine in &list.absent {
+        add_paragraph(text, &Text::italic(&machine.note(words).text));
+    }
 }
 
 fn digest_text(digest: &Digest, words: &Words) -> Text {

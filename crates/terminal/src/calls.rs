@@ -123,7 +123,7 @@ impl<'s> Layout<'s> {
             return None;
         }
         let words = self.viewer.words;
-        let started = self.viewer.session().call(call.id).started?;
+        let started = self.viewer.by_readers_clock(self.viewer.session().call(call.id).started?);
         let elapsed = words.duration(u64::try_from(self.now? - started).ok()?)?;
         Some(words.named("terminal.elapsed", &elapsed))
     }

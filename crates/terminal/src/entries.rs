@@ -22,8 +22,9 @@ impl Layout<'_> {
         let turns = self.viewer.slice_label();
         let facts = [
             header.agent_name,
-            header.facts.cwd.as_deref(),
+            header.folder.as_deref(),
             header.facts.branch.as_deref(),
+            header.offline.as_deref(),
             header.archived.as_deref(),
             turns.as_deref(),
         ];

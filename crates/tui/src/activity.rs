@@ -1,12 +1,13 @@
 //! Shows the newest entry of every session that is at work.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use tooltrail_core::Lang;
 use tooltrail_core::sidebar::SessionRow;
 use tooltrail_core::words::Words;
 use tooltrail_runtime::Logged as _;
-use tooltrail_service::{ActiveSessions, Backend, LoadedSession};
+use tooltrail_service::{ActiveSessions, Backend, LoadedSession, SessionFeed};
 use tooltrail_terminal::theme::{BOLD, DIM};
 use tooltrail_terminal::{Layout, Line, Options, overview};
 
@@ -33,8 +34,10 @@ impl Activity {
             self.width = width;
             self.entries = ActiveSessions::default();
         }
-        let active =
-            self.entries.latest(backend, lang, |session| newest_entry(session, lang, width));
+        let active = self.entries.latest(backend, lang, |key| {
+            let build = move |session: &_, _| newest_entry(session, lang, width);
+            Ok(SessionFeed::boxed(&backend.open(key)?, Arc::new(|| {}), build))
+        });
         let mut items = Vec::new();
         for (session, entry) in active {
             let mut lines = vec![heading(&session).clip(width)];

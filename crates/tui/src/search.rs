@@ -1,6 +1,7 @@
 //! The search of all sessions: the line that is searched for, and the list of its hits.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use tooltrail_core::Lang;
 use tooltrail_core::search::{Completion, Hit, Hits, Query, Suggestions};
@@ -15,6 +16,7 @@ use crate::list::{List, ListItem};
 use crate::prompt::{Edit, Prompt};
 use crate::query_runner::QueryRunner;
 
+const REPEAT_FOR_MACHINE_AFTER: Duration = Duration::from_millis(300);
 const MAX_HITS: usize = 100;
 const MAX_HITS_PER_SESSION: usize = 5;
 /// Each use of `+N more` lists this many more of a session's hits.
@@ -38,6 +40,8 @@ pub struct Search {
     result: Option<Arc<Result<Hits, Error>>>,
     /// True if the last search began before every session had been indexed.
     is_partial: bool,
+    /// When to search again, since another machine has not answered yet.
+    repeat_at: Option<Instant>,
     /// True if `Enter` was pressed before the typed query's result had come.
     opens_first_hit: bool,
     only_session: Option<OnlySession>,
@@ -73,6 +77,7 @@ impl Search {
             backend,
             result: None,
             is_partial: false,
+            repeat_at: None,
             opens_first_hit: false,
             only_session: None,
             next_selected: SearchRow::Hit(0),
@@ -115,6 +120,7 @@ impl Search {
     }
 
     fn start(&mut self) {
+        self.repeat_at = None;
         self.is_partial = !self.backend.sessions().is_complete;
         if self.prompt.text().trim().is_empty() {
             self.searcher.cancel();
@@ -138,6 +144,9 @@ impl Search {
         }
         let mut to_open = None;
         if let Some(result) = self.searcher.take_result() {
+            if (*result).as_ref().is_ok_and(Hits::awaits_machine) {
+                self.repeat_at = Some(Instant::now() + REPEAT_FOR_MACHINE_AFTER);
+            }
             self.result = Some(result);
             self.list.select(Some(self.next_selected));
             if std::mem::take(&mut self.opens_first_hit) {
@@ -145,6 +154,9 @@ impl Search {
             }
         }
         if self.is_partial && self.backend.sessions().is_complete {
+            self.start();
+        } else if self.repeat_at.is_some_and(|time| time <= Instant::now()) {
+            self.next_selected = self.list.selected().copied().unwrap_or(self.next_selected);
             self.start();
         }
         to_open
@@ -201,7 +213,7 @@ impl Search {
 
     pub fn refresh_list(&mut self, lang: Lang, width: usize) {
         let words = Words::of(lang);
-        let items = match self.result.as_deref() {
+        let mut items = match self.result.as_deref() {
             None => vec![
                 note("page.search-hint", words, width),
                 note("terminal.search-hint", words, width),
@@ -212,6 +224,11 @@ impl Search {
                 self.backend.with_overview(lang, |overview| hit_items(found, overview, width))
             }
         };
+        if let Some(Ok(found)) = self.result.as_deref() {
+            for machine in &found.absent {
+                items.push(ListItem::text(wrap::prose(&machine.left_out_note(words), DIM, width)));
+            }
+        }
         self.list.set_items(items);
     }
 }

@@ -91,7 +91,7 @@ function bannerText(session: Session): string | null {
   if (connection.state === "refused") return connection.reason;
   if (connection.state === "lost") return translate("offline");
   if (!session.header.value && sidebarConnection.value === "lost") return translate("offline");
-  return session.parts.deletionMessage.value;
+  return session.header.value?.offline ?? session.parts.deletionMessage.value;
 }
 
 function Locked(): JSX.Element {

@@ -11,7 +11,9 @@ import type { Session } from "../session/Session";
 export function useKeptReasons(session: Session, followUp: Signal<string>): Signal<boolean> {
   const { view } = session;
   const hasKeptReason = view.remember("has-kept-reason", false);
-  const waitingAsks = session.header.value?.waiting_asks;
+  const header = session.header.value;
+  // An ask that was withdrawn because its machine is offline may come back, so its draft stays.
+  const waitingAsks = header?.offline ? undefined : header?.waiting_asks;
   const typed = Object.entries(reasonDrafts.all(view).value);
   for (const [askId, form] of Object.entries(formDrafts.all(view).value)) {
     const texts = form.replies.map((reply) => reply.text).filter((text) => text.trim() !== "");

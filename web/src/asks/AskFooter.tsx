@@ -23,8 +23,10 @@ function useAreControlsNew(askId: string): boolean {
 }
 
 export function AskFooter({ footer, body }: { footer: Footer; body: Body }): JSX.Element {
-  const { view, source } = useSession();
-  const controls = source.answer ? footer.controls : null;
+  const { view, source, header } = useSession();
+  // While the session's machine is out of reach, the ask is withdrawn. It comes back if it still waits.
+  const offline = footer.open ? (header.value?.offline ?? null) : null;
+  const controls = source.answer && offline === null ? footer.controls : null;
   const askId = controls?.ask ?? "";
   const sender = useAnswerSender(askId);
   const areControlsNew = useAreControlsNew(askId);
@@ -47,7 +49,7 @@ export function AskFooter({ footer, body }: { footer: Footer; body: Body }): JSX
     return (
       <div class="foot">
         <span class="dot" />
-        <span class="dim grow">{footer.status ?? footer.outcome}</span>
+        <span class="dim grow">{offline ?? footer.status ?? footer.outcome}</span>
         {footer.status && footer.outcome && <span class="chip">{footer.outcome}</span>}
         {controls && controls.kind !== "question" && (
           <AnswerButtons controls={controls} sender={sender} onWriteReason={() => changeReason("")} />
@@ -60,7 +62,7 @@ export function AskFooter({ footer, body }: { footer: Footer; body: Body }): JSX
     <fieldset
       ref={fieldset}
       class="ask"
-      data-waiting={footer.open}
+      data-waiting={footer.open && offline === null}
       disabled={areControlsNew || sender.sent !== null}
       aria-label={footer.status ?? footer.outcome ?? undefined}
       // An error is about the last try, so it goes when the user does anything else here.

@@ -159,9 +159,10 @@ function outcomeText(outcome: SearchOutcome, hitCount: number): string | null {
   }
 }
 
-/** Returns the line under the results. It also says so if the first index is still being built. */
+/** Returns the line under the results. It also says what they may lack, as during the first index. */
 function statusText(outcome: SearchOutcome, hitCount: number): string {
   const indexedPercent = sidebarState.value?.indexing ?? null;
   const indexingText = indexedPercent === null ? null : translate("indexing", { x: indexedPercent });
-  return [outcomeText(outcome, hitCount), indexingText].filter(Boolean).join(" ");
+  const machineNotes = outcome.kind === "results" ? outcome.results.notes : [];
+  return [outcomeText(outcome, hitCount), indexingText, ...machineNotes].filter(Boolean).join(" ");
 }

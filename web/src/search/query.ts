@@ -11,6 +11,8 @@ import type { Results, SessionHits, Suggestions } from "../wire";
 import { lang } from "../words";
 
 /** The search starts once the user has stopped typing for this long. */
+/** A search that another machine has not answered yet is made again after this long. */
+const REPEAT_FOR_MACHINE_AFTER_MS = 300;
 const DEBOUNCE_MS = 60;
 /** This limit leaves room in the results for other sessions. */
 const MAX_HITS_PER_SESSION = 5;
@@ -91,21 +93,27 @@ export function useSearch(): Search {
   const query = searchQuery.value;
   const indexedPercent = sidebarState.value?.indexing ?? 100;
   const indexStage = Math.floor(indexedPercent / REPEAT_EVERY_INDEXED_PERCENT);
+  const absentMachines = sidebarState.value?.machines.length ?? 0;
   useEffect(() => {
     if (!query.text && !hasFilters()) {
       setAnswer({ query, outcome: NO_QUERY });
       return;
     }
     const stop = new AbortController();
-    const timer = setTimeout(async () => {
+    async function run(): Promise<void> {
       const outcome = await search(query, stop.signal);
-      if (!stop.signal.aborted) setAnswer({ query, outcome });
-    }, DEBOUNCE_MS);
+      if (stop.signal.aborted) return;
+      setAnswer({ query, outcome });
+      if (outcome.kind === "results" && outcome.results.awaits_machine) {
+        timer = setTimeout(run, REPEAT_FOR_MACHINE_AFTER_MS);
+      }
+    }
+    let timer = setTimeout(run, DEBOUNCE_MS);
     return () => {
       clearTimeout(timer);
       stop.abort();
     };
-  }, [query, indexStage]);
+  }, [query, indexStage, absentMachines]);
 
   async function showMore({ session, hits }: SessionHits): Promise<void> {
     const asked = answer.query;

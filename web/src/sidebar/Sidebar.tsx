@@ -7,6 +7,7 @@ import { SEARCH_KEY } from "../shortcuts";
 import { Icon } from "../widgets/Icon";
 import { ServerMessage } from "../widgets/ServerMessage";
 import { translate } from "../words";
+import { MachineNote } from "./MachineNote";
 import { SessionList } from "./SessionList";
 import { sidebarState } from "./state";
 import { WorkspaceList } from "./WorkspaceList";
@@ -38,6 +39,9 @@ export function Sidebar(): JSX.Element {
           <ServerMessage text={state.trouble} />
         </p>
       )}
+      {state?.machines.map((note) => (
+        <MachineNote key={note.text} note={note} />
+      ))}
       {indexedPercent !== null && (
         <label class="sidebar-note row">
           {translate("indexing", { x: indexedPercent })}

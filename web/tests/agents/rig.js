@@ -34,11 +34,11 @@ export const test = base.extend({
     let surface;
     const rig = {
       /** `scenario` is a name or an object. `setup` runs inside the rig, before the agent. Returns the page's server. */
-      async start(agent, scenario, setup, variables = {}) {
+      async start(agent, scenario, setup, variables = {}, serve = () => app.start()) {
         const own = typeof scenario !== "string";
         if (own) app.write(JSON.stringify(scenario), join(run, "scenario.json"));
         app.write(`chmod -R u+w "$RIG_PROJECT"\n${setup}\n`, join(run, "setup.sh"));
-        const server = await app.start();
+        const server = await serve();
         await page.goto(server.url);
         child = spawn(join(RIG, "run-agent.sh"), [agent, own ? join(run, "scenario.json") : scenario], {
           env: {

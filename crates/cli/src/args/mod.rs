@@ -4,6 +4,7 @@ mod archive;
 mod blame;
 mod help;
 mod listen;
+mod machines;
 mod many_sessions;
 mod mcp;
 mod one_session;
@@ -25,6 +26,7 @@ use crate::reports::schema::CommandSchema;
 pub use archive::*;
 pub use blame::*;
 pub use listen::*;
+pub use machines::*;
 pub use many_sessions::*;
 pub use mcp::*;
 pub use one_session::*;
@@ -44,6 +46,9 @@ pub struct Cli {
     /// The language of summaries and cards [default: the locale's, and on the page the browser's]
     #[arg(long, global = true, value_enum)]
     pub lang: Option<Language>,
+
+    #[command(flatten)]
+    pub machines: MachineArgs,
 }
 
 #[derive(Subcommand)]
@@ -82,7 +87,7 @@ pub enum Command {
     /// Save a session or its summary as one HTML file that works offline, or as Markdown
     #[command(after_help = EXPORT_EXAMPLES)]
     Export(Export),
-    /// List the sessions on this machine, newest first
+    /// List the sessions, newest first
     #[command(after_help = LIST_EXAMPLES)]
     List(ListSessions),
     /// Search every session's prompts, replies, commands, paths, edits and output
@@ -136,6 +141,9 @@ pub enum Command {
         #[arg(value_parser = one_of(agents::with_hooks()))]
         agent: Agent,
     },
+    /// What another tooltrail runs, over ssh, to see this machine's sessions
+    #[command(hide = true, name = tooltrail_link::SUBCOMMAND)]
+    Link,
     /// Say which folders were found, and what could not be read and why
     Doctor {
         /// Print only the keys and types of unknown records and tools, with no values, for a bug report
@@ -144,6 +152,42 @@ pub enum Command {
     },
     /// Print a script that completes commands and flags in a shell
     Completions { shell: Shell },
+}
+
+impl Command {
+    /// False for a command that is only ever about this machine.
+    pub fn takes_machines(&self) -> bool {
+        match self {
+            Self::Serve { .. }
+            | Self::Run { .. }
+            | Self::Tui { .. }
+            | Self::Digest(_)
+            | Self::Show(_)
+            | Self::Review(_)
+            | Self::Resume(_)
+            | Self::Usage(_)
+            | Self::Export(_)
+            | Self::List(_)
+            | Self::Search(_)
+            | Self::Calls(_)
+            | Self::Telegram { command: None }
+            | Self::Doctor { report: false } => true,
+            Self::Status(status) => !status.short,
+            Self::Demo(_)
+            | Self::Prices(_)
+            | Self::Blame(_)
+            | Self::Schema { .. }
+            | Self::Archive(_)
+            | Self::Autostart(_)
+            | Self::Hooks(_)
+            | Self::Telegram { command: Some(_) }
+            | Self::Mcp(_)
+            | Self::Hook { .. }
+            | Self::Link
+            | Self::Doctor { report: true }
+            | Self::Completions { .. } => false,
+        }
+    }
 }
 
 impl Cli {

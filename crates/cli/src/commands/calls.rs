@@ -8,25 +8,32 @@ use tooltrail_core::Lang;
 use tooltrail_core::sidebar::ShortIds;
 use tooltrail_core::view::Slice;
 use tooltrail_machine::Environment;
-use tooltrail_service::{Backend, CallQuery, LoadedSession};
+use tooltrail_service::{CallQuery, LoadedSession, Purpose};
 use tooltrail_store::Matcher;
+use tooltrail_store::SearchText;
 
-use crate::args::Calls;
-use crate::local::Local;
+use crate::args::{Calls, MachineArgs};
+use crate::machines::Machines;
 use crate::output::{self, CallFormat, CallPrinter};
 use crate::pick;
-use crate::settings::Settings;
 
-pub fn run(args: &Calls, environment: &Arc<Environment>, lang: Lang) -> Result<()> {
+pub fn run(
+    args: &Calls,
+    machines: &MachineArgs,
+    environment: &Arc<Environment>,
+    lang: Lang,
+) -> Result<()> {
     let filters = pick::query_of(&args.filters, environment);
     // A mistake in the filters is reported before the wait for an index.
     let matcher = Matcher::new(&filters, &environment.home.to_string_lossy())?;
     let query = CallQuery { filters: filters.clone(), expand: args.expand, lang };
     let (name, slice) = args.turns.of(args.session.as_deref())?;
     let session = match (name, slice) {
-        (Some(name), _) => pick::open_alone(name, environment)?,
-        (None, Some(_)) => pick::open_newest(environment)?,
-        (None, None) => return of_all_sessions(args, &query, environment),
+        (Some(name), _) => pick::open_alone(name, machines, environment)?,
+        (None, Some(_)) => pick::open_newest(machines, environment)?,
+        (None, None) => {
+            return of_all_sessions(args, &query, &Machines::for_command(machines, environment)?);
+        }
     };
     of_session(session, slice, args, &query, &matcher)
 }
@@ -54,8 +61,8 @@ fn of_session(
 }
 
 /// A session that cannot be read is named, and the others are still listed.
-fn of_all_sessions(args: &Calls, query: &CallQuery, environment: &Arc<Environment>) -> Result<()> {
-    let backend = Local::new(environment, &Settings::load(environment)?).listing_once(query.lang);
+fn of_all_sessions(args: &Calls, query: &CallQuery, machines: &Machines) -> Result<()> {
+    let backend = machines.listing_once(SearchText::Wanted, Purpose::Command, query.lang)?;
     let list = backend.sessions();
     let format = if args.list.json {
         CallFormat::Json

@@ -11,20 +11,25 @@ use tooltrail_core::sidebar::{SessionRow, ShortIds};
 use tooltrail_core::words::Words;
 use tooltrail_machine::{Environment, Machine as _};
 use tooltrail_runtime::clock;
-use tooltrail_service::{Backend, DigestQuery, SessionList};
+use tooltrail_service::{Backend, DigestQuery, Purpose, SessionList};
 use tooltrail_store::SearchText;
 use tooltrail_terminal::Line;
 use tooltrail_terminal::digest::DigestLayout;
 
-use crate::local::Local;
+use crate::args::MachineArgs;
+use crate::machines::Machines;
 use crate::reports::sessions::SessionContext;
-use crate::settings::Settings;
 use crate::{args, output, pick};
 
 /// Prose is hard to read in longer lines.
 const MAX_WIDTH: usize = 120;
 
-pub fn run(args: &args::Digest, environment: &Arc<Environment>, lang: Lang) -> Result<()> {
+pub fn run(
+    args: &args::Digest,
+    machines: &MachineArgs,
+    environment: &Arc<Environment>,
+    lang: Lang,
+) -> Result<()> {
     let query = DigestQuery {
         agent: args.filters.agent,
         folder: pick::folder_filter(args.filters.folder.as_deref(), environment),
@@ -34,13 +39,18 @@ pub fn run(args: &args::Digest, environment: &Arc<Environment>, lang: Lang) -> R
     };
     // A mistake in the query is reported before the wait for an index.
     query.span(lang)?;
-    let local = Local::new(environment, &Settings::load(environment)?);
-    let backend: &dyn Backend = &local.listing_once_with(SearchText::Skipped, lang);
-    let (digest, usage) = backend.digest(&query, lang, &str::to_owned)?;
+    let machines = Machines::for_command(machines, environment)?;
+    let backend: &dyn Backend =
+        &*machines.listing_once(SearchText::Skipped, Purpose::Command, lang)?;
+    let (digest, usage) = backend.digest(&query, lang, None)?;
     let listed = backend.sessions();
     if args.list.json {
-        let context =
-            SessionContext { usage: &usage, machine: local.machine.name(), words: Words::of(lang) };
+        let context = SessionContext {
+            usage: &usage,
+            machine: machines.local.machine.name(),
+            absent: &listed.absent,
+            words: Words::of(lang),
+        };
         output::print_json(&context.digest(&digest, &listed))?;
     } else if listed.sessions.is_empty() {
         output::note("sidebar.none", lang);

@@ -10,34 +10,41 @@ use tooltrail_core::Lang;
 use tooltrail_core::formats::Agent;
 use tooltrail_machine::{Environment, GitVersion, Root};
 use tooltrail_protocol::Principal;
-use tooltrail_store::{
-    Error, PreferenceStore as _, Problem, SearchText, SessionIndex, SqliteIndex,
-};
+use tooltrail_service::{Purpose, RemoteBackend};
+use tooltrail_store::{Error, Problem, SearchText, SessionIndex, SqliteIndex};
 use tooltrail_telegram::Pairing;
 use tooltrail_terminal::Line;
 use tooltrail_terminal::theme::{BOLD, GOOD, PLAIN};
 
 use super::unknowns::UnknownsByAgent;
-use super::{archive, hooks};
+use super::{archive, hooks, remotes};
+use crate::args::MachineArgs;
 use crate::local::{self, Local};
 use crate::log;
+use crate::machines::Machines;
 use crate::output::{self, Finding, counted};
 use crate::settings::Settings;
 use crate::telegram_files::TelegramFiles;
 
 /// A mistake in the settings does not stop the report, but it is the command's error.
-pub fn run(environment: &Arc<Environment>, is_bug_report: bool, lang: Lang) -> Result<()> {
+pub fn run(
+    args: &MachineArgs,
+    environment: &Arc<Environment>,
+    is_bug_report: bool,
+    lang: Lang,
+) -> Result<()> {
     let (settings, settings_error) = match Settings::load(environment) {
         Ok(settings) => (settings, None),
         Err(error) => (Settings::default(), Some(error)),
     };
-    let local = Local::new(environment, &settings);
-    let index = local.read_index(SearchText::Wanted, lang);
+    let machines = Machines::new(Local::new(environment, &settings), settings, args)?;
+    let remotes = if is_bug_report { Vec::new() } else { machines.connect(Purpose::Command) };
+    let index = machines.local.read_index(SearchText::Wanted, lang);
 
     let lines = if is_bug_report {
         UnknownsByAgent::of(index.summaries()).report()
     } else {
-        findings(&local, &index, &settings, settings_error.as_ref())
+        findings(&machines, &remotes, &index, settings_error.as_ref())
     };
     output::print(&lines)?;
     match settings_error {
@@ -47,12 +54,13 @@ pub fn run(environment: &Arc<Environment>, is_bug_report: bool, lang: Lang) -> R
 }
 
 fn findings(
-    local: &Local,
+    machines: &Machines,
+    remotes: &[RemoteBackend],
     index: &SessionIndex,
-    settings: &Settings,
     settings_error: Option<&Error>,
 ) -> Vec<Line> {
-    let sections = [
+    let Machines { local, settings, .. } = machines;
+    let mut sections = vec![
         ("Folders", local.folders.session_roots().map(|root| folder(root, index)).collect()),
         ("Transcripts", transcripts(local, index)),
         ("Formats", UnknownsByAgent::of(index.summaries()).findings()),
@@ -61,6 +69,9 @@ fn findings(
         ("Hooks", hooks::status(local.environment())),
         ("Programs", programs(settings, local.environment())),
     ];
+    if !remotes.is_empty() {
+        sections.push(("Other machines", remotes::findings(remotes)));
+    }
     let mut lines = Vec::new();
     for (heading, findings) in sections {
         if !lines.is_empty() {

@@ -13,12 +13,17 @@ use tooltrail_page::export::{self, Extent, Format};
 use tooltrail_runtime::Logged as _;
 use tooltrail_service::MaskedSession;
 
-use crate::args::{Export, ExportFormat};
+use crate::args::{Export, ExportFormat, MachineArgs};
 use crate::pick;
 
 const WRITE_BUFFER: usize = 1 << 20;
 
-pub fn run(args: &Export, environment: &Arc<Environment>, lang: Lang) -> Result<()> {
+pub fn run(
+    args: &Export,
+    machines: &MachineArgs,
+    environment: &Arc<Environment>,
+    lang: Lang,
+) -> Result<()> {
     let output = &args.output;
     let format = chosen_format(args)?;
     let extent = if args.summary { Extent::Summary } else { Extent::Whole };
@@ -29,8 +34,8 @@ pub fn run(args: &Export, environment: &Arc<Environment>, lang: Lang) -> Result<
         );
     }
     let mut session = match name {
-        Some(name) => pick::open_alone(name, environment)?,
-        None => pick::open_newest(environment)?,
+        Some(name) => pick::open_alone(name, machines, environment)?,
+        None => pick::open_newest(machines, environment)?,
     };
     pick::read_to_end(&mut session)?;
     if name.is_some_and(|name| is_same_file(output, name)) {

@@ -8,26 +8,38 @@ use tooltrail_core::Lang;
 use tooltrail_core::sidebar::{Overview, SessionSummary};
 use tooltrail_core::words::Words;
 use tooltrail_machine::{Environment, Machine as _};
-use tooltrail_service::Backend;
+use tooltrail_service::{Backend, Purpose};
 use tooltrail_store::Matcher;
+use tooltrail_store::SearchText;
 use tooltrail_terminal::overview::Row;
 
-use crate::args::ListSessions;
-use crate::local::Local;
+use crate::args::{ListSessions, MachineArgs};
+use crate::machines::Machines;
 use crate::reports::sessions::SessionContext;
-use crate::settings::Settings;
 use crate::{output, pick};
 
-pub fn run(args: &ListSessions, environment: &Arc<Environment>, lang: Lang) -> Result<()> {
+pub fn run(
+    args: &ListSessions,
+    machines: &MachineArgs,
+    environment: &Arc<Environment>,
+    lang: Lang,
+) -> Result<()> {
     let query = pick::query_of(&args.filters, environment);
     // A mistake in the filters is reported before the wait for an index.
-    Matcher::new(&query, &environment.home.to_string_lossy())?;
-    let local = Local::new(environment, &Settings::load(environment)?);
-    let backend: &dyn Backend = &local.listing_once(lang);
+    let matcher = Matcher::new(&query, &environment.home.to_string_lossy())?;
+    let machines = Machines::for_command(machines, environment)?;
+    let backend: &dyn Backend =
+        &*machines.listing_once(SearchText::Wanted, Purpose::Command, lang)?;
     let matching = backend.sessions_matching(&query)?;
     let list = backend.sessions();
     let mut chosen: Vec<&SessionSummary> = list.sessions.iter().map(Arc::as_ref).collect();
-    chosen.retain(|session| matching.contains(&session.id));
+    // A machine that is offline cannot be asked, so its sessions are chosen by what the list knows.
+    let is_offline = |name: &str| list.absent.iter().any(|machine| machine.name == name);
+    chosen.retain(|session| {
+        matching.contains(&session.id)
+            || (session.machine_name().is_some_and(is_offline)
+                && matcher.passes_by_summary(session))
+    });
     let none_note =
         if chosen.is_empty() { "lookup.no-sessions" } else { "terminal.no-such-verdict" };
     if !args.verdict.is_empty() {
@@ -36,8 +48,12 @@ pub fn run(args: &ListSessions, environment: &Arc<Environment>, lang: Lang) -> R
     if args.list.json {
         let more = cut_to_limit(&mut chosen, args);
         let usage = backend.usage_by_session()?;
-        let context =
-            SessionContext { usage: &usage, machine: local.machine.name(), words: Words::of(lang) };
+        let context = SessionContext {
+            usage: &usage,
+            machine: machines.local.machine.name(),
+            absent: &list.absent,
+            words: Words::of(lang),
+        };
         output::print_json(&context.list(&chosen, more))?;
     } else if list.sessions.is_empty() {
         output::note("sidebar.none", lang);

@@ -14,14 +14,24 @@ use tooltrail_core::words::Words;
 use tooltrail_machine::{Environment, tmux};
 use tooltrail_protocol::Surface;
 
+use crate::args::MachineArgs;
 use crate::{args, output, pick};
 
-pub fn run(args: &args::Resume, environment: &Arc<Environment>, lang: Lang) -> Result<ExitCode> {
+pub fn run(
+    args: &args::Resume,
+    machines: &MachineArgs,
+    environment: &Arc<Environment>,
+    lang: Lang,
+) -> Result<ExitCode> {
     let mut session = match &args.session {
-        Some(name) => pick::open_alone(name, environment)?,
-        None => pick::open_newest(environment)?,
+        Some(name) => pick::open_alone(name, machines, environment)?,
+        None => pick::open_newest(machines, environment)?,
     };
     pick::read_to_end(&mut session)?;
+    if let (Some(machine), Some(id)) = (session.viewer(lang).other_machine(), session.listed_id()) {
+        // What another machine has sent is never run here, and is not printed for a shell to run.
+        bail!("the session is on {machine}. Run `tooltrail resume {id}` there.");
+    }
     session.update_asks();
     let words = Words::of(lang);
     let only_prints = args.print || !io::stdout().is_terminal();

@@ -15,12 +15,18 @@ use tooltrail_runtime::Logged as _;
 use tooltrail_service::{LoadedSession, MaskedSession};
 use tooltrail_terminal::{Layout, Options};
 
+use crate::args::MachineArgs;
 use crate::{args, output, pick};
 
-pub fn run(args: &args::Review, environment: &Arc<Environment>, lang: Lang) -> Result<ExitCode> {
+pub fn run(
+    args: &args::Review,
+    machines: &MachineArgs,
+    environment: &Arc<Environment>,
+    lang: Lang,
+) -> Result<ExitCode> {
     let mut session = match &args.session {
-        Some(name) => pick::open_alone(name, environment)?,
-        None => pick::open_newest(environment)?,
+        Some(name) => pick::open_alone(name, machines, environment)?,
+        None => pick::open_newest(machines, environment)?,
     };
     pick::read_to_end(&mut session)?;
     session.update_asks();

@@ -12,19 +12,24 @@ use tooltrail_core::search::{Hits, Query, Suggestions};
 use tooltrail_core::sidebar::Overview;
 use tooltrail_core::words::Words;
 use tooltrail_machine::Environment;
-use tooltrail_service::Backend;
+use tooltrail_service::{Backend, Purpose};
+use tooltrail_store::SearchText;
 use tooltrail_store::{Matcher, SessionFilter};
 use tooltrail_terminal::Line;
 
-use crate::args::Search;
-use crate::local::Local;
+use crate::args::{MachineArgs, Search};
+use crate::machines::{Machines, warn_of_later_failures};
 use crate::reports::hits::SearchReport;
-use crate::settings::Settings;
 use crate::{output, pick};
 
 const MAX_SUGGESTED_FOLDERS: usize = 8;
 
-pub fn run(args: &Search, environment: &Arc<Environment>, lang: Lang) -> Result<ExitCode> {
+pub fn run(
+    args: &Search,
+    machines: &MachineArgs,
+    environment: &Arc<Environment>,
+    lang: Lang,
+) -> Result<ExitCode> {
     let query = Query {
         text: args.query.join(" "),
         regex: args.regex,
@@ -33,11 +38,14 @@ pub fn run(args: &Search, environment: &Arc<Environment>, lang: Lang) -> Result<
     };
     // A mistake in the query is reported before the wait for an index.
     Matcher::new(&query, &environment.home.to_string_lossy())?;
-    let local = Local::new(environment, &Settings::load(environment)?);
-    let backend: &dyn Backend = &local.listing_once(lang);
+    let machines = Machines::for_command(machines, environment)?;
+    let backend: &dyn Backend =
+        &*machines.listing_once(SearchText::Wanted, Purpose::Command, lang)?;
+    let listed = backend.sessions();
     let found = backend.search(&query, &AtomicBool::new(false))?;
+    warn_of_later_failures(&found.absent, &listed.absent);
     if args.list.json {
-        output::print_json(&SearchReport::new(&found, &local.parts()))?;
+        output::print_json(&SearchReport::new(&found, &machines.local.parts(), backend))?;
     } else {
         output::print(&backend.with_overview(lang, |overview| to_lines(&found, overview)))?;
         if found.has_more && args.list.limit.is_none() {

@@ -12,26 +12,27 @@ use tooltrail_machine::agents::acp::{Host, HostOptions};
 use tooltrail_protocol::SessionKey;
 use tooltrail_runtime::{Logged as _, Task};
 use tooltrail_server::{Config, DEFAULT_PORT, DEMO, Server};
-use tooltrail_service::{LocalBackend, Start};
+use tooltrail_service::{Backend, Start};
 
 use super::telegram::{self, Stderr};
-use crate::args::Listen;
+use crate::args::{Listen, MachineArgs};
 use crate::local::Local;
+use crate::machines::Machines;
 use crate::settings::Settings;
 use crate::{notifications, output, pick, token};
 
 pub fn run(
     session: Option<&Path>,
     listen: &Listen,
+    machines: &MachineArgs,
     environment: &Arc<Environment>,
     lang: Lang,
 ) -> Result<()> {
-    let settings = Settings::load(environment)?;
-    let local = Local::receiving_asks(environment, &settings);
-    let (backend, start) = pick::backend_with_start(session, &local)?;
-    let server = bind(&backend, start, listen, environment, lang)?;
-    let _bridge = telegram::start_bridge(&backend, environment, lang, Stderr::Free);
-    let _notifier = notifications::start(&backend, &settings, environment, lang);
+    let machines = Machines::for_surface(machines, environment)?;
+    let (backends, start) = pick::backends_with_start(session, &machines)?;
+    let server = bind(backends.all.clone(), start, listen, environment, lang)?;
+    let _bridge = telegram::start_bridge(&backends, environment, lang, Stderr::Free);
+    let _notifier = notifications::start(&backends, &machines.settings, environment, lang);
     let _browser = announce(&server, listen, environment)?;
     Ok(server.run()?)
 }
@@ -39,7 +40,7 @@ pub fn run(
 pub fn demo(listen: &Listen, environment: &Arc<Environment>, lang: Lang) -> Result<()> {
     let local = Local::receiving_asks(environment, &Settings::load(environment)?);
     let start = Start::Session(SessionKey::parse(DEMO));
-    let server = bind(&local.following(), start, listen, environment, lang)?;
+    let server = bind(local.following(), start, listen, environment, lang)?;
     let _browser = announce(&server, listen, environment)?;
     Ok(server.run()?)
 }
@@ -49,24 +50,24 @@ pub fn host(
     command: &[OsString],
     auth_method: Option<String>,
     listen: &Listen,
+    machines: &MachineArgs,
     environment: &Arc<Environment>,
     lang: Lang,
 ) -> Result<()> {
-    let settings = Settings::load(environment)?;
+    let machines = Machines::for_surface(machines, environment)?;
     let host =
         Host::start(environment, &command[0], &command[1..], HostOptions { lang, auth_method })?;
-    let local = Local::receiving_asks(environment, &settings);
-    let (backend, start) = pick::backend_with_start(Some(&host.path), &local)?;
-    let server = bind(&backend, start, listen, environment, lang)?;
-    let _bridge = telegram::start_bridge(&backend, environment, lang, Stderr::Free);
-    let _notifier = notifications::start(&backend, &settings, environment, lang);
+    let (backends, start) = pick::backends_with_start(Some(&host.path), &machines)?;
+    let server = bind(backends.all.clone(), start, listen, environment, lang)?;
+    let _bridge = telegram::start_bridge(&backends, environment, lang, Stderr::Free);
+    let _notifier = notifications::start(&backends, &machines.settings, environment, lang);
     let _browser = announce(&server, listen, environment)?;
     let _server = server.start();
     Ok(host.run()?)
 }
 
 fn bind(
-    backend: &Arc<LocalBackend>,
+    backend: Arc<dyn Backend>,
     start: Start,
     listen: &Listen,
     environment: &Environment,
@@ -75,7 +76,7 @@ fn bind(
     let token = token::load_or_create(environment)?;
     let is_lang_given = listen.lang.is_some();
     let config = Config { host: listen.host, port: listen.port, token, lang, is_lang_given, start };
-    Ok(Server::bind(backend.clone(), config)?)
+    Ok(Server::bind(backend, config)?)
 }
 
 /// Prints the page's address. If the page is to be opened, it returns the task that does so.

@@ -13,7 +13,7 @@ use tooltrail_machine::Environment;
 use tooltrail_service::{Follower, LoadedSession};
 use tooltrail_store::{Error, Progress};
 
-use crate::args::Show;
+use crate::args::{MachineArgs, Show};
 use crate::local::Local;
 use crate::output::{self, Printer};
 use crate::pick;
@@ -23,11 +23,17 @@ use crate::settings::Settings;
 /// While there is no session, the agents' folders may not exist, so they cannot be watched.
 const LOOK_FOR_FIRST_SESSION_EVERY: Duration = Duration::from_millis(200);
 
-pub fn run(args: &Show, environment: &Arc<Environment>, lang: Lang) -> Result<()> {
+pub fn run(
+    args: &Show,
+    machines: &MachineArgs,
+    environment: &Arc<Environment>,
+    lang: Lang,
+) -> Result<()> {
     let (name, slice) = args.turns.of(args.session.as_deref())?;
     let (mut session, turn_of_commit) = match name {
-        Some(name) => open_session_or_commit(name, environment, lang)?,
-        None => (open_newest(args.follow, environment, lang)?, None),
+        Some(name) => open_session_or_commit(name, machines, environment, lang)?,
+        None if args.follow && machines.is_empty() => (wait_for_newest(environment, lang)?, None),
+        None => (pick::open_newest(machines, environment)?, None),
     };
     let slice = slice.or(turn_of_commit);
     if args.follow {
@@ -44,10 +50,10 @@ pub fn run(args: &Show, environment: &Arc<Environment>, lang: Lang) -> Result<()
 }
 
 /// Someone who follows on a machine with no session is about to start one, so that is waited for.
-fn open_newest(follow: bool, environment: &Arc<Environment>, lang: Lang) -> Result<LoadedSession> {
+fn wait_for_newest(environment: &Arc<Environment>, lang: Lang) -> Result<LoadedSession> {
     let local = Local::new(environment, &Settings::load(environment)?);
     let mut newest = local.folders.newest(&environment.working_folder);
-    if follow && newest.is_err() {
+    if newest.is_err() {
         output::note("session.awaited", lang);
         while newest.is_err() {
             thread::sleep(LOOK_FOR_FIRST_SESSION_EVERY);

@@ -10,37 +10,45 @@ use tooltrail_core::sidebar::Overview;
 use tooltrail_core::sidebar::preferences::{Preferences, ViewSettings};
 use tooltrail_core::words::Words;
 use tooltrail_machine::Environment;
-use tooltrail_service::{Backend, count_work};
+use tooltrail_service::{Backend, Purpose, count_work};
+use tooltrail_store::SearchText;
 use tooltrail_terminal::Line;
 use tooltrail_terminal::theme::DIM;
 
-use crate::args::Status;
+use crate::args::{MachineArgs, Status};
 use crate::local::Local;
+use crate::machines::Machines;
 use crate::output;
 use crate::reports::status::{StatusReport, open_workspaces};
-use crate::settings::Settings;
 
 /// A card is no wider, so that a branch's counts stay near its name.
 const MAX_WIDTH: usize = 72;
 
-pub fn run(args: &Status, environment: &Arc<Environment>, lang: Lang) -> Result<()> {
-    let local = Local::new(environment, &Settings::load(environment)?);
+pub fn run(
+    args: &Status,
+    machines: &MachineArgs,
+    environment: &Arc<Environment>,
+    lang: Lang,
+) -> Result<()> {
+    let machines = Machines::for_command(machines, environment)?;
+    let local = &machines.local;
     if args.short {
         return print_short(count_work(&local.parts()), args.json, lang);
     }
-    let backend: &dyn Backend = &local.listing_once(lang);
+    let backend: &dyn Backend =
+        &*machines.listing_once(SearchText::Wanted, Purpose::CommandWithBranches, lang)?;
     // The page's filters and grouping do not apply here, but its names and order do.
     let preferences =
         Preferences { view: ViewSettings::default(), ..(*backend.preferences()?).clone() };
     if args.json {
         let list = backend.sessions();
         let statuses = list.sessions.iter().filter_map(|session| session.transcript.status);
-        let workspaces = with_branches(backend, &local, lang, open_workspaces);
+        let workspaces = with_branches(backend, local, lang, open_workspaces);
         let report = StatusReport::new(WorkCounts::of(statuses), Some(workspaces));
         return Ok(output::print_json(&report)?);
     }
     let current = (!args.all).then(|| backend.with_overview(lang, CurrentWorkspaces::of));
-    let sidebar = with_branches(backend, &local, lang, |overview| {
+    let sidebar = with_branches(backend, local, lang, |overview| {
         let sessions = current.as_ref().map_or(overview.sessions, |current| &current.sessions);
         Overview { sessions, preferences: &preferences, ..*overview }.sidebar("", usize::MAX, "")
     });

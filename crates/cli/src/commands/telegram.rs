@@ -7,13 +7,12 @@ use anyhow::Result;
 use tooltrail_core::Lang;
 use tooltrail_machine::Environment;
 use tooltrail_runtime::{Logged as _, Task, lock};
-use tooltrail_service::LocalBackend;
 use tooltrail_telegram::{Config, Pairing, Reporter, Setup};
 
-use crate::local::Local;
+use crate::args::MachineArgs;
+use crate::machines::{Backends, Machines};
 use crate::notifications;
 use crate::output::{self, visible};
-use crate::settings::Settings;
 use crate::telegram_files::TelegramFiles;
 
 const PRIVACY_NOTICE: &str = "\
@@ -59,29 +58,28 @@ fn read_token(environment: &Environment) -> io::Result<String> {
     }
 }
 
-pub fn run(environment: &Arc<Environment>, lang: Lang) -> Result<()> {
-    let settings = Settings::load(environment)?;
-    let local = Local::receiving_asks(environment, &settings);
-    let backend = local.following();
-    let _notifier = notifications::start(&backend, &settings, environment, lang);
+pub fn run(machines: &MachineArgs, environment: &Arc<Environment>, lang: Lang) -> Result<()> {
+    let machines = Machines::for_surface(machines, environment)?;
+    let backends = machines.following();
+    let _notifier = notifications::start(&backends, &machines.settings, environment, lang);
     let on_start = |pairing: &Pairing| {
         let bot = visible(&pairing.bot);
         writeln!(io::stdout(), "The bridge to @{bot} is running. Ctrl+C stops it.")
             .or_debug("say that the bridge is running");
     };
     let config = config(environment, lang, Arc::new(print_trouble));
-    Ok(tooltrail_telegram::run(backend, &config, on_start)?)
+    Ok(tooltrail_telegram::run(backends.all, &config, on_start)?)
 }
 
 /// Runs the bridge beside another surface, whenever it is set up and no other process runs it. Its
 /// troubles are shown in that surface's sidebar.
 pub fn start_bridge(
-    backend: &Arc<LocalBackend>,
+    backends: &Backends,
     environment: &Environment,
     lang: Lang,
     stderr: Stderr,
 ) -> Task {
-    let sidebar = backend.clone();
+    let sidebar = backends.own.clone();
     let last_trouble = Mutex::new(None);
     let report = move |trouble: Option<String>| {
         // A bridge that has stopped is started again and again, and fails in the same way each time.
@@ -95,7 +93,7 @@ pub fn start_bridge(
         }
     };
     let config = config(environment, lang, Arc::new(report));
-    tooltrail_telegram::run_in_background(backend.clone(), config)
+    tooltrail_telegram::run_in_background(backends.all.clone(), config)
 }
 
 fn config(environment: &Environment, lang: Lang, report: Reporter) -> Config {

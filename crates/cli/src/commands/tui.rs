@@ -10,19 +10,23 @@ use tooltrail_machine::Environment;
 use tooltrail_tui::{Config, TerminalInfo};
 
 use super::telegram::{self, Stderr};
-use crate::local::Local;
-use crate::settings::Settings;
+use crate::args::MachineArgs;
+use crate::machines::Machines;
 use crate::{notifications, pick};
 
-pub fn run(session: Option<&Path>, environment: &Arc<Environment>, lang: Lang) -> Result<()> {
+pub fn run(
+    session: Option<&Path>,
+    machines: &MachineArgs,
+    environment: &Arc<Environment>,
+    lang: Lang,
+) -> Result<()> {
     if !io::stdout().is_terminal() {
         bail!("the terminal view needs a terminal. To print a session, use `tooltrail show`.");
     }
-    let settings = Settings::load(environment)?;
-    let local = Local::receiving_asks(environment, &settings);
-    let (backend, start) = pick::backend_with_start(session, &local)?;
-    let _bridge = telegram::start_bridge(&backend, environment, lang, Stderr::Drawn);
-    let _notifier = notifications::start(&backend, &settings, environment, lang);
+    let machines = Machines::for_surface(machines, environment)?;
+    let (backends, start) = pick::backends_with_start(session, &machines)?;
+    let _bridge = telegram::start_bridge(&backends, environment, lang, Stderr::Drawn);
+    let _notifier = notifications::start(&backends, &machines.settings, environment, lang);
     let terminal = TerminalInfo {
         name: environment.text_in("TERM").unwrap_or_default(),
         is_over_ssh: environment.variable("SSH_TTY").is_some(),
@@ -31,7 +35,7 @@ pub fn run(session: Option<&Path>, environment: &Arc<Environment>, lang: Lang) -
     };
     let pager = environment.text_in("PAGER");
     Ok(tooltrail_tui::run(
-        backend,
-        Config { lang, start, images: settings.images, terminal, pager },
+        backends.all,
+        Config { lang, start, images: machines.settings.images, terminal, pager },
     )?)
 }

@@ -24,7 +24,8 @@ pub fn of(notification: &Notification, mask: &RememberingMask, words: &Words) ->
         ("session", Some(session.id.clone())),
         ("agent", Some(transcript.agent.key().to_owned())),
         ("title", Some(String::from_utf8_lossy(&title).into_owned())),
-        ("cwd", transcript.cwd.clone()),
+        // A command may use this as a path, so a folder on another machine has that one's name first.
+        ("cwd", transcript.cwd.is_some().then(|| session.folder())),
         ("verdict", session.verdict().map(WorkVerdict::key).map(str::to_owned)),
         ("time", Some(format!("{:.3}", clock::timestamp(clock::now())))),
     ];

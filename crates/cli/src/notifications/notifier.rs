@@ -9,10 +9,11 @@ use tooltrail_core::words::Words;
 use tooltrail_machine::{Environment, ProgramError, UserProgram};
 use tooltrail_redact::RememberingMask;
 use tooltrail_runtime::{Signal, Task, Wakeup, Workers, clock};
-use tooltrail_service::{Backend as _, LocalBackend};
+use tooltrail_service::{Backend, LocalBackend};
 
 use super::claims::Claims;
 use super::input;
+use crate::machines::Backends;
 use crate::output::visible;
 use crate::settings::Settings;
 
@@ -21,7 +22,9 @@ const MAX_RUNNING: usize = 4;
 const MAX_QUEUED: usize = 64;
 
 struct Notifier {
-    backend: Arc<LocalBackend>,
+    backend: Arc<dyn Backend>,
+    /// Failures are reported to it.
+    own_backend: Arc<LocalBackend>,
     environment: Arc<Environment>,
     program: UserProgram,
     mask: RememberingMask,
@@ -30,14 +33,15 @@ struct Notifier {
 
 /// Returns `None` if the settings name no command.
 pub fn start(
-    backend: &Arc<LocalBackend>,
+    backends: &Backends,
     settings: &Settings,
     environment: &Arc<Environment>,
     lang: Lang,
 ) -> Option<Task> {
     let notifier = Arc::new(Notifier {
         program: settings.notify.clone()?,
-        backend: backend.clone(),
+        backend: backends.all.clone(),
+        own_backend: backends.own.clone(),
         environment: environment.clone(),
         mask: RememberingMask::default(),
         lang,
@@ -85,7 +89,7 @@ impl Notifier {
     fn tell(&self, notification: &Notification, signal: &Signal) {
         let input = input::of(notification, &self.mask, Words::of(self.lang));
         match self.program.run(&self.environment, input, TIME_LIMIT, signal) {
-            Ok(()) => self.backend.report_trouble("notify", None),
+            Ok(()) => self.own_backend.report_trouble("notify", None),
             Err(error @ ProgramError::Stopped) => tracing::info!("the notify command: {error}"),
             Err(error) => self.report_failure(&error.to_string()),
         }
@@ -96,6 +100,6 @@ impl Notifier {
         let cause = visible(cause);
         tracing::warn!("the notify command failed: {cause}");
         let trouble = Words::of(self.lang).named("notification.trouble", &cause);
-        self.backend.report_trouble("notify", Some(trouble));
+        self.own_backend.report_trouble("notify", Some(trouble));
     }
 }

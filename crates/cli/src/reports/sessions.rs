@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 use tooltrail_core::Dollars;
 use tooltrail_core::digest::{Digest, DigestSession};
+use tooltrail_core::other_machine::AbsentMachine;
 use tooltrail_core::review::WorkVerdict;
 use tooltrail_core::sidebar::SessionSummary;
 use tooltrail_core::state::Status;
@@ -13,6 +14,7 @@ use tooltrail_core::usage::Totals;
 use tooltrail_core::words::Words;
 use tooltrail_service::SessionList;
 
+use super::machines::names_of;
 use super::time::Time;
 
 /// What `tooltrail list --json` prints.
@@ -23,6 +25,9 @@ pub struct ListReport<'a> {
     sessions: Vec<ListedSession<'a>>,
     /// `--limit` left sessions out.
     more: bool,
+    /// The other machines that were offline. It is left out if there are none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    offline: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -67,13 +72,16 @@ pub struct DigestReport<'a> {
     sessions: Vec<DigestedSession<'a>>,
     /// `--limit` left sessions out.
     more: bool,
+    /// The other machines that were offline. It is left out if there are none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    offline: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
 struct DigestedSession<'a> {
     #[serde(flatten)]
     listed: ListedSession<'a>,
-    /// Its workspace's folder.
+    /// Its workspace's folder. On another machine it is given as in `devbox:~/shop`.
     project: &'a str,
     /// The start of the latest request.
     request: Option<&'a str>,
@@ -106,14 +114,16 @@ struct Ask<'a> {
 pub struct SessionContext<'a> {
     /// By the session's id.
     pub usage: &'a HashMap<String, Totals>,
+    /// The name of this machine.
     pub machine: Option<&'a str>,
+    pub absent: &'a [AbsentMachine],
     pub words: &'a Words,
 }
 
 impl<'a> SessionContext<'a> {
     pub fn list(&self, sessions: &[&'a SessionSummary], more: bool) -> ListReport<'a> {
         let sessions = sessions.iter().map(|session| self.listed(session)).collect();
-        ListReport { version: 1, sessions, more }
+        ListReport { version: 1, sessions, more, offline: names_of(self.absent) }
     }
 
     pub fn digest(&self, digest: &'a Digest, list: &'a SessionList) -> DigestReport<'a> {
@@ -123,7 +133,12 @@ impl<'a> SessionContext<'a> {
                 sessions.push(self.digested(session, summary));
             }
         }
-        DigestReport { version: 1, sessions, more: digest.more.is_some() }
+        DigestReport {
+            version: 1,
+            sessions,
+            more: digest.more.is_some(),
+            offline: names_of(self.absent),
+        }
     }
 
     fn listed(&self, session: &'a SessionSummary) -> ListedSession<'a> {
@@ -134,7 +149,7 @@ impl<'a> SessionContext<'a> {
             agent: transcript.agent.key(),
             title: transcript.title_in(self.words),
             cwd: transcript.cwd.as_deref(),
-            machine: self.machine,
+            machine: session.machine_name().or(self.machine),
             status: transcript.status,
             verdict: session.verdict(),
             cost: usage.and_then(|totals| totals.cost).map(Dollars::rounded),

@@ -13,6 +13,7 @@ use tooltrail_core::view::Viewer;
 use tooltrail_core::view::usage::{self as view, SubAgentUsage, TurnUsage};
 use tooltrail_core::words::Words;
 
+use super::machines::names_of;
 use super::time::Time;
 
 /// What `tooltrail usage --json` prints. It depends on whether a session is named.
@@ -38,6 +39,9 @@ pub struct OverallUsage<'a> {
     rows: Vec<UsageRow<'a>>,
     /// `--limit` left rows out.
     more: bool,
+    /// The other machines that were offline, and are not counted. It is left out if there are none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    offline: Vec<String>,
     quotas: Vec<QuotaWindow<'a>>,
 }
 
@@ -106,6 +110,9 @@ struct RowSession<'a> {
     agent: &'static str,
     /// With `--by session`: the folder that it started in.
     cwd: Option<&'a str>,
+    /// The name of the machine that has the session. It is there only if that is another than this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    machine: Option<&'a str>,
 }
 
 /// The usage of one model.
@@ -183,7 +190,7 @@ impl<'a> UsageReport<'a> {
         let quotas = report.quotas.iter().flat_map(|(agent, quota)| windows(Some(*agent), quota));
         let mut total = figures(&report.total);
         // If no response was chosen, it is known that nothing was spent on them.
-        if report.total.responses == 0 {
+        if report.total.responses == 0 && report.absent.is_empty() {
             total.cost = Some(Dollars::rounded(0.0));
         }
         Self::OfAll(OverallUsage {
@@ -195,6 +202,7 @@ impl<'a> UsageReport<'a> {
             total,
             rows: report.rows.iter().map(|each| row(each, words)).collect(),
             more: report.omitted_rows > 0,
+            offline: names_of(&report.absent),
             quotas: quotas.collect(),
         })
     }
@@ -235,6 +243,7 @@ fn row<'a>(row: &'a ReportRow, words: &Words) -> UsageRow<'a> {
             title: row.title(words),
             agent: session.transcript.agent.key(),
             cwd: session.transcript.cwd.as_deref(),
+            machine: session.machine_name(),
         }),
     }
 }

@@ -1,13 +1,14 @@
 //! Every card and state of the gallery, as the terminal view lays them out.
 
 use tooltrail_core::Lang;
+use tooltrail_protocol::SessionKey;
 use tooltrail_server::Gallery;
 use tooltrail_terminal::folds::{Fold, ViewState};
 use tooltrail_terminal::{Layout, Line, Options};
 
 fn gallery(width: usize, reader: &ViewState) -> Vec<Line> {
     let options = Options { width, styled: true, highlight: false, expand: false, whole: false };
-    Gallery::default().session().unwrap().read(|session| {
+    Gallery::default().backend().open(&SessionKey::parse("gallery")).unwrap().read(|session| {
         let viewer = session.viewer(Lang::En);
         let layout =
             Layout { viewer, store: session.bodies(), options, reader: Some(reader), now: None };

@@ -21,6 +21,7 @@ mod hooks;
 mod hosting;
 mod listing;
 mod logging;
+mod machines;
 mod mcp;
 mod notifying;
 mod odd_files;

@@ -1,6 +1,6 @@
 //! Puts an answer about a file in words.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::answer::{Authorship, Blame, BlamedEdit, ChangedBy};
 use crate::diff::Counts;
@@ -12,7 +12,7 @@ use crate::{paths, text};
 
 const MAX_PROMPT_CHARS: usize = 400;
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct BlameView {
     /// The file, and its line if one was asked about.
@@ -28,7 +28,7 @@ pub struct BlameView {
 }
 
 /// The edits in a row that one prompt led to.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct RequestGroup {
     pub session: String,
@@ -43,10 +43,11 @@ pub struct RequestGroup {
     pub edits: Vec<EditRow>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct EditRow {
     pub call: String,
+    #[serde(deserialize_with = "crate::received_links::link_within_page")]
     pub link: String,
     pub time: Option<Millis>,
     /// Such as `Edited` or `Moved from old.rs`.

@@ -1,12 +1,12 @@
 //! A call of a browser tool, and its steps.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::Verb;
 use super::passwords::names_password_field;
 
 /// Pixels from the top left of the viewport. A point has no size.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Area {
     pub x: f32,

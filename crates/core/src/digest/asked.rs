@@ -1,6 +1,6 @@
 //! Says in a line what a session waits for.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::body::{BodyStore, Stale};
 use crate::classify::tools::Tool;
@@ -11,7 +11,7 @@ use crate::words::Words;
 const MAX_ASKS: usize = 3;
 const MAX_CHARS: usize = 400;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Asked {
     /// `Question`, or `Allow Bash?`.

@@ -2,7 +2,7 @@
 
 use super::choice::{self, Chosen, Selection, Span};
 use super::model::{Digest, DigestChanges, DigestProject, DigestSession};
-use crate::paths;
+use crate::other_machine::folder_name;
 use crate::sidebar::{Overview, SessionSummary};
 use crate::state::Status;
 use crate::view::review::ChangeTally;
@@ -75,10 +75,10 @@ fn project_name(workspace: &str, overview: &Overview<'_>) -> String {
     if let Some(name) = overview.preferences.names.get(workspace) {
         return name.clone();
     }
-    match paths::name(workspace) {
-        "" if workspace.is_empty() => overview.words.say("digest.no-folder"),
-        "" => workspace.to_owned(),
-        name => name.to_owned(),
+    if workspace.is_empty() {
+        overview.words.say("digest.no-folder")
+    } else {
+        folder_name(workspace)
     }
 }
 

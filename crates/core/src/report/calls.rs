@@ -2,11 +2,11 @@
 //!
 //! Invariant: the fields of a row are only ever added to.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::convert;
 use super::data::{CallDetails, Check};
 use super::details::details_of;
+use super::{convert, received_calls};
 use crate::body::{BodyStore, Stale};
 use crate::event::Millis;
 use crate::model::call_kind::kind_of;
@@ -18,15 +18,18 @@ use crate::view::Viewer;
 const MAX_TARGET_CHARS: usize = 200;
 
 /// One call, with where it was made.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct CallRow {
     /// Its session's id, as `show` takes it.
     pub session: String,
     /// The session's agent, such as `claude`.
-    pub agent: Option<&'static str>,
+    pub agent: Option<String>,
     /// The folder that the session started in.
     pub cwd: Option<String>,
+    /// The name of the machine that has the session. It is there only if that is another than this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub machine: Option<String>,
     /// The number of its turn, as `show --turn` takes it. Rewound and inherited turns have none.
     pub turn: Option<usize>,
     /// The id of the script that made it, or else of the call that started its sub-agent.
@@ -36,7 +39,7 @@ pub struct CallRow {
     /// The agent's own name for the tool.
     pub name: String,
     /// What it does, in the same word for every agent: `command`, `read`, `edit` and so on.
-    pub kind: &'static str,
+    pub kind: String,
     /// Its command, path, pattern or address, on one line of at most 200 characters.
     pub target: Option<String>,
     pub state: CallState,
@@ -49,12 +52,14 @@ pub struct CallRow {
     /// When its result came, in RFC 3339.
     pub ended: Option<String>,
     /// The tests, builds, linters and type checkers that it ran.
+    #[serde(deserialize_with = "received_calls::checks")]
     pub checks: Vec<Check>,
     #[serde(flatten)]
     pub details: Option<Box<CallDetails>>,
 }
 
 /// A row, with what is needed to draw it and to tell it from its copies.
+#[derive(Serialize, Deserialize)]
 pub struct ListedCall {
     pub row: CallRow,
     pub started: Option<Millis>,
@@ -95,13 +100,14 @@ pub fn call_rows(
             exit_label: exit_code.map(|code| viewer.words.with("card.exit", &[("n", code.into())])),
             row: CallRow {
                 session: session_id.to_owned(),
-                agent,
+                agent: agent.map(str::to_owned),
+                machine: viewer.other_machine().map(str::to_owned),
                 cwd: session.log(0).facts.cwd.clone(),
                 turn: turn_of(view.id),
                 parent: made.parent.map(|parent| session.call(parent).id.clone()),
                 id: call.id.clone(),
                 name: call.name.clone(),
-                kind: kind_of(call),
+                kind: kind_of(call).to_owned(),
                 target: Some(target).filter(|target| !target.is_empty()),
                 state: view.state,
                 failed: call.has_failed(),

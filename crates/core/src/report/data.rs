@@ -3,7 +3,7 @@
 //! Invariant: fields are only ever added. These types are kept apart from the
 //! views so that a change to a view cannot change them.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::dollars::Dollars;
@@ -263,7 +263,7 @@ pub(super) struct SessionOnMachine {
 }
 
 /// What a call was given and what it returned, for `--expand`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "schema", derive(schemars::JsonSchema))]
 pub struct CallDetails {
     /// With `--expand`: the agent's own JSON, or as a string the text that a free-form tool was given.

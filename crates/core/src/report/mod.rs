@@ -7,6 +7,7 @@ mod details;
 mod dollars;
 mod json;
 pub(crate) mod optional_time;
+mod received_calls;
 mod review;
 
 pub use calls::{CallRow, ListedCall, call_rows};

@@ -59,7 +59,7 @@ pub struct CheckScope {
 }
 
 /// A command that the user has named as a check.
-#[derive(Clone, Debug, Hash, PartialEq, Eq)]
+#[derive(Clone, Debug, Hash, PartialEq, Eq, Serialize, Deserialize)]
 pub struct OwnCheck {
     /// The words that the command starts with.
     pub words: Vec<String>,

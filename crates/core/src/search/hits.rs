@@ -1,16 +1,19 @@
 //! What a search finds.
 
-use std::collections::HashMap;
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::snippet::Snippet;
 use crate::classify::tools::mcp_parts;
 use crate::event::Millis;
+use crate::other_machine::AbsentMachine;
 use crate::passage::Origin;
 use crate::sidebar::SessionSummary;
 use crate::view::Location;
 use crate::words::Words;
 
+#[derive(Default)]
 pub struct Hits {
     /// A session's hits are together. Sessions that have the query as it was typed come first, and
     /// among equals the newest.
@@ -19,6 +22,8 @@ pub struct Hits {
     pub has_more: bool,
     /// How many hits each listed session has in all, by its id.
     pub counts: HashMap<String, usize>,
+    /// The machines that were not searched.
+    pub absent: Vec<AbsentMachine>,
 }
 
 #[derive(Clone, Debug)]
@@ -40,6 +45,43 @@ pub struct Hit {
 }
 
 impl Hits {
+    /// The first `limit` hits of several searches for the same query. A session that more than one
+    /// has found keeps the hits of the first for which `is_preferred` is true, or else of the first.
+    pub fn merged(
+        all: &[Self],
+        limit: usize,
+        is_preferred: &dyn Fn(&SessionSummary) -> bool,
+    ) -> Self {
+        let mut sessions: Vec<(&[Hit], &Self)> = Vec::new();
+        for found in all {
+            sessions.extend(found.by_session().map(|hits| (hits, found)));
+        }
+        sessions.sort_by_key(|(hits, _)| !is_preferred(&hits[0].session));
+        let mut seen = HashSet::new();
+        sessions.retain(|(hits, _)| seen.insert(&hits[0].session.id));
+        sessions.sort_by_key(|(hits, _)| Reverse((hits[0].is_exact, hits[0].session.updated)));
+
+        let mut merged = Self::default();
+        for (hits, found) in sessions {
+            let room = limit - merged.hits.len();
+            merged.has_more |= hits.len() > room;
+            if room > 0 {
+                merged.hits.extend(hits.iter().take(room).cloned());
+                merged.counts.insert(hits[0].session.id.clone(), hits.len() + found.left_out(hits));
+            }
+        }
+        for found in all {
+            merged.has_more |= found.has_more;
+            merged.absent.extend_from_slice(&found.absent);
+        }
+        merged
+    }
+
+    /// True if searching again may find more, since another machine has not answered yet.
+    pub fn awaits_machine(&self) -> bool {
+        self.absent.iter().any(AbsentMachine::is_awaited)
+    }
+
     pub fn by_session(&self) -> impl Iterator<Item = &[Hit]> {
         self.hits.chunk_by(|a, b| a.session.id == b.session.id)
     }

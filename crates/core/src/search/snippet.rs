@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use crate::text;
 
 const CHARACTERS_BEFORE_MATCH: usize = 40;
@@ -11,7 +13,7 @@ const CHARACTERS_AFTER_MATCH: usize = 120;
 const CHARACTERS_BESIDE_GAP: usize = 14;
 
 /// A match, with some of its line on each side.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Snippet {
     pub before: String,
     pub found: String,
@@ -49,6 +51,12 @@ impl Snippet {
 
     pub fn text(&self) -> String {
         format!("{}{}{}", self.before, self.found, self.after)
+    }
+
+    /// True if its marks are in order and lie between characters, as those that are made here do.
+    pub fn has_valid_marks(&self) -> bool {
+        let bounds = self.marks.iter().flat_map(|mark| [mark.start, mark.end]);
+        bounds.clone().is_sorted() && bounds.into_iter().all(|at| self.after.is_char_boundary(at))
     }
 
     /// `after` in pieces, each with whether it is a match.

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use serde::{Deserialize, Serialize};
+
 use super::ids::CallId;
 use crate::ask::{Ask, Capabilities};
 use crate::classify::tools::KnownTools;
@@ -40,7 +42,7 @@ pub struct PlacedAsk {
 }
 
 /// What is at a path now.
-#[derive(Clone, Debug, Hash, PartialEq, Eq)]
+#[derive(Clone, Debug, Hash, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ExistingFile {
     Text(String),
     /// It is not text, is too large, or cannot be read.

@@ -9,6 +9,7 @@ mod place_asks;
 use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 pub use self::asks::ExistingFile;
 use self::asks::{ASKS_FILE, Asks};
@@ -25,7 +26,7 @@ use crate::secrets::Secrets;
 const MAX_SUB_AGENT_DEPTH: usize = 64;
 
 /// What the agent's process says of itself, which its transcript does not show.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ProcessStatus {
     #[default]
     None,

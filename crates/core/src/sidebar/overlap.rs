@@ -12,7 +12,7 @@ impl Overview<'_> {
         }
         let mut notes = Vec::new();
         for other in self.at_work() {
-            if other.id == session.id {
+            if other.id == session.id || other.machine != session.machine {
                 continue;
             }
             let mut shared = session.changed_files.intersection(&other.changed_files);

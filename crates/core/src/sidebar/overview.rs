@@ -95,8 +95,8 @@ impl<'w> Overview<'w> {
     }
 
     pub fn row(&self, session: &SessionSummary) -> SessionRow {
-        let folder = session.transcript.cwd.as_deref().unwrap_or_default();
-        let directory = from_home(folder, self.home);
+        let folder = session.folder();
+        let directory = from_home(&folder, self.home);
         SessionRow {
             id: session.id.clone(),
             agent: session.transcript.agent,

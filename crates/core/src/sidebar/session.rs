@@ -1,17 +1,25 @@
 //! What lists know of a session.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use crate::event::Millis;
+use crate::other_machine::OtherMachine;
 use crate::review::WorkVerdict;
 use crate::state::Status;
 use crate::view::{BackgroundCommand, TranscriptSummary};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SessionSummary {
     pub id: String,
     pub path: String,
-    /// The main worktree of its repository, or outside git its own folder.
+    /// It is `None` for a session on this machine. Otherwise no path in the summary is one here.
+    #[serde(skip)]
+    pub machine: Option<Arc<OtherMachine>>,
+    /// The main worktree of its repository, or outside git its own folder. On another machine it is
+    /// that folder's label.
     pub workspace: String,
     pub transcript: TranscriptSummary,
     pub updated: Millis,
@@ -21,8 +29,10 @@ pub struct SessionSummary {
     pub commands: Vec<BackgroundCommand>,
     /// The whole paths of the files that it has changed. They are known only while it is at work.
     pub changed_files: BTreeSet<String>,
+    #[serde(skip)]
     pub is_starred: bool,
     /// True if the user has hidden it. It is still searched and costed.
+    #[serde(skip)]
     pub is_hidden: bool,
 }
 
@@ -32,13 +42,27 @@ impl SessionSummary {
         self.transcript.evidence.verdict()
     }
 
+    /// A folder of its machine, as lists show it and as branches are looked up.
+    pub fn label_of(&self, folder: &str) -> String {
+        self.machine.as_ref().map_or_else(|| folder.to_owned(), |machine| machine.label(folder))
+    }
+
+    /// The [label](Self::label_of) of the folder that it started in.
+    pub fn folder(&self) -> String {
+        self.label_of(self.transcript.cwd.as_deref().unwrap_or_default())
+    }
+
+    pub fn machine_name(&self) -> Option<&str> {
+        self.machine.as_ref().map(|machine| machine.name.as_str())
+    }
+
     /// True if lists leave it out. A hidden session comes back for as long as it waits for the user.
     pub fn is_out_of_sight(&self) -> bool {
         self.is_hidden && self.waiting_since().is_none()
     }
 
     /// True if it runs or waits.
-    pub(super) fn is_at_work(&self) -> bool {
+    pub fn is_at_work(&self) -> bool {
         self.transcript.status.is_some_and(Status::is_open)
     }
 

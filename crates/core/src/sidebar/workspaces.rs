@@ -149,7 +149,7 @@ impl<'w> Overview<'w> {
         workspace: &Workspace<'w>,
         session: &SessionSummary,
     ) -> Member {
-        let directory = session.transcript.cwd.clone().unwrap_or_default();
+        let directory = session.folder();
         Member {
             kind: MemberKind::Agent(session.transcript.agent),
             session: session.id.clone(),
@@ -174,6 +174,7 @@ impl<'w> Overview<'w> {
         session: &SessionSummary,
         command: &BackgroundCommand,
     ) -> Member {
+        let directory = session.label_of(&command.directory);
         Member {
             kind: MemberKind::Command,
             session: session.id.clone(),
@@ -187,8 +188,8 @@ impl<'w> Overview<'w> {
             is_viewed: false,
             is_recent: true,
             age: None,
-            directory: command.directory.clone(),
-            branch: self.branch_of(workspace, session, &command.directory),
+            branch: self.branch_of(workspace, session, &directory),
+            directory,
         }
     }
 

@@ -3,11 +3,13 @@
 use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
+use serde::{Deserialize, Serialize};
+
 use super::counting::PricedRecord;
 use super::prices::CostSource;
 use crate::event::Tokens;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Totals {
     pub tokens: Tokens,
     /// The part of the tokens' `cache_write` that was kept for an hour.
@@ -57,7 +59,7 @@ impl Totals {
     pub fn join(&mut self, other: &Self) {
         self.tokens = self.tokens.combine(other.tokens, u64::saturating_add);
         self.cache_write_1h = self.cache_write_1h.saturating_add(other.cache_write_1h);
-        self.responses += other.responses;
+        self.responses = self.responses.saturating_add(other.responses);
         self.lacks_input |= other.lacks_input;
         self.lacks_premium |= other.lacks_premium;
         self.is_estimate |= other.is_estimate;

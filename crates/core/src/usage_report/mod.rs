@@ -6,8 +6,10 @@
 mod chart;
 mod periods;
 mod report;
+mod tallies;
 mod view;
 
 pub use chart::{ChartBar, ChartSeries, ChartTick, UsageChart};
-pub use report::{ReportRow, SessionRecords, UsageFilter, UsageReport};
+pub use report::{ReportRow, UsageReport};
+pub use tallies::{SessionRecords, SessionTallies, Tally, UsageFilter, UsageTallies};
 pub use view::UsageView;

@@ -1,41 +1,20 @@
-//! Adds up the responses of all sessions.
+//! Adds up the tallies of all sessions into the rows that a query asks for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use jiff::civil::Date;
 
-use super::periods::{DayFinder, Period, PeriodKind};
+use super::periods::{Period, PeriodKind};
+use super::tallies::{SessionTallies, Tally, UsageTallies};
 use crate::event::{Millis, Quota};
 use crate::formats::Agent;
+use crate::other_machine::AbsentMachine;
 use crate::sidebar::{SessionSummary, ShortIds};
-use crate::usage::{PriceList, PricedRecord, Totals, TranscriptUsage, counted_once};
+use crate::usage::Totals;
 use crate::view::usage::{LocalTime, UsageGrouping, UsageQuery};
 use crate::words::Words;
-
-/// All that a session's transcripts say of what it used.
-pub struct SessionRecords {
-    pub session: Arc<SessionSummary>,
-    /// It is false for a sub-agent whose session is gone, which counts but cannot be opened.
-    pub is_listed: bool,
-    pub transcripts: Vec<TranscriptUsage>,
-}
-
-impl SessionRecords {
-    fn counted_transcripts(&self) -> impl Iterator<Item = &TranscriptUsage> {
-        let is_first_hand =
-            |usage: &TranscriptUsage| !usage.is_second_record && !usage.records.is_empty();
-        let has_first_hand = self.transcripts.iter().any(is_first_hand);
-        self.transcripts.iter().filter(move |usage| !(has_first_hand && usage.is_second_record))
-    }
-}
-
-/// The parts of a query that only the host can apply, since they need its paths or its clock.
-pub struct UsageFilter<'a> {
-    pub admits: &'a dyn Fn(&SessionSummary) -> bool,
-    pub period: RangeInclusive<Millis>,
-}
 
 pub struct UsageReport {
     pub query: UsageQuery,
@@ -50,6 +29,8 @@ pub struct UsageReport {
     pub price_date: Option<String>,
     /// It is false while sessions are still being indexed.
     pub is_complete: bool,
+    /// The machines whose sessions are not counted.
+    pub absent: Vec<AbsentMachine>,
     /// The totals of each day and each series of the chart.
     pub(super) by_day: BTreeMap<Date, BTreeMap<String, Totals>>,
     /// The days that the query names, where it has a bound.
@@ -81,14 +62,12 @@ enum RowKey<'a> {
     InheritedBy(&'a str),
 }
 
-type Record<'a> = PricedRecord<'a, &'a SessionRecords>;
-
 impl UsageReport {
+    /// `period` is the query's, which the tallies have been made for.
     pub fn of(
-        sessions: &[SessionRecords],
+        tallies: &UsageTallies,
         query: &UsageQuery,
-        filter: &UsageFilter<'_>,
-        prices: &dyn PriceList,
+        period: &RangeInclusive<Millis>,
         local: LocalTime,
     ) -> Self {
         let bound =
@@ -98,18 +77,19 @@ impl UsageReport {
             total: Totals::default(),
             rows: Vec::new(),
             omitted_rows: 0,
-            quotas: latest_quotas(sessions, query.agent),
-            price_date: prices.date().map(str::to_owned),
-            is_complete: true,
+            quotas: tallies.quotas.clone(),
+            price_date: tallies.price_date.clone(),
+            is_complete: tallies.is_complete,
+            absent: tallies.absent.clone(),
             by_day: BTreeMap::new(),
-            first_day: bound(&query.since, *filter.period.start()),
-            last_day: bound(&query.until, (*filter.period.end()).min(local.now)),
+            first_day: bound(&query.since, *period.start()),
+            last_day: bound(&query.until, (*period.end()).min(local.now)),
             local,
         };
-        report.add_up(&chosen_records(sessions, query, filter, prices));
+        report.add_up(tallies);
         report.sort_and_limit();
         if query.by == UsageGrouping::Session {
-            let ids = ShortIds::among(sessions.iter().map(|each| each.session.id.as_str()));
+            let ids = ShortIds::among(tallies.sessions.iter().map(|each| each.session.id.as_str()));
             for row in report.rows.iter_mut().filter(|row| row.is_listed) {
                 row.short_id = ids.of(&row.key);
             }
@@ -117,30 +97,40 @@ impl UsageReport {
         report
     }
 
-    fn add_up(&mut self, records: &[Record<'_>]) {
-        let by = self.query.by;
-        let mut days = DayFinder::new(&self.local);
+    pub fn into_totals_by_key(self) -> HashMap<String, Totals> {
+        self.rows.into_iter().map(|row| (row.key, row.totals)).collect()
+    }
+
+    /// False if asking again may give more.
+    pub fn is_final(&self) -> bool {
+        self.is_complete && !self.absent.iter().any(AbsentMachine::is_awaited)
+    }
+
+    fn add_up(&mut self, tallies: &UsageTallies) {
+        let UsageQuery { by, ref project, ref model, .. } = self.query;
+        let has_model = model_filter(model, tallies);
         let mut rows: BTreeMap<RowKey<'_>, ReportRow> = BTreeMap::new();
-        let dated: Vec<(Date, &Record<'_>)> =
-            records.iter().map(|record| (days.day_of(time_of(record)), record)).collect();
-        // Neighbours mostly have the same day, session and model, so they are looked up together.
-        let runs = dated.chunk_by(|(day, a), (other_day, b)| day == other_day && is_alike(a, b));
-        for run in runs {
-            let (day, first) = run[0];
-            let key = match PeriodKind::of(by) {
-                Some(kind) => RowKey::Period(Period::around(day, kind)),
-                None if by == UsageGrouping::Session && first.record.is_inherited => {
-                    RowKey::InheritedBy(&first.source.session.id)
+        for source in &tallies.sessions {
+            let session = &*source.session;
+            if !project.is_empty() && *project != session.workspace {
+                continue;
+            }
+            for tally in source.tallies.iter().filter(|tally| has_model(&tally.model)) {
+                let key = match PeriodKind::of(by) {
+                    Some(kind) => RowKey::Period(Period::around(tally.day, kind)),
+                    None if by == UsageGrouping::Session && tally.is_inherited => {
+                        RowKey::InheritedBy(&session.id)
+                    }
+                    None => RowKey::Name(name_of(session, tally, by)),
+                };
+                let row = rows.entry(key).or_insert_with(|| ReportRow::new(key, source, by));
+                let of_model = row.by_model.entry(tally.model.clone()).or_default();
+                let series = name_of(session, tally, series_grouping(by)).to_owned();
+                let of_series =
+                    self.by_day.entry(tally.day).or_default().entry(series).or_default();
+                for totals in [&mut self.total, &mut row.totals, of_model, of_series] {
+                    totals.join(&tally.totals);
                 }
-                None => RowKey::Name(name_of(first, by)),
-            };
-            let row = rows.entry(key).or_insert_with(|| ReportRow::new(key, first.source, by));
-            let of_model = row.by_model.entry(first.model.to_owned()).or_default();
-            let series = name_of(first, series_grouping(by)).to_owned();
-            let of_series = self.by_day.entry(day).or_default().entry(series).or_default();
-            let of_run = Totals::of(run.iter().map(|(_, record)| *record));
-            for totals in [&mut self.total, &mut row.totals, of_model, of_series] {
-                totals.join(&of_run);
             }
         }
         self.rows = rows.into_values().collect();
@@ -171,7 +161,7 @@ impl ReportRow {
         })
     }
 
-    fn new(key: RowKey<'_>, source: &SessionRecords, by: UsageGrouping) -> Self {
+    fn new(key: RowKey<'_>, source: &SessionTallies, by: UsageGrouping) -> Self {
         let is_inherited = matches!(key, RowKey::InheritedBy(_));
         let (key, period) = match key {
             RowKey::Period(period) => (period.key(), Some(period)),
@@ -201,85 +191,27 @@ pub(super) fn series_grouping(by: UsageGrouping) -> UsageGrouping {
 }
 
 /// A period has no name, so it gives the model's.
-fn name_of<'a>(record: &Record<'a>, by: UsageGrouping) -> &'a str {
-    let session = &record.source.session;
+fn name_of<'a>(session: &'a SessionSummary, tally: &'a Tally, by: UsageGrouping) -> &'a str {
     match by {
         UsageGrouping::Session => &session.id,
         UsageGrouping::Project => &session.workspace,
         UsageGrouping::Agent => session.transcript.agent.key(),
         UsageGrouping::Model | UsageGrouping::Day | UsageGrouping::Week | UsageGrouping::Month => {
-            record.model
+            &tally.model
         }
     }
 }
 
-/// True if two responses differ in nothing that they are chosen or grouped by, apart from their times.
-fn is_alike(a: &Record<'_>, b: &Record<'_>) -> bool {
-    std::ptr::eq(a.source, b.source)
-        && a.model == b.model
-        && a.record.is_inherited == b.record.is_inherited
-}
-
-/// A response with no time of its own counts as of its session's last activity.
-fn time_of(record: &Record<'_>) -> Millis {
-    record.record.time.unwrap_or(record.source.session.updated)
-}
-
-fn chosen_records<'a>(
-    sessions: &'a [SessionRecords],
-    query: &UsageQuery,
-    filter: &UsageFilter<'_>,
-    prices: &dyn PriceList,
-) -> Vec<Record<'a>> {
-    // Where nothing marks a copy as one, the response is that of the session which started first.
-    let mut in_order: Vec<&SessionRecords> = sessions.iter().collect();
-    in_order.sort_by_key(|each| {
-        let session = &each.session;
-        (!each.is_listed, session.transcript.started, session.updated, &session.id)
-    });
-    let transcripts = in_order
-        .into_iter()
-        .flat_map(|source| source.counted_transcripts().map(move |usage| (source, usage)));
-    let mut all = counted_once(&Vec::from_iter(transcripts), prices);
-
-    let model = query.model.trim().to_lowercase();
+/// `wanted` is a model's whole name or, if no model has that name, a part of the names.
+fn model_filter(wanted: &str, tallies: &UsageTallies) -> impl Fn(&str) -> bool + use<> {
+    let wanted = wanted.trim().to_lowercase();
     let is_whole_name =
-        !model.is_empty() && all.iter().any(|it| it.model.eq_ignore_ascii_case(&model));
-    let has_model = |name: &str| {
+        !wanted.is_empty() && tallies.models.iter().any(|name| name.eq_ignore_ascii_case(&wanted));
+    move |name| {
         if is_whole_name {
-            name.eq_ignore_ascii_case(&model)
+            name.eq_ignore_ascii_case(&wanted)
         } else {
-            name.to_lowercase().contains(&model)
-        }
-    };
-    let mut is_chosen = Vec::with_capacity(all.len());
-    for run in all.chunk_by(is_alike) {
-        let session = &run[0].source.session;
-        let is_of_project = query.project.is_empty() || query.project == session.workspace;
-        let is_admitted = is_of_project && has_model(run[0].model) && (filter.admits)(session);
-        is_chosen.extend(
-            run.iter().map(|record| is_admitted && filter.period.contains(&time_of(record))),
-        );
-    }
-    let mut is_chosen = is_chosen.into_iter();
-    all.retain(|_| is_chosen.next() == Some(true));
-    all
-}
-
-/// A quota is the user's as a whole, so only the choice of an agent narrows these.
-fn latest_quotas(sessions: &[SessionRecords], only: Option<Agent>) -> Vec<(Agent, Quota)> {
-    let mut latest: BTreeMap<(&str, &str), (Agent, &Quota)> = BTreeMap::new();
-    for each in sessions {
-        let agent = each.session.transcript.agent;
-        if only.is_some_and(|only| only != agent) {
-            continue;
-        }
-        for quota in each.transcripts.iter().flat_map(|usage| &usage.quotas) {
-            let known = latest.entry((agent.key(), &quota.name)).or_insert((agent, quota));
-            if quota.time > known.1.time {
-                known.1 = quota;
-            }
+            name.to_lowercase().contains(&wanted)
         }
     }
-    latest.into_values().map(|(agent, quota)| (agent, quota.clone())).collect()
 }

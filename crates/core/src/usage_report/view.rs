@@ -5,12 +5,13 @@ use serde::Serialize;
 use super::chart::UsageChart;
 use super::report::{ReportRow, UsageReport, series_grouping};
 use crate::formats::Agent;
+use crate::other_machine::folder_name;
 use crate::view::usage::{
     QuotaLine, UsageColumn, UsageGrouping, UsageLink, UsageQuery, UsageRow, UsageTable, cost_label,
     notes, tokens_label,
 };
 use crate::words::Words;
-use crate::{paths, workspace};
+use crate::workspace;
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
@@ -25,7 +26,7 @@ pub struct UsageView {
     /// It has no rows if nothing was used.
     pub table: UsageTable,
     pub notes: Vec<String>,
-    /// It is false while sessions are still being indexed.
+    /// It is false while sessions are still being indexed, or another machine is waited for.
     pub is_complete: bool,
 }
 
@@ -41,6 +42,7 @@ impl UsageReport {
         if !self.is_complete {
             notes.insert(0, words.say("usage.indexing"));
         }
+        notes.splice(0..0, self.absent.iter().map(|machine| machine.left_out_note(words)));
         let series_label = |key: &str| label_of(key, series_grouping(self.query.by), home, words);
         UsageView {
             cost: cost_label(&self.total, words).unwrap_or_else(|| words.say("cost.none")),
@@ -52,7 +54,7 @@ impl UsageReport {
             chart: self.chart(&series_label, words),
             table: self.table(home, words),
             notes,
-            is_complete: self.is_complete,
+            is_complete: self.is_final(),
         }
     }
 
@@ -71,7 +73,7 @@ impl UsageReport {
             let first_cells = match &row.session {
                 Some(session) => vec![
                     row.title(words).unwrap_or_default(),
-                    paths::name(&session.workspace).to_owned(),
+                    folder_name(&session.workspace),
                     row.short_id.clone(),
                 ],
                 None => vec![label_of(&row.key, by, home, words)],

@@ -1,6 +1,6 @@
 //! The entries that a thread is shown as, and what each kind of entry holds.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::review::{Fact, Review};
 use super::{BrowserView, CallView, ImageView, Wait};
@@ -118,7 +118,7 @@ pub struct NoticeView<'s> {
 }
 
 /// The kind of a notice.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum About {

@@ -1,6 +1,6 @@
 //! What is shown of a session as a whole: its title, status, tokens and the like.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::review::VerdictChip;
 use super::usage::{cost_label, notes, tokens_label};
@@ -30,6 +30,10 @@ pub struct Header<'s> {
     pub has_stopped_at_limit: bool,
     /// Says that the agent has deleted the transcript, and that this is the archive's copy.
     pub archived: Option<String>,
+    /// The folder that it started in. On another machine, it has that machine's name before it.
+    pub folder: Option<String>,
+    /// Says that its machine is out of reach.
+    pub offline: Option<String>,
     /// The tokens in its own transcript.
     pub usage: Option<Tokens>,
     /// What it used together with its sub-agents.
@@ -52,14 +56,14 @@ pub struct Header<'s> {
     /// Whether the agent can be sent a prompt or stopped from here.
     pub takes: Capabilities,
     /// True if the agent waits in its own terminal, and could be answered from here if its hooks
-    /// were installed.
+    /// were installed. They can be installed only on its own machine.
     pub wants_hooks: bool,
     /// It is `None` if the agent has read every follow-up.
     pub queue: Option<Queue>,
 }
 
 /// The follow-up prompts that the agent has not read yet.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Queue {
     /// Oldest first.
@@ -72,7 +76,8 @@ impl<'s> Viewer<'s> {
     pub fn header(&self) -> Header<'s> {
         let log = self.session.log(0);
         let agent = self.agent();
-        let status = self.status();
+        // The last that was heard of an open turn says nothing of how it stands now.
+        let status = self.status().filter(|status| self.is_connected() || !status.is_open());
         let totals = self.usage_totals();
         let way_back = self.way_back();
         let has_stopped_at_limit = self.has_stopped_at_limit();
@@ -93,6 +98,13 @@ impl<'s> Viewer<'s> {
             verdict: self.verdict_chip(),
             has_stopped_at_limit,
             archived: log.facts.is_archived.then(|| self.words.say("archive.mark")),
+            folder: match self.link {
+                Some(link) => {
+                    Some(format!("{}:{}", link.name, log.facts.cwd.as_deref().unwrap_or_default()))
+                }
+                None => log.facts.cwd.clone(),
+            },
+            offline: self.link.and_then(|link| link.offline_note(self.words)),
             usage: self.session.usage(),
             usage_label: totals.as_ref().map(|totals| tokens_label(totals.tokens, self.words)),
             cost_label: totals.as_ref().and_then(|totals| cost_label(totals, self.words)),
@@ -105,10 +117,11 @@ impl<'s> Viewer<'s> {
             duration: self.session_duration(log),
             resume: way_back.resume_command().map(|command| command.line()),
             resume_lead: way_back.resume_command().map(|command| command.lead(self.words)),
-            leads_to_agent: way_back.leads_to_agent(),
+            leads_to_agent: way_back.leads_to_agent() && self.is_connected(),
             takes: self.session.asks.capabilities,
             wants_hooks: agent.is_some_and(|agent| agent.format().asks_through_hooks)
                 && status == Some(Status::Blocked)
+                && self.link.is_none()
                 && self.session.asks.all().next().is_none(),
             queue: self.queue(),
         }

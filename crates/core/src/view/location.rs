@@ -1,10 +1,12 @@
 //! Names a place in a session, in a way that holds whichever order its files are read in.
 
+use serde::{Deserialize, Serialize};
+
 use super::viewer::MAX_AGENT_DEPTH;
-use super::{Entry, EntryId, Viewer};
+use super::{Entry, EntryId, EntryKind, Viewer};
 use crate::session::{CallId, ThreadId};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Location {
     /// The call that has this id from its agent.
     Call(String),
@@ -44,6 +46,14 @@ impl<'s> Viewer<'s> {
                 exists.then_some((ThreadId { file, index: *thread }, *block))
             }
         }
+    }
+
+    /// For each location, the index of the entry of `show --json` that holds it.
+    pub fn entry_numbers(&self, locations: &[Option<Location>]) -> Vec<Option<usize>> {
+        let mut entries = self.entries(None);
+        // A turn's review is no entry there, so it has no number.
+        entries.retain(|entry| !matches!(entry.kind, EntryKind::Review(_)));
+        locations.iter().map(|location| self.entry_at(&entries, location.as_ref()?)).collect()
     }
 
     /// What has to be unfolded to see a block, from the top down. Each entry comes with the call in

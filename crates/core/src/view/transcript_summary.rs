@@ -54,7 +54,7 @@ pub struct TranscriptSummary {
 }
 
 /// A command that is still running in the background.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct BackgroundCommand {
     pub command: String,
     pub directory: String,

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use crate::event::Millis;
+use crate::other_machine::MachineLink;
 use crate::paths;
 use crate::session::{Session, ThreadId};
 use crate::state::AgentLife;
@@ -28,6 +30,8 @@ pub struct Viewer<'s> {
     pub(super) given_name: Option<&'s str>,
     /// The name of the computer that has the session.
     pub(crate) machine: Option<&'s str>,
+    /// It is `None` if the session is read on the machine that has it.
+    pub(super) link: Option<&'s MachineLink>,
     /// It is `None` if all turns are shown.
     pub(super) slice: Option<ResolvedSlice>,
 }
@@ -74,6 +78,7 @@ impl<'s> Viewer<'s> {
             is_sent_away: false,
             given_name: None,
             machine: None,
+            link: None,
             slice: None,
         }
     }
@@ -93,6 +98,28 @@ impl<'s> Viewer<'s> {
 
     pub fn with_machine(self, machine: Option<&'s str>) -> Self {
         Self { machine, ..self }
+    }
+
+    /// For a session that is read on another machine than the one that has it.
+    pub fn with_link(self, link: Option<&'s MachineLink>) -> Self {
+        let machine = link.map(|link| link.name.as_str()).or(self.machine);
+        Self { link, machine, ..self }
+    }
+
+    /// The name of the session's machine, unless that is the reader's.
+    pub fn other_machine(&self) -> Option<&'s str> {
+        self.link.map(|link| link.name.as_str())
+    }
+
+    /// A time from the session's records, by the clock of the person who reads it. It is for
+    /// counting how long ago something began.
+    pub fn by_readers_clock(&self, time: Millis) -> Millis {
+        time.saturating_sub(self.link.map_or(0, |link| link.clock_offset))
+    }
+
+    /// False while the session's machine is out of reach, so that nothing is known of its agent.
+    pub fn is_connected(&self) -> bool {
+        self.link.is_none_or(|link| link.is_connected)
     }
 
     /// Without prices, only a cost that the agent recorded is known.

@@ -75,7 +75,7 @@ impl Viewer<'_> {
 
     /// A saved session may end in a wait, but nobody knows how long that went on.
     fn wait_since(&self, since: Option<Millis>) -> Wait {
-        Wait { since: since.filter(|_| self.is_live) }
+        Wait { since: since.filter(|_| self.is_live).map(|time| self.by_readers_clock(time)) }
     }
 
     /// True if an open call waits, although its own card is not the one that asks.

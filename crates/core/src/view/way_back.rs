@@ -5,6 +5,7 @@
 
 use super::Viewer;
 use crate::classify::shell;
+use crate::other_machine::MachineLink;
 use crate::state::{AgentLife, Status};
 use crate::words::Words;
 
@@ -27,6 +28,8 @@ pub struct ResumeCommand {
     pub has_agent_ended: bool,
     /// The command that must come first, if only the archive has the session.
     pub restore: Option<String>,
+    /// Where it has to be run, unless that is this machine.
+    pub machine: Option<MachineLink>,
 }
 
 impl ResumeCommand {
@@ -43,11 +46,12 @@ impl ResumeCommand {
 
     /// The words that go before the command.
     pub fn lead(&self, words: &Words) -> String {
-        words.say(if self.has_agent_ended {
-            "way-back.resume"
-        } else {
-            "way-back.resume-if-closed"
-        })
+        let key =
+            if self.has_agent_ended { "way-back.resume" } else { "way-back.resume-if-closed" };
+        match &self.machine {
+            Some(machine) => machine.place(&words.say(key), words),
+            None => words.say(key),
+        }
     }
 
     pub fn sentence(&self, words: &Words) -> String {
@@ -96,6 +100,7 @@ impl Viewer<'_> {
             folder: log.facts.cwd.clone(),
             has_agent_ended: self.agent_life == AgentLife::Ended,
             restore: log.facts.is_archived.then(|| format!("tooltrail archive restore {id}")),
+            machine: self.link.cloned(),
         })
     }
 }

@@ -1,6 +1,6 @@
 //! Where a session's agent runs, and what a person who wants to go to it is told.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::way_back::{ResumeCommand, WayBack, shell_line};
 use crate::words::Words;
@@ -100,7 +100,7 @@ impl Destination {
 }
 
 /// What a surface says after it was asked to go to the agent.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Directions {
     pub message: String,

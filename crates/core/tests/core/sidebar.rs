@@ -48,6 +48,7 @@ fn session(id: &str, cwd: &str, status: Status, started: i64, updated: i64) -> S
     };
     let workspace = cwd.split('+').next().unwrap().to_owned();
     SessionSummary {
+        machine: None,
         id: id.to_owned(),
         path: String::new(),
         workspace,

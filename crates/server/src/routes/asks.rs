@@ -9,12 +9,10 @@ use axum::routing::{get, post};
 use axum::{Json, Router};
 use serde::Deserialize;
 use tooltrail_core::ask::refusal_text;
-use tooltrail_core::form::{self, Misfit};
 use tooltrail_core::words::Words;
 use tooltrail_page::wire::Offer;
 use tooltrail_protocol::{Answer, Command, Surface};
 use tooltrail_runtime::Logged as _;
-use tooltrail_service::LoadedSession;
 
 use super::request::{SessionRequest, blocking};
 use crate::app::App;
@@ -33,27 +31,23 @@ struct AnswerBody {
 }
 
 async fn answer(request: SessionRequest, Json(body): Json<AnswerBody>) -> Response {
-    let lang = request.lang;
-    let session = request.session.clone();
-    let checked = blocking(move || (session.read(|loaded| misfit_in(&body, loaded)), body)).await;
+    let checked = blocking(move || (misfit_in(&body, &request), body, request)).await;
     match checked {
-        Ok((None, AnswerBody { ask, answer })) => {
+        Ok((None, AnswerBody { ask, answer }, request)) => {
             send(request, Command::Answer { ask, answer, from: Surface::Page })
                 .await
                 .into_response()
         }
-        Ok((Some(misfit), _)) => {
-            (StatusCode::UNPROCESSABLE_ENTITY, misfit.text(Words::of(lang))).into_response()
-        }
+        Ok((Some(misfit), ..)) => (StatusCode::UNPROCESSABLE_ENTITY, misfit).into_response(),
         Err(status) => status.into_response(),
     }
 }
 
-/// The first reply that does not fit its field, if the answer is to a form that waits.
-fn misfit_in(body: &AnswerBody, loaded: &LoadedSession) -> Option<Misfit> {
+/// Why a reply does not fit its field, if the answer is to a form that waits. If the session's
+/// machine cannot be asked, sending the answer fails too, and says so.
+fn misfit_in(body: &AnswerBody, request: &SessionRequest) -> Option<String> {
     let Answer::Replies { replies } = &body.answer else { return None };
-    let placed = loaded.session().asks.waiting().find(|placed| placed.ask.id == body.ask)?;
-    form::check_replies(placed.ask.questions(), replies)
+    request.views.misfit(&body.ask, replies).or_debug("check a form's replies").flatten()
 }
 
 /// A text is a follow-up prompt, and `null` stops the turn.

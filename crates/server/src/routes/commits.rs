@@ -7,9 +7,9 @@ use axum::response::IntoResponse;
 use axum::routing::get;
 use axum::{Json, Router};
 use serde::Deserialize;
-use tooltrail_page::wire::CommitFile;
 
-use super::request::{SessionRequest, blocking, page_of};
+use super::request::{SessionRequest, blocking};
+use super::session::failure;
 use crate::app::App;
 
 pub fn routes() -> Router<Arc<App>> {
@@ -24,12 +24,5 @@ struct Wanted {
 
 /// The answer is `null` if the session made no such commit, or if git cannot show it.
 async fn commit(request: SessionRequest, Query(wanted): Query<Wanted>) -> impl IntoResponse {
-    blocking(move || Json(files_of_commit(&request, &wanted.q))).await
-}
-
-fn files_of_commit(request: &SessionRequest, id: &str) -> Option<Vec<CommitFile>> {
-    let commits = request.session.read(|session| session.viewer(request.lang).review().commits);
-    let commit = commits.into_iter().find(|commit| commit.id.as_deref() == Some(id))?;
-    let patch = request.app.backend.commit_patch(&commit.folder, id)?;
-    Some(request.session.read(|session| page_of(session, request.lang).commit_files(&patch)))
+    blocking(move || request.views.commit_files(&wanted.q).map(Json).map_err(failure)).await
 }

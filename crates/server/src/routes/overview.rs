@@ -13,12 +13,13 @@ use serde::{Deserialize, Serialize};
 use tokio::sync::Notify;
 use tooltrail_core::search;
 use tooltrail_core::sidebar::preferences::PreferenceChange;
+use tooltrail_core::words::Words;
 use tooltrail_page::results;
 use tooltrail_page::wire::{Latest, Sessions, SidebarState};
 use tooltrail_runtime::Logged as _;
 use tooltrail_service::{ActiveSessions, Error};
 
-use super::request::{Failure, Language, blocking, page_of};
+use super::request::{Failure, Language, blocking};
 use crate::app::App;
 use crate::streams::Schedule;
 
@@ -56,15 +57,17 @@ async fn sidebar(State(app): State<Arc<App>>, Query(options): Query<Options>) ->
 fn sidebar_state(app: &App, options: &Options) -> SidebarState {
     let list = app.backend.sessions();
     let limit = options.limit.unwrap_or(DEFAULT_LIMIT);
+    let lang = app.lang_of(options.lang.as_deref());
     SidebarState {
-        sidebar: app.backend.with_overview(app.lang_of(options.lang.as_deref()), |overview| {
+        sidebar: app.backend.with_overview(lang, |overview| {
             overview.sidebar(&options.filter, limit, &options.viewed)
         }),
         initial: app.start.resolve(&*app.backend).map(|key| key.to_string()),
         named: app.start.named().map(ToString::to_string),
-        is_empty: list.is_complete && list.sessions.is_empty(),
+        is_empty: list.is_empty_for_good(),
         indexing: (!list.is_complete).then(|| list.indexing.percent()),
         trouble: app.backend.trouble(),
+        machines: list.absent.iter().map(|machine| machine.note(Words::of(lang))).collect(),
     }
 }
 
@@ -75,7 +78,9 @@ async fn activity(
     let lang = app.lang_of(language.lang.as_deref());
     let mut active = ActiveSessions::default();
     stream_of_changes(app, ActiveSessions::<()>::REFRESH_EVERY, move |app| {
-        let all = active.latest(&*app.backend, lang, |session| page_of(session, lang).newest());
+        let backend = &*app.backend;
+        let follow = |key: &_| Ok(backend.views(key, lang)?.follow_newest(Arc::new(|| {})));
+        let all = active.latest(backend, lang, follow);
         all.into_iter().map(|(session, entry)| Latest { session, entry }).collect::<Vec<_>>()
     })
 }

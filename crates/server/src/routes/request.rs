@@ -8,10 +8,9 @@ use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use tooltrail_core::Lang;
-use tooltrail_page::Page;
 use tooltrail_protocol::SessionKey;
 use tooltrail_runtime::Logged as _;
-use tooltrail_service::{LoadedSession, SharedSession};
+use tooltrail_service::{Error, SessionViews};
 
 use super::id_prefix;
 use crate::app::App;
@@ -44,7 +43,7 @@ struct SessionOptions {
 pub struct SessionRequest {
     pub app: Arc<App>,
     pub key: SessionKey,
-    pub session: Arc<SharedSession>,
+    pub views: Box<dyn SessionViews>,
     pub lang: Lang,
     /// True if the path had only the start of the session's id.
     pub is_by_prefix: bool,
@@ -73,14 +72,16 @@ impl SessionRequest {
     async fn open(app: &Arc<App>, key: SessionKey, lang: Lang) -> Result<Self, Failure> {
         let app = app.clone();
         let opened = blocking(move || {
-            let session =
-                app.open(&key).map_err(|error| (StatusCode::NOT_FOUND, error.to_string()))?;
-            Ok(Self { app, key, session, lang, is_by_prefix: false })
+            let views = app.backend_of(&key).views(&key, lang);
+            let views = views.map_err(|error| failure_with(StatusCode::NOT_FOUND, &error))?;
+            Ok(Self { app, key, views, lang, is_by_prefix: false })
         });
         opened.await.map_err(|status| (status, String::new()))?
     }
 }
 
-pub fn page_of(session: &LoadedSession, lang: Lang) -> Page<'_> {
-    Page::new(session.viewer(lang), session.bodies())
+/// `status` is that of any error which is not about the connection to another machine.
+pub fn failure_with(status: StatusCode, error: &Error) -> Failure {
+    let is_passing = error.is_about_connection();
+    (if is_passing { StatusCode::SERVICE_UNAVAILABLE } else { status }, error.to_string())
 }

@@ -13,11 +13,11 @@ use serde::Deserialize;
 use tooltrail_core::body::Stale;
 use tooltrail_core::view::Location;
 use tooltrail_page::export::{self, Extent, Format};
-use tooltrail_page::{Key, Outline, Page};
+use tooltrail_page::{Key, Page};
 use tooltrail_runtime::Logged as _;
 use tooltrail_service::{Error, LoadedSession, MaskedSession};
 
-use super::request::{Failure, SessionRequest, blocking, page_of};
+use super::request::{Failure, SessionRequest, blocking, failure_with};
 use crate::app::App;
 use crate::streams::Schedule;
 
@@ -36,37 +36,30 @@ pub fn routes() -> Router<Arc<App>> {
 
 /// The stream always starts with the whole outline. A page that was cut off therefore catches up by
 /// connecting again, and keeps each part whose revision still holds.
-async fn updates(request: SessionRequest) -> impl IntoResponse {
+async fn updates(request: SessionRequest) -> Result<impl IntoResponse, Failure> {
     let schedule = Schedule::new(PAUSE_BETWEEN_UPDATES, Duration::MAX);
-    let watch = request.session.watch(schedule.waker());
-    let lang = request.lang;
-    let mut outline = Outline::default();
-    let mut is_first = true;
+    let app = request.app.clone();
     let whole_id = request.is_by_prefix.then(|| request.key.to_string());
-    request.app.streams.open(schedule, move || {
-        let mut update = watch.session().read(|session| {
-            let changed = watch.take_change();
-            let earliest = if std::mem::take(&mut is_first) { 0 } else { changed? };
-            Some(outline.update(&page_of(session, lang), earliest))
-        })?;
+    let on_change = schedule.waker();
+    let outline = blocking(move || {
+        request.app.backend_of(&request.key).follow_outline(&request.key, request.lang, on_change)
+    });
+    let mut outline = outline.await.map_err(|status| (status, String::new()))?.map_err(failure)?;
+    Ok(app.streams.open(schedule, move || {
+        let mut update = outline.next()?;
         update.whole_id = whole_id.clone();
         serde_json::to_string(&update).or_warn("encode an update")
-    })
+    }))
 }
 
 /// After a conflict the session has been read again and its pages have been told, so they ask again.
-fn failure(error: Error) -> Failure {
+pub(super) fn failure(error: Error) -> Failure {
     let status = if matches!(error, Error::Gone) { StatusCode::GONE } else { StatusCode::CONFLICT };
-    (status, error.to_string())
+    failure_with(status, &error)
 }
 
 async fn parts(request: SessionRequest, Json(keys): Json<Vec<String>>) -> impl IntoResponse {
-    blocking(move || {
-        let parts =
-            request.session.read_bodies(|session| page_of(session, request.lang).load(&keys));
-        parts.map(Json).map_err(failure)
-    })
-    .await
+    blocking(move || request.views.parts(&keys).map(Json).map_err(failure)).await
 }
 
 #[derive(Deserialize)]
@@ -79,10 +72,7 @@ struct Wanted {
 }
 
 async fn find(request: SessionRequest, Query(wanted): Query<Wanted>) -> impl IntoResponse {
-    blocking(move || {
-        Json(request.session.read(|session| page_of(session, request.lang).find(&wanted.q)))
-    })
-    .await
+    blocking(move || request.views.find(&wanted.q).map(Json).map_err(failure)).await
 }
 
 async fn locate(request: SessionRequest, Query(wanted): Query<Wanted>) -> impl IntoResponse {
@@ -91,7 +81,8 @@ async fn locate(request: SessionRequest, Query(wanted): Query<Wanted>) -> impl I
         None => Some(Location::Call(wanted.q)),
     };
     blocking(move || {
-        Json(request.session.read(|session| page_of(session, request.lang).locate(&location?)))
+        let path = location.map_or(Ok(None), |location| request.views.locate(&location));
+        path.map(Json).map_err(failure)
     })
     .await
 }
@@ -100,9 +91,7 @@ async fn locate(request: SessionRequest, Query(wanted): Query<Wanted>) -> impl I
 async fn first_unseen(request: SessionRequest) -> impl IntoResponse {
     blocking(move || {
         let seen = request.app.backend.blocks_seen(&request.key);
-        let entry =
-            request.session.read(|session| session.viewer(request.lang).first_unseen(seen?));
-        Json(entry.map(|entry| Key::Entry(entry).to_string()))
+        seen.map_or(Ok(None), |seen| request.views.first_unseen(seen)).map(Json).map_err(failure)
     })
     .await
 }
@@ -125,7 +114,9 @@ async fn mark_read(
             Some(Key::Entry(entry)) => entry.block,
             _ => usize::MAX,
         };
-        if let Some(blocks) = request.session.read(LoadedSession::markable_blocks) {
+        if let Some(blocks) =
+            request.views.markable_blocks().or_debug("count a session's blocks").flatten()
+        {
             let backend = &request.app.backend;
             let marked = if options.keep_read {
                 backend.mark_read_keeping_old(&request.key, seen, blocks)
@@ -152,7 +143,10 @@ async fn export(
     Query(options): Query<ExportOptions>,
 ) -> impl IntoResponse {
     blocking(move || {
-        let body = request.session.read_bodies(|session| export_body(&request, session, &options));
+        // A session on another machine is copied first, so that it is this tooltrail that masks it.
+        let session = request.app.backend_of(&request.key).open_waiting(&request.key);
+        let body =
+            session.and_then(|it| it.read_bodies(|loaded| export_body(&request, loaded, &options)));
         body.map(|body| ([(CONTENT_TYPE, "application/octet-stream")], body)).map_err(failure)
     })
     .await
@@ -173,7 +167,7 @@ fn export_body(
         let page = Page::new(masked.viewer(request.lang), &masked);
         (page, export::masking_report(page, format, extent, &masked.secrets, masked.hid_home))
     } else {
-        (page_of(session, request.lang), String::new())
+        (Page::new(session.viewer(request.lang), session.bodies()), String::new())
     };
     let mut body = report + "\n";
     body.extend(export::write(page, format, extent, request.lang)?);

@@ -10,13 +10,10 @@ use axum::{Json, Router};
 use serde::Deserialize;
 use tooltrail_core::view::usage::UsageQuery;
 use tooltrail_core::words::Words;
-use tooltrail_service::{Error, local_time};
+use tooltrail_service::Error;
 
-use super::request::{Failure, Language, SessionRequest, blocking};
+use super::request::{Failure, Language, SessionRequest, blocking, failure_with};
 use crate::app::App;
-
-/// The most rows of each table of a session.
-const MAX_SESSION_ROWS: usize = 200;
 
 pub fn routes() -> Router<Arc<App>> {
     Router::new().route("/usage", get(report)).route("/sessions/{id}/usage", get(of_session))
@@ -29,7 +26,7 @@ struct Zone {
 }
 
 fn bad_request(error: Error) -> Failure {
-    (StatusCode::BAD_REQUEST, error.to_string())
+    failure_with(StatusCode::BAD_REQUEST, &error)
 }
 
 async fn report(
@@ -46,13 +43,5 @@ async fn report(
 }
 
 async fn of_session(request: SessionRequest, Query(zone): Query<Zone>) -> impl IntoResponse {
-    blocking(move || {
-        let local = local_time(&zone.timezone).map_err(bad_request)?;
-        Ok::<_, Failure>(Json(request.session.read(|session| {
-            let viewer = session.viewer(request.lang);
-            let usage = viewer.session_usage(session.bodies());
-            viewer.session_usage_view(&usage, &local, MAX_SESSION_ROWS)
-        })))
-    })
-    .await
+    blocking(move || request.views.usage(&zone.timezone).map(Json).map_err(bad_request)).await
 }

@@ -1,13 +1,11 @@
 //! Plays a session that was recorded from Claude Code as if it were happening now.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use jiff::Timestamp;
 use serde_json::Value;
-use tooltrail_protocol::SessionKey;
 use tooltrail_runtime::{Signal, Task, Wakeup};
-use tooltrail_service::{Backend as _, Error, MemoryBackend, SharedSession, Stream};
+use tooltrail_service::{Backend, MemoryBackend, Stream};
 
 pub const DEMO: &str = "demo";
 const SESSION: &str = include_str!("../../samples/demo.jsonl");
@@ -35,8 +33,8 @@ impl Demo {
         Self { memory, _player: Task::spawn("demo", move |signal| play_into(&stream, signal)) }
     }
 
-    pub fn session(&self) -> Result<Arc<SharedSession>, Error> {
-        self.memory.backend.open(&SessionKey::parse(DEMO))
+    pub fn backend(&self) -> &dyn Backend {
+        &*self.memory.backend
     }
 }
 

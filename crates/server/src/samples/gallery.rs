@@ -15,9 +15,7 @@ use tooltrail_core::classify::tools::KnownTools;
 use tooltrail_protocol::{
     Answer, ApprovalOption, Ask, AskStage, Command, Refusal, SessionKey, Surface,
 };
-use tooltrail_service::{
-    Backend as _, Error, MemoryBackend, PendingAsks, SharedSession, Stream, UserCommand,
-};
+use tooltrail_service::{Backend, MemoryBackend, PendingAsks, Stream, UserCommand};
 
 pub const GALLERY: &str = "gallery";
 const STEPS: &str = include_str!("../../samples/gallery.json");
@@ -62,8 +60,8 @@ impl Default for Gallery {
 }
 
 impl Gallery {
-    pub fn session(&self) -> Result<Arc<SharedSession>, Error> {
-        self.memory.backend.open(&SessionKey::parse(GALLERY))
+    pub fn backend(&self) -> &dyn Backend {
+        &*self.memory.backend
     }
 
     /// Sends a command, and does what an agent would do with it.

@@ -6,12 +6,11 @@ use std::sync::{Arc, Mutex};
 
 use tooltrail_core::Lang;
 use tooltrail_core::blame::{Blame, BlameQuery, CommitOrigin, CommitQuery};
-use tooltrail_core::digest;
 use tooltrail_core::event::Millis;
 use tooltrail_core::search::{Hits, Query};
-use tooltrail_core::sidebar::preferences::{PreferenceChange, Preferences};
+use tooltrail_core::sidebar::preferences::Preferences;
 use tooltrail_core::state::Status;
-use tooltrail_core::usage_report::UsageReport;
+use tooltrail_core::usage_report::UsageTallies;
 use tooltrail_core::view::usage::UsageQuery;
 use tooltrail_core::view::{Destination, Directions, Expiry};
 use tooltrail_core::words::Words;
@@ -28,12 +27,14 @@ use super::open_sessions::OpenSessions;
 use super::parts::Parts;
 use super::snapshot::Snapshot;
 use super::troubles::Troubles;
+use super::views::{LoadedViews, Reader};
 use super::{calls, filtering, usage};
 use crate::backend::Backend;
 use crate::calls::{CallQuery, VisitCalls};
 use crate::error::Error;
 use crate::list::SessionList;
 use crate::session::{LoadedSession, SharedSession};
+use crate::views::SessionViews;
 
 /// Its background tasks stop when it and all its views for other people have been dropped.
 pub struct LocalBackend {
@@ -187,14 +188,9 @@ impl LocalBackend {
         Blamer::new(parts, index, self.preferences_or_default())
     }
 
-    fn update_preferences(&self, change: impl FnOnce(&mut Preferences)) -> Result<(), Error> {
-        let change = |preferences: &mut Preferences| {
-            preferences.since.get_or_insert_with(clock::now);
-            change(preferences);
-        };
-        self.shared.parts.preferences.update(&self.principal, Box::new(change))?;
-        self.shared.listeners.notify(());
-        Ok(())
+    pub(crate) fn views_for(&self, key: &SessionKey, reader: Reader) -> Result<LoadedViews, Error> {
+        let backend = Arc::new(self.for_principal(self.principal.clone()));
+        Ok(LoadedViews { session: self.open(key)?, reader, backend })
     }
 
     fn require_owner(&self) -> Result<(), Error> {
@@ -244,6 +240,10 @@ impl Backend for LocalBackend {
         self.shared.open_sessions.get_or_load(key, || self.load(key))
     }
 
+    fn views(&self, key: &SessionKey, lang: Lang) -> Result<Box<dyn SessionViews>, Error> {
+        Ok(Box::new(self.views_for(key, Reader { lang, link: None })?))
+    }
+
     fn search(&self, query: &Query, stop: &AtomicBool) -> Result<Hits, Error> {
         let matcher = Matcher::new(query, self.home())?;
         let Parts { store, index, .. } = &self.shared.parts;
@@ -264,8 +264,8 @@ impl Backend for LocalBackend {
         calls::visit_all(&self.shared.parts, &self.snapshot(), query, visit)
     }
 
-    fn usage(&self, query: &UsageQuery) -> Result<UsageReport, Error> {
-        usage::report(&self.shared.parts, &self.arranged_snapshot(), query)
+    fn tally_usage(&self, query: &UsageQuery) -> Result<UsageTallies, Error> {
+        usage::tally(&self.shared.parts, &self.arranged_snapshot(), query)
     }
 
     fn blame(&self, query: &BlameQuery) -> Result<Blame, Error> {
@@ -312,27 +312,24 @@ impl Backend for LocalBackend {
         Ok(Directions::new(destination, is_pane_shown, words))
     }
 
-    fn change_preferences(&self, change: PreferenceChange) -> Result<(), Error> {
-        let order = (self as &dyn Backend).with_overview(Lang::En, |overview| {
-            overview.workspaces().iter().map(|workspace| workspace.key.to_owned()).collect()
-        });
-        self.update_preferences(|preferences| preferences.apply(change, order, clock::now()))?;
-        // An open session has its name in its header.
-        self.shared.open_sessions.refresh_all();
+    fn update_preferences(
+        &self,
+        change: Box<dyn FnOnce(&mut Preferences) + '_>,
+    ) -> Result<(), Error> {
+        let mut are_sessions_changed = false;
+        let change = |preferences: &mut Preferences| {
+            preferences.since.get_or_insert_with(clock::now);
+            let before = preferences.sessions.clone();
+            change(preferences);
+            are_sessions_changed = preferences.sessions != before;
+        };
+        self.shared.parts.preferences.update(&self.principal, Box::new(change))?;
+        self.shared.listeners.notify(());
+        if are_sessions_changed {
+            // An open session has its name in its header.
+            self.shared.open_sessions.refresh_all();
+        }
         Ok(())
-    }
-
-    fn mark_read(&self, key: &SessionKey, seen: usize, blocks: usize) -> Result<(), Error> {
-        self.update_preferences(|preferences| {
-            preferences.mark(&key.to_string(), seen, blocks, clock::now())
-        })
-    }
-
-    fn mark_all_read(&self, until: Millis) -> Result<(), Error> {
-        let list = self.sessions();
-        self.update_preferences(|preferences| {
-            digest::mark_all_read(preferences, &list.sessions, until);
-        })
     }
 
     fn commit_patch(&self, folder: &str, id: &str) -> Option<String> {

@@ -3,7 +3,6 @@
 use std::collections::HashSet;
 
 use rayon::prelude::*;
-use tooltrail_core::passage::Passage;
 use tooltrail_core::search::Query;
 use tooltrail_store::{Matcher, Passages, SearchedSession};
 
@@ -20,8 +19,7 @@ pub fn sessions_matching(
     let mut matching = HashSet::new();
     let mut undecided = Vec::new();
     for session in snapshot.searched_sessions().filter(|session| matcher.admits(session.summary)) {
-        // Unless a filter asks for a call, it is enough that the session was last active in the period.
-        if matcher.passes_filters(&Passage::of_title(""), session.summary.updated) {
+        if matcher.passes_by_summary(session.summary) {
             matching.insert(session.summary.id.clone());
         } else {
             undecided.push(session);

@@ -173,6 +173,7 @@ impl ListUpdater {
             sessions,
             is_complete: self.index.is_complete(),
             indexing: self.index.progress(),
+            absent: Vec::new(),
         };
         let liveness =
             self.followed.iter().map(|(id, live)| (id.clone(), live.session.liveness().clone()));

@@ -12,9 +12,13 @@ mod parts;
 mod snapshot;
 mod troubles;
 mod usage;
+mod views;
 mod work_counts;
 
+pub(crate) use arranged_list::ArrangedList;
 pub use backend::LocalBackend;
+pub(crate) use open_sessions::OpenSessions;
 pub use parts::Parts;
-pub use usage::{local_time, usage_filter};
+pub(crate) use troubles::Troubles;
+pub(crate) use views::{LoadedViews, Reader};
 pub use work_counts::count_work;

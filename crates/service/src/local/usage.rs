@@ -1,38 +1,26 @@
-//! Makes a report of the usage of all sessions.
+//! Tallies the usage of all sessions.
 
-use tooltrail_core::usage_report::{SessionRecords, UsageFilter, UsageReport};
-use tooltrail_core::view::usage::{LocalTime, UsageQuery};
-use tooltrail_runtime::clock;
-use tooltrail_store::{SessionFilter, read_usage, time_zone};
+use tooltrail_core::usage_report::{SessionRecords, UsageFilter, UsageTallies};
+use tooltrail_core::view::usage::UsageQuery;
+use tooltrail_store::read_usage;
 
 use super::parts::Parts;
 use super::snapshot::Snapshot;
 use crate::error::Error;
+use crate::usage::{local_time, usage_filter};
 
-/// The present moment, in the zone with this name, or in this computer's if the name is empty.
-pub fn local_time(zone: &str) -> Result<LocalTime, Error> {
-    Ok(LocalTime { now: clock::now(), zone: time_zone(zone)? })
-}
-
-/// Fails if one of the query's dates or its time zone is not valid. `home` is what `~` stands for.
-pub fn usage_filter(query: &UsageQuery, home: &str) -> Result<SessionFilter, Error> {
-    let filter = SessionFilter::new(query.agent, &query.folder, home);
-    Ok(filter.between(&query.since, &query.until, &time_zone(&query.timezone)?)?)
-}
-
-pub fn report(
+pub fn tally(
     parts: &Parts,
     snapshot: &Snapshot,
     query: &UsageQuery,
-) -> Result<UsageReport, Error> {
+) -> Result<UsageTallies, Error> {
     let filter = usage_filter(query, parts.machine.home())?;
     let filter =
         UsageFilter { admits: &|session| filter.admits(session), period: filter.period.clone() };
     let sessions = records(parts, snapshot);
     let local = local_time(&query.timezone)?;
-    let mut report = UsageReport::of(&sessions, query, &filter, &*parts.prices, local);
-    report.is_complete = snapshot.list.is_complete;
-    Ok(report)
+    let tallies = UsageTallies::of(&sessions, query.agent, &filter, &*parts.prices, &local);
+    Ok(UsageTallies { is_complete: snapshot.list.is_complete, ..tallies })
 }
 
 /// Every transcript counts, even one that no listed session shows.

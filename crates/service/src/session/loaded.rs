@@ -7,11 +7,11 @@ use std::time::Duration;
 use tooltrail_core::Lang;
 use tooltrail_core::body::BodyStore;
 use tooltrail_core::review::checks::OwnCheck;
-use tooltrail_core::session::{Session, ThreadId};
+use tooltrail_core::session::{ProcessStatus, Session, ThreadId};
 use tooltrail_core::state::AgentLife;
 use tooltrail_core::usage::PriceList;
 use tooltrail_core::view::Viewer;
-use tooltrail_machine::{AgentQuery, Liveness, Machine, Presences};
+use tooltrail_machine::{AgentQuery, Liveness, Machine, MemoryMachine, Presences};
 use tooltrail_protocol::Principal;
 use tooltrail_runtime::{Logged as _, Task, clock};
 use tooltrail_store::{
@@ -19,6 +19,7 @@ use tooltrail_store::{
 };
 
 use super::agent_search::AgentSearch;
+use super::mirrored::{AgentReport, MirrorSource, MirrorStatus};
 use super::stream::Stream;
 
 pub struct LoadedSession {
@@ -26,12 +27,20 @@ pub struct LoadedSession {
     machine: Arc<dyn Machine>,
     pub(super) prices: Arc<dyn PriceList>,
     liveness: Liveness,
-    /// It is `None` for a session that is read from a store.
-    stream: Option<StreamState>,
+    source: Source,
     /// Where its name is kept. A stream has none.
     preferences: Option<Arc<dyn PreferenceStore>>,
     /// The name that its owner has given it.
     pub(super) given_name: Option<String>,
+    /// Something that it needs, and that nobody else holds.
+    _held: Option<Box<dyn Send + Sync>>,
+}
+
+enum Source {
+    Store,
+    Stream(StreamState),
+    /// A copy from another machine, and its status as of the last refresh.
+    Mirror(Arc<dyn MirrorSource>, Arc<MirrorStatus>),
 }
 
 struct StreamState {
@@ -60,17 +69,41 @@ impl LoadedSession {
         machine: Arc<dyn Machine>,
         prices: Arc<dyn PriceList>,
     ) -> Self {
-        let mut loaded = Self {
+        let mut loaded = Self::new(reader, Source::Store, machine, prices);
+        loaded.update_presence();
+        loaded
+    }
+
+    fn new(
+        reader: SessionReader,
+        source: Source,
+        machine: Arc<dyn Machine>,
+        prices: Arc<dyn PriceList>,
+    ) -> Self {
+        let liveness = Liveness::default();
+        Self {
             reader,
             machine,
             prices,
-            liveness: Liveness::default(),
-            stream: None,
+            liveness,
+            source,
             preferences: None,
             given_name: None,
-        };
-        loaded.update_presence();
-        loaded
+            _held: None,
+        }
+    }
+
+    /// It has no machine of its own, so no path in its transcripts is ever looked up here.
+    pub(crate) fn of_mirror(
+        mirror: Arc<dyn MirrorSource>,
+        prices: Arc<dyn PriceList>,
+    ) -> Result<Self, Error> {
+        let status = mirror.status();
+        let (store, id) = mirror.transcripts();
+        let mut reader = SessionReader::open(Arc::new(store), &id)?;
+        reader.session_mut().set_process_status(status.agent.process_status);
+        let no_machine = Arc::new(MemoryMachine::default());
+        Ok(Self::new(reader, Source::Mirror(mirror, status), no_machine, prices))
     }
 
     /// Reads what has been written to `stream` so far.
@@ -81,16 +114,8 @@ impl LoadedSession {
     ) -> Self {
         let reader = SessionReader::open(Arc::new(stream.store.clone()), &stream.id)
             .expect("a stream's transcript is in memory");
-        let stream = Some(StreamState { stream, is_open: true, _filler: None });
-        Self {
-            reader,
-            machine,
-            prices,
-            liveness: Liveness::default(),
-            stream,
-            preferences: None,
-            given_name: None,
-        }
+        let state = StreamState { stream, is_open: true, _filler: None };
+        Self::new(reader, Source::Stream(state), machine, prices)
     }
 
     /// A session that arrives on a pipe. It is empty until it is refreshed.
@@ -104,7 +129,12 @@ impl LoadedSession {
         let stream = Stream::in_store(name, MemoryStore::with_own_checks(own_checks));
         let empty = Self::from_stream(stream.clone(), machine, prices);
         let _filler = Some(stream.fill_from(pipe));
-        Self { stream: Some(StreamState { stream, is_open: true, _filler }), ..empty }
+        Self { source: Source::Stream(StreamState { stream, is_open: true, _filler }), ..empty }
+    }
+
+    /// Keeps `needed` alive for as long as the session is.
+    pub(crate) fn holding(self, needed: Box<dyn Send + Sync>) -> Self {
+        Self { _held: Some(needed), ..self }
     }
 
     /// Gives it the name that it has in its owner's preferences.
@@ -135,6 +165,7 @@ impl LoadedSession {
             .with_agent_life(self.agent_life())
             .with_prices(&*self.prices)
             .with_machine(self.machine.name())
+            .with_link(self.mirror_status().map(|status| &status.link))
             .with_given_name(self.given_name.as_deref())
     }
 
@@ -150,7 +181,11 @@ impl LoadedSession {
 
     /// The id by which the session is listed. A stream has none.
     pub fn listed_id(&self) -> Option<&str> {
-        Some(self.reader.listed_id()).filter(|id| !self.is_stream() && !id.is_empty())
+        match &self.source {
+            Source::Store => Some(self.reader.listed_id()).filter(|id| !id.is_empty()),
+            Source::Stream(_) => None,
+            Source::Mirror(mirror, _) => Some(mirror.session_id()),
+        }
     }
 
     /// How many blocks there are for a read mark to count. A stream is not listed, so it has no mark.
@@ -159,19 +194,25 @@ impl LoadedSession {
     }
 
     pub fn is_stream(&self) -> bool {
-        self.stream.is_some()
+        self.stream().is_some()
+    }
+
+    fn stream(&self) -> Option<&StreamState> {
+        if let Source::Stream(state) = &self.source { Some(state) } else { None }
+    }
+
+    fn mirror_status(&self) -> Option<&MirrorStatus> {
+        if let Source::Mirror(_, status) = &self.source { Some(status) } else { None }
     }
 
     /// Returns true if it is a stream from which nothing more can come.
     pub fn is_closed(&self) -> bool {
-        self.stream
-            .as_ref()
-            .is_some_and(|state| !state.is_open || self.session().feeds()[0].is_hopeless())
+        self.stream().is_some_and(|state| !state.is_open || self.session().feeds()[0].is_hopeless())
     }
 
     /// Returns true if it is a stream that may yet be written to.
     pub(super) fn is_filling(&self) -> bool {
-        self.stream.as_ref().is_some_and(|state| state.is_open && !state.stream.has_ended())
+        self.stream().is_some_and(|state| state.is_open && !state.stream.has_ended())
     }
 
     /// Returns true if the agent may still be working.
@@ -179,17 +220,37 @@ impl LoadedSession {
         if self.session().asks.waiting().next().is_some() {
             return true;
         }
-        match &self.stream {
-            Some(state) => state.is_open,
-            None => self.liveness.is_live(&self.reader),
+        match &self.source {
+            Source::Store => self.liveness.is_live(&self.reader),
+            Source::Stream(state) => state.is_open,
+            Source::Mirror(_, status) => status.agent.is_live,
         }
     }
 
     pub(super) fn agent_life(&self) -> AgentLife {
-        match &self.stream {
-            Some(state) if state.is_open => AgentLife::Running,
-            Some(_) => AgentLife::Unknown,
-            None => self.liveness.agent_life(&self.reader),
+        match &self.source {
+            Source::Store => self.liveness.agent_life(&self.reader),
+            Source::Stream(state) if state.is_open => AgentLife::Running,
+            Source::Stream(_) => AgentLife::Unknown,
+            Source::Mirror(_, status) => status.agent.life,
+        }
+    }
+
+    fn process_status(&self) -> ProcessStatus {
+        self.mirror_status().map_or(self.liveness.status(), |status| status.agent.process_status)
+    }
+
+    /// What a copy on another machine needs to be told of the agent.
+    pub(crate) fn agent_report(&self) -> AgentReport {
+        let asks = &self.session().asks;
+        AgentReport {
+            is_live: self.is_live(),
+            life: self.agent_life(),
+            process_status: self.process_status(),
+            asks: self.machine.asks_of(&self.agent_ids()),
+            capabilities: asks.capabilities,
+            queued_prompts: asks.queued_prompts.clone(),
+            existing_files: asks.existing_files.clone(),
         }
     }
 
@@ -219,17 +280,17 @@ impl LoadedSession {
     /// Reads whatever the session has gained, and looks at its agent's process.
     pub fn refresh(&mut self) -> Result<Progress, Error> {
         // The writer is looked at first. If it has ended, it has then written all that is read next.
-        let end = self.stream.as_ref().and_then(|state| state.stream.take_end());
+        let end = self.stream().and_then(|state| state.stream.take_end());
         let has_other_changes = self.update_presence() | self.reader.read_title() | end.is_some();
         let progress = self.reader.catch_up()?;
         if progress != Progress::Unchanged {
             self.liveness.note_growth(Duration::ZERO);
-            self.reader.session_mut().set_process_status(self.liveness.status());
+            self.apply_process_status();
             if !self.is_stream() {
                 self.liveness.find_writers(&*self.machine, self.reader.session());
             }
         }
-        if let (Some(state), Some(end)) = (&mut self.stream, end) {
+        if let (Source::Stream(state), Some(end)) = (&mut self.source, end) {
             state.is_open = false;
             end.map_err(|cause| Error::ReadTranscript {
                 name: self.reader.id().to_string(),
@@ -242,7 +303,7 @@ impl LoadedSession {
     /// Reads the session again from its start, as is needed after a body was found stale.
     pub fn reload(&mut self) -> Result<Progress, Error> {
         let progress = self.reader.reload()?;
-        self.reader.session_mut().set_process_status(self.liveness.status());
+        self.apply_process_status();
         Ok(progress)
     }
 
@@ -261,15 +322,22 @@ impl LoadedSession {
 
     /// Takes the session's asks from the machine. Returns true if that changes any view.
     pub fn update_asks(&mut self) -> bool {
-        let ids = self.agent_ids();
-        let asks = self.machine.asks_of(&ids);
-        let capabilities = self.machine.asks().capabilities_of(&ids);
-        let queue = self.machine.asks().queue_of(&ids);
+        let (asks, capabilities, queue) = match self.mirror_status() {
+            Some(MirrorStatus { agent, .. }) => {
+                (agent.asks.clone(), agent.capabilities, agent.queued_prompts.clone())
+            }
+            None => {
+                let (ids, inbox) = (self.agent_ids(), self.machine.asks());
+                (self.machine.asks_of(&ids), inbox.capabilities_of(&ids), inbox.queue_of(&ids))
+            }
+        };
         let session = self.reader.session_mut();
         let has_queue_changed = session.set_queued_prompts(queue);
         let have_asks_changed = session.set_asks(asks, capabilities);
-        let have_files_changed =
-            session.update_existing_files(&|path| self.machine.existing_file(path));
+        let have_files_changed = session.update_existing_files(&|path| match &self.source {
+            Source::Mirror(_, status) => status.agent.existing_files.get(path).cloned(),
+            Source::Store | Source::Stream(_) => self.machine.existing_file(path),
+        });
         has_queue_changed || have_asks_changed || have_files_changed
     }
 
@@ -290,12 +358,20 @@ impl LoadedSession {
 
     /// Returns true if the agent's process is in another state than before.
     fn update_presence(&mut self) -> bool {
-        if self.is_stream() {
-            return false;
-        }
-        let presences = self.machine.presences_for(self.reader.id());
-        let has_changed = self.liveness.update(&presences, self.reader.session());
-        self.reader.session_mut().set_process_status(self.liveness.status());
+        let has_changed = match &mut self.source {
+            Source::Store => {
+                let presences = self.machine.presences_for(self.reader.id());
+                self.liveness.update(&presences, self.reader.session())
+            }
+            Source::Stream(_) => return false,
+            Source::Mirror(mirror, status) => std::mem::replace(status, mirror.status()) != *status,
+        };
+        self.apply_process_status();
         has_changed
+    }
+
+    fn apply_process_status(&mut self) {
+        let status = self.process_status();
+        self.reader.session_mut().set_process_status(status);
     }
 }

@@ -14,7 +14,7 @@ use tooltrail_core::Lang;
 use tooltrail_core::body::{BodyStore, Stale};
 use tooltrail_core::feed::Feed;
 use tooltrail_core::lines::{Lines, Piece};
-use tooltrail_core::model::log::Log;
+use tooltrail_core::model::log::{HostFacts, Log};
 use tooltrail_core::search::{Hit, Query};
 use tooltrail_core::secrets;
 use tooltrail_core::session::Session;
@@ -132,11 +132,9 @@ impl BodyStore for MaskedSession {
 
 fn searched_side_files(reader: &SessionReader) -> HashMap<String, Searched> {
     let mut texts = HashMap::new();
-    for (_, log) in reader.session().logs() {
-        for name in log.calls.iter().filter_map(|call| call.output().side_file_name()) {
-            if let Some(text) = reader.side_file(name) {
-                texts.insert(name.to_owned(), Searched::text(&text));
-            }
+    for name in reader.side_file_names() {
+        if let Some(text) = reader.side_file(name) {
+            texts.insert(name.to_owned(), Searched::text(&text));
         }
     }
     texts
@@ -195,7 +193,7 @@ fn feed_masked(runs: Vec<Searched>, original: &Log, mask: &Mask, feed: &mut Feed
 fn mask_what_is_not_in_records(log: &mut Log, original: &Log, mask: &Mask) {
     let mask_json = |json: &str| String::from_utf8_lossy(&mask.apply(json.as_bytes())).into_owned();
     log.rewrite_assembled(&mask_json, &|text: &str| mask.text(text));
-    log.copy_host_facts_from(original);
+    HostFacts::of(original).finish(log);
     for handle in &mut log.facts.agent_keys {
         *handle = mask.text(handle);
     }

@@ -41,6 +41,12 @@ impl<'q> Matcher<'q> {
         (wanted.is_empty() || wanted == session.id) && self.sessions.admits(session)
     }
 
+    /// True if the summary alone shows that the session passes the filters. Unless a filter asks for
+    /// a call, it is enough that the session was last active in the period.
+    pub fn passes_by_summary(&self, session: &SessionSummary) -> bool {
+        self.admits(session) && self.passes_filters(&Passage::of_title(""), session.updated)
+    }
+
     /// True if the passage passes the filters, whatever its text. `time` is its own, or else its
     /// session's.
     pub fn passes_filters(&self, passage: &Passage<'_>, time: Millis) -> bool {

@@ -107,7 +107,7 @@ fn ranked(mut sessions: Vec<SessionHits<'_>>, limit: usize) -> Hits {
             counts.insert(session.id.to_owned(), session.exact.count + session.scattered.count);
         }
     }
-    Hits { hits, has_more: exact + scattered > limit, counts }
+    Hits { hits, has_more: exact + scattered > limit, counts, absent: Vec::new() }
 }
 
 impl Scan<'_> {

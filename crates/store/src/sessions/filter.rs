@@ -13,19 +13,16 @@ use crate::error::Error;
 pub struct SessionFilter {
     pub agent: Option<Agent>,
     /// An absolute path matches the sessions in or below it. Any other matches a part of a path.
-    folder: PathBuf,
+    folder: String,
+    home: String,
     pub period: RangeInclusive<Millis>,
 }
 
 impl SessionFilter {
     /// `home` is what a `~` at the start of `folder` stands for.
     pub fn new(agent: Option<Agent>, folder: &str, home: &str) -> Self {
-        let folder = Path::new(folder.trim());
-        let folder = match folder.strip_prefix("~") {
-            Ok(rest) => Path::new(home).join(rest),
-            Err(_) => folder.to_owned(),
-        };
-        Self { agent, folder, period: Millis::MIN..=Millis::MAX }
+        let (folder, home) = (folder.trim().to_owned(), home.to_owned());
+        Self { agent, folder, home, period: Millis::MIN..=Millis::MAX }
     }
 
     /// Each bound is empty, or is a date in `zone`, an exact time or an age.
@@ -35,18 +32,37 @@ impl SessionFilter {
 
     /// True if the session may have anything in the period, and passes the other filters.
     pub fn admits(&self, session: &SessionSummary) -> bool {
-        let cwd = session.transcript.cwd.as_deref().unwrap_or_default();
-        // A worktree's session is in its own folder, and in that of its repository.
-        let folders = [cwd, &session.workspace];
-        let is_in_folder = if self.folder.is_absolute() {
-            folders.iter().any(|own| Path::new(own).starts_with(&self.folder))
-        } else {
-            let part = self.folder.to_string_lossy().to_lowercase();
-            folders.iter().any(|own| format!("{own}/").to_lowercase().contains(&part))
-        };
-        is_in_folder
+        self.is_in_folder(session)
             && self.agent.is_none_or(|agent| agent == session.transcript.agent)
             && session.transcript.updated.max(Some(session.updated)) >= Some(*self.period.start())
+    }
+
+    fn is_in_folder(&self, session: &SessionSummary) -> bool {
+        if self.folder.is_empty() {
+            return true;
+        }
+        let cwd = PathBuf::from(session.transcript.cwd.as_deref().unwrap_or_default());
+        let (wanted, workspace) = match &session.machine {
+            None => (with_home(&self.folder, &self.home), PathBuf::from(&session.workspace)),
+            Some(machine) => (
+                with_home(&machine.folder_filter(&self.folder, &self.home), &machine.home),
+                with_home(machine.folder_in(&session.workspace).unwrap_or_default(), &machine.home),
+            ),
+        };
+        // A worktree's session is in its own folder, and in that of its repository.
+        let folders = [cwd, workspace];
+        if wanted.is_absolute() {
+            return folders.iter().any(|own| own.starts_with(&wanted));
+        }
+        let part = wanted.to_string_lossy().to_lowercase();
+        folders.iter().any(|own| format!("{}/", own.display()).to_lowercase().contains(&part))
+    }
+}
+
+fn with_home(folder: &str, home: &str) -> PathBuf {
+    match Path::new(folder).strip_prefix("~") {
+        Ok(rest) => Path::new(home).join(rest),
+        Err(_) => PathBuf::from(folder),
     }
 }
 

@@ -324,6 +324,7 @@ pub(super) fn session_of(
         transcript.title = Some(as_title(title));
     }
     let summary = SessionSummary {
+        machine: None,
         id: group.session_id.to_owned(),
         path: own.id.to_string(),
         workspace: workspace.to_owned(),

@@ -23,6 +23,7 @@ pub struct SessionReader {
     /// One for each of the session's feeds. The session's own comes first.
     transcripts: Vec<OpenTranscript>,
     related: Box<dyn Related>,
+    reloads: u64,
 }
 
 struct OpenTranscript {
@@ -36,7 +37,9 @@ impl SessionReader {
     pub fn open(store: Arc<dyn SessionStore>, id: &TranscriptId) -> Result<Self, Error> {
         let mut opened = Self::open_unforked(store, id)?;
         let own = &opened.transcripts[0].id;
-        forks::mark_inherited(&*opened.store, own, &mut opened.session.feeds_mut()[0]);
+        let feed = &mut opened.session.feeds_mut()[0];
+        forks::mark_inherited(&*opened.store, own, feed);
+        opened.store.finish_log(own, &mut feed.log);
         Ok(opened)
     }
 
@@ -55,7 +58,7 @@ impl SessionReader {
             .catch_up(feed)
             .map_err(|cause| Error::ReadTranscript { name: id.to_string(), cause })?;
         let transcripts = vec![OpenTranscript { id: id.clone(), reader }];
-        let mut opened = Self { related, store, session, transcripts };
+        let mut opened = Self { related, store, session, transcripts, reloads: 0 };
         opened.read_new_sub_agents()?;
         opened.session.share_secrets();
         opened.read_title();
@@ -97,6 +100,18 @@ impl SessionReader {
     /// How many bytes the feed `file` has been given.
     pub fn bytes_fed(&self, file: usize) -> u64 {
         self.transcripts[file].reader.bytes_fed()
+    }
+
+    /// How often it has been read again from its start. Between two such times its transcripts
+    /// have only grown.
+    pub fn reloads(&self) -> u64 {
+        self.reloads
+    }
+
+    /// The names of the files in which its calls' long outputs were saved.
+    pub fn side_file_names(&self) -> impl Iterator<Item = &str> {
+        let calls = self.session.logs().flat_map(|(_, log)| &log.calls);
+        calls.filter_map(|call| call.output().side_file_name())
     }
 
     /// Fails unless what has been read is a known agent's transcript.
@@ -167,7 +182,7 @@ impl SessionReader {
         if is_document && fresh.check().is_err() && self.check().is_ok() {
             return Ok(Progress::Unchanged);
         }
-        *self = fresh;
+        *self = Self { reloads: self.reloads + 1, ..fresh };
         Ok(Progress::Replaced)
     }
 

@@ -3,7 +3,7 @@
 //! A transcript with the id `SESSION/NAME` is a sub-agent's of the one with the id `SESSION`.
 
 use std::borrow::Cow;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io;
 use std::ops::Range;
 use std::sync::{Arc, Mutex};
@@ -11,7 +11,7 @@ use std::time::SystemTime;
 
 use tooltrail_core::body::Stale;
 use tooltrail_core::feed::Feed;
-use tooltrail_core::model::log::Log;
+use tooltrail_core::model::log::{HostFacts, Log};
 use tooltrail_core::review::checks::OwnCheck;
 use tooltrail_core::session::Session;
 use tooltrail_runtime::{Listeners, Subscription, Waker, lock};
@@ -32,6 +32,8 @@ pub struct MemoryStore(Arc<Shared>);
 #[derive(Default)]
 struct Shared {
     transcripts: Mutex<BTreeMap<TranscriptId, Stored>>,
+    host_facts: Mutex<HashMap<TranscriptId, HostFacts>>,
+    side_files: Mutex<HashMap<String, String>>,
     listeners: Listeners,
     own_checks: Arc<[OwnCheck]>,
 }
@@ -76,15 +78,31 @@ impl MemoryStore {
         });
     }
 
+    /// For a copy of a transcript, says what the original's host knows of it. Apart from a title, it
+    /// counts from when the transcript is next read from its start.
+    pub fn describe(&self, id: &TranscriptId, facts: HostFacts) {
+        lock(&self.0.host_facts).insert(id.clone(), facts);
+    }
+
+    /// Every session of the store has the same side files.
+    pub fn write_side_file(&self, name: String, text: String) {
+        lock(&self.0.side_files).insert(name, text);
+    }
+
     pub fn remove(&self, id: &TranscriptId) {
         self.change(|transcripts| {
             transcripts.remove(id);
         });
     }
 
+    /// For a change to something that its watchers read together with it.
+    pub fn notify_watchers(&self) {
+        self.0.listeners.notify(());
+    }
+
     fn change(&self, change: impl FnOnce(&mut BTreeMap<TranscriptId, Stored>)) {
         change(&mut lock(&self.0.transcripts));
-        self.0.listeners.notify(());
+        self.notify_watchers();
     }
 
     fn with<T>(&self, id: &TranscriptId, read: impl FnOnce(&Stored) -> T) -> io::Result<T> {
@@ -101,6 +119,19 @@ impl SessionStore for MemoryStore {
     fn prepare_log(&self, id: &TranscriptId, log: &mut Log) {
         log.facts.file_stem = Some(self.names(id).stem.to_owned());
         log.own_checks = self.0.own_checks.clone();
+        if let Some(facts) = lock(&self.0.host_facts).get(id) {
+            facts.prepare(log);
+        }
+    }
+
+    fn finish_log(&self, id: &TranscriptId, log: &mut Log) {
+        if let Some(facts) = lock(&self.0.host_facts).get(id) {
+            facts.finish(log);
+        }
+    }
+
+    fn side_file(&self, _id: &TranscriptId, name: &str) -> Option<String> {
+        lock(&self.0.side_files).get(name).cloned()
     }
 
     fn list(&self, on_change: Option<Waker>) -> Box<dyn Listing> {
@@ -239,6 +270,12 @@ impl Related for MemoryRelated {
         let mut found = self.store.ids_owned_by(Some(self.store.names(&self.id).session));
         found.retain(|id| self.returned.insert(id.clone()));
         found.into_iter().map(|id| SubAgent { id, agent_keys: Vec::new() }).collect()
+    }
+
+    fn new_title(&mut self, session: &Session) -> Option<String> {
+        let title = lock(&self.store.0.host_facts).get(&self.id)?.title.clone()?;
+        let known = session.log(0).facts.title.as_ref();
+        known.is_none_or(|(_, known)| *known != title).then_some(title)
     }
 }
 

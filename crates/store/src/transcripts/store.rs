@@ -55,6 +55,9 @@ pub trait SessionStore: Send + Sync {
         log.facts.file_stem = Some(self.names(id).stem.to_owned());
     }
 
+    /// Adds what has to wait until a session's own log has read the records that it has so far.
+    fn finish_log(&self, _id: &TranscriptId, _log: &mut Log) {}
+
     /// The transcript's bytes as they are now, for reading it once.
     fn content(&self, id: &TranscriptId) -> io::Result<Content>;
 

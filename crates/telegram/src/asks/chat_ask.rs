@@ -128,7 +128,9 @@ impl ChatAsk {
         // A session keeps only so many asks, and what was known of one that it has dropped still holds.
         let is_forgotten = matches!(self.subject.id, SubjectId::Ask(_))
             && self.subject.published_ask(viewer).is_none();
-        if self.is_waiting() || !is_forgotten {
+        // An ask that has come back after a broken link has a new message, so the old one stays as it is.
+        let is_back = self.subject.published_ask(viewer).is_some_and(|placed| placed.is_waiting);
+        if self.is_waiting() || !(is_forgotten || is_back) {
             self.ending = Some(ending::line(&self.subject, &self.form, viewer));
         }
     }

@@ -43,7 +43,10 @@ pub fn line(subject: &Subject, form: &Form, viewer: &Viewer<'_>) -> Text {
             let text = Text::new("🚫 ").plain(&words.say("chat.rejection-sent"));
             with_place(text, Some(surface), viewer)
         }
-        Outcome::Closed => Text::italic(&words.say("approval.closed")),
+        Outcome::Closed => match viewer.other_machine().filter(|_| !viewer.is_connected()) {
+            Some(machine) => Text::italic(&words.named("machine.ask-withdrawn", machine)),
+            None => Text::italic(&words.say("approval.closed")),
+        },
     }
 }
 

@@ -143,7 +143,8 @@ impl ChatCommands {
                 Preferences { view: ViewSettings::default(), ..overview.preferences.clone() };
             Overview { preferences: &choices, ..*overview }.sidebar("", MAX_LISTED_WORKSPACES, "")
         });
-        let text = messages::workspace_list(&sidebar, &masked, self.chat.words);
+        let mut text = messages::workspace_list(&sidebar, &masked, self.chat.words);
+        digest::add_machine_notes(&mut text, &self.backend.sessions(), self.chat.words);
         let mut parts: Vec<OutgoingMessage> = text
             .split(MAX_UNITS)
             .map(|text| OutgoingMessage {

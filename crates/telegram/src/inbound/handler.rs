@@ -200,10 +200,13 @@ impl UpdateHandler {
         let words = self.chat.words;
         let lang = self.chat.config.lang;
         let opened = self.backend.open(&SessionKey::parse(id));
-        let Some(session) = opened.or_debug("open the session of a prompt") else {
+        // A session on another machine takes a prompt whether or not it has been copied here.
+        let is_elsewhere = opened.as_ref().is_err_and(|error| error.is_about_connection());
+        let session = opened.or_debug("open the session of a prompt");
+        if session.is_none() && !is_elsewhere {
             give_back(&words.say("page.unavailable"));
             return;
-        };
+        }
         sessions.note_prompt_from_chat(id, &text, now);
 
         self.agent_commands.send(id, Command::Prompt { text }, move |outcome| {
@@ -213,8 +216,8 @@ impl UpdateHandler {
                 return chat.say(&refusal_text(refusal, words), topic);
             }
             let mut why = refusal_text(refusal, words);
-            let way_back = session.read(|session| session.viewer(lang).way_back());
-            if let Some(command) = way_back.resume_command() {
+            let way_back = session.map(|it| it.read(|loaded| loaded.viewer(lang).way_back()));
+            if let Some(command) = way_back.as_ref().and_then(|it| it.resume_command()) {
                 why += &format!("\n{}", masked(&command.sentence(words)));
             }
             give_back(&why);

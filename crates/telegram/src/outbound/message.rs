@@ -1,7 +1,7 @@
 //! A message that is to be sent, or the new content of one that has been.
 
 use serde::{Deserialize, Serialize};
-use tooltrail_core::paths;
+use tooltrail_core::other_machine::folder_name;
 
 use crate::markup::Text;
 use crate::masking::masked;
@@ -58,7 +58,7 @@ pub enum Priority {
 
 impl Origin {
     pub fn new(session: &str, workspace: &str, title: &str) -> Self {
-        let name = masked(&format!("{} · {title}", paths::name(workspace)));
+        let name = masked(&format!("{} · {title}", folder_name(workspace)));
         Self { session: session.to_owned(), name: messages::one_line(&name, MAX_TOPIC_NAME_CHARS) }
     }
 }

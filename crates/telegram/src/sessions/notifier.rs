@@ -2,8 +2,9 @@
 
 use std::time::{Duration, Instant};
 
+use tooltrail_core::Lang;
 use tooltrail_core::event::Millis;
-use tooltrail_core::paths;
+use tooltrail_core::other_machine::folder_name;
 use tooltrail_core::session::ThreadId;
 use tooltrail_core::sidebar::SessionSummary;
 use tooltrail_core::state::Status;
@@ -158,7 +159,7 @@ impl SessionNotifier {
         signs_messages: bool,
     ) -> SessionWriter<'a> {
         let header = viewer.header();
-        let project = masked(paths::name(&self.workspace));
+        let project = masked(&folder_name(&self.workspace));
         SessionWriter {
             chat,
             origin: Origin::new(&self.id, &self.workspace, &header.title),
@@ -200,8 +201,11 @@ impl SessionNotifier {
         writer: &SessionWriter<'_>,
         now: Instant,
     ) {
+        let viewer = session.viewer(writer.chat.config.lang);
         match event {
-            SessionEvent::Started { prompt, at } => self.start_turn(prompt, at, writer, now),
+            SessionEvent::Started { prompt, at } => {
+                self.start_turn(prompt, at.map(|time| viewer.by_readers_clock(time)), writer, now);
+            }
             SessionEvent::Ended { turn, status, reply, error, at } => {
                 let viewer = session.viewer(writer.chat.config.lang).for_sending_away();
                 let end = TurnEnd {
@@ -210,7 +214,7 @@ impl SessionNotifier {
                     is_reply_reported,
                     verdict: verdict::of_turn(&viewer, turn),
                     last_error: error,
-                    recorded_at: at,
+                    recorded_at: at.map(|time| viewer.by_readers_clock(time)),
                 };
                 self.end_turn(&end, writer, now);
             }
@@ -238,7 +242,7 @@ impl SessionNotifier {
         writer: &SessionWriter<'_>,
         now: Instant,
     ) {
-        let folder = masked(paths::name(&self.workspace));
+        let folder = masked(&folder_name(&self.workspace));
         let heading = messages::turn_start(&writer.agent_name, &folder, &masked(prompt));
         let mut turn = Turn::new(heading, recorded_at, now);
         turn.is_started_from_chat = std::mem::take(&mut self.has_prompt_from_chat);
@@ -288,6 +292,8 @@ fn send_alone(verdict: &Text, writer: &SessionWriter<'_>) {
 /// The number of blocks up to and including the last one that was recorded before `time`.
 fn blocks_before(time: Millis, session: &LoadedSession) -> usize {
     let times = &session.session().thread(ThreadId::MAIN).times;
-    let last = times.iter().rposition(|recorded| recorded.is_some_and(|recorded| recorded < time));
+    let viewer = session.viewer(Lang::En);
+    let is_before = |recorded: Millis| viewer.by_readers_clock(recorded) < time;
+    let last = times.iter().rposition(|recorded| recorded.is_some_and(is_before));
     last.map_or(0, |last| last + 1)
 }

@@ -3,7 +3,9 @@
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use super::state::{App, Overlay};
+use tooltrail_service::Error;
+
+use super::state::{App, Loading, Overlay};
 use crate::activity::Activity;
 
 /// The clock and other processes change the sidebar without any event, so it is refreshed this often.
@@ -21,6 +23,7 @@ impl App {
         if let Some(key) = self.start.take() {
             self.open_session(key);
         }
+        self.open_session_if_loaded();
         self.fall_back_to_digest();
         while let Some(outcome) = self.commands.take_outcome() {
             self.report_outcome(outcome);
@@ -41,6 +44,18 @@ impl App {
             if let Some(transcript) = &mut self.transcript {
                 transcript.check_whether_gone();
             }
+        }
+    }
+
+    /// It is not tried before, since opening a session also closes whatever the user has opened meanwhile.
+    fn open_session_if_loaded(&mut self) {
+        let is_over =
+            |it: &mut Loading| !matches!(self.backend.open(&it.key), Err(Error::Loading(_)));
+        let Some(Loading { key, hit }) = self.loading.take_if(is_over) else { return };
+        self.note = None;
+        match hit {
+            Some(hit) => self.open_hit(&hit),
+            None => self.open_session(key),
         }
     }
 

@@ -70,7 +70,10 @@ impl App {
             return Line::new(&self.words.named("page.indexing", &percent), DIM);
         }
         match self.sidebar.waiting().len() {
-            0 => Line::default(),
+            0 => {
+                let notes = list.absent.iter().map(|machine| machine.note(self.words).text);
+                Line::new(&notes.collect::<Vec<_>>().join(" · "), DIM)
+            }
             count => {
                 Line::new(&format!("w {}", self.words.counted("sidebar.waiting", count)), WARN)
             }

@@ -67,6 +67,9 @@ impl App {
     pub(super) fn open_hit(&mut self, hit: &Hit) {
         let key = SessionKey::parse(&hit.session.id);
         self.open_session(key.clone());
+        if let Some(loading) = &mut self.loading {
+            loading.hit = Some(hit.clone());
+        }
         if let Some(transcript) = &mut self.transcript
             && *transcript.key() == key
             && let Some(location) = &hit.location

@@ -7,12 +7,13 @@ use std::time::Instant;
 
 use tooltrail_core::Lang;
 use tooltrail_core::body::Body;
+use tooltrail_core::search::Hit;
 use tooltrail_core::sidebar::preferences::PreferenceChange;
 use tooltrail_core::state::Status;
 use tooltrail_core::words::Words;
 use tooltrail_protocol::{AskKind, SessionKey};
 use tooltrail_runtime::{Logged as _, Subscription, Waker};
-use tooltrail_service::{Backend, Start};
+use tooltrail_service::{Backend, Error, Start};
 use tooltrail_terminal::folds::Choice;
 
 use crate::activity::Activity;
@@ -93,6 +94,7 @@ pub struct App {
     cell_size: Option<(usize, usize)>,
     /// The session to open in the first frame, if one was named.
     pub(super) start: Option<SessionKey>,
+    pub(super) loading: Option<Loading>,
 
     pub(super) sidebar: SidebarPane,
     pub(super) transcript: Option<TranscriptPane>,
@@ -122,6 +124,13 @@ pub struct App {
     _backend_subscription: Subscription,
 }
 
+/// A session that is shown as soon as it has come from another machine.
+pub(super) struct Loading {
+    pub key: SessionKey,
+    /// The place in it that was asked for.
+    pub hit: Option<Hit>,
+}
+
 impl App {
     /// `request_frame` is called from other threads when there is something new to draw.
     pub fn new(
@@ -145,6 +154,7 @@ impl App {
             words: Words::of(lang),
             cell_size,
             start: start.named().cloned(),
+            loading: None,
             sidebar: SidebarPane::default(),
             transcript: None,
             search: Search::new(backend.clone(), request_frame.clone()),
@@ -186,6 +196,7 @@ impl App {
     /// Shows a session, and lets go of the one that was shown. If it cannot be opened, the footer says why.
     pub(super) fn open_session(&mut self, key: SessionKey) {
         self.start = None;
+        self.loading = None;
         self.digest.opened = None;
         let was_covered = self.overlay.take().is_some();
         let covered = self.transcript.as_ref().filter(|_| was_covered && self.is_viewing(&key));
@@ -199,6 +210,11 @@ impl App {
         let blocks_seen = start_of_missed_work.or_else(|| self.backend.blocks_seen(&key));
         let session = match self.backend.open(&key) {
             Ok(session) => session,
+            Err(Error::Loading(machine)) => {
+                self.note = Some(self.words.named("machine.loading", &machine));
+                self.loading = Some(Loading { key, hit: None });
+                return;
+            }
             Err(error) => {
                 self.note = Some(error.to_string());
                 return;

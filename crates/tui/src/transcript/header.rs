@@ -1,6 +1,6 @@
 //! The lines above a transcript.
 
-use tooltrail_core::paths;
+use tooltrail_core::other_machine::folder_name;
 use tooltrail_core::view::Header;
 use tooltrail_terminal::theme::{BOLD, DIM, PLAIN, WARN};
 use tooltrail_terminal::{Line, overview, verdict, wrap};
@@ -23,11 +23,13 @@ pub fn header_lines(header: &Header<'_>, width: usize) -> Vec<Line> {
 /// Where not all facts fit, those of the lowest rank are left out. A stop at a limit and the cost stay.
 fn facts_line(header: &Header<'_>, width: usize) -> Line {
     let stop = header.status_label.as_deref().filter(|_| header.has_stopped_at_limit);
+    let folder = header.folder.as_deref().map(folder_name);
     let ranked = [
+        (7, header.offline.as_deref(), WARN),
         (6, stop, WARN),
         (4, header.archived.as_deref(), DIM),
         (2, header.agent_name, DIM),
-        (3, header.facts.cwd.as_deref().map(paths::name), DIM),
+        (3, folder.as_deref(), DIM),
         (1, header.facts.branch.as_deref(), DIM),
         (0, header.duration.as_deref(), DIM),
         (5, header.cost_label.as_deref(), DIM),

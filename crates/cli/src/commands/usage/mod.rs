@@ -11,15 +11,14 @@ use tooltrail_core::Lang;
 use tooltrail_core::view::usage::UsageQuery;
 use tooltrail_core::words::Words;
 use tooltrail_machine::Environment;
-use tooltrail_service::{Backend, local_time, usage_filter};
+use tooltrail_service::{Purpose, local_time, usage_filter};
 use tooltrail_store::SearchText;
 use tooltrail_terminal::Line;
 use tooltrail_terminal::usage::{self, LinkedLine};
 
-use crate::args::Usage;
-use crate::local::Local;
+use crate::args::{MachineArgs, Usage};
+use crate::machines::{Machines, warn_of_later_failures};
 use crate::reports::usage::UsageReport;
-use crate::settings::Settings;
 use crate::{output, pick};
 
 /// Each table of a session has this many rows, unless `--limit` says otherwise.
@@ -28,14 +27,24 @@ const DEFAULT_SESSION_ROWS: usize = 10;
 const GROUPING_WORDS: [(&str, &str); 4] =
     [("daily", "day"), ("weekly", "week"), ("monthly", "month"), ("session", "session")];
 
-pub fn run(args: &Usage, environment: &Arc<Environment>, lang: Lang) -> Result<()> {
+pub fn run(
+    args: &Usage,
+    machines: &MachineArgs,
+    environment: &Arc<Environment>,
+    lang: Lang,
+) -> Result<()> {
     match &args.session {
-        Some(name) => of_session(name, args, environment, lang),
-        None => of_all_sessions(args, environment, lang),
+        Some(name) => of_session(name, args, machines, environment, lang),
+        None => of_all_sessions(args, machines, environment, lang),
     }
 }
 
-fn of_all_sessions(args: &Usage, environment: &Arc<Environment>, lang: Lang) -> Result<()> {
+fn of_all_sessions(
+    args: &Usage,
+    machines: &MachineArgs,
+    environment: &Arc<Environment>,
+    lang: Lang,
+) -> Result<()> {
     let query = UsageQuery {
         by: args.by,
         agent: args.filters.agent,
@@ -53,9 +62,11 @@ fn of_all_sessions(args: &Usage, environment: &Arc<Environment>, lang: Lang) -> 
     };
     // A mistake in the query is reported before the wait for an index.
     usage_filter(&query, &environment.home.to_string_lossy())?;
-    let backend = Local::new(environment, &Settings::load(environment)?)
-        .listing_once_with(SearchText::Skipped, lang);
+    let machines = Machines::for_command(machines, environment)?;
+    let backend = machines.listing_once(SearchText::Skipped, Purpose::Command, lang)?;
+    let listed = backend.sessions();
     let report = backend.usage(&query)?;
+    warn_of_later_failures(&report.absent, &listed.absent);
     let words = Words::of(lang);
     if args.list.json {
         output::print_json(&UsageReport::of_all(&report, words))?;
@@ -70,13 +81,19 @@ fn of_all_sessions(args: &Usage, environment: &Arc<Environment>, lang: Lang) -> 
     Ok(())
 }
 
-fn of_session(name: &Path, args: &Usage, environment: &Arc<Environment>, lang: Lang) -> Result<()> {
+fn of_session(
+    name: &Path,
+    args: &Usage,
+    machines: &MachineArgs,
+    environment: &Arc<Environment>,
+    lang: Lang,
+) -> Result<()> {
     let as_grouping = GROUPING_WORDS.iter().find(|(word, _)| name == Path::new(word));
     if let Some((word, grouping)) = as_grouping.filter(|_| !name.is_file()) {
         bail!("`{word}` names no session. Use `tooltrail usage --by {grouping}`.");
     }
     let local = local_time(args.timezone.as_deref().unwrap_or_default())?;
-    let mut session = pick::open_alone(name, environment)?;
+    let mut session = pick::open_alone(name, machines, environment)?;
     pick::read_to_end(&mut session)?;
     let viewer = session.viewer(lang);
     let usage = viewer.session_usage(session.bodies());

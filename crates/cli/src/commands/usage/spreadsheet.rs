@@ -51,7 +51,7 @@ pub fn print(report: &UsageReport, words: &Words) -> Result<()> {
         ]);
         if let Some(session) = &row.session {
             let transcript = &session.transcript;
-            let folder = transcript.cwd.as_deref().unwrap_or_default();
+            let folder = &session.folder();
             cells.extend(
                 [&row.title(words).unwrap_or_default(), transcript.agent.key(), folder]
                     .map(as_text),

@@ -18,18 +18,6 @@ impl Log {
         }
     }
 
-    /// Copies from `original` what a host added to it: its agent keys, and its inherited history. This
-    /// log was read from a rewritten copy of the same records, as for an export.
-    pub fn copy_host_facts_from(&mut self, original: &Self) {
-        self.facts.agent_keys.clone_from(&original.facts.agent_keys);
-        if let Some(last) = original.inherited_until
-            && last.block.is_none_or(|block| block < self.threads[0].blocks.len())
-            && last.response_count <= self.usage.response_count()
-        {
-            self.inherit_until(last);
-        }
-    }
-
     pub(super) fn add_anchor(&mut self, key: u64) {
         self.first_anchor.get_or_insert(key);
         let block = self.threads[0].tip();
@@ -63,7 +51,7 @@ impl Log {
         self.inherit_until(HistoryPoint { block, response_count: self.usage.response_count() });
     }
 
-    fn inherit_until(&mut self, last: HistoryPoint) {
+    pub(super) fn inherit_until(&mut self, last: HistoryPoint) {
         self.usage.inherit(last.response_count);
         if let Some(block) = last.block {
             self.threads[0].inherit_until(block);

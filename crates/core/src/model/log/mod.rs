@@ -6,6 +6,7 @@ mod browser;
 mod calls;
 mod findings;
 mod history;
+mod host_facts;
 mod messages;
 mod projects;
 mod results;
@@ -17,7 +18,9 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
+pub use self::host_facts::HostFacts;
 use self::reviewer::Reviewer;
 use super::call::Call;
 use super::facts::Facts;
@@ -101,7 +104,7 @@ pub struct AgentEnd {
 }
 
 /// A point in the main thread's history.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 struct HistoryPoint {
     /// The last block before it.
     block: Option<usize>,

@@ -4,7 +4,7 @@
 //!
 //! Invariant: an area is given only with a frame that is of the same scene and that contains it.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::browser::{Area, BrowserCall, ScreenshotKind};
 use crate::view::{CallView, ImageView};
@@ -39,7 +39,7 @@ pub struct Frame {
 }
 
 /// How one step is played.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct ReplayStep {
     /// The index of the frame that is on screen before the step.

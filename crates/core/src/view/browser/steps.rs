@@ -1,6 +1,6 @@
 //! Words each step of a browser session, as in `Filled Email "ada@example.org"`.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::activity::Activity;
 use crate::browser::{Area, BrowserCall, BrowserStep, Verb};
@@ -14,7 +14,7 @@ const MAX_TARGET_CHARS: usize = 100;
 /// A line this long does more than open a function.
 const MAX_FUNCTION_OPENING_BYTES: usize = 24;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum StepState {
@@ -36,7 +36,7 @@ pub struct StepView {
 }
 
 /// The words of a step's row.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct StepWords {
     /// `Filled`, or `Fill` if the step did not work. For an active step it is the whole phrase, such as `Typing “Email”…`.

@@ -1,6 +1,6 @@
 //! The parts of a card: its head, its body and its footer.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::content::{Cell, CheckFailure, FileDiff, Hit, Plan, Question, Todo};
 use crate::ask::AskKind;
@@ -32,7 +32,7 @@ pub struct Card {
     pub footer: Option<Footer>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Head {
     pub title: String,
@@ -85,7 +85,7 @@ pub enum CardBody {
 }
 
 /// The foot of a card that has an ask.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Footer {
     pub status: Option<String>,
@@ -99,7 +99,7 @@ pub struct Footer {
 }
 
 /// The labels of the buttons that answer an ask.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Controls {
     /// The id of the ask that they answer.

@@ -1,6 +1,6 @@
 //! What the bodies of the different kinds of card hold.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::ask::{self, Reply};
 use crate::diff::{Counts, Hunk};
@@ -48,23 +48,24 @@ pub struct FileDiff {
 }
 
 /// One result of an agent's search, in code or on the web.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Hit {
     pub title: String,
     /// Its date or source.
     pub note: Option<String>,
+    #[serde(deserialize_with = "crate::received_links::web_address")]
     pub url: Option<String>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Todo {
     pub text: String,
     pub state: TodoState,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum TodoState {
@@ -82,7 +83,7 @@ pub struct Plan {
     pub summary: String,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Question {
     /// `1 of 2`, if there are several.
@@ -100,7 +101,7 @@ pub struct Question {
 }
 
 /// What a field of a form has, beyond any other question.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct FormField {
     /// True if it cannot be skipped.
@@ -117,7 +118,7 @@ pub struct FormField {
 }
 
 /// One option of a question.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Choice {
     pub letter: char,

@@ -1,6 +1,6 @@
 //! The review of a turn or a session: its facts, and those facts in words.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::diff::Counts;
 use crate::review::{CheckKind, CheckOutcome, FileChange, FlagKind, WorkVerdict};
@@ -19,7 +19,7 @@ pub struct Review {
     pub flags: Vec<ReviewedFlag>,
 }
 
-#[derive(Clone, Debug, Hash, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Hash, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct VerdictChip {
     pub verdict: WorkVerdict,
@@ -29,7 +29,7 @@ pub struct VerdictChip {
 }
 
 /// How a surface colours a fact. The words say the same without it.
-#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Tone {
@@ -47,7 +47,7 @@ pub struct Section {
     pub lines: Vec<ReviewLine>,
 }
 
-#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Hash, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum Topic {

@@ -1,6 +1,6 @@
 //! How full the context was, from a session's first response to its last.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::table::UsageLink;
 use crate::event::Notice;
@@ -14,7 +14,7 @@ const MAX_POINTS: usize = 240;
 /// The top of the chart is the context's limit, unless that would leave too little to see.
 const MAX_TOP_OVER_PEAK: u64 = 3;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct ContextChart {
     pub title: String,
@@ -27,7 +27,7 @@ pub struct ContextChart {
     pub compactions: Vec<CompactionMark>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct ContextPoint {
     /// From 0 to 1, which is the top of the chart.
@@ -36,7 +36,7 @@ pub struct ContextPoint {
     pub link: UsageLink,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct CompactionMark {
     /// How many points come before it.

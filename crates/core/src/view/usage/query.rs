@@ -41,6 +41,13 @@ pub struct UsageQuery {
     pub limit: Option<usize>,
 }
 
+impl UsageQuery {
+    /// All that each session has ever used.
+    pub fn by_session() -> Self {
+        Self { by: UsageGrouping::Session, ..Self::default() }
+    }
+}
+
 impl UsageGrouping {
     pub const ALL: [Self; 7] = [
         Self::Day,

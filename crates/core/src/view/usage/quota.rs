@@ -1,6 +1,6 @@
 //! Puts a quota in words.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::local_time::LocalTime;
 use crate::event::{Quota, QuotaWindow};
@@ -11,7 +11,7 @@ const HOUR_MINUTES: u64 = 60;
 const DAY_MINUTES: u64 = 24 * HOUR_MINUTES;
 
 /// One window of a quota.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct QuotaLine {
     /// Such as `Codex weekly limit`.

@@ -1,6 +1,6 @@
 //! A session's usage, in the words and tables that a surface draws.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::context::ContextChart;
 use super::labels::{self, cost_cell, cost_label};
@@ -13,7 +13,7 @@ use crate::usage::Totals;
 use crate::view::viewer::Viewer;
 use crate::words::Words;
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct SessionUsageView {
     /// The cost with its sub-agents', or words that say that it is not known.
@@ -30,7 +30,7 @@ pub struct SessionUsageView {
     pub notes: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct TimeShare {
     pub kind: TimeKind,
@@ -40,7 +40,7 @@ pub struct TimeShare {
     pub share: f64,
 }
 
-#[derive(Clone, Copy, Debug, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "snake_case")]
 pub enum TimeKind {

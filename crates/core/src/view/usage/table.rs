@@ -1,6 +1,6 @@
 //! A table of usage, with its cells in their final words.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::labels::cost_cell;
 use super::query::UsageQuery;
@@ -10,7 +10,7 @@ use crate::words::Words;
 
 const TOKEN_COLUMNS: [&str; 4] = ["input", "cache-write", "cache-read", "output"];
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct UsageTable {
     pub title: String,
@@ -22,7 +22,7 @@ pub struct UsageTable {
     pub total: Option<Vec<String>>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct UsageColumn {
     pub label: String,
@@ -32,7 +32,7 @@ pub struct UsageColumn {
     pub is_optional: bool,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct UsageRow {
     /// One for each column.
@@ -43,7 +43,7 @@ pub struct UsageRow {
 }
 
 /// Where a row or a mark leads.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(tag = "kind", content = "to", rename_all = "snake_case")]
 pub enum UsageLink {
