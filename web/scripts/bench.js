@@ -21,6 +21,7 @@ import { join, resolve } from "node:path";
 import { gzipSync } from "node:zlib";
 import { chromium } from "@playwright/test";
 import { binary, chromiumPath, ROOT, start } from "../tests/binary.js";
+import { append, lastWords, quantile, report, shownAt, spread } from "./timing.js";
 
 const ROUNDS = 7;
 const APPENDS = 21;
@@ -35,10 +36,6 @@ const home = mkdtempSync(join(tmpdir(), "tooltrail-"));
 const env = { HOME: home, PATH: process.env.PATH };
 const browser = await chromium.launch({ executablePath: chromiumPath() });
 
-const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.round((values.length - 1) * share)];
-const spread = (values) =>
-  `${quantile(values, 0.5).toFixed(0)} ms (at worst ${quantile(values, 1).toFixed(0)})`;
-const report = (what, figure) => console.log(`| ${what} | ${figure} |`);
 const megabytes = (path) => `${(statSync(path).size / 1e6).toFixed(0)} MB`;
 
 /** With an `id`, the copy is another session. */
@@ -55,41 +52,15 @@ function copied(session, name, id) {
   return `${copy}.jsonl`;
 }
 
-/** Runs in the page: the time of the first frame in which a reply that holds `text` is on screen. */
-async function shownAt(text) {
-  const isShown = (reply) =>
-    reply.textContent.includes(text) &&
-    reply.checkVisibility({ visibilityProperty: true }) &&
-    reply.getBoundingClientRect().top < innerHeight;
-  do await new Promise(requestAnimationFrame);
-  while (![...document.querySelectorAll(".reply")].some(isShown));
-  return Date.now();
-}
-
 /** Starts the command with a browser at hand, and opens the address that it prints. */
 async function open(session) {
-  const { entries } = JSON.parse(
-    execFileSync(binary("release"), ["show", "--json", session], { env, maxBuffer: 1e9 }),
-  );
-  const words = entries.findLast((entry) => entry.kind === "reply").text.match(/\p{L}[\p{L} ]+/gu);
+  const words = lastWords(session, env);
   const page = await browser.newPage({ viewport: { width: 1280, height: 900 } });
   const began = Date.now();
   const server = await start(["serve", session, "--port", "0"], home, "release");
   await page.goto(server.url, { waitUntil: "commit" });
-  const took =
-    (await page.evaluate(shownAt, words.toSorted((a, b) => b.length - a.length)[0].trim())) - began;
+  const took = (await page.evaluate(shownAt, words)) - began;
   return { page, took, close: () => Promise.all([page.close(), server.stop()]) };
-}
-
-async function append(page, session, text) {
-  const shown = page.evaluate(shownAt, text);
-  await page.waitForTimeout(200 + Math.random() * 17);
-  const began = Date.now();
-  appendFileSync(
-    session,
-    `${JSON.stringify({ type: "assistant", timestamp: new Date(), message: { content: text } })}\n`,
-  );
-  return (await shown) - began;
 }
 
 /** Writes a call or its result, of 4 kB, ten times a second. */

@@ -8,7 +8,6 @@ use serde::{Deserialize, Serialize};
 use crate::event::Millis;
 use crate::paths;
 use crate::words::Words;
-use crate::workspace::from_home;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OtherMachine {
@@ -44,7 +43,7 @@ pub struct MachineNote {
 
 impl OtherMachine {
     pub fn label(&self, folder: &str) -> String {
-        format!("{}:{}", self.name, from_home(folder, &self.home))
+        format!("{}:{}", self.name, paths::from_home(folder, &self.home))
     }
 
     /// The folder in one of this machine's labels. It may start with `~`.
@@ -56,7 +55,7 @@ impl OtherMachine {
     /// is `own_home`, stands for the same folder in their home there.
     pub fn folder_filter(&self, filter: &str, own_home: &str) -> String {
         let filter = filter.trim();
-        self.folder_in(filter).map_or_else(|| from_home(filter, own_home), str::to_owned)
+        self.folder_in(filter).map_or_else(|| paths::from_home(filter, own_home), str::to_owned)
     }
 }
 

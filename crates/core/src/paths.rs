@@ -85,6 +85,21 @@ pub fn is_inside(base: &str, path: &str) -> bool {
     relative(base, path) != path
 }
 
+/// A folder's path, with `~` in place of the home folder.
+pub fn from_home(directory: &str, home: &str) -> String {
+    if directory == home && !home.is_empty() {
+        return "~".to_owned();
+    }
+    let inside = relative(home, directory);
+    let is_inside_home = inside.len() < directory.len();
+    if !is_inside_home {
+        return directory.to_owned();
+    }
+    // The path keeps its own separator, which may be a backslash.
+    let separator_index = directory.len() - inside.len() - 1;
+    format!("~{}", &directory[separator_index..])
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

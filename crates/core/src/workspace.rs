@@ -223,7 +223,7 @@ impl<T> Region<T> {
 impl WorkspaceCard {
     /// `members` are in the order in which they started.
     pub fn new(name: Option<&str>, members: &[Member], home: &str) -> Self {
-        let directories = members.iter().map(|member| from_home(&member.directory, home));
+        let directories = members.iter().map(|member| paths::from_home(&member.directory, home));
         let mut kinds: Vec<MemberKind> = members.iter().map(|member| member.kind).collect();
         kinds.dedup();
         kinds.truncate(2);
@@ -348,19 +348,4 @@ fn branches(members: &[Member]) -> Vec<Branch> {
         }
     }
     merged
-}
-
-/// A folder's path, with `~` in place of the home folder.
-pub fn from_home(directory: &str, home: &str) -> String {
-    if directory == home && !home.is_empty() {
-        return "~".to_owned();
-    }
-    let relative = paths::relative(home, directory);
-    let is_inside_home = relative.len() < directory.len();
-    if !is_inside_home {
-        return directory.to_owned();
-    }
-    // The path keeps its own separator, which may be a backslash.
-    let separator_index = directory.len() - relative.len() - 1;
-    format!("~{}", &directory[separator_index..])
 }

@@ -16,7 +16,8 @@ const FIXTURES = [
 ];
 
 function addFixtures(home) {
-  for (const [from, to] of FIXTURES) cpSync(join(ROOT, "fixtures", from), join(home, to), { recursive: true });
+  for (const [from, to] of FIXTURES)
+    cpSync(join(ROOT, "fixtures", from), join(home, to), { recursive: true });
 }
 
 const there = (box, ...args) =>
@@ -36,7 +37,10 @@ test("each report of another machine is the one that it gives itself", async ({ 
     ["usage", "--by", "session"],
     ["usage", "--by", "day", "--timezone", "Asia/Tokyo"],
     ["calls", "--expand"],
-    ...ids(listed).flatMap((id) => [["show", "--expand", id], ["review", id]]),
+    ...ids(listed).flatMap((id) => [
+      ["show", "--expand", id],
+      ["review", id],
+    ]),
   ];
   for (const command of commands) {
     const [here, own] = [await near.json(...command), there(box, ...command)];
@@ -49,7 +53,7 @@ test("each report of another machine is the one that it gives itself", async ({ 
 
 test("machines are merged, named and chosen", async ({ app, box, near }) => {
   near.settings("");
-  near.write(user("Mend the cart", { timestamp: "2026-01-01T10:00:00Z" }) + end(), "here");
+  near.write(user("Mend the cart", { timestamp: "2026-01-01T10:00:00Z" }), "here");
   box.write(user("Mend the tax", { cwd: join(box.home, "shop") }) + end(), "there");
   const list = (...flags) => near.json("list", "--remote", "box", ...flags).then(ids);
   expect(await near.json("list").then(ids)).toEqual(["here"]);
@@ -62,7 +66,9 @@ test("machines are merged, named and chosen", async ({ app, box, near }) => {
   expect((await near.run("show", "--remote", "box", "--machine", "box")).stdout).toContain("Mend the tax");
   const hits = await near.json("search", "mend", "--remote", "box", "--limit", "1");
   expect([hits.hits.map((hit) => hit.machine), hits.more]).toEqual([["box"], true]);
-  expect((await near.run("list", "--machine", "bx", "--remote", "box")).stderr).toContain("Choose from: local, box");
+  expect((await near.run("list", "--machine", "bx", "--remote", "box")).stderr).toContain(
+    "Choose from: local, box",
+  );
   expect((await near.run("blame", "a", "--remote", "box")).stderr).toContain("only about this machine");
 });
 
@@ -70,22 +76,32 @@ test("a session that both machines have is listed, found and costed once", async
   addFixtures(box.home);
   addFixtures(app.home);
   for (const command of [["list"], ["search", "discount"], ["usage"], ["calls"]]) {
-    expect(await near.json(...command), command[0]).toEqual(await near.json(...command, "--machine", "local"));
+    expect(await near.json(...command), command[0]).toEqual(
+      await near.json(...command, "--machine", "local"),
+    );
   }
   near.write(turns(1), "synced");
   box.write(turns(2), "synced");
   const copies = (await near.json("list")).sessions.filter((session) => session.id === "synced");
   expect(copies.map((session) => session.machine)).toEqual(["box"]);
-  expect((await near.json("search", "Prompt 1.")).hits.filter((hit) => hit.session === "synced")).toHaveLength(1);
+  expect(
+    (await near.json("search", "Prompt 1.")).hits.filter((hit) => hit.session === "synced"),
+  ).toHaveLength(1);
 });
 
-test("a machine that is down stays listed with no live state, and is said to be missing", async ({ box, near }) => {
+test("a machine that is down stays listed with no live state, and is said to be missing", async ({
+  box,
+  near,
+}) => {
   box.write(user("Build it") + call("a", "Bash", { command: "make" }));
   expect((await near.json("list")).sessions[0].status).toBe("running");
   box.wire.goDown();
   const listed = await near.run("list", "--json");
   expect(listed.stderr).toMatch(/box is offline. It cannot be reached/);
-  expect(JSON.parse(listed.stdout)).toMatchObject({ offline: ["box"], sessions: [{ id: "s", status: null }] });
+  expect(JSON.parse(listed.stdout)).toMatchObject({
+    offline: ["box"],
+    sessions: [{ id: "s", status: null }],
+  });
   const usage = JSON.parse((await near.run("usage", "--json")).stdout);
   expect([usage.offline, usage.total.cost]).toEqual([["box"], null]);
   expect((await near.run("show", "s")).code).toBe(2);
@@ -98,8 +114,11 @@ test("a machine that is down stays listed with no live state, and is said to be 
 test("a copy that is cut off goes on from where it was, and so does following", async ({ box, near }) => {
   const BYTES = 6e6;
   const noise = (n) =>
-    call(`n${n}`, "Bash", { command: `noise ${n}` }) + result(`n${n}`, randomBytes(BYTES / 100).toString("base64"));
-  box.write(user("Make noise") + Array.from({ length: 100 }, (_, n) => noise(n)).join("") + reply("First.") + end());
+    call(`n${n}`, "Bash", { command: `noise ${n}` }) +
+    result(`n${n}`, randomBytes(BYTES / 100).toString("base64"));
+  box.write(
+    user("Make noise") + Array.from({ length: 100 }, (_, n) => noise(n)).join("") + reply("First.") + end(),
+  );
   box.wire.cutAfter = BYTES * 0.7;
   let printed = "";
   const shown = near.start(["show", "s", "--follow"]);
@@ -135,7 +154,12 @@ test("doctor says what to do about each failure", async ({ app, box, near }) => 
     ["moved", {}, 'program = "~/no/tooltrail"', /`~\/no\/tooltrail` is not there/],
     ["old", {}, far("old", `exec '${binary()}' no-such-command`), /too old.*Upgrade tooltrail there/],
     ["new", {}, far("new", greeting({ protocol: 99, oldest_protocol: 98 })), /9.0.0.*Upgrade tooltrail here/],
-    ["banner", {}, far("banner", `printf 'Welcome!\\nNo mail'; exec '${binary()}' "$@"`), /prints "No mail".*skips/],
+    [
+      "banner",
+      {},
+      far("banner", `printf 'Welcome!\\nNo mail'; exec '${binary()}' "$@"`),
+      /prints "No mail".*skips/,
+    ],
     ["menu", {}, far("menu", "echo 'Pick a menu item'"), /printed "Pick a menu item".*start-up files/],
   ];
   for (const [host, options] of cases) box.introduceTo(app.home, host, options);

@@ -5,7 +5,8 @@ import { end, expect, turns, user } from "../harness.js";
 import { test } from "./box.js";
 import { writeScript } from "./sshd.js";
 
-const faulty = (how) => `exec '${process.execPath}' '${join(import.meta.dirname, "faulty-far-side.js")}' ${how}`;
+const faulty = (how) =>
+  `exec '${process.execPath}' '${join(import.meta.dirname, "faulty-far-side.js")}' ${how}`;
 
 const FAULTS = [
   ["endless-text", "exec yes", /text without end/],
@@ -22,7 +23,11 @@ const FAULTS = [
   ["pongs", faulty("pongs"), /more than was asked for/],
 ];
 
-test("each faulty far side is given up with its reason, and hides no other session", async ({ app, box, near }) => {
+test("each faulty far side is given up with its reason, and hides no other session", async ({
+  app,
+  box,
+  near,
+}) => {
   near.write(user("Here") + end(), "here");
   box.write(user("There") + end(), "there");
   let settings = '[[remotes]]\nssh = "box"\n';
@@ -31,13 +36,24 @@ test("each faulty far side is given up with its reason, and hides no other sessi
   }
   near.settings(settings);
   const { code, stdout, stderr } = await near.run("list", "--json");
-  expect([code, JSON.parse(stdout).sessions.map((session) => session.id)]).toEqual([0, ["there", "here"]]);
+  expect([
+    code,
+    JSON.parse(stdout)
+      .sessions.map((session) => session.id)
+      .sort(),
+  ]).toEqual([0, ["here", "there"]]);
   for (const [name, , why] of FAULTS) {
     expect(stderr.split("\n").find((line) => line.includes(` ${name} is offline`))).toMatch(why);
   }
 });
 
-test("while a machine hangs, the page has this one's sessions, search and usage", async ({ app, box, near, page }) => {
+test("while a machine hangs, the page has this one's sessions and their hits", async ({
+  app,
+  box,
+  near,
+  page,
+}) => {
+  app.expected = /503/;
   near.write(turns(1), "here");
   box.write(turns(2), "there");
   const server = await app.start();

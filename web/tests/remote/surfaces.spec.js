@@ -31,8 +31,12 @@ test.beforeEach(({ app, near }) => {
 
 test("a session there is listed, followed, searched, named and answered", async ({ app, box, page }) => {
   const shop = join(box.home, "shop");
-  execFileSync("git", ["init", "-q", "-b", "tax-rules", shop], { env: { HOME: box.home, PATH: process.env.PATH } });
-  box.write(user("Build it", { cwd: shop }) + call("r", "Bash", { command: "ls" }) + result("r", "needle.txt"));
+  execFileSync("git", ["init", "-q", "-b", "tax-rules", shop], {
+    env: { HOME: box.home, PATH: process.env.PATH },
+  });
+  box.write(
+    user("Build it", { cwd: shop }) + call("r", "Bash", { command: "ls" }) + result("r", "needle.txt"),
+  );
   const server = await app.start();
   await page.goto(server.printedUrl);
   await expect(sidebar(page)).toContainText("box:~/shop");
@@ -60,7 +64,11 @@ test("a session there is listed, followed, searched, named and answered", async 
   await expect(app.card("r")).toContainText("needle.txt");
 });
 
-test("an ask is withdrawn while the link is down, and comes back with what was missed", async ({ app, box, page }) => {
+test("an ask is withdrawn while the link is down, and comes back with what was missed", async ({
+  app,
+  box,
+  page,
+}) => {
   const { decision } = await waiting(app, box, page);
   box.wire.goDown();
   await expect(approve(page)).toHaveCount(0);
@@ -77,24 +85,31 @@ test("an ask is withdrawn while the link is down, and comes back with what was m
 
 test("an answer that was applied as the link broke is reported as applied", async ({ app, box, page }) => {
   const { decision } = await waiting(app, box, page);
+  await page.getByLabel("More options").click();
+  await page.getByRole("button", { name: "Reject with a reason…" }).click();
+  await page.getByPlaceholder("Tell the agent what to do instead").fill("Use ninja.");
   box.wire.loses.toNear = true;
   const response = page.waitForResponse(/answer/);
-  await approve(page).click();
-  expect(await decision).toEqual(ALLOW);
+  await page.getByRole("button", { name: "Send", exact: true }).click();
+  expect((await decision).message).toContain("Use ninja.");
   box.wire.cut();
   expect((await response).ok()).toBe(true);
 });
 
-test("an answer that was lost as the link broke is applied over the next link", async ({ app, box, page }) => {
+test("an answer that was lost as the link broke is applied over the next link", async ({
+  app,
+  box,
+  page,
+}) => {
   const { decision } = await waiting(app, box, page);
   box.wire.loses.toFar = true;
   const response = page.waitForResponse(/answer/);
-  await approve(page).click();
-  // A ping is shorter than this, so the answer is among what was lost.
-  const LEAST_BYTES_OF_ANSWER = 150;
-  await expect.poll(() => box.wire.lostBytesToFar, { intervals: [10] }).toBeGreaterThan(LEAST_BYTES_OF_ANSWER);
+  await Promise.all([page.waitForRequest(/answer/), approve(page).click()]);
+  // Nothing but the answer and pings is sent now, and it takes several pings to make so many bytes.
+  const lostWithAnswer = box.wire.lostBytesToFar + 150;
+  await expect.poll(() => box.wire.lostBytesToFar, { intervals: [10] }).toBeGreaterThan(lostWithAnswer);
   box.wire.cut();
-  expect((await response).ok()).toBe(true);
+  expect([await (await response).text(), (await response).ok()]).toEqual(["", true]);
   expect(await decision).toEqual(ALLOW);
 });
 
@@ -109,7 +124,12 @@ test("an answer whose outcome cannot be learnt is never said to have failed", as
 });
 
 for (const minutes of [10, -10]) {
-  test(`with a clock ${minutes} minutes apart, times are right and asks are answered`, async ({ app, box, near, page }) => {
+  test(`with a clock ${minutes} minutes apart, times are right and asks are answered`, async ({
+    app,
+    box,
+    near,
+    page,
+  }) => {
     const offset = `${minutes > 0 ? "+" : ""}${minutes}m`;
     const faked = `FAKETIME_DONT_FAKE_MONOTONIC=1 NO_FAKE_STAT=1 exec faketime -f ${offset} '${binary()}' "$@"`;
     writeScript(box.program, faked);
@@ -118,19 +138,25 @@ for (const minutes of [10, -10]) {
     const listed = (await near.json("list")).sessions.find((session) => session.id === "s");
     expect(listed.status).toBe("running");
     expect(Math.abs(Date.now() - new Date(listed.updated))).toBeLessThan(120_000);
-    expect((await near.run("doctor")).stdout).toContain(`its clock is 10 minutes ${minutes > 0 ? "ahead" : "behind"}`);
+    expect((await near.run("doctor")).stdout).toContain(
+      `its clock is 10 minutes ${minutes > 0 ? "ahead" : "behind"}`,
+    );
 
     await page.goto(`${(await app.start()).url}s`);
     await expect(page.locator(".bubble")).toHaveText("Build it");
     const { decision } = hook(box, "make");
-    await expect(app.card("a")).toContainText(/ \d+s/);
-    await expect(app.card("a")).not.toContainText(/\d+m /);
+    await expect(app.card("a")).toContainText(/make\d+s/);
     await approve(page).click();
     expect(await decision).toEqual(ALLOW);
   });
 }
 
-test("a tooltrail with other views is followed and answered through a copy", async ({ app, box, near, page }) => {
+test("a tooltrail with other views is followed and answered through a copy", async ({
+  app,
+  box,
+  near,
+  page,
+}) => {
   const otherViews = `{ IFS= read -r line; echo "$line" | sed 's/"views_version":"/&other/'; exec cat; }`;
   writeScript(box.program, `'${binary()}' "$@" | ${otherViews}`);
   const { decision } = await waiting(app, box, page);
@@ -139,7 +165,7 @@ test("a tooltrail with other views is followed and answered through a copy", asy
   box.append(result("a", "built") + end() + turns(40));
   await expect(page.getByText("Reply 40.")).toBeVisible();
   box.write(user("Rewritten") + end());
-  await expect(page.locator(".bubble")).toHaveText("Rewritten");
+  await expect(page.locator(".bubble")).toHaveText(["Rewritten"]);
   expect((await near.run("doctor")).stdout).toContain("another build");
 });
 
@@ -151,7 +177,8 @@ test("Telegram withdraws an ask with the link, asks again, and answers it", asyn
   bot.press(list, "box:shop · Build it");
   await bot.sees("Following");
   const { decision } = hook(box, "make");
-  const withButtons = () => bot.messages.filter((message) => message.buttons.some(({ text }) => /Approve/.test(text)));
+  const withButtons = () =>
+    bot.messages.filter((message) => message.buttons.some(({ text }) => /Approve/.test(text)));
   await expect.poll(withButtons).toHaveLength(1);
   box.wire.goDown();
   await bot.sees("box is offline. If this still waits");

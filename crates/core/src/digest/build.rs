@@ -3,12 +3,12 @@
 use super::choice::{self, Chosen, Selection, Span};
 use super::model::{Digest, DigestChanges, DigestProject, DigestSession};
 use crate::other_machine::folder_name;
+use crate::paths::from_home;
 use crate::sidebar::{Overview, SessionSummary};
 use crate::state::Status;
 use crate::view::review::ChangeTally;
 use crate::view::{TranscriptSummary, as_title};
 use crate::words::Words;
-use crate::workspace::from_home;
 
 impl Digest {
     /// It has no costs and no asks yet, since a summary has neither.

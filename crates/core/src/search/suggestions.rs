@@ -9,8 +9,8 @@ use super::hits::Hit;
 use crate::formats::Agent;
 use crate::model::call_kind::KINDS;
 use crate::passage::Origin;
+use crate::paths::from_home;
 use crate::sidebar::SessionSummary;
-use crate::workspace::from_home;
 
 /// Each list has the most recently used first.
 #[derive(Clone, Debug, Default, Serialize)]

@@ -10,10 +10,11 @@ use super::folders::folder_line;
 use super::preferences::Preferences;
 use crate::event::Millis;
 use crate::formats::Agent;
+use crate::paths::from_home;
 use crate::state::Status;
 use crate::view::review::VerdictChip;
 use crate::words::Words;
-use crate::workspace::{Age, Branch, WaitTime, from_home};
+use crate::workspace::{Age, Branch, WaitTime};
 
 const MINUTE_MILLIS: u64 = 60_000;
 

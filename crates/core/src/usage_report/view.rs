@@ -6,12 +6,12 @@ use super::chart::UsageChart;
 use super::report::{ReportRow, UsageReport, series_grouping};
 use crate::formats::Agent;
 use crate::other_machine::folder_name;
+use crate::paths;
 use crate::view::usage::{
     QuotaLine, UsageColumn, UsageGrouping, UsageLink, UsageQuery, UsageRow, UsageTable, cost_label,
     notes, tokens_label,
 };
 use crate::words::Words;
-use crate::workspace;
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
@@ -111,7 +111,7 @@ impl UsageReport {
 fn label_of(key: &str, by: UsageGrouping, home: &str, words: &Words) -> String {
     match (by, Agent::named(key)) {
         (UsageGrouping::Project, _) if key.is_empty() => words.say("cost.unknown"),
-        (UsageGrouping::Project, _) => workspace::from_home(key, home),
+        (UsageGrouping::Project, _) => paths::from_home(key, home),
         (UsageGrouping::Agent, Some(agent)) => agent.name().to_owned(),
         _ => key.to_owned(),
     }

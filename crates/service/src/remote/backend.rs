@@ -41,6 +41,8 @@ use crate::views::SessionViews;
 
 /// A surface shows what the other machines have found after this long, and then asks again.
 const SURFACES_WAIT_FOR_ANSWER: Duration = Duration::from_millis(400);
+/// A copy that a broken link has cut off is waited for this long.
+const WAIT_FOR_NEXT_LINK: Duration = Duration::from_secs(10);
 const CHECK_WHILE_WAITING_EVERY: Duration = Duration::from_millis(100);
 
 pub struct RemoteConfig {
@@ -80,7 +82,7 @@ struct Shared {
     mirrors: Arc<Mirrors>,
     troubles: Troubles,
     listeners: Arc<Listeners>,
-    notify: Waker,
+    tell_subscribers: Waker,
     _link_changes: Subscription,
     _supervisor: Task,
 }
@@ -91,14 +93,14 @@ impl RemoteBackend {
         let link = Arc::new(Link::new(name));
         let listeners = Arc::new(Listeners::default());
         let notified = listeners.clone();
-        let notify: Waker = Arc::new(move || notified.notify(()));
-        let troubles = Troubles::new(notify.clone());
+        let tell_subscribers: Waker = Arc::new(move || notified.notify(()));
+        let troubles = Troubles::new(tell_subscribers.clone());
         let mirrors = Mirrors::new(
             link.clone(),
             prices,
             preferences.clone(),
             troubles.clone(),
-            notify.clone(),
+            tell_subscribers.clone(),
         );
         let mirrors = Arc::new(mirrors);
         let connecting = link.absence(&Error::Loading(link.name.clone()));
@@ -110,7 +112,8 @@ impl RemoteBackend {
             LONGEST_WAIT
         };
 
-        let (current, on_published, ticked) = (snapshot.clone(), notify.clone(), mirrors.clone());
+        let (current, on_published, ticked) =
+            (snapshot.clone(), tell_subscribers.clone(), mirrors.clone());
         let supervisor = Supervisor {
             link: link.clone(),
             address,
@@ -124,7 +127,7 @@ impl RemoteBackend {
             on_tick: Box::new(move || ticked.give_up_unwanted()),
         };
         Self(Arc::new(Shared {
-            _link_changes: link.listeners.subscribe_waker(notify.clone()),
+            _link_changes: link.listeners.subscribe_waker(tell_subscribers.clone()),
             _supervisor: Task::supervise("remote", Signal::default(), move |it| supervisor.run(it)),
             link,
             own_home,
@@ -136,7 +139,7 @@ impl RemoteBackend {
             mirrors,
             troubles,
             listeners,
-            notify,
+            tell_subscribers,
         }))
     }
 
@@ -173,11 +176,15 @@ impl RemoteBackend {
     pub fn load(&self, key: &SessionKey) -> Result<LoadedSession, Error> {
         let changed = Signal::default();
         let _subscription = self.subscribe(changed.waker());
+        let mut last_connected: Option<Instant> = None;
         loop {
+            let may_come_back = last_connected.is_some_and(|it| it.elapsed() < WAIT_FOR_NEXT_LINK);
             match self.0.mirrors.load(key) {
-                Err(Error::Loading(_)) => changed.wait(CHECK_WHILE_WAITING_EVERY),
+                Err(Error::Loading(_)) => last_connected = Some(Instant::now()),
+                Err(Error::Offline { .. }) if may_come_back => {}
                 loaded => return Ok(loaded?.holding(Box::new(self.clone()))),
-            };
+            }
+            changed.wait(CHECK_WHILE_WAITING_EVERY);
         }
     }
 
@@ -240,8 +247,14 @@ impl Backend for RemoteBackend {
     fn views(&self, key: &SessionKey, lang: Lang) -> Result<Box<dyn SessionViews>, Error> {
         let id = key.to_string();
         let session = self.sessions().get(&id).cloned().ok_or(Error::NotFound(id))?;
-        let (link, notify) = (self.0.link.clone(), self.0.notify.clone());
-        Ok(Box::new(RemoteViews { link, backend: Arc::new(self.clone()), session, lang, notify }))
+        let (link, tell_subscribers) = (self.0.link.clone(), self.0.tell_subscribers.clone());
+        Ok(Box::new(RemoteViews {
+            link,
+            backend: Arc::new(self.clone()),
+            session,
+            lang,
+            tell_subscribers,
+        }))
     }
 
     fn search(&self, query: &Query, stop: &AtomicBool) -> Result<Hits, Error> {

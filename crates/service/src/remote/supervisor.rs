@@ -84,6 +84,7 @@ impl Supervisor {
         }
     }
 
+    /// With no reason, the machine counts as connecting. It does so until its list is whole.
     fn publish_absent(&self, list: &RemoteList, reason: Option<String>) {
         (self.publish)(list.snapshot(Some(AbsentMachine { name: self.link.name.clone(), reason })));
     }
@@ -135,7 +136,11 @@ impl Supervisor {
                     }
                     // A command searches as soon as the list is whole, and must find the names then.
                     self.send_names(&followed.list, &mut sent_names);
-                    (self.publish)(followed.list.snapshot(None));
+                    if followed.list.is_complete() {
+                        (self.publish)(followed.list.snapshot(None));
+                    } else {
+                        self.publish_absent(&followed.list, None);
+                    }
                     signal.sleep(PAUSE_AFTER_UPDATE);
                 }
                 Received::End => return Err(self.link.error("its list of sessions has ended")),

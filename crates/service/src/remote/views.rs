@@ -35,8 +35,7 @@ pub struct RemoteViews {
     pub backend: Arc<dyn Backend>,
     pub session: Arc<SessionSummary>,
     pub lang: Lang,
-    /// It tells the backend's subscribers of a change.
-    pub notify: Waker,
+    pub tell_subscribers: Waker,
 }
 
 impl RemoteViews {
@@ -116,7 +115,7 @@ impl SessionViews for RemoteViews {
     /// A digest is made again when the backend changes, so that is how it is told.
     fn follow_asked(&self, on_change: Waker) -> Box<dyn Feed<Vec<Asked>>> {
         let from_copy = LoadedViews::follow_asked;
-        self.follow(View::FollowAsked, from_copy, Empty, on_change, self.notify.clone())
+        self.follow(View::FollowAsked, from_copy, Empty, on_change, self.tell_subscribers.clone())
     }
 
     fn asked(&self, mask_input: MaskInput<'_>) -> Result<Vec<Asked>, Error> {

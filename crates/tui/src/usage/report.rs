@@ -5,10 +5,10 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use tooltrail_core::paths;
 use tooltrail_core::usage_report::UsageView;
 use tooltrail_core::view::usage::{UsageGrouping, UsageQuery};
 use tooltrail_core::words::Words;
-use tooltrail_core::workspace;
 use tooltrail_runtime::{Waker, catch_panic};
 use tooltrail_service::{Backend, Error, local_time};
 use tooltrail_terminal::theme::{BAD, BOLD, DIM, PLAIN};
@@ -180,7 +180,7 @@ impl ReportPane {
         let filters = [
             query.agent.map(|agent| agent.name().to_owned()).unwrap_or_default(),
             query.model.clone(),
-            workspace::from_home(&query.project, self.backend.home()),
+            paths::from_home(&query.project, self.backend.home()),
         ];
         for filter in filters.iter().filter(|filter| !filter.is_empty()) {
             title.push(&format!(" · {filter}"), PLAIN);
