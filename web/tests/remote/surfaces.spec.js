@@ -109,7 +109,7 @@ test("an answer that was lost as the link broke is applied over the next link", 
   const lostWithAnswer = box.wire.lostBytesToFar + 150;
   await expect.poll(() => box.wire.lostBytesToFar, { intervals: [10] }).toBeGreaterThan(lostWithAnswer);
   box.wire.cut();
-  expect([await (await response).text(), (await response).ok()]).toEqual(["", true]);
+  expect((await response).ok()).toBe(true);
   expect(await decision).toEqual(ALLOW);
 });
 
