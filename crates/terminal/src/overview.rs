@@ -1,5 +1,6 @@
 //! Draws what is about many sessions: the sidebar's cards, the list and a search's hits.
 
+use tooltrail_core::other_machine::split_label;
 use tooltrail_core::search::Hit;
 use tooltrail_core::sidebar::{ItemLine, Section, SessionRow, SidebarItem};
 use tooltrail_core::state::Status;
@@ -41,10 +42,15 @@ pub fn star(is_starred: bool) -> Line {
     if is_starred { Line::new(mark, style) } else { Line::default() }
 }
 
-/// A folder, which loses whole segments from its start before its last one is cut.
+/// A folder, which loses whole segments from its start before its last one is cut. The name of
+/// another machine stays.
 pub fn folder(path: &str, width: usize) -> Line {
-    let short = paths::shortened(path, |short| Line::new(short, DIM).width() <= width);
-    Line::new(&short, DIM).clip_start(width)
+    let (machine, path) = split_label(path);
+    let mut line = Line::new(machine, DIM);
+    let room = width.saturating_sub(line.width());
+    let short = paths::shortened(path, |short| Line::new(short, DIM).width() <= room);
+    line.append(&Line::new(&short, DIM).clip_start(room));
+    line.clip(width)
 }
 
 /// ` · waiting 3m`, or nothing if there is no such time.

@@ -14,7 +14,7 @@ import { useKeptScroll } from "../useKeptScroll";
 import { whileVisible } from "../visibility";
 import { AgentIcons } from "../widgets/AgentIcons";
 import { Banner } from "../widgets/Banner";
-import { CutAtStart } from "../widgets/CutAtStart";
+import { Folder } from "../widgets/Folder";
 import { OverlapNote } from "../widgets/OverlapNote";
 import { StatusPill } from "../widgets/StatusMark";
 import { BriefVerdictChip } from "../widgets/VerdictChip";
@@ -72,7 +72,7 @@ function FeedItem({ item }: { item: Latest }): JSX.Element {
         {status && <StatusPill status={status} />}
         <b class="cut grow">{title}</b>
         {verdict && <BriefVerdictChip chip={verdict} />}
-        <CutAtStart text={directory} />
+        <Folder text={directory} />
         <AgentIcons kinds={[agent]} />
       </a>
       <OverlapNote text={overlap} />

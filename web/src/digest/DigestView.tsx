@@ -10,7 +10,7 @@ import { subscribe } from "../source/eventStream";
 import { post } from "../source/http";
 import { useKeptScroll } from "../useKeptScroll";
 import { whileVisible } from "../visibility";
-import { CutAtStart } from "../widgets/CutAtStart";
+import { Folder } from "../widgets/Folder";
 import { StatusPill } from "../widgets/StatusMark";
 import { showToast } from "../widgets/toast";
 import type { Digest } from "../wire";
@@ -114,7 +114,7 @@ function Finished({ digest, onShowMore }: { digest: Digest; onShowMore: () => vo
         <div key={project.key} class="digest-project">
           <div class="row dim small">
             <h3 class="cut">{project.name}</h3>
-            <CutAtStart text={project.directory} />
+            <Folder text={project.directory} />
           </div>
           {project.sessions.map((session) => (
             <DigestItem key={session.row.id} session={session} />

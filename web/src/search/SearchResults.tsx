@@ -5,6 +5,7 @@ import { hrefOf, type Route } from "../route";
 import { formatTimeOrDate } from "../time";
 import { AgentIcons } from "../widgets/AgentIcons";
 import { CutAtStart } from "../widgets/CutAtStart";
+import { Folder } from "../widgets/Folder";
 import type { Match, SessionHits, SessionRow } from "../wire";
 import { translate } from "../words";
 
@@ -69,7 +70,7 @@ export function SearchResults({ groups, selectedIndex, onChoose }: Props): JSX.E
           <div class="row hit-session" aria-hidden="true">
             <AgentIcons kinds={[session.agent]} />
             <b class="cut grow">{session.title}</b>
-            <CutAtStart text={session.directory} />
+            <Folder text={session.directory} />
             {formatTimeOrDate(session.updated)}
           </div>
           {options.map((option) =>

@@ -4,8 +4,8 @@ import type { JSX } from "preact";
 import { hrefOf, route } from "../route";
 import { formatWaitBriefly } from "../time";
 import { ChangeCounts } from "../widgets/ChangeCounts";
-import { CutAtStart } from "../widgets/CutAtStart";
 import { ElapsedTime } from "../widgets/ElapsedTime";
+import { Folder } from "../widgets/Folder";
 import { Icon } from "../widgets/Icon";
 import { OverlapNote } from "../widgets/OverlapNote";
 import { StatusPill } from "../widgets/StatusMark";
@@ -30,7 +30,7 @@ export function ItemLine({
       return (
         <span class="line row directory">
           {line.status && <StatusPill status={line.status} />}
-          <CutAtStart text={line.text} />
+          <Folder text={line.text} />
         </span>
       );
     case "branch":

@@ -7,7 +7,7 @@ import { hrefOf, route } from "../route";
 import { getJson } from "../source/http";
 import { formatTimeOrDate } from "../time";
 import { AgentIcons } from "../widgets/AgentIcons";
-import { CutAtStart } from "../widgets/CutAtStart";
+import { Folder } from "../widgets/Folder";
 import { Icon } from "../widgets/Icon";
 import type { SessionRow, Sessions } from "../wire";
 import { lang, translate } from "../words";
@@ -107,7 +107,7 @@ function SessionItem({ session, isSelected }: { session: SessionRow; isSelected:
             {session.is_hidden && ` · ${translate("hidden")}`}
             {session.archived && ` · ${session.archived}`}
           </span>
-          {session.other_folder && <CutAtStart text={session.other_folder} />}
+          {session.other_folder && <Folder text={session.other_folder} />}
         </span>
       </div>
       <Menu label="session-actions" actions={sessionActions(session, () => setIsRenaming(true))} />

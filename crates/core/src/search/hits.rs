@@ -61,13 +61,21 @@ impl Hits {
         sessions.retain(|(hits, _)| seen.insert(&hits[0].session.id));
         sessions.sort_by_key(|(hits, _)| Reverse((hits[0].is_exact, hits[0].session.updated)));
 
+        // As in one search, a scattered hit never takes the place of an exact one.
+        let exact = sessions.iter().flat_map(|(hits, _)| *hits).filter(|hit| hit.is_exact).count();
+        let mut room_for_exact = limit;
+        let mut room_for_scattered = limit.saturating_sub(exact);
         let mut merged = Self::default();
         for (hits, found) in sessions {
-            let room = limit - merged.hits.len();
-            merged.has_more |= hits.len() > room;
-            if room > 0 {
-                merged.hits.extend(hits.iter().take(room).cloned());
-                merged.counts.insert(hits[0].session.id.clone(), hits.len() + found.left_out(hits));
+            for hit in hits {
+                let room = if hit.is_exact { &mut room_for_exact } else { &mut room_for_scattered };
+                if *room == 0 {
+                    merged.has_more = true;
+                    continue;
+                }
+                *room -= 1;
+                merged.hits.push(hit.clone());
+                merged.counts.insert(hit.session.id.clone(), hits.len() + found.left_out(hits));
             }
         }
         for found in all {

@@ -191,7 +191,7 @@ impl Copier {
     fn withdraw_asks(&self) {
         let mut status = MirrorStatus::clone(&lock(&self.shared.status));
         status.link.is_connected = self.link.connected().is_ok();
-        status.agent.withdraw_asks();
+        status.agent.withdraw_controls();
         self.set_status(status);
     }
 

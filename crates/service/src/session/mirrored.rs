@@ -43,14 +43,11 @@ pub trait MirrorSource: Send + Sync {
 }
 
 impl AgentReport {
-    /// For when the machine is out of reach. Nothing can be answered or sent then. The turn is left
-    /// open, since nothing says that it has ended.
-    pub fn withdraw_asks(&mut self) {
+    /// For a reader who cannot answer or send anything, as when the machine is out of reach. An ask
+    /// loses its controls, but its call is not said to run.
+    pub fn withdraw_controls(&mut self) {
         for ask in self.asks.iter_mut().filter(|ask| ask.is_waiting()) {
-            ask.close(AskStage::Withdrawn);
-        }
-        if self.process_status == ProcessStatus::Waiting {
-            self.process_status = ProcessStatus::None;
+            ask.stage = AskStage::Observed;
         }
         self.capabilities = Capabilities::NONE;
         self.queued_prompts.clear();

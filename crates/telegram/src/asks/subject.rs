@@ -38,7 +38,11 @@ pub struct Subject {
 }
 
 impl Wait {
+    /// There are none while the session's machine is offline.
     pub fn all(viewer: &Viewer<'_>) -> Vec<Self> {
+        if !viewer.is_connected() {
+            return Vec::new();
+        }
         let session = viewer.session();
         let mut waits = Vec::new();
         for call in viewer.waiting_on() {
