@@ -118,6 +118,7 @@ async function timeSearch() {
     ["a word that no session has", "search?text=zyzzyva&each=3"],
     ["a common word", "search?text=error&each=3"],
     ["several words", "search?text=test+failed+line&each=3"],
+    ["several words, on one of them", "search?text=test+failed+line&each=3&folder=box1:"],
   ]) {
     const times = [];
     while (times.length < SEARCHES) {

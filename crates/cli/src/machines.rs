@@ -1,6 +1,7 @@
 //! Puts this machine together with the others that the settings and the command line choose.
 
 use std::hash::{DefaultHasher, Hash as _, Hasher as _};
+use std::io::{self, IsTerminal as _};
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
@@ -8,7 +9,8 @@ use tooltrail_core::Lang;
 use tooltrail_core::other_machine::AbsentMachine;
 use tooltrail_machine::{Environment, Machine as _};
 use tooltrail_service::{
-    Backend, LocalBackend, MergedBackend, NearDetails, Purpose, RemoteBackend, RemoteConfig,
+    Backend, LoadedSession, LocalBackend, MergedBackend, NearDetails, Purpose, RemoteBackend,
+    RemoteConfig,
 };
 use tooltrail_store::SearchText;
 use tooltrail_store::files::JsonFile;
@@ -118,7 +120,7 @@ impl Machines {
     pub fn wait_for_lists(&self, remotes: &[RemoteBackend]) -> Result<()> {
         let mut absent = Vec::new();
         for remote in remotes {
-            remote.wait_for_list();
+            wait_for_list(remote);
             absent.extend_from_slice(&remote.sessions().absent);
         }
         let mut messages: Vec<String> = absent.iter().map(offline_message).collect();
@@ -133,6 +135,23 @@ impl Machines {
         Ok(())
     }
 
+    /// A command reads this machine's copy of a session without asking the others. This warns if one
+    /// of them had more of it when it was last listed.
+    pub fn warn_of_longer_copy(&self, session: &LoadedSession) {
+        let (Some(id), Some(blocks)) = (session.listed_id(), session.markable_blocks()) else {
+            return;
+        };
+        for remote in &self.remotes {
+            let cache = cached_list(remote, self.local.environment());
+            if RemoteBackend::cached_blocks(&cache, id).is_some_and(|theirs| theirs > blocks) {
+                let name = &remote.name;
+                output::warn(&format!(
+                    "{name} has a longer copy of this session. `--machine {name}` reads that."
+                ));
+            }
+        }
+    }
+
     fn merge(&self, own: Arc<LocalBackend>, remotes: &[RemoteBackend]) -> Arc<dyn Backend> {
         let own: Arc<dyn Backend> = own;
         if remotes.is_empty() {
@@ -144,6 +163,18 @@ impl Machines {
         }
         Arc::new(MergedBackend::new(own, members))
     }
+}
+
+/// If that takes long, a person at a terminal is told what is being waited for.
+pub fn wait_for_list(remote: &RemoteBackend) {
+    remote.wait_for_list(|| {
+        if io::stderr().is_terminal() {
+            output::warn(&format!(
+                "waiting for {}. `--machine {OWN_MACHINE}` leaves it out.",
+                remote.name()
+            ));
+        }
+    });
 }
 
 /// Warns of the machines that an answer lacks although they were connected when they were listed.

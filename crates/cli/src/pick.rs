@@ -64,15 +64,21 @@ pub fn machines_for(
     Machines::new(Local::new(environment, &settings), settings, args)
 }
 
-/// The newest session of the working folder, or else of this machine. If `--machine` leaves this
-/// one out, it is the newest of the others.
+/// The newest session of the working folder, or else of this machine. If this one has none, or
+/// `--machine` leaves it out, it is the newest of the others.
 pub fn open_newest(args: &MachineArgs, environment: &Arc<Environment>) -> Result<LoadedSession> {
     let machines = Machines::for_command(args, environment)?;
     if !machines.includes_own {
         return pick_elsewhere::load_newest(&machines);
     }
     let local = &machines.local;
-    Ok(local.parts().load(&local.folders.newest(&environment.working_folder)?)?)
+    let session = match local.folders.newest(&environment.working_folder) {
+        Ok(transcript) => local.parts().load(&transcript)?,
+        Err(_) if !machines.remotes.is_empty() => return pick_elsewhere::load_newest(&machines),
+        Err(error) => return Err(error.into()),
+    };
+    machines.warn_of_longer_copy(&session);
+    Ok(session)
 }
 
 /// The transcript of a session that an agent or the archive has, without reading it.
@@ -114,7 +120,9 @@ pub fn open_here(name: &Path, machines: &Machines) -> Result<LoadedSession> {
         return Err(tooltrail_machine::Error::NotFound(name.display().to_string()).into());
     }
     let transcript = local.folders.find_by_prefix(&name.to_string_lossy(), local.index.clone())?;
-    Ok(local.parts().load(&transcript)?)
+    let session = local.parts().load(&transcript)?;
+    machines.warn_of_longer_copy(&session);
+    Ok(session)
 }
 
 fn open_path(path: &Path, local: &Local) -> Result<LoadedSession> {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, bail};
 use tooltrail_machine::Error;
 use tooltrail_protocol::SessionKey;
 use tooltrail_service::{Backend as _, LoadedSession, Purpose, RemoteBackend};
@@ -25,6 +25,9 @@ pub fn load_or(error: anyhow::Error, name: &Path, machines: &Machines) -> Result
 pub fn load(name: &Path, machines: &Machines) -> Result<Option<LoadedSession>> {
     let remotes = machines.connect(Purpose::Command);
     let Some((remote, key)) = find(name, &remotes, machines)? else { return Ok(None) };
+    if !remote.sessions().absent.is_empty() {
+        bail!("the session is on {}, so it can be read only when that is back.", remote.name());
+    }
     Ok(Some(remote.load(&key)?))
 }
 
@@ -35,7 +38,7 @@ pub fn load_newest(machines: &Machines) -> Result<LoadedSession> {
     let newest = connected.filter_map(|it| Some((it, it.sessions().newest("")?.clone())));
     let (remote, session) = newest
         .max_by_key(|(_, session)| session.updated)
-        .context("the chosen machines have no session. Run `tooltrail doctor` there.")?;
+        .context("no machine that answers has a session. Run `tooltrail doctor`.")?;
     Ok(remote.load(&SessionKey::parse(&session.id))?)
 }
 

@@ -37,7 +37,7 @@ pub enum InvalidRemote {
     #[error("a remote with a `command` needs a `name`")]
     NoName,
     #[error(
-        "{0:?} cannot name a machine. Use up to {MAX_NAME_CHARS} letters, digits, dots, hyphens and \
+        "{0:?} cannot name a machine. Give it a `name` of 2 to {MAX_NAME_CHARS} letters, digits, dots, hyphens and \
          underscores, and not `{OWN_MACHINE}`"
     )]
     Name(String),
@@ -64,7 +64,8 @@ impl WrittenRemote {
         };
         let name = self.name.clone().or_else(|| self.ssh.as_deref().map(name_of_host));
         let name = name.ok_or(InvalidRemote::NoName)?;
-        let is_valid = (1..=MAX_NAME_CHARS).contains(&name.chars().count())
+        // One letter before a colon would be taken for a drive.
+        let is_valid = (2..=MAX_NAME_CHARS).contains(&name.chars().count())
             && name.chars().all(is_allowed_in_name)
             && name != OWN_MACHINE;
         if is_valid { Ok(Remote { name, address }) } else { Err(InvalidRemote::Name(name)) }

@@ -85,7 +85,8 @@ pub mod other_machine;
 pub mod passage;
 #[doc(hidden)]
 pub mod paths;
-mod received_links;
+#[doc(hidden)]
+pub mod received;
 #[doc(hidden)]
 pub mod report;
 #[doc(hidden)]

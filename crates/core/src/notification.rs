@@ -5,7 +5,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::event::Millis;
@@ -76,13 +76,20 @@ pub struct NotificationTracker {
     began: Millis,
     /// Each session as it was last seen, by its id.
     seen: FxHashMap<String, Arc<SessionSummary>>,
+    /// The ids of the sessions whose machine has gone offline since.
+    out_of_reach: FxHashSet<String>,
     /// The notifications that have not settled, with when each was found, by the session's id.
     unsettled: FxHashMap<String, (Duration, Notification)>,
 }
 
 impl NotificationTracker {
     pub fn new(began: Millis) -> Self {
-        Self { began, seen: FxHashMap::default(), unsettled: FxHashMap::default() }
+        Self {
+            began,
+            seen: FxHashMap::default(),
+            out_of_reach: FxHashSet::default(),
+            unsettled: FxHashMap::default(),
+        }
     }
 
     /// Takes note of all the sessions as they are now. `elapsed` is by a monotonic clock.
@@ -90,7 +97,18 @@ impl NotificationTracker {
         let earlier = std::mem::take(&mut self.seen);
         for session in sessions {
             let before = earlier.get(&session.id);
-            if before.is_none_or(|before| state_of(before) != state_of(session)) {
+            // While its machine is offline a session has no status, and what it then shows again is no news.
+            if let (Some(before), Some(_), None) =
+                (before, &session.machine, session.transcript.status)
+            {
+                self.out_of_reach.insert(session.id.clone());
+                self.seen.insert(session.id.clone(), before.clone());
+                continue;
+            }
+            let waits_anew = self.out_of_reach.remove(&session.id)
+                && before.map(|it| it.transcript.waiting_since)
+                    != Some(session.transcript.waiting_since);
+            if waits_anew || before.is_none_or(|before| state_of(before) != state_of(session)) {
                 self.unsettled.remove(&session.id);
                 if let Some(kind) = self.news_in(session, now) {
                     let not_before = before.map_or(0, |before| before.updated).max(self.began);

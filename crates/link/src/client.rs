@@ -40,6 +40,7 @@ pub struct Connection {
 /// What has come from the far side, apart from replies.
 struct Heard {
     last_byte: Instant,
+    has_answered: bool,
     banner: String,
     greeting: Option<Greeting>,
     /// When each ping that has no answer yet was sent, oldest first.
@@ -85,6 +86,7 @@ impl Connection {
         let requests = Arc::new(Requests::new(outgoing, signal.clone()));
         let heard = Arc::new(Mutex::new(Heard {
             last_byte: Instant::now(),
+            has_answered: false,
             banner: String::new(),
             greeting: None,
             pings: VecDeque::new(),
@@ -133,6 +135,11 @@ impl Connection {
         let first = self.requests.fail(why);
         lock(&self.process).take();
         first
+    }
+
+    /// True once the far side has answered anything, and so is known to read what is written to it.
+    pub fn has_answered(&self) -> bool {
+        lock(&self.heard).has_answered
     }
 
     pub fn failure(&self) -> Option<Failure> {
@@ -211,6 +218,7 @@ impl Reader {
         }
         loop {
             let frame = Frame::read(&mut input).map_err(|error| Failure::of_read_error(&error))?;
+            lock(&self.heard).has_answered = true;
             match frame.kind {
                 Kind::Reply | Kind::End => self.requests.deliver(frame)?,
                 Kind::Pong => self.take_pong(&frame.body)?,

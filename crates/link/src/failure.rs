@@ -65,6 +65,10 @@ pub enum Failure {
     /// The far side keeps to the protocol, but cannot do what every link needs.
     #[error("The connection cannot be used: {0}.")]
     Unusable(String),
+    #[error(
+        "Its tooltrail ended as soon as it had started. The command must keep stdin open, as `docker exec -i` does."
+    )]
+    NoInput,
     #[error("The connection was closed.")]
     Closed,
     #[error("The connection ended with: {said}. Check that `{address}` works.")]
@@ -157,6 +161,7 @@ impl Failure {
             | Self::Silent
             | Self::Garbage(_)
             | Self::Unusable(_)
+            | Self::NoInput
             | Self::Closed
             | Self::Ended { .. } => false,
         }

@@ -93,6 +93,7 @@ session_wire! {
         /// Says that its machine is out of reach. Nothing can be sent to its agent then.
         pub offline: Option<String>,
         pub context: Option<String>,
+        #[serde(deserialize_with = "tooltrail_core::received::one_line_command")]
         pub resume: Option<String>,
         pub resume_lead: Option<String>,
         pub leads_to_agent: bool,

@@ -207,7 +207,7 @@ pub struct FoundHit {
     pub highlights: Vec<String>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Tallies {
     /// By the session's id.

@@ -46,6 +46,8 @@ function showNotification({ id, title }: SessionRow): Notification | null {
 /** Notifies once when a session begins to wait, and closes the notification when it stops waiting. */
 export function notifyOfWaitingSessions(): void {
   const notificationBySession = new Map<string, Notification | null>();
+  // A wait leaves the list while its machine is offline. When it comes back, it is no news.
+  const toldWaitBySession = new Map<string, number>();
   effect(() => {
     const waiting = waitingSessions.value;
     for (const [id, notification] of notificationBySession) {
@@ -54,8 +56,11 @@ export function notifyOfWaitingSessions(): void {
       notificationBySession.delete(id);
     }
     for (const session of waiting) {
-      if (!notificationBySession.has(session.id))
-        notificationBySession.set(session.id, showNotification(session));
+      if (notificationBySession.has(session.id)) continue;
+      const since = session.wait?.since;
+      const wasTold = since !== undefined && toldWaitBySession.get(session.id) === since;
+      notificationBySession.set(session.id, wasTold ? null : showNotification(session));
+      if (since !== undefined) toldWaitBySession.set(session.id, since);
     }
   });
 }

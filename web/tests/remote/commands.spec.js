@@ -84,6 +84,8 @@ test("a session that both machines have is listed, found and costed once", async
   box.write(turns(2), "synced");
   const copies = (await near.json("list")).sessions.filter((session) => session.id === "synced");
   expect(copies.map((session) => session.machine)).toEqual(["box"]);
+  expect(await near.json("list", "--folder", "box:").then(ids)).toEqual(["synced"]);
+  expect((await near.run("show", "synced")).stderr).toContain("box has a longer copy");
   expect(
     (await near.json("search", "Prompt 1.")).hits.filter((hit) => hit.session === "synced"),
   ).toHaveLength(1);
@@ -102,6 +104,9 @@ test("a machine that is down stays listed with no live state, and is said to be 
     offline: ["box"],
     sessions: [{ id: "s", status: null }],
   });
+  for (const command of [["status"], ["calls"], ["digest"], ["search", "make"]]) {
+    expect(JSON.parse((await near.run(...command, "--json")).stdout).offline, command[0]).toEqual(["box"]);
+  }
   const usage = JSON.parse((await near.run("usage", "--json")).stdout);
   expect([usage.offline, usage.total.cost]).toEqual([["box"], null]);
   expect((await near.run("show", "s")).code).toBe(2);
@@ -180,7 +185,7 @@ test("a host's name is never an option, and a mistake in a remote names its line
     ['name = "a"', "needs either"],
     ['command = ["docker"]', "needs a `name`"],
     ['ssh = "a"\nname = "../b"', "cannot name a machine"],
-    ['ssh = "ann@a"\n[[remotes]]\nssh = "bob@a"', "two remotes are called `a`"],
+    ['ssh = "ann@ab"\n[[remotes]]\nssh = "bob@ab"', "two remotes are called `ab`"],
   ]) {
     near.settings(`\n[[remotes]]\n${remote}\n`);
     const { code, stderr } = await near.run("list");
@@ -191,8 +196,8 @@ test("a host's name is never an option, and a mistake in a remote names its line
 
 test("an export of another machine's session is masked here", async ({ app, box, near }) => {
   const key = ["ghp", "Zk8Qw3Rt7Yp2Lm5Xc9Vb4Nh6Jd1Fg0Sa7Ue3"].join("_");
-  box.write(user(`Use ${key}`) + reply("Used.") + end());
+  box.write(user(`Use ${key} from ${box.home}/notes`) + reply("Used.") + end());
   expect((await near.run("export", "s", "-o", "out.md")).code).toBe(0);
   const text = readFileSync(join(app.home, "out.md"), "utf8");
-  expect([text.includes("Used."), text.includes(key)]).toEqual([true, false]);
+  expect([text.includes("Used."), text.includes(key), text.includes(box.home)]).toEqual([true, false, false]);
 });

@@ -1,6 +1,7 @@
 // Far sides that hang, or that send garbage or without end.
 
 import { join } from "node:path";
+import { binary } from "../binary.js";
 import { end, expect, turns, user } from "../harness.js";
 import { test } from "./box.js";
 import { writeScript } from "./sshd.js";
@@ -15,6 +16,7 @@ const FAULTS = [
   ["endless-errors", "exec yes >&2", /did not answer|ended with/],
   ["echo", "exec cat", /tooltrail did not start/],
   ["mute", "exec cat 3>&1 >/dev/null", /did not answer/],
+  ["no-input", `HOME="$0-home" exec '${binary()}' "$@" </dev/null`, /keep stdin open/],
   ["text", faulty("text"), /something that is not tooltrail's/],
   ["huge", faulty("huge"), /too long/],
   ["damaged", faulty("damaged"), /damaged message|more than was asked for/],

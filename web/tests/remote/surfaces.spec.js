@@ -1,12 +1,12 @@
 // The page and Telegram, with another machine behind a real sshd.
 
 import { execFileSync } from "node:child_process";
-import { utimesSync } from "node:fs";
+import { readFileSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { binary, environmentOf, hook } from "../binary.js";
 import { call, end, expect, reply, result, turns, user } from "../harness.js";
-import { test } from "./box.js";
-import { writeScript } from "./sshd.js";
+import { SETTINGS, test } from "./box.js";
+import { write, writeScript } from "./sshd.js";
 
 const ALLOW = { behavior: "allow" };
 const approve = (page) => page.getByRole("button", { name: "Approve", exact: true });
@@ -67,9 +67,16 @@ test("a session there is listed, followed, searched, named and answered", async 
 test("an ask is withdrawn while the link is down, and comes back with what was missed", async ({
   app,
   box,
+  near,
   page,
 }) => {
+  const told = write(join(app.home, "told"), "");
+  near.settings(
+    `${SETTINGS}notify = ["${writeScript(`${told}.sh`, `echo "$TOOLTRAIL_EVENT $TOOLTRAIL_SESSION" >>'${told}'`)}"]\n`,
+  );
+  const events = () => readFileSync(told, "utf8").match(/\w+(?= s\n)/g);
   const { decision } = await waiting(app, box, page);
+  await expect.poll(events).toEqual(["needs_you"]);
   box.wire.goDown();
   await expect(approve(page)).toHaveCount(0);
   await expect(sidebar(page)).toContainText("box is offline");
@@ -81,6 +88,8 @@ test("an ask is withdrawn while the link is down, and comes back with what was m
   await approve(page).click();
   expect(await decision).toEqual(ALLOW);
   await expect(page.getByText("box is offline")).toHaveCount(0);
+  box.append(result("a", "built") + reply("Built.") + end());
+  await expect.poll(events).toEqual(["needs_you", "finished"]);
 });
 
 test("an answer that was applied as the link broke is reported as applied", async ({ app, box, page }) => {
@@ -187,4 +196,18 @@ test("Telegram withdraws an ask with the link, asks again, and answers it", asyn
   await expect.poll(withButtons).toHaveLength(1);
   bot.press(withButtons()[0], "Approve");
   expect(await decision).toEqual(ALLOW);
+});
+
+test("the total of a slow machine's usage does not come and go", async ({ app, box, page }) => {
+  const usage = { input_tokens: 1000, output_tokens: 0 };
+  box.write(
+    user("Go") + reply("", { message: { id: "m", model: "claude-sonnet-4-5", content: "Done.", usage } }),
+  );
+  box.wire.delay = 300;
+  const server = await app.start();
+  const headers = { authorization: `Bearer ${server.url.match(/token=(\w+)/)[1]}` };
+  const summary = async () =>
+    (await (await page.request.get(new URL("/api/usage", server.url).href, { headers })).json()).summary;
+  await expect.poll(summary).toContain("1.0k");
+  for (let round = 0; round < 3; round++) expect(await summary()).toContain("1.0k");
 });

@@ -16,6 +16,7 @@ use crate::args::{Calls, MachineArgs};
 use crate::machines::Machines;
 use crate::output::{self, CallFormat, CallPrinter};
 use crate::pick;
+use crate::reports::machines::names_of;
 
 pub fn run(
     args: &Calls,
@@ -57,7 +58,7 @@ fn of_session(
     let format = if args.list.json { CallFormat::Json } else { CallFormat::WithTurns };
     let mut printer = CallPrinter::start(format, output::limit(&args.list))?;
     printer.print(&calls)?;
-    Ok(printer.finish(query.lang)?)
+    Ok(printer.finish(&[], query.lang)?)
 }
 
 /// A session that cannot be read is named, and the others are still listed.
@@ -87,7 +88,7 @@ fn of_all_sessions(args: &Calls, query: &CallQuery, machines: &Machines) -> Resu
         }
     })?;
     printed?;
-    printer.finish(query.lang)?;
+    printer.finish(&names_of(&list.absent), query.lang)?;
     if !is_whole {
         bail!(
             "some sessions could not be read, so their calls are missing. Run `tooltrail doctor`."

@@ -6,6 +6,7 @@ use tooltrail_core::event::Millis;
 use tooltrail_service::{Backend as _, Error, RemoteBackend};
 use tooltrail_terminal::Line;
 
+use crate::machines::wait_for_list;
 use crate::output::{Finding, counted};
 
 const MINUTE: Millis = 60_000;
@@ -14,7 +15,7 @@ const MINUTE: Millis = 60_000;
 pub fn findings(remotes: &[RemoteBackend]) -> Vec<Line> {
     let mut lines = Vec::new();
     for remote in remotes {
-        remote.wait_for_list();
+        wait_for_list(remote);
         for finding in findings_of(remote) {
             lines.push(finding.line_about(Path::new(remote.name())));
         }

@@ -19,6 +19,7 @@ use crate::args::{MachineArgs, Status};
 use crate::local::Local;
 use crate::machines::Machines;
 use crate::output;
+use crate::reports::machines::names_of;
 use crate::reports::status::{StatusReport, open_workspaces};
 
 /// A card is no wider, so that a branch's counts stay near its name.
@@ -44,7 +45,8 @@ pub fn run(
         let list = backend.sessions();
         let statuses = list.sessions.iter().filter_map(|session| session.transcript.status);
         let workspaces = with_branches(backend, local, lang, open_workspaces);
-        let report = StatusReport::new(WorkCounts::of(statuses), Some(workspaces));
+        let mut report = StatusReport::new(WorkCounts::of(statuses), Some(workspaces));
+        report.offline = names_of(&list.absent);
         return Ok(output::print_json(&report)?);
     }
     let current = (!args.all).then(|| backend.with_overview(lang, CurrentWorkspaces::of));

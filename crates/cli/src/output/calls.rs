@@ -56,9 +56,9 @@ impl<'a> CallPrinter<'a> {
         self.count > self.limit
     }
 
-    pub fn finish(self, lang: Lang) -> io::Result<()> {
+    pub fn finish(self, offline: &[String], lang: Lang) -> io::Result<()> {
         if matches!(self.format, CallFormat::Json) {
-            writeln!(io::stdout(), "{}", json::closing(self.has_more()))?;
+            writeln!(io::stdout(), "{}", json::closing(self.has_more(), offline))?;
         } else if self.has_more() {
             stdio::note("sidebar.limited", lang);
         } else if self.count == 0 {

@@ -11,12 +11,18 @@ pub struct CallsReport {
     calls: Vec<CallRow>,
     /// `--limit` left calls out.
     more: bool,
+    /// The other machines that were offline. It is left out if there are none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    offline: Vec<String>,
 }
 
 /// What comes before the first row.
 pub const OPENING: &str = r#"{"version":1,"calls":["#;
 
 /// What comes after the last row.
-pub fn closing(more: bool) -> String {
+pub fn closing(more: bool, offline: &[String]) -> String {
+    if !offline.is_empty() {
+        return format!(r#"],"more":{more},"offline":{}}}"#, serde_json::json!(offline));
+    }
     format!(r#"],"more":{more}}}"#)
 }

@@ -5,7 +5,7 @@
 pub mod archive;
 pub mod calls;
 pub mod hits;
-mod machines;
+pub mod machines;
 pub mod schema;
 pub mod sessions;
 pub mod status;

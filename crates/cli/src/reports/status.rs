@@ -19,6 +19,9 @@ pub struct StatusReport {
     /// The open workspaces, in the sidebar's order. `--short` leaves this out.
     #[serde(skip_serializing_if = "Option::is_none")]
     workspaces: Option<Vec<Workspace>>,
+    /// The other machines that were offline. It is left out if there are none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub offline: Vec<String>,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -60,7 +63,13 @@ struct Branch {
 
 impl StatusReport {
     pub fn new(counts: WorkCounts, workspaces: Option<Vec<Workspace>>) -> Self {
-        Self { version: 1, waiting: counts.waiting, running: counts.running, workspaces }
+        Self {
+            version: 1,
+            waiting: counts.waiting,
+            running: counts.running,
+            workspaces,
+            offline: Vec::new(),
+        }
     }
 }
 

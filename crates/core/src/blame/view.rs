@@ -47,7 +47,7 @@ pub struct RequestGroup {
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct EditRow {
     pub call: String,
-    #[serde(deserialize_with = "crate::received_links::link_within_page")]
+    #[serde(deserialize_with = "crate::received::link_within_page")]
     pub link: String,
     pub time: Option<Millis>,
     /// Such as `Edited` or `Moved from old.rs`.

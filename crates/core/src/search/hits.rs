@@ -1,7 +1,7 @@
 //! What a search finds.
 
 use std::cmp::Reverse;
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::snippet::Snippet;
@@ -45,20 +45,14 @@ pub struct Hit {
 }
 
 impl Hits {
-    /// The first `limit` hits of several searches for the same query. A session that more than one
-    /// has found keeps the hits of the first for which `is_preferred` is true, or else of the first.
-    pub fn merged(
-        all: &[Self],
-        limit: usize,
-        is_preferred: &dyn Fn(&SessionSummary) -> bool,
-    ) -> Self {
+    /// The first `limit` hits of several searches for the same query. Of the copies of a session,
+    /// `is_wanted` must be true for only one.
+    pub fn merged(all: &[Self], limit: usize, is_wanted: &dyn Fn(&SessionSummary) -> bool) -> Self {
         let mut sessions: Vec<(&[Hit], &Self)> = Vec::new();
         for found in all {
             sessions.extend(found.by_session().map(|hits| (hits, found)));
         }
-        sessions.sort_by_key(|(hits, _)| !is_preferred(&hits[0].session));
-        let mut seen = HashSet::new();
-        sessions.retain(|(hits, _)| seen.insert(&hits[0].session.id));
+        sessions.retain(|(hits, _)| is_wanted(&hits[0].session));
         sessions.sort_by_key(|(hits, _)| Reverse((hits[0].is_exact, hits[0].session.updated)));
 
         // As in one search, a scattered hit never takes the place of an exact one.

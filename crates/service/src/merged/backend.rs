@@ -98,9 +98,13 @@ impl Backend for MergedBackend {
     /// A machine that is offline is left out.
     fn sessions_matching(&self, query: &Query) -> Result<HashSet<String>, Error> {
         let mut all = HashSet::new();
-        for answer in self.0.ask_all(|member| member.sessions_matching(query)) {
+        let merged = self.0.merged();
+        let answers = self.0.ask_all(|member| member.sessions_matching(query));
+        for (member, answer) in answers.into_iter().enumerate() {
+            let is_own =
+                |id: &String| merged.owner_of_shared(id).is_none_or(|owner| owner == member);
             match answer {
-                Ok(ids) => all.extend(ids),
+                Ok(ids) => all.extend(ids.into_iter().filter(is_own)),
                 Err(Error::Offline { .. }) => {}
                 Err(error) => return Err(error),
             }

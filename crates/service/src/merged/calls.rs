@@ -66,13 +66,20 @@ fn visit_newest_first(
             .and_then(|call| updated.get(call.row.session.as_str()).copied())
             .unwrap_or(Millis::MAX)
     };
+    // A sub-agent that has no session has no owner either, so the first machine that lists it counts.
+    let mut machines_by_session = HashMap::new();
     let mut heads: Vec<(SessionsCalls, Receiver<SessionsCalls>)> = Vec::new();
     for receiver in receivers {
         heads.extend(receiver.iter().next().map(|calls| (calls, receiver)));
     }
     while let Some(newest) = (0..heads.len()).max_by_key(|&index| time_of(&heads[index].0)) {
         let (calls, receiver) = heads.swap_remove(newest);
-        if visit(calls).is_break() {
+        let first = calls.as_ref().ok().and_then(|calls| calls.first()).map(|call| &call.row);
+        let is_copy = first.is_some_and(|row| {
+            *machines_by_session.entry(row.session.clone()).or_insert(row.machine.clone())
+                != row.machine
+        });
+        if !is_copy && visit(calls).is_break() {
             return;
         }
         heads.extend(receiver.iter().next().map(|calls| (calls, receiver)));

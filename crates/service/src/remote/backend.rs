@@ -43,6 +43,9 @@ use crate::views::SessionViews;
 const SURFACES_WAIT_FOR_ANSWER: Duration = Duration::from_millis(400);
 /// A copy that a broken link has cut off is waited for this long.
 const WAIT_FOR_NEXT_LINK: Duration = Duration::from_secs(10);
+/// The first index of a long history takes minutes.
+const LONGEST_WAIT_FOR_LIST: Duration = Duration::from_secs(600);
+const WAIT_IS_LONG_AFTER: Duration = Duration::from_secs(2);
 const CHECK_WHILE_WAITING_EVERY: Duration = Duration::from_millis(100);
 
 pub struct RemoteConfig {
@@ -143,20 +146,37 @@ impl RemoteBackend {
         }))
     }
 
+    /// How many blocks a session had on a machine when that was last listed. It makes no connection.
+    pub fn cached_blocks(cache: &JsonFile, session: &str) -> Option<usize> {
+        let saved = cache.load().or_debug("read a cached list")?;
+        let list = RemoteList::new("", saved).snapshot(None).list;
+        Some(list.get(session)?.transcript.blocks)
+    }
+
     pub fn name(&self) -> &str {
         &self.0.link.name
     }
 
     /// Waits until the list is whole, or the machine has turned out to be offline.
-    pub fn wait_for_list(&self) {
+    pub fn wait_for_list(&self, on_long_wait: impl FnOnce()) {
+        let mut on_long_wait = Some(on_long_wait);
         let changed = Signal::default();
         let _subscription = self.subscribe(changed.waker());
         let began = Instant::now();
         while !self.snapshot().list.is_complete {
-            if let Ok(connected) = self.0.link.connected()
-                && (connected.connection.is_stalled() || began.elapsed() > LONGEST_WAIT)
+            if let Ok(connected) = self.0.link.connected() {
+                if connected.connection.is_stalled() {
+                    connected.connection.close(Failure::Silent);
+                } else if began.elapsed() > LONGEST_WAIT_FOR_LIST {
+                    let why =
+                        "it has not finished listing its sessions. Run `tooltrail doctor` there";
+                    connected.connection.close(Failure::Unusable(why.to_owned()));
+                }
+            }
+            if began.elapsed() > WAIT_IS_LONG_AFTER
+                && let Some(on_long_wait) = on_long_wait.take()
             {
-                connected.connection.close(Failure::Silent);
+                on_long_wait();
             }
             changed.wait(CHECK_WHILE_WAITING_EVERY);
         }

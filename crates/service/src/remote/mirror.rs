@@ -53,7 +53,11 @@ struct HeldBack {
 impl Mirror {
     /// `on_first_outcome` is called when [`first_outcome`](Self::first_outcome) has something to give.
     pub fn start(link: Arc<Link>, session_id: String, on_first_outcome: Waker) -> Self {
-        let status = MirrorStatus { link: link.facts(None), agent: AgentReport::default() };
+        let status = MirrorStatus {
+            link: link.facts(None),
+            agent: AgentReport::default(),
+            home: String::new(),
+        };
         let shared = Arc::new(Shared {
             session_id,
             store: MemoryStore::default(),
@@ -160,7 +164,11 @@ impl Copier {
         }
         self.check_size()?;
         if let Some(agent) = update.agent {
-            self.show(MirrorStatus { link: self.link.facts(Some(over)), agent });
+            self.show(MirrorStatus {
+                link: self.link.facts(Some(over)),
+                agent,
+                home: over.far.details.home.clone(),
+            });
         }
         Ok(())
     }

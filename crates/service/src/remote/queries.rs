@@ -27,7 +27,11 @@ const MAX_LATE: usize = 4;
 /// The requests that were not answered in time, oldest first. A machine that is slow, but works, is
 /// then heard the next time.
 #[derive(Default)]
-pub struct LateRequests(Mutex<Vec<Late>>);
+pub struct LateRequests {
+    pending: Mutex<Vec<Late>>,
+    /// The last answer to each of the latest requests for usage.
+    last_tallies: Mutex<Vec<(String, Tallies)>>,
+}
 
 struct Late {
     request: String,
@@ -116,7 +120,7 @@ impl Queries<'_> {
             ..UsageQuery::default()
         };
         let request = Request::Usage { query: for_far_side, zone: Zone::named(&query.timezone)? };
-        let mut far: Tallies = match self.ask(&request, &AtomicBool::new(false)) {
+        let mut far: Tallies = match self.ask_for_tallies(&request) {
             Ok(tallies) => tallies,
             Err(error) if error.is_invalid_query() => return Err(error),
             Err(error) => {
@@ -149,6 +153,28 @@ impl Queries<'_> {
         })
     }
 
+    /// While a slow machine adds up again, its last answer stands, so that a total does not flicker.
+    fn ask_for_tallies(&self, request: &Request) -> Result<Tallies, Error> {
+        let key = self.key_of(request)?;
+        let answer = self.ask::<Tallies>(request, &AtomicBool::new(false));
+        let mut last = lock(&self.late.last_tallies);
+        let earlier =
+            last.iter().position(|(known, _)| *known == key).map(|index| last.remove(index).1);
+        let tallies = match (answer, earlier) {
+            (Err(Error::Loading(_)), Some(earlier)) => earlier,
+            (answer, _) => answer?,
+        };
+        if last.len() == MAX_LATE {
+            last.remove(0);
+        }
+        last.push((key, tallies.clone()));
+        Ok(tallies)
+    }
+
+    fn key_of(&self, request: &Request) -> Result<String, Error> {
+        serde_json::to_string(request).map_err(|error| self.link.error(error.to_string()))
+    }
+
     fn query(&self, query: &Query) -> Query {
         Query { folder: self.folder(&query.folder), ..query.clone() }
     }
@@ -158,8 +184,7 @@ impl Queries<'_> {
     }
 
     fn ask<T: DeserializeOwned>(&self, request: &Request, stop: &AtomicBool) -> Result<T, Error> {
-        let key =
-            serde_json::to_string(request).map_err(|error| self.link.error(error.to_string()))?;
+        let key = self.key_of(request)?;
         let pending = match self.late.take(&key) {
             Some(pending) => pending,
             None => self.link.begin(request, Arc::new(|| {}))?,
@@ -174,7 +199,7 @@ impl Queries<'_> {
 
 impl LateRequests {
     fn take(&self, request: &str) -> Option<Pending> {
-        let mut all = lock(&self.0);
+        let mut all = lock(&self.pending);
         all.retain(|late| {
             late.since.elapsed() < KEEP_LATE_FOR && late.pending.over.connection.failure().is_none()
         });
@@ -183,7 +208,7 @@ impl LateRequests {
     }
 
     fn keep(&self, request: String, pending: Pending) {
-        let mut all = lock(&self.0);
+        let mut all = lock(&self.pending);
         if all.len() == MAX_LATE {
             all.remove(0);
         }

@@ -110,10 +110,13 @@ impl Supervisor {
     ) -> Failure {
         let Err(error) = self.follow(connected, followed, signal);
         // If the link has failed by itself, that failure counts.
-        connected.connection.close(match error {
+        let failure = connected.connection.close(match error {
             Error::OnOtherMachine { message, .. } => Failure::Unusable(message),
             other => Failure::Unusable(other.to_string()),
-        })
+        });
+        let may_lack_input =
+            matches!(self.address, Address::Command { .. }) && !connected.connection.has_answered();
+        if failure == Failure::Closed && may_lack_input { Failure::NoInput } else { failure }
     }
 
     fn follow(

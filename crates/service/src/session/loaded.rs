@@ -201,7 +201,7 @@ impl LoadedSession {
         if let Source::Stream(state) = &self.source { Some(state) } else { None }
     }
 
-    fn mirror_status(&self) -> Option<&MirrorStatus> {
+    pub(super) fn mirror_status(&self) -> Option<&MirrorStatus> {
         if let Source::Mirror(_, status) = &self.source { Some(status) } else { None }
     }
 

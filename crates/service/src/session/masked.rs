@@ -48,8 +48,10 @@ pub struct MaskedSession {
 
 impl MaskedSession {
     /// Masks secrets, the name of the folder `home`, and those of the homes that the session ran in.
+    /// For a session from another machine, the home there takes the place of `home`.
     pub fn of(original: &LoadedSession, home: &str) -> Result<Self, Stale> {
         let folders = original.session().logs().filter_map(|(_, log)| log.facts.cwd.as_deref());
+        let home = original.mirror_status().map_or(home, |status| &status.home);
         Self::masked_by(original, Mask::new(home, folders))
     }
 

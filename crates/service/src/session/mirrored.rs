@@ -28,6 +28,8 @@ pub struct AgentReport {
 pub struct MirrorStatus {
     pub link: MachineLink,
     pub agent: AgentReport,
+    /// The home folder on the session's machine, whose name an export masks.
+    pub home: String,
 }
 
 /// A copy that is kept up to date for as long as it is held. Its store's watchers are told of each

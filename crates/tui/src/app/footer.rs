@@ -69,15 +69,14 @@ impl App {
             let percent = list.indexing.percent().to_string();
             return Line::new(&self.words.named("page.indexing", &percent), DIM);
         }
-        match self.sidebar.waiting().len() {
-            0 => {
-                let notes = list.absent.iter().map(|machine| machine.note(self.words).text);
-                Line::new(&notes.collect::<Vec<_>>().join(" · "), DIM)
-            }
-            count => {
-                Line::new(&format!("w {}", self.words.counted("sidebar.waiting", count)), WARN)
-            }
+        let notes: Vec<String> = list.absent.iter().map(|it| it.note(self.words).text).collect();
+        let mut line = Line::new(&notes.join(" · "), DIM);
+        let waiting = self.sidebar.waiting().len();
+        if waiting > 0 {
+            line.push(if notes.is_empty() { "" } else { " · " }, DIM);
+            line.push(&format!("w {}", self.words.counted("sidebar.waiting", waiting)), WARN);
         }
+        line
     }
 
     /// The most useful come first.

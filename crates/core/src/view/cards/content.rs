@@ -54,7 +54,7 @@ pub struct Hit {
     pub title: String,
     /// Its date or source.
     pub note: Option<String>,
-    #[serde(deserialize_with = "crate::received_links::web_address")]
+    #[serde(deserialize_with = "crate::received::web_address")]
     pub url: Option<String>,
 }
 
