@@ -25,6 +25,7 @@ import "./styles/review.css";
 import "./styles/changes.css";
 import "./styles/file-history.css";
 import "./styles/usage.css";
+import "./styles/team.css";
 
 loadLanguage();
 applyTheme();

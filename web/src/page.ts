@@ -10,3 +10,7 @@ export const isGallery: boolean = location.pathname === "/gallery";
 export function readInlineJson<T>(id: string): T | null {
   return JSON.parse(document.getElementById(id)?.textContent ?? "null");
 }
+
+/** On a hub, this is "provider" if people can sign in through one, and otherwise "token". Elsewhere it is null. */
+export const hubSignIn: string | null =
+  document.querySelector<HTMLMetaElement>('meta[name="hub-sign-in"]')?.content ?? null;

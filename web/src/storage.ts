@@ -21,3 +21,11 @@ export function saveSetting(name: SettingName, value: string): void {
     warn(`The setting "${name}" could not be saved, so it lasts only until the page is closed.`, error);
   }
 }
+
+export function removeSetting(name: SettingName): void {
+  try {
+    localStorage.removeItem(`tooltrail.${name}`);
+  } catch (error) {
+    warn(`The setting "${name}" could not be removed.`, error);
+  }
+}

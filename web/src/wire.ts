@@ -364,7 +364,11 @@ more: boolean, };
 
 export type Head = { title: string, subtitle: string | null, };
 
-export type Header = { title: string, agent: string | null, model: string | null, cwd: string | null, folder: string | null, branch: string | null, status: Status | null, status_label: string | null, started: number | null, duration: string | null, 
+export type Header = { title: string, 
+/**
+ * On a hub, whose session it is.
+ */
+owner: string | null, agent: string | null, model: string | null, cwd: string | null, folder: string | null, branch: string | null, status: Status | null, status_label: string | null, started: number | null, duration: string | null, 
 /**
  * The tokens and the cost include those of its sub-agents.
  */
@@ -472,7 +476,7 @@ export type Part = { "kind": "prompt", text: string, images: Array<Picture>, } |
 
 export type Picture = { label: string, size: [number, number] | null, data: Ref, };
 
-export type PreferenceChange = { "kind": "view", view: ViewSettings, } | { "kind": "rename", workspace: string, name: string, } | { "kind": "move", workspace: string, to: string, after: boolean, } | { "kind": "reset_order" } | { "kind": "close", workspace: string, } | { "kind": "reopen_all" } | { "kind": "rename_session", session: string, name: string, } | { "kind": "star", session: string, starred: boolean, } | { "kind": "hide", session: string, hidden: boolean, };
+export type PreferenceChange = { "kind": "view", view: ViewSettings, } | { "kind": "rename", workspace: string, name: string, } | { "kind": "move", workspace: string, to: string, after: boolean, } | { "kind": "reset_order" } | { "kind": "filter_team", filter: TeamFilter, } | { "kind": "close", workspace: string, } | { "kind": "reopen_all" } | { "kind": "rename_session", session: string, name: string, } | { "kind": "star", session: string, starred: boolean, } | { "kind": "hide", session: string, hidden: boolean, };
 
 export type PullRequest = { 
 /**
@@ -614,7 +618,11 @@ export type SessionHits = { session: SessionRow, hits: Array<Match>,
  */
 more: string | null, };
 
-export type SessionRow = { id: string, agent: Agent, title: string, status: Status | null, wait: WaitTime | null, 
+export type SessionRow = { id: string, agent: Agent, title: string, 
+/**
+ * On a hub, whose session it is.
+ */
+owner: string | null, status: Status | null, wait: WaitTime | null, 
 /**
  * Drawn after the title. A session that runs has none, since its verdict changes with each edit.
  */
@@ -749,7 +757,11 @@ trouble: string | null,
 /**
  * A line for each other machine that is not connected.
  */
-machines: Array<MachineNote>, };
+machines: Array<MachineNote>, 
+/**
+ * It is `None` unless the server is a hub.
+ */
+team: Team | null, };
 
 export type Sign = "same" | "added" | "removed";
 
@@ -791,6 +803,18 @@ tools: Array<string>, dates: Array<string>, };
 
 export type Tag = "p" | "h1" | "h2" | "h3" | "h4" | "blockquote" | "ul" | "ol" | "li" | "table" | "thead" | "tbody" | "tr" | "th" | "td" | "em" | "strong" | "del" | "code" | "span" | "br" | "hr";
 
+export type Team = { 
+/**
+ * The name of the member who looks.
+ */
+member: string, 
+/**
+ * Those who have shared a session, in the order of their names. The filter's choice is among them.
+ */
+people: Array<string>, repositories: Array<string>, filter: TeamFilter, };
+
+export type TeamFilter = { person: string | null, repository: string | null, };
+
 export type TimeKind = "model" | "tools" | "waiting";
 
 export type TimeShare = { kind: TimeKind, label: string, duration: string, 
@@ -799,7 +823,11 @@ export type TimeShare = { kind: TimeKind, label: string, duration: string,
  */
 share: number, };
 
-export type Title = { text: string, status: Status | null, wait: WaitTime | null, 
+export type Title = { text: string, 
+/**
+ * On a hub, whose session it is. It is drawn before the text.
+ */
+owner: string | null, status: Status | null, wait: WaitTime | null, 
 /**
  * Drawn after the title. A session that runs has none, since its verdict changes with each edit.
  */
@@ -881,7 +909,7 @@ is_number: boolean,
  */
 is_optional: boolean, };
 
-export type UsageGrouping = "day" | "week" | "month" | "session" | "project" | "model" | "agent";
+export type UsageGrouping = "day" | "week" | "month" | "session" | "project" | "model" | "agent" | "person";
 
 export type UsageLink = { "kind": "query", "to": UsageQuery } | { "kind": "session", "to": string } | { "kind": "call", "to": string } | { "kind": "block", "to": string };
 
@@ -1012,6 +1040,7 @@ export type Word =
   | "by-day"
   | "by-model"
   | "by-month"
+  | "by-person"
   | "by-project"
   | "by-session"
   | "by-week"
@@ -1236,6 +1265,26 @@ export type Word =
   | "submitting"
   | "summary"
   | "system"
+  | "team-all-repositories"
+  | "team-delete"
+  | "team-delete-confirm"
+  | "team-empty"
+  | "team-empty-hint"
+  | "team-everyone"
+  | "team-locked"
+  | "team-locked-hint"
+  | "team-new-token"
+  | "team-new-token-hint"
+  | "team-none-chosen"
+  | "team-owner"
+  | "team-person"
+  | "team-repository"
+  | "team-sign-in"
+  | "team-sign-out"
+  | "team-signed-in"
+  | "team-token"
+  | "team-with-provider"
+  | "team-wrong-token"
   | "text-kept"
   | "theme"
   | "time"

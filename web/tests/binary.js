@@ -26,9 +26,9 @@ export function environmentOf(home) {
 }
 
 /** Resolves once the server has printed its address. */
-export function start(args, home, profile) {
+export function start(args, home, profile, variables = {}) {
   const child = spawn(binary(profile), args, {
-    env: environmentOf(home),
+    env: { ...environmentOf(home), ...variables },
     cwd: home,
     stdio: ["pipe", "pipe", "inherit"],
   });

@@ -66,6 +66,19 @@ const LAYERS: &[Layer] = &[
         must_not_know: &[FILES, PROCESSES, &["tooltrail_core::json"]],
     },
     Layer {
+        name: "sharing",
+        may_use: &["core", "protocol", "runtime", "link", "store", "service"],
+        must_not_know: &[PROCESSES, &["std::fs", "tooltrail_core::json"]],
+    },
+    Layer {
+        name: "hub",
+        may_use: &[
+            "core", "protocol", "runtime", "redact", "store", "machine", "link", "page", "service",
+            "server", "sharing",
+        ],
+        must_not_know: &[FILES, PROCESSES],
+    },
+    Layer {
         name: "mcp",
         may_use: &["core", "protocol", "runtime", "service"],
         must_not_know: &[

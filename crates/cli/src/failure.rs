@@ -66,7 +66,7 @@ fn after_store_error(error: &tooltrail_store::Error) -> Option<String> {
         Error::Newer(_) => "Upgrade tooltrail, or move the file away.",
         Error::Write { .. } => "Check that its folder can be written to, and has room.",
         Error::Query(_) => "The command's `--help` says what it takes.",
-        Error::NotOwner => return None,
+        Error::NotOwner | Error::Database(_) => return None,
     };
     Some(step.to_owned())
 }

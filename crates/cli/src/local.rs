@@ -33,6 +33,11 @@ pub fn downloaded_prices_path(environment: &Environment) -> PathBuf {
     environment.app_dirs.cache.join("prices.json")
 }
 
+pub fn prices(environment: &Environment, settings: &Settings) -> Arc<Prices> {
+    let path = downloaded_prices_path(environment);
+    Arc::new(Prices::new(settings.prices.clone(), move || downloaded_prices(&path)))
+}
+
 fn downloaded_prices(path: &Path) -> Option<Table> {
     let what = format!("use the prices in {}", path.display());
     Table::parse(&private::read(path).or_warn(&what)??).or_warn(&what)
@@ -61,11 +66,8 @@ impl Local {
         let program = environment.program.metadata().or_debug("find this program's size");
         let build =
             (env!("CARGO_PKG_VERSION"), program.map(|program| program.len()), &settings.checks);
-        let prices_path = downloaded_prices_path(environment);
         Self {
-            prices: Arc::new(Prices::new(settings.prices.clone(), move || {
-                downloaded_prices(&prices_path)
-            })),
+            prices: prices(environment, settings),
             index: Arc::new(SqliteIndex::new(&environment.app_dirs.cache, build)),
             preferences: Arc::new(PreferenceFile::new(preferences_path(environment))),
             machine: Arc::new(prepare_machine(LocalMachine::new(folders.clone(), settings.gh))),

@@ -13,6 +13,7 @@ use tooltrail_machine::Environment;
 use tooltrail_runtime::Logged as _;
 use tooltrail_store::files::private;
 use tracing::level_filters::LevelFilter;
+use tracing_subscriber::fmt::writer::BoxMakeWriter;
 
 /// The variable that says how much is logged.
 pub const LEVEL_VARIABLE: &str = "TOOLTRAIL_LOG";
@@ -35,14 +36,24 @@ pub fn level(environment: &Environment) -> Result<LevelFilter, UnknownLevel> {
     }
 }
 
+pub enum Destination {
+    File,
+    /// Whatever runs a hub collects its log from there.
+    Stderr,
+}
+
 /// Sends this process's events and panics to the log.
-pub fn start(environment: &Environment) {
+pub fn start(environment: &Environment, destination: Destination) {
     let level = level(environment);
     let file = LogFile { path: path(environment) };
+    let writer = match destination {
+        Destination::File => BoxMakeWriter::new(move || file.clone()),
+        Destination::Stderr => BoxMakeWriter::new(io::stderr),
+    };
     tracing_subscriber::fmt()
         .with_max_level(*level.as_ref().unwrap_or(&DEFAULT_LEVEL))
         .with_thread_names(true)
-        .with_writer(move || file.clone())
+        .with_writer(writer)
         // They would go to stderr, where an agent reads a hook's output and the terminal view draws.
         .log_internal_errors(false)
         .init();

@@ -3,6 +3,7 @@
 
 mod args;
 mod commands;
+mod companions;
 mod environment;
 mod failure;
 mod local;
@@ -19,6 +20,7 @@ mod settings;
 mod telegram_files;
 mod token;
 mod tool_argument;
+mod troubles;
 
 use std::process::ExitCode;
 use std::sync::Arc;
@@ -26,16 +28,18 @@ use std::sync::Arc;
 use tooltrail_core::Lang;
 use tooltrail_machine::Environment;
 
-use args::{Cli, Command, LOOPBACK, Listen, MachineArgs, Prices, Telegram};
+use args::{Cli, Command, HubCommand, LOOPBACK, Listen, MachineArgs, Prices, Telegram};
 use commands::{
-    archive, autostart, blame, calls, completions, digest, doctor, export, hooks, link, list, mcp,
-    prices, resume, review, schema, search, serve, show, status, telegram, tui, usage,
+    archive, autostart, blame, calls, completions, digest, doctor, export, hooks, hub, link, list,
+    mcp, prices, resume, review, schema, search, serve, show, status, telegram, tui, usage,
 };
+use log::Destination;
 
 fn main() -> ExitCode {
     let cli = Cli::read();
     let environment = Arc::new(environment::read());
-    log::start(&environment);
+    let is_hub = matches!(cli.command, Some(Command::Hub(HubCommand::Serve(_))));
+    log::start(&environment, if is_hub { Destination::Stderr } else { Destination::File });
     let lang = cli.lang();
     let command = cli.command.unwrap_or(Command::Serve {
         session: None,
@@ -81,6 +85,7 @@ fn run(
         Command::Hook { agent } => return Ok(hooks::run_hook(*agent, environment)),
         Command::Telegram { command: Some(Telegram::Setup) } => telegram::setup(environment, lang)?,
         Command::Telegram { command: None } => telegram::run(machines, environment, lang)?,
+        Command::Hub(command) => hub::run(command, environment, lang)?,
         Command::Link => link::run(environment)?,
         Command::Mcp(args) => mcp::run(args, environment)?,
         Command::Doctor { report } => doctor::run(machines, environment, *report, lang)?,

@@ -81,6 +81,7 @@ pub fn refusal_text(refusal: Refusal, words: &Words) -> String {
         Refusal::NotStopped => "approval.not-stopped",
         Refusal::Unreachable => "approval.unreachable",
         Refusal::Unconfirmed => "approval.unconfirmed",
+        Refusal::NotOwner => "team.not-owner",
     })
 }
 

@@ -104,6 +104,8 @@ pub mod state;
 #[doc(hidden)]
 pub mod summary;
 #[doc(hidden)]
+pub mod team;
+#[doc(hidden)]
 pub mod text;
 mod transcript;
 #[doc(hidden)]

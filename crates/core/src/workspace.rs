@@ -35,6 +35,9 @@ pub struct Member {
     /// The id of the session, or of the session that started the command.
     pub session: String,
     pub title: String,
+    pub owner: Option<String>,
+    /// True if it waits for someone other than the user.
+    pub waits_for_other: bool,
     pub status: Option<Status>,
     pub wait: Option<WaitTime>,
     pub verdict: Option<VerdictChip>,
@@ -75,6 +78,8 @@ pub struct PullRequest {
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Title {
     pub text: String,
+    /// On a hub, whose session it is. It is drawn before the text.
+    pub owner: Option<String>,
     pub status: Option<Status>,
     pub wait: Option<WaitTime>,
     /// Drawn after the title. A session that runs has none, since its verdict changes with each edit.
@@ -159,9 +164,9 @@ impl Title {
 
 impl Member {
     fn attention(&self) -> Attention {
-        if self.status == Some(Status::Blocked) {
+        if self.status == Some(Status::Blocked) && !self.waits_for_other {
             Attention::Blocked
-        } else if self.status == Some(Status::Running) {
+        } else if self.status.is_some_and(Status::is_open) {
             Attention::Running
         } else if !self.is_unread {
             Attention::None
@@ -175,6 +180,7 @@ impl Member {
     fn as_title(&self, text: &str) -> Title {
         Title {
             text: text.to_owned(),
+            owner: self.owner.clone(),
             status: self.status,
             wait: self.wait.clone(),
             verdict: self.verdict.clone(),
@@ -233,7 +239,7 @@ impl WorkspaceCard {
             directories: Region(distinct(directories, |directory| text::one_line(directory))),
             branches: Region(branches(members)),
             kinds,
-            needs_user: members.iter().any(|member| member.status == Some(Status::Blocked)),
+            needs_user: members.iter().any(|member| member.attention() == Attention::Blocked),
         }
     }
 
@@ -259,7 +265,9 @@ impl WorkspaceCard {
                 || branch.pull_request.as_ref().is_some_and(|request| has_query(&request.label))
         };
         self.name.as_deref().is_some_and(has_query)
-            || self.titles.0.iter().any(|title| has_query(&title.text))
+            || self.titles.0.iter().any(|title| {
+                has_query(&title.text) || title.owner.as_deref().is_some_and(has_query)
+            })
             || self.directories.0.iter().any(|directory| has_query(directory))
             || self.branches.0.iter().any(branch_has_query)
     }
@@ -306,7 +314,8 @@ fn merged_titles(members: &[Member]) -> Vec<TitleLine<'_>> {
         }
         // A warning is not hidden behind another session that has the same title.
         let warned_session = member.as_title(&text).has_warning().then_some(&member.session);
-        let index = *index_by_key.entry((text, warned_session)).or_insert(lines.len());
+        let index =
+            *index_by_key.entry((text, &member.owner, warned_session)).or_insert(lines.len());
         match lines.get_mut(index) {
             Some(line) => line.merge(member),
             None => {

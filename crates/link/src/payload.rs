@@ -16,7 +16,7 @@ pub struct Payload {
 }
 
 impl Payload {
-    pub(crate) fn pack(value: &impl Serialize, attachment: &[u8]) -> io::Result<Vec<u8>> {
+    pub fn pack(value: &impl Serialize, attachment: &[u8]) -> io::Result<Vec<u8>> {
         let mut json = serde_json::to_vec(value)?;
         json.push(b'\n');
         let length = (json.len() + attachment.len()) as u64;
@@ -34,12 +34,14 @@ impl Payload {
     }
 
     pub(crate) fn unpack(packed: &[u8]) -> io::Result<Self> {
+        Self::unpack_up_to(MAX_UNPACKED_BYTES, packed)
+    }
+
+    pub fn unpack_up_to(max_bytes: u64, packed: &[u8]) -> io::Result<Self> {
         let mut bytes = Vec::new();
-        let read = zstd::Decoder::with_buffer(packed)?
-            .take(MAX_UNPACKED_BYTES + 1)
-            .read_to_end(&mut bytes);
+        let read = zstd::Decoder::with_buffer(packed)?.take(max_bytes + 1).read_to_end(&mut bytes);
         let length = read.map_err(|cause| invalid(&format!("a damaged message ({cause})")))?;
-        if length as u64 > MAX_UNPACKED_BYTES {
+        if length as u64 > max_bytes {
             return Err(invalid("a message that is too long"));
         }
         let json_length = bytes.iter().position(|&byte| byte == b'\n');
@@ -51,6 +53,10 @@ impl Payload {
 
     pub fn parse<T: DeserializeOwned>(&self) -> serde_json::Result<T> {
         serde_json::from_slice(&self.bytes[..self.json_length])
+    }
+
+    pub fn size(&self) -> usize {
+        self.bytes.len()
     }
 
     pub fn attachment(&self) -> &[u8] {

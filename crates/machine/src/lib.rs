@@ -34,7 +34,7 @@ pub use autostart::{Autostart, AutostartError, AutostartState};
 pub use environment::{AppDirs, Environment};
 pub use error::Error;
 pub use folders::AgentFolders;
-pub use git::{Checkout, GitVersion, Worktree};
+pub use git::{Checkout, GitVersion, Worktree, repository_of};
 pub use installer::{FileChange, HookInstaller, HookState};
 pub use integration::{HookContext, HookExit, OffSwitch, Root};
 pub use liveness::{Liveness, is_recent};

@@ -57,6 +57,9 @@ pub fn vocabulary(lang: Lang) -> Vocabulary {
     for (key, text) in words.templates("history-page") {
         vocabulary.insert(format!("history-{key}"), text);
     }
+    for (key, text) in words.templates("team-page") {
+        vocabulary.insert(format!("team-{key}"), text);
+    }
     for (key, text) in words.templates("time") {
         vocabulary.insert(format!("time-{key}"), text);
     }

@@ -205,6 +205,7 @@ fn header(page: &Page<'_>, changes_rev: u32) -> Header {
     let facts = header.facts;
     Header {
         title: header.title,
+        owner: None,
         agent: header.agent_name.map(str::to_owned),
         model: facts.model.clone(),
         folder: header.folder.as_deref().map(folder_name),

@@ -9,6 +9,7 @@ use tooltrail_core::diff::{Counts, Sign};
 use tooltrail_core::other_machine::MachineNote;
 use tooltrail_core::sidebar::{SessionRow, Sidebar};
 use tooltrail_core::state::{CallState, Status};
+use tooltrail_core::team::Team;
 use tooltrail_core::view::cards::{Footer, Head, Hit, Question, Todo};
 use tooltrail_core::view::review::{Tone, Topic, VerdictChip};
 use tooltrail_core::view::{About, Queue, ReplayStep, StepState, StepWords};
@@ -72,6 +73,8 @@ session_wire! {
     #[derive(Default)]
     pub struct Header {
         pub title: String,
+        /// On a hub, whose session it is.
+        pub owner: Option<String>,
         pub agent: Option<String>,
         pub model: Option<String>,
         pub cwd: Option<String>,
@@ -414,6 +417,8 @@ wire! {
         pub trouble: Option<String>,
         /// A line for each other machine that is not connected.
         pub machines: Vec<MachineNote>,
+        /// It is `None` unless the server is a hub.
+        pub team: Option<Team>,
     }
 
     /// What installing an agent's hooks would change. `diff` is sent back to agree to just that.

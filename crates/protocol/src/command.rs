@@ -44,6 +44,8 @@ pub enum Refusal {
     /// The command was sent, and the agent has not said what became of it. It may still take effect,
     /// so it must not be sent again without the user's word.
     Unconfirmed,
+    /// The session is someone else's.
+    NotOwner,
 }
 
 impl Command {

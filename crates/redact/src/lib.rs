@@ -22,7 +22,7 @@ mod scan;
 mod searched;
 mod secrets;
 
-pub use finding::SecretKind;
+pub use finding::{MASKED, SecretKind};
 pub use mask::Mask;
 pub use recurring::KnownSecrets;
 pub use remembering::RememberingMask;

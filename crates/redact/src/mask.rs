@@ -79,6 +79,19 @@ impl Mask {
     }
 
     pub fn apply_to(&self, searched: Searched) -> Vec<u8> {
+        let (source, findings) = self.find_all(searched);
+        self.replace(&source, findings)
+    }
+
+    /// The parts of a text that it would mask as secrets, as they are written there.
+    pub fn secrets_in(&self, searched: Searched) -> Vec<String> {
+        let (source, mut findings) = self.find_all(searched);
+        findings.retain(|finding| !matches!(finding.found, Found::HomeName));
+        let texts = findings.into_iter().map(|it| String::from_utf8_lossy(&source[it.range]));
+        texts.filter(|text| !text.contains(MASKED)).map(String::from).collect()
+    }
+
+    fn find_all(&self, searched: Searched) -> (Vec<u8>, Vec<Finding>) {
         let mut own_secrets = KnownSecrets::default();
         own_secrets.learn(&searched);
         let own_secrets = RecurrenceFinder::new(own_secrets);
@@ -91,7 +104,7 @@ impl Mask {
                 findings.push(Finding { range, found: Found::HomeName });
             }
         }
-        self.replace(&source, findings)
+        (source, findings)
     }
 
     fn replace(&self, source: &[u8], mut findings: Vec<Finding>) -> Vec<u8> {

@@ -16,7 +16,7 @@ const MAX_PIECE_BYTES: usize = 256;
 const MIN_KEY_LINE_BYTES: usize = 12;
 
 /// The secrets in some texts that could not be ordinary words, and so are safe to mask anywhere.
-#[derive(Default)]
+#[derive(Clone, Default, PartialEq, Eq)]
 pub struct KnownSecrets(BTreeMap<Vec<u8>, SecretKind>);
 
 impl KnownSecrets {

@@ -25,7 +25,7 @@ impl<T> Default for Listeners<T> {
     }
 }
 
-impl<T: Copy + 'static> Listeners<T> {
+impl<T: Clone + 'static> Listeners<T> {
     pub fn subscribe(&self, callback: impl Fn(T) + Send + Sync + 'static) -> Subscription {
         let callback: Arc<Callback<T>> = Arc::new(callback);
         let mut all = lock(&self.0);
@@ -38,7 +38,7 @@ impl<T: Copy + 'static> Listeners<T> {
         // The lock is released first, so that a callback may subscribe or notify.
         let callbacks: Vec<_> = lock(&self.0).iter().filter_map(Weak::upgrade).collect();
         for callback in callbacks {
-            callback(change);
+            callback(change.clone());
         }
     }
 

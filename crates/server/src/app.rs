@@ -1,6 +1,5 @@
 //! What every request handler shares.
 
-use std::net::SocketAddr;
 use std::sync::{Arc, OnceLock};
 
 use tooltrail_core::Lang;
@@ -12,11 +11,8 @@ use crate::streams::Streams;
 
 pub struct App {
     pub backend: Arc<dyn Backend>,
-    pub address: SocketAddr,
-    pub token: String,
     /// The language of a request that names none.
     pub lang: Lang,
-    pub is_lang_given: bool,
     pub start: Start,
     pub streams: Streams,
     /// Each sample is made when it is first asked for.
@@ -25,6 +21,11 @@ pub struct App {
 }
 
 impl App {
+    pub fn new(backend: Arc<dyn Backend>, lang: Lang, start: Start) -> Self {
+        let (demo, gallery) = (OnceLock::new(), OnceLock::new());
+        Self { backend, lang, start, streams: Streams::default(), demo, gallery }
+    }
+
     /// The samples have backends of their own.
     pub fn backend_of(&self, key: &SessionKey) -> &dyn Backend {
         match key.to_string().as_str() {

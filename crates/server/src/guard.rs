@@ -1,6 +1,6 @@
 //! Refuses requests that another web site, or a program without the token, could make.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 
 use axum::extract::{Request, State};
@@ -9,8 +9,6 @@ use axum::http::{StatusCode, uri::Authority};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use subtle::ConstantTimeEq;
-
-use crate::app::App;
 
 /// Only `/diagram` can be put in a frame, since every other response forbids that.
 const POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src data:; connect-src 'self'; \
@@ -23,11 +21,21 @@ const HEADERS: [(HeaderName, &str); 5] = [
     (HeaderName::from_static("cross-origin-resource-policy"), "same-origin"),
 ];
 
-pub async fn check(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
-    let mut response = match refusal(&app, &request) {
+/// Who may use a server that is one person's.
+pub struct Guard {
+    pub address: SocketAddr,
+    pub token: String,
+}
+
+pub async fn check(State(guard): State<Arc<Guard>>, request: Request, next: Next) -> Response {
+    match refusal(&guard, &request) {
         Some(refusal) => refusal.into_response(),
         None => next.run(request).await,
-    };
+    }
+}
+
+/// Adds the headers that keep other sites from framing, reading or caching a response.
+pub async fn protect(mut response: Response) -> Response {
     for (name, value) in HEADERS {
         // The frame for diagrams comes with a policy of its own.
         response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
@@ -35,12 +43,12 @@ pub async fn check(State(app): State<Arc<App>>, request: Request, next: Next) ->
     response
 }
 
-fn refusal(app: &App, request: &Request) -> Option<(StatusCode, &'static str)> {
+fn refusal(guard: &Guard, request: &Request) -> Option<(StatusCode, &'static str)> {
     let header_text = |name: HeaderName| {
         request.headers().get(name).map(|value| value.to_str().unwrap_or_default())
     };
     let host = header_text(header::HOST).unwrap_or_default();
-    if !is_own_host(host, app.address.ip()) {
+    if !is_own_host(host, guard.address.ip()) {
         return Some((
             StatusCode::FORBIDDEN,
             "Open tooltrail by its IP address, or as localhost.\n",
@@ -55,7 +63,7 @@ fn refusal(app: &App, request: &Request) -> Option<(StatusCode, &'static str)> {
         .and_then(|value| value.strip_prefix("Bearer "))
         .unwrap_or_default();
     let is_allowed = !request.uri().path().starts_with("/api")
-        || bool::from(token.as_bytes().ct_eq(app.token.as_bytes()));
+        || bool::from(token.as_bytes().ct_eq(guard.token.as_bytes()));
     if !is_allowed {
         return Some((
             StatusCode::UNAUTHORIZED,

@@ -9,10 +9,13 @@
 mod app;
 mod connections;
 mod guard;
+mod readers_api;
 mod routes;
 mod samples;
 mod server;
 mod streams;
 
+pub use readers_api::ReadersApi;
+pub use routes::page as page_routes;
 pub use samples::{DEMO, Gallery};
-pub use server::{Config, DEFAULT_PORT, ListenError, Server};
+pub use server::{Config, DEFAULT_PORT, ListenError, Server, serve};

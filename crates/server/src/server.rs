@@ -2,8 +2,9 @@
 
 use std::io;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
+use axum::{Router, middleware};
 use tokio::sync::Notify;
 use tooltrail_core::Lang;
 use tooltrail_runtime::{Logged as _, Task};
@@ -11,8 +12,8 @@ use tooltrail_service::{Backend, Start};
 
 use crate::app::App;
 use crate::connections::Connections;
+use crate::guard::{self, Guard};
 use crate::routes;
-use crate::streams::Streams;
 
 pub const DEFAULT_PORT: u16 = 4747;
 /// Requests do their work on threads that may block. Past this many, they wait their turn.
@@ -33,13 +34,14 @@ pub struct Config {
 #[derive(Debug, thiserror::Error)]
 #[error("cannot listen on {address}: {cause}")]
 pub struct ListenError {
-    address: SocketAddr,
-    cause: io::Error,
+    pub address: SocketAddr,
+    pub cause: io::Error,
 }
 
 pub struct Server {
     listener: TcpListener,
-    app: Arc<App>,
+    guard: Arc<Guard>,
+    routes: Router,
 }
 
 impl Server {
@@ -54,31 +56,26 @@ impl Server {
             result => result,
         };
         let listener = listener.map_err(failed)?;
-        let app = App {
-            backend,
-            address: listener.local_addr().map_err(failed)?,
-            token,
-            lang,
-            is_lang_given,
-            start,
-            streams: Streams::default(),
-            demo: OnceLock::new(),
-            gallery: OnceLock::new(),
-        };
-        Ok(Self { listener, app: Arc::new(app) })
+        let guard = Arc::new(Guard { address: listener.local_addr().map_err(failed)?, token });
+        let head =
+            if is_lang_given { "\n<meta name=\"lang-is-given\" content=\"true\">" } else { "" };
+        let routes = routes::page(lang, head)
+            .merge(routes::api(Arc::new(App::new(backend, lang, start))))
+            .layer(middleware::from_fn_with_state(guard.clone(), guard::check));
+        Ok(Self { listener, guard, routes })
     }
 
     pub fn address(&self) -> SocketAddr {
-        self.app.address
+        self.guard.address
     }
 
     /// The page's address. The token is in the fragment, which a browser does not send.
     pub fn url(&self) -> String {
-        let mut address = self.app.address;
+        let mut address = self.guard.address;
         if address.ip().is_unspecified() {
             address.set_ip(Ipv4Addr::LOCALHOST.into());
         }
-        format!("http://{address}/#token={}", self.app.token)
+        format!("http://{address}/#token={}", self.guard.token)
     }
 
     /// Serves on this thread, until the process ends.
@@ -97,20 +94,32 @@ impl Server {
     }
 
     fn run_until(self, stop: &Notify) -> io::Result<()> {
-        self.listener.set_nonblocking(true)?;
-        let runtime = tokio::runtime::Builder::new_current_thread()
-            .enable_all()
-            .max_blocking_threads(MAX_BLOCKING_THREADS)
-            .build()?;
-        let result = runtime.block_on(async {
-            let connections = Connections::new(tokio::net::TcpListener::from_std(self.listener)?);
-            tokio::select! {
-                result = axum::serve(connections, routes::all(self.app)) => result,
-                () = stop.notified() => Ok(()),
-            }
-        });
-        // A request may still be waiting for an agent, and nobody is left to take its response.
-        runtime.shutdown_background();
-        result
+        serve(self.listener, self.routes, MAX_BLOCKING_THREADS, stop.notified())
     }
+}
+
+/// Serves `routes` on this thread until `stop` is ready. Requests do their work on other threads, of
+/// which there are at most `max_threads`.
+pub fn serve(
+    listener: TcpListener,
+    routes: Router,
+    max_threads: usize,
+    stop: impl Future,
+) -> io::Result<()> {
+    listener.set_nonblocking(true)?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        .enable_all()
+        .max_blocking_threads(max_threads)
+        .build()?;
+    let routes = routes.layer(middleware::map_response(guard::protect));
+    let result = runtime.block_on(async {
+        let connections = Connections::new(tokio::net::TcpListener::from_std(listener)?);
+        tokio::select! {
+            result = axum::serve(connections, routes) => result,
+            _stopped = stop => Ok(()),
+        }
+    });
+    // A request may still be waiting for an agent, and nobody is left to take its response.
+    runtime.shutdown_background();
+    result
 }

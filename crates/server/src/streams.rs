@@ -59,6 +59,16 @@ impl Schedule {
 type Sender = mpsc::Sender<Result<Event, Infallible>>;
 
 impl Streams {
+    pub fn count(&self) -> usize {
+        lock(&self.open).iter().filter(|stream| !stream.is_finished()).count()
+    }
+
+    pub fn end_all(&self) {
+        for stream in lock(&self.open).drain(..) {
+            stream.abort();
+        }
+    }
+
     /// A response with the events that `next` gives. It may block, and returns `None` if there is
     /// nothing to send.
     pub fn open<F>(&self, schedule: Schedule, next: F) -> impl IntoResponse + use<F>

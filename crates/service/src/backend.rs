@@ -12,6 +12,7 @@ use tooltrail_core::event::Millis;
 use tooltrail_core::search::{Hits, Query};
 use tooltrail_core::sidebar::Overview;
 use tooltrail_core::sidebar::preferences::{PreferenceChange, Preferences};
+use tooltrail_core::team::Team;
 use tooltrail_core::usage::Totals;
 use tooltrail_core::usage_report::{UsageReport, UsageTallies};
 use tooltrail_core::view::usage::UsageQuery;
@@ -36,7 +37,7 @@ const ASK_AGAIN_WHILE_LOADING_EVERY: Duration = Duration::from_secs(1);
 
 /// The sessions that one person can see, and what they can do with them.
 ///
-/// A session is named by its key, and never by a path. The first five methods are quick, so a
+/// A session is named by its key, and never by a path. The first six methods are quick, so a
 /// surface may call them for each frame. The others may wait for a disk or for an agent.
 pub trait Backend: Send + Sync {
     /// The sessions, with the names that the person has given them.
@@ -54,6 +55,11 @@ pub trait Backend: Send + Sync {
 
     /// Something that has gone wrong in the background, and that the person should know about.
     fn trouble(&self) -> Option<String>;
+
+    /// Returns `None` unless it is a hub's.
+    fn team(&self) -> Option<Arc<Team>> {
+        None
+    }
 
     /// `on_change` is called when one of the methods above may return something new.
     fn subscribe(&self, on_change: Waker) -> Subscription;

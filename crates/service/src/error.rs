@@ -42,9 +42,14 @@ pub enum Error {
 }
 
 impl Error {
-    /// True if it lasts only until another machine answers.
+    /// True if it lasts only until another machine or a database answers.
     pub fn is_about_connection(&self) -> bool {
-        matches!(self, Self::Loading(_) | Self::Offline { .. })
+        matches!(
+            self,
+            Self::Loading(_)
+                | Self::Offline { .. }
+                | Self::Store(tooltrail_store::Error::Database(_))
+        )
     }
 
     /// True if the fault is in what was asked for, such as a date that cannot be read.

@@ -36,12 +36,21 @@ pub use far_side::serve_link;
 pub use feed::{Feed, SessionFeed};
 pub use list::SessionList;
 pub use local::{LocalBackend, Parts, count_work};
+/// What a backend in another crate is built from.
+pub mod building {
+    pub use crate::local::{
+        LoadedViews, OpenSessions, Reader, Snapshot, Transcripts, Troubles, arranged,
+        sessions_matching, tally_usage, visit_calls,
+    };
+    pub use crate::session::{MirrorSource, MirrorStatus};
+}
 pub use memory::MemoryBackend;
 pub use merged::MergedBackend;
-pub use messages::{NearDetails, Purpose};
+pub use messages::{Extent, NearDetails, Purpose};
 pub use remote::{RemoteBackend, RemoteConfig, RemoteFacts};
 pub use session::{
-    AgentSearch, Follower, LoadedSession, MaskedSession, SessionWatch, SharedSession, Stream,
+    AgentReport, AgentSearch, Follower, GrowingMask, LoadedSession, MaskedFile, MaskedPart,
+    MaskedSession, SessionWatch, SharedSession, Stream, Unmaskable,
 };
 pub use start::Start;
 pub use usage::{local_time, usage_filter};

@@ -233,13 +233,20 @@ impl Tallies {
 pub const OWN_FILE: &str = "session";
 
 /// The start of a file.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Extent {
     pub length: u64,
-    checksum: u32,
+    /// CRC-32.
+    pub checksum: u32,
 }
 
 impl Extent {
+    pub fn of(bytes: &[u8]) -> Self {
+        let mut extent = Self::default();
+        extent.extend(bytes);
+        extent
+    }
+
     pub fn extend(&mut self, bytes: &[u8]) {
         let mut hasher = crc32fast::Hasher::new_with_initial(self.checksum);
         hasher.update(bytes);

@@ -7,6 +7,8 @@ use tooltrail_core::Unreadable;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
+    #[error("the database cannot be used: {0}")]
+    Database(String),
     #[error("cannot read {name}: {cause}")]
     ReadTranscript { name: String, cause: io::Error },
     #[error("{name} {why}")]

@@ -21,15 +21,17 @@ mod transcripts;
 pub use error::Error;
 pub use index::{
     ByTranscript, EditHead, IndexedTranscript, Indexer, Lookup, MemoryIndex, Pruning, SearchIndex,
-    SearchText, SqliteIndex, SummaryHead, map_on_all_cores, on_all_cores, read_usage,
+    SearchText, SqliteIndex, SummaryHead, Visit, fold_case, map_on_all_cores, on_all_cores,
+    read_usage,
 };
 pub use preferences::{MemoryPreferences, PreferenceFile, PreferenceStore};
 pub use search::{Matcher, Passages, SearchedSession, search, search_loaded};
 pub use sessions::{
     CandidateSearch, Candidates, EditIndex, IndexProgress, IndexedSession, Problem, SessionFilter,
-    SessionIndex, SessionReader, last_activity, listed_id, time_zone,
+    SessionIndex, SessionReader, last_activity, listed_id, summary_of_session, time_zone,
 };
 pub use transcripts::{
     Content, ListChange, Listing, MemoryStore, Names, PartsReader, Progress, Related, SessionStore,
-    SubAgent, TopListing, TranscriptId, TranscriptReader, Version, Watch, probe, probe_feed,
+    SubAgent, TopListing, TranscriptId, TranscriptReader, Version, Watch, names_in_plain_id, probe,
+    probe_feed,
 };

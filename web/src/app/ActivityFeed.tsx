@@ -9,6 +9,7 @@ import { Session } from "../session/Session";
 import { ViewState } from "../session/ViewState";
 import { subscribe } from "../source/eventStream";
 import { ServerSource } from "../source/ServerSource";
+import { Owner } from "../team/Owner";
 import { Entry } from "../transcript/Entry";
 import { useKeptScroll } from "../useKeptScroll";
 import { whileVisible } from "../visibility";
@@ -62,7 +63,7 @@ function createSession(id: string): Session {
 }
 
 function FeedItem({ item }: { item: Latest }): JSX.Element {
-  const { id, title, status, directory, agent, verdict, overlap } = item.session;
+  const { id, title, status, directory, agent, verdict, overlap, owner } = item.session;
   const session = useMemo(() => createSession(id), [lang.value]);
   // A new revision is this session's only kind of update, so it is the time to ask again for what failed to load.
   useEffect(() => session.parts.applyUpdate([]), [item.entry?.key, item.entry?.rev]);
@@ -70,6 +71,7 @@ function FeedItem({ item }: { item: Latest }): JSX.Element {
     <article aria-label={title}>
       <a class="row" href={hrefOf({ session: id })}>
         {status && <StatusPill status={status} />}
+        <Owner name={owner} />
         <b class="cut grow">{title}</b>
         {verdict && <BriefVerdictChip chip={verdict} />}
         <Folder text={directory} />

@@ -134,6 +134,7 @@ function Cost({ header }: { header: HeaderData }): JSX.Element | null {
 function factsOf(header: HeaderData): string {
   const facts = [
     header.archived,
+    header.owner,
     header.agent,
     header.model,
     header.folder,

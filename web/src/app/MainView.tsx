@@ -4,7 +4,7 @@ import type { ComponentChild, JSX } from "preact";
 import { useEffect } from "preact/hooks";
 import { DigestView } from "../digest/DigestView";
 import { showsDigest } from "../digest/state";
-import { isExport } from "../page";
+import { hubSignIn, isExport } from "../page";
 import { currentPanel, overviewTitle, showsActivity, showsOverallUsage, showsSessionUsage } from "../panels";
 import { hrefOf, route, token } from "../route";
 import { FindBar } from "../search/FindBar";
@@ -12,6 +12,7 @@ import { useSession } from "../session/context";
 import { goToFirstUnread } from "../session/navigation";
 import type { Session } from "../session/Session";
 import { hasNoSessions, sidebarConnection } from "../sidebar/state";
+import { SignIn } from "../team/SignIn";
 import { TranscriptView } from "../transcript/TranscriptView";
 import { OverallUsage } from "../usage/OverallUsage";
 import { SessionUsage } from "../usage/SessionUsage";
@@ -52,16 +53,7 @@ export function MainView({ hasSession }: { hasSession: boolean }): JSX.Element {
   }
   if (showsActivity.value) return <ActivityFeed />;
   if (showsOverallUsage.value) return <OverallUsage />;
-  if (!hasSession && hasNoSessions.value) {
-    return (
-      <Message title={translate("no-sessions")}>
-        <p>{translate("no-sessions-hint")}</p>
-        <a class="button main" href={hrefOf({ session: "demo" })}>
-          {translate("demo")}
-        </a>
-      </Message>
-    );
-  }
+  if (!hasSession && hasNoSessions.value) return <NoSessions />;
   if (showsDigest.value) return <DigestView />;
 
   const showsChanges = route.value.view === "changes";
@@ -94,8 +86,35 @@ function bannerText(session: Session): string | null {
   return session.header.value?.offline ?? session.parts.deletionMessage.value;
 }
 
+function NoSessions(): JSX.Element {
+  if (hubSignIn !== null) {
+    return (
+      <Message title={translate("team-empty")}>
+        <p>
+          <ServerMessage text={translate("team-empty-hint", { x: location.origin })} />
+        </p>
+      </Message>
+    );
+  }
+  return (
+    <Message title={translate("no-sessions")}>
+      <p>{translate("no-sessions-hint")}</p>
+      <a class="button main" href={hrefOf({ session: "demo" })}>
+        {translate("demo")}
+      </a>
+    </Message>
+  );
+}
+
 function Locked(): JSX.Element {
   useTokenWait();
+  if (hubSignIn !== null) {
+    return (
+      <Message title={translate("team-locked")}>
+        <SignIn />
+      </Message>
+    );
+  }
   return (
     <Message title={translate("locked")}>
       <p>{translate("locked-hint")}</p>

@@ -21,6 +21,7 @@ function Facts({ header }: { header: Header }): JSX.Element {
   const started = header.started ? formatDateAndTime(header.started) : null;
   return (
     <>
+      <Fact label="team-owner" value={header.owner} />
       <Fact label="agent" value={header.agent} />
       <Fact label="model" value={header.model} />
       <Fact label="folder" value={header.cwd} />

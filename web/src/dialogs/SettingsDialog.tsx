@@ -2,8 +2,9 @@
 
 import type { JSX } from "preact";
 import { languageChoice, setLanguage } from "../language";
-import { isExport } from "../page";
+import { hubSignIn, isExport } from "../page";
 import { SHORTCUTS } from "../shortcuts";
+import { Account } from "../team/Account";
 import { setTheme, THEMES, theme } from "../theme";
 import { type Lang, translate } from "../words";
 import { Dialog } from "./Dialog";
@@ -18,6 +19,7 @@ export function SettingsDialog(): JSX.Element {
   return (
     <Dialog title="settings">
       <dl>
+        {hubSignIn !== null && <Account />}
         <dt>{translate("theme")}</dt>
         <dd class="options">
           {THEMES.map((name) => (

@@ -38,6 +38,7 @@ export function DigestItem({ session, namesProject }: Props): JSX.Element {
       ))}
       {asks.length === 0 && last_words && <p class="clamped">{last_words}</p>}
       <div class="digest-facts dim small">
+        {row.owner && <span>{row.owner}</span>}
         {namesProject && <span>{session.project}</span>}
         {session.ending && <span data-status={row.status}>{session.ending}</span>}
         {row.verdict && <VerdictChip chip={row.verdict} />}

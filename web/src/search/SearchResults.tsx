@@ -2,6 +2,7 @@
 
 import type { JSX } from "preact";
 import { hrefOf, type Route } from "../route";
+import { Owner } from "../team/Owner";
 import { formatTimeOrDate } from "../time";
 import { AgentIcons } from "../widgets/AgentIcons";
 import { CutAtStart } from "../widgets/CutAtStart";
@@ -69,6 +70,7 @@ export function SearchResults({ groups, selectedIndex, onChoose }: Props): JSX.E
         <div key={session.id} role="group" aria-label={session.title}>
           <div class="row hit-session" aria-hidden="true">
             <AgentIcons kinds={[session.agent]} />
+            <Owner name={session.owner} />
             <b class="cut grow">{session.title}</b>
             <Folder text={session.directory} />
             {formatTimeOrDate(session.updated)}

@@ -2,6 +2,7 @@
 
 import type { JSX } from "preact";
 import { hrefOf, route } from "../route";
+import { Owner } from "../team/Owner";
 import { formatWaitBriefly } from "../time";
 import { ChangeCounts } from "../widgets/ChangeCounts";
 import { ElapsedTime } from "../widgets/ElapsedTime";
@@ -64,6 +65,7 @@ export function TitleLine({ title, keepsRoomForStatus }: TitleLineProps): JSX.El
         {status && <StatusPill status={status} />}
         {!status && keepsRoomForStatus && <span class="status-spacer" />}
         {title.is_starred && <Star />}
+        <Owner name={title.owner} />
         <span class="cut">{text}</span>
         {title.verdict && <BriefVerdictChip chip={title.verdict} />}
         {title.wait && (

@@ -1,6 +1,8 @@
 // The open session's title in the header, where it can be renamed, starred and hidden.
 
 import type { JSX } from "preact";
+import { useSession } from "../session/context";
+import { ownersActions } from "../team/deleting";
 import { translate } from "../words";
 import { openSession, renamedInHeader, renameOpenSession, renameSession, sessionActions } from "./arranging";
 import { Star } from "./ItemLine";
@@ -27,6 +29,8 @@ export function SessionHeading({ title }: { title: string }): JSX.Element {
 
 export function OpenSessionMenu(): JSX.Element | null {
   const session = openSession.value;
+  const owner = useSession().header.value?.owner ?? null;
   if (!session) return null;
-  return <Menu label="session-actions" actions={sessionActions(session, renameOpenSession)} />;
+  const actions = [...sessionActions(session, renameOpenSession), ...ownersActions(session.id, owner)];
+  return <Menu label="session-actions" actions={actions} />;
 }

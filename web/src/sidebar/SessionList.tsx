@@ -65,7 +65,7 @@ export function SessionList({ workspace, onBack }: { workspace: string; onBack: 
 }
 
 function SessionItem({ session, isSelected }: { session: SessionRow; isSelected: boolean }): JSX.Element {
-  const { id, title, status, wait, verdict, overlap, is_unread, is_starred } = session;
+  const { id, title, status, wait, verdict, overlap, is_unread, is_starred, owner } = session;
   const [isRenaming, setIsRenaming] = useState(false);
 
   function finishRenaming(name: string): void {
@@ -97,6 +97,7 @@ function SessionItem({ session, isSelected }: { session: SessionRow; isSelected:
               session: id,
               is_unread,
               is_starred,
+              owner,
               age: null,
             }}
           />

@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { closeSidebarOnNarrowScreen, openPanel } from "../panels";
 import { SEARCH_KEY } from "../shortcuts";
+import { TeamFilters } from "../team/TeamFilters";
 import { Icon } from "../widgets/Icon";
 import { ServerMessage } from "../widgets/ServerMessage";
 import { translate } from "../words";
@@ -30,6 +31,7 @@ export function Sidebar(): JSX.Element {
         <span class="grow">{translate("search")}</span>
         <span aria-hidden="true">{SEARCH_KEY}</span>
       </button>
+      <TeamFilters />
       {openWorkspace !== null && (
         <SessionList workspace={openWorkspace} onBack={() => setOpenWorkspace(null)} />
       )}

@@ -4,6 +4,7 @@ import { Fragment, type JSX } from "preact";
 import { useRef } from "preact/hooks";
 import { showsActivity, showsOverallUsage } from "../panels";
 import { hrefOf } from "../route";
+import { team } from "../team/state";
 import { Icon } from "../widgets/Icon";
 import type { Sidebar, SidebarItem as SidebarItemData, SidebarState, Word } from "../wire";
 import { translate } from "../words";
@@ -74,7 +75,8 @@ export function WorkspaceList({ state, onListSessions }: Props): JSX.Element {
 
 function whyEmpty(sidebar: Sidebar): Word {
   if (filterText.value) return "no-workspaces";
-  return sidebar.closed > 0 ? "all-closed" : "all-hidden";
+  if (sidebar.closed > 0) return "all-closed";
+  return team.value && sidebar.hidden === 0 ? "team-none-chosen" : "all-hidden";
 }
 
 function Toolbar({ sidebar, onFilter }: { sidebar: Sidebar; onFilter: (text: string) => void }): JSX.Element {

@@ -5,9 +5,14 @@ import { HttpError } from "./errors";
 
 export type Query = Record<string, string>;
 
-async function request(path: string, query: Query, options: RequestInit): Promise<Response> {
+async function request(
+  path: string,
+  query: Query,
+  options: RequestInit,
+  secret: string | null = token.peek(),
+): Promise<Response> {
   const response = await fetch(`/api/${path}?${new URLSearchParams(query)}`, {
-    headers: { Authorization: `Bearer ${token.peek()}`, "Content-Type": "application/json" },
+    headers: { Authorization: `Bearer ${secret}`, "Content-Type": "application/json" },
     ...options,
   });
   if (!response.ok) throw new HttpError(response.status, await response.text());
@@ -18,9 +23,18 @@ export function get(path: string, query: Query, signal?: AbortSignal): Promise<R
   return request(path, query, { method: "GET", signal });
 }
 
+/** Throws unless the server lets whoever has this token read. */
+export async function checkToken(secret: string): Promise<void> {
+  await request("sessions", { limit: "1" }, { method: "GET" }, secret);
+}
+
 export async function getJson<T>(path: string, query: Query, signal?: AbortSignal): Promise<T> {
   const response = await get(path, query, signal);
   return response.json();
+}
+
+export function remove(path: string): Promise<Response> {
+  return request(path, {}, { method: "DELETE" });
 }
 
 /** Sends `body` as JSON. */

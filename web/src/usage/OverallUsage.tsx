@@ -5,6 +5,7 @@ import type { JSX } from "preact";
 import { hrefOf, type Route, route } from "../route";
 import { sidebarConnection, sidebarState } from "../sidebar/state";
 import { getJson } from "../source/http";
+import { teamFilterKey } from "../team/state";
 import type { UsageView } from "../wire";
 import { lang, translate } from "../words";
 import { Controls } from "./Controls";
@@ -51,7 +52,7 @@ export function OverallUsage(): JSX.Element {
   const current = route.value;
   const address = hrefOf(current);
   const { answer, failure } = useRefreshed({
-    key: `${lang.value} ${address}`,
+    key: `${lang.value} ${teamFilterKey.value} ${address}`,
     load: (stop) => loadReport(current, stop),
     revision: () => sidebarState.peek(),
     lifetime: lifetimeOf,

@@ -1,5 +1,6 @@
 // Turns the address into a query for usage, and the links in the answer back into addresses.
 
+import { hubSignIn } from "../page";
 import { hrefOf, type Route } from "../route";
 import type { Query } from "../source/http";
 import type { UsageGrouping, UsageLink, UsageQuery } from "../wire";
@@ -8,7 +9,17 @@ export const ALL_TIME = "all";
 export const DEFAULT_DAYS = "30";
 export const RANGES: string[] = ["7", DEFAULT_DAYS, "90", ALL_TIME];
 export const DEFAULT_GROUPING = "session";
-export const GROUPINGS: UsageGrouping[] = ["session", "project", "model", "agent", "day", "week", "month"];
+const HUB_GROUPINGS: UsageGrouping[] = hubSignIn === null ? [] : ["person"];
+export const GROUPINGS: UsageGrouping[] = [
+  "session",
+  ...HUB_GROUPINGS,
+  "project",
+  "model",
+  "agent",
+  "day",
+  "week",
+  "month",
+];
 export const FILTERS = ["agent", "project", "model", "folder"] as const;
 
 /** The most rows that are asked for. The table says how many more there are. */

@@ -7,7 +7,7 @@ pub(super) const GROUPS: [(&str, &[&str]); 5] = [
     ("Watch and answer", &["serve", "tui", "status", "digest", "resume", "run", "demo"]),
     ("Read one session", &["show", "review", "export"]),
     ("Ask the history", &["list", "search", "calls", "blame", "usage"]),
-    ("Set up", &["hooks", "telegram", "autostart", "archive", "prices", "doctor"]),
+    ("Set up", &["hooks", "telegram", "hub", "autostart", "archive", "prices", "doctor"]),
     ("For other programs", &["mcp", "schema", "completions"]),
 ];
 

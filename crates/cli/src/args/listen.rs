@@ -26,6 +26,6 @@ pub struct Listen {
 
 pub const LOOPBACK: IpAddr = IpAddr::V4(Ipv4Addr::LOCALHOST);
 
-fn address(text: &str) -> Result<IpAddr, AddrParseError> {
+pub(super) fn address(text: &str) -> Result<IpAddr, AddrParseError> {
     if text == "localhost" { Ok(LOOPBACK) } else { text.parse() }
 }

@@ -3,6 +3,7 @@
 mod archive;
 mod blame;
 mod help;
+mod hub;
 mod listen;
 mod machines;
 mod many_sessions;
@@ -25,6 +26,7 @@ use crate::reports::schema::CommandSchema;
 
 pub use archive::*;
 pub use blame::*;
+pub use hub::*;
 pub use listen::*;
 pub use machines::*;
 pub use many_sessions::*;
@@ -132,6 +134,9 @@ pub enum Command {
         #[command(subcommand)]
         command: Option<Telegram>,
     },
+    /// Share sessions with a team, or run the server that they are shared on
+    #[command(subcommand, after_help = HUB_EXAMPLES)]
+    Hub(HubCommand),
     /// Let an agent search and read this project's sessions, as a read-only MCP server on stdio
     #[command(after_help = MCP_EXAMPLES)]
     Mcp(Mcp),
@@ -181,6 +186,7 @@ impl Command {
             | Self::Autostart(_)
             | Self::Hooks(_)
             | Self::Telegram { command: Some(_) }
+            | Self::Hub(_)
             | Self::Mcp(_)
             | Self::Hook { .. }
             | Self::Link

@@ -17,7 +17,7 @@ use tooltrail_terminal::Line;
 use tooltrail_terminal::theme::{BOLD, GOOD, PLAIN};
 
 use super::unknowns::UnknownsByAgent;
-use super::{archive, hooks, remotes};
+use super::{archive, hooks, hub, remotes};
 use crate::args::MachineArgs;
 use crate::local::{self, Local};
 use crate::log;
@@ -69,9 +69,11 @@ fn findings(
         ("Hooks", hooks::status(local.environment())),
         ("Programs", programs(settings, local.environment())),
     ];
-    if !remotes.is_empty() {
-        sections.push(("Other machines", remotes::findings(remotes)));
-    }
+    let if_set_up = [
+        ("Other machines", remotes::findings(remotes)),
+        ("Hub", hub::findings(local.environment())),
+    ];
+    sections.extend(if_set_up.into_iter().filter(|(_, findings)| !findings.is_empty()));
     let mut lines = Vec::new();
     for (heading, findings) in sections {
         if !lines.is_empty() {

@@ -9,6 +9,7 @@ pub mod digest;
 pub mod doctor;
 pub mod export;
 pub mod hooks;
+pub mod hub;
 pub mod link;
 pub mod list;
 pub mod mcp;

@@ -14,12 +14,12 @@ use tooltrail_runtime::{Logged as _, Task};
 use tooltrail_server::{Config, DEFAULT_PORT, DEMO, Server};
 use tooltrail_service::{Backend, Start};
 
-use super::telegram::{self, Stderr};
 use crate::args::{Listen, MachineArgs};
 use crate::local::Local;
 use crate::machines::Machines;
 use crate::settings::Settings;
-use crate::{notifications, output, pick, token};
+use crate::troubles::Stderr;
+use crate::{companions, output, pick, token};
 
 pub fn run(
     session: Option<&Path>,
@@ -31,8 +31,7 @@ pub fn run(
     let machines = Machines::for_surface(machines, environment)?;
     let (backends, start) = pick::backends_with_start(session, &machines)?;
     let server = bind(backends.all.clone(), start, listen, environment, lang)?;
-    let _bridge = telegram::start_bridge(&backends, environment, lang, Stderr::Free);
-    let _notifier = notifications::start(&backends, &machines.settings, environment, lang);
+    let _companions = companions::start(&backends, &machines, lang, Stderr::Free);
     let _browser = announce(&server, listen, environment)?;
     Ok(server.run()?)
 }
@@ -59,8 +58,7 @@ pub fn host(
         Host::start(environment, &command[0], &command[1..], HostOptions { lang, auth_method })?;
     let (backends, start) = pick::backends_with_start(Some(&host.path), &machines)?;
     let server = bind(backends.all.clone(), start, listen, environment, lang)?;
-    let _bridge = telegram::start_bridge(&backends, environment, lang, Stderr::Free);
-    let _notifier = notifications::start(&backends, &machines.settings, environment, lang);
+    let _companions = companions::start(&backends, &machines, lang, Stderr::Free);
     let _browser = announce(&server, listen, environment)?;
     let _server = server.start();
     Ok(host.run()?)

@@ -1,19 +1,21 @@
 //! `tooltrail telegram`, and the bridge inside other commands.
 
-use std::io::{self, IsTerminal as _, Write as _};
-use std::sync::{Arc, Mutex};
+use std::io::{self, Write as _};
+use std::sync::Arc;
 
 use anyhow::Result;
 use tooltrail_core::Lang;
 use tooltrail_machine::Environment;
-use tooltrail_runtime::{Logged as _, Task, lock};
+use tooltrail_runtime::{Logged as _, Task};
 use tooltrail_telegram::{Config, Pairing, Reporter, Setup};
 
+use super::hub;
 use crate::args::MachineArgs;
 use crate::machines::{Backends, Machines};
 use crate::notifications;
 use crate::output::{self, visible};
 use crate::telegram_files::TelegramFiles;
+use crate::troubles::{self, Stderr};
 
 const PRIVACY_NOTICE: &str = "\
 What will leave this machine, through Telegram's servers, which can read it:
@@ -23,16 +25,11 @@ What will leave this machine, through Telegram's servers, which can read it:
   - for a session that you /follow: prompts, replies, commands and the start of each output
 Keys and tokens are masked where they are recognised. Whoever pairs can answer and prompt your agents.";
 
-/// Says whether the command that runs the bridge leaves room for its messages on stderr.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stderr {
-    Free,
-    /// The terminal view is drawn there.
-    Drawn,
-}
-
 pub fn setup(environment: &Environment, lang: Lang) -> Result<()> {
-    let token = read_token(environment)?;
+    let token = output::read_secret(
+        environment.text_in("TOOLTRAIL_TELEGRAM_TOKEN"),
+        "Send /newbot to @BotFather in Telegram, and paste the token that it gives you: ",
+    )?;
     let setup = Setup::begin(&config(environment, lang, Arc::new(print_trouble)), &token)?;
     let [private, group] = setup.links().map(|link| visible(&link));
     writeln!(
@@ -46,22 +43,11 @@ pub fn setup(environment: &Environment, lang: Lang) -> Result<()> {
     )?)
 }
 
-fn read_token(environment: &Environment) -> io::Result<String> {
-    if let Some(token) = environment.text_in("TOOLTRAIL_TELEGRAM_TOKEN") {
-        Ok(token)
-    } else if io::stdin().is_terminal() {
-        rpassword::prompt_password(
-            "Send /newbot to @BotFather in Telegram, and paste the token that it gives you: ",
-        )
-    } else {
-        Ok(io::stdin().lines().next().transpose()?.unwrap_or_default())
-    }
-}
-
 pub fn run(machines: &MachineArgs, environment: &Arc<Environment>, lang: Lang) -> Result<()> {
     let machines = Machines::for_surface(machines, environment)?;
     let backends = machines.following();
     let _notifier = notifications::start(&backends, &machines.settings, environment, lang);
+    let _sender = hub::start_sender(&machines.local, &backends.own, Stderr::Free);
     let on_start = |pairing: &Pairing| {
         let bot = visible(&pairing.bot);
         writeln!(io::stdout(), "The bridge to @{bot} is running. Ctrl+C stops it.")
@@ -79,19 +65,7 @@ pub fn start_bridge(
     lang: Lang,
     stderr: Stderr,
 ) -> Task {
-    let sidebar = backends.own.clone();
-    let last_trouble = Mutex::new(None);
-    let report = move |trouble: Option<String>| {
-        // A bridge that has stopped is started again and again, and fails in the same way each time.
-        if std::mem::replace(&mut *lock(&last_trouble), trouble.clone()) == trouble {
-            return;
-        }
-        let shown = trouble.as_ref().map(|trouble| format!("Telegram: {trouble}"));
-        sidebar.report_trouble("Telegram", shown);
-        if stderr == Stderr::Free {
-            print_trouble(trouble);
-        }
-    };
+    let report = troubles::reporter("Telegram", backends.own.clone(), stderr);
     let config = config(environment, lang, Arc::new(report));
     tooltrail_telegram::run_in_background(backends.all.clone(), config)
 }

@@ -9,10 +9,10 @@ use tooltrail_core::Lang;
 use tooltrail_machine::Environment;
 use tooltrail_tui::{Config, TerminalInfo};
 
-use super::telegram::{self, Stderr};
 use crate::args::MachineArgs;
 use crate::machines::Machines;
-use crate::{notifications, pick};
+use crate::troubles::Stderr;
+use crate::{companions, pick};
 
 pub fn run(
     session: Option<&Path>,
@@ -25,8 +25,7 @@ pub fn run(
     }
     let machines = Machines::for_surface(machines, environment)?;
     let (backends, start) = pick::backends_with_start(session, &machines)?;
-    let _bridge = telegram::start_bridge(&backends, environment, lang, Stderr::Drawn);
-    let _notifier = notifications::start(&backends, &machines.settings, environment, lang);
+    let _companions = companions::start(&backends, &machines, lang, Stderr::Drawn);
     let terminal = TerminalInfo {
         name: environment.text_in("TERM").unwrap_or_default(),
         is_over_ssh: environment.variable("SSH_TTY").is_some(),

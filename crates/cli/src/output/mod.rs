@@ -12,4 +12,6 @@ pub use finding::{Finding, counted};
 pub use printer::Printer;
 pub use progress::{IndexBar, with_progress};
 pub use rows::{limit, session_rows};
-pub use stdio::{ask, is_styled, note, print, print_json, terminal_size, visible, warn, width};
+pub use stdio::{
+    ask, is_styled, note, print, print_json, read_secret, terminal_size, visible, warn, width,
+};

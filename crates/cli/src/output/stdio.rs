@@ -1,6 +1,6 @@
 //! Writes to stdout and stderr.
 
-use std::io::{self, Write as _};
+use std::io::{self, IsTerminal as _, Write as _};
 
 use anstream::{AutoStream, ColorChoice};
 use serde::Serialize;
@@ -58,4 +58,14 @@ pub fn ask(question: &str) -> io::Result<Option<bool>> {
     write!(io::stderr(), "{question} ")?;
     let answer = io::stdin().lines().next().transpose()?;
     Ok(answer.map(|answer| matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")))
+}
+
+/// Returns the secret that is `given`. Without one, it asks on a terminal, or reads a line of stdin.
+pub fn read_secret(given: Option<String>, question: &str) -> io::Result<String> {
+    let secret = match given {
+        Some(secret) => secret,
+        None if io::stdin().is_terminal() => rpassword::prompt_password(question)?,
+        None => io::stdin().lines().next().transpose()?.unwrap_or_default(),
+    };
+    Ok(secret.trim().to_owned())
 }

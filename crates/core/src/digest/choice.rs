@@ -55,8 +55,8 @@ pub(super) fn choose<'w>(overview: &Overview<'w>, selection: &Selection<'_>) -> 
             continue;
         }
         match session.transcript.status {
-            Some(Status::Blocked) => waiting.push(session),
-            Some(Status::Running) => running.push(session),
+            Some(Status::Blocked) if session.needs_user() => waiting.push(session),
+            Some(Status::Running | Status::Blocked) => running.push(session),
             Some(_) | None if session.transcript.has_work => at_rest.push(session),
             Some(_) | None => {}
         }

@@ -11,6 +11,7 @@ pub mod preferences;
 mod sections;
 mod session;
 mod short_ids;
+mod team_filter;
 mod workspaces;
 
 pub use age::widest_age_label;
@@ -19,4 +20,5 @@ pub use overview::{Branches, Overview, SessionRow};
 pub use sections::{Section, Sidebar};
 pub use session::SessionSummary;
 pub use short_ids::ShortIds;
+pub use team_filter::TeamFilter;
 pub use workspaces::Workspace;

@@ -42,6 +42,8 @@ pub struct SessionRow {
     pub id: String,
     pub agent: Agent,
     pub title: String,
+    /// On a hub, whose session it is.
+    pub owner: Option<String>,
     pub status: Option<Status>,
     pub wait: Option<WaitTime>,
     /// Drawn after the title. A session that runs has none, since its verdict changes with each edit.
@@ -102,6 +104,7 @@ impl<'w> Overview<'w> {
             id: session.id.clone(),
             agent: session.transcript.agent,
             title: session.transcript.title_in(self.words),
+            owner: session.owner.as_deref().map(str::to_owned),
             status: session.transcript.status,
             wait: self.wait_time(session),
             verdict: self.verdict_chip(session),

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::SessionSummary;
+use super::{SessionSummary, TeamFilter};
 use crate::event::Millis;
 use crate::state::Status;
 use crate::view::as_title;
@@ -85,6 +85,8 @@ pub struct Preferences {
     pub read: BTreeMap<String, ReadMark>,
     /// When the sidebar was first used. A session that ended before then does not count as unread.
     pub since: Option<Millis>,
+    #[serde(skip_serializing_if = "TeamFilter::is_empty")]
+    pub team_filter: TeamFilter,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -124,6 +126,10 @@ pub enum PreferenceChange {
         after: bool,
     },
     ResetOrder,
+    /// Only a hub applies this filter.
+    FilterTeam {
+        filter: TeamFilter,
+    },
     Close {
         workspace: String,
     },
@@ -193,6 +199,7 @@ impl Preferences {
     pub fn apply(&mut self, change: PreferenceChange, mut order: Vec<String>, now: Millis) {
         match change {
             PreferenceChange::View { view } => self.view = view,
+            PreferenceChange::FilterTeam { filter } => self.team_filter = filter,
             PreferenceChange::Rename { workspace, name } if name.trim().is_empty() => {
                 self.names.remove(&workspace);
             }

@@ -18,6 +18,12 @@ pub struct SessionSummary {
     /// It is `None` for a session on this machine. Otherwise no path in the summary is one here.
     #[serde(skip)]
     pub machine: Option<Arc<OtherMachine>>,
+    /// Whose it is. Only a session on a hub has an owner, and its workspace is then its repository.
+    #[serde(skip)]
+    pub owner: Option<Arc<str>>,
+    /// True if it waits for its owner, and that is not the person who looks at it.
+    #[serde(skip)]
+    pub waits_for_other: bool,
     /// The main worktree of its repository, or outside git its own folder. On another machine it is
     /// that folder's label.
     pub workspace: String,
@@ -47,8 +53,12 @@ impl SessionSummary {
         self.machine.as_ref().map_or_else(|| folder.to_owned(), |machine| machine.label(folder))
     }
 
-    /// The [label](Self::label_of) of the folder that it started in.
+    /// The [label](Self::label_of) of the folder that it started in. On a hub, where each member has
+    /// a repository in a folder of their own, it is the repository.
     pub fn folder(&self) -> String {
+        if self.owner.is_some() {
+            return self.workspace.clone();
+        }
         self.label_of(self.transcript.cwd.as_deref().unwrap_or_default())
     }
 
@@ -66,6 +76,10 @@ impl SessionSummary {
         self.transcript.status.is_some_and(Status::is_open)
     }
 
+    pub fn needs_user(&self) -> bool {
+        self.transcript.status == Some(Status::Blocked) && !self.waits_for_other
+    }
+
     pub(super) fn started(&self) -> Millis {
         self.transcript.started.unwrap_or(self.updated)
     }
@@ -74,6 +88,6 @@ impl SessionSummary {
     /// the time of its last update stands in if no better one is known.
     pub(super) fn waiting_since(&self) -> Option<Millis> {
         let since = self.transcript.waiting_since.unwrap_or(self.updated);
-        (self.transcript.status == Some(Status::Blocked)).then_some(since)
+        self.needs_user().then_some(since)
     }
 }

@@ -30,7 +30,8 @@ impl PeriodKind {
             UsageGrouping::Session
             | UsageGrouping::Project
             | UsageGrouping::Model
-            | UsageGrouping::Agent => None,
+            | UsageGrouping::Agent
+            | UsageGrouping::Person => None,
         }
     }
 }

@@ -183,7 +183,7 @@ impl ReportRow {
 
 /// What the parts of the chart's bars stand for.
 pub(super) fn series_grouping(by: UsageGrouping) -> UsageGrouping {
-    if matches!(by, UsageGrouping::Project | UsageGrouping::Agent) {
+    if matches!(by, UsageGrouping::Project | UsageGrouping::Agent | UsageGrouping::Person) {
         by
     } else {
         UsageGrouping::Model
@@ -195,6 +195,7 @@ fn name_of<'a>(session: &'a SessionSummary, tally: &'a Tally, by: UsageGrouping)
     match by {
         UsageGrouping::Session => &session.id,
         UsageGrouping::Project => &session.workspace,
+        UsageGrouping::Person => session.owner.as_deref().unwrap_or_default(),
         UsageGrouping::Agent => session.transcript.agent.key(),
         UsageGrouping::Model | UsageGrouping::Day | UsageGrouping::Week | UsageGrouping::Month => {
             &tally.model

@@ -96,6 +96,7 @@ impl UsageReport {
         let key = row.key.clone();
         let query = match self.query.by {
             UsageGrouping::Session => return row.is_listed.then_some(UsageLink::Session(key)),
+            UsageGrouping::Person => return None,
             UsageGrouping::Project if key.is_empty() => return None,
             UsageGrouping::Project => UsageQuery { project: key, ..sessions },
             UsageGrouping::Model => UsageQuery { model: key, ..sessions },
@@ -110,7 +111,9 @@ impl UsageReport {
 
 fn label_of(key: &str, by: UsageGrouping, home: &str, words: &Words) -> String {
     match (by, Agent::named(key)) {
-        (UsageGrouping::Project, _) if key.is_empty() => words.say("cost.unknown"),
+        (UsageGrouping::Project | UsageGrouping::Person, _) if key.is_empty() => {
+            words.say("cost.unknown")
+        }
         (UsageGrouping::Project, _) => paths::from_home(key, home),
         (UsageGrouping::Agent, Some(agent)) => agent.name().to_owned(),
         _ => key.to_owned(),

@@ -20,6 +20,7 @@ macro_rules! source {
             include_str!(concat!($folder, "/way-back.ftl")),
             include_str!(concat!($folder, "/archive.ftl")),
             include_str!(concat!($folder, "/machines.ftl")),
+            include_str!(concat!($folder, "/team.ftl")),
             include_str!(concat!($folder, "/status.ftl")),
             include_str!(concat!($folder, "/review.ftl")),
             include_str!(concat!($folder, "/flags.ftl")),

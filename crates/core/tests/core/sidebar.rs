@@ -49,6 +49,8 @@ fn session(id: &str, cwd: &str, status: Status, started: i64, updated: i64) -> S
     let workspace = cwd.split('+').next().unwrap().to_owned();
     SessionSummary {
         machine: None,
+        owner: None,
+        waits_for_other: false,
         id: id.to_owned(),
         path: String::new(),
         workspace,

@@ -11,6 +11,8 @@ fn command(title: &str) -> Member {
     let session = "s".to_owned();
     let directory = "/home/dev/shop".to_owned();
     Member {
+        owner: None,
+        waits_for_other: false,
         kind: MemberKind::Command,
         session,
         title: title.to_owned(),

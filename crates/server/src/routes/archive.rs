@@ -11,7 +11,7 @@ use serde::Deserialize;
 use tooltrail_core::words::Words;
 use tooltrail_runtime::Logged as _;
 
-use super::request::{Language, blocking};
+use super::request::{Language, blocking, failure_with};
 use crate::app::App;
 
 pub fn routes() -> Router<Arc<App>> {
@@ -36,7 +36,7 @@ struct Answer {
 async fn answer(State(app): State<Arc<App>>, Json(answer): Json<Answer>) -> impl IntoResponse {
     blocking(move || {
         let answered = app.backend.answer_archive_offer(answer.accept);
-        answered.map_err(|error| (StatusCode::CONFLICT, error.to_string()))
+        answered.map_err(|error| failure_with(StatusCode::CONFLICT, &error))
     })
     .await
 }

@@ -11,10 +11,10 @@ use serde::Deserialize;
 use tooltrail_core::ask::refusal_text;
 use tooltrail_core::words::Words;
 use tooltrail_page::wire::Offer;
-use tooltrail_protocol::{Answer, Command, Surface};
+use tooltrail_protocol::{Answer, Command, Refusal, Surface};
 use tooltrail_runtime::Logged as _;
 
-use super::request::{SessionRequest, blocking};
+use super::request::{SessionRequest, blocking, failure_with};
 use crate::app::App;
 
 pub fn routes() -> Router<Arc<App>> {
@@ -62,7 +62,9 @@ async fn send(request: SessionRequest, command: Command) -> impl IntoResponse {
     blocking(move || {
         let sent = request.app.send(&request.key, command);
         sent.map_err(|refusal| {
-            (StatusCode::CONFLICT, refusal_text(refusal, Words::of(request.lang)))
+            let is_forbidden = refusal == Refusal::NotOwner;
+            let status = if is_forbidden { StatusCode::FORBIDDEN } else { StatusCode::CONFLICT };
+            (status, refusal_text(refusal, Words::of(request.lang)))
         })
     })
     .await
@@ -84,7 +86,7 @@ async fn install_hooks(
     blocking(move || {
         app.backend
             .install_hooks(&shown_diff)
-            .map_err(|error| (StatusCode::CONFLICT, error.to_string()))
+            .map_err(|error| failure_with(StatusCode::CONFLICT, &error))
     })
     .await
 }

@@ -19,7 +19,7 @@ use tooltrail_page::wire::{Latest, Sessions, SidebarState};
 use tooltrail_runtime::Logged as _;
 use tooltrail_service::{ActiveSessions, Error};
 
-use super::request::{Failure, Language, blocking};
+use super::request::{Failure, Language, blocking, current_list};
 use crate::app::App;
 use crate::streams::Schedule;
 
@@ -58,14 +58,17 @@ fn sidebar_state(app: &App, options: &Options) -> SidebarState {
     let list = app.backend.sessions();
     let limit = options.limit.unwrap_or(DEFAULT_LIMIT);
     let lang = app.lang_of(options.lang.as_deref());
+    let team = app.backend.team();
     SidebarState {
         sidebar: app.backend.with_overview(lang, |overview| {
             overview.sidebar(&options.filter, limit, &options.viewed)
         }),
         initial: app.start.resolve(&*app.backend).map(|key| key.to_string()),
         named: app.start.named().map(ToString::to_string),
-        is_empty: list.is_empty_for_good(),
+        // A filter that lets nothing through is changed in the sidebar, so that must stay.
+        is_empty: list.is_empty_for_good() && team.as_ref().is_none_or(|it| it.filter.is_empty()),
         indexing: (!list.is_complete).then(|| list.indexing.percent()),
+        team: team.as_deref().cloned(),
         trouble: app.backend.trouble(),
         machines: list.absent.iter().map(|machine| machine.note(Words::of(lang))).collect(),
     }
@@ -138,12 +141,12 @@ async fn sessions(
 }
 
 /// Waits until a session is listed, or it is known that there is none.
-async fn wait_for_first_sessions(app: &App) {
+async fn wait_for_first_sessions(app: &Arc<App>) {
     let changed = Arc::new(Notify::new());
     let notified = changed.clone();
     let _subscription = app.backend.subscribe(Arc::new(move || notified.notify_one()));
     loop {
-        let list = app.backend.sessions();
+        let list = current_list(app).await;
         if list.is_complete || !list.sessions.is_empty() {
             return;
         }

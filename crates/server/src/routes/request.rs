@@ -9,22 +9,14 @@ use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use tooltrail_core::Lang;
 use tooltrail_protocol::SessionKey;
-use tooltrail_runtime::Logged as _;
 use tooltrail_service::{Error, SessionViews};
 
 use super::id_prefix;
+pub use super::waiting::{blocking, current_list};
 use crate::app::App;
 
 /// A status, and a sentence for the user.
 pub type Failure = (StatusCode, String);
-
-/// Runs `work` on a thread where it may wait for the disk.
-pub async fn blocking<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Result<T, StatusCode> {
-    let result = tokio::task::spawn_blocking(work).await;
-    result.or_warn("handle a request").ok_or(StatusCode::INTERNAL_SERVER_ERROR)
-}
 
 #[derive(Deserialize)]
 pub struct Language {
@@ -80,8 +72,12 @@ impl SessionRequest {
     }
 }
 
-/// `status` is that of any error which is not about the connection to another machine.
+/// `status` is that of any error which is not about who asks, or about a connection.
 pub fn failure_with(status: StatusCode, error: &Error) -> Failure {
-    let is_passing = error.is_about_connection();
-    (if is_passing { StatusCode::SERVICE_UNAVAILABLE } else { status }, error.to_string())
+    let status = match error {
+        Error::NotOwner => StatusCode::FORBIDDEN,
+        _ if error.is_about_connection() => StatusCode::SERVICE_UNAVAILABLE,
+        _ => status,
+    };
+    (status, error.to_string())
 }

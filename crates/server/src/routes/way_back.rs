@@ -7,9 +7,8 @@ use axum::response::IntoResponse;
 use axum::routing::post;
 use axum::{Json, Router};
 use tooltrail_protocol::Surface;
-use tooltrail_service::Error;
 
-use super::request::{SessionRequest, blocking};
+use super::request::{SessionRequest, blocking, failure_with};
 use crate::app::App;
 
 pub fn routes() -> Router<Arc<App>> {
@@ -18,11 +17,8 @@ pub fn routes() -> Router<Arc<App>> {
 
 async fn go_to_agent(request: SessionRequest) -> impl IntoResponse {
     blocking(move || {
-        match request.app.backend.go_to_agent(&request.key, Surface::Page, request.lang) {
-            Ok(directions) => Ok(Json(directions)),
-            Err(error @ Error::NotOwner) => Err((StatusCode::FORBIDDEN, error.to_string())),
-            Err(error) => Err((StatusCode::CONFLICT, error.to_string())),
-        }
+        let directions = request.app.backend.go_to_agent(&request.key, Surface::Page, request.lang);
+        directions.map(Json).map_err(|error| failure_with(StatusCode::CONFLICT, &error))
     })
     .await
 }

@@ -18,7 +18,7 @@ use tooltrail_core::workspace::Branch;
 use tooltrail_machine::HookOffer;
 use tooltrail_protocol::{Command, Principal, Refusal, SessionKey, Surface};
 use tooltrail_runtime::{Listeners, Logged as _, Signal, Subscription, Task, Waker, clock, lock};
-use tooltrail_store::{EditIndex, IndexProgress, Matcher, SearchText};
+use tooltrail_store::{EditIndex, IndexProgress, Matcher, SearchText, SearchedSession};
 
 use super::arranged_list::{ArrangedList, arranged};
 use super::blame::{self, Blamer};
@@ -146,6 +146,16 @@ impl LocalBackend {
     /// is well there again.
     pub fn report_trouble(&self, source: &str, trouble: Option<String>) {
         self.shared.troubles.set(source, trouble);
+    }
+
+    /// The size of each listed session's transcripts when they were last indexed, by the session's id.
+    pub fn indexed_sizes(&self) -> HashMap<String, u64> {
+        let snapshot = self.snapshot();
+        let size_of = |session: SearchedSession<'_>| {
+            let size = session.transcripts.iter().map(|(_, version)| version.size).sum();
+            (session.summary.id.clone(), size)
+        };
+        snapshot.searched_sessions().map(size_of).collect()
     }
 
     fn snapshot(&self) -> Arc<Snapshot> {

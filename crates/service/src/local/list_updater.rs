@@ -182,6 +182,7 @@ impl ListUpdater {
             transcripts,
             orphans: self.index.orphans().to_vec(),
             liveness: liveness.collect(),
+            trusts_index: false,
         }
     }
 

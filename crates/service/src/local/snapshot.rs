@@ -20,6 +20,8 @@ pub struct Snapshot {
     pub orphans: Vec<IndexedSession>,
     /// What is known about the agents of the sessions that are followed, by the session's id.
     pub liveness: HashMap<String, Liveness>,
+    /// True if a search takes every transcript as it was when it was indexed, even the newest.
+    pub trusts_index: bool,
 }
 
 #[derive(Clone)]
@@ -52,7 +54,8 @@ impl Snapshot {
         sessions.map(|(position, (summary, transcripts))| SearchedSession {
             summary,
             transcripts: &transcripts.versions,
-            may_have_changed: transcripts.may_change || position < ALWAYS_CHECKED,
+            may_have_changed: transcripts.may_change
+                || (position < ALWAYS_CHECKED && !self.trusts_index),
         })
     }
 }

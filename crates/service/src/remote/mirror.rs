@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tooltrail_link::{Failure, Payload};
 use tooltrail_runtime::{Signal, Task, Waker, Wakeup, lock};
-use tooltrail_store::{MemoryStore, TranscriptId};
+use tooltrail_store::{MemoryStore, SessionStore, TranscriptId};
 
 use super::link::{Connected, Link, Received};
 use crate::error::Error;
@@ -88,8 +88,8 @@ impl MirrorSource for Mirror {
         &self.shared.session_id
     }
 
-    fn transcripts(&self) -> (MemoryStore, TranscriptId) {
-        (self.shared.store.clone(), TranscriptId::new(OWN_FILE))
+    fn transcripts(&self) -> (Arc<dyn SessionStore>, TranscriptId) {
+        (Arc::new(self.shared.store.clone()), TranscriptId::new(OWN_FILE))
     }
 
     fn status(&self) -> Arc<MirrorStatus> {

@@ -20,6 +20,7 @@ use tooltrail_store::{
 
 use super::agent_search::AgentSearch;
 use super::mirrored::{AgentReport, MirrorSource, MirrorStatus};
+use super::secret_search::is_streamed;
 use super::stream::Stream;
 
 pub struct LoadedSession {
@@ -94,13 +95,13 @@ impl LoadedSession {
     }
 
     /// It has no machine of its own, so no path in its transcripts is ever looked up here.
-    pub(crate) fn of_mirror(
+    pub fn of_mirror(
         mirror: Arc<dyn MirrorSource>,
         prices: Arc<dyn PriceList>,
     ) -> Result<Self, Error> {
         let status = mirror.status();
         let (store, id) = mirror.transcripts();
-        let mut reader = SessionReader::open(Arc::new(store), &id)?;
+        let mut reader = SessionReader::open(store, &id)?;
         reader.session_mut().set_process_status(status.agent.process_status);
         let no_machine = Arc::new(MemoryMachine::default());
         Ok(Self::new(reader, Source::Mirror(mirror, status), no_machine, prices))
@@ -197,6 +198,11 @@ impl LoadedSession {
         self.stream().is_some()
     }
 
+    /// True if its texts come in pieces, so that its last record may hold the start of a secret.
+    pub fn is_streamed(&self) -> bool {
+        self.session().logs().any(|(_, log)| is_streamed(log))
+    }
+
     fn stream(&self) -> Option<&StreamState> {
         if let Source::Stream(state) = &self.source { Some(state) } else { None }
     }
@@ -227,7 +233,7 @@ impl LoadedSession {
         }
     }
 
-    pub(super) fn agent_life(&self) -> AgentLife {
+    pub fn agent_life(&self) -> AgentLife {
         match &self.source {
             Source::Store => self.liveness.agent_life(&self.reader),
             Source::Stream(state) if state.is_open => AgentLife::Running,

@@ -4,7 +4,6 @@
 //! miss a secret that a label had cut short, or that a highlighter had split.
 
 use std::borrow::Cow;
-use std::cell::RefCell;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -13,7 +12,6 @@ use rayon::prelude::*;
 use tooltrail_core::Lang;
 use tooltrail_core::body::{BodyStore, Stale};
 use tooltrail_core::feed::Feed;
-use tooltrail_core::lines::{Lines, Piece};
 use tooltrail_core::model::log::{HostFacts, Log};
 use tooltrail_core::search::{Hit, Query};
 use tooltrail_core::secrets;
@@ -23,12 +21,11 @@ use tooltrail_core::state::AgentLife;
 use tooltrail_core::usage::PriceList;
 use tooltrail_core::view::Viewer;
 use tooltrail_redact::{KnownSecrets, Mask, Searched};
-use tooltrail_store::{Matcher, SessionReader, search_loaded};
+use tooltrail_store::{Matcher, search_loaded};
 
 use super::loaded::LoadedSession;
+use super::secret_search::{learn_secrets, searched_runs, searched_side_files};
 use crate::error::Error;
-
-const CHUNK: u64 = 256 << 10;
 
 pub struct MaskedSession {
     session: Session,
@@ -63,11 +60,13 @@ impl MaskedSession {
     fn masked_by(original: &LoadedSession, mask: Mask) -> Result<Self, Stale> {
         let reader = &original.reader;
         let files = (0..original.session().feeds().len()).into_par_iter();
-        let transcripts: Vec<Vec<Searched>> =
-            files.map(|file| searched_runs(reader, file)).collect::<Result<_, _>>()?;
-        let side_files = searched_side_files(reader);
+        let transcripts: Vec<Vec<Searched>> = files
+            .map(|file| searched_runs(reader, file, 0..reader.bytes_fed(file)))
+            .collect::<Result<_, _>>()?;
+        let side_files = searched_side_files(reader, |_| true);
 
-        let known = known_secrets(original.session(), &transcripts, &side_files);
+        let mut known = KnownSecrets::default();
+        learn_secrets(&mut known, original.session(), &transcripts, &side_files);
         // A password that was typed into a page looks the same as on every other surface.
         let typed = original.session().logs().flat_map(|(_, log)| log.secrets.spellings());
         let mask = mask.knowing(known).standing_in(secrets::MASK, typed);
@@ -132,49 +131,6 @@ impl BodyStore for MaskedSession {
     }
 }
 
-fn searched_side_files(reader: &SessionReader) -> HashMap<String, Searched> {
-    let mut texts = HashMap::new();
-    for name in reader.side_file_names() {
-        if let Some(text) = reader.side_file(name) {
-            texts.insert(name.to_owned(), Searched::text(&text));
-        }
-    }
-    texts
-}
-
-/// A secret may be recognisable in only one place of a session, and stand in earlier ones too.
-fn known_secrets(
-    original: &Session,
-    transcripts: &[Vec<Searched>],
-    side_files: &HashMap<String, Searched>,
-) -> KnownSecrets {
-    let mut known = KnownSecrets::default();
-    for searched in transcripts.iter().flatten().chain(side_files.values()) {
-        known.learn(searched);
-    }
-    for (file, runs) in transcripts.iter().enumerate() {
-        if original.log(file).threads.iter().any(|thread| thread.is_chunked) {
-            learn_from_assembled_texts(runs, &mut known);
-        }
-    }
-    known
-}
-
-/// A stream's secrets are whole only once its pieces have been put together.
-fn learn_from_assembled_texts(runs: &[Searched], known: &mut KnownSecrets) {
-    let mut feed = Feed::new(0);
-    for run in runs {
-        feed.feed(run.source());
-    }
-    feed.flush();
-    let known = RefCell::new(known);
-    let learn = |text: &str| {
-        known.borrow_mut().learn(&Searched::text(text));
-        text.to_owned()
-    };
-    feed.log.rewrite_assembled(&learn, &learn);
-}
-
 /// Gives `feed` the masked text of one transcript, and returns that text.
 fn feed_masked(runs: Vec<Searched>, original: &Log, mask: &Mask, feed: &mut Feed) -> Vec<u8> {
     let masked: Vec<Vec<u8>> = runs.into_par_iter().map(|run| mask.apply_to(run)).collect();
@@ -201,21 +157,4 @@ fn mask_what_is_not_in_records(log: &mut Log, original: &Log, mask: &Mask) {
     }
     log.facts.file_stem = original.facts.file_stem.as_ref().map(|stem| mask.text(stem));
     log.facts.title = original.facts.title.as_ref().map(|(rank, title)| (*rank, mask.text(title)));
-}
-
-/// All that has been read of one transcript, cut only between lines.
-fn searched_runs(reader: &SessionReader, file: usize) -> Result<Vec<Searched>, Stale> {
-    let length = reader.bytes_fed(file);
-    let mut lines = Lines::default();
-    let mut pieces = Vec::new();
-    for start in (0..length).step_by(CHUNK as usize) {
-        pieces.extend(lines.feed(&reader.read(file, start..length.min(start + CHUNK))?));
-    }
-    pieces.push(lines.take());
-    let bytes_of = |piece: Piece| match piece {
-        Piece::Lines { bytes, .. } => bytes,
-        // It stays a line that cannot be read, and is counted as one.
-        Piece::TooLong => b"too long\n".to_vec(),
-    };
-    Ok(pieces.into_par_iter().map(bytes_of).map(Searched::json).collect())
 }

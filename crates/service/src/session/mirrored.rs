@@ -8,7 +8,7 @@ use tooltrail_core::other_machine::MachineLink;
 use tooltrail_core::session::{ExistingFile, ProcessStatus};
 use tooltrail_core::state::AgentLife;
 use tooltrail_protocol::{Ask, AskStage, Capabilities};
-use tooltrail_store::{MemoryStore, TranscriptId};
+use tooltrail_store::{SessionStore, TranscriptId};
 
 /// All that a session's machine knows of its agent, and that no transcript says.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -38,7 +38,7 @@ pub trait MirrorSource: Send + Sync {
     fn session_id(&self) -> &str;
 
     /// The store, and the session's own transcript in it.
-    fn transcripts(&self) -> (MemoryStore, TranscriptId);
+    fn transcripts(&self) -> (Arc<dyn SessionStore>, TranscriptId);
 
     /// It is never newer than the transcripts.
     fn status(&self) -> Arc<MirrorStatus>;

@@ -73,6 +73,11 @@ impl SharedSession {
         SessionWatch { session: self.clone(), earliest_changed, _subscription }
     }
 
+    /// Tells the watches of a change to something that they show in the session's header.
+    pub fn announce_header_change(&self) {
+        self.listeners.notify(usize::MAX);
+    }
+
     /// Runs `change`, takes the session's asks, and tells the watches. They are told before the
     /// session can be read again, so a reader never sees a change that its watch does not have.
     pub(crate) fn change(

@@ -4,13 +4,17 @@ use std::thread;
 
 use tempfile::TempDir;
 use tooltrail_core::sidebar::preferences::Preferences;
+use tooltrail_hub::stores::PostgresPreferences;
 use tooltrail_protocol::Principal;
 use tooltrail_store::{MemoryPreferences, PreferenceFile, PreferenceStore};
+
+use crate::postgres::empty_database;
 
 suite! {
     stores: {
         memory: MemoryPreferences::default(),
         file: PreferenceFile::new(TempDir::new().unwrap().path().join("sidebar.json")),
+        postgres: PostgresPreferences::new(empty_database()),
     }
     tests: [
         it_starts_with_the_defaults_and_keeps_a_change,

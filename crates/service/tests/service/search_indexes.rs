@@ -5,17 +5,20 @@ use std::ops::ControlFlow;
 use std::time::{Duration, SystemTime};
 
 use tempfile::TempDir;
+use tooltrail_hub::stores::PostgresIndex;
 use tooltrail_store::{
     EditHead, IndexedTranscript, Indexer, MemoryIndex, MemoryStore, Pruning, SearchIndex,
     SearchText, SessionStore as _, SqliteIndex, SummaryHead, TranscriptId,
 };
 
+use crate::postgres::empty_database;
 use crate::support::turn;
 
 suite! {
     stores: {
         memory: MemoryIndex::default(),
         sqlite: SqliteIndex::new(TempDir::new().unwrap().path(), "one build"),
+        postgres: PostgresIndex(empty_database()),
     }
     tests: [
         it_gives_back_a_summary_and_every_passage,

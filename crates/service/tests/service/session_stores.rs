@@ -11,23 +11,28 @@ use serde_json::json;
 use tempfile::TempDir;
 use tooltrail_core::feed::Feed;
 use tooltrail_core::search::Query;
+use tooltrail_hub::database::{Database, pushing};
+use tooltrail_hub::stores::PostgresStore;
 use tooltrail_machine::archive::Syncer;
 use tooltrail_machine::{AgentFolders, Environment, MemoryMachine, Watcher};
 use tooltrail_protocol::SessionKey;
 use tooltrail_runtime::Waker;
-use tooltrail_service::{Backend as _, Error, LocalBackend, Parts};
+use tooltrail_service::{Backend as _, Error, Extent, LocalBackend, Parts};
+use tooltrail_sharing::messages::{OWN_FILE, Piece, Push};
 use tooltrail_store::archive::{ArchiveState, FileKind, Verification};
 use tooltrail_store::{
     Content, ListChange, MemoryIndex, MemoryPreferences, MemoryStore, Progress, SessionReader,
     SessionStore, TranscriptId,
 };
 
+use crate::postgres::empty_database;
 use crate::support::{record, shown, turn, wait_until};
 
 suite! {
     stores: {
         memory: MemoryStore::default(),
         agent_folders: Folders::new(),
+        postgres: Hub::new(),
     }
     tests: [
         an_empty_store_lists_and_finds_nothing,
@@ -65,6 +70,11 @@ trait Subject {
     fn append(&self, id: &TranscriptId, text: &str);
     fn replace(&self, id: &TranscriptId, text: &str);
     fn remove(&self, id: &TranscriptId);
+
+    /// False if the sessions that are stored side by side have nothing to do with each other.
+    fn has_neighbours(&self) -> bool {
+        true
+    }
 }
 
 impl Subject for MemoryStore {
@@ -197,6 +207,70 @@ impl Subject for Archived {
     }
 }
 
+struct Hub {
+    database: Database,
+    store: PostgresStore,
+}
+
+impl Hub {
+    fn new() -> Self {
+        let database = empty_database();
+        Self { store: PostgresStore::new(database.clone()), database }
+    }
+
+    /// `push` is given the name of the transcript among its session's files.
+    fn push(&self, id: &TranscriptId, text: &str, push: impl FnOnce(String) -> Push) {
+        let id = id.to_string();
+        let (session, file) = id.split_once('/').unwrap_or((&id, OWN_FILE));
+        let push = push(file.to_owned());
+        self.database
+            .write(|writing| pushing::write_files(writing, session, &push, text.as_bytes()))
+            .unwrap();
+    }
+
+    fn write(&self, id: &TranscriptId, after: Option<Extent>, text: &str) {
+        self.push(id, text, |file| Push {
+            pieces: vec![Piece { file, after, length: text.len() }],
+            ..Push::default()
+        });
+    }
+}
+
+impl Subject for Hub {
+    fn store(&self) -> Arc<dyn SessionStore> {
+        Arc::new(self.store.clone())
+    }
+
+    fn id(&self, session: &str) -> TranscriptId {
+        TranscriptId::new(session)
+    }
+
+    fn sub_agent_id(&self, session: &str, name: &str) -> TranscriptId {
+        TranscriptId::new(format!("{session}/agent-{name}"))
+    }
+
+    fn append(&self, id: &TranscriptId, text: &str) {
+        let after = self.store.content(id).ok().map(|content| {
+            let mut bytes = Vec::new();
+            content.into_stream().read_to_end(&mut bytes).unwrap();
+            Extent::of(&bytes)
+        });
+        self.write(id, after, text);
+    }
+
+    fn replace(&self, id: &TranscriptId, text: &str) {
+        self.write(id, None, text);
+    }
+
+    fn remove(&self, id: &TranscriptId) {
+        self.push(id, "", |file| Push { removed_files: vec![file], ..Push::default() });
+    }
+
+    fn has_neighbours(&self) -> bool {
+        false
+    }
+}
+
 /// Writes a session with one turn.
 fn add_session(subject: &dyn Subject, session: &str) -> (TranscriptId, String) {
     let id = subject.id(session);
@@ -264,7 +338,8 @@ fn a_session_is_found_by_its_id_and_never_by_a_path(subject: &dyn Subject) {
     }
     let mut neighbours = store.neighbours(&id);
     neighbours.sort();
-    assert_eq!(neighbours, [id, other]);
+    let expected = if subject.has_neighbours() { vec![id, other] } else { vec![id] };
+    assert_eq!(neighbours, expected);
 }
 
 fn the_content_is_the_bytes_that_were_written(subject: &dyn Subject) {

@@ -139,6 +139,7 @@ impl<'s> Indexer<'s> {
         if agent.format().listing.has_unmarked_forks && self.may_be_fork(id, &feed.log) {
             forks::mark_inherited(self.store, id, &mut feed);
         }
+        self.store.finish_log(id, &mut feed.log);
         let blocks = match self.text {
             SearchText::Wanted => Some(packed_text(&feed.log, &*bodies)?),
             SearchText::Skipped => None,

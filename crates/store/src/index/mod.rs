@@ -13,6 +13,7 @@ mod trigram_filter;
 mod usage;
 mod window;
 
+pub use blocks::Visit;
 pub use indexer::Indexer;
 pub use memory::MemoryIndex;
 pub use parallel::{map_on_all_cores, on_all_cores};
@@ -21,4 +22,5 @@ pub use search_index::{
     SummaryHead,
 };
 pub use sqlite::SqliteIndex;
+pub use trigram_filter::fold as fold_case;
 pub use usage::read_usage;

@@ -114,6 +114,11 @@ pub struct IndexedTranscript {
 }
 
 impl IndexedTranscript {
+    /// False if its text was skipped.
+    pub fn has_text(&self) -> bool {
+        self.blocks.is_some()
+    }
+
     /// Shows `visit` every passage, in order.
     pub fn visit(&self, visit: &mut Visit<'_>) {
         for block in self.blocks.iter().flatten() {

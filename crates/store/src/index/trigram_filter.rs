@@ -117,7 +117,7 @@ fn folded(text: &str) -> Cow<'_, str> {
 }
 
 /// Maps characters that are equal when case is ignored to one of them. ASCII is left as it is.
-fn fold(letter: char) -> char {
+pub fn fold(letter: char) -> char {
     // Punctuation, box drawing, symbols, Chinese, Japanese and Hangul have no case.
     if matches!(letter, '\0'..='\x7f' | '\u{2000}'..='\u{206F}' | '\u{2500}'..='\u{2BFF}' | '\u{3000}'..='\u{9FFF}' | '\u{AC00}'..='\u{D7FF}')
     {

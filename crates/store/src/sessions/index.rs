@@ -306,6 +306,25 @@ impl SessionIndex {
     }
 }
 
+/// The summary of a session whose transcripts are known without grouping. Its own comes first.
+pub fn summary_of_session(
+    store: &dyn SessionStore,
+    transcripts: &[(TranscriptId, Version, TranscriptSummary)],
+    title: Option<&str>,
+) -> IndexedSession {
+    let mut group = Group { session_id: "", transcripts: Vec::new(), copies: Vec::new() };
+    for (id, version, summary) in transcripts {
+        group.transcripts.push(Transcript {
+            id,
+            version: *version,
+            names: store.names(id),
+            summary,
+        });
+    }
+    group.session_id = group.transcripts[0].names.session;
+    session_of(&group, "", title)
+}
+
 /// `title` is one that the agent keeps outside the transcript.
 pub(super) fn session_of(
     group: &Group<'_>,
@@ -325,6 +344,8 @@ pub(super) fn session_of(
     }
     let summary = SessionSummary {
         machine: None,
+        owner: None,
+        waits_for_other: false,
         id: group.session_id.to_owned(),
         path: own.id.to_string(),
         workspace: workspace.to_owned(),

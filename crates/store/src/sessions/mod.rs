@@ -11,5 +11,5 @@ pub use candidates::{CandidateSearch, Candidates};
 pub use edits::EditIndex;
 pub use filter::{SessionFilter, time_zone};
 pub use grouping::{last_activity, listed_id};
-pub use index::{IndexProgress, IndexedSession, Problem, SessionIndex};
+pub use index::{IndexProgress, IndexedSession, Problem, SessionIndex, summary_of_session};
 pub use reader::SessionReader;

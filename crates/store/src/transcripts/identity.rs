@@ -68,6 +68,16 @@ impl Version {
     }
 }
 
+/// The names in an id of the form `SESSION`, or for a sub-agent `SESSION/NAME`.
+pub fn names_in_plain_id(id: &TranscriptId) -> Names<'_> {
+    let whole = id.as_path().to_str().unwrap_or_default();
+    let (owner, stem) = match whole.split_once('/') {
+        Some((owner, stem)) => (Some(owner), stem),
+        None => (None, whole),
+    };
+    Names { stem, session: stem, owner, is_document: false }
+}
+
 /// What a transcript's name and place say about it. Each is a part of its id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Names<'a> {

@@ -16,7 +16,7 @@ use tooltrail_core::review::checks::OwnCheck;
 use tooltrail_core::session::Session;
 use tooltrail_runtime::{Listeners, Subscription, Waker, lock};
 
-use super::identity::{Names, TranscriptId, Version};
+use super::identity::{Names, TranscriptId, Version, names_in_plain_id};
 use super::store::{
     Content, ListChange, Listing, Progress, Related, SessionStore, SubAgent, TranscriptReader,
     Watch,
@@ -147,12 +147,7 @@ impl SessionStore for MemoryStore {
     }
 
     fn names<'a>(&self, id: &'a TranscriptId) -> Names<'a> {
-        let whole = id.as_path().to_str().unwrap_or_default();
-        let (owner, stem) = match whole.split_once('/') {
-            Some((owner, stem)) => (Some(owner), stem),
-            None => (None, whole),
-        };
-        Names { stem, session: stem, owner, is_document: false }
+        names_in_plain_id(id)
     }
 
     fn version(&self, id: &TranscriptId) -> Option<Version> {

@@ -6,7 +6,7 @@ mod parts;
 mod read_loop;
 mod store;
 
-pub use identity::{Names, TranscriptId, Version};
+pub use identity::{Names, TranscriptId, Version, names_in_plain_id};
 pub use memory::MemoryStore;
 pub use parts::PartsReader;
 pub use read_loop::{probe, probe_feed, read_to_end, read_until};

@@ -17,6 +17,8 @@ pub enum UsageGrouping {
     Project,
     Model,
     Agent,
+    /// Only a hub has several people, so it is not among [`ALL`](Self::ALL).
+    Person,
 }
 
 /// A filter that is empty lets everything through.
@@ -69,6 +71,7 @@ impl UsageGrouping {
             Self::Project => "project",
             Self::Model => "model",
             Self::Agent => "agent",
+            Self::Person => "person",
         }
     }
 }

@@ -174,6 +174,7 @@ page =
     .usage-all = All time
     .usage-group = Group by
     .by-session = Session
+    .by-person = Person
     .by-project = Project
     .by-model = Model
     .by-agent = Agent

@@ -40,6 +40,7 @@ usage-by =
     .project = Project
     .model = Model
     .agent = Agent
+    .person = Person
 usage-chart =
     .day = Cost by day
     .week = Cost by week

@@ -176,6 +176,7 @@ page =
     .usage-all = 全部
     .usage-group = 分组
     .by-session = 会话
+    .by-person = 成员
     .by-project = 项目
     .by-model = 模型
     .by-agent = 智能体

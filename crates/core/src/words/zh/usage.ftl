@@ -34,6 +34,7 @@ usage-by =
     .project = 项目
     .model = 模型
     .agent = 智能体
+    .person = 成员
 usage-chart =
     .day = 每日费用
     .week = 每周费用

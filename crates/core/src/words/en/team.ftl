@@ -1,0 +1,25 @@
+# The hub.
+team =
+    .not-owner = Only the session's owner can do that.
+    .agent-elsewhere = The agent is on { $x }.
+team-page =
+    .person = Person
+    .repository = Repository
+    .everyone = Everyone
+    .all-repositories = All repositories
+    .none-chosen = No session matches these choices.
+    .empty = Nobody has shared a session yet
+    .empty-hint = On a machine where agents run, share a folder with: `tooltrail hub join { $x } --share FOLDER`
+    .sign-in = Sign in
+    .locked = Sign in to this hub
+    .locked-hint = Enter the token of your invitation. Whoever runs the hub can give you one.
+    .wrong-token = The hub does not take this token. It may have been revoked.
+    .token = Token
+    .with-provider = Sign in with your organisation's account
+    .signed-in = Signed in as
+    .sign-out = Sign out
+    .new-token = Make a token for a machine
+    .new-token-hint = Give it to `tooltrail hub join`. It is shown only once.
+    .owner = Owner
+    .delete = Delete from the hub…
+    .delete-confirm = Delete this session from the hub? It stays on your machine, and is not sent again.
