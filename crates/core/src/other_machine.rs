@@ -23,6 +23,9 @@ pub struct MachineLink {
     /// How far its clock is ahead of the reader's.
     pub clock_offset: Millis,
     pub is_connected: bool,
+    /// On a hub, the name of the session's owner, if that is not the reader.
+    #[serde(default)]
+    pub other_owner: Option<String>,
 }
 
 /// A machine that has no part in an answer, or whose sessions have no live state.

@@ -54,7 +54,9 @@ pub fn start(
 fn carry_out(order: Order, membership: Option<Membership>, backend: &LocalBackend) -> OrderOutcome {
     let membership = membership.filter(|it| it.answers).ok_or(Refusal::NotAccepted)?;
     let list = backend.sessions();
-    let is_shared = list.get(&order.session).is_some_and(|it| membership.share_of(it).is_some());
+    let is_shared = list
+        .get(&order.session)
+        .is_some_and(|it| membership.share_of(it.transcript.cwd.as_deref()).is_some());
     if order.member != membership.member || !is_shared {
         tracing::warn!("refused an order from {} for the session {}", order.member, order.session);
         return Err(Refusal::NotOwner);

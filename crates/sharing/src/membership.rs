@@ -3,7 +3,6 @@
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use tooltrail_core::sidebar::SessionSummary;
 use tooltrail_runtime::random_id;
 
 use crate::address::HubAddress;
@@ -66,17 +65,11 @@ impl Membership {
         self.shares.iter().filter(|share| share.is_active)
     }
 
-    /// The innermost shared folder in which the session was started. A session in a worktree is also
-    /// in the folder of its repository.
-    pub fn share_of(&self, session: &SessionSummary) -> Option<&Share> {
-        let cwd = Path::new(session.transcript.cwd.as_deref()?);
-        let folders = [cwd, Path::new(&session.workspace)].map(real_folder);
-        let holds_session = |share: &&Share| {
-            folders.iter().flatten().any(|folder| folder.starts_with(&share.folder))
-        };
-        self.active_shares()
-            .filter(holds_session)
-            .max_by_key(|share| share.folder.as_os_str().len())
+    /// The innermost shared folder that holds `cwd`, in which a session was started.
+    pub fn share_of(&self, cwd: Option<&str>) -> Option<&Share> {
+        let folder = real_folder(Path::new(cwd?))?;
+        let holding = self.active_shares().filter(|share| folder.starts_with(&share.folder));
+        holding.max_by_key(|share| share.folder.as_os_str().len())
     }
 }
 

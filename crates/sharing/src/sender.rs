@@ -35,8 +35,8 @@ pub struct Sender {
     pub client: Client,
     inventory: Inventory,
     retention_days: Option<u32>,
-    /// By a session's folder and its workspace: the id of the share that holds it, if one does.
-    shares: HashMap<(Option<String>, String), Option<String>>,
+    /// By a session's folder: the id of the share that holds it, if one does.
+    shares: HashMap<Option<String>, Option<String>>,
     repositories: HashMap<String, Option<String>>,
 }
 
@@ -80,11 +80,10 @@ impl Sender {
             if !summary.transcript.has_work || oldest.is_some_and(|it| summary.updated < it) {
                 continue;
             }
-            let place = (summary.transcript.cwd.clone(), summary.workspace.clone());
-            let share = self
-                .shares
-                .entry(place)
-                .or_insert_with(|| self.membership.share_of(summary).map(|share| share.id.clone()));
+            let share =
+                self.shares.entry(summary.transcript.cwd.clone()).or_insert_with_key(|cwd| {
+                    self.membership.share_of(cwd.as_deref()).map(|share| share.id.clone())
+                });
             if let Some(share) = share.clone() {
                 shared.push(self.described(summary, share, sizes.get(&summary.id).copied()));
             }
@@ -94,7 +93,10 @@ impl Sender {
 
     /// A session that the user has named, and so shares, whichever folder it is in.
     pub fn named_session(&self, summary: &Arc<SessionSummary>) -> SharedSummary {
-        let share = self.membership.share_of(summary).map(|share| share.id.clone());
+        let share = self
+            .membership
+            .share_of(summary.transcript.cwd.as_deref())
+            .map(|share| share.id.clone());
         let size = self.host.backend.indexed_sizes().get(&summary.id).copied();
         self.described(summary, share.unwrap_or_default(), size)
     }

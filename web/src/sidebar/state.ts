@@ -2,11 +2,13 @@
 
 import { computed, effect, signal } from "@preact/signals";
 import { warn } from "../log";
+import { hubSignIn } from "../page";
 import { navigate, route } from "../route";
 import { errorMessage } from "../source/errors";
 import { subscribe } from "../source/eventStream";
 import { post, type Query } from "../source/http";
 import type { Connection } from "../source/source";
+import { forgetToken } from "../team/forgetToken";
 import { restartOnVisibilityChange } from "../visibility";
 import { showToast } from "../widgets/toast";
 import type { PreferenceChange, SessionRow, SidebarState } from "../wire";
@@ -54,6 +56,7 @@ export function followSidebar(stop: AbortSignal): void {
 
   function onConnection(connection: Connection): void {
     sidebarConnection.value = connection.state;
+    if (connection.state === "unauthorized" && hubSignIn !== null) forgetToken();
   }
 
   function connect(query: Query, until: AbortSignal): void {

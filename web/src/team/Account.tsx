@@ -5,11 +5,11 @@ import { useEffect, useState } from "preact/hooks";
 import { warn } from "../log";
 import { errorMessage } from "../source/errors";
 import { getJson, post } from "../source/http";
-import { removeSetting } from "../storage";
 import { CopyButton } from "../widgets/CopyButton";
 import { ServerMessage } from "../widgets/ServerMessage";
 import { showToast } from "../widgets/toast";
 import { translate } from "../words";
+import { forgetToken } from "./forgetToken";
 
 type Welcome = { member: string; makes_tokens: boolean };
 
@@ -73,6 +73,5 @@ async function signOut(): Promise<void> {
   } catch (error) {
     warn("The hub was not told of the sign-out.", error);
   }
-  removeSetting("token");
-  location.replace("/");
+  forgetToken();
 }

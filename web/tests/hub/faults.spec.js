@@ -74,9 +74,11 @@ for (const [name, fault] of Object.entries(FAULTS)) {
       .poll(() => withoutFolders(hub.stored("s")))
       .toBe(withoutFolders(readFileSync(ann.file, "utf8")));
     await untilSettled(page);
-    const shown = await page.locator(".transcript").innerText();
+    const shown = async () =>
+      (await page.locator(".transcript").innerText()).replace(/New since you left\s*/, "");
+    const beforeReload = await shown();
     await page.reload();
-    await expect.poll(() => page.locator(".transcript").innerText()).toBe(shown);
+    await expect.poll(shown).toBe(beforeReload);
     balancer.server.close().closeAllConnections();
   });
 }

@@ -157,6 +157,8 @@ export const test = base.extend({
   ],
   hub: async ({ app, page, postgres }, use) => {
     const hub = new Hub(dirname(app.home), postgres);
+    // A node warns if nobody can sign in.
+    await hub.admin("invite", "operator");
     await use(hub);
     await page.close();
     await Promise.all(hub.processes.map((process) => process.stop()));

@@ -50,7 +50,7 @@ test("one repository is one workspace, and filters, search, usage and marks are 
 
   await page.goto(`${node.url}/#view=usage&by=person`);
   await expect(page.getByRole("row")).toContainText([/ann.*\$\d/, /bob.*\$\d/]);
-  await page.getByLabel("Person", { exact: true }).selectOption("bob");
+  await sidebar(page).getByLabel("Person").selectOption("bob");
   await expect(page.getByRole("row", { name: /ann/ })).toHaveCount(0);
   await expect(sidebar(page)).not.toContainText("Mend the cart");
 
@@ -84,7 +84,7 @@ test("the owner answers from a phone, on another node, and others only look", as
   await expect.poll(() => hub.sql("select count(*) from machines")).toBe("1");
   const { decision } = hook(ann, "make");
   await page.goto(`${second.url}/#token=${bob.token}&session=s`);
-  await expect(page.locator("header [data-status=blocked]")).toBeVisible();
+  await expect(app.card("a")).toContainText("Waiting for ann");
   await expect(approve(page)).toHaveCount(0);
   await expect(sidebar(page)).not.toContainText("Needs you");
   await hub.admin("revoke", "bob");
@@ -155,7 +155,7 @@ test("people sign in through a provider if they are invited or of the domain", a
   ]) {
     await signIn(address);
     await expect(page.locator(".bubble")).toHaveText("Mend the cart");
-    await page.locator("header").getByLabel("Settings").click();
+    await page.locator("header").getByLabel("Appearance").click();
     await expect(page.locator(".account b")).toHaveText(name);
     await page.getByRole("button", { name: "Make a token for a machine" }).click();
     expect(await listed(node, await page.getByText(/^tthub_/).textContent())).toEqual(["s"]);

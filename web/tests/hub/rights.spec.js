@@ -48,18 +48,18 @@ function tableOf({ ask, machine }) {
     ["GET", "/api/sessions/{id}/export", members(200)],
     ["GET", "/api/sessions/{id}/usage", members(200)],
     ["GET", "/api/sessions/{id}/commit?q=abcdef0", members(200)],
-    ["GET", "/api/sessions/{id}/file-history?path=/etc/passwd", members(200)],
+    ["GET", "/api/sessions/{id}/file-history?path=/etc/passwd", members(404)],
     ["POST", "/api/sessions/{id}/resume", members(200)],
     ["POST", "/api/sessions/{id}/tell", owner(409), "Delete it all"],
     ["POST", "/api/sessions/{id}/tell", owner(409), null],
-    ["POST", "/api/sessions/{id}/answer", owner(200), { ask, answer: { kind: "allow" } }],
+    ["POST", "/api/sessions/{id}/answer", owner(200), { ask, answer: { kind: "approve" } }],
     ["GET", "/api/hub/me", tokens(200)],
     ["POST", "/api/hub/tokens", tokens(403)],
     ["POST", "/api/hub/sign-out", members(200)],
     ["GET", "/api/hub/sessions", tokens(200)],
     ["GET", "/api/hub/sessions/{id}", owner(200)],
     ["POST", "/api/hub/poll", tokens(422), {}],
-    ["POST", "/api/hub/orders/{id}", owner(200), { Ok: null }],
+    ["POST", "/api/hub/orders/{id}", [401, 401, 404, 404, 200], { Ok: null }],
     ["POST", "/api/hub/sessions/{id}", owner(200), pushOf(turns(1))],
     ["DELETE", "/api/hub/sessions/{id}", owner(200)],
     ["POST", "/api/hub/withdraw", members(200), { machine }],
@@ -129,7 +129,7 @@ test("a machine that has not opted in takes no answer, whatever the hub says", a
   const answer = () =>
     request(node, ann.token, "POST", "/api/sessions/s/answer", {
       ask: asks()[0].id,
-      answer: { kind: "allow" },
+      answer: { kind: "approve" },
     });
   expect([(await answer()).ok, hub.sql("select count(*) from orders")]).toEqual([false, "0"]);
   hub.sql("update machines set takes_answers = true");

@@ -74,10 +74,8 @@ test("a dump has no secret, no token, and nothing from a folder that is not shar
   await ann.join(node.url);
   await ann.serve();
   // Only now does it become clear that this was a secret.
-  ann.append(call("b", "Bash", { command: `export API_TOKEN=${late}` }) + result("b", "last-output") + end());
-  await expect
-    .poll(() => hub.sql("select count(*) from passages where words like '%last-output%'"))
-    .toBe("1");
+  ann.append(call("b", "Bash", { command: `export API_TOKEN=${late}` }) + result("b", "lastoutput") + end());
+  await expect.poll(() => hub.sql("select count(*) from passages where words like '%lastoutput%'")).toBe("1");
 
   const all = dump(hub.database);
   for (const kept of ["visible-output", "found-by-sub-agent"]) expect(all).toContain(kept);
@@ -189,6 +187,7 @@ test("a push that is damaged or too large is refused with the reason, and the me
 });
 
 test("the stored samples of a hub's database and of a membership open", async ({ hub }) => {
+  hub.database = hub.postgres.createDatabase();
   hub.sql(readFileSync(join(ROOT, "fixtures/stored/hub-database-1.sql")));
   const node = await hub.startNode();
   const ann = await hub.member("ann");

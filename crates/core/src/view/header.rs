@@ -117,7 +117,9 @@ impl<'s> Viewer<'s> {
             duration: self.session_duration(log),
             resume: way_back.resume_command().map(|command| command.line()),
             resume_lead: way_back.resume_command().map(|command| command.lead(self.words)),
-            leads_to_agent: way_back.leads_to_agent() && self.is_connected(),
+            leads_to_agent: way_back.leads_to_agent()
+                && self.is_connected()
+                && self.other_owner().is_none(),
             takes: self.session.asks.capabilities,
             wants_hooks: agent.is_some_and(|agent| agent.format().asks_through_hooks)
                 && status == Some(Status::Blocked)

@@ -201,6 +201,13 @@ impl Viewer<'_> {
     }
 
     pub fn status_word(&self, status: Status) -> String {
-        self.words.say(&format!("status.{}", status.key()))
+        match (status, self.other_owner()) {
+            (Status::Blocked, Some(owner)) => self.words.named("team.waiting-for", owner),
+            _ => self.words.say(&format!("status.{}", status.key())),
+        }
+    }
+
+    pub(super) fn other_owner(&self) -> Option<&str> {
+        self.link?.other_owner.as_deref()
     }
 }

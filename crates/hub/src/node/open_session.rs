@@ -94,6 +94,7 @@ fn status_of(row: SessionRow, is_for_owner: bool) -> MirrorStatus {
             if agent.life == AgentLife::Ended { AgentLife::Ended } else { AgentLife::Unknown };
     }
     let link = MachineLink {
+        other_owner: (!is_for_owner).then(|| row.owner.clone()),
         name: if row.machine_name.is_empty() { row.owner } else { row.machine_name },
         clock_offset: row.clock_offset,
         is_connected: contact != Contact::Lost,

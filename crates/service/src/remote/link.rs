@@ -79,6 +79,7 @@ impl Link {
             name: self.name.clone(),
             clock_offset: connected.map_or(0, |connected| connected.connection.clock_offset()),
             is_connected: connected.is_some(),
+            other_owner: None,
         }
     }
 

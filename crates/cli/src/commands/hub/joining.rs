@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use anyhow::{Result, bail};
-use tooltrail_core::Lang;
 use tooltrail_core::words::Words;
+use tooltrail_core::{Lang, text};
 use tooltrail_machine::Environment;
 use tooltrail_runtime::clock;
 use tooltrail_sharing::{Client, HubAddress, Membership, SharedSummary};
@@ -19,6 +19,7 @@ use crate::settings::Settings;
 
 /// The preview names this many sessions of each folder.
 const NAMED_SESSIONS: usize = 8;
+const MAX_TITLE_CHARS: usize = 80;
 
 const WHAT_IS_SENT: &str = "\
 Each is sent whole: prompts, replies, commands, edits and output. Keys and tokens are masked first,
@@ -127,7 +128,10 @@ fn preview(membership: &Membership, sessions: &[SharedSummary], lang: Lang) -> i
                 out,
                 "  {}  {}",
                 clock::local(summary.updated),
-                visible(&summary.transcript.title_in(Words::of(lang)))
+                visible(&text::first(
+                    &summary.transcript.title_in(Words::of(lang)),
+                    MAX_TITLE_CHARS
+                ))
             )?;
         }
         if own.len() > NAMED_SESSIONS {

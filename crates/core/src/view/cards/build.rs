@@ -74,7 +74,7 @@ impl Viewer<'_> {
         card.duration = self.call_millis(view).and_then(|millis| self.words.duration(millis));
         match view.state {
             CallState::Waiting => {
-                card.status = Some(self.words.say("status.blocked"));
+                card.status = Some(self.status_word(Status::Blocked));
                 footer::reveal_hidden_characters(&mut card.body);
             }
             CallState::Cancelled => card.status = Some(self.words.say("card.cancelled")),
@@ -86,7 +86,7 @@ impl Viewer<'_> {
                 card.row.title.clone_from(&card.head.title);
             }
             CallState::Running if self.wait_of(view).is_some() => {
-                card.status = Some(self.words.say("status.blocked"));
+                card.status = Some(self.status_word(Status::Blocked));
             }
             CallState::Streaming | CallState::Running | CallState::Success => {}
         }

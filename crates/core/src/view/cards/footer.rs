@@ -7,7 +7,7 @@ use super::source::CardSource;
 use super::{Card, CardBody, Controls, Footer};
 use crate::ask::{Answer, ApprovalOption, Ask, AskKind, AskStage};
 use crate::classify::PATH_KEYS;
-use crate::state::CallState;
+use crate::state::{CallState, Status};
 use crate::words::Words;
 use crate::{body, text};
 
@@ -32,7 +32,11 @@ fn waiting_footer(source: &CardSource<'_>, card: &Card) -> Footer {
     let controls =
         ask.filter(|ask| ask.stage == AskStage::Open).map(|ask| controls(ask, source.words));
     let is_plan = controls.as_ref().is_some_and(|controls| controls.kind == AskKind::Plan);
-    let status = source.words.say(if is_plan { "approval.choose" } else { "status.blocked" });
+    let status = if is_plan {
+        source.words.say("approval.choose")
+    } else {
+        source.viewer.status_word(Status::Blocked)
+    };
 
     let mut details = Vec::new();
     if controls.is_some() && ask.is_some_and(|ask| ask.may_be_declined) {

@@ -1,6 +1,7 @@
 # The hub.
 team =
     .not-owner = Only the session's owner can do that.
+    .waiting-for = Waiting for { $x }
     .agent-elsewhere = The agent is on { $x }.
 team-page =
     .person = Person

@@ -1,5 +1,6 @@
 team =
     .not-owner = 只有会话的所有者可以这样做。
+    .waiting-for = 等待 { $x }
     .agent-elsewhere = 智能体在 { $x } 上。
 team-page =
     .person = 成员
