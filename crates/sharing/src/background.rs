@@ -1,10 +1,11 @@
 //! Sends beside a surface, whenever this machine has joined a hub and no other process sends.
 
 use std::collections::{HashMap, VecDeque};
+use std::fs::File;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use tooltrail_runtime::{Logged as _, Signal, Task, Wakeup, clock};
+use tooltrail_runtime::{Logged as _, Signal, Task, Wakeup};
 use tooltrail_service::{Backend as _, LoadedSession, SessionList, SessionWatch};
 use tooltrail_store::files::{JsonFile, private};
 
@@ -25,8 +26,6 @@ const PAUSE_BETWEEN_ROUNDS: Duration = Duration::from_millis(50);
 /// A stream is sent only when it has been quiet this long, so that no secret is half there.
 const STREAM_IS_QUIET_AFTER: Duration = Duration::from_secs(2);
 const MAX_FOLLOWED: usize = 40;
-/// A session stays followed this long after its last activity, since its next turn is likely to come.
-const FOLLOWED_AFTER_ACTIVITY_MILLIS: i64 = 10 * 60 * 1000;
 /// The hub is asked again what it has this often, in case it has been restored from a backup.
 const RECONNECT_EVERY: Duration = Duration::from_secs(3600);
 
@@ -65,6 +64,15 @@ pub fn run_in_background(background: Background) -> Task {
     task.without_joining()
 }
 
+/// True if some process sends for the membership in this file.
+pub fn is_running_in_background(membership: &JsonFile) -> bool {
+    membership.path.exists() && try_lock(membership).is_none()
+}
+
+fn try_lock(membership: &JsonFile) -> Option<File> {
+    private::try_lock(&membership.path.with_extension("lock"))
+}
+
 impl Background {
     fn current_membership(&self) -> Option<Membership> {
         self.membership.load().or_debug("read which hub is joined").flatten()
@@ -75,8 +83,7 @@ impl Background {
         let mut last_success = Instant::now();
         loop {
             let membership = self.current_membership();
-            let lock_path = self.membership.path.with_extension("lock");
-            let lock = membership.as_ref().and_then(|_| private::try_lock(&lock_path));
+            let lock = membership.as_ref().and_then(|_| try_lock(&self.membership));
             let mut pause = LOOK_AT_MEMBERSHIP_EVERY;
             match membership
                 .filter(|_| lock.is_some())
@@ -121,7 +128,11 @@ impl Background {
     ) -> Result<(), Error> {
         let sender = Sender::connect(self.host.clone(), membership.clone())?;
         (self.report)(None);
-        let poll = Poll { machine: membership.machine.clone(), takes_answers: membership.answers };
+        let poll = Poll {
+            machine: membership.machine.clone(),
+            takes_answers: membership.answers,
+            shares: Some(membership.active_shares().map(|it| it.id.clone()).collect()),
+        };
         let file = self.membership.clone();
         let current = Arc::new(move || file.load().or_warn("read which hub is joined").flatten());
         let _orders =
@@ -158,7 +169,7 @@ impl Run<'_> {
     /// Sends what the followed sessions have gained, and then one session of the backlog.
     fn round(&mut self) -> Result<(), Error> {
         let list = self.sender.host.backend.sessions();
-        let has_settled = self.followed.values().any(|it| !is_worth_following(&it.session));
+        let has_settled = self.followed.values().any(|it| !it.session.is_worth_following());
         if has_settled || !Arc::ptr_eq(&list, &self.listed) {
             self.listed = list;
             self.sort_sessions()?;
@@ -185,7 +196,7 @@ impl Run<'_> {
             if refused.is_some_and(|it| it.as_ref().is_none_or(|it| *it == session.fingerprint)) {
                 continue;
             }
-            if !is_worth_following(&session) || self.followed.len() >= MAX_FOLLOWED {
+            if !session.is_worth_following() || self.followed.len() >= MAX_FOLLOWED {
                 if !self.sender.is_current(&session) {
                     self.backlog.push_back(session);
                 }
@@ -234,6 +245,9 @@ impl Run<'_> {
                 tracing::info!("the session {id} is not sent: {why}");
                 self.refused.insert(id.clone(), None);
             }
+            Err(Error::Superseded) => {
+                self.refused.insert(id.clone(), Some(session.fingerprint.clone()));
+            }
             Err(error) if error.is_about_session() => {
                 tracing::warn!("could not send the session {id}: {error}");
                 (self.background.report)(Some(format!("The session {id} is not shared: {error}.")));
@@ -243,11 +257,4 @@ impl Run<'_> {
         }
         Ok(false)
     }
-}
-
-fn is_worth_following(session: &SharedSummary) -> bool {
-    let summary = &session.summary;
-    summary.is_at_work()
-        || summary.is_open
-        || clock::now() - summary.updated < FOLLOWED_AFTER_ACTIVITY_MILLIS
 }

@@ -35,7 +35,7 @@ pub enum Error {
     #[error("the hub cannot be reached: {0}")]
     Unreachable(String),
     #[error(
-        "the hub does not take this token. It may have been revoked. Ask for a new one, and join again"
+        "the hub does not take this token. It may have been revoked. Ask whoever runs the hub for a new one"
     )]
     Token,
     #[error("the hub is taking too much from this token")]
@@ -43,6 +43,8 @@ pub enum Error {
     /// The hub's copy is not as the push expects.
     #[error("the hub's copy has changed meanwhile")]
     OutOfStep,
+    #[error("Another machine has sent a later copy of it")]
+    Superseded,
     /// The session has been deleted from the hub, or is older than the hub keeps any.
     #[error("{0}")]
     NotWanted(String),

@@ -15,7 +15,7 @@ mod sender;
 mod upload;
 
 pub use address::{HubAddress, InvalidAddress};
-pub use background::{Background, run_in_background};
+pub use background::{Background, is_running_in_background, run_in_background};
 pub use client::{Client, Error};
 pub use membership::{Membership, Share};
 pub use sender::{Host, SendOutcome, Sender, SharedSummary};

@@ -47,14 +47,6 @@ impl Membership {
         }
     }
 
-    /// Shares these folders and no others. One that was shared before keeps its id.
-    pub fn share_only(&mut self, folders: Vec<PathBuf>) {
-        self.stop_sharing();
-        for folder in folders {
-            self.share(folder);
-        }
-    }
-
     pub fn stop_sharing(&mut self) {
         for share in &mut self.shares {
             share.is_active = false;

@@ -35,6 +35,9 @@ pub type Inventory = HashMap<String, String>;
 pub struct HubCopy {
     /// The id of the machine that last sent it.
     pub machine: Option<String>,
+    /// When it was last active, by the clock of that machine.
+    #[serde(default)]
+    pub updated: Millis,
     pub files: HashMap<String, Extent>,
     pub side_files: HashMap<String, Extent>,
 }
@@ -97,6 +100,9 @@ pub struct Activity {
 pub struct Poll {
     pub machine: String,
     pub takes_answers: bool,
+    /// The folders that it still shares. Its sessions from any other have no live state any more.
+    #[serde(default)]
+    pub shares: Option<Vec<String>>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -17,6 +17,8 @@ use crate::messages::{Inventory, Source};
 use crate::upload::{Occasion, Upload};
 
 const DAY_MILLIS: i64 = 24 * 60 * 60 * 1000;
+/// A session stays followed this long after its last activity, since its next turn is likely to come.
+const FOLLOWED_AFTER_ACTIVITY_MILLIS: i64 = 10 * 60 * 1000;
 
 type RepositoryOf = dyn Fn(&Path) -> Option<String> + Send + Sync;
 
@@ -33,6 +35,8 @@ pub struct Sender {
     pub host: Host,
     pub membership: Membership,
     pub client: Client,
+    /// True if another process sends the live sessions. It knows their asks, and this one does not.
+    pub leaves_live_sessions: bool,
     inventory: Inventory,
     retention_days: Option<u32>,
     /// By a session's folder: the id of the share that holds it, if one does.
@@ -44,10 +48,21 @@ pub struct Sender {
 #[derive(Clone)]
 pub struct SharedSummary {
     pub summary: Arc<SessionSummary>,
+    /// The id that it has on the hub.
+    pub id: String,
     /// The id of its shared folder.
     pub share: String,
     /// It differs whenever the hub's copy may have to.
     pub fingerprint: String,
+}
+
+impl SharedSummary {
+    pub(crate) fn is_worth_following(&self) -> bool {
+        let summary = &self.summary;
+        summary.is_at_work()
+            || summary.is_open
+            || clock::now() - summary.updated < FOLLOWED_AFTER_ACTIVITY_MILLIS
+    }
 }
 
 pub enum SendOutcome {
@@ -64,6 +79,7 @@ impl Sender {
             retention_days: client.welcome()?.retention_days,
             inventory: client.inventory()?,
             client,
+            leaves_live_sessions: false,
             host,
             membership,
             shares: HashMap::new(),
@@ -101,6 +117,19 @@ impl Sender {
         self.described(summary, share.unwrap_or_default(), size)
     }
 
+    /// A session in a file that the user has named. Many runs may have been saved under that name, so
+    /// it is known by the id in its records, or else by what it holds.
+    pub fn named_file(&self, summary: &Arc<SessionSummary>) -> SharedSummary {
+        let transcript = &summary.transcript;
+        let id = transcript.id.as_ref().map(|id| id.replace('/', "-")).unwrap_or_else(|| {
+            let mut hasher = DefaultHasher::new();
+            let size = self.host.backend.indexed_sizes().get(&summary.id).copied();
+            (summary.updated, transcript.blocks, &transcript.title, size).hash(&mut hasher);
+            format!("{}-{:016x}", summary.id, hasher.finish())
+        });
+        SharedSummary { id, ..self.named_session(summary) }
+    }
+
     fn described(
         &self,
         summary: &Arc<SessionSummary>,
@@ -113,18 +142,23 @@ impl Sender {
         (transcript.updated, transcript.blocks, &transcript.title).hash(&mut hasher);
         SharedSummary {
             summary: summary.clone(),
+            id: summary.id.clone(),
             share,
             fingerprint: format!("{:016x}", hasher.finish()),
         }
     }
 
     pub fn is_current(&self, session: &SharedSummary) -> bool {
-        self.inventory.get(&session.summary.id) == Some(&session.fingerprint)
+        let is_followed =
+            self.leaves_live_sessions && !session.share.is_empty() && session.is_worth_following();
+        self.inventory
+            .get(&session.id)
+            .is_some_and(|known| is_followed || *known == session.fingerprint)
     }
 
     /// True if the hub has the session, although perhaps not its end.
     pub fn is_on_hub(&self, session: &SharedSummary) -> bool {
-        self.inventory.contains_key(&session.summary.id)
+        self.inventory.contains_key(&session.id)
     }
 
     /// Sends a session as it is now, with no live state.
@@ -138,8 +172,8 @@ impl Sender {
     }
 
     pub(crate) fn upload_of(&self, session: &SharedSummary) -> Result<Upload, Error> {
-        let id = &session.summary.id;
-        let opened = self.host.backend.open(&SessionKey::parse(id));
+        let id = &session.id;
+        let opened = self.host.backend.open(&SessionKey::parse(&session.summary.id));
         let opened = opened.map_err(|error| Error::Unreadable(error.to_string()))?;
         // The list is of an earlier moment, when the transcript may have been another.
         let folder = opened.read(|loaded| loaded.session().log(0).facts.cwd.clone());

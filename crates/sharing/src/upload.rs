@@ -114,8 +114,8 @@ impl Upload {
             attachment: Vec::new(),
             size: 0,
         };
-        if part.is_whole && !self.leave_out_what_hub_has(&mut part, &names, &mut batch)? {
-            return Ok(());
+        if part.is_whole {
+            self.leave_out_what_hub_has(&mut part, &names, &mut batch)?;
         }
         self.may_be_on_hub = true;
         for (name, file) in names.into_iter().zip(part.files) {
@@ -139,24 +139,21 @@ impl Upload {
         Ok(())
     }
 
-    /// Returns false if another machine has sent more of the session than this one has.
     fn leave_out_what_hub_has(
         &mut self,
         part: &mut MaskedPart,
         names: &[String],
         batch: &mut Batch<'_>,
-    ) -> Result<bool, Error> {
+    ) -> Result<(), Error> {
         self.files.clear();
         self.facts.clear();
         if !self.may_be_on_hub {
-            return Ok(true);
+            return Ok(());
         }
         let mut copy = batch.occasion.client.copy_of(&self.id)?;
         let is_from_elsewhere = copy.machine.is_some_and(|it| it != batch.occasion.source.machine);
-        let own_length = part.files[0].bytes.len() as u64;
-        if is_from_elsewhere && copy.files.get(OWN_FILE).is_some_and(|it| it.length > own_length) {
-            self.mask = GrowingMask::default();
-            return Ok(false);
+        if is_from_elsewhere && copy.updated > batch.occasion.updated {
+            return Err(Error::Superseded);
         }
         for (name, file) in names.iter().zip(&mut part.files) {
             let Some(known) = copy.files.remove(name) else { continue };
@@ -169,7 +166,7 @@ impl Upload {
         batch.push.removed_files = copy.files.into_keys().collect();
         part.side_files
             .retain(|(name, text)| copy.side_files.get(name) != Some(&Extent::of(text.as_bytes())));
-        Ok(true)
+        Ok(())
     }
 
     fn add_file(

@@ -114,7 +114,7 @@ function Finished({ digest, onShowMore }: { digest: Digest; onShowMore: () => vo
         <div key={project.key} class="digest-project">
           <div class="row dim small">
             <h3 class="cut">{project.name}</h3>
-            <Folder text={project.directory} />
+            {project.directory !== project.name && <Folder text={project.directory} />}
           </div>
           {project.sessions.map((session) => (
             <DigestItem key={session.row.id} session={session} />

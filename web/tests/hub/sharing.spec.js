@@ -96,15 +96,47 @@ test("a job pushes with a send-only token, and prints a link that opens the call
   for (const _ of ["sent", "sent again"]) {
     expect(await job.do("push", "--hub", node.url, "--share", job.shop)).toBe(`${node.url}/#session=s\n`);
   }
-  const loose = join(job.home, "run.jsonl");
-  writeFileSync(loose, job.records(user("From a file") + end(), "run", "/gone"));
-  expect(await job.do("push", "--hub", node.url, loose)).toBe(`${node.url}/#session=run\n`);
+  const loose = join(job.home, "agent.log");
+  for (const id of ["first-run", "second-run"]) {
+    writeFileSync(loose, job.records(user("From a file") + end(), id, "/gone"));
+    expect(await job.do("push", "--hub", node.url, loose)).toBe(`${node.url}/#session=${id}\n`);
+  }
 
   await page.goto(`${node.url}/#session=s&call=c2`);
   await page.getByLabel("Token").fill(ann.token);
   await page.getByRole("button", { name: "Sign in" }).click();
   await expect(app.card("c2")).toContainText("output-2.");
   await expect(page.locator(".facts")).toContainText("ci ·");
+});
+
+test("a later copy replaces a longer one, and an earlier copy says that it is not sent", async ({ hub }) => {
+  const node = await hub.startNode();
+  const job = await hub.member("ci", "--send-only");
+  const push = () => job.run(["hub", "push", "--hub", node.url, "--share", job.shop]);
+  const value = "Wb3nH8sD5yJc1Ge6Kx9fT2mQ7vLp4Rz8";
+  const start = user(`${value} `.repeat(40), daysAgo(1));
+  job.write(start);
+  await push();
+  job.append(call("a", "Bash", { command: `export DB_PASSWORD=${value}` }));
+  await push();
+  expect(hub.stored("s")).not.toContain(value);
+  job.write(start);
+  expect((await push()).stderr).toContain("Another machine has sent a later copy");
+  expect(hub.stored("s")).toContain("DB_PASSWORD");
+});
+
+test("a waiting session stays so after a push, but not after its folder is taken back", async ({ hub }) => {
+  const node = await hub.startNode();
+  const ann = await hub.member("ann");
+  ann.write(user("Choose") + call("a", "AskUserQuestion", { questions: [{ question: "Which?" }] }));
+  await ann.join(node.url);
+  await ann.serve();
+  const activity = () => hub.sql("select activity from sessions");
+  await expect.poll(activity).toContain("blocked");
+  expect(await ann.do("push")).toBe(`${node.url}/#session=s\n`);
+  expect(activity()).toContain("blocked");
+  await ann.do("unshare", ann.shop);
+  await expect.poll(activity).toBe("");
 });
 
 test("what was done in a week offline is sent when the hub is back", async ({ hub }) => {
@@ -204,4 +236,5 @@ test("the stored samples of a hub's database and of a membership open", async ({
   expect(await exported.text()).toContain("The cart is mended.");
   expect(await hub.admin("log")).toMatch(/ann {2}s .*\(done\)/);
   expect(await ann.do("unshare", membership.shares[0].folder, "--delete")).toContain("Deleted 1 session");
+  expect(await hub.admin("log")).toMatch(/ann {2}s {2}approved \(done\)/);
 });

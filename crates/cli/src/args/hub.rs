@@ -39,7 +39,7 @@ pub enum HubCommand {
     },
     /// Send what the hub lacks, once, and print the link of each session. The newest comes last
     Push(HubPush),
-    /// Say which hub this machine has joined, what it shares, and what is still to be sent
+    /// Say which hub this machine has joined, what it shares, and how many of those sessions the hub has
     Status,
     /// Delete one of your sessions from the hub. It is never sent again
     Delete {
@@ -48,7 +48,7 @@ pub enum HubCommand {
     },
     /// Stop sending, and forget the hub and its token
     Leave {
-        /// Also delete from the hub all that this machine has sent
+        /// Also delete from the hub all that this machine has sent since it joined
         #[arg(long)]
         delete: bool,
     },
@@ -112,7 +112,7 @@ pub struct HubPush {
     #[arg(value_name = "SESSION")]
     pub sessions: Vec<PathBuf>,
 
-    /// Send the sessions of this folder, this once, and not those of the shared ones
+    /// With --hub: send the sessions of this folder. It can be given several times
     #[arg(long, value_name = "FOLDER", conflicts_with = "sessions")]
     pub share: Vec<PathBuf>,
 

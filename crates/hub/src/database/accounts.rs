@@ -110,6 +110,10 @@ pub fn invite(database: &Database, invitation: &Invitation<'_>) -> Result<String
         )));
     }
     database.write(|writing| {
+        let sql = "select name from members where email = lower($2) and name <> $1";
+        if let Some(row) = writing.sql.query_opt(sql, &[&name, &email])? {
+            return Err(Error::Invalid(format!("the member `{}` has that address", row.get::<_, &str>(0))));
+        }
         let row = writing.sql.query_one(
             "insert into members (name, email) values ($1, lower($2)) on conflict (name)
              do update set revoked = null, email = coalesce(excluded.email, members.email) returning id",

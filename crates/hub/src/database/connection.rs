@@ -54,7 +54,14 @@ impl Database {
     /// Connects, and brings the schema up to date. With `sslmode=require` in `url`, the server's
     /// certificate is checked against the system's authorities. Otherwise TLS is not used.
     pub fn open(url: &str) -> Result<Self, Error> {
-        let mut config: Config = url.parse()?;
+        // The parser's own message may quote the password.
+        let mut config: Config = url.replace("sslmode=verify-full", "sslmode=require").parse().map_err(|_cause| {
+            Error::Invalid(
+                "the database's URL cannot be read. Write it as postgres://USER:PASSWORD@HOST/NAME, with \
+                 ?sslmode=require for TLS. In place of sslrootcert, set SSL_CERT_FILE"
+                    .to_owned(),
+            )
+        })?;
         let mut authorities = RootCertStore::empty();
         if config.get_ssl_mode() == SslMode::Require {
             let found = rustls_native_certs::load_native_certs();

@@ -73,6 +73,8 @@ fn delete(writing: &mut Writing<'_>, sessions: &[&str]) -> Result<(), Error> {
         "delete from transcripts where session = any($1)",
         "delete from side_files where session = any($1)",
         "delete from sessions where id = any($1)",
+        // The log keeps who did what and when, but none of the session's words.
+        "update orders set description = substring(description from '^[a-z]+'), command = null where session = any($1)",
     ] {
         writing.sql.execute(sql, &[&sessions])?;
     }

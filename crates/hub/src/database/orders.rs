@@ -48,6 +48,14 @@ pub fn note_online(database: &Database, caller: &Caller, poll: &Poll) -> Result<
              on conflict (token, id) do update set takes_answers = $3, online_until = excluded.online_until",
             &[&caller.token, &poll.machine, &takes_answers, &ONLINE_FOR_SECONDS],
         )?;
+        let taken_back = writing.sql.query(
+            "update sessions set activity = null, revision = revision + 1
+             where activity is not null and token = $1 and machine = $2 and share <> all($3) and $3 is not null returning id",
+            &[&caller.token, &poll.machine, &poll.shares],
+        )?;
+        for row in taken_back {
+            writing.announce(Change::Session(row.get(0)));
+        }
         if is_news {
             let sql = "select id from sessions where token = $1 and machine = $2 and activity is not null";
             for row in writing.sql.query(sql, &[&caller.token, &poll.machine])? {

@@ -40,7 +40,9 @@ pub fn copy_of(database: &Database, caller: &Caller, session: &str) -> Result<Hu
         let Some(machine) = lock_own_session(writing, caller, session)? else {
             return Ok(HubCopy::default());
         };
-        let mut copy = HubCopy { machine: Some(machine), ..HubCopy::default() };
+        let sql = "select updated + clock_offset from sessions where id = $1";
+        let updated = writing.sql.query_one(sql, &[&session])?.get(0);
+        let mut copy = HubCopy { machine: Some(machine), updated, ..HubCopy::default() };
         let extent = |row: &postgres::Row| Extent {
             length: row.get::<_, i64>(1) as u64,
             checksum: row.get::<_, i64>(2) as u32,
@@ -93,7 +95,7 @@ pub fn apply(
         check_size(writing, session)?;
 
         let source = &push.source;
-        let repository = source.repository.clone().unwrap_or_else(|| format!("{}:{}", caller.name, source.folder_name));
+        let repository = source.repository.clone().unwrap_or_else(|| format!("{}:{}", caller.name, source.folder_name).trim_end_matches(':').to_owned());
         let activity = push.activity.as_ref().map(serde_json::to_string).transpose()?;
         let agent = push.agent.as_ref().map(serde_json::to_string).transpose()?;
         let has_content = !push.pieces.is_empty() || is_rewritten;

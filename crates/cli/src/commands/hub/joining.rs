@@ -139,11 +139,10 @@ fn preview(membership: &Membership, sessions: &[SharedSummary], lang: Lang) -> i
         }
     }
     writeln!(out, "\n{WHAT_IS_SENT}")?;
-    if membership.answers {
-        writeln!(
-            out,
-            "Whoever is signed in to the hub as you can answer and prompt the agents in these folders."
-        )?;
-    }
-    Ok(())
+    let answers = if membership.answers {
+        "Whoever is signed in to the hub as you can answer and prompt the agents in these folders."
+    } else {
+        "Nobody can answer these agents from the hub. `hub join --answers` lets you do that."
+    };
+    writeln!(out, "{answers}")
 }

@@ -84,7 +84,7 @@ pub fn leave(is_deleting: bool, environment: &Environment) -> Result<()> {
 fn withdraw(membership: &Membership, what: &Withdrawal) -> Result<()> {
     let withdrawn = membership.client().withdraw(what);
     let withdrawn = withdrawn.context(
-        "sending has stopped, but nothing has been deleted. Run this command again later",
+        "sending has stopped, but nothing has been deleted. The same command tries again",
     )?;
     Ok(writeln!(
         io::stdout(),

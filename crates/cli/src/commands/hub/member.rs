@@ -8,7 +8,9 @@ use tooltrail_core::Lang;
 use tooltrail_machine::{Environment, Machine as _, repository_of};
 use tooltrail_runtime::Task;
 use tooltrail_service::LocalBackend;
-use tooltrail_sharing::{Background, Host, Membership, Sender, run_in_background};
+use tooltrail_sharing::{
+    Background, Host, Membership, Sender, is_running_in_background, run_in_background,
+};
 use tooltrail_store::SearchText;
 use tooltrail_store::files::JsonFile;
 
@@ -55,7 +57,12 @@ pub fn connect(
 ) -> Result<Sender> {
     let local = Local::new(environment, settings);
     let backend = Arc::new(local.listing_once(SearchText::Skipped, lang));
-    Ok(Sender::connect(host(&local, backend), membership)?)
+    let mut sender = Sender::connect(host(&local, backend), membership)?;
+    let file = membership_file(environment);
+    let is_joined_hub =
+        file.load::<Membership>()?.is_some_and(|it| it.machine == sender.membership.machine);
+    sender.leaves_live_sessions = is_joined_hub && is_running_in_background(&file);
+    Ok(sender)
 }
 
 /// Sends beside a surface, whenever a hub is joined. Its troubles are shown in that surface's sidebar.

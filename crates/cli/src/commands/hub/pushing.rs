@@ -1,5 +1,6 @@
 //! `tooltrail hub push`.
 
+use std::fs::File;
 use std::io::{self, Write as _};
 use std::path::Path;
 use std::sync::Arc;
@@ -11,7 +12,7 @@ use tooltrail_machine::Environment;
 use tooltrail_runtime::Signal;
 use tooltrail_service::Backend as _;
 use tooltrail_sharing::{Error, HubAddress, Membership, SendOutcome, Sender, SharedSummary};
-use tooltrail_store::IndexProgress;
+use tooltrail_store::{IndexProgress, SessionStore as _};
 
 use super::member::{self, TOKEN_VARIABLE};
 use crate::args::HubPush;
@@ -34,29 +35,45 @@ pub fn push(args: &HubPush, environment: &Arc<Environment>, lang: Lang) -> Resul
     let membership = membership_for(args, environment)?;
     let mut settings = Settings::load(environment)?;
     let local = Local::new(environment, &settings);
+    let scratch = tempfile::tempdir()?;
     let mut named = Vec::new();
-    for name in &args.sessions {
+    for (number, name) in args.sessions.iter().enumerate() {
         let transcript = if pick::is_path(name) {
             local.folders.transcript_at(name)?
         } else {
             pick::stored_transcript(name, &local)?
         };
-        // A file that no agent's folder holds has to be listed as well.
-        if !local.folders.session_roots().any(|root| transcript.as_path().starts_with(&root.folder))
-        {
-            settings.folders.push(transcript.as_path().to_owned());
+        let mut path = environment.absolute(transcript.as_path());
+        let is_loose = !local.folders.session_roots().any(|root| path.starts_with(&root.folder));
+        if is_loose {
+            // It has to be listed as well, and a list takes only files that are named as transcripts are.
+            if path.extension().is_none_or(|it| it != "jsonl") {
+                let copy = scratch.path().join(format!("run-{number}.jsonl"));
+                let mut content = local
+                    .folders
+                    .content(&transcript)
+                    .with_context(|| format!("cannot read {}", name.display()))?
+                    .into_stream();
+                io::copy(&mut content, &mut File::create(&copy)?)?;
+                path = copy;
+            }
+            settings.folders.push(path.clone());
         }
-        named.push(transcript);
+        named.push((path, is_loose));
     }
     let mut sender =
         with_retries(|| member::connect(membership.clone(), &settings, environment, lang))?;
     let mut sessions = if named.is_empty() { sender.shared_sessions() } else { Vec::new() };
     let list = sender.host.backend.sessions();
-    for (name, transcript) in args.sessions.iter().zip(&named).rev() {
-        let summary = list.sessions.iter().find(|it| Path::new(&it.path) == transcript.as_path());
+    for (name, (path, is_loose)) in args.sessions.iter().zip(&named).rev() {
+        let summary = list.sessions.iter().find(|it| Path::new(&it.path) == path);
         let summary = summary
             .with_context(|| format!("{} is not a session's own transcript.", name.display()))?;
-        sessions.push(sender.named_session(summary));
+        sessions.push(if *is_loose {
+            sender.named_file(summary)
+        } else {
+            sender.named_session(summary)
+        });
     }
     if sessions.is_empty() {
         output::warn("no session was started in a shared folder, so there is nothing to send.");
@@ -64,9 +81,9 @@ pub fn push(args: &HubPush, environment: &Arc<Environment>, lang: Lang) -> Resul
 
     let sent = send_all(&mut sender, &sessions);
     for (index, session) in sessions.iter().enumerate().rev() {
-        let id = &session.summary.id;
+        let id = &session.id;
         let is_asked_for = index == 0 || !named.is_empty();
-        if sender.is_current(session) && (is_asked_for || sent.ids.contains(id)) {
+        if sender.is_on_hub(session) && (is_asked_for || sent.ids.contains(id)) {
             writeln!(io::stdout(), "{}", membership.hub.link_to(id))?;
         }
     }
@@ -81,24 +98,26 @@ fn membership_for(args: &HubPush, environment: &Environment) -> Result<Membershi
             .as_ref()
             .is_some_and(|it| HubAddress::parse(url, true).is_ok_and(|hub| hub == it.hub))
     };
-    let mut membership = match url.filter(|url| !is_joined_hub(url)) {
-        Some(url) => {
-            let hub = HubAddress::parse(&url, args.allow_http)?;
-            let token = environment
-                .text_in(TOKEN_VARIABLE)
-                .with_context(|| format!("no token was given. Set {TOKEN_VARIABLE}."))?;
-            if args.share.is_empty() && args.sessions.is_empty() {
-                bail!("nothing is named. Give --share FOLDER, such as `--share .`, or a session.");
-            }
-            Membership::new(hub, token.trim().to_owned(), String::new())
+    let folders = args.share.iter().map(|folder| member::real_folder(folder, environment));
+    let folders: Vec<_> = folders.collect::<Result<_>>()?;
+    let Some(url) = url.filter(|url| !is_joined_hub(url)) else {
+        let joined = joined
+            .context("no hub is named. Give --hub URL, or run `tooltrail hub join` first.")?;
+        if let Some(folder) = folders.iter().find(|it| joined.share_of(it.to_str()).is_none()) {
+            bail!("{} is not shared. Run `tooltrail hub share` on it.", folder.display());
         }
-        None => {
-            joined.context("no hub is named. Give --hub URL, or run `tooltrail hub join` first.")?
-        }
+        return Ok(joined);
     };
-    if !args.share.is_empty() {
-        let folders = args.share.iter().map(|folder| member::real_folder(folder, environment));
-        membership.share_only(folders.collect::<Result<_>>()?);
+    let hub = HubAddress::parse(&url, args.allow_http)?;
+    let token = environment
+        .text_in(TOKEN_VARIABLE)
+        .with_context(|| format!("no token was given. Set {TOKEN_VARIABLE}."))?;
+    if folders.is_empty() && args.sessions.is_empty() {
+        bail!("nothing is named. Give --share FOLDER, such as `--share .`, or a session.");
+    }
+    let mut membership = Membership::new(hub, token.trim().to_owned(), String::new());
+    for folder in folders {
+        membership.share(folder);
     }
     Ok(membership)
 }
@@ -109,7 +128,7 @@ pub fn send_all(sender: &mut Sender, sessions: &[SharedSummary]) -> Sent {
     let (mut ids, mut failures) = (Vec::new(), 0);
     for (done, session) in sessions.iter().enumerate() {
         bar.show(IndexProgress { done: done as u64, total: sessions.len() as u64 });
-        let id = &session.summary.id;
+        let id = &session.id;
         let error = match with_retries(|| Ok(sender.send(session, &Signal::default())?)) {
             Ok(SendOutcome::Current) => continue,
             Ok(SendOutcome::Sent) => {
@@ -119,7 +138,9 @@ pub fn send_all(sender: &mut Sender, sessions: &[SharedSummary]) -> Sent {
             Err(error) => error,
         };
         match error.downcast_ref::<Error>() {
-            Some(Error::NotWanted(why)) => output::warn(&format!("{id} is not sent: {why}.")),
+            Some(why @ (Error::NotWanted(_) | Error::Superseded)) => {
+                output::warn(&format!("{id} is not sent: {why}."))
+            }
             Some(cause) if cause.is_about_session() => {
                 output::warn(&format!("{id} could not be sent: {cause}."));
                 failures += 1;
