@@ -3,7 +3,6 @@
 
 mod args;
 mod commands;
-mod companions;
 mod environment;
 mod failure;
 mod local;

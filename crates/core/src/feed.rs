@@ -58,6 +58,7 @@ pub struct Feed {
 struct Detected {
     agent: Agent,
     reader: Box<dyn Reader>,
+    record_count: usize,
 }
 
 struct PartialDocument {
@@ -117,7 +118,7 @@ impl Feed {
                     if is_detecting && let Some(agent) = formats::detect(record) {
                         self.log.known_tools.set_agents_tools(agent.format().tools);
                         let reader = (agent.format().new_reader)();
-                        self.detected = Some(Detected { agent, reader });
+                        self.detected = Some(Detected { agent, reader, record_count: 0 });
                     }
                     self.read_record(record);
                 }
@@ -165,12 +166,14 @@ impl Feed {
     }
 
     fn read_record(&mut self, record: Json<'_>) {
-        let Some(Detected { reader, .. }) = &mut self.detected else { return };
+        let Some(Detected { reader, record_count, .. }) = &mut self.detected else { return };
         let now = formats::time(record.get("timestamp"));
         if let Some(now) = now {
             self.log.apply(Event::Clock(now));
         }
         reader.read(record, now, &mut |event| self.log.apply(event));
+        *record_count += 1;
+        self.log.take_side_usage(*record_count);
         self.log.read_results(&RecordStore(record));
     }
 

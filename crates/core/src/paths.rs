@@ -100,6 +100,14 @@ pub fn from_home(directory: &str, home: &str) -> String {
     format!("~{}", &directory[separator_index..])
 }
 
+/// The path in a `file:` address, such as `file:///c%3A/shop`. That of an editor's remote folder will do too.
+pub fn of_file_url(address: &str) -> Option<String> {
+    let (_, rest) = address.split_once("://")?;
+    let path = percent_encoding::percent_decode_str(&rest[rest.find('/')?..]).decode_utf8_lossy();
+    let has_drive_letter = path.as_bytes().get(2) == Some(&b':');
+    Some(path[usize::from(has_drive_letter)..].to_owned())
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -18,7 +18,7 @@ pub const MAX_SIDE_FILE_BYTES: u64 = 64 << 20;
 /// The files down to `depth` levels below `folder`, in the order of their names.
 pub fn files(folder: &Path, depth: usize) -> impl Iterator<Item = PathBuf> + use<> {
     let mut files = Vec::new();
-    walk(folder, depth, &|_| true, &mut |path, _, found| match found {
+    walk(folder, depth, &|_, _| true, &mut |path, _, found| match found {
         Found::File => files.push(path.to_owned()),
         Found::Failure(cause) if !is_missing(&cause) => {
             tracing::debug!("could not list {}: {cause}", path.display());
@@ -80,4 +80,9 @@ pub fn stem(path: &Path) -> &str {
 /// The folder that holds `path`.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().unwrap_or(path)
+}
+
+/// The name of the folder that is this many levels above `path`. It is empty if there is none.
+pub fn name_above(path: &Path, levels: usize) -> &str {
+    path.ancestors().nth(levels).map_or("", file_name)
 }

@@ -1,7 +1,6 @@
 //! Sends beside a surface, whenever this machine has joined a hub and no other process sends.
 
 use std::collections::{HashMap, VecDeque};
-use std::fs::File;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -69,7 +68,7 @@ pub fn is_running_in_background(membership: &JsonFile) -> bool {
     membership.path.exists() && try_lock(membership).is_none()
 }
 
-fn try_lock(membership: &JsonFile) -> Option<File> {
+fn try_lock(membership: &JsonFile) -> Option<impl Sized + use<>> {
     private::try_lock(&membership.path.with_extension("lock"))
 }
 

@@ -37,8 +37,8 @@ pub use values::*;
 
 /// Shows what your coding agents did and are doing, at a glance.
 ///
-/// It reads the transcripts that Claude Code, Codex, pi, Gemini CLI, OpenCode and Copilot CLI already
-/// write, and never changes them. With no command, it opens the page in your browser.
+/// It reads the transcripts that Claude Code, Codex, Cursor, VS Code's Copilot, Cline, pi and other
+/// agents already write, and never changes them. With no command, it opens the page in your browser.
 #[derive(Parser)]
 #[command(version)]
 pub struct Cli {

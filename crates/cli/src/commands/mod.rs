@@ -4,6 +4,7 @@ pub mod archive;
 pub mod autostart;
 pub mod blame;
 pub mod calls;
+mod companions;
 pub mod completions;
 pub mod digest;
 pub mod doctor;

@@ -14,12 +14,13 @@ use tooltrail_runtime::{Logged as _, Task};
 use tooltrail_server::{Config, DEFAULT_PORT, DEMO, Server};
 use tooltrail_service::{Backend, Start};
 
+use super::companions;
 use crate::args::{Listen, MachineArgs};
 use crate::local::Local;
 use crate::machines::Machines;
 use crate::settings::Settings;
 use crate::troubles::Stderr;
-use crate::{companions, output, pick, token};
+use crate::{output, pick, token};
 
 pub fn run(
     session: Option<&Path>,

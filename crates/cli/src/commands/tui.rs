@@ -9,10 +9,11 @@ use tooltrail_core::Lang;
 use tooltrail_machine::Environment;
 use tooltrail_tui::{Config, TerminalInfo};
 
+use super::companions;
 use crate::args::MachineArgs;
 use crate::machines::Machines;
+use crate::pick;
 use crate::troubles::Stderr;
-use crate::{companions, pick};
 
 pub fn run(
     session: Option<&Path>,

@@ -23,6 +23,7 @@ mod listing;
 mod logging;
 mod machines;
 mod mcp;
+mod more_agents;
 mod notifying;
 mod odd_files;
 mod opencode;

@@ -102,7 +102,7 @@ fn a_fan_of_links_is_walked_once_and_named() {
 
     let doctor = check_good_session_is_unharmed(&home);
     assert!(doctor.contains("good/link1  skipped") && doctor.contains("8 more"), "{doctor}");
-    assert!(doctor.contains("projects/up  skipped") && doctor.lines().count() < 60, "{doctor}");
+    assert!(doctor.contains("projects/up  skipped") && doctor.lines().count() < 80, "{doctor}");
     assert_eq!(home.ask(&["list"])["sessions"].as_array().unwrap().len(), 2);
 }
 

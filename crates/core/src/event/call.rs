@@ -98,4 +98,13 @@ pub struct Outcome {
     pub background: bool,
     /// The address that the browser is at, if the result gives it apart from its output.
     pub url: Option<String>,
+    /// The agent went on after the call, but does not record what came of it.
+    pub is_unrecorded: bool,
+}
+
+impl Outcome {
+    /// Such a call is never a success. Its state is that of any call that has ended without a result.
+    pub fn unrecorded() -> Self {
+        Self { ending: Ending::Interrupted, is_unrecorded: true, ..Self::default() }
+    }
 }

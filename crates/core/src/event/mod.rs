@@ -7,6 +7,7 @@ mod message;
 mod notice;
 mod quota;
 mod response;
+mod side_usage;
 mod tokens;
 mod unknown;
 
@@ -20,6 +21,7 @@ pub use message::{MessageEdit, MessageKind, MessageUpdate};
 pub use notice::{Compaction, Label, Notice, TypedCommand};
 pub use quota::{Quota, QuotaWindow};
 pub use response::{Billing, Response, ServiceTier, is_named_as_free};
+pub use side_usage::SideUsage;
 pub use tokens::Tokens;
 pub use unknown::UnknownKind;
 

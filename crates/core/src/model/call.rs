@@ -302,8 +302,17 @@ impl Call {
         // A patch that was given to the shell is a command only in name.
         let is_command = self.acts.iter().any(|act| act.kind() == ActKind::Command)
             && matches!(self.tool, Tool::Command | Tool::Cell);
-        let has_effect = is_command || self.ending() == Some(Ending::Success);
+        let has_effect = is_command || self.has_taken_effect();
         self.findings.as_deref().filter(|_| has_effect && !self.is_rejected)
+    }
+
+    pub fn is_unrecorded(&self) -> bool {
+        self.outcome.as_ref().is_some_and(|outcome| outcome.is_unrecorded) && !self.is_rejected
+    }
+
+    /// True if its changes count as made: it succeeded, or its agent records no results.
+    pub fn has_taken_effect(&self) -> bool {
+        self.ending() == Some(Ending::Success) || self.is_unrecorded()
     }
 
     /// True if it ended in an error, or a check in it failed.

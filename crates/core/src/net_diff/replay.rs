@@ -16,7 +16,6 @@ use crate::json::Document;
 use crate::model::call::Call;
 use crate::paths;
 use crate::review::{FileChange, FlagKind, Write, Written};
-use crate::state::Ending;
 
 /// What became of one file.
 pub struct ReplayedFile<'s> {
@@ -103,7 +102,7 @@ pub fn replay<'s>(
     let mut replay = Replay { store, files: Vec::new(), index_by_path: FxHashMap::default() };
     for call in calls {
         // A script's own acts are only those that it set out to do. Its calls have the real ones.
-        if call.ending() == Some(Ending::Success) && call.nested.is_empty() {
+        if call.has_taken_effect() && call.nested.is_empty() {
             if let [Act::Use(ActKind::Read, Some(path))] = call.acts.as_slice()
                 && matches!(call.tool, Tool::Read | Tool::Command)
                 && changed_paths.contains(path.as_str())

@@ -50,7 +50,8 @@ impl<'s> Viewer<'s> {
         self.walk(entries, &mut |view: CallView| {
             let call = self.session.call(view.id);
             // A script's own changes are only those that it set out to make. Its calls have the real ones.
-            if view.state == CallState::Success && call.nested.is_empty() {
+            if (view.state == CallState::Success || call.is_unrecorded()) && call.nested.is_empty()
+            {
                 self.add_edits(view, &mut list);
             }
             self.add_writes(view, &mut list);

@@ -93,7 +93,14 @@ impl<'s> Viewer<'s> {
         if call.tool == Tool::Thinking {
             group.has_thinking = true;
         }
-        let state = if self.own_wait(view).is_some() { CallState::Waiting } else { view.state };
+        let state = if self.own_wait(view).is_some() {
+            CallState::Waiting
+        } else if call.is_unrecorded() {
+            // The line tells what was done, and a note says that the results are not known.
+            CallState::Success
+        } else {
+            view.state
+        };
         let holds_waiting_call = state != CallState::Waiting && self.wait_of(view).is_some();
         // A sub-agent that waits to be allowed has not started, so it has no status yet.
         if call.tool == Tool::Agent && state != CallState::Waiting {

@@ -173,6 +173,8 @@ impl Viewer<'_> {
         }
         match call.ending() {
             Some(Ending::Success) if call.in_background() => self.background_agent_status(id),
+            Some(_) if call.is_unrecorded() && self.session.children(id).is_empty() => None,
+            Some(_) if call.is_unrecorded() => self.background_agent_status(id),
             Some(ending) => Some(ending.into()),
             None if self.own_state(id, is_streaming).is_open() => Some(Status::Running),
             None => Some(Status::Interrupted),

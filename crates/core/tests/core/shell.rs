@@ -39,6 +39,11 @@ fn reads_name_their_file() {
         r"Get-Content C:\dev\a.rs | Select-Object -First 5",
     ];
     check(&reads, "Read a.rs");
+    check(&["Set-Location src; get-content -tail 5 -LiteralPath a.rs | Out-String"], "Read a.rs");
+    check(
+        &["Get-Content a.rs | Sort-Object { Remove-Item $_ }", "Get-Content a | Out-File b"],
+        "Ran a command",
+    );
     check(&["cat a.rs b.rs", "cat a.rs && cd src && cat a.rs"], "Read 2 files");
     assert_eq!(row(json!("/bin/zsh -lc 'cat a.rs'"), 0, ""), "Read a.rs");
 }

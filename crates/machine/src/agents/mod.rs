@@ -20,6 +20,18 @@ agents! {
     gemini;
     opencode;
     copilot;
+    cursor;
+    vscode;
+    cline;
+    roo;
+    kilo;
+    qwen;
+    droid;
+    amp;
+    goose;
+    kimi;
+    kiro;
+    antigravity;
     acp;
 }
 

@@ -25,7 +25,7 @@ impl AgentFolders {
             for database in naming::databases() {
                 match database.newest(path) {
                     Ok(session) => return Ok(TranscriptId::new(session)),
-                    Err(cause) => failure = Some(cause),
+                    Err(cause) => failure = failure.or(Some(cause)),
                 }
             }
         }

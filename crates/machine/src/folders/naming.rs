@@ -68,7 +68,9 @@ pub fn transcripts_in(
     environment: &Environment,
 ) -> io::Result<Vec<(PathBuf, Version)>> {
     let name = walk::file_name(&file);
-    if walk::is_json_lines(name) || discoveries().any(|agent| agent.is_document(name)) {
+    let by_name =
+        || walk::is_json_lines(name) || discoveries().any(|agent| agent.is_document(name));
+    if discoveries().find_map(|agent| agent.is_transcript(&file)).unwrap_or_else(by_name) {
         let version = Version::of_metadata(&file.metadata()?);
         return Ok(vec![(file, version)]);
     }

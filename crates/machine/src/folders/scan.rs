@@ -59,7 +59,10 @@ impl Scan {
         let Ok(within_root) = start.strip_prefix(&root.folder) else { return };
         let start_depth = within_root.iter().count();
         let max_depth = root.search_depth.saturating_sub(start_depth);
-        let is_wanted = |name: &OsStr| naming::folder_kind(name) != Some(FolderKind::Other);
+        let is_wanted = |name: &OsStr, depth: usize| {
+            root.leads_through(name, start_depth + depth)
+                && naming::folder_kind(name) != Some(FolderKind::Other)
+        };
         let mut files = Vec::new();
         walk::walk(start, max_depth, &is_wanted, &mut |path, depth_below_start, found| {
             let depth = start_depth + depth_below_start;

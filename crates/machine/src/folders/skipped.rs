@@ -55,7 +55,7 @@ fn special_side_files(roots: &Roots) -> Vec<(PathBuf, &'static str)> {
             continue;
         }
         let home = walk::folder_of(&root.folder);
-        walk::walk(home, PROCESS_RECORD_DEPTH, &|_| true, &mut |path, _, found| {
+        walk::walk(home, PROCESS_RECORD_DEPTH, &|_, _| true, &mut |path, _, found| {
             // Agents have sockets of their own here.
             if let Found::Special(kind) = found
                 && walk::is_pipe_or_device(path)

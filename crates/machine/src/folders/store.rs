@@ -126,17 +126,17 @@ impl AgentFolders {
         naming::parts(&path, PartSearch::Earlier, &self.files)
     }
 
-    /// The first of one session's `transcripts`, unless that is only a stub. An agent that has moved a
-    /// transcript may write its next bookkeeping to the old path.
+    /// The first of one session's `transcripts`, unless that is only a stub, or lacks the times that
+    /// another has. An agent that has moved a transcript may write its next bookkeeping to the old path.
     pub(super) fn first_but_for_stub(&self, transcripts: &[TranscriptId]) -> Option<TranscriptId> {
-        let has_work =
-            |id: &&TranscriptId| probe(self, id, Log::has_work).is_some_and(|log| log.has_work());
-        if transcripts.len() > 1
-            && let Some(id) = transcripts.iter().find(has_work)
-        {
-            return Some(id.clone());
+        if transcripts.len() < 2 {
+            return transcripts.first().cloned();
         }
-        transcripts.first().cloned()
+        let lacks = |id: &&TranscriptId| {
+            let start = probe(self, id, Log::has_work).filter(Log::has_work);
+            (start.is_none(), start.is_none_or(|log| log.facts.started.is_none()))
+        };
+        transcripts.iter().min_by_key(lacks).cloned()
     }
 
     /// The sessions' transcripts, by their files' times alone. No transcript is read.
@@ -216,6 +216,8 @@ impl SessionStore for AgentFolders {
         {
             log.apply(Event::Fact(Fact::Cwd(&folder)));
         }
+        log.side_usage =
+            naming::discoveries().flat_map(|agent| agent.side_usage(&path, &self.files)).collect();
     }
 
     fn content(&self, id: &TranscriptId) -> io::Result<Content> {

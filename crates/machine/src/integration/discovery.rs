@@ -4,8 +4,10 @@
 //! exist, and is never made into a path.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
+use tooltrail_core::event::SideUsage;
 use tooltrail_core::formats::Agent;
 use tooltrail_core::session::{CallId, Session};
 use tooltrail_store::SessionStore;
@@ -33,6 +35,11 @@ pub trait Discovery: Sync {
     /// taken for a transcript anyway.
     fn is_document(&self, _file_name: &str) -> bool {
         false
+    }
+
+    /// For a file that is clearly this agent's, whether it is a transcript, whatever its extension.
+    fn is_transcript(&self, _path: &Path) -> Option<bool> {
+        None
     }
 
     /// The transcript's stem, if that is not its file name without the extension.
@@ -63,6 +70,11 @@ pub trait Discovery: Sync {
     /// The session's working folder, if the agent keeps that outside the transcript.
     fn working_folder(&self, _path: &Path, _files: &SessionFiles) -> Option<String> {
         None
+    }
+
+    /// The session's usage or its model, if the agent keeps them outside the transcript.
+    fn side_usage(&self, _path: &Path, _files: &SessionFiles) -> Vec<SideUsage> {
+        Vec::new()
     }
 
     /// The transcripts of a session's sub-agents. Those that were returned before may be among them.
@@ -132,11 +144,24 @@ pub struct Root {
     pub session_depth: usize,
     /// How many levels are searched at all. Below `session_depth`, only sub-agents are looked for.
     pub(crate) search_depth: usize,
+    /// The name that a folder must have at each level below this one. An empty name stands for any.
+    pub(crate) route: &'static [&'static str],
 }
 
 impl Root {
     pub(crate) fn new(folder: PathBuf, session_depth: usize) -> Self {
-        Self { agent: None, folder, session_depth, search_depth: MAX_DEPTH }
+        Self { agent: None, folder, session_depth, search_depth: MAX_DEPTH, route: &[] }
+    }
+
+    /// For a folder that holds much else, so that only the way to the transcripts is searched and watched.
+    pub(crate) fn along(self, route: &'static [&'static str]) -> Self {
+        Self { route, ..self }
+    }
+
+    /// Returns true if what has this name, `depth` levels below the folder, is on the way to transcripts.
+    pub(crate) fn leads_through(&self, name: &OsStr, depth: usize) -> bool {
+        let wanted = depth.checked_sub(1).and_then(|level| self.route.get(level));
+        wanted.is_none_or(|wanted| wanted.is_empty() || name == *wanted)
     }
 
     /// For an agent that keeps other things deep in the folder, and no sub-agents.

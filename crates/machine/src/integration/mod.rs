@@ -4,10 +4,13 @@ mod asked_call;
 mod database;
 mod definition;
 mod discovery;
+pub mod editors;
 mod files;
 mod form;
 mod hooks;
 mod retention;
+pub mod sqlite;
+mod whole_sessions;
 
 pub use asked_call::AskedCall;
 pub use database::SessionDatabase;
@@ -19,3 +22,4 @@ pub use hooks::{
     HOSTED_VARIABLE, HookContext, HookExit, Hooks, Installation, Mistake, OffSwitch, parse_event,
 };
 pub use retention::Retention;
+pub use whole_sessions::{SessionTables, WholeSessions, version_of};

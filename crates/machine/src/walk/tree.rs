@@ -25,14 +25,14 @@ pub enum Found {
 }
 
 /// Shows `visit` all that is at most `max_depth` levels below `start`, with its depth. What has a
-/// name that is not `is_wanted` is left out.
+/// name that is not `is_wanted` at its depth is left out.
 pub fn walk(
     start: &Path,
     max_depth: usize,
-    is_wanted: &dyn Fn(&OsStr) -> bool,
+    is_wanted: &dyn Fn(&OsStr, usize) -> bool,
     visit: &mut dyn FnMut(&Path, usize, Found),
 ) {
-    if start.file_name().is_some_and(|name| !is_wanted(name)) {
+    if start.file_name().is_some_and(|name| !is_wanted(name, 0)) {
         return;
     }
     let mut walk = Walk {
@@ -83,7 +83,7 @@ impl Kind {
 
 struct Walk<'a> {
     max_depth: usize,
-    is_wanted: &'a dyn Fn(&OsStr) -> bool,
+    is_wanted: &'a dyn Fn(&OsStr, usize) -> bool,
     visit: &'a mut dyn FnMut(&Path, usize, Found),
     /// The least depth at which each folder has been searched.
     searched: HashMap<Identity, usize>,
@@ -145,7 +145,7 @@ impl Walk<'_> {
 
     fn look_at_entries(&mut self, folder: &Path, depth: usize, entries: Entries) {
         for (name, kind) in entries {
-            if !(self.is_wanted)(&name) {
+            if !(self.is_wanted)(&name, depth) {
                 continue;
             }
             match kind {

@@ -10,6 +10,8 @@ use tooltrail_core::json::Document;
 use super::compare::{Comparison, compare};
 use super::layout::FileKind;
 
+/// The keys by which a document tells apart the items that grow in place.
+const GROWING_ITEM_KEYS: [&str; 2] = ["requestId", "messageId"];
 const BYTE_ORDER_MARK: &[u8] = "\u{FEFF}".as_bytes();
 
 /// All of `old`, and then what `new` adds to it. `original` is the transcript's path.
@@ -19,6 +21,9 @@ pub fn join(original: &Path, old: Vec<u8>, new: Vec<u8>) -> Vec<u8> {
         Comparison::NewAddsNothing => old,
         Comparison::Differ => match (document(&old), document(&new)) {
             (Some(old), Some(new)) => join_documents(old, new),
+            _ if let (Some(old), Some(new)) = (list(&old), list(&new)) => {
+                Value::from(join_lists(old, new)).to_string().into_bytes()
+            }
             // The rows of a database have no extension. One that comes again is an update.
             _ => join_lines(&old, &new, original.extension().is_some()),
         },
@@ -39,9 +44,8 @@ fn document(text: &[u8]) -> Option<Map<String, Value>> {
 fn join_documents(mut joined: Map<String, Value>, new: Map<String, Value>) -> Vec<u8> {
     for (key, value) in new {
         match (joined.get_mut(&key), value) {
-            (Some(Value::Array(items)), Value::Array(mut new_items)) => {
-                new_items.retain(|item| !items.contains(item));
-                items.extend(new_items);
+            (Some(Value::Array(items)), Value::Array(new_items)) => {
+                *items = join_lists(std::mem::take(items), new_items);
             }
             (_, value) => {
                 joined.insert(key, value);
@@ -49,6 +53,25 @@ fn join_documents(mut joined: Map<String, Value>, new: Map<String, Value>) -> Ve
         }
     }
     Value::Object(joined).to_string().into_bytes()
+}
+
+/// The text as one list, if it is a whole session's messages in one document.
+fn list(text: &[u8]) -> Option<Vec<Value>> {
+    serde_json::from_slice(without_mark(text)).ok()
+}
+
+/// An item that its agent fills in as it works takes the place of its earlier self.
+fn join_lists(mut joined: Vec<Value>, mut new: Vec<Value>) -> Vec<Value> {
+    let key_of = |item: &Value| GROWING_ITEM_KEYS.iter().find_map(|key| item.get(key)).cloned();
+    new.retain(|item| !joined.contains(item));
+    for item in new {
+        let key = key_of(&item);
+        match joined.iter_mut().find(|earlier| key.is_some() && key_of(earlier) == key) {
+            Some(earlier) => *earlier = item,
+            None => joined.push(item),
+        }
+    }
+    joined
 }
 
 fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -84,7 +84,14 @@ pub fn group<'a>(transcripts: Vec<Transcript<'a>>) -> Grouping<'a> {
     own.sort_by_key(|transcript| {
         let time = transcript.last_activity() + transcript.rules().precedence;
         let TranscriptSummary { is_archived, blocks, .. } = transcript.summary;
-        Reverse((time, blocks, !is_archived, transcript.version.modified))
+        // One with no time in it is the poorer record of its session, however late it was written.
+        Reverse((
+            transcript.summary.updated.is_some(),
+            time,
+            blocks,
+            !is_archived,
+            transcript.version.modified,
+        ))
     });
     // An agent that moves a sub-agent's transcript leaves an older copy of it in the archive.
     sub_agents.sort_by_key(|transcript| transcript.summary.is_archived);

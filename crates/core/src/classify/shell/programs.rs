@@ -69,6 +69,20 @@ const RG_VALUE_FLAGS: &[&str] = &[
     "--sortr",
     "--replace",
 ];
+const CMDLET_VALUE_FLAGS: &[&str] = &[
+    "-TotalCount",
+    "-Tail",
+    "-Head",
+    "-First",
+    "-Last",
+    "-Encoding",
+    "-Filter",
+    "-Include",
+    "-Exclude",
+    "-Depth",
+    "-Context",
+    "-ErrorAction",
+];
 const FD_VALUE_FLAGS: &[&str] = &["-e", "-t", "-d", "-E", "--extension", "--type", "--max-depth"];
 const FIND_WRITING_FLAGS: &[&str] = &["-delete", "-exec", "-ok", "-fprint", "-fls", "-rm"];
 const FIND_NAME_FLAGS: &[&str] = &["-name", "-iname", "-path", "-ipath", "-regex", "-iregex"];
@@ -101,11 +115,7 @@ pub fn effect(command: &SimpleCommand) -> Effect<'_> {
         "uniq" => Effect::Nothing,
         "sed" if may_hide_flag(command) => Effect::MayWrite,
         "sed" => sed(command),
-        "Get-Content" => {
-            Effect::Reads(operands(args, &["-TotalCount", "-Tail", "-Head", "-Encoding"]))
-        }
-        "Select-Object" if !args.iter().any(|arg| arg.contains('{')) => Effect::Nothing,
-        "ls" | "Get-ChildItem" => Effect::Lists(first_operand(&["-I", "-Filter", "-Depth"])),
+        "ls" => Effect::Lists(first_operand(&["-I", "-Filter", "-Depth"])),
         "tree" if may_have(command, &["-o", "-R"]) => Effect::MayWrite,
         "tree" => Effect::Lists(first_operand(&["-L", "-I", "-P"])),
         "grep" | "egrep" | "fgrep" if has_written(command, GREP_WRITING_FLAGS) => Effect::MayWrite,
@@ -131,6 +141,37 @@ pub fn effect(command: &SimpleCommand) -> Effect<'_> {
             _ => Effect::MayWrite,
         },
         _ if only_inspects(program, command) => Effect::Inspects,
+        _ => cmdlet(&program.to_ascii_lowercase(), args),
+    }
+}
+
+/// The effect of one of PowerShell's commands, whose name is given in lower case.
+fn cmdlet<'a>(name: &str, args: &'a [String]) -> Effect<'a> {
+    // A block in braces is code, which may do anything.
+    if args.iter().any(|arg| arg.contains('{')) {
+        return Effect::MayWrite;
+    }
+    let value_flags = args
+        .iter()
+        .map(String::as_str)
+        .filter(|arg| CMDLET_VALUE_FLAGS.iter().any(|it| it.eq_ignore_ascii_case(arg)));
+    let operands = operands(args, &value_flags.collect::<Vec<_>>());
+    match name {
+        "get-content" => Effect::Reads(operands),
+        "get-childitem" | "gci" | "dir" => Effect::Lists(operands.first().copied()),
+        "select-string" | "sls" => {
+            let named = args
+                .windows(2)
+                .find(|pair| pair[0].eq_ignore_ascii_case("-Pattern"))
+                .map(|pair| pair[1].as_str());
+            Effect::Searches { pattern: named.or(operands.first().copied()), exits_one: false }
+        }
+        "set-location" | "push-location" => {
+            operands.first().map_or(Effect::Inspects, |it| Effect::Enters(it))
+        }
+        "select-object" | "sort-object" | "measure-object" | "format-table" | "format-list"
+        | "out-string" | "write-output" | "write-host" | "get-location" => Effect::Nothing,
+        "test-path" | "get-item" | "resolve-path" => Effect::Inspects,
         _ => Effect::MayWrite,
     }
 }

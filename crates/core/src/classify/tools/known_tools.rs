@@ -66,9 +66,6 @@ impl KnownTools {
         if self.browser_tools.is_empty() {
             return name;
         }
-        if self.browser_tools.is_empty() {
-            return name;
-        }
         self.browser_tools.get(&normalised(name)).map_or(name, String::as_str)
     }
 

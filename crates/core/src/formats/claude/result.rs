@@ -49,6 +49,7 @@ pub fn read(block: Json<'_>, record: Json<'_>, emit: &mut Emit<'_>) {
             || detail.get("backgroundTaskId").exists()
             || head.starts_with("Async agent launched");
     let outcome = Outcome {
+        is_unrecorded: false,
         ending,
         exit: if ending == Ending::Error { exit } else { None },
         command: command_state(detail, &head),

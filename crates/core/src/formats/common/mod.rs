@@ -1,5 +1,6 @@
 //! What the readers of several formats share.
 
+pub mod blocks;
 mod errors;
 pub mod given_answer;
 pub mod markup;
@@ -7,7 +8,9 @@ pub mod pairs;
 pub mod question;
 pub mod stream;
 mod times;
+mod toolbox;
 pub mod unknown;
 
 pub use errors::{error_text, fail_turn};
-pub use times::{emit_time, time};
+pub use times::{emit_seconds, emit_time, time};
+pub use toolbox::{Toolbox, deletion, exit_code_after};

@@ -22,3 +22,11 @@ pub fn emit_time(value: Json<'_>, emit: &mut Emit<'_>) {
         emit(Event::Clock(now));
     }
 }
+
+/// The same, for a time that is written in seconds.
+pub fn emit_seconds(value: Json<'_>, emit: &mut Emit<'_>) {
+    let millis = value.number::<f64>().map(|seconds| (seconds * 1000.0) as Millis);
+    if let Some(now) = millis.filter(|millis| PLAUSIBLE_MILLIS.contains(millis)) {
+        emit(Event::Clock(now));
+    }
+}

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{HistoryPoint, Log};
-use crate::event::TitleRank;
+use crate::event::{SideUsage, TitleRank};
 use crate::review::checks::OwnCheck;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,6 +19,8 @@ pub struct HostFacts {
     pub title: Option<String>,
     inherited_until: Option<HistoryPoint>,
     own_checks: Vec<OwnCheck>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    side_usage: Vec<SideUsage>,
 }
 
 impl HostFacts {
@@ -33,6 +35,7 @@ impl HostFacts {
             title: given_title.map(|(_, title)| title.clone()),
             inherited_until: log.inherited_until,
             own_checks: log.own_checks.to_vec(),
+            side_usage: log.side_usage.clone(),
         }
     }
 
@@ -43,6 +46,7 @@ impl HostFacts {
         log.facts.cwd.clone_from(&self.cwd);
         log.facts.agent_keys.clone_from(&self.agent_keys);
         log.own_checks = Arc::from(self.own_checks.as_slice());
+        log.side_usage.clone_from(&self.side_usage);
     }
 
     /// For a log that has read the records.

@@ -13,6 +13,7 @@ mod results;
 mod reviewer;
 mod revise;
 mod rewrite;
+mod side_usage;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -28,7 +29,9 @@ use super::thread::{Block, Thread, Turn};
 use super::unknowns::Unknowns;
 use super::usage::{ContextSize, ResponsePlace, UsageLog};
 use crate::classify::tools::KnownTools;
-use crate::event::{Amendment, Event, Fact, InlineAgent, Millis, Outcome, Quota, ThreadName};
+use crate::event::{
+    Amendment, Event, Fact, InlineAgent, Millis, Outcome, Quota, SideUsage, ThreadName,
+};
 use crate::review::Depth;
 use crate::review::checks::OwnCheck;
 use crate::secrets::Secrets;
@@ -64,6 +67,9 @@ pub struct Log {
     pub own_checks: Arc<[OwnCheck]>,
     pub review_depth: Depth,
     pub usage: UsageLog,
+    /// A host gives this before the first record, in the order of time.
+    pub side_usage: Vec<SideUsage>,
+    side_usage_taken: usize,
     /// The passwords that are hidden in it.
     pub secrets: Secrets,
 
@@ -163,6 +169,8 @@ impl Log {
             first_anchor: None,
             inherited_until: None,
             usage: UsageLog::default(),
+            side_usage: Vec::new(),
+            side_usage_taken: 0,
             current_thread: 0,
             cwd: String::new(),
             now: None,

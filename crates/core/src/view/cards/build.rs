@@ -79,6 +79,9 @@ impl Viewer<'_> {
             }
             CallState::Cancelled => card.status = Some(self.words.say("card.cancelled")),
             CallState::Error => card.status = self.exit_note(self.exit_code(view)),
+            CallState::Interrupted if call.is_unrecorded() => {
+                card.status = Some(self.words.say("card.unrecorded"))
+            }
             // A sub-agent's card has its own title for that.
             CallState::Interrupted if call.tool == Tool::Agent => {}
             CallState::Interrupted => {

@@ -35,6 +35,9 @@ impl Viewer<'_> {
         }
         notes.sort_by_key(|note| note.tone != Tone::Bad);
         notes.truncate(MAX_NOTES);
+        if calls.iter().any(|call| self.session.call(call.id).is_unrecorded()) {
+            notes.push(Fact::plain(self.words.say("group.unrecorded")));
+        }
         notes
     }
 

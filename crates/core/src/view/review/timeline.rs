@@ -7,7 +7,6 @@ use crate::review::{
     Check, CheckRun, Evidence, FileChange, Findings, Moment, Write, could_affect_checks,
 };
 use crate::session::{CallId, Session};
-use crate::state::Ending;
 
 pub struct Timeline<'s> {
     pub runs: Vec<TimedCheck<'s>>,
@@ -95,7 +94,7 @@ impl<'s> Timeline<'s> {
     fn add_changes_of_tool(&mut self, session: &'s Session, id: CallId) {
         let call = session.call(id);
         // A script's own changes are only those that it set out to make. Its calls have the real ones.
-        if call.ending() != Some(Ending::Success) || !call.nested.is_empty() {
+        if !call.has_taken_effect() || !call.nested.is_empty() {
             return;
         }
         for change in call.changes() {

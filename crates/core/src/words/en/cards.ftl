@@ -5,6 +5,7 @@ card =
     .hides-password = A password is hidden in this, so it can only be approved on the page or in the terminal view.
     .cancelled = Canceled
     .interrupted = { $x } interrupted
+    .unrecorded = result not recorded
     .exit = exit { $n }
     .no-output = no output
     .awaiting-output = waiting for output…

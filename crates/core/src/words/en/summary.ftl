@@ -182,6 +182,7 @@ group =
     .comma = {", "}
     .failed = { $n } failed
     .rejected = { $n } rejected
+    .unrecorded = results not recorded
 waiting =
     .to = waiting to { $x }
     .ask = waiting for your answer

@@ -4,6 +4,7 @@ card =
     .hides-password = 其中有密码被隐藏，因此只能在网页或终端视图中批准。
     .cancelled = 已取消
     .interrupted = { $x } 已中断
+    .unrecorded = 未记录结果
     .exit = 退出码 { $n }
     .no-output = 无输出
     .awaiting-output = 等待输出…

@@ -179,6 +179,7 @@ group =
     .comma = ，
     .failed = { $n } 个失败
     .rejected = { $n } 个被拒绝
+    .unrecorded = 未记录结果
 waiting =
     .to = 等待批准{ $x }
     .ask = 等待你的回答

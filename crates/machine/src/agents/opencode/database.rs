@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use tooltrail_core::formats::kilo;
 use tooltrail_store::{Content, TranscriptReader, Version};
 
 use super::reader::DatabaseReader;
@@ -30,6 +31,7 @@ impl SessionDatabase for OpenCodeDatabase {
         let name = walk::file_name(path);
         name.ends_with(".db")
             && (name.starts_with("opencode")
+                || name.starts_with(kilo::DATABASE_NAME)
                 || configured_database(environment).is_some_and(|own| own == path))
     }
 

@@ -2,7 +2,6 @@
 
 mod database;
 mod discovery;
-mod open;
 mod reader;
 mod records;
 mod rows;

@@ -12,7 +12,8 @@ use tooltrail_store::{Progress, TranscriptReader, Version};
 
 use super::records::Records;
 use super::rows::Update;
-use super::{open, sessions};
+use super::sessions;
+use crate::integration::sqlite;
 use crate::walk;
 
 /// A running command's row comes again with each piece of its output. Once this many bytes have
@@ -43,9 +44,7 @@ impl DatabaseReader {
     }
 
     fn file_versions(&self) -> [Option<Version>; 2] {
-        let database = walk::folder_of(&self.session);
-        let log = open::log_of(database).ok();
-        [Version::of_file(database), log.and_then(|log| Version::of_file(&log))]
+        sqlite::file_versions(walk::folder_of(&self.session))
     }
 }
 

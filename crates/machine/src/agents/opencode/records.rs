@@ -10,12 +10,14 @@ use rusqlite::{Connection, Result};
 use serde_json::{Value, json};
 use tooltrail_runtime::clock;
 
-use super::open;
 use super::rows::Update;
 use super::schema::{Layout, Schema};
 use super::sessions::{self, Selection};
 use super::version1_rows::Version1Rows;
 use super::version2_rows::Version2Rows;
+use crate::integration::sqlite;
+use tooltrail_core::formats::Agent;
+use tooltrail_core::formats::kilo;
 
 /// What was said of these in the session's record cannot be taken back by a later one.
 const FIXED_KEYS: [&str; 2] = ["revert", "directory"];
@@ -33,13 +35,19 @@ impl Records {
     pub fn catch_up(&mut self, session: &Path) -> io::Result<Update> {
         let (database, id) =
             sessions::split_session_path(session).ok_or(io::ErrorKind::NotFound)?;
-        open::read(database, |connection| self.read(connection, id))?.ok_or_else(|| {
-            io::Error::new(io::ErrorKind::NotFound, "the database has no such session")
-        })
+        sqlite::read(Agent::OpenCode, database, |connection| {
+            self.read(connection, id, mark_of(database))
+        })?
+        .ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "the database has no such session"))
     }
 
     /// Returns `None` if there is no such session.
-    fn read(&mut self, connection: &Connection, id: &str) -> Result<Option<Update>> {
+    fn read(
+        &mut self,
+        connection: &Connection,
+        id: &str,
+        mark: Option<&str>,
+    ) -> Result<Option<Update>> {
         let now = clock::now();
         let schema = Schema::of(connection)?;
         let Some(session) =
@@ -48,7 +56,11 @@ impl Records {
             return Ok(None);
         };
         let info = session_info(connection, &schema, session.layout, id)?;
-        let header = format!("{}\n", json!({"info": info, "messages": []}));
+        let mut header = json!({"info": info, "messages": []});
+        if let Some(mark) = mark {
+            header[mark] = true.into();
+        }
+        let header = format!("{header}\n");
         let mut lines = String::new();
         match &self.last_read {
             None => lines += &header,
@@ -78,6 +90,11 @@ impl Records {
 }
 
 /// What an export says of the session as a whole.
+/// The key that tells the reader which fork of OpenCode has written a database, if one has.
+fn mark_of(database: &Path) -> Option<&'static str> {
+    crate::walk::file_name(database).starts_with(kilo::DATABASE_NAME).then_some(kilo::MARK)
+}
+
 fn session_info(
     connection: &Connection,
     schema: &Schema,

@@ -12,8 +12,9 @@ use rusqlite::{Connection, Result, Row};
 use tooltrail_runtime::Logged as _;
 use tooltrail_store::Version;
 
-use super::open;
 use super::schema::{Layout, SESSION_PART, Schema};
+use crate::integration::sqlite;
+use tooltrail_core::formats::Agent;
 
 /// A later time is not plausible, and would overflow.
 const MAX_TIME: i64 = 1 << 47;
@@ -49,8 +50,9 @@ fn is_session_id(id: &str) -> bool {
 
 /// The path and version of each of these sessions.
 pub fn versions(database: &Path, selection: Selection<'_>) -> io::Result<Vec<(PathBuf, Version)>> {
-    let sessions =
-        open::read(database, |connection| select(connection, &Schema::of(connection)?, selection))?;
+    let sessions = sqlite::read(Agent::OpenCode, database, |connection| {
+        select(connection, &Schema::of(connection)?, selection)
+    })?;
     Ok(sessions.into_iter().map(|(id, session)| (database.join(id), session.version)).collect())
 }
 

@@ -8,8 +8,9 @@ use rusqlite::{Connection, OptionalExtension as _, Result};
 use serde_json::json;
 use tooltrail_store::Version;
 
-use super::open;
 use super::schema::Schema;
+use crate::integration::sqlite;
+use tooltrail_core::formats::Agent;
 
 /// No session has such an id.
 const NAME: &str = ".tables";
@@ -27,7 +28,7 @@ pub fn transcript(database: &Path) -> io::Result<Option<(PathBuf, Version)>> {
 }
 
 pub fn record(database: &Path) -> io::Result<Option<String>> {
-    open::read(database, |connection| {
+    sqlite::read(Agent::OpenCode, database, |connection| {
         let schema = Schema::of(connection)?;
         let tables = schema.unknown_tables(connection);
         if tables.is_empty() {

@@ -2,7 +2,7 @@
 
 use tooltrail_core::Lang;
 
-use crate::commands::{hub, telegram};
+use super::{hub, telegram};
 use crate::machines::{Backends, Machines};
 use crate::notifications;
 use crate::troubles::Stderr;

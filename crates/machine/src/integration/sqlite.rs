@@ -1,13 +1,15 @@
-//! Opens OpenCode's database.
+//! Opens an agent's database.
 //!
-//! Invariant: the database is opened for reading only, and rows are read only from the tables of
-//! sessions, messages, parts and attached files.
+//! Invariant: the database is opened for reading only. It may also hold logins and keys, so callers
+//! read only the rows of sessions and their messages.
 
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::{Connection, OpenFlags};
+use tooltrail_core::formats::Agent;
+use tooltrail_store::Version;
 use tooltrail_store::files::sqlite_uri;
 
 use crate::walk;
@@ -15,7 +17,7 @@ use crate::walk;
 const LOCK_WAIT: Duration = Duration::from_millis(500);
 
 /// The write-ahead log, which holds a database's recent changes.
-pub fn log_of(database: &Path) -> io::Result<PathBuf> {
+fn log_of(database: &Path) -> io::Result<PathBuf> {
     beside(database, "-wal")
 }
 
@@ -25,8 +27,14 @@ fn beside(database: &Path, suffix: &str) -> io::Result<PathBuf> {
     Ok(path.into())
 }
 
-/// Runs `query` in one transaction.
+/// The versions of the database's file and of its log. One of them changes with each write.
+pub fn file_versions(database: &Path) -> [Option<Version>; 2] {
+    [Version::of_file(database), log_of(database).ok().and_then(|log| Version::of_file(&log))]
+}
+
+/// Runs `query` in one transaction. An error says that the file was taken for `agent`'s database.
 pub fn read<T>(
+    agent: Agent,
     database: &Path,
     query: impl FnOnce(&Connection) -> rusqlite::Result<T>,
 ) -> io::Result<T> {
@@ -45,5 +53,5 @@ pub fn read<T>(
         connection.busy_timeout(LOCK_WAIT)?;
         query(&*connection.unchecked_transaction()?)
     });
-    result.map_err(|error| io::Error::other(format!("as OpenCode's database: {error}")))
+    result.map_err(|error| io::Error::other(format!("as {}'s database: {error}", agent.name())))
 }

@@ -1,0 +1,81 @@
+//! Reads a session's tokens from its database, where each request is a message of Protocol Buffers.
+//! Its schema is not published, so fields are known only by their numbers.
+
+use std::path::Path;
+
+use tooltrail_core::event::{SideUsage, Tokens};
+use tooltrail_core::formats::Agent;
+use tooltrail_runtime::Logged as _;
+
+use crate::integration::sqlite;
+
+const REQUEST: u64 = 1;
+const USAGE: u64 = 4;
+const MODEL_NAME: u64 = 21;
+const UNCACHED_INPUT: u64 = 2;
+const OUTPUT: u64 = 3;
+const CACHE_READ: u64 = 5;
+
+pub fn read(database: &Path) -> Vec<SideUsage> {
+    if !database.is_file() {
+        return Vec::new();
+    }
+    let rows = sqlite::read(Agent::Antigravity, database, |connection| {
+        let mut statement = connection
+            .prepare("SELECT data FROM gen_metadata WHERE data IS NOT NULL ORDER BY idx")?;
+        statement.query_map([], |row| row.get(0))?.collect::<rusqlite::Result<Vec<Vec<u8>>>>()
+    });
+    rows.or_debug("read a session's tokens")
+        .iter()
+        .flatten()
+        .filter_map(|row| usage_in(row))
+        .collect()
+}
+
+fn usage_in(row: &[u8]) -> Option<SideUsage> {
+    let request = field(row, REQUEST)?;
+    let usage = field(request, USAGE)?;
+    let count = |number: u64| {
+        field(usage, number).and_then(|mut bytes| take_number(&mut bytes)).unwrap_or(0)
+    };
+    Some(SideUsage {
+        model: String::from_utf8_lossy(field(request, MODEL_NAME).unwrap_or_default()).into_owned(),
+        tokens: Some(Tokens {
+            input: count(UNCACHED_INPUT),
+            cache_read: count(CACHE_READ),
+            cache_write: 0,
+            output: count(OUTPUT),
+        }),
+        ..SideUsage::default()
+    })
+}
+
+/// The bytes of the first field that has this number.
+fn field(mut message: &[u8], number: u64) -> Option<&[u8]> {
+    loop {
+        let key = take_number(&mut message)?;
+        let length = match key & 7 {
+            0 => message.iter().position(|byte| *byte < 0x80)? + 1,
+            1 => 8,
+            2 => usize::try_from(take_number(&mut message)?).ok()?,
+            5 => 4,
+            _ => return None,
+        };
+        let bytes = message.split_off(..length)?;
+        if key >> 3 == number {
+            return Some(bytes);
+        }
+    }
+}
+
+/// A number has seven bits in each byte, the lowest first. Its last byte is below 128.
+fn take_number(bytes: &mut &[u8]) -> Option<u64> {
+    let length = bytes.iter().take(10).position(|byte| *byte < 0x80)? + 1;
+    Some(
+        bytes
+            .split_off(..length)?
+            .iter()
+            .rev()
+            .fold(0, |number, byte| number << 7 | u64::from(byte & 0x7f)),
+    )
+}
