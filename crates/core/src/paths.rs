@@ -71,13 +71,23 @@ pub fn join(base: &str, path: &str) -> String {
 /// `path` without the folder `base`, if it is inside it.
 pub fn relative<'a>(base: &str, path: &'a str) -> &'a str {
     if !base.is_empty()
-        && let Some(rest) = path.strip_prefix(base.trim_end_matches(SEPARATORS))
+        && let Some(rest) = without_start(base.trim_end_matches(SEPARATORS), path)
         && let Some(inside) = rest.strip_prefix(SEPARATORS)
         && !inside.is_empty()
     {
         return inside;
     }
     path
+}
+
+/// On Windows, both separators and both cases of a letter name the same file.
+fn without_start<'a>(start: &str, path: &'a str) -> Option<&'a str> {
+    if start.as_bytes().get(1) != Some(&b':') {
+        return path.strip_prefix(start);
+    }
+    let plain = |byte: u8| if byte == b'\\' { b'/' } else { byte.to_ascii_lowercase() };
+    let (own, rest) = path.split_at_checked(start.len())?;
+    own.bytes().map(plain).eq(start.bytes().map(plain)).then_some(rest)
 }
 
 /// True if `path` is inside the folder `base`, and is not that folder itself.
@@ -104,13 +114,24 @@ pub fn from_home(directory: &str, home: &str) -> String {
 pub fn of_file_url(address: &str) -> Option<String> {
     let (_, rest) = address.split_once("://")?;
     let path = percent_encoding::percent_decode_str(&rest[rest.find('/')?..]).decode_utf8_lossy();
-    let has_drive_letter = path.as_bytes().get(2) == Some(&b':');
-    Some(path[usize::from(has_drive_letter)..].to_owned())
+    Some(of_url_path(&path).to_owned())
+}
+
+/// An address has a slash before a drive's letter, and a path has none.
+pub fn of_url_path(path: &str) -> &str {
+    path.strip_prefix('/').filter(|rest| rest.as_bytes().get(1) == Some(&b':')).unwrap_or(path)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_windows_path_is_inside_its_folder_however_each_is_spelled() {
+        assert_eq!(relative("c:/Users/ann", r"C:\users\ann\src\a.rs"), r"src\a.rs");
+        assert!(!is_inside("c:/Users/ann", r"C:\Users\anna\a.rs"));
+        assert!(!is_inside("/Users/ann", "/users/ann/a.rs"));
+    }
 
     #[test]
     fn spellings_of_one_file_agree() {

@@ -169,6 +169,83 @@ fn the_archive_keeps_a_rewritten_document_once_and_what_lies_beside_it() {
     );
 }
 
+/// The state of the last call in these records, and the session's verdict.
+fn last_call_in(records: Value) -> String {
+    let home = Home::new();
+    let lines: String = records.as_array().unwrap().iter().map(|it| format!("{it}\n")).collect();
+    let report = home.json(&home.write("a.jsonl", lines));
+    format!(
+        "{}, {}",
+        calls_of(&report).pop().unwrap(),
+        report["session"]["verdict"].as_str().unwrap_or("none")
+    )
+}
+
+#[test]
+fn a_failure_that_is_told_only_in_words_is_no_success() {
+    let roo = |tool: &str, result: &str| {
+        let input =
+            json!({"command": "npm test", "path": "a.js", "server_name": "s", "tool_name": "t"});
+        last_call_in(json!([
+            {"role": "user", "content": [{"type": "text", "text": "<task>Go</task>"}, {"type": "text", "text": "<environment_details><slug>"}]},
+            {"role": "assistant", "content": [{"type": "tool_use", "id": "a", "name": tool, "input": input}]},
+            {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "a", "content": result}]},
+        ]))
+    };
+    for (tool, result, expected) in [
+        (
+            "execute_command",
+            "Exit code: 1\n\nOutput (20KB) persisted.\n\nPreview:\nexit code 0",
+            "command error, failed",
+        ),
+        (
+            "execute_command",
+            "Process terminated by signal SIGKILL\nOutput:\n",
+            "command error, unknown",
+        ),
+        (
+            "apply_diff",
+            "Unable to apply diff to file: a.js\n<error_details>No match</error_details>",
+            "edit error, none",
+        ),
+        ("apply_diff", "Changes were rejected by the user.", "edit cancelled, none"),
+        ("read_file", "File: a.js\nError: not found", "read error, none"),
+        (
+            "use_mcp_tool",
+            r#"{"status": "denied", "feedback": "Not that"}"#,
+            "other cancelled, none",
+        ),
+        ("use_mcp_tool", r#"{"status": "error", "build": 7}"#, "other success, none"),
+    ] {
+        assert_eq!(roo(tool, result), expected, "{result}");
+    }
+    let call = json!({"name": "run_command", "args": {"CommandLine": "\"npm test\""}});
+    let antigravity = json!([
+        {"step_index": 0, "source": "MODEL", "type": "PLANNER_RESPONSE", "tool_calls": [call]},
+        {"step_index": 1, "source": "MODEL", "type": "GENERIC", "status": "DONE", "content": "The command exited with code 1."},
+    ]);
+    assert_eq!(last_call_in(antigravity), "command error, failed");
+}
+
+#[test]
+fn vs_codes_last_call_runs_while_its_request_does_and_a_sub_agents_claims_no_other() {
+    let part = |id: &str, tool: &str| json!({"kind": "toolInvocationSerialized", "toolCallId": id, "toolId": tool, "isComplete": true, "isConfirmed": true});
+    let chat = |request: Value| json!([{"creationDate": 0, "requests": [request]}]);
+    let open = json!({"message": {"text": "Go"}, "modelState": {"value": 0}, "response": [part("a", "copilot_readFile")]});
+    assert_eq!(last_call_in(chat(open)), "read running, none");
+
+    let mut childs = part("b", "copilot_replaceString");
+    childs["subAgentInvocationId"] = "a".into();
+    let metadata = json!({
+        "toolCallRounds": [{"toolCalls": [{"id": "x", "name": "runSubagent"}, {"id": "y", "name": "replace_string_in_file"}]}],
+        "toolCallResults": {"y": {"content": [{"value": "String replacement failed"}]}},
+    });
+    let response = [part("a", "runSubagent"), childs, part("c", "copilot_replaceString")];
+    let ended =
+        json!({"message": {"text": "Go"}, "response": response, "result": {"metadata": metadata}});
+    assert!(last_call_in(chat(ended)).starts_with("edit error"));
+}
+
 fn real_files() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus/more")
 }

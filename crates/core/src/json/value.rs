@@ -2,6 +2,8 @@
 
 use std::borrow::Cow;
 
+use serde_json::Value;
+
 use super::escapes::{unescape, without_cut_escape};
 use super::tape::{Node, Tape};
 
@@ -251,6 +253,19 @@ impl<'a> Json<'a> {
     /// The first of `keys` that holds a string that is not blank.
     pub fn first_non_blank(self, keys: &[&str]) -> Option<String> {
         keys.iter().find_map(|key| self.get(key).non_blank())
+    }
+
+    /// A copy that can be changed. Unlike parsing the text again, it takes half of a surrogate pair.
+    pub fn to_value(self) -> Value {
+        if self.is_object() {
+            self.entries().map(|(key, value)| (key.text(), value.to_value())).collect()
+        } else if self.is_array() {
+            self.items().map(Self::to_value).collect()
+        } else if let Some(text) = self.str() {
+            Value::from(text)
+        } else {
+            self.raw().parse().unwrap_or_default()
+        }
     }
 
     /// Calls `read` with this value or, if it is a string that holds an object or array, with that.

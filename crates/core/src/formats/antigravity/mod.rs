@@ -12,6 +12,8 @@ use crate::state::Ending;
 /// What only the model is told. A checkpoint comes in first turns too, and is no compaction.
 const UNSHOWN: &[&str] =
     &["EPHEMERAL_MESSAGE", "CONVERSATION_HISTORY", "CHECKPOINT", "KNOWLEDGE_ARTIFACTS"];
+const EXIT_LABELS: &[&str] =
+    &["The command exited with code", "The command failed with exit code:"];
 const TIME_LABELS: &[&str] = &["Created At:", "Completed At:"];
 
 pub const FORMAT: Format = Format {
@@ -66,8 +68,8 @@ const TOOLBOX: Toolbox = Toolbox {
 
 #[derive(Default)]
 struct Reader {
-    /// The calls of the last response that have no result yet.
-    unanswered: VecDeque<String>,
+    /// The id and the tool of each call of the last response that has no result yet.
+    unanswered: VecDeque<(String, String)>,
 }
 
 impl format::Reader for Reader {
@@ -97,7 +99,7 @@ impl format::Reader for Reader {
             }
             "ERROR_MESSAGE" => fail_turn(&step.first_of(&["error", "content"]).text(), emit),
             kind => match self.unanswered.pop_front() {
-                Some(id) => emit(Event::CallEnded(&id, outcome(step, &text))),
+                Some((id, tool)) => emit(Event::CallEnded(&id, outcome(&tool, step, &text))),
                 None => unknown::record(kind, step, emit),
             },
         }
@@ -107,7 +109,7 @@ impl format::Reader for Reader {
 impl Reader {
     fn read_response(&mut self, step: Json<'_>, emit: &mut Emit<'_>) {
         // A step of some tools is never written.
-        for id in self.unanswered.drain(..) {
+        for (id, _) in self.unanswered.drain(..) {
             emit(Event::CallEnded(&id, Outcome::unrecorded()));
         }
         let calls = step.get("tool_calls");
@@ -121,7 +123,7 @@ impl Reader {
                 Document::parse(&decoded(call.get("args"))).root(),
                 emit,
             );
-            self.unanswered.push_back(id);
+            self.unanswered.push_back((id, call.get("name").text().into_owned()));
         }
         if !calls.has_items() {
             emit(Event::TurnEnded(Ending::Success));
@@ -146,7 +148,7 @@ fn model_in(input: &str) -> Option<&str> {
     Some(change.split_once(" to ")?.1.split_once(". No need")?.0)
 }
 
-fn outcome(step: Json<'_>, text: &str) -> Outcome {
+fn outcome(tool: &str, step: Json<'_>, text: &str) -> Outcome {
     let mut lines = text
         .lines()
         .skip_while(|line| {
@@ -154,11 +156,13 @@ fn outcome(step: Json<'_>, text: &str) -> Outcome {
         })
         .peekable();
     let mut outcome = Outcome::default();
-    if step.kind() == "RUN_COMMAND"
+    if tool == "run_command"
         && let Some(report) = lines.next_if(|line| line.trim_start().starts_with("The command "))
     {
-        outcome.exit = exit_code_after("The command failed with exit code:", report);
-        outcome.command = CommandState::Exited;
+        outcome.exit = EXIT_LABELS.iter().find_map(|label| exit_code_after(label, report));
+        if report.contains("completed successfully") {
+            outcome.command = CommandState::Exited;
+        }
     }
     // The tool indents its own headings, and the first line under each.
     let printed = lines

@@ -147,6 +147,9 @@ impl Task {
             let prompt = Prompt::new(text.trim().to_owned(), std::mem::take(&mut images));
             emit(Event::Prompt(Prompt { steering: is_steering, ..prompt }));
         }
+        for text in texts.iter().filter_map(|text| task_results::verdict_in(text)?.1) {
+            emit(Event::Prompt(Prompt { text, steering: true, ..Prompt::default() }));
+        }
     }
 
     /// A result is a heading, and the texts up to the next heading or reminder.
@@ -184,7 +187,6 @@ fn prompt_in(text: &str) -> Option<&str> {
         "New message to",
         "[TASK RESUMPTION]",
         "Command is still running",
-        "{\"status\"",
     ];
     let text = heading_of(text).map_or(text, |(_, rest)| rest).trim_start();
     let is_introduced = INTRODUCTIONS.iter().any(|start| text.starts_with(start));

@@ -11,7 +11,7 @@ use crate::event::{
     Amendment, CommandState, Emit, Event, Fact, MessageEdit, MessageKind, MessageUpdate, Outcome,
     Prompt, TitleRank,
 };
-use crate::formats::common::{emit_time, exit_code_after};
+use crate::formats::common::{emit_time, exit_code_after, fail_turn};
 use crate::json::Json;
 use crate::state::Ending;
 
@@ -79,6 +79,10 @@ impl Chat {
             self.ends_in_reply = false;
             read_call(&id, call, emit);
         }
+        if let Some(error) = bubble.get("errorDetails").get("message").non_blank() {
+            self.ends_in_reply = false;
+            fail_turn(&error, emit);
+        }
     }
 }
 
@@ -91,7 +95,10 @@ fn emit_model(name: Json<'_>, emit: &mut Emit<'_>) {
 fn read_call(id: &str, call: Json<'_>, emit: &mut Emit<'_>) {
     let has_arguments = !matches!(call.get("rawArgs").raw_str(), "" | "{}");
     let input = call.get(if has_arguments { "rawArgs" } else { "params" });
-    let name = call.get("name").text();
+    let mut name = call.get("name").text().into_owned();
+    if let Some((server, tool)) = name.strip_prefix("mcp_").and_then(|rest| rest.split_once('_')) {
+        name = format!("mcp__{server}__{tool}");
+    }
     TOOLBOX.start(id, &name, input, emit);
 
     let result = call.get("result");
@@ -113,10 +120,14 @@ fn read_call(id: &str, call: Json<'_>, emit: &mut Emit<'_>) {
         outcome.exit = exit_code(call);
         if result.unwrapped(|result| result.get("isRunningInBackground").is_true()) {
             outcome.command = CommandState::Running;
+        } else if outcome.exit.is_none()
+            && result.unwrapped(|result| result.get("notInterrupted").is_false())
+        {
+            outcome.ending = Ending::Interrupted;
         }
     }
     // The input of the editor's own edit tools does not have the old and the new text.
-    if name.starts_with("edit_file")
+    if name != "apply_patch"
         && let Some(diff) = result.unwrapped(diff_in)
     {
         let counts = Some(Counts::of_unified(&diff));

@@ -7,8 +7,9 @@ use serde_json::json;
 
 use super::tools::{self, TOOLBOX};
 use crate::body::Body;
-use crate::event::{Amendment, CommandState, Emit, Event, Outcome};
+use crate::event::{Amendment, CommandState, Emit, Event, InlineAgent, Outcome};
 use crate::json::{Document, Json};
+use crate::paths;
 use crate::state::Ending;
 
 /// How the output starts if one of the editor's own tools has failed. No field says so.
@@ -24,22 +25,29 @@ pub struct Calls<'a> {
     /// True if there are as many of them as of the parts, so that they pair in order.
     pair_in_order: bool,
     waits_for_user: bool,
+    /// The id of the last call, while the request is still being answered.
+    last_of_open_request: Option<&'a str>,
 }
 
 impl<'a> Calls<'a> {
-    pub fn of(request: Json<'a>, waits_for_user: bool) -> Self {
+    pub fn of(request: Json<'a>, is_open: bool, waits_for_user: bool) -> Self {
         let metadata = request.get("result").get("metadata");
         let unclaimed: Vec<_> = metadata
             .get("toolCallRounds")
             .items()
             .flat_map(|it| it.get("toolCalls").items())
             .collect();
-        let part_count = request.get("response").items().filter(|&part| is_call(part)).count();
+        let parts = || request.get("response").items().filter(|&part| is_call(part));
+        let part_count = parts().filter(|&part| parent_of(part).is_none()).count();
         Self {
             pair_in_order: part_count == unclaimed.len(),
             unclaimed,
             results: metadata.get("toolCallResults"),
             waits_for_user,
+            last_of_open_request: parts()
+                .last()
+                .filter(|_| is_open)
+                .map(|it| it.get("toolCallId").raw_str()),
         }
     }
 
@@ -47,9 +55,20 @@ impl<'a> Calls<'a> {
         if !is_call(part) {
             return;
         }
+        let Some(parent) = parent_of(part) else { return self.read_call(part, emit) };
+        emit(Event::ThreadSwitched(Some(InlineAgent { key: parent.clone(), call: Some(parent) })));
+        self.read_call(part, emit);
+        emit(Event::ThreadSwitched(None));
+    }
+
+    fn read_call(&mut self, part: Json<'_>, emit: &mut Emit<'_>) {
         let id = part.get("toolCallId").text();
         let name = tools::name_of(part);
-        let own = self.claim(&id, tools::models_name(part.get("toolId").raw_str()));
+        // The request's result has none of a sub-agent's calls.
+        let own = match parent_of(part) {
+            Some(_) => Json::missing(),
+            None => self.claim(&id, tools::models_name(part.get("toolId").raw_str())),
+        };
         if own.exists() {
             TOOLBOX.start(&id, &name, own.get("arguments"), emit);
         } else {
@@ -65,7 +84,8 @@ impl<'a> Calls<'a> {
             ));
         } else if self.waits_for_user && !confirmation.exists() {
             emit(Event::CallAmended(&id, Amendment::Asking(true)));
-        } else if part.get("isComplete").is_true() {
+        } else if self.last_of_open_request != Some(&id) || exit_code(part).is_some() {
+            // Every part is saved as complete, so only what follows it shows that its call has ended.
             emit(Event::CallEnded(&id, outcome(part, self.results.get(own.get("id").raw_str()))));
         }
     }
@@ -83,16 +103,32 @@ impl<'a> Calls<'a> {
 
 /// The editor makes internal calls of its own to carry out the model's.
 fn is_call(part: Json<'_>) -> bool {
-    part.get("kind").raw_str() == "toolInvocationSerialized"
-        && !part.get("toolId").raw_str().ends_with("_internal")
+    let tool = part.get("toolId").raw_str();
+    let is_internal = tool.ends_with("_internal")
+        || tool.starts_with("vscode_get_") && tool.ends_with("confirmation");
+    part.get("kind").raw_str() == "toolInvocationSerialized" && !is_internal
+}
+
+/// The call that started the sub-agent which made this one.
+fn parent_of(part: Json<'_>) -> Option<String> {
+    part.get("subAgentInvocationId").non_blank()
+}
+
+fn exit_code(part: Json<'_>) -> Option<i32> {
+    part.get("toolSpecificData").get("terminalCommandState").get("exitCode").number()
 }
 
 /// What can be told of a call's input from its part alone.
 fn input_shown_by(part: Json<'_>) -> String {
-    if let Some(input) = part.get("resultDetails").get("input").non_blank() {
+    let terminal = part.get("toolSpecificData");
+    if let Some(input) =
+        part.get("resultDetails").get("input").or(terminal.get("input")).non_blank()
+    {
         return input;
     }
-    let terminal = part.get("toolSpecificData");
+    if terminal.get("todoList").is_array() {
+        return terminal.raw().to_owned();
+    }
     let line = terminal
         .get("commandLine")
         .first_of(&["userEdited", "original"])
@@ -100,16 +136,26 @@ fn input_shown_by(part: Json<'_>) -> String {
     if line.is_string() {
         return json!({"command": line.text()}).to_string();
     }
-    match part.get("invocationMessage").get("uris").entries().next() {
-        Some((_, file)) => json!({"path": file.first_of(&["fsPath", "path"]).text()}).to_string(),
+    let mut files = ["invocationMessage", "pastTenseMessage"]
+        .into_iter()
+        .flat_map(|key| part.get(key).get("uris").entries());
+    match files.next() {
+        Some((_, file)) => {
+            json!({"path": paths::of_url_path(&file.get("path").text())}).to_string()
+        }
         None => "{}".to_owned(),
     }
 }
 
 fn outcome(part: Json<'_>, result: Json<'_>) -> Outcome {
     let (details, terminal) = (part.get("resultDetails"), part.get("toolSpecificData"));
-    let exit = terminal.get("terminalCommandState").get("exitCode").number();
-    let mut text = terminal.get("terminalCommandOutput").get("text").text().into_owned();
+    let exit = exit_code(part);
+    let mut text = terminal
+        .get("terminalCommandOutput")
+        .get("text")
+        .or(terminal.get("output"))
+        .text()
+        .into_owned();
     if text.is_empty() {
         for piece in result.get("content").or(details.get("output")).items() {
             add_text(piece.get("value"), &mut text);
@@ -118,9 +164,10 @@ fn outcome(part: Json<'_>, result: Json<'_>) -> Outcome {
     if !result.exists()
         && !details.exists()
         && exit.is_none()
+        && text.is_empty()
         && !part.get("pastTenseMessage").exists()
     {
-        return Outcome { output: Body::from(text), ..Outcome::unrecorded() };
+        return Outcome::unrecorded();
     }
     let is_own_failure =
         !terminal.exists() && FAILURE_STARTS.iter().any(|start| text.starts_with(start));

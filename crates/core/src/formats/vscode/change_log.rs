@@ -1,6 +1,6 @@
 //! One line of a chat's log, which sets, lengthens or deletes the value at a path.
 
-use serde_json::{Map, Value};
+use serde_json::Value;
 
 use crate::json::Json;
 
@@ -42,7 +42,7 @@ impl<'a> Change<'a> {
         let Some(target) = path.iter().try_fold(root, |value, &step| child_of(value, step)) else {
             return;
         };
-        match (self.operation, target, value_of(self.value)) {
+        match (self.operation, target, self.value.to_value()) {
             (Operation::Append(_), Value::Array(items), added) => {
                 items.truncate(self.kept_items(items.len()));
                 if let Value::Array(added) = added {
@@ -59,19 +59,5 @@ fn child_of<'v>(value: &'v mut Value, step: Json<'_>) -> Option<&'v mut Value> {
         Value::Array(items) => items.get_mut(step.number::<usize>()?),
         Value::Object(fields) => Some(fields.entry(step.text()).or_insert(Value::Null)),
         _ => None,
-    }
-}
-
-/// It takes whatever the records' own parser has taken, such as half of a surrogate pair.
-pub fn value_of(json: Json<'_>) -> Value {
-    if json.is_object() {
-        let fields = json.entries().map(|(key, value)| (key.text().into_owned(), value_of(value)));
-        Value::Object(fields.collect::<Map<_, _>>())
-    } else if json.is_array() {
-        json.items().map(value_of).collect()
-    } else if let Some(text) = json.str() {
-        Value::from(text)
-    } else {
-        json.raw().parse().unwrap_or_default()
     }
 }

@@ -99,7 +99,7 @@ impl Reader {
             request::read_response(request, emit);
         }
         if let Some(last) = requests.items().last() {
-            self.last_request = change_log::value_of(last);
+            self.last_request = last.to_value();
         }
     }
 }

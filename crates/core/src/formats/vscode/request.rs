@@ -46,11 +46,17 @@ pub fn read_prompt(request: Json<'_>, emit: &mut Emit<'_>) {
 pub fn read_response(request: Json<'_>, emit: &mut Emit<'_>) {
     let result = request.get("result");
     let state: Option<u8> = request.get("modelState").get("value").number();
-    let mut calls = Calls::of(request, state == Some(NEEDS_INPUT));
+    let mut calls = Calls::of(
+        request,
+        matches!(state, Some(PENDING | NEEDS_INPUT)),
+        state == Some(NEEDS_INPUT),
+    );
     let mut text = String::new();
     for part in request.get("response").items() {
         // This tells the folder of a chat that has been exported, or copied from its workspace.
-        emit(Event::Fact(Fact::Cwd(part.get("baseUri").get("path").text().trim_end_matches('/'))));
+        emit(Event::Fact(Fact::Cwd(paths::of_url_path(
+            part.get("baseUri").get("path").text().trim_end_matches('/'),
+        ))));
         match part.get("kind").raw_str() {
             "" if is_fence_of_edit(&part.get("value").text()) => {}
             "" | "markdownContent" | "markdownVuln" => {

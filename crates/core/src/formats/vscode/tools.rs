@@ -26,6 +26,14 @@ const NAMES: &[(&str, &str)] = &[
     ("copilot_getTerminalOutput", "get_terminal_output"),
     ("copilot_memory", "memory"),
     ("copilot_think", "think"),
+    // An agent that runs outside the editor has its tools named by their titles.
+    ("Run Shell Command", "run_in_terminal"),
+    ("Read Terminal", "get_terminal_output"),
+    ("Stop Terminal Session", "kill_terminal"),
+    ("Create File", "create_file"),
+    ("Edit File", "replace_string_in_file"),
+    ("Search", "grep_search"),
+    ("Ask User", "ask_user"),
 ];
 
 pub const WORDED: &[NamedTool] = &[
@@ -52,6 +60,7 @@ pub const TOOLBOX: Toolbox = Toolbox {
         ("runSubagent", Tool::Agent),
         ("manage_todo_list", Tool::Todo),
         ("memory", Tool::Memory),
+        ("vscode_askQuestions", Tool::Ask),
         ("think", Tool::Thinking),
     ],
     keys: &[("todoList", "todos"), ("startLine", "start_line"), ("endLine", "end_line")],

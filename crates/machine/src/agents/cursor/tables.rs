@@ -6,7 +6,7 @@
 use rusqlite::{Connection, OptionalExtension as _, Result, Row};
 use serde_json::{Value, json};
 use tooltrail_core::formats::Agent;
-use tooltrail_runtime::Logged as _;
+use tooltrail_core::json::Document;
 use tooltrail_store::Version;
 
 use crate::integration::{SessionTables, version_of};
@@ -61,6 +61,7 @@ fn records(connection: &Connection, id: &str) -> Result<Vec<Value>> {
         let mut shown = only(BUBBLE_FIELDS, bubble);
         shown["thinking"] = only(&["text"], &bubble["thinking"]);
         shown["toolFormerData"] = only(CALL_FIELDS, &bubble["toolFormerData"]);
+        shown["errorDetails"] = only(&["message"], &bubble["errorDetails"]);
         records.push(json!({"cursorBubble": shown}));
     }
     if chat["status"] != "generating" {
@@ -74,10 +75,7 @@ fn value_at(connection: &Connection, key: &str) -> Result<Value> {
     let mut statement =
         connection.prepare_cached("SELECT CAST(value AS blob) FROM cursorDiskKV WHERE key = ?")?;
     let bytes: Option<Vec<u8>> = statement.query_row([key], |row| row.get(0)).optional()?.flatten();
-    let parsed = bytes.and_then(|bytes| {
-        serde_json::from_slice(&bytes).or_warn(format_args!("parse the row {key}"))
-    });
-    Ok(parsed.unwrap_or_default())
+    Ok(Document::parse(&String::from_utf8_lossy(&bytes.unwrap_or_default())).root().to_value())
 }
 
 fn only(fields: &[&str], object: &Value) -> Value {
