@@ -80,8 +80,9 @@ pub fn relative<'a>(base: &str, path: &'a str) -> &'a str {
     path
 }
 
-/// On Windows, both separators and both cases of a letter name the same file.
-fn without_start<'a>(start: &str, path: &'a str) -> Option<&'a str> {
+/// What follows `start` in `path`. On Windows, both separators and both cases of a letter name the
+/// same file.
+pub(crate) fn without_start<'a>(start: &str, path: &'a str) -> Option<&'a str> {
     if start.as_bytes().get(1) != Some(&b':') {
         return path.strip_prefix(start);
     }

@@ -155,7 +155,7 @@ fn is_empty_or_below(rest: &str) -> bool {
 
 /// The rest of `path` if it is in `folder`, or an empty text if it is that folder.
 pub fn below<'p>(folder: &str, path: &'p str) -> Option<&'p str> {
-    let rest = path.strip_prefix(folder).filter(|_| !folder.is_empty())?;
+    let rest = paths::without_start(folder, path).filter(|_| !folder.is_empty())?;
     is_empty_or_below(rest).then(|| rest.trim_start_matches(['/', '\\']))
 }
 

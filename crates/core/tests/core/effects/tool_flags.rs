@@ -81,6 +81,14 @@ fn secrets_and_files_outside_the_project_are_flagged() {
 }
 
 #[test]
+fn a_windows_path_is_in_the_project_however_it_is_spelled() {
+    let flags = |path: &str| flags_of_act(&change(path, Op::Edit), r"C:\dev\shop", &String::new);
+    assert_eq!(flags("c:/dev/shop/cart.py"), []);
+    assert_eq!(flags(r"c:\Dev\Shop\cart.py"), []);
+    assert_eq!(flags("c:/dev/other/cart.py")[0].message, "outside-project");
+}
+
+#[test]
 fn the_diff_of_an_ordinary_file_is_not_made() {
     let flags = flags_of_act(&change("src/cart.py", Op::Edit), PROJECT, &|| panic!("it is slow"));
     assert_eq!(flags, []);
