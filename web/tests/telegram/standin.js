@@ -92,7 +92,14 @@ export class StandIn {
 
   async #serve(request, response) {
     const [, token, method] = request.url.match(/^\/bot(.*)\/(\w+)$/);
-    const body = await json(request);
+    let body;
+    try {
+      body = await json(request);
+    } catch (error) {
+      // A bridge that is stopped in the middle of a request has asked for nothing.
+      if (error.code === "ECONNRESET") return;
+      throw error;
+    }
     this.requests.push({ method, ...body });
     let answer = token === TOKEN ? this.fault(method, body) : refusal(401, "Unauthorized");
     if (PACED.includes(method)) {
