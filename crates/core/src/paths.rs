@@ -38,9 +38,12 @@ fn is_separator(byte: u8) -> bool {
     matches!(byte, b'/' | b'\\')
 }
 
-fn is_absolute(path: &str) -> bool {
-    let has_drive_letter = path.as_bytes().get(1) == Some(&b':');
-    has_drive_letter || path.starts_with(['/', '\\', '~'])
+fn has_drive_letter(path: &str) -> bool {
+    path.as_bytes().get(1) == Some(&b':')
+}
+
+pub(crate) fn is_absolute(path: &str) -> bool {
+    has_drive_letter(path) || path.starts_with(['/', '\\', '~'])
 }
 
 /// `path` as seen from the folder `base`, so that two spellings of one file compare equal.
@@ -83,7 +86,7 @@ pub fn relative<'a>(base: &str, path: &'a str) -> &'a str {
 /// What follows `start` in `path`. On Windows, both separators and both cases of a letter name the
 /// same file.
 pub(crate) fn without_start<'a>(start: &str, path: &'a str) -> Option<&'a str> {
-    if start.as_bytes().get(1) != Some(&b':') {
+    if !has_drive_letter(start) {
         return path.strip_prefix(start);
     }
     let plain = |byte: u8| if byte == b'\\' { b'/' } else { byte.to_ascii_lowercase() };
@@ -120,7 +123,7 @@ pub fn of_file_url(address: &str) -> Option<String> {
 
 /// An address has a slash before a drive's letter, and a path has none.
 pub fn of_url_path(path: &str) -> &str {
-    path.strip_prefix('/').filter(|rest| rest.as_bytes().get(1) == Some(&b':')).unwrap_or(path)
+    path.strip_prefix('/').filter(|rest| has_drive_letter(rest)).unwrap_or(path)
 }
 
 #[cfg(test)]

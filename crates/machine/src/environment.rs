@@ -51,6 +51,11 @@ impl Environment {
         self.path_in(variable).unwrap_or_else(|| self.home.join(default))
     }
 
+    /// The folder in which programs that follow the XDG rules keep their data.
+    pub fn data_home(&self) -> PathBuf {
+        self.path_in_or("XDG_DATA_HOME", ".local/share")
+    }
+
     /// Replaces a leading `~` by the home folder.
     pub fn expand_home(&self, path: &Path) -> PathBuf {
         match path.strip_prefix("~") {

@@ -194,9 +194,7 @@ impl Related for SubAgents {
     }
 
     fn new_title(&mut self, session: &Session) -> Option<String> {
-        let title = self.files.facts(&self.id)?.title?;
-        let known = session.log(0).facts.title.as_ref();
-        known.is_none_or(|(_, known)| *known != title).then_some(title)
+        self.files.facts(&self.id)?.new_title_for(session.log(0))
     }
 }
 

@@ -268,9 +268,7 @@ impl Related for MemoryRelated {
     }
 
     fn new_title(&mut self, session: &Session) -> Option<String> {
-        let title = lock(&self.store.0.host_facts).get(&self.id)?.title.clone()?;
-        let known = session.log(0).facts.title.as_ref();
-        known.is_none_or(|(_, known)| *known != title).then_some(title)
+        lock(&self.store.0.host_facts).get(&self.id)?.new_title_for(session.log(0))
     }
 }
 

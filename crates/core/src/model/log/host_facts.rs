@@ -24,6 +24,13 @@ pub struct HostFacts {
 }
 
 impl HostFacts {
+    /// The host's title, unless `log` has it already.
+    pub fn new_title_for(&self, log: &Log) -> Option<String> {
+        let title = self.title.as_ref()?;
+        let known = log.facts.title.as_ref();
+        known.is_none_or(|(_, known)| known != title).then(|| title.clone())
+    }
+
     pub fn of(log: &Log) -> Self {
         let facts = &log.facts;
         let given_title = facts.title.as_ref().filter(|(rank, _)| *rank == TitleRank::User);

@@ -123,8 +123,7 @@ impl<'a> Project<'a> {
         if inside.is_some() {
             return Location::Project;
         }
-        let is_whole_path = path.starts_with(['/', '\\', '~']) || path.get(1..2) == Some(":");
-        if self.0.is_empty() || !is_whole_path || self.is_in_same_repository(path) {
+        if self.0.is_empty() || !paths::is_absolute(path) || self.is_in_same_repository(path) {
             return Location::Project;
         }
         Location::Outside

@@ -11,8 +11,7 @@ struct Amp;
 
 impl Discovery for Amp {
     fn roots(&self, environment: &Environment) -> Vec<Root> {
-        let data = environment.path_in_or("XDG_DATA_HOME", ".local/share");
-        vec![Root::new(data.join("amp/threads"), 1).without_sub_folders()]
+        vec![Root::new(environment.data_home().join("amp/threads"), 1).without_sub_folders()]
     }
 
     fn is_document(&self, file_name: &str) -> bool {

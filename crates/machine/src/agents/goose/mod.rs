@@ -22,7 +22,7 @@ impl Discovery for Goose {
             None if cfg!(windows) => {
                 environment.path_in_or("APPDATA", "AppData/Roaming").join("Block/goose/data")
             }
-            None => environment.path_in_or("XDG_DATA_HOME", ".local/share").join("goose"),
+            None => environment.data_home().join("goose"),
         };
         vec![Root::new(data.join("sessions"), 1).without_sub_folders()]
     }

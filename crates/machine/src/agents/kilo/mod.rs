@@ -13,10 +13,7 @@ struct Kilo;
 
 impl Discovery for Kilo {
     fn roots(&self, environment: &Environment) -> Vec<Root> {
-        vec![
-            Root::new(environment.path_in_or("XDG_DATA_HOME", ".local/share").join("kilo"), 1)
-                .without_sub_folders(),
-        ]
+        vec![Root::new(environment.data_home().join("kilo"), 1).without_sub_folders()]
     }
 
     fn sub_agents(&self, search: &mut SubAgentSearch<'_>) -> Vec<PathBuf> {

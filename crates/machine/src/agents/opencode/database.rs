@@ -16,7 +16,7 @@ use crate::integration::SessionDatabase;
 use crate::walk;
 
 pub fn home(environment: &Environment) -> PathBuf {
-    environment.path_in_or("XDG_DATA_HOME", ".local/share").join("opencode")
+    environment.data_home().join("opencode")
 }
 
 /// The database that OpenCode has been told to use.
